@@ -1,0 +1,3 @@
+//! plangraph.
+
+fn main() {}
