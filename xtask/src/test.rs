@@ -1,0 +1,104 @@
+//! `cargo xtask test`: every check, as a table of named steps.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::setup::{chromium, npm, plan};
+use crate::shell::{command, run as run_command, sh};
+
+struct Step {
+    name: &'static str,
+    about: &'static str,
+    /// What to install or build first, so that each step also works alone on a fresh machine.
+    needs: &'static [fn() -> Result<()>],
+    run: fn() -> Result<()>,
+}
+
+/// In the order they run: the quick ones first.
+const STEPS: &[Step] = &[
+    Step {
+        name: "fmt",
+        about: "Rust is formatted",
+        needs: &[],
+        run: || sh("cargo fmt --all --check"),
+    },
+    Step {
+        name: "clippy",
+        about: "clippy has no warning on any target",
+        needs: &[],
+        run: || sh("cargo clippy --locked --workspace --all-targets -- -D warnings"),
+    },
+    Step {
+        name: "doc",
+        about: "rustdoc has no warning",
+        needs: &[],
+        run: || {
+            run_command(command("cargo doc --locked --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
+        },
+    },
+    Step {
+        name: "rust",
+        about: "the Rust tests",
+        needs: &[],
+        run: || sh("cargo test --locked --workspace --no-fail-fast"),
+    },
+    Step {
+        name: "eslint",
+        about: "ESLint has no warning",
+        needs: &[npm],
+        run: || sh("node_modules/.bin/eslint --max-warnings 0"),
+    },
+    Step {
+        name: "tsc",
+        about: "the JavaScript sources pass strict type checks",
+        needs: &[npm],
+        run: || sh("node_modules/.bin/tsc"),
+    },
+    Step {
+        name: "browser",
+        about: "Chromium starts, for the steps that use it",
+        needs: &[npm, chromium, plan],
+        run: || node_test("tests/js/browser.test.js"),
+    },
+];
+
+/// Runs Node's test runner on files or folders, given from the root and separated by spaces.
+fn node_test(paths: &str) -> Result<()> {
+    sh(&format!("node --test --test-reporter=spec --test-concurrency=1 {paths}"))
+}
+
+/// The list of steps, for `--help`.
+pub(crate) fn help() -> String {
+    let rows = STEPS.iter().map(|step| format!("\n  {:<10}{}", step.name, step.about));
+    format!("Steps:{}", rows.collect::<String>())
+}
+
+/// Runs the named steps, or all of them. A failure does not stop the steps after it.
+pub(crate) fn run(names: &[String]) -> Result<()> {
+    let find = |name: &String| {
+        let step = STEPS.iter().find(|step| step.name == name);
+        step.with_context(|| format!("there is no step `{name}`\n\n{}", help()))
+    };
+    let steps: Vec<&Step> = match names {
+        [] => STEPS.iter().collect(),
+        _ => names.iter().map(find).collect::<Result<_>>()?,
+    };
+
+    let mut summary = String::new();
+    let mut failed = Vec::new();
+    for step in steps {
+        eprintln!("\n== {}: {}", step.name, step.about);
+        let start = Instant::now();
+        let result = step.needs.iter().try_for_each(|need| need()).and_then(|()| (step.run)());
+        if let Err(error) = &result {
+            eprintln!("error: {error:#}");
+            failed.push(step.name);
+        }
+        let verdict = if result.is_ok() { "ok" } else { "FAILED" };
+        summary += &format!("\n{:<10}{verdict:<7}{:>4} s", step.name, start.elapsed().as_secs());
+    }
+    eprintln!("{summary}");
+    ensure!(failed.is_empty(), "some steps failed; rerun: cargo xtask test {}", failed.join(" "));
+    Ok(())
+}
