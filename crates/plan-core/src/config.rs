@@ -1,0 +1,172 @@
+//! `plan.toml`: where the files are, and how much each rule matters.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::text::{Source, path, words};
+use crate::{Error, ErrorCode, Result, Severity, rules};
+
+/// A project's settings. The default needs no file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Config {
+    pub(crate) dir: String,
+    pub(crate) plans_dir: String,
+    pub(crate) research_dir: String,
+    /// `None` turns a rule off.
+    pub(crate) rules: BTreeMap<&'static str, Option<Severity>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct File {
+    dir: Option<Spanned<String>>,
+    plans_dir: Option<Spanned<String>>,
+    research_dir: Option<Spanned<String>>,
+    #[serde(default)]
+    rules: BTreeMap<Spanned<String>, Spanned<String>>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            dir: "plan".to_owned(),
+            plans_dir: "docs/plans".to_owned(),
+            research_dir: "claudedocs/agent-outputs".to_owned(),
+            rules: BTreeMap::new(),
+        }
+    }
+}
+
+impl Config {
+    /// The files in a project root that [`Config::load`] asks for.
+    pub const FILES: &[&str] = &[PLAN_TOML, REFRAKT_JSON];
+
+    /// Reads the settings. `read` gives the bytes of a file in the project root, if it is there.
+    pub fn load(mut read: impl FnMut(&str) -> Result<Option<Vec<u8>>>) -> Result<Self> {
+        let mut config = Self::default();
+        let mut has_dir = false;
+        if let Some(bytes) = read(PLAN_TOML)? {
+            has_dir = config.read_toml(&Source::decode(PLAN_TOML.to_owned(), bytes))?;
+        }
+        if !has_dir && let Some(bytes) = read(REFRAKT_JSON)? {
+            config.read_refrakt(&Source::decode(REFRAKT_JSON.to_owned(), bytes))?;
+        }
+        Ok(config)
+    }
+
+    /// Moves the plan folder to `dir`, a path from the project root.
+    pub fn with_dir(mut self, dir: &str) -> Result<Self> {
+        self.dir = path::normalize(dir)?;
+        Ok(self)
+    }
+
+    /// The plan folder, from the project root. It is empty when it is the root itself.
+    pub fn dir(&self) -> &str {
+        &self.dir
+    }
+
+    /// Every folder whose files are read, the plan folder first.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        [&self.dir, &self.plans_dir, &self.research_dir].into_iter().map(String::as_str)
+    }
+
+    /// Whether the file at `path`, from the project root, is one to parse.
+    pub fn reads(&self, path: &str) -> bool {
+        path::is_markdown(path)
+            && self.folders().any(|folder| path::relative(path, folder).is_some())
+    }
+
+    /// `path` from the innermost folder that holds it.
+    pub(crate) fn file<'a>(&self, path: &'a str) -> &'a str {
+        let found = self.folders().filter_map(|folder| path::relative(path, folder));
+        found.min_by_key(|file| file.len()).unwrap_or(path)
+    }
+
+    /// Returns whether the file names the plan folder.
+    fn read_toml(&mut self, source: &Source) -> Result<bool> {
+        let wrong = |at: usize, message: &str| {
+            Error::new(ErrorCode::InvalidConfig, format!("{}: {message}", source.place(at)))
+        };
+        if let Some(at) = source.undecodable_at {
+            return Err(wrong(at, "the file is not UTF-8").with_hint("save it as UTF-8"));
+        }
+        let file: File = toml::from_str(&source.text)
+            .map_err(|error| wrong(error.span().map_or(0, |span| span.start), error.message()))?;
+        let has_dir = file.dir.is_some();
+        for (setting, folder) in [
+            (file.dir, &mut self.dir),
+            (file.plans_dir, &mut self.plans_dir),
+            (file.research_dir, &mut self.research_dir),
+        ] {
+            if let Some(setting) = setting {
+                *folder = path::normalize(setting.get_ref().trim())
+                    .map_err(|error| wrong(setting.span().start, &error.message))?;
+            }
+        }
+        let names: Vec<_> = rules::rules().iter().map(|rule| rule.name()).collect();
+        for (key, level) in file.rules {
+            let typed = key.get_ref();
+            let name =
+                names.iter().find(|name| name.eq_ignore_ascii_case(typed)).ok_or_else(|| {
+                    wrong(key.span().start, &format!("there is no rule `{typed}`"))
+                        .with_hint(words::suggest(typed, &names))
+                })?;
+            let severity = match level.get_ref().trim().to_lowercase().as_str() {
+                "error" => Some(Severity::Error),
+                "warning" => Some(Severity::Warning),
+                "info" => Some(Severity::Info),
+                "off" => None,
+                other => {
+                    return Err(wrong(level.span().start, &format!("`{other}` is not a level"))
+                        .with_hint("use error, warning, info or off"));
+                }
+            };
+            self.rules.insert(name, severity);
+        }
+        Ok(has_dir)
+    }
+
+    fn read_refrakt(&mut self, source: &Source) -> Result<()> {
+        let wrong =
+            |why: String| Error::new(ErrorCode::InvalidConfig, format!("{REFRAKT_JSON}: {why}"));
+        let json: serde_json::Value =
+            serde_json::from_str(&source.text).map_err(|error| wrong(error.to_string()))?;
+        if let Some(dir) = json["plan"]["dir"].as_str() {
+            self.dir = path::normalize(dir).map_err(|error| wrong(error.message))?;
+        }
+        Ok(())
+    }
+}
+
+const PLAN_TOML: &str = "plan.toml";
+const REFRAKT_JSON: &str = "refrakt.config.json";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn load(toml: &str) -> Result<Config> {
+        let refrakt = r#"{"plan": {"dir": "./old"}}"#;
+        Config::load(|name| Ok(Some(if name == PLAN_TOML { toml } else { refrakt }.into())))
+    }
+
+    #[test]
+    fn plan_toml_wins_over_refrakt() {
+        assert_eq!(load("\u{FEFF}dir = 'new/'\r\n").unwrap().dir(), "new");
+        assert_eq!(load("[rules]\nno-milestone = 'Off'").unwrap().dir(), "old");
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_place() {
+        let error = load("[rules]\nno-milstone = 'off'").unwrap_err();
+        assert_eq!(error.message, "plan.toml:2:1: there is no rule `no-milstone`");
+        assert_eq!(error.hint.unwrap(), "did you mean `no-milestone`?");
+        assert!(
+            load("\ndirr = 'a'").unwrap_err().message.starts_with("plan.toml:2:1: unknown field")
+        );
+        assert!(load("dir = '../a'").unwrap_err().message.ends_with("is not inside the project"));
+        assert!(load("[rules]\nbroken-ref = 'loud'").unwrap_err().message.contains("not a level"));
+    }
+}

@@ -1,0 +1,48 @@
+//! What only the host can know.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::text::path;
+
+/// Facts from outside the plan files. The core has no clock and no disk, so the host states them.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Env {
+    /// Today, as `YYYY-MM-DD`. Without it, edits leave dates out.
+    pub today: Option<String>,
+    /// Ids in use elsewhere, such as on another branch. New ids come after them.
+    pub reserved_ids: BTreeSet<String>,
+    /// Other files of the project, by path from its root: the answers to [`Need`]s.
+    pub files: BTreeMap<String, HostFile>,
+}
+
+/// Something that an operation wants in the [`Env`] before it runs.
+///
+/// A host may ignore any of these. The operation then goes by the workspace's own files.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Need {
+    /// Whether anything is at this path from the project root.
+    Exists(String),
+    /// The content of the file at this path from the project root.
+    Content(String),
+}
+
+impl Need {
+    /// `None` for a path outside the project, which the operation itself then refuses.
+    pub(crate) fn content(given: &str) -> Option<Self> {
+        path::normalize(given).ok().map(Self::Content)
+    }
+}
+
+/// What the host found at a path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HostFile {
+    /// Nothing.
+    Missing,
+    /// A folder, or a file that was not read.
+    Exists,
+    /// A file, with its bytes.
+    Content(Vec<u8>),
+}

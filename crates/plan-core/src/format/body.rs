@@ -1,0 +1,99 @@
+//! The Markdown that all formats share: title, sections, criteria and references in attributes.
+
+use crate::model::{
+    Attribute, Criterion, Entity, EntityType, Known, Problem, ProblemKind, Reference, Relation,
+    Section,
+};
+use crate::syntax::Outline;
+use crate::syntax::inline::heading_text;
+use crate::text::{Span, lines};
+
+/// Fills in the title, sections and criteria of an entity whose body span is known.
+pub(super) fn read(entity: &mut Entity, outline: &Outline, problems: &mut Vec<Problem>) {
+    let (text, body) = (&entity.source.text, &entity.body);
+    let headings: Vec<_> = outline
+        .headings
+        .iter()
+        .filter(|heading| {
+            heading.level <= 2 && !heading.nested && body.contains(&heading.span.start)
+        })
+        .collect();
+    for (index, heading) in headings.iter().enumerate() {
+        let span = heading.span.start..heading.span.end.min(body.end);
+        let title = heading_text(&text[span.clone()]);
+        if heading.level == 2 {
+            let end = headings.get(index + 1).map_or(body.end, |next| next.span.start);
+            entity.sections.push(section(entity.kind, title, span, end));
+        } else if entity.title.is_none() && !title.is_empty() {
+            entity.title = Some(title);
+        }
+    }
+
+    for item in outline.items.iter().filter(|item| body.contains(&item.span.start)) {
+        let Some(mark) = item.mark(text).filter(|mark| mark.end < body.end) else { continue };
+        let sign = &text[mark.clone()];
+        if !matches!(sign, " " | "x" | "X") {
+            problems.push(ProblemKind::OddCheckbox.at(
+                mark.start - 1..mark.end + 1,
+                format!("`[{sign}]` is not a checkbox, so the criterion counts as open"),
+                "write `[ ]` or `[x]`",
+            ));
+        }
+        entity.criteria.push(Criterion {
+            text: item.unwrapped(text, mark.end + 1..item.lead.end.min(body.end)),
+            checked: sign.eq_ignore_ascii_case("x"),
+            mark,
+        });
+    }
+
+    for fence in outline.fences.iter().filter(|f| !f.closed && body.contains(&f.span.start)) {
+        problems.push(ProblemKind::UnclosedFence.at(
+            fence.marker.start..lines::end(text, fence.marker.start),
+            "this code fence never closes, so all after it is read as code",
+            format!("close it with {}", &text[fence.marker.clone()]),
+        ));
+    }
+}
+
+fn section(kind: EntityType, title: String, heading: Span, end: usize) -> Section {
+    let known = Known::find(kind, &title);
+    let usual = known.map(Known::name);
+    let usual = usual.filter(|name| name.eq_ignore_ascii_case(title.trim_end_matches([':', ' '])));
+    Section { title: usual.map_or(title, str::to_owned), known, span: heading.start..end, heading }
+}
+
+/// An attribute, with a listed value such as `Ready` read as meant.
+pub(super) fn attribute(
+    kind: EntityType,
+    name: &str,
+    value: String,
+    span: Span,
+    value_span: Span,
+) -> Attribute {
+    let name = name.to_owned();
+    let value = kind.choice(&name, &value).map_or(value, str::to_owned);
+    Attribute { name, value, span, value_span }
+}
+
+/// The references that `source`, `supersedes` and `milestone` make.
+pub(super) fn attribute_references(entity: &Entity) -> Vec<Reference> {
+    let mut references = Vec::new();
+    for attribute in &entity.attributes {
+        let (relation, is_list) = match attribute.name.as_str() {
+            "source" => (Relation::Source, true),
+            "supersedes" => (Relation::Supersedes, true),
+            "milestone" => (Relation::Milestone, false),
+            _ => continue,
+        };
+        let mut rest = attribute.value_span.clone();
+        let targets = attribute.value.split(|c| is_list && c == ',').map(str::trim);
+        for target in targets.filter(|target| !target.is_empty()) {
+            // An id written with escapes is not found as it reads; then the whole value stands for it.
+            let found = entity.text(rest.clone()).find(target).map(|at| rest.start + at);
+            let span = found.map_or(attribute.value_span.clone(), |at| at..at + target.len());
+            rest.start = span.end;
+            references.push(Reference { relation, target: target.to_owned(), span });
+        }
+    }
+    references
+}

@@ -1,0 +1,73 @@
+//! Writes Markdoc tags.
+
+use super::Markdoc;
+use crate::Result;
+use crate::edit::Splice;
+use crate::format::Format;
+use crate::model::{Attribute, Entity, EntityType};
+use crate::syntax::tag::escape;
+use crate::text::lines;
+
+impl Format for Markdoc {
+    fn set_attribute(
+        &self,
+        entity: &Entity,
+        name: &str,
+        value: Option<&str>,
+    ) -> Result<Vec<Splice>> {
+        let splice = match (entity.attribute(name), value) {
+            (Some(old), Some(value)) => Some(replace(entity, old, value)),
+            (None, Some(value)) => Some(append(entity, name, value)),
+            (Some(old), None) => {
+                let before = entity.text(0..old.span.start).trim_end();
+                Some(Splice::delete(before.len()..old.span.end))
+            }
+            (None, None) => None,
+        };
+        Ok(splice.into_iter().collect())
+    }
+
+    fn reference(&self, id: &str) -> String {
+        format!("{{% ref \"{}\" /%}}", escape(id, '"'))
+    }
+}
+
+fn quote_of(entity: &Entity, attribute: &Attribute) -> Option<char> {
+    entity.text(attribute.value_span.end..attribute.span.end).chars().next()
+}
+
+fn replace(entity: &Entity, old: &Attribute, value: &str) -> Splice {
+    let text = match quote_of(entity, old) {
+        Some(quote) => escape(value, quote),
+        None => format!("\"{}\"", escape(value, '"')),
+    };
+    Splice::replace(old.value_span.clone(), text)
+}
+
+/// Adds an attribute after the last one, in its style: on a line of its own if that one is.
+fn append(entity: &Entity, name: &str, value: &str) -> Splice {
+    let text = &entity.source.text;
+    let last = entity.attributes.last();
+    let quote = last.and_then(|last| quote_of(entity, last)).unwrap_or('"');
+    let span = last.map_or(entity.head.clone(), |last| last.span.clone());
+    let gap = match lines::is_first(text, span.start) {
+        true => format!("\n{}", &text[lines::start(text, span.start)..span.start]),
+        false => " ".to_owned(),
+    };
+    Splice::insert(span.end, format!("{gap}{name}={quote}{}{quote}", escape(value, quote)))
+}
+
+/// Adds the closing tag that an entity lacks.
+pub(crate) fn close_tag(entity: &Entity) -> Splice {
+    let end = entity.source.text.trim_end_matches(lines::BREAK).len();
+    Splice::insert(end, format!("\n\n{{% /{} %}}", entity.kind))
+}
+
+/// The text of a new file.
+pub(crate) fn new_file(kind: EntityType, attributes: &[(String, String)], body: &str) -> String {
+    let attributes: String = attributes
+        .iter()
+        .map(|(name, value)| format!(" {name}=\"{}\"", escape(value, '"')))
+        .collect();
+    format!("{{% {kind}{attributes} %}}\n\n{body}\n\n{{% /{kind} %}}\n")
+}

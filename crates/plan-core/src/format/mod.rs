@@ -1,0 +1,93 @@
+//! File formats. Each reads its own syntax into the one entity, and says how to splice it.
+
+mod body;
+pub(crate) mod markdoc;
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use crate::edit::Splice;
+use crate::model::{Entity, Problem, ProblemKind, id};
+use crate::syntax::{Outline, conflict};
+use crate::text::{Source, lines, path};
+use crate::{Result, limits};
+
+/// The edits whose syntax differs between formats. Sections and boxes are Markdown in all of them.
+pub(crate) trait Format: Debug + Send + Sync {
+    /// Sets an attribute, or removes it for `None`.
+    fn set_attribute(
+        &self,
+        entity: &Entity,
+        name: &str,
+        value: Option<&str>,
+    ) -> Result<Vec<Splice>>;
+
+    /// How prose refers to another entity.
+    fn reference(&self, id: &str) -> String;
+}
+
+/// All that one file gave.
+#[derive(Debug, Default)]
+pub(crate) struct Reading {
+    pub entities: Vec<Arc<Entity>>,
+    pub problems: Vec<Problem>,
+    /// Ids that the file seems to hold without giving an entity. They are not handed out again.
+    pub unread_ids: Vec<String>,
+}
+
+pub(crate) fn read(source: &Arc<Source>) -> Reading {
+    let text = &source.text;
+    let outline = Outline::of(text);
+    let mut reading = markdoc::read(source, &outline);
+    if let Some(at) = source.undecodable_at {
+        reading.refuse(ProblemKind::UndecodableFile.at(
+            at..text.ceil_char_boundary(at + 1),
+            "the file is not UTF-8, or UTF-16 with a byte order mark",
+            "save it as UTF-8",
+        ));
+    } else if let Some(at) = outline.too_deep_at {
+        reading.refuse(ProblemKind::LimitExceeded.at(
+            at..at,
+            format!("lists and quotes nest deeper than the limit of {}", limits::NESTING),
+            "flatten them",
+        ));
+    }
+    // A file that is no plan and never tried to be one is none of our business.
+    if !reading.entities.is_empty() || !reading.problems.is_empty() {
+        reading.problems.extend(conflict_problem(text, &outline));
+    }
+    if reading.entities.is_empty() {
+        reading.unread_ids.extend(id::leading(path::file_name(&source.path)).map(str::to_owned));
+    }
+    reading
+}
+
+impl Reading {
+    /// Gives up on the whole file, keeping only its ids.
+    fn refuse(&mut self, problem: Problem) {
+        self.unread_ids.extend(self.entities.drain(..).map(|entity| entity.id.clone()));
+        self.problems = vec![problem];
+    }
+}
+
+fn conflict_problem(text: &str, outline: &Outline) -> Option<Problem> {
+    let markers = conflict::markers(text);
+    let first = markers.first()?;
+    let in_closed_fence = |at: usize| {
+        let fence =
+            outline.fences.get(outline.fences.partition_point(|fence| fence.span.end <= at));
+        fence.is_some_and(|fence| fence.closed && fence.span.start <= at)
+    };
+    Some(match markers.iter().find(|marker| !in_closed_fence(marker.start)) {
+        Some(marker) => ProblemKind::ConflictMarkers.at(
+            marker.clone(),
+            "the file has an unresolved merge conflict",
+            "keep the right side and delete the markers",
+        ),
+        None => ProblemKind::ConflictMarkersInCode.at(
+            lines::trim(text, first.clone()),
+            "a code block holds conflict markers",
+            "resolve the conflict, or indent the markers by one space if they are an example",
+        ),
+    })
+}

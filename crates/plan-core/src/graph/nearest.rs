@@ -1,0 +1,78 @@
+//! The ids that a mistyped one was probably meant to be.
+
+use super::Graph;
+use crate::model::{EntityType, id};
+use crate::text::words;
+
+const SHOWN: usize = 3;
+
+impl Graph {
+    /// Existing ids near `typed`, likeliest first.
+    ///
+    /// It tries the slips that people make, and so costs the same however many ids there are.
+    pub(crate) fn nearest(&self, typed: &str) -> Vec<&str> {
+        const MAX_NAMES: usize = 500;
+        let slips = slips(&typed.trim().to_uppercase());
+        let mut near: Vec<&str> = Vec::new();
+        for (known, _) in slips.iter().filter_map(|slip| self.by_id.get_key_value(slip)) {
+            if !near.contains(&known.as_str()) {
+                near.push(known);
+            }
+        }
+        if near.is_empty() {
+            let names = self.named.iter().take(MAX_NAMES).map(|&node| self[node].id.as_str());
+            near = words::similar(typed, names);
+        }
+        near.truncate(SHOWN);
+        near
+    }
+}
+
+fn slips(typed: &str) -> Vec<String> {
+    const MAX_BYTES: usize = 40;
+    let prefix = typed.trim_end_matches(|c: char| c.is_ascii_digit());
+    let digits = &typed[prefix.len()..];
+    if digits.is_empty() || typed.len() > MAX_BYTES {
+        return Vec::new();
+    }
+    let prefix = prefix.trim_end_matches(['-', '_', ' ']);
+    let ours: Vec<_> = EntityType::ALL.iter().filter_map(|kind| kind.prefix()).collect();
+    let prefix = words::similar(prefix, ours.iter().copied()).first().copied().unwrap_or(prefix);
+    let edit = |at: usize, removed: usize, new: &str| {
+        format!("{prefix}-{}{new}{}", &digits[..at], &digits[at + removed..])
+    };
+    let padded = |prefix: &str| digits.parse().ok().map(|number| id::format(prefix, number));
+    let places = || (0..digits.len()).rev();
+    let numerals = || (0..10).map(|numeral| numeral.to_string());
+
+    let mut slips = vec![edit(0, 0, "")];
+    let swapped = |at: usize| [&digits[at..=at], &digits[at - 1..at]].concat();
+    slips.extend(places().filter(|&at| at > 0).map(|at| edit(at - 1, 2, &swapped(at))));
+    slips.extend(padded(prefix));
+    slips.extend(numerals().map(|numeral| edit(digits.len(), 0, &numeral)));
+    slips.extend(places().map(|at| edit(at, 1, "")));
+    for removed in [1, 0] {
+        slips.extend(places().flat_map(|at| numerals().map(move |n| edit(at, removed, &n))));
+    }
+    slips.extend(ours.into_iter().filter_map(padded));
+    slips
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn swapped_digits_come_first() {
+        let ids = ["SPEC-030", "SPEC-013", "SPEC-310"];
+        let mut files: Vec<_> = ids.iter().map(|id| item(id, "", "")).collect();
+        files.push(item("v1.0", "", ""));
+        let plan = workspace(&files);
+        assert_eq!(plan.linked().nearest("SPEC-031"), ["SPEC-013", "SPEC-030"]);
+        for typed in ["spec-013", "SPEC-13", "SEPC-013", "spec13", "WORK-013", "13"] {
+            assert_eq!(plan.linked().nearest(typed)[0], "SPEC-013", "{typed}");
+        }
+        assert_eq!(plan.linked().nearest("v1.1"), ["v1.0"]);
+        assert!(plan.linked().nearest("nothing like it").is_empty());
+    }
+}

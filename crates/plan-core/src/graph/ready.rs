@@ -1,0 +1,116 @@
+//! The one readiness rule: what can be started now, and in which order.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{EdgeKind, Graph, Node, Target};
+use crate::Workspace;
+use crate::model::vocabulary::{COMPLEXITIES, PRIORITIES, SEVERITIES};
+use crate::model::{Entity, EntityType, Relation};
+
+/// Something that an item still waits for.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Blocker {
+    /// The id waited for.
+    pub id: String,
+    /// Why it still blocks.
+    pub state: BlockerState,
+    /// Its status, unless it is missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<String>,
+}
+
+/// Why something still blocks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum BlockerState {
+    /// It is not finished yet.
+    Open,
+    /// It was cancelled, rejected or the like, so it never will be.
+    Retired,
+    /// No entity has that id.
+    Missing,
+    /// Several have, and not all of them are finished.
+    Ambiguous,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Readiness {
+    Ready,
+    /// Its status says that it could start, but for these.
+    Waiting(Vec<Blocker>),
+    NotOffered,
+}
+
+impl Graph {
+    /// All that `node` waits for, from either direction, and that is not achieved.
+    pub(crate) fn blockers(&self, node: Node) -> Vec<Blocker> {
+        let mut blockers = Vec::new();
+        for other in self.targets(node, EdgeKind::BlockedBy).map(|other| &self[other]) {
+            let state = match self.lookup(&other.id) {
+                Target::Ambiguous(all) if all.iter().any(|&one| !self[one].is_achieved()) => {
+                    BlockerState::Ambiguous
+                }
+                _ if other.is_achieved() => continue,
+                _ if other.is_retired() => BlockerState::Retired,
+                _ => BlockerState::Open,
+            };
+            blockers.push(Blocker {
+                id: other.id.clone(),
+                state,
+                status: Some(other.status().into()),
+            });
+        }
+        let missing = self[node].dependencies().filter(|reference| {
+            reference.relation == Relation::BlockedBy && self.resolve(reference) == Target::Missing
+        });
+        let state = BlockerState::Missing;
+        blockers.extend(missing.map(|r| Blocker { id: r.target.clone(), state, status: None }));
+        blockers
+    }
+}
+
+impl Workspace {
+    pub(crate) fn readiness(&self, node: Node) -> Readiness {
+        let graph = self.linked();
+        match (graph[node].kind, graph[node].status()) {
+            (EntityType::Work, "ready") | (EntityType::Bug, "confirmed") => {}
+            _ => return Readiness::NotOffered,
+        }
+        let blockers = graph.blockers(node);
+        if blockers.is_empty() { Readiness::Ready } else { Readiness::Waiting(blockers) }
+    }
+
+    /// Every item that is ready or waiting, in the order in which to take them.
+    pub(crate) fn queue(&self) -> Vec<(Node, Readiness)> {
+        let graph = self.linked();
+        let all = graph.entities().map(|(node, _)| (node, self.readiness(node)));
+        let mut queue: Vec<_> = all.filter(|(_, state)| *state != Readiness::NotOffered).collect();
+        queue.sort_by_cached_key(|&(node, _)| (graph[node].urgency(), node));
+        queue
+    }
+}
+
+impl Entity {
+    /// Its priority. A bug's severity stands in, and anything unknown is medium.
+    pub(crate) fn priority(&self) -> &'static str {
+        PRIORITIES[self.urgency().0]
+    }
+
+    pub(crate) fn complexity(&self) -> &'static str {
+        COMPLEXITIES[self.urgency().1]
+    }
+
+    /// Lower goes first.
+    pub(crate) fn urgency(&self) -> (usize, usize) {
+        let rank =
+            |name, scale: &[&str]| scale.iter().position(|step| Some(*step) == self.get(name));
+        let priority = match self.kind {
+            EntityType::Bug => rank("severity", SEVERITIES).or(rank("priority", PRIORITIES)),
+            _ => rank("priority", PRIORITIES),
+        };
+        (priority.unwrap_or(2), rank("complexity", COMPLEXITIES).unwrap_or(COMPLEXITIES.len() - 1))
+    }
+}

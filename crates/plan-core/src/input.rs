@@ -1,0 +1,91 @@
+//! Reading the JSON input of an operation.
+
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+
+use crate::{Error, ErrorCode, Result, limits};
+
+/// Reads an operation's input from JSON text, as the table does. Empty text stands for `{}`.
+///
+/// A field that is `null` counts as absent. An error names the field at fault.
+pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+    let fields = object(json)?;
+    let read = |fields: Map<String, Value>| T::deserialize(Value::Object(fields));
+    read(fields.clone()).map_err(|error| blame(fields, &error, &|fields| read(fields).err()))
+}
+
+fn object(json: &str) -> Result<Map<String, Value>> {
+    if json.len() > limits::REQUEST_BYTES {
+        let message = format!("the input is over the limit of {} MiB", limits::REQUEST_BYTES >> 20);
+        return Err(Error::new(ErrorCode::LimitExceeded, message));
+    }
+    let json = json.trim_start_matches('\u{FEFF}');
+    match if json.trim().is_empty() { Ok(Value::Null) } else { serde_json::from_str(json) } {
+        Ok(Value::Null) => Ok(Map::new()),
+        Ok(Value::Object(mut fields)) => {
+            fields.retain(|_, value| !value.is_null());
+            Ok(fields)
+        }
+        Ok(_) => Err(Error::invalid("the input must be a JSON object")),
+        Err(error) => Err(Error::invalid(format!("the input is not JSON: {error}"))),
+    }
+}
+
+/// serde does not say which field had the wrong type, so find the one that fails the same way alone.
+fn blame(
+    fields: Map<String, Value>,
+    error: &serde_json::Error,
+    fails: &dyn Fn(Map<String, Value>) -> Option<serde_json::Error>,
+) -> Error {
+    let message = error.to_string();
+    if message.starts_with("unknown field") || message.starts_with("missing field") {
+        return Error::invalid(message);
+    }
+    // An `id` goes along, since most operations would miss it before they looked any further.
+    let id = fields.get("id").filter(|id| id.is_string()).map(|id| ("id".to_owned(), id.clone()));
+    let culprit = fields.into_iter().find(|field| {
+        let alone = id.iter().chain([field]).cloned().collect();
+        fails(alone).is_some_and(|other| other.to_string() == message)
+    });
+    Error::invalid(culprit.map_or(message.clone(), |(name, _)| format!("`{name}`: {message}")))
+}
+
+/// A list that may also be given as its single entry.
+pub(crate) fn one_or_many<'de, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: DeserializeOwned,
+{
+    let entries = match Value::deserialize(deserializer)? {
+        Value::Array(entries) => entries,
+        Value::Null => Vec::new(),
+        one => vec![one],
+    };
+    entries.into_iter().map(|entry| T::deserialize(entry).map_err(D::Error::custom)).collect()
+}
+
+/// The schema of a [`one_or_many`] field.
+#[derive(schemars::JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub(crate) enum OneOrMany<T> {
+    Many(Vec<T>),
+    One(T),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ops::UpdateInput;
+
+    #[test]
+    fn an_error_names_the_field() {
+        let message = |json| parse::<UpdateInput>(json).unwrap_err().message;
+        assert!(message(r#"{"id": "A", "status": 3}"#).starts_with("`status`: invalid type"));
+        assert!(message(r#"{"check": [1], "id": "A"}"#).starts_with("`check`: invalid type"));
+        assert_eq!(message(r#"{"id": null}"#), "missing field `id`");
+        assert_eq!(message("[]"), "the input must be a JSON object");
+    }
+}

@@ -1,0 +1,169 @@
+//! An entity: what was read, and where each part stands in its file.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::vocabulary::{self, ACHIEVED, RETIRED};
+use super::{EntityType, Known, Section};
+use crate::format::Format;
+use crate::text::{Source, Span};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entity {
+    pub source: Arc<Source>,
+    /// Only edits look at this; they ask it how to write.
+    pub format: &'static dyn Format,
+    pub kind: EntityType,
+    pub id: String,
+    pub title: Option<String>,
+    pub attributes: Vec<Attribute>,
+    /// What declares the entity, such as its opening tag.
+    pub head: Span,
+    /// Its prose.
+    pub body: Span,
+    pub sections: Vec<Section>,
+    pub criteria: Vec<Criterion>,
+    pub references: Vec<Reference>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Attribute {
+    pub name: String,
+    /// As meant: `Ready` reads as `ready`.
+    pub value: String,
+    pub span: Span,
+    /// Inside any quotes.
+    pub value_span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Criterion {
+    /// The Markdown source, with wrapped lines joined by one space.
+    pub text: String,
+    pub checked: bool,
+    /// What stands between the brackets.
+    pub mark: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Reference {
+    pub relation: Relation,
+    pub target: String,
+    /// The whole tag, or the id within an attribute.
+    pub span: Span,
+}
+
+/// What a reference says about its target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Relation {
+    Mention,
+    BlockedBy,
+    Blocks,
+    Source,
+    Supersedes,
+    Milestone,
+}
+
+impl Relation {
+    /// Whether it is written in the prose and not in an attribute.
+    pub(crate) fn is_in_body(self) -> bool {
+        matches!(self, Self::Mention | Self::BlockedBy | Self::Blocks)
+    }
+
+    pub(crate) fn is_dependency(self) -> bool {
+        matches!(self, Self::BlockedBy | Self::Blocks)
+    }
+}
+
+impl Entity {
+    pub(crate) fn path(&self) -> &str {
+        &self.source.path
+    }
+
+    pub(crate) fn text(&self, span: Span) -> &str {
+        &self.source.text[span]
+    }
+
+    pub(crate) fn body_text(&self) -> &str {
+        self.text(self.body.clone()).trim()
+    }
+
+    /// Its title, or else its id.
+    pub(crate) fn label(&self) -> &str {
+        self.title.as_deref().unwrap_or(&self.id)
+    }
+
+    pub(crate) fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    /// An attribute's value. An empty one counts as absent.
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        self.attribute(name)
+            .map(|attribute| attribute.value.trim())
+            .filter(|value| !value.is_empty())
+    }
+
+    /// The entries of a comma-separated attribute.
+    pub(crate) fn entries(&self, name: &str) -> impl Iterator<Item = &str> {
+        vocabulary::entries(self.get(name).unwrap_or_default())
+    }
+
+    pub(crate) fn attribute_map(&self) -> BTreeMap<String, String> {
+        // Reversed, so that the first of a repeated attribute wins here as it does in `get`.
+        self.attributes.iter().rev().map(|a| (a.name.clone(), a.value.clone())).collect()
+    }
+
+    /// Where to point when the trouble is with this attribute, or with its absence.
+    pub(crate) fn span_of(&self, name: &str) -> Span {
+        self.attribute(name).map_or(self.head.clone(), |attribute| attribute.span.clone())
+    }
+
+    pub(crate) fn status(&self) -> &str {
+        self.get("status").unwrap_or(self.kind.statuses()[0])
+    }
+
+    pub(crate) fn is_achieved(&self) -> bool {
+        ACHIEVED.contains(&self.status())
+    }
+
+    pub(crate) fn is_retired(&self) -> bool {
+        RETIRED.contains(&self.status())
+    }
+
+    /// Work or a bug that still has to be done.
+    pub(crate) fn is_open_task(&self) -> bool {
+        self.kind.is_task() && !self.is_achieved() && !self.is_retired()
+    }
+
+    pub(crate) fn open_criteria(&self) -> usize {
+        self.criteria.iter().filter(|criterion| !criterion.checked).count()
+    }
+
+    pub(crate) fn sections_of(&self, known: Known) -> impl DoubleEndedIterator<Item = &Section> {
+        self.sections.iter().filter(move |section| section.known == Some(known))
+    }
+
+    pub(crate) fn has_section(&self, known: Known) -> bool {
+        self.sections_of(known).next().is_some()
+    }
+
+    pub(crate) fn section_at(&self, at: usize) -> Option<&Section> {
+        let index = self.sections.partition_point(|section| section.span.end <= at);
+        self.sections.get(index).filter(|section| section.span.start <= at)
+    }
+
+    /// The distinct targets of the references in its prose, in order.
+    pub(crate) fn refs(&self) -> Vec<String> {
+        let mut seen = HashSet::new();
+        let in_body = self.references.iter().filter(|r| r.relation.is_in_body());
+        in_body.filter(|r| seen.insert(&r.target)).map(|r| r.target.clone()).collect()
+    }
+
+    /// The distinct dependencies that it declares itself, in order.
+    pub(crate) fn dependencies(&self) -> impl Iterator<Item = &Reference> {
+        let mut seen = HashSet::new();
+        let declared = self.references.iter().filter(|r| r.relation.is_dependency());
+        declared.filter(move |r| seen.insert((r.relation, &r.target)))
+    }
+}

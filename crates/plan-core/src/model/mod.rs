@@ -1,0 +1,12 @@
+//! The one entity that every format is read into, and the words it may use.
+
+mod entity;
+pub(crate) mod id;
+mod problem;
+mod section;
+pub(crate) mod vocabulary;
+
+pub(crate) use entity::{Attribute, Criterion, Entity, Reference, Relation};
+pub(crate) use problem::{Problem, ProblemKind};
+pub(crate) use section::{Known, Section};
+pub use vocabulary::EntityType;

@@ -1,0 +1,74 @@
+//! A context as one document to hand to an agent.
+
+use std::collections::BTreeMap;
+
+use super::{ContextOutput, Include};
+
+/// How many shortened entities the document names. The JSON lists every cut.
+const NAMED_CUTS: usize = 12;
+
+impl Include {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Source => "Source",
+            Self::Deps => "Dependency",
+            Self::Decisions => "Decision",
+            Self::Research => "Research",
+            Self::Milestone => "Milestone",
+        }
+    }
+}
+
+impl ContextOutput {
+    /// The whole context as one Markdown document, which says what was missing or cut.
+    pub fn to_markdown(&self) -> String {
+        let entity = &self.entity;
+        let shown = entity.attributes.iter().filter(|(name, value)| {
+            !value.is_empty() && !["status", entity.kind.id_attribute()].contains(&name.as_str())
+        });
+        let facts: String = shown.map(|(name, value)| format!(" · {name}: {value}")).collect();
+        let mut parts = vec![format!(
+            "**{}** ({}, {}){facts}\n`{}` at revision {}\n\n{}",
+            entity.id, entity.kind, entity.status, entity.path, entity.revision, entity.body
+        )];
+        parts.extend(self.related.iter().map(|related| {
+            let (label, id, path) = (related.relation.label(), &related.id, &related.path);
+            format!(
+                "**{label}: {id}** ({}, {})\n`{path}`\n\n{}",
+                related.kind, related.status, related.body
+            )
+        }));
+        if !self.missing.is_empty() {
+            let lines = self
+                .missing
+                .iter()
+                .map(|m| format!("\n- {} ({} of {})", m.id, m.relation.label(), m.from));
+            parts.push(format!("**Missing or ambiguous**\n{}", lines.collect::<String>()));
+        }
+        if !self.omitted.is_empty() {
+            parts.push(format!(
+                "**Left out to fit**; ask for one by its id to get the rest\n{}",
+                self.cut_lines()
+            ));
+        }
+        parts.join("\n\n---\n\n") + "\n"
+    }
+
+    fn cut_lines(&self) -> String {
+        // An entity is cut from its end, so its last cut says where the loss begins.
+        let mut losses = BTreeMap::new();
+        for cut in &self.omitted {
+            let (bytes, from) = losses.entry(&cut.id).or_insert((0, None));
+            (*bytes, *from) = (*bytes + cut.bytes, cut.section.as_deref());
+        }
+        let line = |(id, (bytes, from)): (&&String, &(usize, Option<&str>))| match from {
+            Some(section) => format!("\n- {id}: from \"{section}\" on ({bytes} bytes)"),
+            None => format!("\n- {id}: all ({bytes} bytes)"),
+        };
+        let mut lines: String = losses.iter().take(NAMED_CUTS).map(line).collect();
+        if losses.len() > NAMED_CUTS {
+            lines += &format!("\n- and parts or all of {} more", losses.len() - NAMED_CUTS);
+        }
+        lines
+    }
+}

@@ -1,0 +1,310 @@
+//! `context`.
+
+mod budget;
+mod markdown;
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Entity;
+use crate::graph::{EdgeKind, Graph, Node, Target};
+use crate::input::{OneOrMany, one_or_many};
+use crate::model::Relation;
+use crate::{EntityType, Query, Result, Workspace};
+
+/// Asks for an entity with all that is needed to start on it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ContextInput {
+    /// Its exact id.
+    pub id: String,
+    /// What to bring along. The default is `source` and `deps`.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<Include>")]
+    pub include: Vec<Include>,
+    /// How many steps to follow from the entity. The default is 1.
+    pub depth: Option<usize>,
+    /// Cut whole sections, farthest first, until the context as Markdown fits in this many bytes.
+    pub max_bytes: Option<usize>,
+    /// Also give it all as one Markdown document, in `markdown`.
+    #[serde(default)]
+    pub markdown: bool,
+}
+
+/// A way in which one entity bears on another.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Include {
+    /// What its `source` names.
+    Source,
+    /// What it waits for, finished or not.
+    Deps,
+    /// The decisions that it names, and those whose `source` is it or its spec.
+    Decisions,
+    /// The research behind it.
+    Research,
+    /// Its milestone, and the other items there.
+    Milestone,
+}
+
+/// An entity and its surroundings.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ContextOutput {
+    /// The entity asked for.
+    pub entity: Entity,
+    /// Nearest first. Each entity appears once.
+    pub related: Vec<Related>,
+    /// References that would have been followed, but lead to no single entity.
+    pub missing: Vec<MissingReference>,
+    /// What `maxBytes` cut.
+    pub omitted: Vec<Omitted>,
+    /// It all as one document, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub markdown: Option<String>,
+}
+
+/// An entity that bears on the one asked for.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Related {
+    /// How it was reached.
+    pub relation: Include,
+    /// Its id.
+    pub id: String,
+    /// What it is.
+    #[serde(rename = "type")]
+    pub kind: EntityType,
+    /// Its title, or else its id.
+    pub title: String,
+    /// Its status.
+    pub status: String,
+    /// Its file, from the project root.
+    pub path: String,
+    /// How many steps away it is.
+    pub depth: usize,
+    /// The source text of its prose.
+    pub body: String,
+}
+
+/// A reference that could not be followed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct MissingReference {
+    /// The id that it names.
+    pub id: String,
+    /// What it would have been.
+    pub relation: Include,
+    /// The entity that holds it.
+    pub from: String,
+}
+
+/// One cut.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Omitted {
+    /// The entity that lost something.
+    pub id: String,
+    /// The heading of the section, or `null` for the text above the first section.
+    pub section: Option<String>,
+    /// Its size.
+    pub bytes: usize,
+}
+
+impl ContextInput {
+    /// Asks for the default context of this id.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+}
+
+impl Query for ContextInput {
+    type Output = ContextOutput;
+
+    fn run(&self, plan: &Workspace) -> Result<ContextOutput> {
+        let (graph, root) = (plan.linked(), plan.find(&self.id)?);
+        let mut includes = self.include.clone();
+        if includes.is_empty() {
+            includes = vec![Include::Source, Include::Deps];
+        }
+        includes.sort_unstable();
+        includes.dedup();
+
+        let (mut related, mut missing) = (Vec::new(), Vec::new());
+        let mut seen = HashSet::from([root]);
+        let mut found = vec![(root, 0)];
+        for index in 0.. {
+            let within_reach = |&&(_, depth): &&(Node, usize)| depth < self.depth.unwrap_or(1);
+            let Some(&(from, depth)) = found.get(index).filter(within_reach) else { break };
+            // Following every neighbour's milestone would soon bring in the whole plan.
+            for &include in
+                includes.iter().filter(|&&include| include != Include::Milestone || from == root)
+            {
+                missing.extend(unfollowed(graph, from, include));
+                for node in
+                    neighbours(graph, from, include).into_iter().filter(|&node| seen.insert(node))
+                {
+                    related.push(Related::of(graph, node, include, depth + 1));
+                    found.push((node, depth + 1));
+                }
+            }
+        }
+
+        let entity = Entity::of(plan, root);
+        let mut context =
+            ContextOutput { entity, related, missing, omitted: Vec::new(), markdown: None };
+        if let Some(max_bytes) = self.max_bytes {
+            let entities: Vec<_> =
+                found.iter().map(|&(node, depth)| (&graph[node], depth)).collect();
+            context = budget::fit(context, &entities, max_bytes);
+        }
+        context.markdown = self.markdown.then(|| context.to_markdown());
+        Ok(context)
+    }
+}
+
+impl Workspace {
+    /// An entity with all that is needed to start on it.
+    pub fn context(&self, input: &ContextInput) -> Result<ContextOutput> {
+        input.run(self)
+    }
+}
+
+impl Related {
+    fn of(graph: &Graph, node: Node, relation: Include, depth: usize) -> Self {
+        let entity = &graph[node];
+        Self {
+            relation,
+            id: entity.id.clone(),
+            kind: entity.kind,
+            title: entity.label().to_owned(),
+            status: entity.status().to_owned(),
+            path: entity.path().to_owned(),
+            depth,
+            body: entity.body_text().to_owned(),
+        }
+    }
+}
+
+fn neighbours(graph: &Graph, from: Node, include: Include) -> Vec<Node> {
+    let named = || graph.outgoing(from).into_iter().map(|(_, node)| node);
+    let is = |kind: EntityType| move |node: &Node| graph[*node].kind == kind;
+    match include {
+        Include::Source => graph.targets(from, EdgeKind::Source).collect(),
+        Include::Deps => graph.targets(from, EdgeKind::BlockedBy).collect(),
+        Include::Decisions => {
+            let specs = graph.targets(from, EdgeKind::Source).filter(is(EntityType::Spec));
+            let about = [from]
+                .into_iter()
+                .chain(specs)
+                .flat_map(|node| graph.referrers(node, EdgeKind::Source));
+            named().chain(about).filter(is(EntityType::Decision)).collect()
+        }
+        Include::Research => {
+            let about = graph.incoming(from).into_iter().map(|(_, node)| node);
+            named().chain(about).filter(is(EntityType::Research)).collect()
+        }
+        Include::Milestone => {
+            let milestones = [from].into_iter().filter(is(EntityType::Milestone));
+            let milestones = milestones.chain(graph.targets(from, EdgeKind::Milestone));
+            milestones
+                .flat_map(|node| {
+                    [node].into_iter().chain(graph.referrers(node, EdgeKind::Milestone))
+                })
+                .collect()
+        }
+    }
+}
+
+fn unfollowed(graph: &Graph, from: Node, include: Include) -> Vec<MissingReference> {
+    let entity = &graph[from];
+    let mut seen = HashSet::new();
+    let wanted = entity.references.iter().filter(|reference| match (include, reference.relation) {
+        (Include::Source, Relation::Source)
+        | (Include::Deps, Relation::BlockedBy)
+        | (Include::Milestone, Relation::Milestone) => true,
+        (Include::Decisions, Relation::Mention) => reference.target.starts_with("ADR-"),
+        _ => false,
+    });
+    wanted
+        .filter(|r| !matches!(graph.resolve(r), Target::Resolved(_)) && seen.insert(&r.target))
+        .map(|r| MissingReference {
+            id: r.target.clone(),
+            relation: include,
+            from: entity.id.clone(),
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::testing::*;
+
+    fn files() -> Vec<(String, String)> {
+        let long = |name: &str| format!("## {name}\n\n{}\n\n", "word ".repeat(200));
+        vec![
+            item(
+                "WORK-001",
+                "source='SPEC-001, SPEC-404' milestone='v1'",
+                &needs(&["WORK-002", "SPEC-001"]),
+            ),
+            item(
+                "WORK-002",
+                "milestone='v1'",
+                &(needs(&["WORK-003"]) + "\n\n{% ref 'ADR-002' /%}"),
+            ),
+            item("WORK-003", "", &long("Far")),
+            item("WORK-004", "milestone='v1'", ""),
+            item("SPEC-001", "", &(long("First") + &long("Second"))),
+            item("ADR-001", "source='SPEC-001'", ""),
+            item("ADR-002", "", ""),
+            item("v1", "", ""),
+        ]
+    }
+
+    #[test]
+    fn brings_each_entity_once() {
+        let mut plan = workspace(&files());
+        let context = call(&mut plan, "context", json!({ "id": "WORK-001" }));
+        assert_eq!(column(&context["related"], "id"), "SPEC-001 WORK-002");
+        assert_eq!(
+            context["missing"],
+            json!([{ "id": "SPEC-404", "relation": "source", "from": "WORK-001" }])
+        );
+        let wide = call(
+            &mut plan,
+            "context",
+            json!({ "id": "WORK-001", "include": ["milestone", "decisions"] }),
+        );
+        assert_eq!(column(&wide["related"], "id"), "ADR-001 v1 WORK-002 WORK-004");
+    }
+
+    #[test]
+    fn cuts_whole_sections_farthest_first_and_says_so() {
+        let mut plan = workspace(&files());
+        let mut fit = |max: usize| {
+            let input = json!({ "id": "WORK-001", "depth": 2, "maxBytes": max, "markdown": true });
+            let context = call(&mut plan, "context", input);
+            assert!(context["markdown"].as_str().unwrap().len() <= max);
+            context
+        };
+        assert_eq!(fit(9000)["omitted"], json!([]));
+        assert_eq!(column(&fit(3500)["omitted"], "section"), "Far");
+        let tight = fit(2400);
+        assert!(column(&tight["omitted"], "section").ends_with("Second"));
+        assert!(tight["related"][0]["body"].as_str().unwrap().ends_with("word"));
+        assert!(tight["markdown"].as_str().unwrap().contains("SPEC-001: from \"Second\" on"));
+    }
+}

@@ -1,0 +1,114 @@
+//! The ids of new items, and the `@key`s that stand for them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::NewItem;
+use crate::edit::Splice;
+use crate::model::{id, vocabulary};
+use crate::ops::next_id;
+use crate::syntax::Outline;
+use crate::text::words::suggest;
+use crate::{Error, ErrorCode, Result, Workspace};
+
+/// One id for each item. An error comes with the index of its item.
+pub(super) fn assign(plan: &Workspace, items: &[NewItem]) -> Result<Vec<String>, (usize, Error)> {
+    let reserved = plan.env().reserved_ids.iter().map(String::as_str);
+    let mut taken: HashSet<_> =
+        plan.linked().ids().chain(reserved).map(str::to_lowercase).collect();
+    let mut last = HashMap::new();
+    let mut one = |item: &NewItem| match (&item.id, item.kind.prefix()) {
+        (Some(id), _) => claim(id, &mut taken),
+        (None, Some(prefix)) => {
+            let last = last.entry(prefix).or_insert_with(|| {
+                let asked = items.iter().filter_map(|item| id::number(item.id.as_deref()?, prefix));
+                asked.chain(plan.highest_id(prefix).map(|(number, _)| number)).max().unwrap_or(0)
+            });
+            *last = next_id::after(*last)?;
+            Ok(id::format(prefix, *last))
+        }
+        (None, None) => Err(Error::invalid(format!("a {} needs an id", item.kind))
+            .with_hint("give its name, such as v1.0.0")),
+    };
+    items
+        .iter()
+        .enumerate()
+        .map(|(index, item)| one(item).map_err(|error| (index, error)))
+        .collect()
+}
+
+fn claim(id: &str, taken: &mut HashSet<String>) -> Result<String> {
+    // An id goes into a file's name, a comma-separated list and a command line.
+    let is_plain = |c: char| c.is_alphanumeric() || "-_.+ ".contains(c);
+    if id.len() > 100
+        || !id.starts_with(char::is_alphanumeric)
+        || id.ends_with(' ')
+        || !id.chars().all(is_plain)
+    {
+        return Err(Error::invalid(format!("`{id}` cannot be an id")).with_hint(
+            "start with a letter or digit, go on with those and - _ . +, and keep within 100 bytes",
+        ));
+    }
+    if !taken.insert(id.to_lowercase()) {
+        return Err(Error::new(ErrorCode::IdTaken, format!("the id {id} is taken"))
+            .with_hint("leave the id out to get the next free one"));
+    }
+    Ok(id.to_owned())
+}
+
+pub(super) struct Keys<'a>(HashMap<&'a str, &'a str>);
+
+fn is_key_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '-' || c == '_'
+}
+
+impl<'a> Keys<'a> {
+    pub(super) fn new(items: &'a [NewItem], ids: &'a [String]) -> Result<Self> {
+        let mut keys = HashMap::new();
+        for (key, id) in
+            items.iter().zip(ids).filter_map(|(item, id)| Some((item.key.as_deref()?, id)))
+        {
+            if key.is_empty() || !key.chars().all(is_key_char) {
+                return Err(Error::invalid(format!("`{key}` cannot be a key"))
+                    .with_hint("use letters, digits, - and _"));
+            }
+            if keys.insert(key, id.as_str()).is_some() {
+                return Err(Error::invalid(format!("two items have the key `{key}`")));
+            }
+        }
+        Ok(Self(keys))
+    }
+
+    /// The id that `given` is or stands for.
+    pub(super) fn resolve(&self, given: &'a str) -> Result<&'a str> {
+        let Some(key) = given.strip_prefix('@') else { return Ok(given) };
+        self.0.get(key).copied().ok_or_else(|| {
+            let mut keys: Vec<_> = self.0.keys().copied().collect();
+            keys.sort_unstable();
+            let error = Error::invalid(format!("no item has the key `{key}`"));
+            if keys.is_empty() { error } else { error.with_hint(suggest(key, &keys)) }
+        })
+    }
+
+    pub(super) fn in_list(&self, list: &str) -> Result<String> {
+        if !list.contains('@') {
+            return Ok(list.to_owned());
+        }
+        let ids: Result<Vec<_>> =
+            vocabulary::entries(list).map(|entry| self.resolve(entry)).collect();
+        Ok(ids?.join(", "))
+    }
+
+    /// Replaces each known `@key` that stands as a word. Code, addresses and `@scope/package` stay.
+    pub(super) fn in_prose(&self, text: &str) -> String {
+        let outline = Outline::of(text);
+        let replace = |(at, _): (usize, &str)| {
+            let rest = text[at + 1..].trim_start_matches(is_key_char);
+            let end = text.len() - rest.len();
+            let alone = !text[..at].ends_with(is_key_char)
+                && !rest.starts_with('/')
+                && !outline.is_inert(at);
+            self.0.get(&text[at + 1..end]).filter(|_| alone).map(|id| Splice::replace(at..end, *id))
+        };
+        Splice::apply(text, text.match_indices('@').filter_map(replace).collect())
+    }
+}

@@ -1,0 +1,172 @@
+//! `list`, and the filter that other operations share.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Entity, Summary};
+use crate::input::{OneOrMany, one_or_many};
+use crate::text::words::suggest;
+use crate::{EntityType, Error, Query, Result, Workspace, model};
+
+/// Which entities to take. They must meet every field that is set.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Only these types.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<EntityType>")]
+    #[serde(rename = "type")]
+    pub types: Vec<EntityType>,
+    /// Only these statuses.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    #[serde(rename = "status")]
+    pub statuses: Vec<String>,
+    /// Only those with this tag.
+    pub tag: Option<String>,
+    /// Only those in this milestone.
+    pub milestone: Option<String>,
+    /// Only those with this assignee.
+    pub assignee: Option<String>,
+}
+
+/// Asks for a list of entities, in the order of their files.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ListInput {
+    /// Which entities.
+    #[serde(flatten)]
+    pub filter: Filter,
+    /// At most this many. The default is all.
+    pub limit: Option<usize>,
+    /// Skip this many first.
+    #[serde(default)]
+    pub offset: usize,
+    /// Give each entity in full, as `show` does.
+    #[serde(default)]
+    pub full: bool,
+}
+
+/// One page of entities.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ListOutput {
+    /// This page.
+    pub items: Vec<ListItem>,
+    /// How many match in all.
+    pub total: usize,
+    /// The `offset` of the next page, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+}
+
+/// An entity in a list.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum ListItem {
+    /// With `full`.
+    Full(Box<Entity>),
+    /// Without.
+    Brief(Summary),
+}
+
+impl std::ops::Deref for ListItem {
+    type Target = Summary;
+
+    fn deref(&self) -> &Summary {
+        match self {
+            Self::Full(entity) => entity,
+            Self::Brief(summary) => summary,
+        }
+    }
+}
+
+impl Filter {
+    /// Refuses a status that nothing could have, which would otherwise look like an empty result.
+    pub(crate) fn check(&self, plan: &Workspace) -> Result<()> {
+        for status in &self.statuses {
+            let in_use = plan.linked().entities().map(|(_, entity)| entity.status());
+            let listed = || EntityType::ALL.iter().flat_map(|kind| kind.statuses()).copied();
+            if !listed().chain(in_use).any(|known| known.eq_ignore_ascii_case(status)) {
+                let mut choices: Vec<_> = listed().collect();
+                choices.sort_unstable();
+                choices.dedup();
+                return Err(Error::invalid(format!("`{status}` is not a status"))
+                    .with_hint(suggest(status, &choices)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn keeps(&self, entity: &model::Entity) -> bool {
+        let has = |name, wanted: &Option<String>| {
+            wanted.as_deref().is_none_or(|w| entity.get(name) == Some(w))
+        };
+        let has_tag =
+            |wanted: &String| entity.entries("tags").any(|tag| tag.eq_ignore_ascii_case(wanted));
+        let has_status = |wanted: &String| wanted.eq_ignore_ascii_case(entity.status());
+        (self.types.is_empty() || self.types.contains(&entity.kind))
+            && (self.statuses.is_empty() || self.statuses.iter().any(has_status))
+            && self.tag.iter().all(has_tag)
+            && has("milestone", &self.milestone)
+            && has("assignee", &self.assignee)
+    }
+}
+
+/// Cuts one page out of `all`, and gives the offset of the next if there is one.
+pub(crate) fn page<T>(all: &[T], offset: usize, limit: usize) -> (&[T], Option<usize>) {
+    let end = offset.saturating_add(limit).min(all.len());
+    (&all[offset.min(end)..end], (end < all.len()).then_some(end))
+}
+
+impl Query for ListInput {
+    type Output = ListOutput;
+
+    fn run(&self, plan: &Workspace) -> Result<ListOutput> {
+        self.filter.check(plan)?;
+        let all: Vec<_> =
+            plan.linked().entities().filter(|(_, entity)| self.filter.keeps(entity)).collect();
+        let (page, next_offset) = page(&all, self.offset, self.limit.unwrap_or(usize::MAX));
+        let items = page.iter().map(|&(node, entity)| match self.full {
+            true => ListItem::Full(Box::new(Entity::of(plan, node))),
+            false => ListItem::Brief(Summary::of(plan, entity)),
+        });
+        Ok(ListOutput { items: items.collect(), total: all.len(), next_offset })
+    }
+}
+
+impl Workspace {
+    /// Entities, filtered and paged.
+    pub fn list(&self, input: &ListInput) -> Result<ListOutput> {
+        input.run(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::testing::*;
+
+    #[test]
+    fn a_page_gives_the_true_total_and_the_way_on() {
+        let mut plan = workspace(&[
+            item("BUG-001", "tags='ui'", ""),
+            item("WORK-001", "tags='api, ui'", ""),
+            item("WORK-002", "tags='guide'", ""),
+            item("WORK-003", "tags='UI' status='Done'", ""),
+        ]);
+        let page = call(&mut plan, "list", json!({ "type": "work", "tag": "ui", "limit": 1 }));
+        assert_eq!(
+            (column(&page["items"], "id"), &page["total"], &page["nextOffset"]),
+            ("WORK-001".into(), &json!(2), &json!(1))
+        );
+        assert_eq!(call(&mut plan, "list", json!({ "status": ["done", "reported"] }))["total"], 2);
+        assert_eq!(call(&mut plan, "list", json!({ "offset": 9 }))["items"], json!([]));
+        let error = try_call(&mut plan, "list", json!({ "status": "dnoe" })).unwrap_err();
+        assert_eq!(error.hint.unwrap(), "did you mean `done`?");
+    }
+}

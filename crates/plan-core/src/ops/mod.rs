@@ -1,0 +1,39 @@
+//! The input and output of each operation. Run one with the [`Workspace`](crate::Workspace) method
+//! of the same name.
+//!
+//! An input is made with `new` or `default`, and then has its fields set. In JSON, every field has
+//! its name in camelCase.
+
+mod attributes;
+mod bulk_update;
+mod context;
+mod create;
+mod graph;
+mod list;
+mod next;
+mod next_id;
+mod search;
+mod show;
+mod status;
+mod update;
+mod validate;
+
+pub use attributes::{Attributes, FieldChange};
+pub use bulk_update::{BulkResult, BulkUpdateInput, BulkUpdateOutput, Selection};
+pub use context::{ContextInput, ContextOutput, Include, MissingReference, Omitted, Related};
+pub use create::{CreateInput, CreateOutput, CreatedItem, NewItem};
+pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};
+pub use list::{Filter, ListInput, ListItem, ListOutput};
+pub use next::{NextInput, NextItem, NextOutput, NextType, Waiting};
+pub use next_id::{NextIdInput, NextIdOutput};
+pub use search::{SearchHit, SearchInput, SearchOutput};
+pub use show::{Criterion, Dependency, Direction, Entity, Link, Progress, ShowInput, Summary};
+pub use status::{
+    BlockedItem, Counts, DoneItem, InProgressItem, MilestoneProgress, ReadyItem, SpecRollup,
+    StatusInput, StatusOutput, StatusWarning, TypeCount,
+};
+pub use update::{Unmatched, UnmatchedReason, UpdateInput, UpdateOutput};
+pub(crate) use validate::ValidateCall;
+pub use validate::{FixInput, Issue, IssueCounts, Repair, ValidateInput, ValidateOutput};
+
+pub use crate::graph::{Blocker, BlockerState, EdgeKind};

@@ -1,0 +1,171 @@
+//! `search`.
+
+use std::cmp::Reverse;
+
+use memchr::memmem;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::list::page;
+use super::{Filter, Summary};
+use crate::text::{lines, words};
+use crate::{Error, Query, Result, Workspace, model};
+
+const DEFAULT_LIMIT: usize = 20;
+const MAX_TERMS: usize = 32;
+const SNIPPET_BYTES: usize = 160;
+
+/// Asks for the entities that hold some words.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SearchInput {
+    /// Words that must all appear in the id, title, tags or body, in any case. "Quotes" keep a phrase whole.
+    pub text: String,
+    /// Which entities to look in.
+    #[serde(flatten)]
+    pub filter: Filter,
+    /// At most this many. The default is 20.
+    pub limit: Option<usize>,
+    /// Skip this many first.
+    #[serde(default)]
+    pub offset: usize,
+}
+
+/// One page of matches, best first.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SearchOutput {
+    /// This page.
+    pub items: Vec<SearchHit>,
+    /// How many match in all.
+    pub total: usize,
+    /// The `offset` of the next page, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+}
+
+/// An entity that matches.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SearchHit {
+    /// The entity.
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// Higher is better. Scores compare only within one search.
+    pub score: usize,
+    /// Part of the line that matches best.
+    pub snippet: String,
+    /// That line's number.
+    pub line: usize,
+}
+
+impl SearchInput {
+    /// Searches for these words.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+impl Query for SearchInput {
+    type Output = SearchOutput;
+
+    fn run(&self, plan: &Workspace) -> Result<SearchOutput> {
+        self.filter.check(plan)?;
+        let text = words::squeeze(&self.text.to_lowercase());
+        let terms = terms(&text);
+        if !(1..=MAX_TERMS).contains(&terms.len()) {
+            return Err(Error::invalid(format!("a search needs from 1 to {MAX_TERMS} words")));
+        }
+        let kept =
+            plan.linked().entities().map(|(_, entity)| entity).filter(|e| self.filter.keeps(e));
+        let mut all: Vec<_> =
+            kept.filter_map(|entity| Some((score(entity, &text, &terms)?, entity))).collect();
+        all.sort_by_key(|&(score, _)| Reverse(score));
+        let (page, next_offset) = page(&all, self.offset, self.limit.unwrap_or(DEFAULT_LIMIT));
+        let items = page.iter().map(|&(score, entity)| {
+            let (snippet, line) = snippet(entity, &terms);
+            SearchHit { summary: Summary::of(plan, entity), score, snippet, line }
+        });
+        Ok(SearchOutput { items: items.collect(), total: all.len(), next_offset })
+    }
+}
+
+impl Workspace {
+    /// The entities that hold some words, best match first.
+    pub fn search(&self, input: &SearchInput) -> Result<SearchOutput> {
+        input.run(self)
+    }
+}
+
+fn terms(text: &str) -> Vec<&str> {
+    let parts = text.split('"').enumerate();
+    let terms = parts.flat_map(|(index, part)| part.split(move |c| c == ' ' && index % 2 == 0));
+    terms.map(str::trim).filter(|term| !term.is_empty()).collect()
+}
+
+/// `None` unless every term appears.
+fn score(entity: &model::Entity, whole: &str, terms: &[&str]) -> Option<usize> {
+    let [id, title, tags, body] =
+        [&entity.id, entity.label(), entity.get("tags").unwrap_or_default(), entity.body_text()]
+            .map(str::to_lowercase);
+    let worth = |found: bool, points: usize| if found { points } else { 0 };
+    let mut total = worth(id == whole, 1000) + worth(terms.len() > 1 && title.contains(whole), 50);
+    for &term in terms {
+        let is_title_word = title.split(|c: char| !c.is_alphanumeric()).any(|word| word == term);
+        // Mentions count for little and are capped, so that long specs do not bury everything else.
+        let mentions = memmem::find_iter(body.as_bytes(), term).take(10).count();
+        let points = worth(id.contains(term), 40)
+            + worth(title.contains(term), 20)
+            + worth(is_title_word, 20)
+            + worth(tags.contains(term), 15)
+            + mentions;
+        total += Some(points).filter(|&points| points > 0)?;
+    }
+    Some(total)
+}
+
+/// The first line below the title that has the most terms.
+fn snippet(entity: &model::Entity, terms: &[&str]) -> (String, usize) {
+    let text = &entity.source.text;
+    let prose = lines::spans(text, entity.body.clone()).filter(|line| {
+        !text[line.clone()].trim().is_empty() && !text[line.clone()].starts_with("# ")
+    });
+    let best = prose.min_by_key(|line| {
+        let line = text[line.clone()].to_lowercase();
+        Reverse(terms.iter().filter(|term| line.contains(**term)).count())
+    });
+    let best = best.unwrap_or(entity.body.start..entity.body.start);
+    let line = text[best.clone()].trim();
+    let lower = line.to_lowercase();
+    let hit = terms.iter().filter_map(|term| lower.find(term)).min().unwrap_or(0);
+    let start = line.floor_char_boundary(hit.saturating_sub(SNIPPET_BYTES / 4));
+    let end = line.floor_char_boundary(start + SNIPPET_BYTES);
+    let dots = |cut| if cut { "…" } else { "" };
+    let snippet = [dots(start > 0), &line[start..end], dots(end < line.len())].concat();
+    (snippet, entity.source.position(best.start).line)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::testing::*;
+
+    #[test]
+    fn ids_and_tags_outrank_mentions() {
+        let mut plan = workspace(&[
+            item("WORK-001", "", "Intro\n\nThe idle Timer follows WORK-003."),
+            item("WORK-002", "tags='timer'", "Idle."),
+            item("WORK-003", "", "A timer."),
+        ]);
+        let mut search = |text| call(&mut plan, "search", json!({ "text": text }))["items"].clone();
+        assert_eq!(column(&search("TIMER idle"), "id"), "WORK-002 WORK-001");
+        assert_eq!(column(&search("work-003"), "id"), "WORK-003 WORK-001");
+        let phrase = search("\"idle timer\"");
+        assert_eq!(column(&phrase, "snippet"), "The idle Timer follows WORK-003.");
+        assert_eq!(column(&phrase, "line"), "7");
+    }
+}

@@ -1,0 +1,253 @@
+//! `show`, and the two views of an entity that other operations share.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::graph::{EdgeKind, Node};
+use crate::model::{self, Relation};
+use crate::{EntityType, Query, Result, Workspace};
+
+/// Asks for one entity.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ShowInput {
+    /// Its exact id.
+    pub id: String,
+}
+
+/// An entity in brief.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Summary {
+    /// Its id.
+    pub id: String,
+    /// What it is.
+    #[serde(rename = "type")]
+    pub kind: EntityType,
+    /// Its title as plain text, or else its id.
+    pub title: String,
+    /// Its status, or the default of its type.
+    pub status: String,
+    /// Its file, from the folder that it was found in.
+    pub file: String,
+    /// Its file, from the project root.
+    pub path: String,
+    /// All of its attributes, unknown ones too.
+    pub attributes: BTreeMap<String, String>,
+    /// How many of its criteria are ticked.
+    pub progress: Progress,
+}
+
+/// How much of something is done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How many are done.
+    pub done: usize,
+    /// How many there are.
+    pub total: usize,
+}
+
+/// An entity in full. It has the fields of its [`Summary`] too.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Entity {
+    /// Its id, type, title and so on.
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// Its task items, from any section.
+    pub criteria: Vec<Criterion>,
+    /// The ids that its prose refers to.
+    pub refs: Vec<String>,
+    /// The dependencies that it declares itself.
+    pub dependencies: Vec<Dependency>,
+    /// The entities that it refers to, in any way, or waits for.
+    pub links: Vec<Link>,
+    /// The entities that refer to it, in any way, or wait for it.
+    pub backlinks: Vec<Link>,
+    /// The source text of its prose.
+    pub body: String,
+    /// Changes whenever its file does. Pass it as `ifRevision` to refuse a stale edit.
+    pub revision: String,
+}
+
+/// A task item.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Criterion {
+    /// Its Markdown source, with wrapped lines joined by one space.
+    pub text: String,
+    /// Whether it is ticked.
+    pub checked: bool,
+    /// The heading of the section that it is in.
+    pub section: Option<String>,
+    /// Its line in the file.
+    pub line: usize,
+}
+
+/// A reference under Blocked by or Blocks.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Dependency {
+    /// The other entity.
+    pub id: String,
+    /// Which of the two waits.
+    pub direction: Direction,
+}
+
+/// Which side of a dependency waits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Direction {
+    /// This entity waits for the other.
+    BlockedBy,
+    /// The other waits for this one.
+    Blocks,
+}
+
+/// The entity at the other end of an edge.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Link {
+    /// Its id.
+    pub id: String,
+    /// The kind of edge.
+    pub kind: EdgeKind,
+    /// Its title, or else its id.
+    pub title: String,
+    /// Its status.
+    pub status: String,
+}
+
+impl ShowInput {
+    /// Asks for the entity with this id.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into() }
+    }
+}
+
+impl Query for ShowInput {
+    type Output = Entity;
+
+    fn run(&self, plan: &Workspace) -> Result<Entity> {
+        Ok(Entity::of(plan, plan.find(&self.id)?))
+    }
+}
+
+impl Workspace {
+    /// One entity in full.
+    pub fn show(&self, input: &ShowInput) -> Result<Entity> {
+        input.run(self)
+    }
+}
+
+impl Summary {
+    pub(crate) fn of(plan: &Workspace, entity: &model::Entity) -> Self {
+        Self {
+            id: entity.id.clone(),
+            kind: entity.kind,
+            title: entity.label().to_owned(),
+            status: entity.status().to_owned(),
+            file: plan.file(entity.path()),
+            path: entity.path().to_owned(),
+            attributes: entity.attribute_map(),
+            progress: Progress::of(entity),
+        }
+    }
+}
+
+impl Progress {
+    pub(crate) fn of(entity: &model::Entity) -> Self {
+        let total = entity.criteria.len();
+        Self { done: total - entity.open_criteria(), total }
+    }
+}
+
+impl Criterion {
+    pub(crate) fn all(entity: &model::Entity) -> Vec<Self> {
+        let view = |criterion: &model::Criterion| Self {
+            text: criterion.text.clone(),
+            checked: criterion.checked,
+            section: entity.section_at(criterion.mark.start).map(|section| section.title.clone()),
+            line: entity.source.position(criterion.mark.start).line,
+        };
+        entity.criteria.iter().map(view).collect()
+    }
+}
+
+impl Entity {
+    pub(crate) fn of(plan: &Workspace, node: Node) -> Self {
+        let (graph, entity) = (plan.linked(), &plan.linked()[node]);
+        let link = |(kind, other): (EdgeKind, Node)| {
+            let other = &graph[other];
+            Link {
+                id: other.id.clone(),
+                kind,
+                title: other.label().into(),
+                status: other.status().into(),
+            }
+        };
+        let dependency = |reference: &model::Reference| Dependency {
+            id: reference.target.clone(),
+            direction: match reference.relation {
+                Relation::Blocks => Direction::Blocks,
+                _ => Direction::BlockedBy,
+            },
+        };
+        Self {
+            summary: Summary::of(plan, entity),
+            criteria: Criterion::all(entity),
+            refs: entity.refs(),
+            dependencies: entity.dependencies().map(dependency).collect(),
+            links: graph.outgoing(node).into_iter().map(link).collect(),
+            backlinks: graph.incoming(node).into_iter().map(link).collect(),
+            body: entity.body_text().to_owned(),
+            revision: entity.source.revision.clone(),
+        }
+    }
+}
+
+impl std::ops::Deref for Entity {
+    type Target = Summary;
+
+    fn deref(&self) -> &Summary {
+        &self.summary
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::testing::*;
+
+    #[test]
+    fn refs_are_tags_only_but_backlinks_are_all() {
+        let mut plan = workspace(&[
+            item("SPEC-001", "", ""),
+            item(
+                "WORK-001",
+                "source='SPEC-001'",
+                "## AC\n- [x] one\n  wrapped\n\n{% ref 'WORK-002' /%}",
+            ),
+            item("WORK-002", "", &needs(&["SPEC-001"])),
+        ]);
+        let work = call(&mut plan, "show", json!({ "id": "WORK-001" }));
+        assert_eq!(work["refs"], json!(["WORK-002"]));
+        assert_eq!(
+            work["criteria"],
+            json!([{ "text": "one wrapped", "checked": true, "section": "AC", "line": 6 }])
+        );
+        let spec = call(&mut plan, "show", json!({ "id": "SPEC-001" }));
+        assert_eq!(column(&spec["backlinks"], "kind"), "source blocked-by");
+    }
+}

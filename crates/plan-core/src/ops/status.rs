@@ -1,0 +1,393 @@
+//! `status`.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Progress;
+use crate::graph::{EdgeKind, Graph, Node, Readiness};
+use crate::model::{Entity, Known};
+use crate::text::lines;
+use crate::{EntityType, Query, Result, Workspace, rules};
+
+const READY_SHOWN: usize = 5;
+const DONE_SHOWN: usize = 10;
+
+/// Asks how the plan stands.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct StatusInput {
+    /// The milestone to report in `milestone`. The default is the first active one.
+    pub milestone: Option<String>,
+}
+
+/// How the plan stands.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct StatusOutput {
+    /// The milestone asked for, or the first active one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub milestone: Option<MilestoneProgress>,
+    /// Every active milestone.
+    pub milestones: Vec<MilestoneProgress>,
+    /// How many entities have each status.
+    pub counts: Counts,
+    /// What is being worked on.
+    pub in_progress: Vec<InProgressItem>,
+    /// Items with the status `blocked`, and those that would be ready but for their blockers.
+    pub blocked: Vec<BlockedItem>,
+    /// The first five that `next` would give.
+    pub ready: Vec<ReadyItem>,
+    /// How many are ready in all.
+    pub ready_total: usize,
+    /// The ten finished items with the newest resolutions.
+    pub done: Vec<DoneItem>,
+    /// Each spec that items name as their source.
+    pub spec_rollups: Vec<SpecRollup>,
+    /// Broken references, and items without a milestone.
+    pub warnings: Vec<StatusWarning>,
+}
+
+/// How far a milestone is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct MilestoneProgress {
+    /// Its name, which is its id.
+    pub name: String,
+    /// Its status.
+    pub status: String,
+    /// Its target date.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// How many of its items are finished.
+    pub done: usize,
+    /// How many items it has, without the retired ones.
+    pub total: usize,
+}
+
+/// The number of entities, by type.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Counts {
+    /// Specs.
+    pub specs: TypeCount,
+    /// Work items.
+    pub work: TypeCount,
+    /// Bugs.
+    pub bugs: TypeCount,
+    /// Decisions.
+    pub decisions: TypeCount,
+}
+
+/// The number of entities of one type.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct TypeCount {
+    /// In all.
+    pub total: usize,
+    /// For each status in use.
+    pub by_status: BTreeMap<String, usize>,
+}
+
+/// An item being worked on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct InProgressItem {
+    /// Its id.
+    pub id: String,
+    /// Its title, or else its id.
+    pub title: String,
+    /// What it is.
+    #[serde(rename = "type")]
+    pub kind: EntityType,
+    /// Its assignee.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assignee: Option<String>,
+    /// How many of its criteria are ticked.
+    pub progress: Progress,
+}
+
+/// An item that cannot start.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct BlockedItem {
+    /// Its id.
+    pub id: String,
+    /// Its title, or else its id.
+    pub title: String,
+    /// The ids that it still waits for.
+    pub blocked_by: Vec<String>,
+}
+
+/// An item that can start.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ReadyItem {
+    /// Its id.
+    pub id: String,
+    /// Its title, or else its id.
+    pub title: String,
+    /// What it is.
+    #[serde(rename = "type")]
+    pub kind: EntityType,
+    /// Its priority. A bug's severity stands in.
+    pub priority: String,
+    /// Its complexity.
+    pub complexity: String,
+}
+
+/// A finished item.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct DoneItem {
+    /// Its id.
+    pub id: String,
+    /// Its title, or else its id.
+    pub title: String,
+    /// The `Completed:` date of its resolution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// Its pull request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pr: Option<String>,
+}
+
+/// A spec, and the items that implement it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SpecRollup {
+    /// Its id.
+    pub id: String,
+    /// Its title, or else its id.
+    pub title: String,
+    /// Its status.
+    pub status: String,
+    /// The work and bugs whose `source` names it.
+    pub implemented_by: Vec<String>,
+    /// Their pull requests.
+    pub prs: Vec<String>,
+    /// Whether it is still `accepted`, although those items are finished.
+    pub suggest_implemented: bool,
+}
+
+/// A finding of `validate` that `status` repeats.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct StatusWarning {
+    /// The rule.
+    #[serde(rename = "type")]
+    pub rule: String,
+    /// The entity at fault.
+    pub source: String,
+    /// The id that it refers to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl Query for StatusInput {
+    type Output = StatusOutput;
+
+    fn run(&self, plan: &Workspace) -> Result<StatusOutput> {
+        let graph = plan.linked();
+        let of_type = |kind| graph.entities().filter(move |(_, entity)| entity.kind == kind);
+        let all: Vec<_> =
+            of_type(EntityType::Milestone).map(|(node, _)| milestone(graph, node)).collect();
+        let is_active = |milestone: &&MilestoneProgress| milestone.status == "active";
+        let chosen = match &self.milestone {
+            Some(name) => all.iter().find(|milestone| milestone.name == *name),
+            None => all.iter().find(is_active),
+        };
+        let count = |kind| {
+            let mut by_status = BTreeMap::new();
+            of_type(kind).for_each(|(_, entity)| {
+                *by_status.entry(entity.status().to_owned()).or_default() += 1
+            });
+            TypeCount { total: by_status.values().sum(), by_status }
+        };
+        let ready: Vec<_> =
+            plan.queue().into_iter().filter(|(_, state)| *state == Readiness::Ready).collect();
+        Ok(StatusOutput {
+            milestone: chosen.cloned(),
+            milestones: all.iter().filter(is_active).cloned().collect(),
+            counts: Counts {
+                specs: count(EntityType::Spec),
+                work: count(EntityType::Work),
+                bugs: count(EntityType::Bug),
+                decisions: count(EntityType::Decision),
+            },
+            in_progress: graph.entities().filter_map(|(_, entity)| in_progress(entity)).collect(),
+            blocked: graph.entities().filter_map(|(node, _)| blocked(plan, node)).collect(),
+            ready: ready
+                .iter()
+                .take(READY_SHOWN)
+                .map(|(node, _)| ready_item(&graph[*node]))
+                .collect(),
+            ready_total: ready.len(),
+            done: done(graph),
+            spec_rollups: of_type(EntityType::Spec)
+                .filter_map(|(node, _)| rollup(graph, node))
+                .collect(),
+            warnings: warnings(plan),
+        })
+    }
+}
+
+impl Workspace {
+    /// Progress, and what is ready, in progress and blocked.
+    pub fn status(&self, input: &StatusInput) -> Result<StatusOutput> {
+        input.run(self)
+    }
+}
+
+/// The work and bugs that refer to `node` in this way, without the retired ones.
+fn items(graph: &Graph, node: Node, kind: EdgeKind) -> Vec<&Entity> {
+    let referrers = graph.referrers(node, kind).map(|item| &graph[item]);
+    referrers.filter(|item| item.kind.is_task() && !item.is_retired()).collect()
+}
+
+fn milestone(graph: &Graph, node: Node) -> MilestoneProgress {
+    let (entity, items) = (&graph[node], items(graph, node, EdgeKind::Milestone));
+    MilestoneProgress {
+        name: entity.id.clone(),
+        status: entity.status().to_owned(),
+        target: entity.get("target").map(str::to_owned),
+        done: items.iter().filter(|item| item.is_achieved()).count(),
+        total: items.len(),
+    }
+}
+
+fn in_progress(entity: &Entity) -> Option<InProgressItem> {
+    (entity.status() == "in-progress").then(|| InProgressItem {
+        id: entity.id.clone(),
+        title: entity.label().to_owned(),
+        kind: entity.kind,
+        assignee: entity.get("assignee").map(str::to_owned),
+        progress: Progress::of(entity),
+    })
+}
+
+fn blocked(plan: &Workspace, node: Node) -> Option<BlockedItem> {
+    let entity = &plan.linked()[node];
+    let blockers = match plan.readiness(node) {
+        Readiness::Waiting(blockers) => blockers,
+        _ if entity.kind.is_task() && entity.status() == "blocked" => plan.linked().blockers(node),
+        _ => return None,
+    };
+    let blocked_by = blockers.into_iter().map(|blocker| blocker.id).collect();
+    Some(BlockedItem { id: entity.id.clone(), title: entity.label().to_owned(), blocked_by })
+}
+
+fn ready_item(entity: &Entity) -> ReadyItem {
+    ReadyItem {
+        id: entity.id.clone(),
+        title: entity.label().to_owned(),
+        kind: entity.kind,
+        priority: entity.priority().to_owned(),
+        complexity: entity.complexity().to_owned(),
+    }
+}
+
+/// The last line of the resolution that starts with `label`, such as `Completed:`.
+fn resolution_field<'a>(entity: &'a Entity, label: &str) -> Option<&'a str> {
+    let lines =
+        entity.sections_of(Known::Resolution).flat_map(|s| lines::split(entity.text(s.content())));
+    lines
+        .filter_map(|line| line.strip_prefix(label))
+        .last()
+        .map(str::trim)
+        .filter(|value| !value.is_empty())
+}
+
+fn done(graph: &Graph) -> Vec<DoneItem> {
+    let resolved =
+        graph.entities().filter(|(_, e)| e.is_achieved() && e.has_section(Known::Resolution));
+    let mut dated: Vec<_> = resolved.map(|(_, e)| (resolution_field(e, "Completed:"), e)).collect();
+    dated.sort_by_key(|&(date, _)| Reverse(date));
+    let item = |(date, entity): (Option<&str>, &Entity)| DoneItem {
+        id: entity.id.clone(),
+        title: entity.label().to_owned(),
+        date: date.map(str::to_owned),
+        pr: entity.get("pr").or_else(|| resolution_field(entity, "PR:")).map(str::to_owned),
+    };
+    dated.into_iter().take(DONE_SHOWN).map(item).collect()
+}
+
+fn rollup(graph: &Graph, node: Node) -> Option<SpecRollup> {
+    let (spec, items) = (&graph[node], items(graph, node, EdgeKind::Source));
+    let prs: BTreeSet<_> = items.iter().flat_map(|item| item.entries("pr")).collect();
+    (!items.is_empty()).then(|| SpecRollup {
+        id: spec.id.clone(),
+        title: spec.label().to_owned(),
+        status: spec.status().to_owned(),
+        implemented_by: items.iter().map(|item| item.id.clone()).collect(),
+        prs: prs.into_iter().map(str::to_owned).collect(),
+        suggest_implemented: spec.status() == "accepted"
+            && items.iter().all(|item| item.is_achieved()),
+    })
+}
+
+fn warnings(plan: &Workspace) -> Vec<StatusWarning> {
+    let findings = rules::IN_STATUS
+        .iter()
+        .flat_map(|rule| rule.findings(plan).into_iter().map(move |f| (rule, f)));
+    findings
+        .map(|(rule, finding)| StatusWarning {
+            rule: rule.name().to_owned(),
+            source: finding.entity.unwrap_or_default(),
+            target: finding.target,
+            message: finding.message,
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::testing::*;
+
+    #[test]
+    fn agrees_with_next_and_leaves_retired_items_out() {
+        let resolved = "## Resolution\n\nCompleted: 2026-01-05\nPR: a/b#4";
+        let mut plan = workspace(&[
+            item("v1", "status='active'", ""),
+            item("v2", "status='active'", ""),
+            item("SPEC-001", "status='accepted'", ""),
+            item("WORK-001", "status='done' milestone='v1' source='SPEC-001'", resolved),
+            item("WORK-002", "status='cancelled' milestone='v1' source='SPEC-001'", ""),
+            item("WORK-003", "status='ready' milestone='v1'", "{% ref 'WORK-005' /%}"),
+            item("WORK-004", "status='ready' no-milestone-ok='true'", &needs(&["WORK-003"])),
+            item("WORK-005", "status='in-progress'", ""),
+        ]);
+        let status = call(&mut plan, "status", json!({}));
+        assert_eq!(
+            status["milestone"],
+            json!({ "name": "v1", "status": "active", "done": 1, "total": 2 })
+        );
+        assert_eq!(column(&status["milestones"], "name"), "v1 v2");
+        assert_eq!(column(&status["ready"], "id"), "WORK-003");
+        assert_eq!(status["blocked"][0]["blockedBy"], json!(["WORK-003"]));
+        assert_eq!(column(&status["inProgress"], "id"), "WORK-005");
+        assert_eq!(column(&status["warnings"], "source"), "WORK-005");
+        assert_eq!(
+            (&status["done"][0]["date"], &status["done"][0]["pr"]),
+            (&json!("2026-01-05"), &json!("a/b#4"))
+        );
+        assert_eq!(status["specRollups"][0]["suggestImplemented"], true);
+    }
+}

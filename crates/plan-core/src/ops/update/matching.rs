@@ -1,0 +1,120 @@
+//! Finds the criteria that a caller names by their text. It never guesses between several.
+
+use std::collections::{BTreeMap, HashMap};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::model::Entity;
+use crate::ops::FieldChange;
+use crate::text::words::squeeze;
+use crate::{Error, Result};
+
+const CANDIDATES: usize = 10;
+
+/// A text that names no single criterion.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Unmatched {
+    /// The text as it was given.
+    pub text: String,
+    /// Why.
+    pub reason: UnmatchedReason,
+    /// Up to ten criteria that it matches, or else that come closest.
+    pub candidates: Vec<String>,
+}
+
+/// Why a text names no single criterion.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum UnmatchedReason {
+    /// No criterion has it.
+    NotFound,
+    /// Several have.
+    Ambiguous,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    /// The criteria to change, by index, with their new state.
+    pub marks: BTreeMap<usize, bool>,
+    pub matched: Vec<String>,
+    pub unmatched: Vec<Unmatched>,
+}
+
+impl Found {
+    pub(super) fn changes(&self, entity: &Entity) -> impl Iterator<Item = FieldChange> {
+        self.marks.iter().map(|(&index, &checked)| {
+            let line = |checked| {
+                format!("[{}] {}", if checked { 'x' } else { ' ' }, entity.criteria[index].text)
+            };
+            FieldChange::new("criterion", line(!checked), line(checked))
+        })
+    }
+}
+
+/// Every text is matched against the file as it was, so their order makes no difference.
+pub(super) fn find(entity: &Entity, check: &[String], uncheck: &[String]) -> Result<Found> {
+    let texts: Vec<_> = entity.criteria.iter().map(|criterion| squeeze(&criterion.text)).collect();
+    let mut by_text: HashMap<&str, Vec<usize>> = HashMap::new();
+    texts.iter().enumerate().for_each(|(index, text)| by_text.entry(text).or_default().push(index));
+
+    let (mut found, mut asked) = (Found::default(), BTreeMap::new());
+    for (given, checked) in [(check, true), (uncheck, false)] {
+        let mut times: HashMap<_, usize> = HashMap::new();
+        given.iter().for_each(|text| *times.entry(squeeze(text)).or_default() += 1);
+        for text in given {
+            let needle = squeeze(text);
+            let Some(times) = times.remove(&needle) else { continue };
+            if needle.is_empty() {
+                return Err(Error::invalid("the text of a criterion is empty"));
+            }
+            let whole = by_text.get(needle.as_str()).cloned();
+            let is_whole = whole.is_some();
+            let all = whole.unwrap_or_else(|| {
+                (0..texts.len()).filter(|&i| texts[i].contains(&needle)).collect()
+            });
+            let opposite: Vec<_> =
+                all.iter().copied().filter(|&i| entity.criteria[i].checked != checked).collect();
+            let hits = if opposite.is_empty() { &all } else { &opposite };
+            // Criteria with the very same text can only be told apart by naming it once for each.
+            if hits.len() == 1 || is_whole && (opposite.is_empty() || hits.len() <= times) {
+                for &index in hits {
+                    if asked.insert(index, checked) == Some(!checked) {
+                        return Err(Error::invalid(format!(
+                            "\"{}\" is given both to tick and to clear",
+                            texts[index]
+                        )));
+                    }
+                    found.matched.push(entity.criteria[index].text.clone());
+                }
+                found.marks.extend(opposite.iter().map(|&index| (index, checked)));
+                continue;
+            }
+            let (reason, near) = match hits.is_empty() {
+                true => (UnmatchedReason::NotFound, closest(&texts, &needle)),
+                false => (UnmatchedReason::Ambiguous, hits.clone()),
+            };
+            let candidates =
+                near.iter().take(CANDIDATES).map(|&i| entity.criteria[i].text.clone()).collect();
+            found.unmatched.push(Unmatched { text: text.clone(), reason, candidates });
+        }
+    }
+    Ok(found)
+}
+
+/// The criteria that have the most of the needle's words, if that is at least half of them.
+fn closest(texts: &[String], needle: &str) -> Vec<usize> {
+    let needle = needle.to_lowercase();
+    let words: Vec<_> =
+        needle.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).take(32).collect();
+    let shared = |text: &String| {
+        let text = text.to_lowercase();
+        words.iter().filter(|word| text.contains(**word)).count()
+    };
+    let scores: Vec<_> = texts.iter().map(shared).collect();
+    let best = scores.iter().copied().max().filter(|&best| best > 0 && best * 2 >= words.len());
+    (0..texts.len()).filter(|&index| Some(scores[index]) == best).collect()
+}

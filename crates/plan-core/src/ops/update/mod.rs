@@ -1,0 +1,276 @@
+//! `update`.
+
+mod matching;
+#[cfg(test)]
+mod tests;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub use matching::{Unmatched, UnmatchedReason};
+
+use super::{Attributes, FieldChange, attributes};
+use crate::edit::{Batch, Draft, prose};
+use crate::graph::{Node, Target};
+use crate::input::{OneOrMany, one_or_many};
+use crate::model::{Entity, Known, Relation};
+use crate::{Edit, Edited, EntityType, Error, ErrorCode, Need, Result, Workspace};
+
+/// Asks for changes to one entity. They are written together, once.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct UpdateInput {
+    /// Its exact id.
+    pub id: String,
+    /// The attributes to set.
+    #[serde(flatten)]
+    pub set: Attributes,
+    /// The attributes to remove.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    pub unset: Vec<String>,
+    /// The criteria to tick, each by its whole text or by a part that only one open criterion has.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    pub check: Vec<String>,
+    /// The criteria to clear, named in the same way.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    pub uncheck: Vec<String>,
+    /// Markdown to add to its Notes.
+    pub note: Option<String>,
+    /// Markdown to add to its Resolution, under today's date. The status stays as it is.
+    pub resolve: Option<String>,
+    /// The same from a file, by its path from the project root. It wins over `resolve`.
+    pub resolve_file: Option<String>,
+    /// The ids that it is to wait for.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    pub blocked_by: Vec<String>,
+    /// The ids that it is to wait for no longer.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<String>")]
+    pub unblock: Vec<String>,
+    /// Refuse unless its file still has this revision.
+    pub if_revision: Option<String>,
+    /// Report what would change, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+/// What changed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct UpdateOutput {
+    /// Its id.
+    pub id: String,
+    /// What it is.
+    #[serde(rename = "type")]
+    pub kind: EntityType,
+    /// Its file, from the folder that it was found in.
+    pub file: String,
+    /// Its file, from the project root.
+    pub path: String,
+    /// One entry per attribute, criterion or other thing changed.
+    pub changes: Vec<FieldChange>,
+    /// The whole text of each criterion that was found, changed or already as asked.
+    pub matched: Vec<String>,
+    /// The texts that name no single criterion. If there are any, the call did not fully succeed.
+    pub unmatched: Vec<Unmatched>,
+    /// Which of `status` and `resolve` were not applied because of them.
+    pub withheld: Vec<String>,
+    /// What was done, but may be a mistake.
+    pub warnings: Vec<String>,
+    /// The file's revision after the change.
+    pub revision: String,
+    /// Whether it was only shown.
+    pub dry_run: bool,
+}
+
+impl UpdateInput {
+    /// An update of this id that changes nothing yet.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+
+    fn check(&self, entity: &Entity) -> Result<()> {
+        let (id, revision) = (&entity.id, &entity.source.revision);
+        if *self
+            == (Self {
+                dry_run: self.dry_run,
+                if_revision: self.if_revision.clone(),
+                ..Self::new(id)
+            })
+        {
+            return Err(Error::invalid("nothing to change was given"));
+        }
+        if let Some(stale) = self.if_revision.as_ref().filter(|&expected| expected != revision) {
+            return Err(Error::new(
+                ErrorCode::StaleRevision,
+                format!("{id} has changed since revision {stale}"),
+            )
+            .with_hint("read it again, then repeat the change")
+            .with_details(json!({ "revision": revision })));
+        }
+        let resolves = self.resolve.is_some() || self.resolve_file.is_some();
+        if !entity.kind.is_task() && (resolves || !self.blocked_by.is_empty()) {
+            let what = if resolves { "be resolved" } else { "be blocked" };
+            return Err(Error::invalid(format!(
+                "only work and bugs can {what}, and {id} is a {}",
+                entity.kind
+            )));
+        }
+        match self.blocked_by.iter().find(|id| self.unblock.contains(id)) {
+            Some(both) => {
+                Err(Error::invalid(format!("{both} is given both to block and to unblock")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn resolution(&self, plan: &Workspace) -> Result<Option<String>> {
+        match &self.resolve_file {
+            Some(path) => plan.read_text(path).map(Some),
+            None => Ok(self.resolve.clone()),
+        }
+    }
+}
+
+impl Edit for UpdateInput {
+    type Output = UpdateOutput;
+
+    fn is_dry_run(&self) -> bool {
+        self.dry_run
+    }
+
+    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+        self.resolve_file.iter().filter_map(|path| Need::content(path)).collect()
+    }
+
+    fn run(&self, plan: &Workspace) -> Result<Edited<UpdateOutput>> {
+        let node = plan.find(&self.id)?;
+        let entity = &plan.linked()[node];
+        self.check(entity)?;
+        let mut settings = self.set.settings(&self.unset, entity.kind, Some(entity))?;
+        let mut resolution = self.resolution(plan)?;
+        let found = matching::find(entity, &self.check, &self.uncheck)?;
+
+        // An item must not be finished on the strength of a tick that did not happen.
+        let mut withheld = Vec::new();
+        if !found.unmatched.is_empty() {
+            withheld.extend(
+                settings.extract_if(.., |(name, _)| name == "status").map(|(name, _)| name),
+            );
+            withheld.extend(resolution.take().map(|_| "resolve".to_owned()));
+        }
+
+        let (mut batch, mut warnings) = (Batch::new(plan), Vec::new());
+        let mut changes = batch.edit(entity, |draft| {
+            let mut changes = attributes::apply(draft, &settings)?;
+            if !found.marks.is_empty() {
+                draft.mark(&found.marks)?;
+                changes.extend(found.changes(entity));
+            }
+            warnings = attributes::warnings(plan, draft.entity(), &settings);
+            Ok(changes)
+        })?;
+        for id in &self.unblock {
+            match unblock(&mut batch, plan, node, id)? {
+                true => changes.push(FieldChange::new("blocked-by", id, FieldChange::REMOVED)),
+                false => warnings.push(format!("{} does not wait for {id}", entity.id)),
+            }
+        }
+        let revision = batch.edit(entity, |draft| {
+            for id in &self.blocked_by {
+                changes.extend(block(draft, id)?);
+            }
+            changes.extend(self.note.as_deref().map(|text| note(draft, text)).transpose()?);
+            changes.extend(
+                resolution
+                    .map(|text| resolve(draft, &text, plan.env().today.as_deref()))
+                    .transpose()?,
+            );
+            Ok(draft.entity().source.revision.clone())
+        })?;
+
+        let output = UpdateOutput {
+            id: entity.id.clone(),
+            kind: entity.kind,
+            file: plan.file(entity.path()),
+            path: entity.path().to_owned(),
+            changes,
+            matched: found.matched,
+            unmatched: found.unmatched,
+            withheld,
+            warnings,
+            revision,
+            dry_run: self.dry_run,
+        };
+        Ok(Edited::new(output, batch.finish()?.changes))
+    }
+}
+
+impl Workspace {
+    /// Changes one entity. Look at `unmatched` in the output: criteria that were not found are no error.
+    pub fn update(&mut self, input: &UpdateInput) -> Result<Edited<UpdateOutput>> {
+        self.edit(input)
+    }
+}
+
+fn declares(entity: &Entity, relation: Relation, id: &str) -> bool {
+    entity
+        .references
+        .iter()
+        .any(|reference| reference.relation == relation && reference.target == id)
+}
+
+fn block(draft: &mut Draft, id: &str) -> Result<Option<FieldChange>> {
+    if declares(draft.entity(), Relation::BlockedBy, id) {
+        return Ok(None);
+    }
+    draft.add_blocker(id)?;
+    Ok(Some(FieldChange::new("blocked-by", "", id)))
+}
+
+/// Removes the dependency from whichever of the two files declares it, and returns whether either did.
+fn unblock(batch: &mut Batch, plan: &Workspace, waiter: Node, id: &str) -> Result<bool> {
+    let (graph, mut found) = (plan.linked(), false);
+    let mut sides = vec![(&graph[waiter], Relation::BlockedBy, id)];
+    if let Target::Resolved(blocker) = graph.lookup(id) {
+        sides.push((&graph[blocker], Relation::Blocks, &graph[waiter].id));
+    }
+    for (entity, relation, other) in sides {
+        if declares(entity, relation, other) {
+            batch.edit(entity, |draft| draft.remove_dependency(relation, other))?;
+            found = true;
+        }
+    }
+    Ok(found)
+}
+
+fn note(draft: &mut Draft, text: &str) -> Result<FieldChange> {
+    if text.trim().is_empty() {
+        return Err(Error::invalid("the note is empty"));
+    }
+    draft.append(Known::Notes, &prose::note(text), |_| {})?;
+    Ok(FieldChange::new("note", "", "added"))
+}
+
+fn resolve(draft: &mut Draft, text: &str, today: Option<&str>) -> Result<FieldChange> {
+    let again = draft.entity().has_section(Known::Resolution);
+    let blocks = [
+        again.then(|| "---".to_owned()),
+        today.map(|day| format!("Completed: {day}")),
+        Some(prose::note(text)),
+    ];
+    let blocks: Vec<_> = blocks.into_iter().flatten().filter(|block| !block.is_empty()).collect();
+    draft.append(Known::Resolution, &blocks.join("\n\n"), |_| {})?;
+    Ok(if again {
+        FieldChange::new("resolution", "(appended)", "updated")
+    } else {
+        FieldChange::new("resolution", "", "added")
+    })
+}

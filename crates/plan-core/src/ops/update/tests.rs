@@ -1,0 +1,153 @@
+use serde_json::{Value, json};
+
+use crate::testing::*;
+use crate::{Error, ErrorCode};
+
+/// Updates WORK-001, which has `body`, beside two other items. Gives the output and the new body.
+fn update(body: &str, mut input: Value) -> Result<(Value, String), Error> {
+    let others = [
+        item("WORK-002", "", &needs(&["WORK-001"])),
+        item("WORK-003", "", ""),
+        item("WORK-004", "", ""),
+    ];
+    let mut plan = workspace(&[&[item("WORK-001", "status='ready'", body)], &others[..]].concat());
+    input["id"] = json!("WORK-001");
+    let output = try_call(&mut plan, "update", input)?;
+    let text = text_of(&plan, "WORK-001");
+    let body = text.split_once("WORK-001\n\n").unwrap().1.strip_suffix("{% /work %}\n").unwrap();
+    Ok((output, body.trim_end().to_owned()))
+}
+
+#[test]
+fn the_whole_text_wins_over_a_part() {
+    let (_, body) = update("- [ ] Tests pass\n- [ ] Tests", json!({ "check": "Tests" })).unwrap();
+    assert_eq!(body, "- [ ] Tests pass\n- [x] Tests");
+}
+
+#[test]
+fn one_already_as_asked_is_matched_without_a_change() {
+    let (output, body) =
+        update("- [ ] Tests pass\n- [x] Tests", json!({ "check": "Tests" })).unwrap();
+    assert_eq!(body, "- [ ] Tests pass\n- [x] Tests");
+    assert_eq!((&output["matched"], &output["changes"]), (&json!(["Tests"]), &json!([])));
+    assert_eq!(output["changedFiles"], json!({}));
+}
+
+#[test]
+fn an_unmatched_text_withholds_the_finish_but_not_the_rest() {
+    let input = json!({
+        "check": ["wrapped line", "Docs", "docs written"], "status": "done", "resolve": "x", "priority": "low"
+    });
+    let (output, body) =
+        update("- [ ] A wrapped\n  line\n- [ ] Docs built\n- [ ] Docs written", input).unwrap();
+    assert_eq!(body, "- [x] A wrapped\n  line\n- [ ] Docs built\n- [ ] Docs written");
+    assert_eq!(column(&output["changes"], "field"), "priority criterion");
+    assert_eq!(output["withheld"], json!(["status", "resolve"]));
+    assert_eq!(
+        output["unmatched"],
+        json!([
+            { "text": "Docs", "reason": "ambiguous", "candidates": ["Docs built", "Docs written"] },
+            { "text": "docs written", "reason": "not-found", "candidates": ["Docs written"] },
+        ])
+    );
+}
+
+#[test]
+fn twins_are_ticked_by_naming_each() {
+    let twins = "- [ ] Same\n- [~] Same";
+    assert_eq!(update(twins, json!({ "check": "Same" })).unwrap().1, twins);
+    assert_eq!(
+        update(twins, json!({ "check": ["Same", "Same"] })).unwrap().1,
+        "- [x] Same\n- [x] Same"
+    );
+}
+
+#[test]
+fn finishing_with_open_criteria_warns() {
+    let (output, _) = update("- [ ] a", json!({ "status": "Done" })).unwrap();
+    assert_eq!(output["warnings"], json!(["WORK-001 is done with 1 open criterion"]));
+}
+
+#[test]
+fn notes_and_resolutions_append_and_the_resolution_stays_last() {
+    let (_, once) = update("Text.", json!({ "resolve": "First." })).unwrap();
+    assert_eq!(once, "Text.\n\n## Resolution\n\nCompleted: 2026-03-02\n\nFirst.");
+    let (_, noted) = update(&once, json!({ "note": "One." })).unwrap();
+    let (output, twice) = update(&noted, json!({ "note": "Two.", "resolve": "Second." })).unwrap();
+    assert_eq!(
+        twice,
+        "Text.\n\n## Notes\n\nOne.\n\nTwo.\n\n## Resolution\n\nCompleted: 2026-03-02\n\nFirst.\n\n\
+         ---\n\nCompleted: 2026-03-02\n\nSecond."
+    );
+    assert_eq!(
+        output["changes"][1],
+        json!({ "field": "resolution", "old": "(appended)", "new": "updated" })
+    );
+}
+
+#[test]
+fn nothing_is_added_behind_an_open_fence() {
+    let error = update("## Notes\n```", json!({ "note": "lost" })).unwrap_err();
+    assert!(error.message.contains("fence at plan/WORK-001-a.md:6:1 never closes"), "{error}");
+}
+
+#[test]
+fn blocking_and_unblocking_round_trip() {
+    let (_, blocked) = update("Text.", json!({ "blockedBy": ["WORK-003", "WORK-004"] })).unwrap();
+    assert_eq!(blocked, format!("Text.\n\n{}", needs(&["WORK-003", "WORK-004"])));
+    assert_eq!(
+        update(&blocked, json!({ "unblock": ["WORK-004", "WORK-003"] })).unwrap().1,
+        "Text."
+    );
+}
+
+#[test]
+fn unblocking_keeps_the_other_references_of_an_item() {
+    let list = "## Needs\n- {% ref 'WORK-003' /%}, {% ref 'WORK-004' /%}: both\n- after {% ref 'WORK-003' /%} lands";
+    let (_, body) = update(list, json!({ "unblock": "WORK-003" })).unwrap();
+    assert_eq!(body, "## Needs\n- {% ref 'WORK-004' /%}: both\n- after WORK-003 lands");
+}
+
+#[test]
+fn unblocking_edits_the_file_that_declares_it() {
+    let mut plan = workspace(&[
+        item("WORK-001", "", ""),
+        item("WORK-002", "", "## Blocks\n- {% ref 'WORK-001' /%}"),
+    ]);
+    call(&mut plan, "update", json!({ "id": "WORK-001", "unblock": "WORK-002" }));
+    assert!(!text_of(&plan, "WORK-002").contains("Blocks"));
+}
+
+#[test]
+fn only_new_faults_are_refused() {
+    let code = |input| update("{% ref 'WORK-404' /%}", input).err().map(|error| error.code);
+    assert_eq!(code(json!({ "blockedBy": "WORK-003" })), None);
+    assert_eq!(code(json!({ "blockedBy": "WORK-002" })), Some(ErrorCode::CircularDependency));
+    assert_eq!(code(json!({ "blockedBy": "WORK-001" })), Some(ErrorCode::CircularDependency));
+    assert_eq!(code(json!({ "source": "SPEC-404" })), Some(ErrorCode::BrokenReference));
+    assert_eq!(code(json!({ "note": "{% ref \"X\" /%}" })), Some(ErrorCode::BrokenReference));
+    assert_eq!(
+        code(json!({ "ifRevision": "old", "status": "done" })),
+        Some(ErrorCode::StaleRevision)
+    );
+    for wrong in [
+        json!({}),
+        json!({ "status": "fixed" }),
+        json!({ "attrs": { "id": "A" } }),
+        json!({ "pr": "12" }),
+    ] {
+        assert_eq!(code(wrong), Some(ErrorCode::InvalidInput));
+    }
+}
+
+#[test]
+fn an_empty_value_removes_the_attribute() {
+    let mut plan = workspace(&[item("WORK-001", "owner='x' tags='a' status='ready'", "")]);
+    let output = call(
+        &mut plan,
+        "update",
+        json!({ "id": "WORK-001", "attrs": { "tags": "" }, "unset": "owner" }),
+    );
+    assert_eq!(column(&output["changes"], "new"), "(removed) (removed)");
+    assert_eq!(text_of(&plan, "WORK-001"), item("WORK-001", "status='ready'", "").1);
+}

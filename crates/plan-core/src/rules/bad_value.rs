@@ -1,0 +1,61 @@
+//! An attribute with a fixed list of values has another.
+
+use super::{Finding, Rule, Severity, each};
+use crate::Workspace;
+use crate::text::words::suggest;
+
+pub(super) const STATUS: Rule = Rule::new(
+    "invalid-status",
+    Severity::Error,
+    "`status` is not one that its type has.",
+    |plan| check(plan, "status"),
+);
+
+pub(super) const PRIORITY: Rule =
+    Rule::new("invalid-priority", Severity::Error, "`priority` is not a known one.", |plan| {
+        check(plan, "priority")
+    });
+
+pub(super) const SEVERITY: Rule = Rule::new(
+    "invalid-severity",
+    Severity::Error,
+    "A bug's `severity` is not a known one.",
+    |plan| check(plan, "severity"),
+);
+
+pub(super) const COMPLEXITY: Rule =
+    Rule::new("invalid-complexity", Severity::Error, "`complexity` is not a known one.", |plan| {
+        check(plan, "complexity")
+    });
+
+fn check(plan: &Workspace, name: &str) -> Vec<Finding> {
+    each(plan, |entity| {
+        let choices = entity.kind.choices(name)?;
+        let value = entity.get(name).filter(|value| !choices.contains(value))?;
+        let says = format!("has the invalid {name} \"{value}\"");
+        Some(Finding::at(entity, name, &says, suggest(value, choices)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::found;
+    use crate::testing::item;
+
+    #[test]
+    fn each_type_has_its_own_values() {
+        let files = [
+            item("WORK-001", "status='raedy' priority='HIGH' complexity='hard' severity='any'", ""),
+            item("BUG-001", "status='fixed' severity='high'", ""),
+        ];
+        assert_eq!(
+            found(STATUS, &files),
+            ["1:23 WORK-001 has the invalid status \"raedy\" (did you mean `ready`?)"]
+        );
+        assert_eq!(
+            [PRIORITY, SEVERITY, COMPLEXITY].map(|rule| found(rule, &files).len()),
+            [0, 1, 1]
+        );
+    }
+}

@@ -1,0 +1,38 @@
+use super::{Finding, Rule, Severity};
+use crate::Workspace;
+use crate::graph::Target;
+
+pub(super) const RULE: Rule =
+    Rule::new("duplicate-id", Severity::Error, "Two files have the same id.", check);
+
+fn check(plan: &Workspace) -> Vec<Finding> {
+    let graph = plan.linked();
+    let duplicates = graph.entities().filter_map(|(node, entity)| match graph.lookup(&entity.id) {
+        Target::Ambiguous(&[first, ..]) if first != node => Some((entity, graph[first].path())),
+        _ => None,
+    });
+    duplicates
+        .map(|(entity, first)| {
+            let says = format!("is also the id of {first}");
+            Finding::at(entity, entity.kind.id_attribute(), &says, "give one of them another id")
+                .target(plan.config().file(first))
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::found;
+    use crate::testing::item;
+
+    #[test]
+    fn the_later_file_is_reported() {
+        let first = item("WORK-001", "", "");
+        let second = ("plan/z.md".to_owned(), first.1.clone());
+        assert_eq!(
+            found(RULE, &[first, second]),
+            ["1:9 WORK-001 is also the id of plan/WORK-001-a.md (give one of them another id)"]
+        );
+    }
+}

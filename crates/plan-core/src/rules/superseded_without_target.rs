@@ -1,0 +1,39 @@
+use super::{Finding, Rule, Severity};
+use crate::Workspace;
+use crate::graph::EdgeKind;
+use crate::model::EntityType;
+
+pub(super) const RULE: Rule = Rule::new(
+    "superseded-without-target",
+    Severity::Warning,
+    "Superseded work has no `supersedes`, and nothing names it in theirs.",
+    check,
+);
+
+fn check(plan: &Workspace) -> Vec<Finding> {
+    let graph = plan.linked();
+    let unexplained = graph.entities().filter(|&(node, entity)| {
+        entity.kind == EntityType::Work
+            && entity.status() == "superseded"
+            && entity.get("supersedes").is_none()
+            && graph.referrers(node, EdgeKind::Supersedes).next().is_none()
+    });
+    let (says, hint) =
+        ("is superseded, but not by anything", "link it and its successor with `supersedes`");
+    unexplained.map(|(_, entity)| Finding::at(entity, "status", says, hint)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::found;
+    use crate::testing::item;
+
+    #[test]
+    fn a_link_from_either_side_satisfies_it() {
+        let old = item("WORK-001", "status='superseded'", "");
+        let linked = item("WORK-003", "status='superseded' supersedes='WORK-002'", "");
+        assert_eq!(found(RULE, &[old.clone(), linked]).len(), 1);
+        assert!(found(RULE, &[old, item("WORK-002", "supersedes='WORK-001'", "")]).is_empty());
+    }
+}

@@ -1,0 +1,47 @@
+use super::{Finding, Rule, Severity, each};
+use crate::edit::Splice;
+use crate::model::{Attribute, Entity};
+
+pub(super) const RULE: Rule = Rule {
+    fix: Some(|draft| {
+        let respell =
+            |attribute: &Attribute| Splice::replace(attribute.value_span.clone(), &attribute.value);
+        draft.splice(misspelled(draft.entity()).map(respell).collect(), |_| {})
+    }),
+    ..Rule::new(
+        "value-spelling",
+        Severity::Info,
+        "A value such as `Ready` is read as meant here, but other tools need it in lower case.",
+        |plan| each(plan, check),
+    )
+};
+
+fn misspelled(entity: &Entity) -> impl Iterator<Item = &Attribute> {
+    entity.attributes.iter().filter(|attribute| {
+        entity.kind.choice(&attribute.name, &attribute.value).is_some()
+            && entity.text(attribute.value_span.clone()) != attribute.value
+    })
+}
+
+fn check(entity: &Entity) -> impl Iterator<Item = Finding> {
+    misspelled(entity).map(|Attribute { name, value, value_span, .. }| {
+        let says = format!("spells its {name} \"{}\"", entity.text(value_span.clone()));
+        Finding::new(entity, value_span.clone(), &says, format!("write \"{value}\""))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::found;
+    use crate::testing::item;
+
+    #[test]
+    fn only_listed_values_have_a_spelling() {
+        let files = [item("WORK-001", "status='Ready' priority='high' assignee='Ready'", "")];
+        assert_eq!(
+            found(RULE, &files),
+            ["1:31 WORK-001 spells its status \"Ready\" (write \"ready\")"]
+        );
+    }
+}

@@ -1,0 +1,9 @@
+//! Where things are in a text: Markdown blocks, Markdoc tags and conflict markers, as byte spans.
+
+pub(crate) mod conflict;
+pub(crate) mod inline;
+mod mask;
+mod outline;
+pub(crate) mod tag;
+
+pub(crate) use outline::{Item, Outline};

@@ -1,0 +1,254 @@
+//! Markdoc tags: `{% name "primary" key="value" /%}`.
+
+use crate::text::{Span, lines};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    Open,
+    Close,
+    SelfClosing,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Tag<'a> {
+    /// Empty for a variable or an annotation.
+    pub name: &'a str,
+    pub form: Form,
+    /// The whole tag; for a malformed one, as far as it could be read.
+    pub span: Span,
+    pub fault: Option<Fault>,
+    /// What stands between the name and the closing delimiter.
+    arguments: Span,
+}
+
+/// Where and why a tag cannot be read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Fault {
+    pub at: usize,
+    pub cause: &'static str,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Argument<'a> {
+    /// None for the primary value, as in `{% ref "WORK-001" /%}`.
+    pub name: Option<&'a str>,
+    pub value: String,
+    /// From the name to the closing quote.
+    pub span: Span,
+    /// Inside the quotes, if there are any.
+    pub value_span: Span,
+}
+
+/// Where tags may start. `\{%` is text.
+pub(crate) fn starts(text: &str) -> impl Iterator<Item = usize> {
+    memchr::memmem::find_iter(text.as_bytes(), "{%")
+        .filter(|&at| text[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0)
+}
+
+/// Every tag that starts where `is_inert` does not hold.
+pub(crate) fn scan(text: &str, is_inert: impl Fn(usize) -> bool) -> Vec<Tag<'_>> {
+    let mut tags: Vec<Tag> = Vec::new();
+    for at in starts(text) {
+        let inside = tags.last().is_some_and(|last| last.fault.is_none() && at < last.span.end);
+        if !inside && !is_inert(at) {
+            tags.push(Tag::read(text, at));
+        }
+    }
+    tags
+}
+
+impl<'a> Tag<'a> {
+    /// Reads the tag whose `{%` is at `start`.
+    pub(crate) fn read(text: &'a str, start: usize) -> Self {
+        let mut at = skip(text, start + 2, char::is_whitespace);
+        let closes = text[at..].starts_with('/');
+        if closes {
+            at = skip(text, at + 1, |c| lines::BLANK.contains(&c));
+        }
+        let name_end = skip(text, at, is_name_char);
+        let (inner_end, end, fault) = match delimiter(text, name_end) {
+            Ok(at) => (at, at + 2, None),
+            Err(fault) => (fault.at, fault.at, Some(fault)),
+        };
+        let self_closing = text[name_end..inner_end].trim_end().strip_suffix('/');
+        let form = match self_closing {
+            _ if closes => Form::Close,
+            Some(_) => Form::SelfClosing,
+            None => Form::Open,
+        };
+        let arguments = name_end..self_closing.map_or(inner_end, |rest| name_end + rest.len());
+        Self { name: &text[at..name_end], form, span: start..end, fault, arguments }
+    }
+
+    pub(crate) fn arguments(&self, text: &'a str) -> Result<Vec<Argument<'a>>, Fault> {
+        self.fault.map_or(Ok(()), Err)?;
+        let text = &text[..self.arguments.end];
+        let mut found = Vec::new();
+        let mut start = skip(text, self.arguments.start, char::is_whitespace);
+        while start < text.len() {
+            let argument = argument(text, start)?;
+            start = skip(text, argument.span.end, char::is_whitespace);
+            found.push(argument);
+        }
+        Ok(found)
+    }
+}
+
+/// `value` as the inside of a string that `quote` encloses.
+pub(crate) fn escape(value: &str, quote: char) -> String {
+    let mut escaped = String::with_capacity(value.len());
+    for c in value.chars() {
+        match c {
+            '\n' => escaped.push_str("\\n"),
+            '\r' => escaped.push_str("\\r"),
+            '\t' => escaped.push_str("\\t"),
+            _ if c == '\\' || c == quote => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+fn unescape(inside: &str) -> String {
+    let mut value = String::with_capacity(inside.len());
+    let mut chars = inside.chars();
+    while let Some(c) = chars.next() {
+        match if c == '\\' { chars.next() } else { None } {
+            None => value.push(c),
+            Some('n') => value.push('\n'),
+            Some('r') => value.push('\r'),
+            Some('t') => value.push('\t'),
+            Some(quoted @ ('"' | '\'' | '\\')) => value.push(quoted),
+            Some(other) => value.extend(['\\', other]),
+        }
+    }
+    value
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '-' || c == '_'
+}
+
+fn skip(text: &str, at: usize, over: impl Fn(char) -> bool) -> usize {
+    text.len() - text[at..].trim_start_matches(over).len()
+}
+
+/// Finds the `%}` that ends a tag. It gives up at anything that no tag holds outside a string, so
+/// that a stray `{%` swallows nothing and a text full of them is still read in linear time.
+fn delimiter(text: &str, from: usize) -> Result<usize, Fault> {
+    const UNCLOSED: &str = "it is not closed with `%}`";
+    let mut at = from;
+    while let Some(c) = text[at..].chars().next() {
+        let rest = &text[at + c.len_utf8()..];
+        let cause = match c {
+            '%' if rest.starts_with('}') => return Ok(at),
+            '"' | '\'' => {
+                at = string_end(text, at)?;
+                continue;
+            }
+            '“' | '”' | '‘' | '’' | '„' => {
+                "it has a curly quote where a straight one belongs"
+            }
+            '\\' => "it has a backslash outside quotes",
+            '`' | '~' => UNCLOSED,
+            '{' if rest.starts_with('%') => UNCLOSED,
+            '\n' if lines::is_last(text, at + 1) => UNCLOSED,
+            _ => {
+                at += c.len_utf8();
+                continue;
+            }
+        };
+        return Err(Fault { at, cause });
+    }
+    Err(Fault { at, cause: UNCLOSED })
+}
+
+/// Just past the string whose opening quote is at `start`.
+fn string_end(text: &str, start: usize) -> Result<usize, Fault> {
+    let bytes = text.as_bytes();
+    let mut escaped = false;
+    for (at, &byte) in bytes.iter().enumerate().skip(start + 1) {
+        match byte {
+            b'\n' | b'\r' => break,
+            _ if byte == bytes[start] && !escaped => return Ok(at + 1),
+            _ => escaped = byte == b'\\' && !escaped,
+        }
+    }
+    Err(Fault { at: start, cause: "a quote is not closed on its line" })
+}
+
+fn argument(text: &str, start: usize) -> Result<Argument<'_>, Fault> {
+    let name_end = skip(text, start, is_name_char);
+    let equals = skip(text, name_end, char::is_whitespace);
+    let named = name_end > start && text[equals..].starts_with('=');
+    let at = if named { skip(text, equals + 1, char::is_whitespace) } else { start };
+    let name = named.then(|| &text[start..name_end]);
+    if text[at..].starts_with(['"', '\'']) {
+        let end = string_end(text, at)?;
+        if text[end..].starts_with(|c: char| !c.is_whitespace()) {
+            return Err(Fault { at: end, cause: "a space or a quote is missing before this" });
+        }
+        let value_span = at + 1..end - 1;
+        let value = unescape(&text[value_span.clone()]);
+        return Ok(Argument { name, value, span: start..end, value_span });
+    }
+    let end = bare_value_end(text, at)?;
+    Ok(Argument { name, value: text[at..end].to_owned(), span: start..end, value_span: at..end })
+}
+
+/// Just past a number, word, variable, array or object.
+fn bare_value_end(text: &str, start: usize) -> Result<usize, Fault> {
+    let (mut at, mut depth) = (start, 0usize);
+    while let Some(c) = text[at..].chars().next().filter(|c| depth > 0 || !c.is_whitespace()) {
+        match c {
+            '"' | '\'' if depth > 0 => {
+                at = string_end(text, at)?;
+                continue;
+            }
+            '"' | '\'' | '=' if depth == 0 => {
+                return Err(Fault { at: start, cause: "this is not `name=\"value\"`" });
+            }
+            '[' | '{' | '(' => depth += 1,
+            ']' | '}' | ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        at += c.len_utf8();
+    }
+    match at {
+        _ if depth > 0 => Err(Fault { at: start, cause: "a bracket is not closed" }),
+        _ if at == start => Err(Fault { at, cause: "a value is missing after `=`" }),
+        _ => Ok(at),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn values(text: &str) -> Result<Vec<String>, &'static str> {
+        let arguments = Tag::read(text, 0).arguments(text).map_err(|fault| fault.cause)?;
+        Ok(arguments.into_iter().map(|argument| argument.value).collect())
+    }
+
+    #[test]
+    fn reads_every_kind_of_value() {
+        let tag = "{%a \"p\"\n b = 'it\\'s' c=\"%} {%\" d=true e=[1, \"] \"]/%}";
+        assert_eq!(values(tag).unwrap(), ["p", "it's", "%} {%", "true", "[1, \"] \"]"]);
+        assert_eq!(Tag::read(tag, 0).form, Form::SelfClosing);
+    }
+
+    #[test]
+    fn names_the_cause_of_a_fault() {
+        assert!(values("{% a b=“c” %}").unwrap_err().contains("curly"));
+        assert!(values("{% a b=\"c %}").unwrap_err().contains("quote is not closed"));
+        assert!(values("{% a b=\"c\"\n\n%}").unwrap_err().contains("not closed with"));
+        assert!(values("{% a b= %}").unwrap_err().contains("value is missing"));
+    }
+
+    #[test]
+    fn a_stray_opening_hides_no_later_tag() {
+        let tags = scan("{% oops, it's {% ref \"A\" /%} \\{% no %}", |_| false);
+        let read: Vec<_> = tags.iter().map(|tag| (tag.name, tag.fault.is_none())).collect();
+        assert_eq!(read, [("oops", false), ("ref", true)]);
+    }
+}

@@ -1,0 +1,51 @@
+//! Fixtures cut to the minimum.
+
+use serde_json::Value;
+
+use crate::{EntityType, Error, Workspace};
+
+/// A file with one entity, whose type follows from its id. The body starts on line 5.
+pub(crate) fn item(id: &str, attributes: &str, body: &str) -> (String, String) {
+    let has_prefix =
+        |kind: &&EntityType| kind.prefix().is_some_and(|prefix| id.starts_with(prefix));
+    let kind = EntityType::ALL.iter().find(has_prefix).unwrap_or(&EntityType::Milestone);
+    let tag = format!("{kind} {}=\"{id}\" {attributes}", kind.id_attribute());
+    let text = format!("{{% {} %}}\n\n# About {id}\n\n{body}\n\n{{% /{kind} %}}\n", tag.trim());
+    (format!("plan/{id}-a.md"), text)
+}
+
+/// A Blocked by section.
+pub(crate) fn needs(ids: &[&str]) -> String {
+    let items: String = ids.iter().map(|id| format!("\n- {{% ref \"{id}\" /%}}")).collect();
+    format!("## Blocked by\n{items}")
+}
+
+pub(crate) fn workspace(files: &[(String, String)]) -> Workspace {
+    let mut plan = Workspace::from_files(files.iter().cloned()).unwrap();
+    plan.env_mut().today = Some("2026-03-02".to_owned());
+    plan
+}
+
+pub(crate) fn try_call(
+    plan: &mut Workspace,
+    operation: &str,
+    input: Value,
+) -> Result<Value, Error> {
+    plan.call(operation, &input.to_string()).map(|output| serde_json::from_str(&output).unwrap())
+}
+
+#[track_caller]
+pub(crate) fn call(plan: &mut Workspace, operation: &str, input: Value) -> Value {
+    try_call(plan, operation, input).unwrap()
+}
+
+/// One key of each object in a list, joined by spaces.
+pub(crate) fn column(list: &Value, key: &str) -> String {
+    let cell = |row: &Value| row[key].as_str().map_or_else(|| row[key].to_string(), str::to_owned);
+    list.as_array().unwrap().iter().map(cell).collect::<Vec<_>>().join(" ")
+}
+
+/// The text of the file that holds `id`.
+pub(crate) fn text_of(plan: &Workspace, id: &str) -> String {
+    plan.linked()[plan.find(id).unwrap()].source.text.clone()
+}

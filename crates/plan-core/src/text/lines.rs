@@ -1,0 +1,65 @@
+//! Lines, whichever of LF, CRLF and CR ends them.
+
+use super::Span;
+
+pub(crate) const BLANK: [char; 2] = [' ', '\t'];
+pub(crate) const BREAK: [char; 2] = ['\n', '\r'];
+
+/// Where the line that holds `at` starts.
+pub(crate) fn start(text: &str, at: usize) -> usize {
+    memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..at]).map_or(0, |found| found + 1)
+}
+
+/// Where the line that holds `at` ends, before its line ending.
+pub(crate) fn end(text: &str, at: usize) -> usize {
+    memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..]).map_or(text.len(), |found| at + found)
+}
+
+/// Where the line after the one that holds `at` starts.
+pub(crate) fn next(text: &str, at: usize) -> usize {
+    let end = end(text, at);
+    text.len().min(end + if text[end..].starts_with("\r\n") { 2 } else { 1 })
+}
+
+/// The lines of `within`, without their endings.
+pub(crate) fn spans(text: &str, within: Span) -> impl Iterator<Item = Span> {
+    let text = &text[..within.end];
+    std::iter::successors(Some(within.start), |&at| Some(next(text, at)))
+        .take_while(|&at| at < text.len())
+        .map(|at| at..end(text, at))
+}
+
+/// The lines of `text`, without their endings.
+pub(crate) fn split(text: &str) -> impl Iterator<Item = &str> {
+    spans(text, 0..text.len()).map(|line| &text[line])
+}
+
+/// Whether only blanks stand before `at` on its line.
+pub(crate) fn is_first(text: &str, at: usize) -> bool {
+    text[..at].trim_end_matches(BLANK).chars().next_back().is_none_or(|c| BREAK.contains(&c))
+}
+
+/// Whether only blanks stand after `at` on its line.
+pub(crate) fn is_last(text: &str, at: usize) -> bool {
+    text[at..].trim_start_matches(BLANK).chars().next().is_none_or(|c| BREAK.contains(&c))
+}
+
+/// The line ending that new text at `at` should use to match its neighbours.
+pub(crate) fn ending_near(text: &str, at: usize) -> &'static str {
+    let after = &text[end(text, at)..];
+    let before = &text[..start(text, at)];
+    match after.as_bytes() {
+        [b'\r', b'\n', ..] => "\r\n",
+        [b'\r', ..] => "\r",
+        [] if before.ends_with("\r\n") => "\r\n",
+        [] if before.ends_with('\r') => "\r",
+        _ => "\n",
+    }
+}
+
+/// `span` without the white space at either end.
+pub(crate) fn trim(text: &str, span: Span) -> Span {
+    let kept = text[span.clone()].trim_end();
+    let end = span.start + kept.len();
+    end - kept.trim_start().len()..end
+}

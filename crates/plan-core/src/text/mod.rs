@@ -1,0 +1,12 @@
+//! Text and places in it. Nothing here knows about plans.
+
+pub(crate) mod lines;
+pub(crate) mod path;
+mod source;
+pub(crate) mod words;
+
+pub use source::revision;
+pub(crate) use source::{Encoding, Source};
+
+/// A range of bytes in a file's decoded text.
+pub(crate) type Span = std::ops::Range<usize>;

@@ -1,0 +1,163 @@
+//! A file's decoded text, and how to get back to its bytes.
+
+use std::sync::OnceLock;
+
+use super::lines;
+
+/// The revision of a file with these bytes, as `show` reports it and an edit expects it.
+///
+/// It detects change; it is not a cryptographic hash.
+pub fn revision(bytes: &[u8]) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Encoding {
+    #[default]
+    Utf8,
+    Utf8WithBom,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
+        let units = || std::iter::once(0xFEFF).chain(text.encode_utf16());
+        match self {
+            Self::Utf8 => text.as_bytes().to_vec(),
+            Self::Utf8WithBom => ["\u{FEFF}", text].concat().into_bytes(),
+            Self::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+/// A line and a column, both from 1. Columns count Unicode scalar values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    /// From the project root.
+    pub path: String,
+    /// Without any byte order mark.
+    pub text: String,
+    pub encoding: Encoding,
+    pub revision: String,
+    /// Where the first byte that could not be decoded stood.
+    pub undecodable_at: Option<usize>,
+    /// Known positions, so that finding another takes a bounded walk even on one huge line.
+    landmarks: OnceLock<Vec<(usize, Position)>>,
+}
+
+impl Source {
+    pub(crate) fn decode(path: String, mut bytes: Vec<u8>) -> Self {
+        let revision = revision(&bytes);
+        let (encoding, (text, undecodable_at)) = match bytes[..] {
+            [0xFF, 0xFE, ..] => (Encoding::Utf16Le, utf16(&bytes[2..], u16::from_le_bytes)),
+            [0xFE, 0xFF, ..] => (Encoding::Utf16Be, utf16(&bytes[2..], u16::from_be_bytes)),
+            [0xEF, 0xBB, 0xBF, ..] => (Encoding::Utf8WithBom, utf8(bytes.split_off(3))),
+            _ => (Encoding::Utf8, utf8(bytes)),
+        };
+        Self { path, text, encoding, revision, undecodable_at, landmarks: OnceLock::new() }
+    }
+
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+
+    pub(crate) fn position(&self, at: usize) -> Position {
+        let landmarks = self.landmarks.get_or_init(|| self.find_landmarks());
+        let (from, known) = landmarks[landmarks.partition_point(|(start, _)| *start <= at) - 1];
+        let column = known.column + self.text.get(from..at).map_or(0, |text| text.chars().count());
+        Position { column, ..known }
+    }
+
+    /// `path:line:column`, for messages.
+    pub(crate) fn place(&self, at: usize) -> String {
+        let Position { line, column } = self.position(at);
+        format!("{}:{line}:{column}", self.path)
+    }
+
+    fn find_landmarks(&self) -> Vec<(usize, Position)> {
+        const STRIDE: usize = 1024;
+        let mut found = Vec::new();
+        for (span, line) in lines::spans(&self.text, 0..self.text.len()).zip(1..) {
+            let (mut at, mut column) = (span.start, 1);
+            found.push((at, Position { line, column }));
+            while at + STRIDE < span.end {
+                let next = self.text.floor_char_boundary(at + STRIDE);
+                column += self.text[at..next].chars().count();
+                at = next;
+                found.push((at, Position { line, column }));
+            }
+        }
+        if found.is_empty() {
+            found.push((0, Position { line: 1, column: 1 }));
+        }
+        found
+    }
+}
+
+fn utf8(bytes: Vec<u8>) -> (String, Option<usize>) {
+    match String::from_utf8(bytes) {
+        // UTF-16 without its byte order mark passes for UTF-8 with a NUL beside each letter.
+        Ok(text) if text.as_bytes().iter().take(4).any(|&byte| byte == 0) => {
+            (text.replace('\0', ""), Some(0))
+        }
+        Ok(text) => (text, None),
+        Err(error) => {
+            let text = String::from_utf8_lossy(error.as_bytes()).replace('\0', "");
+            let at = text.floor_char_boundary(error.utf8_error().valid_up_to());
+            (text, Some(at))
+        }
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, Option<usize>) {
+    let (pairs, odd) = bytes.as_chunks();
+    let (mut text, mut bad) = (String::new(), None);
+    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
+        bad = bad.or(decoded.is_err().then_some(text.len()));
+        text.push(decoded.unwrap_or(char::REPLACEMENT_CHARACTER));
+    }
+    let bad = bad.or((!odd.is_empty()).then_some(text.len()));
+    (text, bad)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn source(bytes: impl Into<Vec<u8>>) -> Source {
+        Source::decode("a.md".into(), bytes.into())
+    }
+
+    #[test]
+    fn every_encoding_round_trips() {
+        use Encoding::*;
+        for encoding in [Utf8, Utf8WithBom, Utf16Le, Utf16Be] {
+            let bytes = encoding.encode("né 😀\r\n");
+            let read = source(bytes.clone());
+            assert_eq!((read.text.as_str(), read.undecodable_at), ("né 😀\r\n", None));
+            assert_eq!(read.bytes(), bytes);
+        }
+    }
+
+    #[test]
+    fn undecodable_bytes_are_located() {
+        assert_eq!(source(*b"ok\ncaf\xE9").undecodable_at, Some(6));
+        assert_eq!(source(*b"\xFF\xFEa\0\0\xD8").undecodable_at, Some(1));
+        assert_eq!(source(*b"a\0b\0").undecodable_at, Some(0));
+    }
+
+    #[test]
+    fn columns_count_characters_after_any_line_ending() {
+        let text = format!("a\r\nb\rc\n{}x", "é".repeat(3000));
+        assert_eq!(source(text.clone()).place(text.len() - 1), "a.md:4:3001");
+        assert_eq!(source("").place(0), "a.md:1:1");
+    }
+}

@@ -1,0 +1,45 @@
+//! Small helpers for messages and typed-in text.
+
+/// `text` on one line, with single spaces.
+pub(crate) fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// "a", "a or b", "a, b or c".
+pub(crate) fn either<S: AsRef<str>>(choices: &[S]) -> String {
+    let choices: Vec<_> = choices.iter().map(AsRef::as_ref).collect();
+    match choices.split_last() {
+        Some((last, [])) => (*last).to_owned(),
+        Some((last, rest)) => format!("{} or {last}", rest.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// "1 criterion", "2 criteria".
+pub(crate) fn count(n: usize, one: &str, many: &str) -> String {
+    format!("{n} {}", if n == 1 { one } else { many })
+}
+
+/// The choices that `typed` could be a slip for, nearest first.
+pub(crate) fn similar<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    // The distance is quadratic in the length, and nobody mistypes a page.
+    const MAX_BYTES: usize = 100;
+    let typed = typed.to_lowercase();
+    let allowed = (typed.len() / 3).clamp(1, 3);
+    let mut near: Vec<_> = choices
+        .into_iter()
+        .filter(|choice| choice.len() <= MAX_BYTES && choice.len().abs_diff(typed.len()) <= allowed)
+        .map(|choice| (strsim::osa_distance(&typed, &choice.to_lowercase()), choice))
+        .filter(|(distance, _)| *distance <= allowed)
+        .collect();
+    near.sort_unstable();
+    near.into_iter().map(|(_, choice)| choice).collect()
+}
+
+/// A hint for a word that is not among `choices`: the likely one, or else all of them.
+pub(crate) fn suggest(typed: &str, choices: &[&str]) -> String {
+    match similar(typed, choices.iter().copied()).first() {
+        Some(likely) => format!("did you mean `{likely}`?"),
+        None => format!("use {}", either(choices)),
+    }
+}

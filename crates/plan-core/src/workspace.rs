@@ -1,0 +1,229 @@
+//! A set of parsed files, and the graph over them.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use serde_json::json;
+
+use crate::graph::{Graph, Node, Target};
+use crate::text::{Source, path, words};
+use crate::{
+    Change, Config, Document, Edit, Edited, Env, Error, ErrorCode, HostFile, Request, Result,
+    limits,
+};
+
+/// A plan in memory: its files, read as one graph.
+///
+/// Every operation is a method here. Cloning is cheap, and clones do not affect each other.
+#[derive(Debug, Clone, Default)]
+pub struct Workspace {
+    config: Arc<Config>,
+    documents: Arc<BTreeMap<String, Document>>,
+    /// Built on first use, and shared with clones until one of them changes.
+    graph: Arc<OnceLock<Graph>>,
+    env: Env,
+}
+
+impl Workspace {
+    /// Opens files given as `(path, content)`, with paths from the project root.
+    ///
+    /// A `plan.toml` among them is obeyed. Files outside the plan's folders are kept but not parsed.
+    /// Only a path that leaves the project, a wrong configuration or too many files is an error.
+    pub fn from_files<P, C>(files: impl IntoIterator<Item = (P, C)>) -> Result<Self>
+    where
+        P: AsRef<str>,
+        C: Into<Vec<u8>>,
+    {
+        let files = files
+            .into_iter()
+            .map(|(path, content)| Ok((file_path(path.as_ref())?, content.into())));
+        let files: BTreeMap<String, Vec<u8>> = files.collect::<Result<_>>()?;
+        check_file_count(files.len())?;
+        let config = Config::load(|name| Ok(files.get(name).cloned()))?;
+        let parse = |(path, bytes)| Document::parse(path, bytes, &config);
+        let documents: Vec<_> = files.into_iter().map(parse).collect();
+        Ok(Self::new(config, documents))
+    }
+
+    /// Joins documents that were parsed with this `config`.
+    pub fn new(config: Config, documents: impl IntoIterator<Item = Document>) -> Self {
+        let documents =
+            documents.into_iter().map(|document| (document.path().to_owned(), document));
+        Self {
+            config: Arc::new(config),
+            documents: Arc::new(documents.collect()),
+            ..Self::default()
+        }
+    }
+
+    /// Adds or replaces one file. No other is parsed again, unless this one is the configuration.
+    pub fn set_file(&mut self, path: &str, content: impl Into<Vec<u8>>) -> Result<()> {
+        let path = file_path(path)?;
+        check_file_count(self.documents.len() + usize::from(!self.documents.contains_key(&path)))?;
+        let document = Document::parse(path.clone(), content, &self.config);
+        self.change_file(&path, Some(document))
+    }
+
+    /// Removes one file, and returns whether it was there.
+    pub fn remove_file(&mut self, path: &str) -> Result<bool> {
+        let path = file_path(path)?;
+        let found = self.documents.contains_key(&path);
+        self.change_file(&path, None).map(|()| found)
+    }
+
+    /// The file at this path from the project root.
+    pub fn document(&self, path: &str) -> Option<&Document> {
+        self.documents.get(path)
+    }
+
+    /// Every file, in the order of their paths.
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.documents.values()
+    }
+
+    /// The project's settings.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// What the host has said about the world outside the plan.
+    pub fn env(&self) -> &Env {
+        &self.env
+    }
+
+    /// Lets the host state today's date, and more.
+    pub fn env_mut(&mut self) -> &mut Env {
+        &mut self.env
+    }
+
+    /// Runs an edit and, unless it is a dry run, applies it here. The host saves the changes.
+    pub fn edit<E: Edit + ?Sized>(&mut self, edit: &E) -> Result<Edited<E::Output>> {
+        let edited = edit.run(self)?;
+        if !edit.is_dry_run() {
+            self.apply(&edited.changes)?;
+        }
+        Ok(edited)
+    }
+
+    /// Runs an operation by name, with JSON in and out.
+    ///
+    /// The result of an edit gains `changedFiles`, which maps each path to its new text, or to
+    /// `null` for a removed file. A dry run lists them too, but applies nothing.
+    pub fn call(&mut self, operation: &str, input: &str) -> Result<String> {
+        let request = Request::parse(operation, input)?;
+        let Edited { output: mut json, changes } = self.edit(&request)?;
+        if request.is_edit() {
+            let files: BTreeMap<_, _> = changes.iter().map(|c| (c.path(), c.text())).collect();
+            // Every output is an object with at least one key, so one more goes before its brace.
+            json.pop();
+            json.push_str(&format!(",\"changedFiles\":{}}}", json!(files)));
+        }
+        Ok(json)
+    }
+
+    pub(crate) fn apply(&mut self, changes: &[Change]) -> Result<()> {
+        for change in changes {
+            match change.bytes() {
+                Some(bytes) => self.set_file(change.path(), bytes)?,
+                None => drop(self.remove_file(change.path())?),
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts or removes a document that is not the configuration.
+    pub(crate) fn put(&mut self, path: &str, document: Option<Document>) {
+        let documents = Arc::make_mut(&mut self.documents);
+        match document {
+            Some(document) => documents.insert(path.to_owned(), document),
+            None => documents.remove(path),
+        };
+        self.graph = Arc::default();
+    }
+
+    fn change_file(&mut self, path: &str, document: Option<Document>) -> Result<()> {
+        if !Config::FILES.contains(&path) {
+            self.put(path, document);
+            return Ok(());
+        }
+        let mut next = self.clone();
+        next.put(path, document);
+        let config = Config::load(|name| Ok(next.document(name).map(|file| file.source.bytes())))?;
+        // The bytes of a file that could not be read are gone, so it stays as it is.
+        let reparse = |old: &Document| match old.doubt() {
+            Some(_) => old.clone(),
+            None => Document::parse(old.path(), old.source.bytes(), &config),
+        };
+        let documents: Vec<_> = next.documents().map(reparse).collect();
+        *self = Self { env: next.env, ..Self::new(config, documents) };
+        Ok(())
+    }
+
+    pub(crate) fn linked(&self) -> &Graph {
+        self.graph.get_or_init(|| Graph::new(self.documents()))
+    }
+
+    /// `path` from the folder that it was found in.
+    pub(crate) fn file(&self, path: &str) -> String {
+        self.config.file(path).to_owned()
+    }
+
+    /// The one entity with exactly this id.
+    pub(crate) fn find(&self, id: &str) -> Result<Node> {
+        let graph = self.linked();
+        match graph.lookup(id) {
+            Target::Resolved(node) => Ok(node),
+            Target::Ambiguous(nodes) => {
+                let paths: Vec<_> = nodes.iter().map(|&node| graph[node].path()).collect();
+                let message = format!("{id} is the id of several files: {}", paths.join(", "));
+                Err(Error::new(ErrorCode::AmbiguousId, message)
+                    .with_hint("give all but one of them another id")
+                    .with_details(json!({ "candidates": paths })))
+            }
+            Target::Missing => {
+                Err(graph.unread(id).and_then(Document::doubt).unwrap_or_else(|| {
+                    let near = graph.nearest(id);
+                    let hint = match near.is_empty() {
+                        true => "`list` and `search` show the ids".to_owned(),
+                        false => format!("did you mean {}?", words::either(&near)),
+                    };
+                    Error::new(ErrorCode::NotFound, format!("no entity has the id {id}"))
+                        .with_hint(hint)
+                        .with_details(json!({ "candidates": near }))
+                }))
+            }
+        }
+    }
+
+    /// The text of any file of the project, from the host or from the workspace's own.
+    pub(crate) fn read_text(&self, given: &str) -> Result<String> {
+        let path = path::normalize(given)?;
+        let decoded;
+        let source = match (self.env.files.get(&path), self.document(&path)) {
+            (Some(HostFile::Content(bytes)), _) => {
+                decoded = Source::decode(path, bytes.clone());
+                &decoded
+            }
+            (_, Some(document)) => &*document.source,
+            _ => return Err(Error::invalid(format!("there is no file `{given}` in the project"))),
+        };
+        match source.undecodable_at {
+            Some(at) => Err(Error::invalid(format!("{}: the file is not UTF-8", source.place(at)))),
+            None => Ok(source.text.clone()),
+        }
+    }
+}
+
+fn file_path(given: &str) -> Result<String> {
+    Some(path::normalize(given)?)
+        .filter(|path| !path.is_empty())
+        .ok_or_else(|| Error::invalid(format!("`{given}` is not the path of a file")))
+}
+
+fn check_file_count(count: usize) -> Result<()> {
+    if count > limits::FILES {
+        let message = format!("{count} files are over the limit of {}", limits::FILES);
+        return Err(Error::new(ErrorCode::LimitExceeded, message));
+    }
+    Ok(())
+}
