@@ -1,1 +1,47 @@
-//! plangraph.
+//! Plan files on disk.
+//!
+//! A [`Project`] finds the plan folder, reads it on all cores, and runs the operations of
+//! [`plan_core`] on it. Every call sees the files as they are now. Every write takes a lock that other
+//! processes respect, and leaves each file either old or new, however it is interrupted.
+//!
+//! ```
+//! use plan_store::Project;
+//! use plan_store::ops::{CreateInput, NewItem, NextInput, UpdateInput};
+//! use plan_core::EntityType;
+//!
+//! # let root = tempfile::tempdir().unwrap();
+//! # let folder = root.path().join("plan");
+//! # std::fs::create_dir(&folder).unwrap();
+//! let project = Project::open(folder)?;
+//!
+//! let mut item = NewItem::new(EntityType::Work, "Add the idle timer");
+//! item.set.status = Some("ready".into());
+//! item.criteria.push("An idle user is signed out".into());
+//! let created = project.create(&CreateInput::new([item]))?.first;
+//! assert_eq!(created.path, "plan/work/WORK-001-add-the-idle-timer.md");
+//!
+//! let mut finish = UpdateInput::new(created.id);
+//! finish.check.push("signed out".into());
+//! finish.set.status = Some("done".into());
+//! project.update(&finish)?;
+//! assert_eq!(project.next(&NextInput::default())?.total, 0);
+//! # Ok::<(), plan_store::Error>(())
+//! ```
+
+mod commit;
+mod env;
+mod error;
+mod journal;
+mod layout;
+mod locate;
+mod lock;
+mod methods;
+mod project;
+mod scan;
+mod table;
+mod walk;
+
+pub use env::today;
+pub use plan_core::{Error, ErrorCode, Result, ops};
+pub use project::Project;
+pub use table::signatures;

@@ -1,0 +1,222 @@
+//! Puts changes on disk so that, whenever it stops, each file is old or new and the set is all or none.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use plan_core::{Change, Error, ErrorCode, Result};
+
+use crate::error::{Describe, if_present};
+use crate::journal::{Journal, State};
+use crate::layout::Layout;
+use crate::lock::Lock;
+
+/// The right to write. It exists only while the lock is held, and after recovery.
+pub(crate) struct Writer<'a> {
+    layout: &'a Layout,
+    _lock: Lock,
+    /// Runs before each step that changes the disk. Tests make it fail, or never return.
+    before_step: &'a dyn Fn() -> io::Result<()>,
+}
+
+impl<'a> Writer<'a> {
+    /// Takes the lock, and finishes any write that was interrupted.
+    pub(crate) fn begin(layout: &'a Layout) -> Result<Self> {
+        Self::begin_with(layout, &|| Ok(()))
+    }
+
+    fn begin_with(layout: &'a Layout, before_step: &'a dyn Fn() -> io::Result<()>) -> Result<Self> {
+        let writer = Self { layout, _lock: Lock::take(&layout.state())?, before_step };
+        if let Some(journal) = Journal::read(layout)? {
+            writer.finish(&journal)?;
+        }
+        Ok(writer)
+    }
+
+    pub(crate) fn commit(&self, changes: &[Change]) -> Result<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let journal = Journal::of(changes);
+        if let Err(error) = self.prepare(changes, &journal) {
+            // Gives the space back. What is left if this fails too goes with the next write.
+            let _ = self.clear_staging();
+            return Err(error);
+        }
+        if changes.len() == 1 {
+            self.put(&journal, 0)?;
+            return self.sync_folders(&journal);
+        }
+        self.finish(&journal).map_err(|error| match error.code {
+            ErrorCode::Io => {
+                error.with_hint("the change is recorded, and the next write will complete it")
+            }
+            _ => error,
+        })
+    }
+
+    /// All that can fail for lack of space or permission, done while nothing has changed yet.
+    fn prepare(&self, changes: &[Change], journal: &Journal) -> Result<()> {
+        self.clear_staging()?;
+        for (index, change) in changes.iter().enumerate() {
+            let place = self.layout.place(change.path())?;
+            let folder = place.parent().unwrap_or(&place);
+            self.step("write", &place, || {
+                fs::create_dir_all(folder)?;
+                check_writable(folder)?;
+                let Some(bytes) = change.bytes() else { return Ok(()) };
+                write_synced(&Journal::staged(self.layout, index), &bytes, Some(&place))
+            })?;
+        }
+        // Editors take no lock, so look once more, as late as possible.
+        for entry in &journal.entries {
+            if entry.state(self.layout)? != State::Pending {
+                return Err(match entry.old {
+                    None => Error::new(
+                        ErrorCode::FileExists,
+                        format!("{} is already there", entry.path),
+                    ),
+                    Some(_) => Error::new(
+                        ErrorCode::StaleRevision,
+                        format!("{} changed meanwhile", entry.path),
+                    )
+                    .with_hint("nothing was written; try again"),
+                });
+            }
+        }
+        if changes.len() > 1 {
+            let (draft, path) =
+                (Journal::staging(self.layout).join("journal"), Journal::path(self.layout));
+            self.step("write", &draft, || {
+                write_synced(&draft, &serde_json::to_vec(journal)?, None)
+            })?;
+            sync_folder(&Journal::staging(self.layout));
+            self.step("write", &path, || fs::rename(&draft, &path))?;
+            sync_folder(&self.layout.state());
+        }
+        Ok(())
+    }
+
+    /// Applies what is left of a journal. A file that someone has edited since stays as they left it.
+    fn finish(&self, journal: &Journal) -> Result<()> {
+        let mut kept = Vec::new();
+        for (index, entry) in journal.entries.iter().enumerate() {
+            let staged = Journal::staged(self.layout, index);
+            let was_moved = entry.new.is_some() && !staged.exists();
+            match (entry.state(self.layout)?, &entry.new) {
+                (State::Pending, _) if !was_moved => self.put(journal, index)?,
+                (State::Overtaken, Some(new)) if !was_moved => {
+                    let aside = self.layout.state().join(format!("unapplied-{new}"));
+                    self.step("write", &aside, || fs::rename(&staged, &aside))?;
+                    kept.push(format!("{} (its new text is in {})", entry.path, aside.display()));
+                }
+                _ => {}
+            }
+        }
+        self.sync_folders(journal)?;
+        let path = Journal::path(self.layout);
+        self.step("remove", &path, || fs::remove_file(&path))?;
+        sync_folder(&self.layout.state());
+        if kept.is_empty() {
+            return Ok(());
+        }
+        let message = format!(
+            "an interrupted write could not be applied to files edited since: {}",
+            kept.join(", ")
+        );
+        Err(Error::new(ErrorCode::StaleRevision, message)
+            .with_hint("take over what you need, then run this again"))
+    }
+
+    fn put(&self, journal: &Journal, index: usize) -> Result<()> {
+        let entry = &journal.entries[index];
+        let place = self.layout.place(&entry.path)?;
+        match entry.new {
+            Some(_) => {
+                self.step("write", &place, || rename(&Journal::staged(self.layout, index), &place))
+            }
+            None => self.step("remove", &place, || fs::remove_file(&place)),
+        }
+    }
+
+    fn sync_folders(&self, journal: &Journal) -> Result<()> {
+        let places: Vec<_> = journal
+            .entries
+            .iter()
+            .map(|entry| self.layout.place(&entry.path))
+            .collect::<Result<_>>()?;
+        places
+            .iter()
+            .filter_map(|place| place.parent())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .for_each(sync_folder);
+        Ok(())
+    }
+
+    /// The folder itself stays, since readers take a change in its parent for a journal's coming or going.
+    fn clear_staging(&self) -> Result<()> {
+        let staging = Journal::staging(self.layout);
+        self.step("clear", &staging, || {
+            if staging.is_symlink() {
+                fs::remove_file(&staging)?;
+            }
+            fs::create_dir_all(&staging)?;
+            fs::read_dir(&staging)?.try_for_each(|entry| fs::remove_file(entry?.path()))
+        })
+    }
+
+    fn step(&self, action: &str, path: &Path, step: impl FnOnce() -> io::Result<()>) -> Result<()> {
+        (self.before_step)().and_then(|()| step()).or_cannot(action, path)
+    }
+}
+
+/// Writes a new file, with the mode and owner of `like` if that exists.
+fn write_synced(path: &Path, bytes: &[u8], like: Option<&Path>) -> io::Result<()> {
+    let mut file = File::create_new(path)?;
+    if let Some(old) = like.map_or(Ok(None), |like| if_present(fs::metadata(like)))? {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::MetadataExt;
+            // Only root may give a file away, and only root would otherwise take one over.
+            let _ = std::os::unix::fs::fchown(&file, Some(old.uid()), Some(old.gid()));
+        }
+        file.set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.sync_all()
+}
+
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let folder = to.parent().unwrap_or(to);
+    fs::create_dir_all(folder)?;
+    match fs::rename(from, to) {
+        Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+            let copy = tempfile::NamedTempFile::new_in(folder)?;
+            fs::copy(from, copy.path())?;
+            copy.as_file().sync_all()?;
+            copy.persist(to)?;
+            fs::remove_file(from)
+        }
+        other => other,
+    }
+}
+
+/// Makes a rename survive a power cut. Some systems cannot, and the write is no less done there.
+fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+#[cfg(unix)]
+fn check_writable(folder: &Path) -> io::Result<()> {
+    Ok(rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)?)
+}
+
+#[cfg(not(unix))]
+fn check_writable(folder: &Path) -> io::Result<()> {
+    tempfile::tempfile_in(folder).map(drop)
+}

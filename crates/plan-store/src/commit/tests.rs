@@ -1,0 +1,113 @@
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use plan_core::revision;
+
+use super::*;
+use crate::scan::{Scan, Trust};
+
+const OLD: &str = "a=old b=old";
+const NEW: &str = "a=new c=new";
+
+struct Fixture {
+    layout: Layout,
+    _folder: tempfile::TempDir,
+}
+
+impl Fixture {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let layout = Layout::read(&fs::canonicalize(folder.path()).unwrap(), None).unwrap();
+        fs::create_dir(layout.dir()).unwrap();
+        ["a.md", "b.md"].iter().for_each(|name| fs::write(layout.dir().join(name), "old").unwrap());
+        Self { layout, _folder: folder }
+    }
+
+    /// Changes a, removes b and adds c, with `fault` striking before step `at`. Returns whether it did.
+    fn write(&self, count: usize, at: usize, fault: fn() -> io::Result<()>) -> bool {
+        let (old, new) = (Some(revision(b"old")), Some("new".to_owned()));
+        let changes = [
+            Change::new("plan/a.md".into(), old.clone(), new.clone()),
+            Change::new("plan/b.md".into(), old, None),
+            Change::new("plan/c.md".into(), None, new),
+        ];
+        let steps = Cell::new(0);
+        let before_step = || if steps.replace(steps.get() + 1) >= at { fault() } else { Ok(()) };
+        let write = || Writer::begin_with(&self.layout, &before_step)?.commit(&changes[..count]);
+        !matches!(catch_unwind(AssertUnwindSafe(write)), Ok(Ok(())))
+    }
+
+    fn as_read(&self) -> String {
+        let plan = Scan::default().refresh(&self.layout, Trust::BytesOnly).unwrap();
+        plan.documents()
+            .map(|file| format!("{}={}", &file.path()[5..6], file.text()))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
+
+fn die() -> io::Result<()> {
+    resume_unwind(Box::new(()))
+}
+
+fn full() -> io::Result<()> {
+    Err(io::ErrorKind::StorageFull.into())
+}
+
+#[test]
+fn a_write_stopped_at_any_step_is_all_or_nothing() {
+    for (count, new) in [(1, "a=new b=old"), (3, NEW)] {
+        for fault in [die, full] {
+            let mut outcomes = Vec::new();
+            for at in 0.. {
+                let fixture = Fixture::new();
+                let stopped = fixture.write(count, at, fault);
+                let seen = fixture.as_read();
+                Writer::begin(&fixture.layout).unwrap();
+                assert!(!Journal::path(&fixture.layout).exists());
+                assert_eq!(fixture.as_read(), seen, "recovery does what readers saw, at step {at}");
+                outcomes.push(seen);
+                if !stopped {
+                    break;
+                }
+            }
+            outcomes.dedup();
+            assert_eq!(outcomes, [OLD, new]);
+        }
+    }
+}
+
+#[test]
+fn recovery_keeps_an_edit_made_since_and_the_text_that_it_displaces() {
+    let fixture = Fixture::new();
+    assert!(fixture.write(3, 6, die) && Journal::path(&fixture.layout).exists());
+    fs::write(fixture.layout.dir().join("a.md"), "mine").unwrap();
+    let error = Writer::begin(&fixture.layout).err().unwrap();
+    let aside = fixture.layout.state().join(format!("unapplied-{}", revision(b"new")));
+    assert!(error.message.contains(aside.to_str().unwrap()), "{error}");
+    assert_eq!(
+        (fs::read_to_string(aside).unwrap(), fixture.as_read()),
+        ("new".into(), "a=mine c=new".into())
+    );
+    Writer::begin(&fixture.layout).unwrap();
+}
+
+#[test]
+fn a_file_that_changed_after_it_was_read_is_not_overwritten() {
+    let fixture = Fixture::new();
+    fs::write(fixture.layout.dir().join("b.md"), "mine").unwrap();
+    assert!(fixture.write(3, usize::MAX, die));
+    assert_eq!(fixture.as_read(), "a=old b=mine");
+}
+
+#[test]
+fn a_version_1_journal_is_finished() {
+    let fixture = Fixture::new();
+    fs::create_dir_all(Journal::staging(&fixture.layout)).unwrap();
+    [0, 2]
+        .iter()
+        .for_each(|&index| fs::write(Journal::staged(&fixture.layout, index), "new").unwrap());
+    fs::write(Journal::path(&fixture.layout), include_str!("journal-v1.json")).unwrap();
+    Writer::begin(&fixture.layout).unwrap();
+    assert_eq!(fixture.as_read(), NEW);
+}

@@ -1,0 +1,118 @@
+//! The record of a write of several files, from which anyone can finish it.
+//!
+//! The new contents are staged first. The write has happened once the journal is in place: from then
+//! on readers see the staged files, and the next writer moves whatever is left of them.
+
+use std::fs;
+use std::path::PathBuf;
+
+use plan_core::{Change, Error, ErrorCode, Result, Workspace, revision};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Describe, if_present};
+use crate::layout::{self, Layout};
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Journal {
+    version: u32,
+    pub entries: Vec<Entry>,
+}
+
+/// One file. Its new content is staged under its index in the list.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub path: String,
+    /// The revision before, and after. `None` is no file.
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+/// How far an entry has come.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum State {
+    Pending,
+    Done,
+    /// Something else has changed the file since.
+    Overtaken,
+}
+
+impl Journal {
+    pub(crate) fn of(changes: &[Change]) -> Self {
+        let entry = |change: &Change| Entry {
+            path: change.path().to_owned(),
+            old: change.expected_revision().map(str::to_owned),
+            new: change.bytes().map(|bytes| revision(&bytes)),
+        };
+        Self { version: VERSION, entries: changes.iter().map(entry).collect() }
+    }
+
+    pub(crate) fn path(layout: &Layout) -> PathBuf {
+        layout.state().join("journal.json")
+    }
+
+    pub(crate) fn staging(layout: &Layout) -> PathBuf {
+        layout.state().join("staged")
+    }
+
+    pub(crate) fn staged(layout: &Layout, index: usize) -> PathBuf {
+        Self::staging(layout).join(index.to_string())
+    }
+
+    /// The journal of a write that is under way or was interrupted.
+    pub(crate) fn read(layout: &Layout) -> Result<Option<Self>> {
+        let path = Self::path(layout);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let Some(bytes) = if_present(fs::read(&path)).or_cannot("read", &path)? else {
+            return Ok(None);
+        };
+        let journal = serde_json::from_slice::<Self>(&bytes)
+            .ok()
+            .filter(|journal| journal.version == VERSION);
+        journal.map(Some).ok_or_else(|| {
+            Error::new(
+                ErrorCode::Io,
+                format!("{} is damaged, or from a newer plangraph", path.display()),
+            )
+            .with_hint(
+                "finish the write with that version, or delete the file to give the write up",
+            )
+        })
+    }
+
+    /// Shows `plan` as it will be once the write is finished, without writing anything.
+    pub(crate) fn overlay(&self, layout: &Layout, plan: &mut Workspace) -> Result<()> {
+        for (index, entry) in self.entries.iter().enumerate() {
+            let seen = plan.document(&entry.path).map(|document| document.revision());
+            if seen != entry.old.as_deref() || !layout.config.reads(&entry.path) {
+                continue;
+            }
+            let is_new = |bytes: &Vec<u8>| Some(revision(bytes)) == entry.new;
+            // A live writer may have moved the staged file into place a moment ago.
+            let places = [Self::staged(layout, index), layout.place(&entry.path)?];
+            match places.iter().find_map(|place| layout::read(place).ok().filter(is_new)) {
+                Some(bytes) => plan.set_file(&entry.path, bytes)?,
+                None if entry.new.is_none() => drop(plan.remove_file(&entry.path)?),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Entry {
+    pub(crate) fn state(&self, layout: &Layout) -> Result<State> {
+        let place = layout.place(&self.path)?;
+        let now = if_present(layout::read(&place))
+            .or_cannot("read", &place)?
+            .map(|bytes| revision(&bytes));
+        Ok(match now {
+            _ if now == self.old => State::Pending,
+            _ if now == self.new => State::Done,
+            _ => State::Overtaken,
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! Where a project's files are, and which paths belong to it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use plan_core::{Config, Error, ErrorCode, Result, limits};
+
+use crate::error::{Describe, if_present};
+
+/// In the plan folder. It ignores itself, so it never shows in `git status`.
+const STATE: &str = ".plangraph";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Layout {
+    /// Canonical.
+    pub root: PathBuf,
+    pub config: Config,
+    /// The real place of the plan folder, which the user may have linked in from outside the root.
+    dir: PathBuf,
+}
+
+impl Layout {
+    /// Reads the configuration in `root`. `dir`, a path from there, wins over what that says.
+    pub(crate) fn read(root: &Path, dir: Option<&str>) -> Result<Self> {
+        let mut config = Config::load(|name| {
+            let path = root.join(name);
+            if_present(read(&path)).or_cannot("read", &path)
+        })?;
+        if let Some(dir) = dir {
+            config = config.with_dir(dir)?;
+        }
+        Ok(Self { dir: resolve(&root.join(config.dir())), root: root.to_owned(), config })
+    }
+
+    pub(crate) fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Where the lock and the journal are.
+    pub(crate) fn state(&self) -> PathBuf {
+        self.dir.join(STATE)
+    }
+
+    /// Whether a canonical path is part of the project.
+    pub(crate) fn holds(&self, real: &Path) -> bool {
+        real.starts_with(&self.root) || real.starts_with(&self.dir)
+    }
+
+    /// The real place of a path from the root, unless that is outside the project.
+    pub(crate) fn place(&self, path: &str) -> Result<PathBuf> {
+        let real = resolve(&self.root.join(path));
+        if !self.holds(&real) || path.split(['/', '\\']).any(|part| part == "..") {
+            return Err(Error::new(
+                ErrorCode::InvalidInput,
+                format!("{path} leads out of the project"),
+            ));
+        }
+        Ok(real)
+    }
+}
+
+/// An absolute path with its links followed, as far as it exists.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let real = path.ancestors().find_map(|known| {
+        let rest = path.strip_prefix(known).ok()?;
+        let real = fs::canonicalize(known).ok()?;
+        Some(real.components().chain(rest.components()).collect())
+    });
+    real.unwrap_or_else(|| path.to_owned())
+}
+
+/// Reads a regular file, and no more of it than it takes to see that it is over the limit.
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    read_known(path, &fs::metadata(path)?)
+}
+
+pub(crate) fn read_known(path: &Path, metadata: &fs::Metadata) -> io::Result<Vec<u8>> {
+    // Opening a pipe would wait for a writer for ever.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let most = limits::FILE_BYTES as u64 + 1;
+    let mut bytes = Vec::with_capacity(metadata.len().min(most) as usize);
+    File::open(path)?.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A relative path with `/` between its parts, if it is Unicode.
+pub(crate) fn portable(path: &Path) -> Option<String> {
+    let parts: Option<Vec<_>> = path.iter().map(|part| part.to_str()).collect();
+    Some(parts?.join("/"))
+}

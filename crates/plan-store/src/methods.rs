@@ -1,0 +1,73 @@
+//! A typed method for each operation.
+
+use plan_core::Result;
+use plan_core::ops::*;
+
+use crate::Project;
+
+impl Project {
+    /// The items that are ready to start, most urgent first.
+    pub fn next(&self, input: &NextInput) -> Result<NextOutput> {
+        self.query(input)
+    }
+
+    /// An entity with all that is needed to start on it.
+    pub fn context(&self, input: &ContextInput) -> Result<ContextOutput> {
+        self.query(input)
+    }
+
+    /// Progress, and what is ready, in progress and blocked.
+    pub fn status(&self, input: &StatusInput) -> Result<StatusOutput> {
+        self.query(input)
+    }
+
+    /// Checks every file and reference.
+    pub fn validate(&self, input: &ValidateInput) -> Result<ValidateOutput> {
+        self.query(input)
+    }
+
+    /// Entities, filtered and paged.
+    pub fn list(&self, input: &ListInput) -> Result<ListOutput> {
+        self.query(input)
+    }
+
+    /// One entity in full.
+    pub fn show(&self, input: &ShowInput) -> Result<Entity> {
+        self.query(input)
+    }
+
+    /// The entities that hold some words, best match first.
+    pub fn search(&self, input: &SearchInput) -> Result<SearchOutput> {
+        self.query(input)
+    }
+
+    /// The graph, with the order in which open work can be done.
+    pub fn graph(&self, input: &GraphInput) -> Result<GraphOutput> {
+        self.query(input)
+    }
+
+    /// The id that the next entity of a type would get.
+    pub fn next_id(&self, input: &NextIdInput) -> Result<NextIdOutput> {
+        self.query(input)
+    }
+
+    /// Changes one entity. Look at `unmatched` in the output: criteria that were not found are no error.
+    pub fn update(&self, input: &UpdateInput) -> Result<UpdateOutput> {
+        Ok(self.edit(input)?.output)
+    }
+
+    /// Creates one entity, or several that refer to each other; all or none.
+    pub fn create(&self, input: &CreateInput) -> Result<CreateOutput> {
+        Ok(self.edit(input)?.output)
+    }
+
+    /// Sets attributes on many entities, all or none.
+    pub fn bulk_update(&self, input: &BulkUpdateInput) -> Result<BulkUpdateOutput> {
+        Ok(self.edit(input)?.output)
+    }
+
+    /// Makes the repairs that guess nothing, and reports what is left.
+    pub fn fix(&self, input: &FixInput) -> Result<ValidateOutput> {
+        Ok(self.edit(input)?.output)
+    }
+}

@@ -1,0 +1,102 @@
+//! A project on disk, and the one way to read it and the one way to write it.
+
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use plan_core::{Edit, Edited, Error, ErrorCode, Need, Query, Result, Workspace};
+
+use crate::commit::Writer;
+use crate::env;
+use crate::layout::Layout;
+use crate::locate::{self, Location};
+use crate::scan::{Scan, Trust};
+
+/// A plan on disk.
+///
+/// It can be shared between threads and kept for long: each call notices what has changed, parses only
+/// that again, and holds no lock once it returns. Reading writes nothing.
+#[derive(Debug)]
+pub struct Project {
+    location: Location,
+    scan: Mutex<Scan>,
+}
+
+impl Project {
+    /// Opens the plan folder `dir`, or the project whose root it is.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
+        let dir = dir.as_ref();
+        if !dir.is_dir() {
+            return Err(Error::new(
+                ErrorCode::NoProject,
+                format!("there is no folder {}", dir.display()),
+            ));
+        }
+        Self::open_or_start(dir)
+    }
+
+    /// The same, but `dir` need not exist: the plan is then empty, and the first write makes the folder.
+    pub fn open_or_start(dir: impl AsRef<Path>) -> Result<Self> {
+        Self::new(locate::at(dir.as_ref())?)
+    }
+
+    /// Opens the nearest project at or above `start`, looking no further than its git working tree.
+    pub fn discover(start: impl AsRef<Path>) -> Result<Self> {
+        Self::new(locate::upward(start.as_ref())?)
+    }
+
+    fn new(location: Location) -> Result<Self> {
+        let project = Self { location, scan: Mutex::default() };
+        project.layout()?;
+        Ok(project)
+    }
+
+    /// The folder that every `path` is relative to.
+    pub fn root(&self) -> &Path {
+        &self.location.root
+    }
+
+    /// The plan as it is now. Edits to the result stay in memory.
+    pub fn load(&self) -> Result<Workspace> {
+        self.load_for(&self.layout()?, Trust::Stamps, |_| Vec::new())
+    }
+
+    /// Runs any query on the plan as it is now.
+    pub fn query<Q: Query + ?Sized>(&self, query: &Q) -> Result<Q::Output> {
+        query.run(&self.load_for(&self.layout()?, Trust::Stamps, |plan| query.needs(plan))?)
+    }
+
+    /// Runs any edit: lock, recover, reread, compute, recheck, commit. A dry run only computes.
+    pub fn edit<E: Edit + ?Sized>(&self, edit: &E) -> Result<Edited<E::Output>> {
+        let layout = self.layout()?;
+        let compute = |trust| edit.run(&self.load_for(&layout, trust, |plan| edit.needs(plan))?);
+        if edit.is_dry_run() {
+            return compute(Trust::Stamps);
+        }
+        // A call that is refused should not leave a new plan folder behind for the sake of a lock.
+        if !layout.dir().exists() {
+            compute(Trust::Stamps)?;
+        }
+        let writer = Writer::begin(&layout)?;
+        let edited = compute(Trust::BytesOnly)?;
+        writer.commit(&edited.changes)?;
+        Ok(edited)
+    }
+
+    /// Read on every call, since `plan.toml` can change too.
+    pub(crate) fn layout(&self) -> Result<Layout> {
+        Layout::read(&self.location.root, self.location.dir.as_deref())
+    }
+
+    fn load_for(
+        &self,
+        layout: &Layout,
+        trust: Trust,
+        needs: impl FnOnce(&Workspace) -> Vec<Need>,
+    ) -> Result<Workspace> {
+        let mut plan =
+            self.scan.lock().unwrap_or_else(PoisonError::into_inner).refresh(layout, trust)?;
+        plan.env_mut().today = Some(env::today());
+        env::supply(layout, needs(&plan), plan.env_mut())?;
+        Ok(plan)
+    }
+}

@@ -1,0 +1,109 @@
+//! Lists the files of a project's folders, following links only where that is safe.
+
+use std::collections::HashSet;
+use std::fs::{self, FileType};
+use std::path::{Path, PathBuf};
+
+use plan_core::{Error, ErrorCode, Result, limits};
+
+use crate::error::if_present;
+use crate::layout::{self, Layout};
+
+/// A path from the root, with where to read it or why not to.
+pub(crate) type Entry = (String, Result<PathBuf, String>);
+
+pub(crate) fn walk(layout: &Layout) -> Result<Vec<Entry>> {
+    let mut walk = Walk {
+        layout,
+        covered: Vec::new(),
+        seen: HashSet::new(),
+        todo: Vec::new(),
+        found: Vec::new(),
+    };
+    for folder in layout.config.folders() {
+        let real = layout::resolve(&layout.root.join(folder));
+        if layout.holds(&real) {
+            walk.covered.push(real.clone());
+            walk.todo.push((folder.to_owned(), real));
+        } else {
+            walk.skip(folder.to_owned(), LEAVES);
+        }
+    }
+    while let Some((path, real)) = walk.todo.pop() {
+        if walk.seen.insert(real.clone())
+            && let Err(error) = walk.folder(&path, &real)
+        {
+            walk.skip(path, &error.to_string());
+        }
+        if walk.found.len() > limits::FILES {
+            let message = format!("the plan has more files than the limit of {}", limits::FILES);
+            return Err(Error::new(ErrorCode::LimitExceeded, message));
+        }
+    }
+    Ok(walk.found)
+}
+
+const LEAVES: &str = "the link leads out of the project";
+
+struct Walk<'a> {
+    layout: &'a Layout,
+    /// What is read anyway. A link into it would give every entity there twice.
+    covered: Vec<PathBuf>,
+    seen: HashSet<PathBuf>,
+    todo: Vec<(String, PathBuf)>,
+    found: Vec<Entry>,
+}
+
+impl Walk<'_> {
+    fn folder(&mut self, path: &str, real: &Path) -> std::io::Result<()> {
+        for entry in if_present(fs::read_dir(real))?.into_iter().flatten() {
+            let entry = entry?;
+            let name = entry.file_name();
+            let shown = name.to_string_lossy();
+            if shown.starts_with('.') || shown == "node_modules" {
+                continue;
+            }
+            let path = if path.is_empty() { shown.to_string() } else { format!("{path}/{shown}") };
+            if name.to_str().is_some_and(|name| !name.contains('\\')) {
+                self.entry(path, entry.path(), entry.file_type()?);
+            } else if self.layout.config.reads(&path) || entry.path().is_dir() {
+                self.skip(path, "its name has a backslash or is not Unicode");
+            }
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self, path: String, real: PathBuf, kind: FileType) {
+        if kind.is_symlink() {
+            self.link(path, &real);
+        } else if kind.is_dir() {
+            self.todo.push((path, real));
+        } else if self.layout.config.reads(&path) {
+            self.found.push((path, Ok(real)));
+        }
+    }
+
+    fn link(&mut self, path: String, link: &Path) {
+        let target =
+            fs::canonicalize(link).and_then(|real| Ok((fs::metadata(&real)?.file_type(), real)));
+        let overlaps = |real: &Path| {
+            self.covered.iter().any(|known| real.starts_with(known) || known.starts_with(real))
+        };
+        match target {
+            Ok((kind, _)) if !kind.is_dir() && !self.layout.config.reads(&path) => {}
+            Ok((_, real)) if !self.layout.holds(&real) => self.skip(path, LEAVES),
+            Ok((_, real)) if overlaps(&real) => {
+                self.skip(path, "the link loops, or leads to what is read already")
+            }
+            Ok((kind, real)) => {
+                self.covered.push(real.clone());
+                self.entry(path, real, kind);
+            }
+            Err(error) => self.skip(path, &format!("the link leads nowhere: {error}")),
+        }
+    }
+
+    fn skip(&mut self, path: String, reason: &str) {
+        self.found.push((path, Err(reason.to_owned())));
+    }
+}
