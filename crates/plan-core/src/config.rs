@@ -16,6 +16,8 @@ pub struct Config {
     pub(crate) research_dir: String,
     /// `None` turns a rule off.
     pub(crate) rules: BTreeMap<&'static str, Option<Severity>>,
+    /// Further subsystems for `research_decide`, each with its synonyms.
+    pub(crate) subsystems: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -26,6 +28,8 @@ struct File {
     research_dir: Option<Spanned<String>>,
     #[serde(default)]
     rules: BTreeMap<Spanned<String>, Spanned<String>>,
+    #[serde(default)]
+    subsystems: BTreeMap<String, Vec<String>>,
 }
 
 impl Default for Config {
@@ -35,6 +39,7 @@ impl Default for Config {
             plans_dir: "docs/plans".to_owned(),
             research_dir: "claudedocs/agent-outputs".to_owned(),
             rules: BTreeMap::new(),
+            subsystems: BTreeMap::new(),
         }
     }
 }
@@ -94,6 +99,7 @@ impl Config {
         }
         let file: File = toml::from_str(&source.text)
             .map_err(|error| wrong(error.span().map_or(0, |span| span.start), error.message()))?;
+        self.subsystems = file.subsystems;
         let has_dir = file.dir.is_some();
         for (setting, folder) in [
             (file.dir, &mut self.dir),

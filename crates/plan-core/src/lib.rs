@@ -48,6 +48,7 @@ mod input;
 pub mod limits;
 mod model;
 pub mod ops;
+pub mod research;
 mod rules;
 mod syntax;
 mod table;

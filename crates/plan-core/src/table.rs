@@ -50,6 +50,10 @@ const OPERATIONS: &[Operation] = &[
         "next_id",
         "Says which id the next entity of a type would get.",
     ),
+    Operation::query::<ResearchDecideInput>(
+        "research_decide",
+        "Says whether an objective calls for a research team, and gives each role's prompt.",
+    ),
 ];
 
 /// Every operation that needs nothing but a [`Workspace`].

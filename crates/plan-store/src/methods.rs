@@ -51,6 +51,11 @@ impl Project {
         self.query(input)
     }
 
+    /// Decides whether an objective calls for a research team, and gives each member's prompt.
+    pub fn research_decide(&self, input: &ResearchDecideInput) -> Result<ResearchDecideOutput> {
+        self.query(input)
+    }
+
     /// Changes one entity. Look at `unmatched` in the output: criteria that were not found are no error.
     pub fn update(&self, input: &UpdateInput) -> Result<UpdateOutput> {
         Ok(self.edit(input)?.output)

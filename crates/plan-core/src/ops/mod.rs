@@ -12,6 +12,7 @@ mod graph;
 mod list;
 mod next;
 mod next_id;
+mod research_decide;
 mod search;
 mod show;
 mod status;
@@ -26,6 +27,7 @@ pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};
 pub use list::{Filter, ListInput, ListItem, ListOutput};
 pub use next::{NextInput, NextItem, NextOutput, NextType, Waiting};
 pub use next_id::{NextIdInput, NextIdOutput};
+pub use research_decide::{ResearchDecideInput, ResearchDecideOutput};
 pub use search::{SearchHit, SearchInput, SearchOutput};
 pub use show::{Criterion, Dependency, Direction, Entity, Link, Progress, ShowInput, Summary};
 pub use status::{

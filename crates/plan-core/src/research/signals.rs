@@ -1,0 +1,186 @@
+//! Reads the signs of size and kind from an objective's words.
+//!
+//! A team costs money, so the lists leave out words with a common second meaning, such as
+//! "client", "table" and "job".
+
+use std::collections::{BTreeMap, BTreeSet};
+
+const SUBSYSTEMS: &[(&str, &[&str])] = &[
+    ("frontend", &["front end", "ui", "gui", "user interface", "client side", "web app"]),
+    ("backend", &["back end", "server", "server side"]),
+    (
+        "database",
+        &["db", "sql", "postgres", "postgresql", "mysql", "sqlite", "mongodb", "datastore"],
+    ),
+    ("api", &["endpoint", "graphql", "grpc", "webhook"]),
+    (
+        "auth",
+        &["authentication", "authorization", "authorisation", "oauth", "oauth2", "sso", "login"],
+    ),
+    ("cache", &["caching", "redis", "memcached"]),
+    ("queue", &["queueing", "queuing", "kafka", "rabbitmq", "sqs", "message broker"]),
+    ("infrastructure", &["infra", "kubernetes", "k8s", "terraform", "docker", "deployment"]),
+    ("cli", &["command line"]),
+    ("mobile", &["ios", "android"]),
+    ("search", &["elasticsearch", "opensearch", "solr"]),
+    ("billing", &["payment", "invoice", "invoicing", "stripe"]),
+];
+
+const CROSS_LAYER_VERBS: &[&str] =
+    &["migrate", "integrate", "bridge", "sync", "synchronize", "synchronise"];
+
+/// The nouns count only where they name the act: "integration test" is no cross-layer work.
+const CROSS_LAYER_NOUNS: &[&str] = &[
+    "migration from",
+    "migration of",
+    "migration to",
+    "integration of",
+    "integration with",
+    "synchronization between",
+    "synchronisation between",
+];
+
+const UI_FRAMEWORKS: &[&str] = &[
+    "react",
+    "reactjs",
+    "preact",
+    "vue",
+    "vuejs",
+    "nuxt",
+    "angular",
+    "svelte",
+    "sveltekit",
+    "solidjs",
+    "next js",
+    "nextjs",
+    "htmx",
+    "tailwind",
+    "swiftui",
+    "flutter",
+    "jetpack compose",
+];
+
+const UI_WORDS: &[&str] = &[
+    "button",
+    "modal",
+    "form",
+    "dialog",
+    "page",
+    "component",
+    "dashboard",
+    "chart",
+    "css",
+    "scss",
+    "tsx",
+    "jsx",
+    "dropdown",
+    "tooltip",
+    "sidebar",
+    "navbar",
+    "menu",
+    "checkbox",
+    "widget",
+];
+
+const PROTOCOL_VERBS: &[&str] = &[
+    "research",
+    "investigate",
+    "explore",
+    "study",
+    "analyze",
+    "analyse",
+    "compare",
+    "evaluate",
+    "assess",
+    "find out",
+    "discover",
+    "learn about",
+    "document findings",
+    "report on",
+];
+
+/// An objective, cut into lower-case words.
+pub(crate) struct Words(Vec<String>);
+
+impl Words {
+    pub(crate) fn new(text: &str) -> Self {
+        let mut words = split(text);
+        // "React to a webhook" names no framework.
+        for at in 1..words.len() {
+            if words[at - 1] == "react" && matches!(&*words[at], "to" | "when" | "if") {
+                words[at - 1].clear();
+            }
+        }
+        Words(words)
+    }
+
+    /// The subsystems named. `extra` adds subsystems, or synonyms for the usual ones.
+    pub(crate) fn subsystems(&self, extra: &BTreeMap<String, Vec<String>>) -> BTreeSet<String> {
+        let usual = SUBSYSTEMS.iter().flat_map(|&(name, synonyms)| {
+            synonyms.iter().copied().chain([name]).map(move |term| (term, name))
+        });
+        let extra = extra.iter().flat_map(|(name, synonyms)| {
+            synonyms.iter().chain([name]).map(move |term| (term.as_str(), name.as_str()))
+        });
+        // One word stands for one subsystem, and the project's meaning wins.
+        let terms: BTreeMap<_, _> =
+            usual.chain(extra).map(|(term, name)| (term.to_lowercase(), name)).collect();
+        let named = terms.iter().filter(|(term, _)| self.has_noun(term));
+        named.map(|(_, name)| name.to_lowercase()).collect()
+    }
+
+    pub(crate) fn cross_layer_verb(&self) -> Option<&'static str> {
+        let verb = CROSS_LAYER_VERBS.iter().find(|verb| self.has_verb(verb));
+        verb.or_else(|| CROSS_LAYER_NOUNS.iter().find(|noun| self.has_noun(noun))).copied()
+    }
+
+    /// The words that show work on a user interface, if there are enough of them.
+    pub(crate) fn ui_signals(&self) -> Vec<&'static str> {
+        let mut found: Vec<_> =
+            UI_FRAMEWORKS.iter().copied().filter(|name| self.has(&split(name))).collect();
+        let framework = !found.is_empty();
+        found.extend(UI_WORDS.iter().filter(|word| self.has_noun(word)));
+        if framework || found.len() >= 2 { found } else { Vec::new() }
+    }
+
+    pub(crate) fn triggers_protocol(&self) -> bool {
+        PROTOCOL_VERBS.iter().any(|verb| self.has_verb(verb))
+    }
+
+    fn has(&self, phrase: &[String]) -> bool {
+        !phrase.is_empty() && self.0.windows(phrase.len()).any(|words| words == phrase)
+    }
+
+    /// A noun inflects its last word.
+    fn has_noun(&self, term: &str) -> bool {
+        let words = split(term);
+        let Some((last, rest)) = words.split_last() else { return false };
+        [last.clone(), with_s(last)].into_iter().any(|form| self.has(&[rest, &[form]].concat()))
+    }
+
+    /// A verb inflects its first word.
+    fn has_verb(&self, term: &str) -> bool {
+        let words = split(term);
+        let Some((verb, rest)) = words.split_first() else { return false };
+        let stem = verb.trim_end_matches('e');
+        let past = verb.strip_suffix('y').map_or(format!("{stem}ed"), |stem| format!("{stem}ied"));
+        let forms = [verb.clone(), with_s(verb), past, format!("{stem}ing")];
+        forms.into_iter().any(|form| self.has(&[&[form], rest].concat()))
+    }
+}
+
+/// An underscore does not end a word, so `sync_all` is a name and not a verb.
+fn split(text: &str) -> Vec<String> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn with_s(word: &str) -> String {
+    match word.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if word.ends_with(['s', 'x']) || word.ends_with("ch") || word.ends_with("sh") => {
+            format!("{word}es")
+        }
+        _ => format!("{word}s"),
+    }
+}
