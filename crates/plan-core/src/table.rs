@@ -42,6 +42,7 @@ const OPERATIONS: &[Operation] = &[
         "graph",
         "Gives the graph, with the order in which open work can be done.",
     ),
+    Operation::query::<MergeInput>("merge", "Merges two versions of a file, field by field."),
     Operation::edit::<BulkUpdateInput>(
         "bulk_update",
         "Sets attributes on many entities, all or none.",

@@ -46,6 +46,11 @@ impl Project {
         self.query(input)
     }
 
+    /// Merges two versions of a file: attribute by attribute, item by item, and prose by lines.
+    pub fn merge(&self, input: &MergeInput) -> Result<MergeOutput> {
+        plan_core::Workspace::default().merge(input)
+    }
+
     /// The id that the next entity of a type would get.
     pub fn next_id(&self, input: &NextIdInput) -> Result<NextIdOutput> {
         self.query(input)

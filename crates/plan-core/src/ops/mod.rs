@@ -10,6 +10,7 @@ mod context;
 mod create;
 mod graph;
 mod list;
+mod merge;
 mod next;
 mod next_id;
 mod research_decide;
@@ -25,6 +26,7 @@ pub use context::{ContextInput, ContextOutput, Include, MissingReference, Omitte
 pub use create::{CreateInput, CreateOutput, CreatedItem, NewItem};
 pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};
 pub use list::{Filter, ListInput, ListItem, ListOutput};
+pub use merge::{MergeInput, MergeOutput};
 pub use next::{NextInput, NextItem, NextOutput, NextType, Waiting};
 pub use next_id::{NextIdInput, NextIdOutput};
 pub use research_decide::{ResearchDecideInput, ResearchDecideOutput};
