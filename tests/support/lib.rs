@@ -1,1 +1,43 @@
-//! plangraph.
+//! What the tests share: the built `plan` program, throwaway projects, and the corpora.
+
+mod binary;
+mod sandbox;
+
+use std::path::{Path, PathBuf};
+
+pub use binary::plan_binary;
+pub use sandbox::{Run, Sandbox};
+use serde_json::Value;
+
+/// The top of the repository.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A folder of the corpora. Without `PLAN_CORPORA` it says that the test is skipped, and gives `None`.
+pub fn corpus(name: &str) -> Option<PathBuf> {
+    let Some(corpora) = std::env::var_os("PLAN_CORPORA") else {
+        // Written past the harness, which hides what a passing test prints.
+        let line = format!(
+            "skipped {}: PLAN_CORPORA is not set\n",
+            std::thread::current().name().unwrap_or("a test")
+        );
+        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
+        return None;
+    };
+    let folder = repository().join(corpora).join(name);
+    assert!(folder.is_dir(), "PLAN_CORPORA is set, but there is no {}", folder.display());
+    Some(folder)
+}
+
+/// The text of a work item.
+pub fn work(id: &str, attributes: &str, body: &str) -> String {
+    let tag = format!("work id=\"{id}\" {attributes}");
+    format!("{{% {} %}}\n\n# About {id}\n\n{body}\n\n{{% /work %}}\n", tag.trim())
+}
+
+/// One key of each object in a list, as text.
+pub fn column(list: &Value, key: &str) -> Vec<String> {
+    let cell = |row: &Value| row[key].as_str().map_or_else(|| row[key].to_string(), str::to_owned);
+    list.as_array().unwrap_or_else(|| panic!("not a list: {list}")).iter().map(cell).collect()
+}

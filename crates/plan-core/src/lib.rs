@@ -68,5 +68,5 @@ pub use merge::{MergedFile, merge_file};
 pub use model::EntityType;
 pub use rules::{Rule, Severity, rules};
 pub use table::{Edit, Operation, Query, Request, Signature, operations};
-pub use text::revision;
+pub use text::{decode, revision};
 pub use workspace::Workspace;

@@ -5,8 +5,8 @@ pub(crate) mod path;
 mod source;
 pub(crate) mod words;
 
-pub use source::revision;
 pub(crate) use source::{Encoding, Source};
+pub use source::{decode, revision};
 
 /// A range of bytes in a file's decoded text.
 pub(crate) type Span = std::ops::Range<usize>;

@@ -11,6 +11,12 @@ pub fn revision(bytes: &[u8]) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
 }
 
+/// The text of a file that is UTF-8, or UTF-16 with a byte order mark. The mark is dropped.
+pub fn decode(bytes: Vec<u8>) -> Option<String> {
+    let source = Source::decode(String::new(), bytes);
+    source.undecodable_at.is_none().then_some(source.text)
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum Encoding {
     #[default]

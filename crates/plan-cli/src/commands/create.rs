@@ -1,0 +1,86 @@
+use std::path::PathBuf;
+
+use plan_core::ops::{Attributes, CreateInput, CreateOutput, NewItem};
+use plan_core::{EntityType, Error, ErrorCode, Result};
+
+use super::afterword;
+use crate::flags::{AttributeFlags, entity_type};
+use crate::host::{Host, read_text};
+use crate::style::{self, paint};
+use crate::table::table;
+
+/// Create an entity, or several that refer to each other
+#[derive(clap::Args)]
+#[command(after_help = r#"Examples:
+  plan create work --title 'Add the idle timer' --source SPEC-004 --criterion 'Idle users are signed out'
+  plan create milestone --id v1.0 --title 'First release'
+  plan create --from items.json
+
+In that file, @key stands for the id of another new item:
+  {"items": [{"key": "api", "type": "work", "title": "Add the endpoint"},
+             {"type": "work", "title": "Call it", "blockedBy": ["@api"]}]}"#)]
+pub(crate) struct Args {
+    /// spec, work, bug, decision or milestone
+    #[arg(value_name = "TYPE", value_parser = entity_type, required_unless_present = "from", requires = "title")]
+    kind: Option<EntityType>,
+    /// Its title, as plain text
+    #[arg(long, allow_hyphen_values = true)]
+    title: Option<String>,
+    /// Its id [default: the next free one; a milestone needs its name here]
+    #[arg(long)]
+    id: Option<String>,
+    /// Markdown to put under the title
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    body: Option<String>,
+    /// An acceptance criterion
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    criterion: Vec<String>,
+    /// Make it wait for this id
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    blocked_by: Vec<String>,
+    /// Create all the items in this JSON file, or none; `-` is stdin
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["kind", "title", "id", "body", "criterion", "blocked_by"])]
+    from: Option<PathBuf>,
+    /// Report what would be created, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    set: AttributeFlags,
+}
+
+impl Args {
+    pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        let (project, set) = (host.project_or_new()?, Attributes::from(self.set));
+        let mut input = match (self.kind, self.from) {
+            (Some(kind), _) => {
+                let mut item = NewItem::new(kind, self.title.unwrap_or_default());
+                item.id = self.id;
+                item.set = set;
+                item.body = self.body;
+                item.criteria = self.criterion;
+                item.blocked_by = self.blocked_by;
+                CreateInput::new([item])
+            }
+            (None, Some(path)) if set == Attributes::default() => {
+                plan_core::parse_input(&read_text(project, &path)?)?
+            }
+            _ => {
+                return Err(Error::new(
+                    ErrorCode::InvalidInput,
+                    "with --from, attributes go into the file",
+                ));
+            }
+        };
+        input.dry_run |= self.dry_run;
+        host.print(&project.create(&input)?, text)?;
+        Ok(0)
+    }
+}
+
+fn text(created: &CreateOutput) -> String {
+    let rows = created.items.iter().map(|item| {
+        let key = item.key.as_ref().map(|key| format!("@{key}")).unwrap_or_default();
+        [paint(style::ID, &item.id), key, item.path.clone()]
+    });
+    table("", rows) + &afterword(&created.warnings, created.dry_run)
+}

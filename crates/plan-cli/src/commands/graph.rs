@@ -1,0 +1,71 @@
+use std::collections::HashMap;
+
+use plan_core::Result;
+use plan_core::ops::{GraphInput, GraphOutput};
+
+use crate::cli::Format;
+use crate::host::Host;
+use crate::style::{self, count, paint};
+use crate::table::{section, table};
+
+/// Show the order in which open work can be done, or export the graph
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  plan graph
+  plan graph WORK-012 --format mermaid
+  plan graph --open --format dot | dot -Tsvg > plan.svg
+
+--format takes text, json, dot or mermaid.")]
+pub(crate) struct Args {
+    /// Only this entity, its neighbours, and its chain of dependencies both ways
+    id: Option<String>,
+    /// Only the items of this milestone, and what they wait for
+    #[arg(long, value_name = "NAME")]
+    milestone: Option<String>,
+    /// Only work and bugs that are still to do
+    #[arg(long)]
+    open: bool,
+    /// Add a node for each criterion and step
+    #[arg(long)]
+    criteria: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        let mut input = GraphInput::default();
+        input.id = self.id;
+        input.milestone = self.milestone;
+        input.open = self.open;
+        input.criteria = self.criteria;
+        let text = match host.options.format {
+            Format::Dot => GraphOutput::to_dot,
+            Format::Mermaid => GraphOutput::to_mermaid,
+            _ => text,
+        };
+        host.print(&host.project()?.graph(&input)?, text)?;
+        Ok(0)
+    }
+}
+
+fn text(graph: &GraphOutput) -> String {
+    let nodes: HashMap<_, _> = graph.nodes.iter().map(|node| (&node.id, node)).collect();
+    let mut text = String::new();
+    for (wave, number) in graph.waves.iter().zip(1..) {
+        let wave = wave.iter().filter_map(|id| nodes.get(id));
+        let rows = wave.map(|node| {
+            [paint(style::ID, &node.id), style::state(&node.status), node.title.clone()]
+        });
+        text += &section(&format!("Wave {number}"), &table("  ", rows));
+    }
+    if graph.critical_path.len() > 1 {
+        text += &section("Critical path", &format!("  {}\n", graph.critical_path.join(" → ")));
+    }
+    text += &section(
+        "Cycles",
+        &table("  ", graph.cycles.iter().map(|cycle| [paint(style::ERROR, cycle.join(", "))])),
+    );
+    let size =
+        format!("{}, {}", count(graph.nodes.len(), "node"), count(graph.edges.len(), "edge"));
+    text + &paint(style::DIM, format!("{size}; --format json, dot or mermaid gives them all"))
+}

@@ -1,0 +1,60 @@
+use plan_core::Result;
+use plan_core::ops::{ListInput, ListItem, ListOutput, Summary};
+
+use super::show;
+use crate::flags::FilterFlags;
+use crate::host::Host;
+use crate::style::{self, paint};
+use crate::table::{fraction, rest, table};
+
+/// List entities
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  plan list --type work,bug --status ready,in-progress
+  plan list --milestone v1.0 --full --format json")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    filter: FilterFlags,
+    /// At most this many [default: all]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Skip this many first
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    offset: usize,
+    /// Give each in full, as `show` does
+    #[arg(long)]
+    full: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        let mut input = ListInput::default();
+        input.filter = self.filter.into();
+        input.limit = self.limit;
+        input.offset = self.offset;
+        input.full = self.full;
+        host.print(&host.project()?.list(&input)?, text)?;
+        Ok(0)
+    }
+}
+
+fn text(list: &ListOutput) -> String {
+    let (mut full, mut rows) = (String::new(), Vec::new());
+    for item in &list.items {
+        match item {
+            ListItem::Full(entity) => full += &(show::text(entity) + "\n\n"),
+            brief => rows.push(row(brief)),
+        }
+    }
+    full + &table("", rows) + &rest(list.items.len(), list.total, list.next_offset)
+}
+
+fn row(item: &Summary) -> [String; 4] {
+    [
+        paint(style::ID, &item.id),
+        style::state(&item.status),
+        fraction(item.progress),
+        item.title.clone(),
+    ]
+}

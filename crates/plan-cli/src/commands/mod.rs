@@ -1,0 +1,24 @@
+//! One file per command: its flags, its help, and its result as text.
+
+pub(crate) mod bulk_update;
+pub(crate) mod completions;
+pub(crate) mod context;
+pub(crate) mod create;
+pub(crate) mod graph;
+pub(crate) mod list;
+pub(crate) mod next;
+pub(crate) mod next_id;
+pub(crate) mod search;
+pub(crate) mod show;
+pub(crate) mod status;
+pub(crate) mod update;
+pub(crate) mod validate;
+
+use crate::style::{self, paint};
+
+/// What every command that writes says last.
+fn afterword(warnings: &[String], dry_run: bool) -> String {
+    let warnings =
+        warnings.iter().map(|warning| format!("{} {warning}\n", paint(style::WARNING, "warning:")));
+    warnings.chain(dry_run.then(|| paint(style::DIM, "Dry run: nothing was written."))).collect()
+}

@@ -1,0 +1,82 @@
+use plan_core::Result;
+use plan_core::ops::{Blocker, NextInput, NextItem, NextOutput, NextType};
+
+use crate::flags::word;
+use crate::host::Host;
+use crate::style::{self, paint};
+use crate::table::table;
+
+/// Say what to work on next
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  plan next
+  plan next --milestone v1.0 --count 5
+
+Exits with 1 when nothing is ready, and says what each candidate waits for.")]
+pub(crate) struct Args {
+    /// Only items in this milestone
+    #[arg(long, value_name = "NAME")]
+    milestone: Option<String>,
+    /// Only items with this tag
+    #[arg(long)]
+    tag: Option<String>,
+    /// Only items with this assignee
+    #[arg(long, value_name = "NAME")]
+    assignee: Option<String>,
+    /// work, bug or all
+    #[arg(long = "type", value_name = "TYPE", default_value = "all", value_parser = word::<NextType>)]
+    kind: NextType,
+    /// How many to give [default: 1]
+    #[arg(long, value_name = "N")]
+    count: Option<usize>,
+}
+
+impl Args {
+    pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        let mut input = NextInput::default();
+        input.milestone = self.milestone;
+        input.tag = self.tag;
+        input.assignee = self.assignee;
+        input.kind = self.kind;
+        input.count = self.count;
+        let next = host.project()?.next(&input)?;
+        host.print(&next, text)?;
+        Ok(u8::from(next.items.is_empty()))
+    }
+}
+
+fn text(next: &NextOutput) -> String {
+    let Some(first) = next.items.first() else { return waiting(next) };
+    let row = |item: &NextItem| {
+        let complexity = paint(style::DIM, &item.complexity);
+        [paint(style::ID, &item.id), style::state(&item.priority), complexity, item.title.clone()]
+    };
+    let mut text = table("", next.items.iter().map(row));
+    if next.items.len() == 1 {
+        text += &format!("{}\n", paint(style::DIM, &first.path));
+        for criterion in &first.criteria {
+            text +=
+                &format!("  [{}] {}\n", if criterion.checked { 'x' } else { ' ' }, criterion.text);
+        }
+    }
+    let more = match next.total > next.items.len() {
+        true => format!("{0} are ready; --count {0} lists them. ", next.total),
+        false => String::new(),
+    };
+    format!("{text}\n{}", paint(style::DIM, format!("{more}To start: plan context {}", first.id)))
+}
+
+fn waiting(next: &NextOutput) -> String {
+    let blocker = |blocker: &Blocker| {
+        format!("{} ({})", blocker.id, style::state(blocker.status.as_deref().unwrap_or("missing")))
+    };
+    let rows = next.waiting.iter().map(|item| {
+        let blockers: Vec<_> = item.waits_for.iter().map(blocker).collect();
+        [paint(style::ID, &item.id), format!("waits for {}", blockers.join(", "))]
+    });
+    match next.waiting.is_empty() {
+        true => "Nothing is ready: no work is `ready` and no bug is `confirmed`.".to_owned(),
+        false => format!("Nothing is ready.\n{}", table("  ", rows)),
+    }
+}

@@ -1,0 +1,26 @@
+use plan_core::ops::NextIdInput;
+use plan_core::{EntityType, Result};
+
+use crate::flags::entity_type;
+use crate::host::Host;
+
+/// Say which id the next entity of a type would get
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  plan next-id work
+
+Nothing is reserved. `plan create` picks its id itself, safely beside other writers.")]
+pub(crate) struct Args {
+    /// spec, work, bug or decision
+    #[arg(value_name = "TYPE", value_parser = entity_type)]
+    kind: EntityType,
+}
+
+impl Args {
+    pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        let found = host.project_or_new()?.next_id(&NextIdInput::new(self.kind))?;
+        host.print(&found, |found| found.next_id.clone())?;
+        Ok(0)
+    }
+}

@@ -1,0 +1,51 @@
+use plan_core::Result;
+use plan_core::ops::{SearchHit, SearchInput, SearchOutput};
+
+use crate::flags::FilterFlags;
+use crate::host::Host;
+use crate::style::{self, paint};
+use crate::table::rest;
+
+/// Find entities by their words, best match first
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  plan search offline sync
+  plan search '\"last write wins\"' --type decision")]
+pub(crate) struct Args {
+    /// Words that must all appear; double quotes keep a phrase whole
+    #[arg(required = true)]
+    text: Vec<String>,
+    #[command(flatten)]
+    filter: FilterFlags,
+    /// At most this many [default: 20]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Skip this many first
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    offset: usize,
+}
+
+impl Args {
+    pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        let mut input = SearchInput::new(self.text.join(" "));
+        input.filter = self.filter.into();
+        input.limit = self.limit;
+        input.offset = self.offset;
+        host.print(&host.project()?.search(&input)?, text)?;
+        Ok(0)
+    }
+}
+
+fn text(found: &SearchOutput) -> String {
+    let hit = |SearchHit { summary, snippet, line, .. }: &SearchHit| {
+        let (id, status) = (paint(style::ID, &summary.id), style::state(&summary.status));
+        let place = paint(style::DIM, format!("{}:{line}", summary.path));
+        format!(
+            "{id}  {}  {status}\n  {snippet}\n  {place}\n\n",
+            paint(style::HEADING, &summary.title)
+        )
+    };
+    found.items.iter().map(hit).collect::<String>()
+        + &rest(found.items.len(), found.total, found.next_offset)
+}

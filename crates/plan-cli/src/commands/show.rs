@@ -1,0 +1,69 @@
+use plan_core::Result;
+use plan_core::ops::{EdgeKind, Entity, Link, ShowInput};
+
+use crate::host::Host;
+use crate::style::{self, paint};
+use crate::table::{bar, fraction, section, table};
+
+/// Show one entity, with what it refers to and what refers to it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  plan show WORK-012
+  plan show WORK-012 --format json")]
+pub(crate) struct Args {
+    /// The exact id
+    id: String,
+}
+
+impl Args {
+    pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        host.print(&host.project()?.show(&ShowInput::new(self.id))?, text)?;
+        Ok(0)
+    }
+}
+
+pub(super) fn text(entity: &Entity) -> String {
+    let is_shown = |(name, value): &(&String, &String)| {
+        !value.is_empty() && !["id", "name", "status"].contains(&name.as_str())
+    };
+    let mut facts =
+        vec![("type", entity.kind.to_string()), ("status", style::state(&entity.status))];
+    facts.extend(
+        entity
+            .attributes
+            .iter()
+            .filter(is_shown)
+            .map(|(name, value)| (name.as_str(), value.clone())),
+    );
+    if entity.progress.total > 0 {
+        let progress = entity.progress;
+        facts.push((
+            "criteria",
+            format!("{} {}", bar(progress.done, progress.total), fraction(progress)),
+        ));
+    }
+    facts.extend([("path", entity.path.clone()), ("revision", entity.revision.clone())]);
+    let links = |links: &[Link], label: fn(EdgeKind) -> &'static str| {
+        let row = |link: &Link| {
+            let id = paint(style::ID, &link.id);
+            [
+                paint(style::DIM, label(link.kind)),
+                id,
+                style::state(&link.status),
+                link.title.clone(),
+            ]
+        };
+        table("  ", links.iter().map(row))
+    };
+    let backward =
+        |kind: EdgeKind| if kind == EdgeKind::BlockedBy { "blocks" } else { kind.as_str() };
+    [
+        format!("{}  {}\n", paint(style::ID, &entity.id), paint(style::HEADING, &entity.title)),
+        table("  ", facts.into_iter().map(|(name, value)| [paint(style::DIM, name), value])) + "\n",
+        section("Links", &links(&entity.links, EdgeKind::as_str)),
+        section("Backlinks", &links(&entity.backlinks, backward)),
+        entity.body.clone(),
+    ]
+    .concat()
+}

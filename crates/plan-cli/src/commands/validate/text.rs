@@ -1,0 +1,99 @@
+//! Issues as a compiler shows them. The errors come last, where the eye is.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use plan_core::Severity;
+use plan_core::ops::{Issue, ValidateOutput};
+
+use crate::style::{self, count, paint};
+
+/// How many issues of one rule show their source line. The rest take one line each.
+const ERRORS_IN_FULL: usize = 20;
+const WARNINGS_IN_FULL: usize = 1;
+
+pub(super) fn report(report: &ValidateOutput, root: &Path, all: bool) -> String {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for issue in &report.issues {
+        groups.entry((std::cmp::Reverse(issue.severity), &issue.rule)).or_default().push(issue);
+    }
+    let mut text = String::new();
+    for repair in report.fixed.iter().flatten() {
+        text += &format!("{} {} in {}\n", paint(style::GOOD, "fixed"), repair.rule, repair.path);
+    }
+    for ((severity, rule), issues) in groups {
+        if severity.0 == Severity::Info && !all {
+            let line = format!("info[{rule}]: {}; --all lists them", count(issues.len(), "remark"));
+            text += &format!("{}\n", paint(style::DIM, line));
+            continue;
+        }
+        let in_full = if severity.0 == Severity::Error { ERRORS_IN_FULL } else { WARNINGS_IN_FULL };
+        let (first, rest) = issues.split_at(in_full.min(issues.len()));
+        text.extend(first.iter().map(|issue| format!("\n{}\n", in_place(issue, root))));
+        for Issue { path, line, column, message, .. } in rest {
+            text += &format!(
+                "  {} {message}\n",
+                paint(style::DIM, format!("also {path}:{line}:{column}"))
+            );
+        }
+    }
+    format!("{}\n{}\n", text, summary(report)).trim_start_matches('\n').to_owned()
+}
+
+fn summary(report: &ValidateOutput) -> String {
+    let counts = report.counts;
+    let entities = if report.scanned == 1 {
+        "1 entity".into()
+    } else {
+        format!("{} entities", report.scanned)
+    };
+    let errors = paint(
+        if counts.errors > 0 { style::ERROR } else { style::GOOD },
+        count(counts.errors, "error"),
+    );
+    let mut text = format!(
+        "{entities}: {errors}, {}, {} info",
+        count(counts.warnings, "warning"),
+        counts.info
+    );
+    let is_fixable = |issue: &&Issue| {
+        plan_core::rules().iter().any(|rule| rule.name() == issue.rule && rule.is_fixable())
+    };
+    let fixable = report.issues.iter().filter(is_fixable).count();
+    if fixable > 0 && report.fixed.is_none() {
+        text += &format!("; --fix repairs {fixable}");
+    }
+    text
+}
+
+fn in_place(issue: &Issue, root: &Path) -> String {
+    let level = match issue.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        _ => Level::INFO,
+    };
+    let [message, hint, path] =
+        [&issue.message, &issue.hint, &issue.path].map(|text| style::finish(text, false));
+    let group = Group::with_title(level.primary_title(&message).id(&issue.rule));
+    let line = source_line(issue, root);
+    let group = match &line {
+        Some(line) => {
+            let at = |column: usize| {
+                line.char_indices().nth(column - 1).map_or(line.len(), |(at, _)| at)
+            };
+            let mark = AnnotationKind::Primary.span(at(issue.column)..at(issue.end_column));
+            group.element(Snippet::source(line).path(&path).line_start(issue.line).annotation(mark))
+        }
+        None => group.element(Origin::path(&path).line(issue.line).char_column(issue.column)),
+    };
+    style::trust(&Renderer::styled().render(&[group.element(Level::HELP.message(&hint))]))
+}
+
+/// `None` for a file that was not read, which may be a pipe or lie outside the project.
+fn source_line(issue: &Issue, root: &Path) -> Option<String> {
+    let path = root.join(&issue.path);
+    let was_read = issue.end_column > issue.column && path.is_file();
+    let text = plan_core::decode(was_read.then(|| std::fs::read(path))?.ok()?)?;
+    style::finish(&text, false).lines().nth(issue.line - 1).map(str::to_owned)
+}

@@ -1,0 +1,128 @@
+//! Groups of flags that several commands share.
+
+use clap::Args;
+use clap::builder::NonEmptyStringValueParser as NonEmpty;
+use plan_core::ops::{Attributes, Filter};
+use plan_core::{EntityType, Error};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+#[derive(Args)]
+#[command(next_help_heading = "Attributes")]
+pub(crate) struct AttributeFlags {
+    /// For work: draft, ready, in-progress, review, done, blocked, pending, cancelled, superseded
+    #[arg(long, value_parser = NonEmpty::new())]
+    status: Option<String>,
+    /// Work: critical, high, medium, low
+    #[arg(long, value_parser = NonEmpty::new())]
+    priority: Option<String>,
+    /// Work: trivial, simple, moderate, complex, unknown
+    #[arg(long, value_parser = NonEmpty::new())]
+    complexity: Option<String>,
+    /// Bugs: critical, major, minor, cosmetic
+    #[arg(long, value_parser = NonEmpty::new())]
+    severity: Option<String>,
+    /// Who works on it
+    #[arg(long, value_name = "NAME", value_parser = NonEmpty::new())]
+    assignee: Option<String>,
+    /// The milestone that it belongs to
+    #[arg(long, value_name = "NAME", value_parser = NonEmpty::new())]
+    milestone: Option<String>,
+    /// What it follows from, separated by commas
+    #[arg(long, value_name = "IDS", value_parser = NonEmpty::new())]
+    source: Option<String>,
+    /// What it replaces
+    #[arg(long, value_name = "ID", value_parser = NonEmpty::new())]
+    supersedes: Option<String>,
+    /// Pull requests as org/repo#12, separated by commas
+    #[arg(long, value_parser = NonEmpty::new())]
+    pr: Option<String>,
+    /// Tags, separated by commas
+    #[arg(long, value_parser = NonEmpty::new())]
+    tags: Option<String>,
+    /// Specs: their own version
+    #[arg(long, value_parser = NonEmpty::new())]
+    version: Option<String>,
+    /// Specs: the release that shipped it
+    #[arg(long, value_name = "VERSION", value_parser = NonEmpty::new())]
+    released_in: Option<String>,
+    /// Decisions: when it was made
+    #[arg(long, value_parser = NonEmpty::new())]
+    date: Option<String>,
+    /// Milestones: the date aimed at
+    #[arg(long, value_name = "DATE", value_parser = NonEmpty::new())]
+    target: Option<String>,
+    /// Silence the warning that it has no milestone
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    no_milestone_ok: Option<String>,
+    /// Any attribute, by the name that it has in the file
+    #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
+    attr: Vec<(String, String)>,
+}
+
+impl From<AttributeFlags> for Attributes {
+    fn from(flags: AttributeFlags) -> Self {
+        let mut set = Self::default();
+        set.status = flags.status;
+        set.priority = flags.priority;
+        set.complexity = flags.complexity;
+        set.severity = flags.severity;
+        set.assignee = flags.assignee;
+        set.milestone = flags.milestone;
+        set.source = flags.source;
+        set.supersedes = flags.supersedes;
+        set.pr = flags.pr;
+        set.tags = flags.tags;
+        set.version = flags.version;
+        set.released_in = flags.released_in;
+        set.date = flags.date;
+        set.target = flags.target;
+        set.no_milestone_ok = flags.no_milestone_ok;
+        set.attrs = flags.attr.into_iter().collect();
+        set
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct FilterFlags {
+    /// Only these types, separated by commas
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',', value_parser = entity_type)]
+    types: Vec<EntityType>,
+    /// Only these statuses, separated by commas
+    #[arg(long, value_delimiter = ',')]
+    status: Vec<String>,
+    /// Only those with this tag
+    #[arg(long)]
+    tag: Option<String>,
+    /// Only those in this milestone
+    #[arg(long, value_name = "NAME")]
+    milestone: Option<String>,
+    /// Only those with this assignee
+    #[arg(long, value_name = "NAME")]
+    assignee: Option<String>,
+}
+
+impl From<FilterFlags> for Filter {
+    fn from(flags: FilterFlags) -> Self {
+        let mut filter = Self::default();
+        filter.types = flags.types;
+        filter.statuses = flags.status;
+        filter.tag = flags.tag;
+        filter.milestone = flags.milestone;
+        filter.assignee = flags.assignee;
+        filter
+    }
+}
+
+pub(crate) fn entity_type(name: &str) -> Result<EntityType, String> {
+    name.parse().map_err(|error: Error| error.hint.unwrap_or(error.message))
+}
+
+/// One of an operation's enums, by the name that it has in JSON.
+pub(crate) fn word<T: DeserializeOwned>(name: &str) -> Result<T, value::Error> {
+    T::deserialize(name.trim().into_deserializer())
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

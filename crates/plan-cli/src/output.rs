@@ -1,0 +1,79 @@
+//! All printing. Text from plan files passes through here, and takes no control character along.
+
+use std::io::{self, Write};
+
+use plan_core::{Error, ErrorCode, Result};
+use serde::Serialize;
+
+use crate::style::{self, paint};
+
+pub(crate) fn text(text: &str) -> Result<()> {
+    write(&finish(text, anstream::AutoStream::choice(&io::stdout())))
+}
+
+pub(crate) fn json<T: Serialize>(value: &T) -> Result<()> {
+    write(&json_text(value))
+}
+
+/// A line on stderr.
+pub(crate) fn note(text: &str) {
+    let text = finish(text, anstream::AutoStream::choice(&io::stderr()));
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub(crate) fn error(error: &Error, as_json: bool) {
+    if as_json {
+        let _ = io::stderr().write_all(json_text(error).as_bytes());
+        return;
+    }
+    note(&format!("{} {error}", paint(style::ERROR, "error:")));
+    if let Some(hint) = &error.hint {
+        note(&format!(" {} {hint}", paint(style::HINT, "hint:")));
+    }
+}
+
+fn finish(text: &str, choice: anstream::ColorChoice) -> String {
+    let mut text = style::finish(text, choice != anstream::ColorChoice::Never);
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
+}
+
+fn json_text<T: Serialize>(value: &T) -> String {
+    let json = serde_json::to_string_pretty(value).unwrap_or_default() + "\n";
+    // serde_json escapes only the controls that JSON forbids, but terminals obey these as well.
+    let is_high_control = |c: char| ('\u{7F}'..='\u{9F}').contains(&c);
+    if !json.contains(is_high_control) {
+        return json;
+    }
+    json.chars()
+        .map(|c| if is_high_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() })
+        .collect()
+}
+
+fn write(text: &str) -> Result<()> {
+    let (mut out, mut rest) = (io::stdout().lock(), text.as_bytes());
+    loop {
+        let step =
+            if rest.is_empty() { out.flush().map(|()| None) } else { out.write(rest).map(Some) };
+        match step {
+            Ok(None) => return Ok(()),
+            Ok(Some(written)) => rest = &rest[written..],
+            // The reader has all that it wants.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+            // A parent such as Node may have left the pipe non-blocking.
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
+                ) =>
+            {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+            Err(error) => {
+                return Err(Error::new(ErrorCode::Io, format!("cannot print the result: {error}")));
+            }
+        }
+    }
+}

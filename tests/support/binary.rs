@@ -1,0 +1,29 @@
+//! Finds the `plan` program. Cargo only builds a program for the tests of its own package.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+/// The `plan` program: `PLAN_BINARY`, or else built now, once, beside the running tests.
+pub fn plan_binary() -> &'static Path {
+    static BINARY: OnceLock<PathBuf> = OnceLock::new();
+    BINARY.get_or_init(|| std::env::var_os("PLAN_BINARY").map_or_else(build, PathBuf::from))
+}
+
+fn build() -> PathBuf {
+    let tests = std::env::current_exe().unwrap();
+    let profile = tests.ancestors().nth(2).unwrap();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(crate::repository()).args(["build", "--quiet", "--bin", "plan"]);
+    cargo.args(profile.ends_with("release").then_some("--release"));
+    // What cargo sets for a test would make build scripts that read it run again.
+    for (name, _) in std::env::vars_os() {
+        if name.to_str().is_some_and(|name| {
+            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+        }) {
+            cargo.env_remove(name);
+        }
+    }
+    assert!(cargo.status().unwrap().success(), "`plan` did not build");
+    profile.join(format!("plan{}", std::env::consts::EXE_SUFFIX))
+}
