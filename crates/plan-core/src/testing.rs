@@ -14,6 +14,11 @@ pub(crate) fn item(id: &str, attributes: &str, body: &str) -> (String, String) {
     (format!("plan/{id}-a.md"), text)
 }
 
+/// An implementation plan with one line of front matter. The body starts on line 5.
+pub(crate) fn plan_file(id: &str, front: &str, body: &str) -> (String, String) {
+    (format!("docs/plans/{id}.md"), format!("---\n{front}\n---\n# Plan: About {id}\n{body}\n"))
+}
+
 /// A Blocked by section.
 pub(crate) fn needs(ids: &[&str]) -> String {
     let items: String = ids.iter().map(|id| format!("\n- {{% ref \"{id}\" /%}}")).collect();

@@ -24,6 +24,7 @@ pub(crate) struct Meaning {
     pub attributes: BTreeMap<String, String>,
     pub sections: Vec<String>,
     pub criteria: Vec<(String, bool)>,
+    pub steps: Vec<(String, bool)>,
     pub dependencies: BTreeSet<(Relation, String)>,
 }
 
@@ -35,6 +36,11 @@ impl Meaning {
             attributes: entity.attribute_map(),
             sections: entity.sections.iter().map(|section| section.title.clone()).collect(),
             criteria: entity.criteria.iter().map(|c| (c.text.clone(), c.checked)).collect(),
+            steps: entity
+                .steps
+                .iter()
+                .map(|s| (entity.item_part(s.action.clone()), s.done))
+                .collect(),
             dependencies: entity.dependencies().map(|r| (r.relation, r.target.clone())).collect(),
         }
     }
@@ -88,13 +94,22 @@ impl<'a> Draft<'a> {
     /// Ticks or clears criteria, given by index.
     pub(crate) fn mark(&mut self, marks: &BTreeMap<usize, bool>) -> Result<()> {
         let splice = |(&index, &checked): (&usize, &bool)| {
-            Splice::replace(
-                self.entity.criteria[index].mark.clone(),
-                if checked { "x" } else { " " },
-            )
+            let criterion = &self.entity.criteria[index];
+            tick(criterion.mark.clone(), criterion.boxed, checked)
         };
         self.splice(marks.iter().map(splice).collect(), |meaning| {
             marks.iter().for_each(|(&index, &checked)| meaning.criteria[index].1 = checked);
+        })
+    }
+
+    /// Ticks or clears a plan's steps, given by index.
+    pub(crate) fn mark_steps(&mut self, marks: &BTreeMap<usize, bool>) -> Result<()> {
+        let splice = |(&index, &done): (&usize, &bool)| {
+            let step = &self.entity.steps[index];
+            tick(step.mark.clone(), step.boxed, done)
+        };
+        self.splice(marks.iter().map(splice).collect(), |meaning| {
+            marks.iter().for_each(|(&index, &done)| meaning.steps[index].1 = done);
         })
     }
 
@@ -149,6 +164,12 @@ impl<'a> Draft<'a> {
         Error::new(ErrorCode::UnsafeEdit, format!("{} was not changed: {why}", self.entity.path()))
             .with_hint("reword the text, or edit the file by hand")
     }
+}
+
+/// Sets the mark of an item, and gives it a box if it has none.
+fn tick(mark: Span, boxed: bool, checked: bool) -> Splice {
+    let sign = if checked { "x" } else { " " };
+    Splice::replace(mark, if boxed { sign.to_owned() } else { format!("[{sign}] ") })
 }
 
 /// The entity with this id, from a file that is not in doubt.

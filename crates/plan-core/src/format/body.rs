@@ -43,6 +43,7 @@ pub(super) fn read(entity: &mut Entity, outline: &Outline, problems: &mut Vec<Pr
             text: item.unwrapped(text, mark.end + 1..item.lead.end.min(body.end)),
             checked: sign.eq_ignore_ascii_case("x"),
             mark,
+            boxed: true,
         });
     }
 
@@ -75,14 +76,15 @@ pub(super) fn attribute(
     Attribute { name, value, span, value_span }
 }
 
-/// The references that `source`, `supersedes` and `milestone` make.
+/// The references that `source`, `supersedes`, `milestone` and `research` make.
 pub(super) fn attribute_references(entity: &Entity) -> Vec<Reference> {
     let mut references = Vec::new();
     for attribute in &entity.attributes {
         let (relation, is_list) = match attribute.name.as_str() {
             "source" => (Relation::Source, true),
             "supersedes" => (Relation::Supersedes, true),
-            "milestone" => (Relation::Milestone, false),
+            "milestone" if entity.kind != EntityType::Plan => (Relation::Milestone, false),
+            "research" if entity.kind == EntityType::Plan => (Relation::Research, true),
             _ => continue,
         };
         let mut rest = attribute.value_span.clone();

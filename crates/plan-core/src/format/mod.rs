@@ -2,6 +2,7 @@
 
 mod body;
 pub(crate) mod markdoc;
+pub(crate) mod plan;
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -38,7 +39,8 @@ pub(crate) struct Reading {
 pub(crate) fn read(source: &Arc<Source>) -> Reading {
     let text = &source.text;
     let outline = Outline::of(text);
-    let mut reading = markdoc::read(source, &outline);
+    let mut reading =
+        plan::read(source, &outline).unwrap_or_else(|| markdoc::read(source, &outline));
     if let Some(at) = source.undecodable_at {
         reading.refuse(ProblemKind::UndecodableFile.at(
             at..text.ceil_char_boundary(at + 1),

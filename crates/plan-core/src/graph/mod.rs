@@ -1,6 +1,7 @@
 //! The graph that the references imply. It is derived, and rebuilt whenever a file changes.
 
 mod cycles;
+mod links;
 mod nearest;
 mod ready;
 mod schedule;
@@ -39,8 +40,12 @@ pub enum EdgeKind {
     Milestone,
     /// Its prose refers to the other.
     Ref,
+    /// It rests on that research brief.
+    Research,
     /// It owns that criterion.
     Criterion,
+    /// It owns that step.
+    Step,
 }
 
 impl EdgeKind {
@@ -52,7 +57,9 @@ impl EdgeKind {
             Self::Supersedes => "supersedes",
             Self::Milestone => "milestone",
             Self::Ref => "ref",
+            Self::Research => "research",
             Self::Criterion => "criterion",
+            Self::Step => "step",
         }
     }
 
@@ -63,6 +70,7 @@ impl EdgeKind {
             Relation::Supersedes => Self::Supersedes,
             Relation::Milestone => Self::Milestone,
             Relation::Mention => Self::Ref,
+            Relation::Research => Self::Research,
         }
     }
 }
@@ -73,6 +81,7 @@ pub(crate) enum Part {
     Entity,
     /// By its index in the entity that owns it.
     Criterion(usize),
+    Step(usize),
 }
 
 /// The state of a reference.
@@ -104,6 +113,7 @@ impl Graph {
             let unread = document.reading.unread_ids.iter();
             graph.unread.extend(unread.map(|id| (id.clone(), document.clone())));
         }
+        links::resolve(&mut graph.entities);
         graph.by_id.reserve(graph.entities.len());
         for entity in &graph.entities {
             let node = graph.links.add_node(Part::Entity);
@@ -131,6 +141,10 @@ impl Graph {
             for index in 0..entity.criteria.len() {
                 let criterion = links.add_node(Part::Criterion(index));
                 links.add_edge(node, criterion, EdgeKind::Criterion);
+            }
+            for index in 0..entity.steps.len() {
+                let step = links.add_node(Part::Step(index));
+                links.add_edge(node, step, EdgeKind::Step);
             }
         }
         Self { links, missing, ..graph }

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::vocabulary::{self, ACHIEVED, RETIRED};
-use super::{EntityType, Known, Section};
+use super::{EntityType, FileLink, Known, PlannedFile, Section, Step};
 use crate::format::Format;
-use crate::text::{Source, Span};
+use crate::text::words::count;
+use crate::text::{Source, Span, lines};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Entity {
@@ -24,6 +25,10 @@ pub(crate) struct Entity {
     pub sections: Vec<Section>,
     pub criteria: Vec<Criterion>,
     pub references: Vec<Reference>,
+    /// The graph adds those that lead to an entity to `references`.
+    pub links: Vec<FileLink>,
+    pub steps: Vec<Step>,
+    pub files: Vec<PlannedFile>,
 }
 
 #[derive(Debug, Clone)]
@@ -41,15 +46,17 @@ pub(crate) struct Criterion {
     /// The Markdown source, with wrapped lines joined by one space.
     pub text: String,
     pub checked: bool,
-    /// What stands between the brackets.
+    /// What stands between the brackets, or where a box would go.
     pub mark: Span,
+    /// A plan's criterion may be a plain bullet.
+    pub boxed: bool,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Reference {
     pub relation: Relation,
     pub target: String,
-    /// The whole tag, or the id within an attribute.
+    /// The whole tag or link, or the id within an attribute.
     pub span: Span,
 }
 
@@ -62,6 +69,7 @@ pub(crate) enum Relation {
     Source,
     Supersedes,
     Milestone,
+    Research,
 }
 
 impl Relation {
@@ -76,6 +84,33 @@ impl Relation {
 }
 
 impl Entity {
+    /// An entity of which nothing but its place has been read yet.
+    pub(crate) fn new(
+        source: &Arc<Source>,
+        format: &'static dyn Format,
+        kind: EntityType,
+        id: String,
+        head: Span,
+        body: Span,
+    ) -> Self {
+        Self {
+            source: source.clone(),
+            format,
+            kind,
+            id,
+            title: None,
+            attributes: Vec::new(),
+            head,
+            body,
+            sections: Vec::new(),
+            criteria: Vec::new(),
+            references: Vec::new(),
+            links: Vec::new(),
+            steps: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+
     pub(crate) fn path(&self) -> &str {
         &self.source.path
     }
@@ -138,6 +173,26 @@ impl Entity {
 
     pub(crate) fn open_criteria(&self) -> usize {
         self.criteria.iter().filter(|criterion| !criterion.checked).count()
+    }
+
+    /// "1 open step and 2 open criteria", or `None` if all are ticked.
+    pub(crate) fn still_open(&self) -> Option<String> {
+        let steps = self.steps.iter().filter(|step| !step.done).count();
+        let counts = [
+            (steps, "open step", "open steps"),
+            (self.open_criteria(), "open criterion", "open criteria"),
+        ];
+        let open: Vec<_> = counts
+            .iter()
+            .filter(|(n, ..)| *n > 0)
+            .map(|(n, one, many)| count(*n, one, many))
+            .collect();
+        (!open.is_empty()).then(|| open.join(" and "))
+    }
+
+    /// A part of a list item as Markdown that stands alone: on one line, unless it has blocks.
+    pub(crate) fn item_part(&self, span: Span) -> String {
+        lines::unwrap(&lines::dedent(&self.source.text, span))
     }
 
     pub(crate) fn sections_of(&self, known: Known) -> impl DoubleEndedIterator<Item = &Section> {

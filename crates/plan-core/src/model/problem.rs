@@ -13,6 +13,7 @@ pub(crate) enum ProblemKind {
     SkippedFile,
     ConflictMarkersInCode,
     MalformedTag,
+    MalformedFrontMatter,
     MissingClosingTag,
     ExtraEntity,
     UnclosedFence,

@@ -32,6 +32,13 @@ pub(crate) enum Known {
     Decision,
     Notes,
     Resolution,
+    Objective,
+    Files,
+    Steps,
+    Tests,
+    Verification,
+    NextSteps,
+    Questions,
 }
 
 impl Known {
@@ -50,6 +57,13 @@ impl Known {
             Self::Decision => &["Decision"],
             Self::Notes => &["Notes"],
             Self::Resolution => &["Resolution"],
+            Self::Objective => &["Objective", "goal"],
+            Self::Files => &["Files", "files to modify", "files to change", "files changed"],
+            Self::Steps => &["Steps", "implementation steps"],
+            Self::Tests => &["Tests", "testing", "test plan"],
+            Self::Verification => &["Verification"],
+            Self::NextSteps => &["Next Steps", "follow-ups"],
+            Self::Questions => &["Unresolved Questions", "open questions", "questions"],
         }
     }
 
@@ -73,6 +87,18 @@ impl Known {
                 Resolution,
             ],
             EntityType::Decision => &[AcceptanceCriteria, Context, Decision, Notes],
+            EntityType::Plan => &[
+                Objective,
+                Context,
+                Files,
+                Steps,
+                Tests,
+                AcceptanceCriteria,
+                Verification,
+                NextSteps,
+                Questions,
+                Notes,
+            ],
             _ => &[AcceptanceCriteria, Notes],
         };
         let title = title.trim_end_matches([':', ' ']);
@@ -87,6 +113,7 @@ impl Known {
             EntityType::Work => &[Self::AcceptanceCriteria],
             EntityType::Bug => &[Self::StepsToReproduce, Self::Expected, Self::Actual],
             EntityType::Decision => &[Self::Context, Self::Decision],
+            EntityType::Plan => &[Self::Objective, Self::Steps, Self::AcceptanceCriteria],
             _ => &[],
         }
     }

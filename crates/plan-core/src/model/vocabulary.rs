@@ -141,6 +141,7 @@ impl EntityType {
             (_, "status") => Some(self.statuses()),
             (Self::Work, "priority") => Some(PRIORITIES),
             (Self::Work, "complexity") => Some(COMPLEXITIES),
+            (Self::Plan, "type") => Some(&["feature", "fix", "refactor", "docs", "chore"]),
             (Self::Bug, "severity") => Some(SEVERITIES),
             (Self::Work | Self::Bug, "no-milestone-ok") => Some(&["true", "false"]),
             _ => None,

@@ -9,7 +9,7 @@ use crate::edit::Draft;
 use crate::graph::Target;
 use crate::model::vocabulary::{self, is_pull_request, is_version};
 use crate::model::{Entity, EntityType};
-use crate::text::words::{count, suggest};
+use crate::text::words::suggest;
 use crate::{Error, Result, Workspace, rules};
 
 /// Attribute values to set. An empty value removes the attribute.
@@ -49,6 +49,10 @@ pub struct Attributes {
     /// `true` silences the warning that it has no milestone.
     #[serde(alias = "no-milestone-ok")]
     pub no_milestone_ok: Option<String>,
+    /// Plans: feature, fix, refactor, docs or chore. In the file it is `type`.
+    pub plan_type: Option<String>,
+    /// Plans: the id of the research brief behind it.
+    pub research: Option<String>,
     /// Any attribute, by the name that it has in the file.
     #[serde(default)]
     pub attrs: BTreeMap<String, String>,
@@ -59,7 +63,7 @@ pub struct Attributes {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FieldChange {
-    /// An attribute's name, or `criterion`, `resolution`, `note` or `blocked-by`.
+    /// An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`.
     pub field: String,
     /// What it was; empty if it was absent. A criterion starts with its box.
     pub old: String,
@@ -96,6 +100,8 @@ impl Attributes {
             ("date", &self.date),
             ("target", &self.target),
             ("no-milestone-ok", &self.no_milestone_ok),
+            ("type", &self.plan_type),
+            ("research", &self.research),
         ];
         let named = named.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)));
         named.chain(self.attrs.iter().map(|(name, value)| (name.as_str(), value.as_str())))
@@ -175,14 +181,15 @@ pub(crate) fn apply(draft: &mut Draft, settings: &[Setting]) -> Result<Vec<Field
 pub(crate) fn warnings(plan: &Workspace, entity: &Entity, settings: &[Setting]) -> Vec<String> {
     let was_set =
         |name: &str| settings.iter().any(|(other, value)| other == name && value.is_some());
-    let (id, status, open) = (&entity.id, entity.status(), entity.open_criteria());
+    let (id, status) = (&entity.id, entity.status());
     let mut warnings = Vec::new();
     let is_deliverable = entity.kind.is_task() || entity.kind == EntityType::Plan;
-    if was_set("status") && is_deliverable && entity.is_achieved() && open > 0 {
-        warnings.push(format!(
-            "{id} is {status} with {}",
-            count(open, "open criterion", "open criteria")
-        ));
+    if was_set("status")
+        && is_deliverable
+        && entity.is_achieved()
+        && let Some(open) = entity.still_open()
+    {
+        warnings.push(format!("{id} is {status} with {open}"));
     }
     if was_set("status") && status == "shipped" && entity.get("released-in").is_none() {
         warnings.push(format!("{id} is shipped without `released-in`, which fails `validate`"));

@@ -23,7 +23,7 @@ mod validate;
 pub use attributes::{Attributes, FieldChange};
 pub use bulk_update::{BulkResult, BulkUpdateInput, BulkUpdateOutput, Selection};
 pub use context::{ContextInput, ContextOutput, Include, MissingReference, Omitted, Related};
-pub use create::{CreateInput, CreateOutput, CreatedItem, NewItem};
+pub use create::{CreateInput, CreateOutput, CreatedItem, NewFile, NewItem, NewStep, PlanSections};
 pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};
 pub use list::{Filter, ListInput, ListItem, ListOutput};
 pub use merge::{MergeInput, MergeOutput};
@@ -31,7 +31,9 @@ pub use next::{NextInput, NextItem, NextOutput, NextType, Waiting};
 pub use next_id::{NextIdInput, NextIdOutput};
 pub use research_decide::{ResearchDecideInput, ResearchDecideOutput};
 pub use search::{SearchHit, SearchInput, SearchOutput};
-pub use show::{Criterion, Dependency, Direction, Entity, Link, Progress, ShowInput, Summary};
+pub use show::{
+    Criterion, Dependency, Direction, Entity, Link, PlannedFile, Progress, ShowInput, Step, Summary,
+};
 pub use status::{
     BlockedItem, Counts, DoneItem, InProgressItem, MilestoneProgress, ReadyItem, SpecRollup,
     StatusInput, StatusOutput, StatusWarning, TypeCount,
@@ -41,3 +43,4 @@ pub(crate) use validate::ValidateCall;
 pub use validate::{FixInput, Issue, IssueCounts, Repair, ValidateInput, ValidateOutput};
 
 pub use crate::graph::{Blocker, BlockerState, EdgeKind};
+pub use crate::model::Badge;

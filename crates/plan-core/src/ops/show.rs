@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::graph::{EdgeKind, Node};
-use crate::model::{self, Relation};
+use crate::model::{self, Badge, Relation};
 use crate::{EntityType, Query, Result, Workspace};
 
 /// Asks for one entity.
@@ -62,6 +62,12 @@ pub struct Entity {
     pub summary: Summary,
     /// Its task items, from any section.
     pub criteria: Vec<Criterion>,
+    /// A plan's steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Vec<Step>>,
+    /// The files that a plan touches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<PlannedFile>>,
     /// The ids that its prose refers to.
     pub refs: Vec<String>,
     /// The dependencies that it declares itself.
@@ -89,6 +95,36 @@ pub struct Criterion {
     pub section: Option<String>,
     /// Its line in the file.
     pub line: usize,
+}
+
+/// A step of a plan. Its texts are Markdown, with wrapped lines joined by one space.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its place in the whole plan, from 1, which `update` takes as `step`.
+    pub number: usize,
+    /// What to do.
+    pub text: String,
+    /// Why.
+    pub why: Option<String>,
+    /// How to tell that it worked.
+    pub verify: Option<String>,
+    /// Whether it is ticked.
+    pub done: bool,
+    /// Its line in the file.
+    pub line: usize,
+}
+
+/// A file that a plan touches.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlannedFile {
+    /// From the project root, as the plan gives it.
+    pub path: String,
+    /// What happens to it.
+    pub badge: Option<Badge>,
+    /// What for, as Markdown.
+    pub note: Option<String>,
 }
 
 /// A reference under Blocked by or Blocks.
@@ -184,6 +220,36 @@ impl Criterion {
     }
 }
 
+impl Step {
+    fn all(entity: &model::Entity) -> Vec<Self> {
+        let view = |(step, number): (&model::Step, usize)| Self {
+            number,
+            text: entity.item_part(step.action.clone()),
+            why: step.why.clone().map(|span| entity.item_part(span)),
+            verify: step.verify.clone().map(|span| entity.item_part(span)),
+            done: step.done,
+            line: entity.source.position(step.span.start).line,
+        };
+        entity.steps.iter().zip(1..).map(view).collect()
+    }
+}
+
+impl PlannedFile {
+    fn all(entity: &model::Entity) -> Vec<Self> {
+        let view = |file: &model::PlannedFile| Self {
+            path: file.path.clone(),
+            badge: file.badge,
+            note: Some(entity.item_part(file.note.clone())).filter(|note| !note.is_empty()),
+        };
+        entity
+            .files
+            .iter()
+            .filter(|file| !file.is_group || file.badge.is_some())
+            .map(view)
+            .collect()
+    }
+}
+
 impl Entity {
     pub(crate) fn of(plan: &Workspace, node: Node) -> Self {
         let (graph, entity) = (plan.linked(), &plan.linked()[node]);
@@ -206,6 +272,8 @@ impl Entity {
         Self {
             summary: Summary::of(plan, entity),
             criteria: Criterion::all(entity),
+            steps: (entity.kind == EntityType::Plan).then(|| Step::all(entity)),
+            files: (entity.kind == EntityType::Plan).then(|| PlannedFile::all(entity)),
             refs: entity.refs(),
             dependencies: entity.dependencies().map(dependency).collect(),
             links: graph.outgoing(node).into_iter().map(link).collect(),

@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Batch;
-use crate::rules::{Finding, Rule, rules};
+use crate::rules::{Finding, Rule, needs, rules};
 use crate::text::lines;
-use crate::{Edit, Edited, Query, Result, Severity, Workspace};
+use crate::{Edit, Edited, Need, Query, Result, Severity, Workspace};
 
 /// Asks what is wrong with the plan.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -124,6 +124,10 @@ pub struct Repair {
 impl Query for ValidateInput {
     type Output = ValidateOutput;
 
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        needs(plan)
+    }
+
     fn run(&self, plan: &Workspace) -> Result<ValidateOutput> {
         let mut issues = Vec::new();
         for rule in rules() {
@@ -150,6 +154,10 @@ impl Edit for FixInput {
         self.dry_run
     }
 
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        needs(plan)
+    }
+
     fn run(&self, plan: &Workspace) -> Result<Edited<ValidateOutput>> {
         let (mut batch, mut fixed) = (Batch::new(plan), Vec::new());
         for (rule, fix) in rules().iter().filter_map(|rule| Some((rule, rule.fix?))) {
@@ -174,6 +182,10 @@ impl Edit for ValidateCall {
 
     fn is_dry_run(&self) -> bool {
         self.dry_run || !self.fix
+    }
+
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        needs(plan)
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<ValidateOutput>> {

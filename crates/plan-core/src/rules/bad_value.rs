@@ -2,6 +2,7 @@
 
 use super::{Finding, Rule, Severity, each};
 use crate::Workspace;
+use crate::model::{Entity, EntityType};
 use crate::text::words::suggest;
 
 pub(super) const STATUS: Rule = Rule::new(
@@ -28,13 +29,28 @@ pub(super) const COMPLEXITY: Rule =
         check(plan, "complexity")
     });
 
+/// Plans written for other tools have words of their own, so these only warn.
+pub(super) const IN_PLAN: Rule = Rule::new(
+    "unknown-plan-value",
+    Severity::Warning,
+    "A plan's `status` or `type` is not a known one.",
+    |plan| {
+        each(plan, |entity| {
+            let names = ["status", "type"].into_iter().filter(|_| entity.kind == EntityType::Plan);
+            names.filter_map(move |name| wrong(entity, name))
+        })
+    },
+);
+
 fn check(plan: &Workspace, name: &str) -> Vec<Finding> {
-    each(plan, |entity| {
-        let choices = entity.kind.choices(name)?;
-        let value = entity.get(name).filter(|value| !choices.contains(value))?;
-        let says = format!("has the invalid {name} \"{value}\"");
-        Some(Finding::at(entity, name, &says, suggest(value, choices)))
-    })
+    each(plan, |entity| wrong(entity, name).filter(|_| entity.kind != EntityType::Plan))
+}
+
+fn wrong(entity: &Entity, name: &str) -> Option<Finding> {
+    let choices = entity.kind.choices(name)?;
+    let value = entity.get(name).filter(|value| !choices.contains(value))?;
+    let says = format!("has the invalid {name} \"{value}\"");
+    Some(Finding::at(entity, name, &says, suggest(value, choices)))
 }
 
 #[cfg(test)]

@@ -25,6 +25,16 @@ pub(super) const SOURCE: Rule = Rule {
     })
 };
 
+pub(super) const RESEARCH: Rule = Rule {
+    code: CODE,
+    ..Rule::new(
+        "broken-research",
+        Severity::Error,
+        "A plan's `research` names no entity.",
+        |plan| check(plan, &RESEARCH, "rests on the research"),
+    )
+};
+
 pub(super) const SUPERSEDES: Rule =
     Rule::new("broken-supersedes", Severity::Warning, "`supersedes` names no entity.", |plan| {
         check(plan, &SUPERSEDES, "supersedes")
@@ -39,6 +49,7 @@ fn rule_for(relation: Relation) -> Rule {
     match relation {
         Relation::Mention | Relation::BlockedBy | Relation::Blocks => REF,
         Relation::Source => SOURCE,
+        Relation::Research => RESEARCH,
         Relation::Supersedes => SUPERSEDES,
         Relation::Milestone => MILESTONE,
     }

@@ -2,19 +2,23 @@
 
 mod bad_format;
 mod bad_value;
+mod broken_link;
 mod broken_reference;
 mod circular_dependency;
 mod complete_milestone_open_item;
+mod completed_plan_open_item;
 mod done_with_open_criteria;
 mod duplicate_id;
 mod filename;
 mod finding;
 mod missing_section;
 mod no_milestone;
+mod planned_file;
 mod reading;
 mod resolution;
 mod retired_blocker;
 mod shipped_without_release;
+mod step_without_verify;
 mod superseded_without_target;
 mod value_spelling;
 
@@ -23,6 +27,7 @@ use serde::Serialize;
 
 pub(crate) use broken_reference::{missing_hint, refuses_missing};
 pub(crate) use finding::Finding;
+pub(crate) use planned_file::needs;
 
 use crate::edit::Draft;
 use crate::model::Entity;
@@ -75,6 +80,7 @@ static RULES: &[Rule] = &[
     duplicate_id::RULE,
     broken_reference::REF,
     broken_reference::SOURCE,
+    broken_reference::RESEARCH,
     circular_dependency::RULE,
     bad_value::STATUS,
     bad_value::PRIORITY,
@@ -98,6 +104,13 @@ static RULES: &[Rule] = &[
     missing_section::RULE,
     no_milestone::RULE,
     complete_milestone_open_item::RULE,
+    reading::MALFORMED_FRONT_MATTER,
+    bad_value::IN_PLAN,
+    step_without_verify::RULE,
+    planned_file::MISSING,
+    planned_file::EXISTS,
+    completed_plan_open_item::RULE,
+    broken_link::RULE,
     resolution::NOT_DONE,
     resolution::MULTIPLE,
     filename::ID_MISMATCH,

@@ -73,6 +73,13 @@ pub(super) const MALFORMED_TAG: Rule = Rule::new(
     |plan| met(plan, Kind::MalformedTag),
 );
 
+pub(super) const MALFORMED_FRONT_MATTER: Rule = Rule::new(
+    "malformed-front-matter",
+    Warning,
+    "A plan's front matter has a line that is not YAML, or is never closed.",
+    |plan| met(plan, Kind::MalformedFrontMatter),
+);
+
 pub(super) const UNCLOSED_FENCE: Rule =
     Rule::new("unclosed-fence", Warning, "A code fence never closes.", |plan| {
         met(plan, Kind::UnclosedFence)

@@ -17,6 +17,7 @@ pub(crate) struct Outline {
     pub headings: Vec<Heading>,
     pub items: Vec<Item>,
     pub fences: Vec<Fence>,
+    pub links: Vec<Link>,
     /// Code and comments.
     inert: Vec<Span>,
     /// Where nesting passed the limit. Nothing after that was read.
@@ -38,7 +39,13 @@ pub(crate) struct Item {
     pub span: Span,
     /// The first paragraph, with its box if it has one.
     pub lead: Span,
-    quoted: bool,
+    pub quoted: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub span: Span,
+    pub destination: String,
 }
 
 #[derive(Debug)]
@@ -54,6 +61,26 @@ impl Outline {
         let mut outline = Self::default();
         outline.read(text, &mask(text), &|at| at, INDENT_ROUNDS);
         outline.hide_comment_tags(text);
+        outline
+    }
+
+    /// The same, as if the `hidden` spans were comments that end any list.
+    pub(crate) fn without(text: &str, hidden: &[Span]) -> Self {
+        let mut bytes = text.as_bytes().to_vec();
+        for span in hidden {
+            bytes[span.clone()].fill(b'\n');
+            bytes[span.start..span.end.min(span.start + 3)].fill(b'_');
+        }
+        // Only whole characters were replaced, and with ASCII.
+        let mut outline = Self::of(&String::from_utf8(bytes).unwrap_or_default());
+        outline.inert.extend(
+            hidden
+                .iter()
+                .filter(|span| !covers(&outline.inert, span.start))
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
+        outline.inert.sort_by_key(|span| span.start);
         outline
     }
 
@@ -114,6 +141,9 @@ impl Outline {
                         self.inert.push(span.start..span.start + end + 3);
                     }
                 }
+                Event::Start(Tag::Link { dest_url, .. }) => {
+                    self.links.push(Link { span, destination: dest_url.into_string() });
+                }
                 Event::Code(_) => self.inert.push(span),
                 _ => {}
             }
@@ -135,6 +165,7 @@ impl Outline {
         }
         self.headings.retain(|heading| !covers(&hidden, heading.span.start));
         self.items.retain(|item| !covers(&hidden, item.span.start));
+        self.links.retain(|link| !covers(&hidden, link.span.start));
         self.inert.retain(|span| !covers(&hidden, span.start));
         self.inert.extend(hidden);
         self.inert.sort_by_key(|span| span.start);

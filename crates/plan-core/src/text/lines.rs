@@ -63,3 +63,24 @@ pub(crate) fn trim(text: &str, span: Span) -> Span {
     let end = span.start + kept.len();
     end - kept.trim_start().len()..end
 }
+
+/// The text of `span`, which starts somewhere in a list item, with its later lines moved to the margin.
+pub(crate) fn dedent(text: &str, span: Span) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches(BLANK).len();
+    let later = split(&text[span.clone()]).skip(1).filter(|line| !line.trim().is_empty());
+    let margin = later.map(indent).min().unwrap_or(0);
+    let moved: Vec<_> = split(&text[span]).map(|line| &line[indent(line).min(margin)..]).collect();
+    moved.join("\n")
+}
+
+/// A wrapped paragraph on one line. Text with more blocks than that stays as it is.
+pub(crate) fn unwrap(text: &str) -> String {
+    let starts_block = |line: &str| {
+        let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+        line.is_empty()
+            || ["- ", "* ", "+ ", "> ", "|", "```", "~~~"].iter().any(|sign| line.starts_with(sign))
+            || after_number.len() < line.len() && after_number.starts_with(". ")
+    };
+    let lines: Vec<_> = split(text).map(str::trim).collect();
+    if lines.iter().copied().any(starts_block) { text.to_owned() } else { lines.join(" ") }
+}

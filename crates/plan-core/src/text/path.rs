@@ -22,6 +22,29 @@ pub(crate) fn normalize(path: &str) -> Result<String> {
     Ok(parts.join("/"))
 }
 
+/// Where a relative link in the file `from` leads, if that is in the project.
+pub(crate) fn of_link(from: &str, destination: &str) -> Option<String> {
+    let path = destination.split(['#', '?']).next()?;
+    if path.is_empty() || path.split('/').next()?.contains(':') || path.starts_with("//") {
+        return None;
+    }
+    let path = percent_decoded(path)?;
+    let folder = from.rsplit_once('/').map_or("", |(folder, _)| folder);
+    // As on a git host, a leading slash starts from the root.
+    normalize(&path.strip_prefix('/').map_or_else(|| join(folder, &path), str::to_owned)).ok()
+}
+
+fn percent_decoded(text: &str) -> Option<String> {
+    let mut parts = text.split('%');
+    let mut bytes = parts.next()?.as_bytes().to_vec();
+    for part in parts {
+        let byte = part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(byte.unwrap_or(b'%'));
+        bytes.extend(&part.as_bytes()[if byte.is_some() { 2 } else { 0 }..]);
+    }
+    String::from_utf8(bytes).ok()
+}
+
 pub(crate) fn join(folder: &str, rest: &str) -> String {
     if folder.is_empty() { rest.to_owned() } else { format!("{folder}/{rest}") }
 }
@@ -61,6 +84,17 @@ pub(crate) fn slug(title: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_link_starts_from_its_own_file() {
+        let lead = |to| of_link("docs/plans/a.md", to);
+        assert_eq!(lead("../b%20c%.md#top").unwrap(), "docs/b c%.md");
+        assert_eq!(lead("/plan/b.md").unwrap(), "plan/b.md");
+        assert_eq!(
+            ["#top", "https://example.com/b.md", "../../../b.md"].map(lead),
+            [None, None, None]
+        );
+    }
 
     #[test]
     fn a_path_has_one_spelling_and_stays_inside() {

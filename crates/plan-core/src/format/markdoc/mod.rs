@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub(super) use read::read;
+pub(super) use read::{read, reference};
 pub(crate) use write::{close_tag, new_file};
 
 use crate::model::EntityType;

@@ -32,17 +32,8 @@ pub(in crate::format) fn read(source: &Arc<Source>, outline: &Outline) -> Readin
     };
     let end = body_end(text, outline, open, later, &mut reading);
     let mut entity = Entity {
-        source: source.clone(),
-        format: &Markdoc,
-        kind,
-        id,
-        title: None,
         attributes,
-        head: open.span.clone(),
-        body: open.span.end..end,
-        sections: Vec::new(),
-        criteria: Vec::new(),
-        references: Vec::new(),
+        ..Entity::new(source, &Markdoc, kind, id, open.span.clone(), open.span.end..end)
     };
     body::read(&mut entity, outline, &mut reading.problems);
     entity.references = body::attribute_references(&entity);
@@ -179,7 +170,7 @@ fn body_end(
     })
 }
 
-fn reference(entity: &Entity, tag: &Tag) -> Result<Option<Reference>, Fault> {
+pub(in crate::format) fn reference(entity: &Entity, tag: &Tag) -> Result<Option<Reference>, Fault> {
     tag.fault.map_or(Ok(()), Err)?;
     if !matches!(tag.name, "ref" | "xref") || tag.form == Form::Close {
         return Ok(None);

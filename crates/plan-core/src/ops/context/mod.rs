@@ -232,6 +232,7 @@ fn unfollowed(graph: &Graph, from: Node, include: Include) -> Vec<MissingReferen
     let wanted = entity.references.iter().filter(|reference| match (include, reference.relation) {
         (Include::Source, Relation::Source)
         | (Include::Deps, Relation::BlockedBy)
+        | (Include::Research, Relation::Research)
         | (Include::Milestone, Relation::Milestone) => true,
         (Include::Decisions, Relation::Mention) => reference.target.starts_with("ADR-"),
         _ => false,

@@ -7,8 +7,9 @@ use crate::edit::Splice;
 use crate::model::{id, vocabulary};
 use crate::ops::next_id;
 use crate::syntax::Outline;
+use crate::text::path;
 use crate::text::words::suggest;
-use crate::{Error, ErrorCode, Result, Workspace};
+use crate::{EntityType, Error, ErrorCode, Result, Workspace};
 
 /// One id for each item. An error comes with the index of its item.
 pub(super) fn assign(plan: &Workspace, items: &[NewItem]) -> Result<Vec<String>, (usize, Error)> {
@@ -25,6 +26,10 @@ pub(super) fn assign(plan: &Workspace, items: &[NewItem]) -> Result<Vec<String>,
             });
             *last = next_id::after(*last)?;
             Ok(id::format(prefix, *last))
+        }
+        (None, None) if item.kind == EntityType::Plan => {
+            claim(&path::slug(&item.plain_title()), &mut taken)
+                .map_err(|error| error.with_hint("choose another title, or give an id"))
         }
         (None, None) => Err(Error::invalid(format!("a {} needs an id", item.kind))
             .with_hint("give its name, such as v1.0.0")),

@@ -6,8 +6,11 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::PlanSections;
+use crate::format::plan::PREFIX;
 use crate::input::{self, OneOrMany, one_or_many};
 use crate::ops::Attributes;
+use crate::text::words::squeeze;
 use crate::{EntityType, Error, Result, Workspace};
 
 /// Asks for new entities.
@@ -33,7 +36,7 @@ pub struct NewItem {
     pub kind: EntityType,
     /// Its title, as plain text.
     pub title: String,
-    /// Its id. The default is the next free one; a milestone needs its name here.
+    /// Its id. The default is the next free one, or for a plan its title as a file name; a milestone needs its name here.
     pub id: Option<String>,
     /// A name for it within this call. Other items write `@key` for its id.
     pub key: Option<String>,
@@ -51,6 +54,9 @@ pub struct NewItem {
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     pub blocked_by: Vec<String>,
+    /// The sections of a plan.
+    #[serde(flatten)]
+    pub plan: PlanSections,
 }
 
 /// The fields of the input that belong to no single item.
@@ -80,7 +86,14 @@ impl NewItem {
             body: None,
             criteria: Vec::new(),
             blocked_by: Vec::new(),
+            plan: PlanSections::default(),
         }
+    }
+
+    /// The title on one line. A plan's heading gets its `Plan:` anyway.
+    pub(super) fn plain_title(&self) -> String {
+        let bare = self.title.trim().strip_prefix(PREFIX).filter(|_| self.kind == EntityType::Plan);
+        squeeze(bare.unwrap_or(&self.title))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod ids;
 mod input;
+mod plan;
 #[cfg(test)]
 mod tests;
 
@@ -12,9 +13,10 @@ use serde::Serialize;
 
 use self::ids::Keys;
 pub use self::input::{CreateInput, NewItem};
+pub use self::plan::{NewFile, NewStep, PlanSections};
 use super::attributes::{self, Setting};
 use crate::edit::{Batch, prose};
-use crate::format::{Format, markdoc};
+use crate::format::{self, Format, markdoc};
 use crate::model::{Entity, Known};
 use crate::syntax::inline::escape_heading;
 use crate::text::path;
@@ -116,9 +118,13 @@ fn add(
     id: &str,
     keys: &Keys,
 ) -> Result<(Arc<Entity>, Vec<Setting>)> {
-    let (kind, title) = (item.kind, squeeze(&item.title));
-    let folder =
-        markdoc::folder(kind).ok_or_else(|| Error::invalid(format!("`create` makes no {kind}")))?;
+    let (kind, title) = (item.kind, item.plain_title());
+    if kind != EntityType::Plan && item.plan != PlanSections::default() {
+        return Err(Error::invalid(format!(
+            "only a plan has an objective, files, steps and the like, not a {kind}"
+        ))
+        .with_hint("put the text in `body`"));
+    }
     if title.is_empty() {
         return Err(Error::invalid("the title is empty"));
     }
@@ -127,23 +133,39 @@ fn add(
     }
     let mut settings = item.set.settings(&[], kind, None)?;
     for (name, value) in &mut settings {
-        if let ("source" | "supersedes" | "milestone", Some(value)) = (name.as_str(), value) {
+        if let ("source" | "supersedes" | "milestone" | "research", Some(value)) =
+            (name.as_str(), value)
+        {
             *value = keys.in_list(value)?;
         }
     }
-    let slug = path::slug(&title);
-    let name = if kind == EntityType::Milestone {
-        format!("{slug}.md")
-    } else {
-        format!("{id}-{slug}.md")
+    let head = head(plan, kind, id, &settings);
+    let (path, text) = match (kind, markdoc::folder(kind)) {
+        (EntityType::Plan, _) => (
+            path::join(&plan.config().plans_dir, &format!("{id}.md")),
+            format::plan::new_file(&head, &self::plan::body(item, &title, keys)?),
+        ),
+        (_, Some(folder)) => {
+            let slug = path::slug(&title);
+            let name = if kind == EntityType::Milestone { slug } else { format!("{id}-{slug}") };
+            (
+                path::join(plan.config().dir(), &format!("{folder}/{name}.md")),
+                markdoc::new_file(kind, &head, &body(item, &title, keys)?),
+            )
+        }
+        _ => return Err(Error::invalid(format!("`create` makes no {kind}"))),
     };
-    let path = path::join(plan.config().dir(), &format!("{folder}/{name}"));
-    let text =
-        markdoc::new_file(kind, &head(plan, kind, id, &settings), &body(item, &title, keys)?);
     let entity = batch.create(&path, text, id)?;
     if entity.title.as_ref() != Some(&title) || entity.criteria.len() < item.criteria.len() {
         let message = "the title or a criterion would not read back as given";
         return Err(Error::new(ErrorCode::UnsafeEdit, message).with_hint("reword it"));
+    }
+    if entity.steps.len() < item.plan.steps.len() || entity.files.len() < item.plan.files.len() {
+        return Err(Error::new(
+            ErrorCode::UnsafeEdit,
+            "a step or a file would not read back as given",
+        )
+        .with_hint("write a file as `src/a.rs (new) — note`, and start a step with words"));
     }
     Ok((entity, settings))
 }
@@ -157,6 +179,11 @@ fn head(
 ) -> Vec<(String, String)> {
     let mut defaults = vec![(kind.id_attribute(), id), ("status", kind.statuses()[0])];
     match kind {
+        EntityType::Plan => {
+            // Its id is the name of its file.
+            defaults.remove(0);
+            defaults.extend(plan.env().today.as_deref().map(|today| ("created", today)));
+        }
         EntityType::Work => defaults.extend([("priority", "medium"), ("complexity", "unknown")]),
         EntityType::Bug => defaults.push(("severity", "major")),
         EntityType::Decision => {
@@ -167,7 +194,7 @@ fn head(
     if kind.is_task() || kind == EntityType::Decision {
         defaults.push(("source", ""));
     }
-    if kind != EntityType::Milestone {
+    if !matches!(kind, EntityType::Milestone | EntityType::Plan) {
         defaults.push(("tags", ""));
     }
     for (name, value) in

@@ -23,7 +23,7 @@ pub struct GraphInput {
     /// Only work and bugs that are not finished or retired.
     #[serde(default)]
     pub open: bool,
-    /// Add a node for each criterion.
+    /// Add a node for each criterion, and each step of a plan.
     #[serde(default)]
     pub criteria: bool,
 }
@@ -52,7 +52,7 @@ pub struct GraphOutput {
 pub struct GraphNode {
     /// An entity's id, or one such as `WORK-001#c2` for its second criterion.
     pub id: String,
-    /// The entity's type, or `criterion`, or `missing`.
+    /// The entity's type, or `criterion`, `step` or `missing`.
     #[serde(rename = "type")]
     pub kind: String,
     /// The entity's title, or the part's text.
@@ -185,15 +185,17 @@ fn around(graph: &Graph, centre: Node) -> BTreeSet<Node> {
 fn part_node(entity: &Entity, part: Part) -> Option<(EdgeKind, GraphNode)> {
     let (kind, index, text, done) = match part {
         Part::Entity => return None,
-        Part::Criterion(index) => (
-            EdgeKind::Criterion,
-            index,
-            &entity.criteria[index].text,
-            entity.criteria[index].checked,
-        ),
+        Part::Criterion(index) => {
+            let criterion = &entity.criteria[index];
+            (EdgeKind::Criterion, index, criterion.text.clone(), criterion.checked)
+        }
+        Part::Step(index) => {
+            let step = &entity.steps[index];
+            (EdgeKind::Step, index, entity.item_part(step.action.clone()), step.done)
+        }
     };
     let id = format!("{}#{}{}", entity.id, &kind.as_str()[..1], index + 1);
-    Some((kind, GraphNode::new(&id, kind.as_str(), text, if done { "done" } else { "open" })))
+    Some((kind, GraphNode::new(&id, kind.as_str(), &text, if done { "done" } else { "open" })))
 }
 
 impl GraphNode {

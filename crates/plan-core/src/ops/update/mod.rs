@@ -1,6 +1,7 @@
 //! `update`.
 
 mod matching;
+mod steps;
 #[cfg(test)]
 mod tests;
 
@@ -39,6 +40,14 @@ pub struct UpdateInput {
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     pub uncheck: Vec<String>,
+    /// Plans: the steps to tick, counted from 1 through the whole plan.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<usize>")]
+    pub step: Vec<usize>,
+    /// Plans: the steps to clear.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<usize>")]
+    pub undo_step: Vec<usize>,
     /// Markdown to add to its Notes.
     pub note: Option<String>,
     /// Markdown to add to its Resolution, under today's date. The status stays as it is.
@@ -174,6 +183,7 @@ impl Edit for UpdateInput {
                 draft.mark(&found.marks)?;
                 changes.extend(found.changes(entity));
             }
+            changes.extend(steps::mark(draft, &self.step, &self.undo_step)?);
             warnings = attributes::warnings(plan, draft.entity(), &settings);
             Ok(changes)
         })?;

@@ -1,0 +1,113 @@
+//! The items under Files: `path (badge) — note`, flat or nested under their folders.
+
+use super::after_box;
+use crate::model::{Badge, Entity, Known, PlannedFile};
+use crate::syntax::Outline;
+use crate::text::{Span, lines};
+
+const SEPARATORS: [char; 4] = ['—', '–', '-', ':'];
+
+/// Longer than any path that a file system takes.
+const MAX_PATH_BYTES: usize = 4096;
+
+pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<PlannedFile> {
+    let text = &entity.source.text;
+    let mut files: Vec<PlannedFile> = Vec::new();
+    // The folder items that hold the current one: where each ends, and its path.
+    let mut folders: Vec<(usize, String)> = Vec::new();
+    for (index, item) in outline.items.iter().enumerate() {
+        let listed =
+            entity.section_at(item.span.start).is_some_and(|s| s.known == Some(Known::Files));
+        if !listed
+            || item.quoted
+            || files.last().is_some_and(|last| item.span.start < last.span.end)
+        {
+            continue;
+        }
+        folders.retain(|(end, _)| item.span.start < *end);
+        let Some((name, badge, note)) = entry(text, after_box(text, item)) else { continue };
+        let folder = folders.last().map_or("", |(_, path)| path);
+        let written = &text[name.clone()];
+        let path = [if written.starts_with(folder) { "" } else { folder }, written].concat();
+        if path.len() > MAX_PATH_BYTES {
+            continue;
+        }
+        let span = lines::trim(text, item.span.clone());
+        let holds_more =
+            outline.items.get(index + 1).is_some_and(|next| next.span.start < span.end);
+        if path.ends_with('/') && holds_more {
+            folders.push((span.end, path.clone()));
+            let span = span.start..item.lead.end;
+            let note = lines::trim(text, note..span.end);
+            files.push(PlannedFile { path, badge, name, note, span, is_group: true });
+        } else {
+            let note = lines::trim(text, note.min(span.end)..span.end);
+            files.push(PlannedFile { path, badge, name, note, span, is_group: false });
+        }
+    }
+    files
+}
+
+/// The path, the badge and where the note starts; `None` for an item that is a remark.
+fn entry(text: &str, lead: Span) -> Option<(Span, Option<Badge>, usize)> {
+    let line = &text[lead.clone()];
+    let start = line.trim_start_matches(['*', '[', '`']);
+    let opening = &line[..line.len() - start.len()];
+    let length = match opening.chars().next_back() {
+        Some('`') => start.find('`')?,
+        Some('[') if start.contains("](") => start.find("](")?,
+        Some('*') if opening.len() > 1 && start.contains("**") => start.find("**")?,
+        _ => return entry_without_markup(text, lead),
+    };
+    let name = lead.end - start.len()..lead.end - start.len() + length;
+    let mut rest = start[length..].trim_start_matches(['*', '`']);
+    if let Some(destination) = rest.strip_prefix("](") {
+        rest = destination.split_once(')')?.1.trim_start_matches('*');
+    }
+    let (badge, rest) = badge(rest);
+    let path = &text[name.clone()];
+    let is_path = opening.ends_with('`') || badge.is_some() || path.contains(['/', '.']);
+    (is_path && !path.is_empty()).then(|| (name, badge, lead.end - note(rest).len()))
+}
+
+fn entry_without_markup(text: &str, lead: Span) -> Option<(Span, Option<Badge>, usize)> {
+    let line = &text[lead.clone()];
+    let word = line.split(char::is_whitespace).next()?.trim_end_matches(':');
+    // A path with spaces in it ends at its badge.
+    let spaced = line.split(['—', '–', '\n', '\r', '`']).next()?.split_once(" (");
+    let spaced = spaced.map(|(path, _)| path).filter(|path| {
+        !path.contains(" - ") && !path.contains(": ") && badge(&line[path.len()..]).0.is_some()
+    });
+    let path = spaced.unwrap_or(word).trim_end();
+    let (badge, rest) = badge(&line[path.len()..]);
+    let stands_alone = rest.trim().is_empty() || rest.trim_start().starts_with(SEPARATORS);
+    let is_path =
+        path.trim_end_matches('.').contains(['/', '.']) && (stands_alone || path.contains('/'));
+    let name = lead.start..lead.start + path.len();
+    (!path.is_empty() && (badge.is_some() || is_path))
+        .then(|| (name, badge, lead.end - note(rest).len()))
+}
+
+/// The badge that `rest` starts with, in brackets or emphasis, and what follows it.
+fn badge(rest: &str) -> (Option<Badge>, &str) {
+    let marked = note(rest);
+    let word = marked.trim_start_matches(['(', '[', '*', '_', '`']);
+    let after = word.trim_start_matches(char::is_alphabetic);
+    let closed = after.trim_start_matches([')', ']', '*', '_', '`']);
+    let is_enclosed = word.len() < marked.len() && closed.len() < after.len();
+    match Badge::named(&word[..word.len() - after.len()]).filter(|_| is_enclosed) {
+        Some(badge) => (Some(badge), closed),
+        None => (None, rest),
+    }
+}
+
+/// `rest` without the dash or colon that sets it off.
+fn note(rest: &str) -> &str {
+    let rest = rest.trim_start();
+    let after = rest.trim_start_matches(SEPARATORS);
+    // The dashes of `--flag` are the note's own.
+    if rest.starts_with('-') && !after.is_empty() && !after.starts_with(char::is_whitespace) {
+        return rest;
+    }
+    after.trim_start()
+}

@@ -1,0 +1,129 @@
+//! Implementation plans: plain Markdown whose first heading is `# Plan: …`, with optional front matter.
+
+mod brief;
+mod files;
+mod front_matter;
+mod steps;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::sync::Arc;
+
+pub(crate) use brief::briefs;
+pub(crate) use steps::escape_labels;
+pub(crate) use write::new_file;
+
+use self::front_matter::FrontMatter;
+use super::{Reading, body, markdoc};
+use crate::model::{Criterion, Entity, EntityType, FileLink, Known};
+use crate::syntax::inline::heading_text;
+use crate::syntax::{Item, Outline};
+use crate::text::{Source, Span, lines, path};
+
+/// What the first heading starts with.
+pub(crate) const PREFIX: &str = "Plan:";
+
+#[derive(Debug)]
+struct Plan;
+
+/// `None` if the file is not a plan.
+pub(super) fn read(source: &Arc<Source>, whole: &Outline) -> Option<Reading> {
+    let text = &source.text;
+    let front = FrontMatter::find(text);
+    if front.is_none() {
+        title(text, whole)?;
+    }
+    let start = front.as_ref().map_or(0, |front| front.span.end);
+    let outline = outline(text, start, whole);
+    let (head, title) = title(text, &outline)?;
+
+    let mut reading = Reading::default();
+    let attributes = match &front {
+        Some(front) => front.attributes(text, &mut reading.problems),
+        None => {
+            reading.problems.extend(front_matter::unclosed(text, head.start));
+            Vec::new()
+        }
+    };
+    let mut entity = Entity {
+        attributes,
+        ..Entity::new(source, &Plan, EntityType::Plan, String::new(), head, start..text.len())
+    };
+    entity.id = entity.get("id").unwrap_or(path::stem(&source.path)).to_owned();
+    body::read(&mut entity, &outline, &mut reading.problems);
+    entity.title = Some(title).filter(|title| !title.is_empty());
+    entity.steps = steps::read(&entity, &outline);
+    entity.files = files::read(&entity, &outline);
+    settle_criteria(&mut entity, &outline);
+
+    entity.references = body::attribute_references(&entity);
+    // Text in a plan that only looks like a tag is some template's, and no mistake.
+    let tags = outline.tags(text).into_iter();
+    let mentions: Vec<_> = tags.filter_map(|tag| markdoc::reference(&entity, &tag).ok()?).collect();
+    entity.references.extend(mentions);
+    entity.links = outline
+        .links
+        .iter()
+        .filter_map(|link| {
+            let path = path::of_link(&source.path, &link.destination)?;
+            Some(FileLink { path, span: link.span.clone() })
+        })
+        .collect();
+    reading.entities.push(Arc::new(entity));
+    Some(reading)
+}
+
+/// The outline of a plan's own prose, which starts at `start` and leaves out its research briefs.
+fn outline(text: &str, start: usize, whole: &Outline) -> Outline {
+    let briefs = briefs(text, whole).into_iter().map(|brief| brief.span);
+    Outline::without(text, &std::iter::once(0..start).chain(briefs).collect::<Vec<_>>())
+}
+
+/// The first heading and the title in it, if that heading makes the file a plan.
+fn title(text: &str, outline: &Outline) -> Option<(Span, String)> {
+    let heading = outline.headings.first().filter(|h| h.level == 1 && !h.nested)?;
+    let words = heading_text(&text[heading.span.clone()]);
+    let (_, title) = words
+        .split_at_checked(PREFIX.len())
+        .filter(|(lead, _)| lead.eq_ignore_ascii_case(PREFIX))?;
+    // A spec may well be titled "Plan: …".
+    let above = outline.tags(&text[..heading.span.start]);
+    let in_tag = above.iter().any(|tag| markdoc::entity_type(tag).is_some());
+    (!in_tag).then(|| (heading.span.clone(), title.trim().to_owned()))
+}
+
+/// The items of the sections of one kind that no other item holds.
+fn outer_items<'a>(entity: &Entity, outline: &'a Outline, known: Known) -> Vec<&'a Item> {
+    let mut end = 0;
+    let is_outer = |item: &&Item| {
+        let outer = item.span.start >= end;
+        end = end.max(item.span.end);
+        outer && entity.section_at(item.span.start).is_some_and(|s| s.known == Some(known))
+    };
+    outline.items.iter().filter(is_outer).collect()
+}
+
+/// An item's first paragraph without its box.
+fn after_box(text: &str, item: &Item) -> Span {
+    lines::trim(text, item.mark(text).map_or(item.lead.start, |mark| mark.end + 1)..item.lead.end)
+}
+
+/// Steps are not criteria, and a plain bullet under Acceptance Criteria is one.
+fn settle_criteria(entity: &mut Entity, outline: &Outline) {
+    let text = &entity.source.text;
+    let plain = outer_items(entity, outline, Known::AcceptanceCriteria)
+        .into_iter()
+        .filter(|item| !item.quoted && item.mark(text).is_none())
+        .filter(|item| !matches!(&text[item.lead.clone()], "" | "[ ]" | "[x]" | "[X]" | "[]"))
+        .map(|item| Criterion {
+            text: item.unwrapped(text, item.lead.clone()),
+            checked: false,
+            mark: item.lead.start..item.lead.start,
+            boxed: false,
+        });
+    let is_step = |at| entity.steps.binary_search_by_key(&at, |step| step.mark.start).is_ok();
+    entity.criteria.retain(|criterion| !is_step(criterion.mark.start));
+    entity.criteria.extend(plain);
+    entity.criteria.sort_by_key(|criterion| criterion.mark.start);
+}

@@ -1,0 +1,38 @@
+//! Ticks a plan's steps by number.
+
+use std::collections::BTreeMap;
+
+use crate::edit::Draft;
+use crate::ops::FieldChange;
+use crate::text::words::count;
+use crate::{Error, Result};
+
+/// A step that is already as asked is left alone.
+pub(super) fn mark(draft: &mut Draft, done: &[usize], open: &[usize]) -> Result<Vec<FieldChange>> {
+    let (entity, mut marks) = (draft.entity(), BTreeMap::new());
+    for (numbers, done) in [(done, true), (open, false)] {
+        for &number in numbers {
+            if !(1..=entity.steps.len()).contains(&number) {
+                let steps = count(entity.steps.len(), "step", "steps");
+                return Err(Error::invalid(format!("{} has no step {number}", entity.id))
+                    .with_hint(format!("it has {steps}; `show` gives their numbers")));
+            }
+            if marks.insert(number - 1, done) == Some(!done) {
+                return Err(Error::invalid(format!(
+                    "step {number} is given both to tick and to clear"
+                )));
+            }
+        }
+    }
+    marks.retain(|&index, done| entity.steps[index].done != *done);
+    let change = |(&index, &done): (&usize, &bool)| {
+        let text = entity.item_part(entity.steps[index].action.clone());
+        let line = |done| format!("[{}] {}. {text}", if done { 'x' } else { ' ' }, index + 1);
+        FieldChange::new("step", line(!done), line(done))
+    };
+    let changes = marks.iter().map(change).collect();
+    if !marks.is_empty() {
+        draft.mark_steps(&marks)?;
+    }
+    Ok(changes)
+}
