@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer, value};
 #[derive(Args)]
 #[command(next_help_heading = "Attributes")]
 pub(crate) struct AttributeFlags {
-    /// For work: draft, ready, in-progress, review, done, blocked, pending, cancelled, superseded
+    /// For work: draft, ready, in-progress, review, done, blocked, pending, cancelled, superseded. For plans: todo, in-progress, completed
     #[arg(long, value_parser = NonEmpty::new())]
     status: Option<String>,
     /// Work: critical, high, medium, low
@@ -54,6 +54,12 @@ pub(crate) struct AttributeFlags {
     /// Silence the warning that it has no milestone
     #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     no_milestone_ok: Option<String>,
+    /// Plans: feature, fix, refactor, docs, chore
+    #[arg(long, value_name = "TYPE", value_parser = NonEmpty::new())]
+    plan_type: Option<String>,
+    /// Plans: the research brief behind it
+    #[arg(long, value_name = "ID", value_parser = NonEmpty::new())]
+    research: Option<String>,
     /// Any attribute, by the name that it has in the file
     #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
     attr: Vec<(String, String)>,
@@ -77,6 +83,8 @@ impl From<AttributeFlags> for Attributes {
         set.date = flags.date;
         set.target = flags.target;
         set.no_milestone_ok = flags.no_milestone_ok;
+        set.plan_type = flags.plan_type;
+        set.research = flags.research;
         set.attrs = flags.attr.into_iter().collect();
         set
     }

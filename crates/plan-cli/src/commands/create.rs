@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use plan_core::ops::{Attributes, CreateInput, CreateOutput, NewItem};
+use plan_core::ops::{Attributes, CreateInput, CreateOutput, NewItem, PlanSections};
 use plan_core::{EntityType, Error, ErrorCode, Result};
 
 use super::afterword;
@@ -14,19 +14,21 @@ use crate::table::table;
 #[command(after_help = r#"Examples:
   plan create work --title 'Add the idle timer' --source SPEC-004 --criterion 'Idle users are signed out'
   plan create milestone --id v1.0 --title 'First release'
+  plan create plan --title 'Expire idle logins' --file 'src/expiry.rs (new) - the timer' \
+    --step 'Add the timer. Why: nothing tracks idleness. Verify: its tests pass.'
   plan create --from items.json
 
 In that file, @key stands for the id of another new item:
   {"items": [{"key": "api", "type": "work", "title": "Add the endpoint"},
              {"type": "work", "title": "Call it", "blockedBy": ["@api"]}]}"#)]
 pub(crate) struct Args {
-    /// spec, work, bug, decision or milestone
+    /// spec, work, bug, decision, milestone or plan
     #[arg(value_name = "TYPE", value_parser = entity_type, required_unless_present = "from", requires = "title")]
     kind: Option<EntityType>,
     /// Its title, as plain text
     #[arg(long, allow_hyphen_values = true)]
     title: Option<String>,
-    /// Its id [default: the next free one; a milestone needs its name here]
+    /// Its id [default: the next free one, or a plan's title; a milestone needs its name here]
     #[arg(long)]
     id: Option<String>,
     /// Markdown to put under the title
@@ -46,6 +48,53 @@ pub(crate) struct Args {
     dry_run: bool,
     #[command(flatten)]
     set: AttributeFlags,
+    #[command(flatten)]
+    plan: PlanFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sections of a plan")]
+#[group(conflicts_with = "from")]
+struct PlanFlags {
+    /// What will be true when it is done
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    objective: Option<String>,
+    /// What a reader must know first
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    context: Option<String>,
+    /// A file, as 'PATH (new|modified|deleted|generated) - note'
+    #[arg(long, value_name = "TEXT")]
+    file: Vec<String>,
+    /// A step, as 'Do this. Why: … Verify: …'
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    step: Vec<String>,
+    /// A test to write
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    test: Vec<String>,
+    /// A check of the whole, from end to end
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    verification: Vec<String>,
+    /// Something left for later
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    next_step: Vec<String>,
+    /// Something still undecided
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    question: Vec<String>,
+}
+
+impl From<PlanFlags> for PlanSections {
+    fn from(flags: PlanFlags) -> Self {
+        let mut plan = Self::default();
+        plan.objective = flags.objective;
+        plan.context = flags.context;
+        plan.files = flags.file.into_iter().map(Into::into).collect();
+        plan.steps = flags.step.into_iter().map(Into::into).collect();
+        plan.tests = flags.test;
+        plan.verification = flags.verification;
+        plan.next_steps = flags.next_step;
+        plan.questions = flags.question;
+        plan
+    }
 }
 
 impl Args {
@@ -59,6 +108,7 @@ impl Args {
                 item.body = self.body;
                 item.criteria = self.criterion;
                 item.blocked_by = self.blocked_by;
+                item.plan = self.plan.into();
                 CreateInput::new([item])
             }
             (None, Some(path)) if set == Attributes::default() => {

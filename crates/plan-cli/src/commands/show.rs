@@ -29,13 +29,25 @@ pub(super) fn text(entity: &Entity) -> String {
     };
     let mut facts =
         vec![("type", entity.kind.to_string()), ("status", style::state(&entity.status))];
-    facts.extend(
-        entity
-            .attributes
+    facts.extend(entity.attributes.iter().filter(is_shown).map(|(name, value)| {
+        (if name == "type" { "plan type" } else { name.as_str() }, value.clone())
+    }));
+    if let Some(steps) = entity.steps.as_ref().filter(|steps| !steps.is_empty()) {
+        let done = steps.iter().filter(|step| step.done).count();
+        let next = steps
             .iter()
-            .filter(is_shown)
-            .map(|(name, value)| (name.as_str(), value.clone())),
-    );
+            .find(|step| !step.done)
+            .map(|step| format!(", next is step {}", step.number));
+        facts.push((
+            "steps",
+            format!(
+                "{} {done}/{}{}",
+                bar(done, steps.len()),
+                steps.len(),
+                next.unwrap_or_default()
+            ),
+        ));
+    }
     if entity.progress.total > 0 {
         let progress = entity.progress;
         facts.push((

@@ -15,6 +15,7 @@ Examples:
   plan update WORK-012 --status in-progress --assignee sam
   plan update WORK-012 --check 'signed out' --check Tests --status done --resolve 'Added the timer.'
   plan update WORK-012 --blocked-by WORK-009 --note 'Needs the new clock first.'
+  plan update expire-idle-logins --step 1 --step 2 --status in-progress
 
 If a text names no single criterion, the others are ticked, --status and --resolve are withheld, and
 the exit code is 1. An unknown id exits with 2.")]
@@ -27,6 +28,12 @@ pub(crate) struct Args {
     /// Clear a criterion
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     uncheck: Vec<String>,
+    /// Tick a plan's step, counted from 1 through the whole plan
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    step: Vec<usize>,
+    /// Clear a plan's step
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    undo_step: Vec<usize>,
     /// Add Markdown to its Notes
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     note: Option<String>,
@@ -63,6 +70,8 @@ impl Args {
         input.unset = self.unset;
         input.check = self.check;
         input.uncheck = self.uncheck;
+        input.step = self.step;
+        input.undo_step = self.undo_step;
         input.note = self.note;
         input.resolve =
             self.resolve_file.map(|path| read_text(project, &path)).transpose()?.or(self.resolve);
