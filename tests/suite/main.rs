@@ -1,1 +1,7 @@
-//! plangraph.
+//! Tests that drive the built product as a user would. One binary keeps linking quick.
+
+mod corpus;
+mod manual;
+mod output;
+mod reading;
+mod writing;
