@@ -81,6 +81,7 @@ pub(crate) enum Command {
     Graph(graph::Args),
     BulkUpdate(Box<bulk_update::Args>),
     NextId(next_id::Args),
+    Mcp(mcp::Args),
     Completions(completions::Args),
 }
 
@@ -100,6 +101,7 @@ impl Command {
             Self::Graph(args) => args.run(host),
             Self::BulkUpdate(args) => args.run(host),
             Self::NextId(args) => args.run(host),
+            Self::Mcp(args) => args.run(host),
             Self::Completions(args) => args.run(),
         }
     }

@@ -11,7 +11,7 @@ use crate::layout::{self, Layout};
 /// The usual folders within a plan folder.
 const SUBFOLDERS: [&str; 5] = ["specs", "work", "bugs", "decisions", "milestones"];
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Location {
     pub root: PathBuf,
     /// The plan folder from the root, when the caller named it.

@@ -21,6 +21,13 @@ pub struct Project {
     scan: Mutex<Scan>,
 }
 
+/// Two are equal when they read the same folders.
+impl PartialEq for Project {
+    fn eq(&self, other: &Self) -> bool {
+        self.location == other.location
+    }
+}
+
 impl Project {
     /// Opens the plan folder `dir`, or the project whose root it is.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self> {

@@ -6,6 +6,7 @@ pub(crate) mod context;
 pub(crate) mod create;
 pub(crate) mod graph;
 pub(crate) mod list;
+pub(crate) mod mcp;
 pub(crate) mod next;
 pub(crate) mod next_id;
 pub(crate) mod search;

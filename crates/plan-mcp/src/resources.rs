@@ -1,0 +1,82 @@
+//! `plan://index` and `plan://<type>/<id>`, which also answer under `refrakt://plan/`.
+
+use percent_encoding::percent_decode_str;
+use plan_core::ops::{ListInput, ShowInput};
+use plan_core::{Error, ErrorCode, Result};
+use plan_store::Project;
+use rmcp::model::{Resource, ResourceContents, ResourceTemplate};
+use serde_json::{Map, json};
+
+use crate::projects::Projects;
+use crate::reply::{self, More};
+use crate::tools;
+
+const JSON: &str = "application/json";
+const MARKDOWN: &str = "text/markdown";
+
+pub(crate) fn listed() -> Vec<Resource> {
+    let about = "Every entity's id, type, status, title and file, a page at a time.";
+    vec![Resource::new("plan://index", "index").with_description(about).with_mime_type(JSON)]
+}
+
+pub(crate) fn templates() -> Vec<ResourceTemplate> {
+    let about = "The file of one entity, such as plan://work/WORK-012.";
+    vec![
+        ResourceTemplate::new("plan://{type}/{id}", "entity")
+            .with_description(about)
+            .with_mime_type(MARKDOWN),
+    ]
+}
+
+pub(crate) fn read(projects: &Projects, uri: &str) -> Result<ResourceContents> {
+    let unknown = || {
+        Error::new(ErrorCode::NotFound, format!("there is no resource {uri}"))
+            .with_hint("use plan://index or plan://<type>/<id>")
+    };
+    let (base, offset) = uri.split_once("?offset=").unwrap_or((uri, "0"));
+    let offset = offset.parse().map_err(|_| unknown())?;
+    let name = ["plan://", "refrakt://plan/"]
+        .iter()
+        .find_map(|scheme| base.strip_prefix(scheme))
+        .ok_or_else(unknown)?;
+    let project = projects.get(None, false)?;
+    let (text, mime_type) = match name.split_once('/') {
+        None if name == "index" => (index(&project, offset)?, JSON),
+        None if name == "status" => (tools::call(projects, "plan_status", Map::new())?.text, JSON),
+        None => return Err(unknown()),
+        Some((kind, id)) => {
+            let plan = project.load()?;
+            let entity = plan.show(&ShowInput::new(percent_decode_str(id).decode_utf8_lossy()))?;
+            let file = plan
+                .document(&entity.path)
+                .filter(|_| entity.kind.as_str() == kind)
+                .ok_or_else(unknown)?;
+            (page(file.text(), offset, base), MARKDOWN)
+        }
+    };
+    Ok(ResourceContents::text(text, uri).with_mime_type(mime_type))
+}
+
+fn index(project: &Project, offset: usize) -> Result<String> {
+    let mut input = ListInput::default();
+    input.offset = offset;
+    let list = project.list(&input)?;
+    let entities = list.items.iter().map(|item| {
+        json!({ "id": item.id, "type": item.kind, "status": item.status, "title": item.title, "file": item.file })
+    });
+    let output = Map::from_iter([
+        ("entities".into(), entities.collect()),
+        ("total".into(), json!(list.total)),
+    ]);
+    let hint = "read plan://index?offset=<nextOffset> for more, or filter with plan_list";
+    Ok(reply::fit(output, reply::DEFAULT_BYTES, More { paged: Some(("entities", offset)), hint }))
+}
+
+fn page(text: &str, offset: usize, uri: &str) -> String {
+    let start = text.floor_char_boundary(offset);
+    let end = text.floor_char_boundary(start + reply::CONTEXT_BYTES);
+    match text.len() - end {
+        0 => text[start..].to_owned(),
+        rest => format!("{}\n\n[{rest} more bytes: read {uri}?offset={end}]", &text[start..end]),
+    }
+}

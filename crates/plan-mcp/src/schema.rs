@@ -1,0 +1,74 @@
+//! An operation's schema in the plain form that every client accepts: inline, with no union.
+
+use serde_json::{Map, Value, json};
+
+/// The fields of an operation's input.
+pub(crate) struct Fields {
+    pub properties: Map<String, Value>,
+    pub required: Vec<Value>,
+}
+
+impl Fields {
+    pub(crate) fn of(operation: &str) -> Self {
+        let signature = plan_store::signatures().find(|signature| signature.name() == operation);
+        let root = signature.map(|signature| signature.input_schema()).unwrap_or_default();
+        let plain = plain(&root, &root);
+        Self {
+            properties: plain["properties"].as_object().cloned().unwrap_or_default(),
+            required: plain["required"].as_array().cloned().unwrap_or_default(),
+        }
+    }
+}
+
+/// No input type contains itself, so following references ends.
+fn plain(schema: &Value, root: &Value) -> Value {
+    let branches = schema["oneOf"].as_array().or(schema["anyOf"].as_array());
+    let mut result = match (schema["$ref"].as_str(), branches) {
+        (Some(pointer), _) => plain(root.pointer(&pointer[1..]).unwrap_or(&Value::Null), root),
+        (None, Some(branches)) => {
+            choose(branches.iter().map(|branch| plain(branch, root)).collect())
+        }
+        (None, None) => json!({ "type": first_type(schema) }),
+    };
+    if let Some(description) = schema["description"].as_str() {
+        result["description"] = json!(description.replace('\n', " "));
+    }
+    if let Some(values) = schema
+        .get("const")
+        .map(std::slice::from_ref)
+        .or(schema["enum"].as_array().map(Vec::as_slice))
+    {
+        result["enum"] = values.iter().filter(|value| !value.is_null()).cloned().collect();
+    }
+    if let Some(properties) = schema["properties"].as_object() {
+        result["properties"] =
+            properties.iter().map(|(name, field)| (name.clone(), plain(field, root))).collect();
+    }
+    for key in ["items", "additionalProperties"].into_iter().filter(|key| schema[key].is_object()) {
+        result[key] = plain(&schema[key], root);
+    }
+    if let Some(required) = schema.get("required") {
+        result["required"] = required.clone();
+    }
+    result
+}
+
+fn first_type(schema: &Value) -> &str {
+    let listed =
+        schema["type"].as_array().and_then(|types| types.iter().find(|name| *name != "null"));
+    listed.unwrap_or(&schema["type"]).as_str().unwrap_or("object")
+}
+
+/// Constants become one enum. Of other alternatives the richest is advertised; the rest still work.
+fn choose(mut branches: Vec<Value>) -> Value {
+    branches.retain(|branch| branch["type"] != "null");
+    if branches.iter().all(|branch| branch["enum"].is_array()) {
+        let values: Vec<_> =
+            branches.iter().filter_map(|branch| branch["enum"].as_array()).flatten().collect();
+        return json!({ "type": "string", "enum": values });
+    }
+    let richest = ["array", "object"]
+        .iter()
+        .find_map(|kind| branches.iter().find(|branch| branch["type"] == *kind));
+    richest.or(branches.first()).cloned().unwrap_or_default()
+}

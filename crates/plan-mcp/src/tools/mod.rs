@@ -1,0 +1,176 @@
+//! Lists the tools, and runs one.
+
+mod table;
+
+use std::sync::{Arc, LazyLock};
+
+use plan_core::{Edit, Error, ErrorCode, Request, Result};
+use plan_store::Project;
+use rmcp::model::ToolAnnotations;
+use serde_json::{Map, Value, json};
+
+use self::table::TOOLS;
+use crate::arguments::{Arguments, tidy};
+use crate::projects::Projects;
+use crate::reply::{self, More, Reply};
+use crate::schema::Fields;
+
+struct Tool {
+    name: &'static str,
+    /// Empty for one that is accepted but not listed.
+    description: &'static str,
+    effect: Effect,
+    /// The operations whose inputs it takes. With several, no field is required.
+    operations: &'static [&'static str],
+    /// Fields that work but are not advertised, to keep the schema short.
+    unlisted: &'static [&'static str],
+    /// Fields of its own: name, type and description.
+    extra: &'static [(&'static str, &'static str, &'static str)],
+    run: fn(Call) -> Result<Reply>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    Reads,
+    /// Only adds files. It may start a plan where there is none.
+    Adds,
+    Changes,
+}
+
+/// A call under way. A tool takes its own fields out of `arguments`, and the rest go to the operation.
+struct Call {
+    tool: &'static Tool,
+    project: Arc<Project>,
+    arguments: Arguments,
+    max_bytes: Option<usize>,
+}
+
+/// The fields of each tool, in the order of the table.
+static FIELDS: LazyLock<Vec<Fields>> = LazyLock::new(|| TOOLS.iter().map(Tool::fields).collect());
+
+pub(crate) fn listed() -> Vec<rmcp::model::Tool> {
+    let listed = TOOLS.iter().zip(&*FIELDS).filter(|(tool, _)| !tool.description.is_empty());
+    listed.map(|(tool, fields)| tool.advertise(fields)).collect()
+}
+
+pub(crate) fn call(projects: &Projects, name: &str, arguments: Arguments) -> Result<Reply> {
+    // refrakt's names are these with a dot, and sometimes a hyphen.
+    let ours = name.replace(['.', '-'], "_");
+    let (tool, fields) =
+        TOOLS.iter().zip(&*FIELDS).find(|(tool, _)| tool.name == ours).ok_or_else(|| {
+            let names: Vec<_> = listed().into_iter().map(|tool| tool.name).collect();
+            Error::new(ErrorCode::UnknownOperation, format!("there is no tool `{name}`"))
+                .with_hint(format!("the tools are {}", names.join(", ")))
+        })?;
+    let mut arguments = tidy(arguments, &fields.properties);
+    let dir = take(&mut arguments, "dir", |dir| dir.as_str().map(str::to_owned))?;
+    let max_bytes =
+        take(&mut arguments, "maxBytes", as_count)?.map(|bytes| bytes.min(reply::MAX_BYTES));
+    let project = projects.get(dir.as_deref(), tool.effect == Effect::Adds)?;
+    (tool.run)(Call { tool, project, arguments, max_bytes })
+}
+
+fn take<T>(
+    arguments: &mut Arguments,
+    name: &str,
+    read: impl Fn(&Value) -> Option<T>,
+) -> Result<Option<T>> {
+    let wrong = || Error::new(ErrorCode::InvalidInput, format!("`{name}` has the wrong type"));
+    arguments.remove(name).map(|value| read(&value).ok_or_else(wrong)).transpose()
+}
+
+fn as_count(value: &Value) -> Option<usize> {
+    value.as_u64()?.try_into().ok()
+}
+
+impl Tool {
+    fn fields(&self) -> Fields {
+        let mut all = Fields { properties: Map::new(), required: Vec::new() };
+        for fields in self.operations.iter().rev().map(|operation| Fields::of(operation)) {
+            all.properties.extend(fields.properties);
+            all.required = if self.operations.len() == 1 { fields.required } else { Vec::new() };
+        }
+        let common = [
+            (
+                "dir",
+                "string",
+                "The plan folder or project root, if you have moved to another worktree.",
+            ),
+            ("maxBytes", "integer", "The size to keep the reply within, up to 48000."),
+        ];
+        for (name, kind, description) in common.iter().chain(self.extra) {
+            all.properties
+                .insert((*name).to_owned(), json!({ "type": kind, "description": description }));
+        }
+        all
+    }
+
+    fn advertise(&self, fields: &Fields) -> rmcp::model::Tool {
+        let mut properties = fields.properties.clone();
+        properties.retain(|name, _| !self.unlisted.contains(&name.as_str()));
+        // Each of `create`'s items has the fields of the tool itself. Saying so is far shorter.
+        if let Some(items) = properties.get_mut("items") {
+            items["items"] =
+                json!({ "type": "object", "description": "Takes the same fields as this tool." });
+        }
+        let mut schema = Map::from_iter([
+            ("type".into(), json!("object")),
+            ("properties".into(), json!(properties)),
+        ]);
+        if !fields.required.is_empty() {
+            schema.insert("required".into(), json!(fields.required));
+        }
+        // An edit changes a few bytes of a file that git holds, and removes no entity.
+        let hints = ToolAnnotations::new()
+            .read_only(self.effect == Effect::Reads)
+            .destructive(false)
+            .open_world(false);
+        rmcp::model::Tool::new(self.name, self.description, schema).with_annotations(hints)
+    }
+}
+
+impl Call {
+    /// Runs an operation on the arguments that are left, and names the root in its output.
+    fn run(&self, operation: &str) -> Result<Map<String, Value>> {
+        let input = json!(self.arguments).to_string();
+        let writes =
+            || Request::parse(operation, &input).is_ok_and(|request| !request.is_dry_run());
+        if self.tool.effect == Effect::Reads && writes() {
+            return Err(Error::new(
+                ErrorCode::InvalidInput,
+                format!("{} never writes", self.tool.name),
+            )
+            .with_hint("use a writing tool, or the `plan` command"));
+        }
+        let output = serde_json::from_str::<Map<_, _>>(&self.project.call(operation, &input)?);
+        let mut output =
+            output.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
+        output.insert("root".into(), json!(self.project.root().to_string_lossy()));
+        Ok(output)
+    }
+
+    fn reply(&self, output: Map<String, Value>, more: More) -> Reply {
+        Reply {
+            text: reply::fit(output, self.max_bytes.unwrap_or(reply::DEFAULT_BYTES), more),
+            is_complete: true,
+        }
+    }
+
+    /// Runs the tool's one operation.
+    fn plain(self, hint: &str) -> Result<Reply> {
+        Ok(self.reply(self.run(self.tool.operations[0])?, More { paged: None, hint }))
+    }
+
+    /// The same, paging through a list for which the operation has no offset of its own.
+    fn paged(mut self, list: &str) -> Result<Reply> {
+        let offset = take(&mut self.arguments, "offset", as_count)?.unwrap_or(0);
+        let mut output = self.run(self.tool.operations[0])?;
+        if let Some(Value::Array(items)) = output.get_mut(list) {
+            items.drain(..offset.min(items.len()));
+        }
+        Ok(self.reply(
+            output,
+            More { paged: Some((list, offset)), hint: "pass `nextOffset` as `offset` for more" },
+        ))
+    }
+}

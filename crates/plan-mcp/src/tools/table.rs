@@ -1,0 +1,181 @@
+//! The tools.
+
+use plan_core::Result;
+use serde_json::{Map, Value, json};
+
+use super::Effect::{Adds, Changes, Reads};
+use super::{Call, Tool, as_count, take};
+use crate::reply::{self, More, Reply};
+
+const OFFSET: (&str, &str, &str) = ("offset", "integer", "Skip this many first.");
+const FORMAT: (&str, &str, &str) =
+    ("format", "string", "`json` gives the parts as JSON in place of Markdown.");
+const WAS_DONE: &str = "all of it was done; only this report is shortened";
+
+/// What every tool has unless it says otherwise.
+const TOOL: Tool = Tool {
+    name: "",
+    description: "",
+    effect: Reads,
+    operations: &[],
+    unlisted: &[],
+    extra: &[],
+    run: |call| call.plain("raise `maxBytes` for more"),
+};
+
+pub(super) static TOOLS: &[Tool] = &[
+    Tool {
+        name: "plan_next",
+        description: "Says which item to work on: the ready ones, most urgent first, with their criteria and text. \
+                      With none ready, it says what each candidate waits for. Follow with plan_context.",
+        operations: &["next"],
+        unlisted: &["maxBytes", "claim", "as", "ttl", "dryRun"],
+        run: |call| call.plain("plan_context gives an item in full, and plan_list lists many"),
+        ..TOOL
+    },
+    Tool {
+        name: "plan_context",
+        description: "Gives one entity of any type in full, with its spec and dependencies, as one Markdown text. \
+                      Call it before starting an item, instead of reading the files. `include` can add decisions, \
+                      research and the milestone. Whatever does not fit is named at the end.",
+        operations: &["context"],
+        unlisted: &["markdown"],
+        extra: &[FORMAT],
+        run: |call| with_context(call, "context", |output| output),
+        ..TOOL
+    },
+    Tool {
+        name: "plan_list",
+        description: "Lists entities by type, status, tag, milestone or assignee. With `text` it searches them, best \
+                      match first. Gives one page and the true `total`; pass `nextOffset` as `offset` for more.",
+        operations: &["list", "search"],
+        run: list,
+        ..TOOL
+    },
+    Tool {
+        name: "plan_status",
+        description: "Sums up the plan: progress per milestone, and what is ready, in progress and blocked.",
+        operations: &["status"],
+        run: |call| call.plain("plan_list and plan_validate give the full lists"),
+        ..TOOL
+    },
+    Tool {
+        name: "plan_validate",
+        description: "Checks every file and reference. Gives the counts and the issues, errors first, each with its \
+                      path, line and a hint. Call it after editing plan files by hand.",
+        operations: &["validate"],
+        unlisted: &["fix", "dryRun"],
+        extra: &[OFFSET],
+        run: |call| call.paged("issues"),
+        ..TOOL
+    },
+    Tool {
+        name: "plan_research_decide",
+        description: "Decides whether an objective deserves a research team, and gives the roles with a prompt for \
+                      each. It starts nothing.",
+        operations: &["research_decide"],
+        run: |call| {
+            Call { max_bytes: call.max_bytes.or(Some(reply::CONTEXT_BYTES)), ..call }
+                .plain("raise `maxBytes`")
+        },
+        ..TOOL
+    },
+    Tool {
+        name: "plan_create",
+        description: "Creates an entity from `type` and `title`, or several at once from `items`, all or none. In \
+                      `items`, give one a `key`, and the others write \"@key\" for its id. Work starts as a draft: \
+                      set `status` to \"ready\" when it can be picked up.",
+        effect: Adds,
+        operations: &["create"],
+        unlisted: &[
+            "maxBytes",
+            "from",
+            "version",
+            "releasedIn",
+            "date",
+            "target",
+            "noMilestoneOk",
+            "supersedes",
+            "pr",
+            "assignee",
+        ],
+        run: |call| call.plain(WAS_DONE),
+        ..TOOL
+    },
+    Tool {
+        name: "plan_update",
+        description: "Changes one entity in one write. To finish an item, pass all the criteria met in `check`, with \
+                      `status` and `resolve`. If a text matches no single criterion, the rest are ticked, `status` \
+                      and `resolve` are withheld, and `unmatched` names the candidates. Remove attributes with `unset`.",
+        effect: Changes,
+        operations: &["update"],
+        unlisted: &["maxBytes", "version", "date", "target", "noMilestoneOk"],
+        run: update,
+        ..TOOL
+    },
+    Tool {
+        name: "plan_bulk_update",
+        description: "Sets the same attributes on many entities, all or none. Give `ids`, or `where`.",
+        effect: Changes,
+        operations: &["bulk_update"],
+        unlisted: &["maxBytes", "version", "releasedIn", "date", "target", "supersedes", "pr"],
+        run: |call| call.plain(WAS_DONE),
+        ..TOOL
+    },
+    // These answer only because refrakt has them.
+    Tool { name: "plan_next_id", operations: &["next_id"], ..TOOL },
+];
+
+fn list(mut call: Call) -> Result<Reply> {
+    const PAGE: usize = 50;
+    let operation = if call.arguments.contains_key("text") { "search" } else { "list" };
+    let offset = call.arguments.get("offset").and_then(as_count).unwrap_or(0);
+    call.arguments.entry("limit").or_insert(json!(PAGE));
+    if call.arguments.get("full") == Some(&json!(false)) {
+        call.arguments.remove("full");
+    }
+    let more =
+        More { paged: Some(("items", offset)), hint: "pass `nextOffset` as `offset` for more" };
+    Ok(call.reply(call.run(operation)?, more))
+}
+
+fn update(call: Call) -> Result<Reply> {
+    let output = call.run("update")?;
+    let is_complete = output.get("unmatched").and_then(Value::as_array).is_none_or(Vec::is_empty);
+    Ok(Reply {
+        is_complete,
+        ..call.reply(output, More { paged: None, hint: "only this report is shortened" })
+    })
+}
+
+/// Runs an operation whose output holds a context, which `find` picks out, and sends that as Markdown.
+fn with_context(
+    mut call: Call,
+    operation: &str,
+    find: fn(&Map<String, Value>) -> &Map<String, Value>,
+) -> Result<Reply> {
+    let budget = call.max_bytes.unwrap_or(reply::CONTEXT_BYTES);
+    let footer = format!("\n(root: {})", call.project.root().display());
+    let as_json = take(&mut call.arguments, "format", |format| match format.as_str()? {
+        "json" => Some(true),
+        "markdown" | "text" => Some(false),
+        _ => None,
+    })?;
+    let more = More { paged: None, hint: "ask for each of them by its id" };
+    if as_json == Some(true) {
+        call.arguments.insert("maxBytes".into(), json!(budget));
+        call.max_bytes = Some(reply::MAX_BYTES);
+        return Ok(call.reply(call.run(operation)?, more));
+    }
+    call.arguments.insert("maxBytes".into(), json!(budget.saturating_sub(footer.len())));
+    call.arguments.insert("markdown".into(), json!(true));
+    let output = call.run(operation)?;
+    match find(&output).get("markdown").and_then(Value::as_str) {
+        // Only a heading of absurd length, which no budget cuts, is still too long here.
+        Some(text) => {
+            let text = &text[..text.floor_char_boundary(reply::MAX_BYTES - footer.len())];
+            Ok(Reply { text: format!("{text}{footer}"), is_complete: true })
+        }
+        None => Ok(call.reply(output, more)),
+    }
+}
