@@ -31,5 +31,6 @@ export function tempDir(files = {}) {
   return dir;
 }
 
+/** @type {string[]} */
 const made = [];
 process.on("exit", () => made.forEach((dir) => rmSync(dir, { recursive: true, force: true })));

@@ -1,6 +1,7 @@
 //! What the tests share: the built `plan` program, throwaway projects, and the corpora.
 
 mod binary;
+pub mod conformance;
 mod sandbox;
 
 use std::path::{Path, PathBuf};

@@ -1,8 +1,13 @@
 //! The repository's own tasks. Run `cargo xtask --help` for the list.
 
+mod codegen;
+mod package;
 mod setup;
 mod shell;
+mod surfaces;
 mod test;
+
+use std::process::ExitCode;
 
 use clap::Parser;
 
@@ -17,10 +22,27 @@ enum Task {
         #[arg(value_name = "STEP")]
         steps: Vec<String>,
     },
+    /// Regenerate the TypeScript types, JSON Schemas, operation reference and C header
+    Codegen {
+        /// Write nothing, and fail if a file is stale
+        #[arg(long)]
+        check: bool,
+    },
+    /// Build the npm tarballs and the C libraries under target/dist
+    Package {
+        /// What to build; by default, everything
+        #[arg(value_name = "PART")]
+        parts: Vec<package::Part>,
+    },
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let result = match Task::parse() {
         Task::Test { steps } => test::run(&steps),
-    }
+        Task::Codegen { check } => codegen::run(check),
+        Task::Package { parts } => package::run_all(&parts),
+    };
+    result
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

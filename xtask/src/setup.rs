@@ -1,10 +1,11 @@
 //! Installing what a fresh machine lacks. Each function does nothing when there is nothing to do.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::shell::{command, root, run, sh, works};
+use crate::shell::{command, output, root, run, sh, works};
 
 /// The development tools in package.json, at their locked versions.
 pub(crate) fn npm() -> Result<()> {
@@ -25,6 +26,22 @@ pub(crate) fn chromium() -> Result<()> {
 /// The debug build of the `plan` command.
 pub(crate) fn plan() -> Result<()> {
     sh("cargo build --locked --bin plan")
+}
+
+/// Rust's standard library for wasm.
+pub(crate) fn wasm_target() -> Result<()> {
+    let dir = output(&mut command("rustc --print target-libdir --target wasm32-unknown-unknown"))?;
+    if Path::new(dir.trim()).is_dir() {
+        return Ok(());
+    }
+    sh("rustup target add wasm32-unknown-unknown")
+}
+
+/// What compiles and checks the C programs.
+pub(crate) fn c_tools() -> Result<()> {
+    [("cc", "gcc"), ("c++", "g++"), ("pkg-config", "pkg-config"), ("valgrind", "valgrind")]
+        .into_iter()
+        .try_for_each(|(name, package)| program(name, package))
 }
 
 /// Installs the Debian `package` unless `name --version` already works.

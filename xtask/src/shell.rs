@@ -1,6 +1,6 @@
 //! Starting programs from the root of the repository.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -8,6 +8,20 @@ use anyhow::{Context, Result, ensure};
 /// The root of the repository.
 pub(crate) fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the repository")
+}
+
+/// Cargo's target folder.
+pub(crate) fn target() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// Makes `dir`, or empties it.
+pub(crate) fn fresh_dir(dir: PathBuf) -> Result<PathBuf> {
+    if dir.exists() {
+        std::fs::remove_dir_all(&dir)?;
+    }
+    std::fs::create_dir_all(&dir)?;
+    Ok(dir)
 }
 
 /// A command that starts in the root. `line` is split at spaces; add paths with `.arg`.
@@ -22,6 +36,8 @@ pub(crate) fn command(line: &str) -> Command {
             command.env_remove(&name);
         }
     }
+    // It also points the loader at the debug builds, ahead of the packaged C library.
+    command.env_remove("LD_LIBRARY_PATH");
     command
 }
 
@@ -32,12 +48,18 @@ pub(crate) fn sh(line: &str) -> Result<()> {
 
 /// Prints a command, runs it, and fails if it does.
 pub(crate) fn run(command: &mut Command) -> Result<()> {
+    output(command.stdout(Stdio::inherit())).map(drop)
+}
+
+/// Like [`run`], but returns what the command printed.
+pub(crate) fn output(command: &mut Command) -> Result<String> {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
     let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
     eprintln!("$ {line}");
-    let status = command.status().with_context(|| format!("could not start `{line}`"))?;
-    ensure!(status.success(), "`{line}` failed ({status})");
-    Ok(())
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("could not start `{line}`"))?;
+    ensure!(output.status.success(), "`{line}` failed ({})", output.status);
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 /// Whether `line` can be started and succeeds. Its output is dropped.

@@ -4,8 +4,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::setup::{chromium, npm, plan};
+use crate::setup::{c_tools, chromium, npm, plan};
 use crate::shell::{command, run as run_command, sh};
+use crate::{codegen, package, surfaces};
 
 struct Step {
     name: &'static str,
@@ -40,7 +41,7 @@ const STEPS: &[Step] = &[
     Step {
         name: "rust",
         about: "the Rust tests",
-        needs: &[],
+        needs: &[plan],
         run: || sh("cargo test --locked --workspace --no-fail-fast"),
     },
     Step {
@@ -56,10 +57,34 @@ const STEPS: &[Step] = &[
         run: || sh("node_modules/.bin/tsc"),
     },
     Step {
-        name: "browser",
-        about: "Chromium starts, for the steps that use it",
-        needs: &[npm, chromium, plan],
-        run: || node_test("tests/js/browser.test.js"),
+        name: "codegen",
+        about: "the generated files are up to date",
+        needs: &[],
+        run: || codegen::run(true),
+    },
+    Step {
+        name: "c",
+        about: "the C library: valgrind, as C and as C++, and the conformance suite",
+        needs: &[c_tools, package::c],
+        run: surfaces::c,
+    },
+    Step {
+        name: "node",
+        about: "@plangraph/node: its tests and the conformance suite",
+        needs: &[package::node],
+        run: || node_test("tests/js/bindings/node.test.js").and(surfaces::npm_conformance("node")),
+    },
+    Step {
+        name: "web",
+        about: "@plangraph/web: its tests, its size and the conformance suite",
+        needs: &[package::web],
+        run: || node_test("tests/js/bindings/web.test.js").and(surfaces::npm_conformance("web")),
+    },
+    Step {
+        name: "tarballs",
+        about: "both npm tarballs in an empty project: Node, TypeScript, Chromium and Vite",
+        needs: &[chromium, package::node, package::web],
+        run: || node_test("tests/js/bindings/tarballs.test.js"),
     },
 ];
 

@@ -153,8 +153,23 @@ fn schema<T: JsonSchema>(settings: SchemaSettings) -> Value {
 #[derive(Debug, Clone, Copy)]
 pub struct Operation {
     signature: Signature,
-    parse: fn(&str) -> Result<Box<dyn Edit<Output = String>>>,
+    parse: Parse,
 }
+
+type Parse = fn(&str) -> Result<Box<dyn Edit<Output = String>>>;
+
+/// Each row's name, whether it writes, and its parser. A program that only runs operations, as the wasm
+/// does, then links none of the code and text of their schemas.
+static DISPATCH: [(&str, bool, Parse); OPERATIONS.len()] = {
+    let mut rows = [("", false, OPERATIONS[0].parse); OPERATIONS.len()];
+    let mut index = 0;
+    while index < rows.len() {
+        let Operation { signature, parse } = OPERATIONS[index];
+        rows[index] = (signature.name, signature.writes, parse);
+        index += 1;
+    }
+    rows
+};
 
 impl Operation {
     const fn query<Q>(name: &'static str, summary: &'static str) -> Self
@@ -190,15 +205,15 @@ pub struct Request {
 impl Request {
     /// Finds the operation and reads its input. An unknown field is refused.
     pub fn parse(operation: &str, input: &str) -> Result<Self> {
-        let Some(found) = OPERATIONS.iter().find(|row| row.signature.name == operation) else {
-            let names: Vec<_> = OPERATIONS.iter().map(|row| row.signature.name).collect();
+        let Some(&(_, is_edit, parse)) = DISPATCH.iter().find(|row| row.0 == operation) else {
+            let names: Vec<_> = DISPATCH.iter().map(|row| row.0).collect();
             return Err(Error::new(
                 ErrorCode::UnknownOperation,
                 format!("there is no operation `{operation}`"),
             )
             .with_hint(suggest(operation, &names)));
         };
-        Ok(Self { is_edit: found.signature.writes, inner: (found.parse)(input)? })
+        Ok(Self { is_edit, inner: parse(input)? })
     }
 
     pub(crate) fn is_edit(&self) -> bool {

@@ -31,6 +31,7 @@
 mod commit;
 mod env;
 mod error;
+mod host;
 mod journal;
 mod layout;
 mod locate;
@@ -42,6 +43,7 @@ mod table;
 mod walk;
 
 pub use env::today;
+pub use host::Host;
 pub use plan_core::{Error, ErrorCode, Result, ops};
 pub use project::Project;
 pub use table::signatures;

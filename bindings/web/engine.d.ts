@@ -1,0 +1,11 @@
+// What index.ts uses of the glue that wasm-bindgen writes for crates/plan-wasm.
+
+export class Engine {
+  constructor(paths: string[], texts: string[]);
+  call(op: string, json: string, today: string): string;
+  setFile(path: string, text: string): void;
+  removeFile(path: string): boolean;
+  free(): void;
+}
+
+export default function init(options: { module_or_path: string | object }): Promise<unknown>;

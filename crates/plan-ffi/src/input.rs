@@ -1,0 +1,88 @@
+//! Checking what C passes in.
+
+use std::collections::BTreeMap;
+use std::ffi::{CStr, c_char};
+
+use plan_core::{Error, ErrorCode};
+use plan_store::Host;
+use serde::Deserialize;
+
+use crate::PlanWorkspace;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with `dir` or `files`")]
+struct Options {
+    dir: Option<String>,
+    files: Option<BTreeMap<String, String>>,
+    today: Option<String>,
+}
+
+/// Opens the workspace that `plan_open`'s options describe.
+pub(crate) fn open(json: &str) -> Result<Host, Error> {
+    match serde_json::from_str(json).map_err(|error| invalid(format!("bad options: {error}")))? {
+        Options { dir: Some(dir), files: None, today: None } => Host::open_dir(dir),
+        Options { dir: None, files: Some(files), today } => Host::open_files(files, today),
+        Options { dir: Some(_), files: None, .. } => Err(invalid("`today` needs `files`".into())),
+        _ => Err(invalid("give either `dir` or `files`".into())),
+    }
+}
+
+/// # Safety
+///
+/// `ws` is NULL or stays open for `'a`.
+pub(crate) unsafe fn host<'a>(ws: *const PlanWorkspace) -> Result<&'a Host, Error> {
+    // SAFETY: as the caller promises.
+    unsafe { ws.as_ref() }.map(|ws| &ws.0).ok_or_else(|| null("ws"))
+}
+
+/// Text given as a pointer and a length.
+///
+/// # Safety
+///
+/// `start` is NULL or has `len` bytes that stay readable for `'a`.
+pub(crate) unsafe fn text<'a>(
+    argument: &str,
+    start: *const c_char,
+    len: usize,
+) -> Result<&'a str, Error> {
+    // An empty `std::string_view` has a NULL pointer.
+    if len == 0 {
+        return Ok("");
+    }
+    if start.is_null() {
+        return Err(null(argument));
+    }
+    // Some libraries take a length of -1 to mean "up to the NUL".
+    if isize::try_from(len).is_err() {
+        return Err(invalid(format!("the length of `{argument}` is negative or too large")));
+    }
+    // SAFETY: as the caller promises.
+    utf8(argument, unsafe { std::slice::from_raw_parts(start.cast(), len) })
+}
+
+/// Text that ends in a NUL.
+///
+/// # Safety
+///
+/// `start` is NULL, or is NUL-terminated and stays readable for `'a`.
+pub(crate) unsafe fn name<'a>(argument: &str, start: *const c_char) -> Result<&'a str, Error> {
+    if start.is_null() {
+        return Err(null(argument));
+    }
+    // SAFETY: as the caller promises.
+    utf8(argument, unsafe { CStr::from_ptr(start) }.to_bytes())
+}
+
+pub(crate) fn null(argument: &str) -> Error {
+    invalid(format!("`{argument}` is NULL"))
+}
+
+fn utf8<'a>(argument: &str, bytes: &'a [u8]) -> Result<&'a str, Error> {
+    str::from_utf8(bytes).map_err(|error| {
+        invalid(format!("`{argument}` is not UTF-8 at byte {}", error.valid_up_to()))
+    })
+}
+
+fn invalid(message: String) -> Error {
+    Error::new(ErrorCode::InvalidInput, message)
+}

@@ -1,0 +1,51 @@
+//! The WebAssembly module inside `@plangraph/web`.
+//!
+//! Calls cross as JSON text, and an error is thrown with its JSON as the message. The typed API
+//! around this is in `bindings/web`.
+
+use plan_core::{Error, ErrorCode, Workspace};
+use wasm_bindgen::prelude::*;
+
+/// A workspace of files in memory.
+#[wasm_bindgen]
+pub struct Engine(Workspace);
+
+#[wasm_bindgen]
+impl Engine {
+    /// Parses the files: `texts[i]` is the text of `paths[i]`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(paths: Vec<String>, texts: Vec<String>) -> Result<Engine, JsError> {
+        Workspace::from_files(paths.into_iter().zip(texts)).map(Engine).map_err(to_js)
+    }
+
+    /// Runs an operation on the date `today`.
+    pub fn call(&mut self, op: &str, json: &str, today: String) -> Result<String, JsError> {
+        self.0.env_mut().today = Some(today);
+        self.0.call(op, json).map_err(to_js)
+    }
+
+    /// Adds or replaces one file.
+    #[wasm_bindgen(js_name = setFile)]
+    pub fn set_file(&mut self, path: &str, text: String) -> Result<(), JsError> {
+        self.0.set_file(path, text).map_err(to_js)
+    }
+
+    /// Removes one file, and says whether it was there.
+    #[wasm_bindgen(js_name = removeFile)]
+    pub fn remove_file(&mut self, path: &str) -> Result<bool, JsError> {
+        self.0.remove_file(path).map_err(to_js)
+    }
+}
+
+/// Wasm cannot unwind, so a panic would reach JavaScript as a bare `unreachable` trap.
+#[wasm_bindgen(start)]
+fn throw_on_panic() {
+    std::panic::set_hook(Box::new(|panic| {
+        let error = Error::new(ErrorCode::Internal, format!("plangraph {panic}"));
+        wasm_bindgen::throw_val(to_js(error).into());
+    }));
+}
+
+fn to_js(error: Error) -> JsError {
+    JsError::new(&serde_json::to_string(&error).unwrap_or_else(|_| error.to_string()))
+}

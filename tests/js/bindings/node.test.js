@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Worker } from "node:worker_threads";
+import { tempDir } from "../support.js";
+import { testFilesInMemory, WORK_2 } from "./common.js";
+import { importPackage, packageDir, sample } from "./packages.js";
+
+const { Workspace, PlanError } = await importPackage("node");
+
+testFilesInMemory({ Workspace, PlanError });
+
+test("import and require give the same classes", () => {
+  const required = createRequire(import.meta.url)(packageDir("node"));
+  assert.equal(required.Workspace, Workspace);
+  assert.equal(required.PlanError, PlanError);
+});
+
+test("a folder is written by an edit, and read again by each call", async () => {
+  const root = tempDir(sample);
+  const plan = await Workspace.open({ dir: join(root, "plan") });
+  await plan.update({ id: "WORK-002", status: "review" });
+  assert.equal(readFileSync(join(root, WORK_2), "utf8"), sample[WORK_2].replace('"ready"', '"review"'));
+  writeFileSync(join(root, WORK_2), sample[WORK_2].replace('"ready"', '"draft"'));
+  assert.equal((await plan.show({ id: "WORK-002" })).status, "draft");
+  await assert.rejects(plan.setFile(WORK_2, ""), { code: "INVALID_INPUT", message: /is a folder/ });
+});
+
+test("a missing folder is an error that names it", async () => {
+  const dir = join(tempDir(), "no-such-folder");
+  await assert.rejects(Workspace.open({ dir }), { name: "PlanError", message: /no-such-folder/ });
+});
+
+test("a relative folder stays the same after the working directory changes", async (t) => {
+  const start = process.cwd();
+  t.after(() => process.chdir(start));
+  process.chdir(tempDir(sample));
+  const plan = await Workspace.open({ dir: "plan" });
+  process.chdir(tempDir());
+  assert.equal((await plan.show({ id: "WORK-002" })).status, "ready");
+});
+
+test("the work happens off the event loop", async () => {
+  const plan = await Workspace.open({ files: sample });
+  for (const start of [() => Workspace.open({ files: sample }), () => plan.validate()]) {
+    let settled = false;
+    const call = start().then(() => (settled = true));
+    // Work done on this thread would settle here; only the event loop can deliver another's.
+    for (let turn = 0; turn < 1000; turn++) await Promise.resolve();
+    assert.equal(settled, false);
+    await call;
+  }
+});
+
+/** Code for a worker that opens `dir` as `plan`, and then runs `body`. */
+const inWorker = (dir, body) => `
+  const { parentPort } = require("node:worker_threads");
+  const { Workspace } = require(${JSON.stringify(packageDir("node"))});
+  Workspace.open({ dir: ${JSON.stringify(dir)} }).then(async (plan) => { ${body} });`;
+
+test("worker threads edit one folder, and no edit is lost", async () => {
+  const dir = join(tempDir(sample), "plan");
+  const notes = ["alpha", "bravo", "charlie", "delta"];
+  const exits = notes.map((note) => {
+    const code = inWorker(dir, `await plan.update({ id: "WORK-002", note: "${note}" })`);
+    return once(new Worker(code, { eval: true }), "exit");
+  });
+  assert.deepEqual((await Promise.all(exits)).flat(), [0, 0, 0, 0]);
+  const { body } = await (await Workspace.open({ dir })).show({ id: "WORK-002" });
+  for (const note of notes) assert.ok(body.includes(note), note);
+});
+
+test("a process survives its workers being ended in the middle of a call", async () => {
+  // Only workers load the addon here, so Node unloads it each time that one ends.
+  const body = 'parentPort.postMessage("busy"); for (;;) await plan.validate();';
+  const code = inWorker(join(tempDir(sample), "plan"), body);
+  const main = `(async () => {
+    for (let n = 0; n < 10; n++) {
+      const worker = new worker_threads.Worker(${JSON.stringify(code)}, { eval: true });
+      await events.once(worker, "message");
+      await worker.terminate();
+    }
+  })()`;
+  const child = spawn(process.execPath, ["--eval", main], { stdio: "inherit" });
+  assert.deepEqual(await once(child, "exit"), [0, null]);
+});
