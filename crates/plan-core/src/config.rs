@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::text::{Source, path, words};
-use crate::{Error, ErrorCode, Result, Severity, rules};
+use crate::{Error, ErrorCode, Result, Severity, limits, rules};
 
 /// A project's settings. The default needs no file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,10 +53,10 @@ impl Config {
         let mut config = Self::default();
         let mut has_dir = false;
         if let Some(bytes) = read(PLAN_TOML)? {
-            has_dir = config.read_toml(&Source::decode(PLAN_TOML.to_owned(), bytes))?;
+            has_dir = config.read_toml(&source(PLAN_TOML, bytes)?)?;
         }
         if !has_dir && let Some(bytes) = read(REFRAKT_JSON)? {
-            config.read_refrakt(&Source::decode(REFRAKT_JSON.to_owned(), bytes))?;
+            config.read_refrakt(&source(REFRAKT_JSON, bytes)?)?;
         }
         Ok(config)
     }
@@ -144,6 +144,15 @@ impl Config {
         }
         Ok(())
     }
+}
+
+fn source(name: &str, bytes: Vec<u8>) -> Result<Source> {
+    if bytes.len() > limits::FILE_BYTES {
+        let message =
+            format!("{name}: the file is over the limit of {} MiB", limits::FILE_BYTES >> 20);
+        return Err(Error::new(ErrorCode::LimitExceeded, message));
+    }
+    Ok(Source::decode(name.to_owned(), bytes))
 }
 
 const PLAN_TOML: &str = "plan.toml";

@@ -73,6 +73,14 @@ impl Document {
         &self.reading.problems
     }
 
+    /// The kind of error for an edit that would leave a file like this one.
+    pub(crate) fn refusal_code(&self) -> ErrorCode {
+        match self.problems().iter().any(|problem| problem.kind == ProblemKind::LimitExceeded) {
+            true => ErrorCode::LimitExceeded,
+            false => ErrorCode::UnsafeEdit,
+        }
+    }
+
     /// Why the file must not be rewritten, if it must not.
     pub(crate) fn doubt(&self) -> Option<Error> {
         let problem = self.problems().iter().find(|problem| problem.kind.blocks_writes())?;

@@ -43,7 +43,7 @@ fn blame(
         return Error::invalid(message);
     }
     // An `id` goes along, since most operations would miss it before they looked any further.
-    let id = fields.get("id").filter(|id| id.is_string()).map(|id| ("id".to_owned(), id.clone()));
+    let id = fields.get("id").filter(|id| id.is_string()).map(|_| ("id".to_owned(), "".into()));
     let culprit = fields.into_iter().find(|field| {
         let alone = id.iter().chain([field]).cloned().collect();
         fails(alone).is_some_and(|other| other.to_string() == message)

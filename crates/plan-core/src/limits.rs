@@ -1,13 +1,45 @@
 //! Bounds on input, far above real use. Past one, that input is refused and the rest stays usable.
 
+use crate::{Error, ErrorCode, Result};
+
 /// The size of one file.
 pub const FILE_BYTES: usize = 8 << 20;
 
 /// How deep lists and quotes may nest.
 pub const NESTING: usize = 100;
 
+/// How many tags one file may have, and how many list items, headings, fences and links together.
+pub const PARTS: usize = 200_000;
+
+/// How many attributes one entity may have.
+pub const ATTRIBUTES: usize = 200;
+
+/// The size of an attribute's value.
+pub const VALUE_BYTES: usize = 8 << 10;
+
+/// The size of a title.
+pub const TITLE_BYTES: usize = 2 << 10;
+
+/// The size of an id, a status or an attribute's name.
+pub const NAME_BYTES: usize = 256;
+
 /// The number of files in one workspace.
 pub const FILES: usize = 200_000;
 
 /// The size of the JSON input of one call.
 pub const REQUEST_BYTES: usize = 16 << 20;
+
+/// How many criteria one call may name.
+pub const REQUEST_CRITERIA: usize = 1000;
+
+/// How many attributes, dependencies or filter values one call may name, of each.
+pub const REQUEST_NAMES: usize = 100;
+
+/// Refuses a `count` of `what` that is over `limit`.
+pub(crate) fn check(count: usize, what: &str, limit: usize) -> Result<()> {
+    if count > limit {
+        let message = format!("{count} {what} are over the limit of {limit}");
+        return Err(Error::new(ErrorCode::LimitExceeded, message));
+    }
+    Ok(())
+}

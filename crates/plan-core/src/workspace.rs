@@ -149,10 +149,10 @@ impl Workspace {
         let mut next = self.clone();
         next.put(path, document);
         let config = Config::load(|name| Ok(next.document(name).map(|file| file.source.bytes())))?;
-        // The bytes of a file that could not be read are gone, so it stays as it is.
+        // The bytes of a file that was skipped are gone, so it stays as it is.
         let reparse = |old: &Document| match old.doubt() {
-            Some(_) => old.clone(),
-            None => Document::parse(old.path(), old.source.bytes(), &config),
+            Some(_) if old.text().is_empty() => old.clone(),
+            _ => Document::parse(old.path(), old.source.bytes(), &config),
         };
         let documents: Vec<_> = next.documents().map(reparse).collect();
         *self = Self { env: next.env, ..Self::new(config, documents) };
@@ -221,9 +221,5 @@ fn file_path(given: &str) -> Result<String> {
 }
 
 fn check_file_count(count: usize) -> Result<()> {
-    if count > limits::FILES {
-        let message = format!("{count} files are over the limit of {}", limits::FILES);
-        return Err(Error::new(ErrorCode::LimitExceeded, message));
-    }
-    Ok(())
+    limits::check(count, "files", limits::FILES)
 }

@@ -1,5 +1,6 @@
 //! The files that one operation changes, and the check that they leave the graph no worse.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
@@ -7,9 +8,9 @@ use serde_json::json;
 
 use super::draft::sound_entity;
 use super::{Change, Draft};
-use crate::graph::{EdgeKind, Graph, Node, Target};
+use crate::graph::{EdgeKind, Graph, Node};
 use crate::model::{Entity, Relation};
-use crate::{Document, Error, ErrorCode, Result, Workspace, rules};
+use crate::{Document, Error, ErrorCode, Result, Workspace, limits, rules};
 
 pub(crate) struct Batch<'a> {
     before: &'a Workspace,
@@ -52,7 +53,7 @@ impl<'a> Batch<'a> {
         }
         let document = Document::parse(path, text, self.before.config());
         let entity = sound_entity(&document, id).map_err(|error| {
-            Error::new(ErrorCode::UnsafeEdit, format!("{path} was not created: {error}"))
+            Error::new(document.refusal_code(), format!("{path} was not created: {error}"))
         })?;
         self.staged.insert(path.to_owned(), Some(document));
         Ok(entity)
@@ -68,6 +69,7 @@ impl<'a> Batch<'a> {
             relinked |= links(old) != links(new.as_ref());
             after.put(&path, new);
         }
+        limits::check(after.documents().count(), "files", limits::FILES)?;
         if relinked {
             refuse_broken_references(self.before.linked(), &after)?;
             refuse_cycles(self.before.linked(), after.linked())?;
@@ -107,11 +109,12 @@ fn refuse_broken_references(before: &Graph, after: &Workspace) -> Result<()> {
 }
 
 fn refuse_cycles(before: &Graph, after: &Graph) -> Result<()> {
+    let old = LazyCell::new(|| waits(before));
     for group in after.cycles() {
         for &from in &group {
-            let old = waits(before, &after[from].id);
-            let is_new =
-                |to: &Node| group.binary_search(to).is_ok() && !old.contains(&*after[*to].id);
+            let is_new = |to: &Node| {
+                group.binary_search(to).is_ok() && !old.contains(&(&after[from].id, &after[*to].id))
+            };
             if let Some(to) = after.targets(from, EdgeKind::BlockedBy).find(is_new) {
                 let way = after.way_round(&group, from, to);
                 let ids: Vec<_> = way.iter().map(|&node| &after[node].id).collect();
@@ -125,13 +128,10 @@ fn refuse_cycles(before: &Graph, after: &Graph) -> Result<()> {
     Ok(())
 }
 
-/// The ids that `id` waits for.
-fn waits<'a>(graph: &'a Graph, id: &str) -> HashSet<&'a str> {
-    let nodes = match graph.lookup(id) {
-        Target::Resolved(node) => vec![node],
-        Target::Ambiguous(nodes) => nodes.to_vec(),
-        Target::Missing => Vec::new(),
-    };
-    let targets = nodes.into_iter().flat_map(|node| graph.targets(node, EdgeKind::BlockedBy));
-    targets.map(|node| graph[node].id.as_str()).collect()
+/// Each id with one that it waits for.
+fn waits(graph: &Graph) -> HashSet<(&String, &String)> {
+    let edges = graph.entities().flat_map(|(from, entity)| {
+        graph.targets(from, EdgeKind::BlockedBy).map(|to| (&entity.id, &graph[to].id))
+    });
+    edges.collect()
 }

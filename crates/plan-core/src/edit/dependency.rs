@@ -66,9 +66,11 @@ impl Draft<'_> {
 fn removal(entity: &Entity, outline: &Outline, tag: Span, id: &str) -> Splice {
     let text = &entity.source.text;
     let is_only_reference = |item: &Item| {
-        entity.references.iter().filter(|r| item.span.contains(&r.span.start)).count() == 1
+        let before = |at: usize| entity.references.partition_point(|r| r.span.start < at);
+        before(item.span.end) - before(item.span.start) == 1
     };
-    let item = outline.items.iter().find(|item| item.lead.start == tag.start);
+    let items = &outline.items[..outline.items.partition_point(|i| i.span.start < tag.start)];
+    let item = items.last().filter(|item| item.lead.start == tag.start);
     if let Some(item) =
         item.filter(|item| is_only_reference(item) && item.lead.end <= entity.body.end)
         && text[item.lead.end..item.span.end].trim().is_empty()

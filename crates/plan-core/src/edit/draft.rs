@@ -71,8 +71,10 @@ impl<'a> Draft<'a> {
         let source = &self.document.source;
         let bytes = source.encoding.encode(&Splice::apply(&source.text, splices));
         let document = Document::parse(&source.path, bytes, self.config);
-        let entity =
-            sound_entity(&document, &intended.id).map_err(|error| self.refusal(&error.message))?;
+        let entity = sound_entity(&document, &intended.id).map_err(|error| Error {
+            code: document.refusal_code(),
+            ..self.refusal(&error.message)
+        })?;
         if Meaning::of(&entity) != intended {
             return Err(
                 self.refusal("its sections, criteria or dependencies would not read back as meant")

@@ -1,12 +1,13 @@
 //! The Markdown that all formats share: title, sections, criteria and references in attributes.
 
+use crate::limits;
 use crate::model::{
     Attribute, Criterion, Entity, EntityType, Known, Problem, ProblemKind, Reference, Relation,
     Section,
 };
 use crate::syntax::Outline;
 use crate::syntax::inline::heading_text;
-use crate::text::{Span, lines};
+use crate::text::{Span, lines, words};
 
 /// Fills in the title, sections and criteria of an entity whose body span is known.
 pub(super) fn read(entity: &mut Entity, outline: &Outline, problems: &mut Vec<Problem>) {
@@ -60,7 +61,9 @@ fn section(kind: EntityType, title: String, heading: Span, end: usize) -> Sectio
     let known = Known::find(kind, &title);
     let usual = known.map(Known::name);
     let usual = usual.filter(|name| name.eq_ignore_ascii_case(title.trim_end_matches([':', ' '])));
-    Section { title: usual.map_or(title, str::to_owned), known, span: heading.start..end, heading }
+    // Every criterion of a section repeats its title.
+    let title = usual.map_or_else(|| words::clip(title, limits::NAME_BYTES), str::to_owned);
+    Section { title, known, span: heading.start..end, heading }
 }
 
 /// An attribute, with a listed value such as `Ready` read as meant.

@@ -1,17 +1,18 @@
 //! File formats. Each reads its own syntax into the one entity, and says how to splice it.
 
 mod body;
+mod bounds;
 pub(crate) mod markdoc;
 pub(crate) mod plan;
 
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use crate::Result;
 use crate::edit::Splice;
 use crate::model::{Entity, Problem, ProblemKind, id};
 use crate::syntax::{Outline, conflict};
 use crate::text::{Source, lines, path};
-use crate::{Result, limits};
 
 /// The edits whose syntax differs between formats. Sections and boxes are Markdown in all of them.
 pub(crate) trait Format: Debug + Send + Sync {
@@ -38,21 +39,22 @@ pub(crate) struct Reading {
 
 pub(crate) fn read(source: &Arc<Source>) -> Reading {
     let text = &source.text;
+    let mut reading = Reading::default();
     let outline = Outline::of(text);
-    let mut reading =
-        plan::read(source, &outline).unwrap_or_else(|| markdoc::read(source, &outline));
+    let mut excess = bounds::of_tags(text);
+    if excess.is_none() {
+        reading = plan::read(source, &outline).unwrap_or_else(|| markdoc::read(source, &outline));
+        excess = bounds::of_outline(&outline)
+            .or_else(|| reading.entities.iter().find_map(|entity| bounds::of_entity(entity)));
+    }
     if let Some(at) = source.undecodable_at {
         reading.refuse(ProblemKind::UndecodableFile.at(
             at..text.ceil_char_boundary(at + 1),
             "the file is not UTF-8, or UTF-16 with a byte order mark",
             "save it as UTF-8",
         ));
-    } else if let Some(at) = outline.too_deep_at {
-        reading.refuse(ProblemKind::LimitExceeded.at(
-            at..at,
-            format!("lists and quotes nest deeper than the limit of {}", limits::NESTING),
-            "flatten them",
-        ));
+    } else if let Some(problem) = excess {
+        reading.refuse(problem);
     }
     // A file that is no plan and never tried to be one is none of our business.
     if !reading.entities.is_empty() || !reading.problems.is_empty() {

@@ -98,6 +98,8 @@ pub(crate) struct Graph {
     by_id: HashMap<String, Vec<Node>>,
     /// Files that seem to hold an id but could not be read.
     unread: HashMap<String, Document>,
+    /// The first entity of each id that several have, unless all of them are achieved.
+    contested: HashSet<Node>,
     /// Entities whose id is a name and not a number.
     named: Vec<Node>,
     /// The references that lead nowhere: their entity, and their index in it.
@@ -122,6 +124,10 @@ impl Graph {
                 graph.named.push(node);
             }
         }
+        let is_contested = |nodes: &&Vec<Node>| {
+            nodes.len() > 1 && nodes.iter().any(|&node| !graph[node].is_achieved())
+        };
+        graph.contested = graph.by_id.values().filter(is_contested).map(|nodes| nodes[0]).collect();
         let (mut links, mut missing) = (std::mem::take(&mut graph.links), Vec::new());
         for (node, entity) in graph.entities() {
             for (index, reference) in entity.references.iter().enumerate() {

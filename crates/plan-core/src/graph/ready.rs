@@ -50,7 +50,7 @@ impl Graph {
         let mut blockers = Vec::new();
         for other in self.targets(node, EdgeKind::BlockedBy).map(|other| &self[other]) {
             let state = match self.lookup(&other.id) {
-                Target::Ambiguous(all) if all.iter().any(|&one| !self[one].is_achieved()) => {
+                Target::Ambiguous(all) if self.contested.contains(&all[0]) => {
                     BlockerState::Ambiguous
                 }
                 _ if other.is_achieved() => continue,

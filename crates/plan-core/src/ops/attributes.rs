@@ -10,7 +10,7 @@ use crate::graph::Target;
 use crate::model::vocabulary::{self, is_pull_request, is_version};
 use crate::model::{Entity, EntityType};
 use crate::text::words::suggest;
-use crate::{Error, Result, Workspace, rules};
+use crate::{Error, Result, Workspace, limits, rules};
 
 /// Attribute values to set. An empty value removes the attribute.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -114,6 +114,7 @@ impl Attributes {
         kind: EntityType,
         entity: Option<&Entity>,
     ) -> Result<Vec<Setting>> {
+        limits::check(self.attrs.len() + unset.len(), "attributes", limits::REQUEST_NAMES)?;
         let mut settings: Vec<Setting> = Vec::new();
         for (name, value) in self.given().chain(unset.iter().map(|name| (name.as_str(), ""))) {
             if name == "id" || name == kind.id_attribute() {

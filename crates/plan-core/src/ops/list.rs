@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Entity, Summary};
 use crate::input::{OneOrMany, one_or_many};
 use crate::text::words::suggest;
-use crate::{EntityType, Error, Query, Result, Workspace, model};
+use crate::{EntityType, Error, Query, Result, Workspace, limits, model};
 
 /// Which entities to take. They must meet every field that is set.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -87,6 +87,11 @@ impl std::ops::Deref for ListItem {
 impl Filter {
     /// Refuses a status that nothing could have, which would otherwise look like an empty result.
     pub(crate) fn check(&self, plan: &Workspace) -> Result<()> {
+        limits::check(
+            self.types.len() + self.statuses.len(),
+            "filter values",
+            limits::REQUEST_NAMES,
+        )?;
         for status in &self.statuses {
             let in_use = plan.linked().entities().map(|(_, entity)| entity.status());
             let listed = || EntityType::ALL.iter().flat_map(|kind| kind.statuses()).copied();

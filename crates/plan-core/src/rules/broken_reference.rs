@@ -6,6 +6,11 @@ use crate::graph::Graph;
 use crate::model::Relation;
 use crate::text::words;
 
+const PLAIN_HINT: &str = "correct the id, or create it first";
+
+/// For how many references the nearest ids are looked for, which costs far more than the check.
+const ADVISED: usize = 500;
+
 const CODE: Option<&str> = Some("BROKEN_REFERENCE");
 
 pub(super) const REF: Rule = Rule {
@@ -59,13 +64,15 @@ fn check(plan: &Workspace, rule: &Rule, verb: &str) -> Vec<Finding> {
     let graph = plan.linked();
     let ours =
         graph.missing().filter(|(_, reference)| rule_for(reference.relation).name == rule.name);
-    ours.map(|(entity, reference)| {
-        let target = &reference.target;
-        let says = format!("{verb} {target}, which does not exist");
-        Finding::new(entity, reference.span.clone(), &says, missing_hint(graph, target))
-            .target(target)
-    })
-    .collect()
+    ours.enumerate()
+        .map(|(index, (entity, reference))| {
+            let target = &reference.target;
+            let says = format!("{verb} {target}, which does not exist");
+            let hint =
+                if index < ADVISED { missing_hint(graph, target) } else { PLAIN_HINT.to_owned() };
+            Finding::new(entity, reference.span.clone(), &says, hint).target(target)
+        })
+        .collect()
 }
 
 /// What to do about a reference to `target`, which is missing.
@@ -74,7 +81,7 @@ pub(crate) fn missing_hint(graph: &Graph, target: &str) -> String {
         return format!("{} seems to hold it, but cannot be read; mend that file", document.path());
     }
     match graph.nearest(target).as_slice() {
-        [] => "correct the id, or create it first".to_owned(),
+        [] => PLAIN_HINT.to_owned(),
         near => format!("did you mean {}?", words::either(near)),
     }
 }

@@ -1,6 +1,10 @@
+use std::cell::LazyCell;
+use std::collections::HashMap;
+
 use super::{Finding, Rule, Severity};
 use crate::Workspace;
 use crate::graph::{BlockerState, Node, Target};
+use crate::model::Relation;
 
 pub(super) const RULE: Rule = Rule::new(
     "retired-blocker",
@@ -18,10 +22,13 @@ fn findings(plan: &Workspace, node: Node) -> impl Iterator<Item = Finding> {
     let (graph, entity) = (plan.linked(), &plan.linked()[node]);
     let retired =
         graph.blockers(node).into_iter().filter(|blocker| blocker.state == BlockerState::Retired);
+    let declared: LazyCell<HashMap<_, _>, _> = LazyCell::new(move || {
+        let own = entity.dependencies().filter(|r| r.relation == Relation::BlockedBy);
+        own.map(|reference| (&reference.target, &reference.span)).collect()
+    });
     retired.filter_map(move |blocker| {
-        let Target::Resolved(other) = graph.lookup(&blocker.id) else { return None };
-        let own = graph.declaration(node, other).filter(|(declarer, _)| declarer.id == entity.id);
-        let span = own.map_or(entity.head.clone(), |(_, reference)| reference.span.clone());
+        let Target::Resolved(_) = graph.lookup(&blocker.id) else { return None };
+        let span = declared.get(&blocker.id).map_or(entity.head.clone(), |&span| span.clone());
         let says = format!(
             "waits for {}, which is {}, so it can never start",
             blocker.id, blocker.status?

@@ -6,4 +6,4 @@ mod mask;
 mod outline;
 pub(crate) mod tag;
 
-pub(crate) use outline::{Item, Outline};
+pub(crate) use outline::{Excess, Item, Outline};

@@ -20,8 +20,15 @@ pub(crate) struct Outline {
     pub links: Vec<Link>,
     /// Code and comments.
     inert: Vec<Span>,
-    /// Where nesting passed the limit. Nothing after that was read.
-    pub too_deep_at: Option<usize>,
+    /// Nothing after this was read.
+    pub excess: Option<Excess>,
+}
+
+/// A limit that a text passed, and where.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Excess {
+    Depth(usize),
+    Parts(usize),
 }
 
 #[derive(Debug)]
@@ -100,7 +107,8 @@ impl Outline {
         // The item whose first paragraph is still being read.
         let mut leading: Option<usize> = None;
         for (event, range) in Parser::new_ext(view, Options::empty()).into_offset_iter() {
-            let span = place(range.start)..place(range.end);
+            let start = place(range.start);
+            let span = start..place(range.end);
             if let Some(index) = leading {
                 let lead = &mut self.items[index].lead;
                 match &event {
@@ -112,8 +120,7 @@ impl Outline {
             }
             match event {
                 Event::Start(Tag::Item | Tag::BlockQuote(_)) if depth == limits::NESTING => {
-                    self.too_deep_at = Some(span.start);
-                    return;
+                    self.excess = Some(Excess::Depth(span.start));
                 }
                 Event::Start(Tag::Item) => {
                     depth += 1;
@@ -146,6 +153,14 @@ impl Outline {
                 }
                 Event::Code(_) => self.inert.push(span),
                 _ => {}
+            }
+            let parts =
+                self.items.len() + self.headings.len() + self.fences.len() + self.links.len();
+            if parts > limits::PARTS {
+                self.excess.get_or_insert(Excess::Parts(start));
+            }
+            if self.excess.is_some() {
+                return;
             }
         }
     }

@@ -55,31 +55,43 @@ pub(crate) struct Source {
     pub revision: String,
     /// Where the first byte that could not be decoded stood.
     pub undecodable_at: Option<usize>,
+    /// The bytes as they came, if the text cannot give them back.
+    undecodable: Option<Vec<u8>>,
     /// Known positions, so that finding another takes a bounded walk even on one huge line.
     landmarks: OnceLock<Vec<(usize, Position)>>,
 }
 
 impl Source {
-    pub(crate) fn decode(path: String, mut bytes: Vec<u8>) -> Self {
+    pub(crate) fn decode(path: String, bytes: Vec<u8>) -> Self {
         let revision = revision(&bytes);
-        let (encoding, (text, undecodable_at)) = match bytes[..] {
-            [0xFF, 0xFE, ..] => (Encoding::Utf16Le, utf16(&bytes[2..], u16::from_le_bytes)),
-            [0xFE, 0xFF, ..] => (Encoding::Utf16Be, utf16(&bytes[2..], u16::from_be_bytes)),
-            [0xEF, 0xBB, 0xBF, ..] => (Encoding::Utf8WithBom, utf8(bytes.split_off(3))),
-            _ => (Encoding::Utf8, utf8(bytes)),
+        let (encoding, decoded) = match bytes[..] {
+            [0xFF, 0xFE, ..] => (Encoding::Utf16Le, utf16(bytes, u16::from_le_bytes)),
+            [0xFE, 0xFF, ..] => (Encoding::Utf16Be, utf16(bytes, u16::from_be_bytes)),
+            [0xEF, 0xBB, 0xBF, ..] => (Encoding::Utf8WithBom, utf8(bytes, 3)),
+            _ => (Encoding::Utf8, utf8(bytes, 0)),
         };
-        Self { path, text, encoding, revision, undecodable_at, landmarks: OnceLock::new() }
+        let (text, undecodable_at, undecodable) = match decoded {
+            Ok(text) => (text, None, None),
+            Err(Undecodable { mut text, at, bytes }) => {
+                // Without the NULs of a wider encoding, the file's id can still be seen.
+                let at = at - text[..at].matches('\0').count();
+                text.retain(|c| c != '\0');
+                (text, Some(at), Some(bytes))
+            }
+        };
+        let landmarks = OnceLock::new();
+        Self { path, text, encoding, revision, undecodable_at, undecodable, landmarks }
     }
 
     pub(crate) fn bytes(&self) -> Vec<u8> {
-        self.encoding.encode(&self.text)
+        self.undecodable.clone().unwrap_or_else(|| self.encoding.encode(&self.text))
     }
 
     pub(crate) fn position(&self, at: usize) -> Position {
         let landmarks = self.landmarks.get_or_init(|| self.find_landmarks());
         let (from, known) = landmarks[landmarks.partition_point(|(start, _)| *start <= at) - 1];
-        let column = known.column + self.text.get(from..at).map_or(0, |text| text.chars().count());
-        Position { column, ..known }
+        let before = self.text.get(from..at).unwrap_or_default().trim_end_matches(lines::BREAK);
+        Position { column: known.column + before.chars().count(), ..known }
     }
 
     /// `path:line:column`, for messages.
@@ -108,30 +120,45 @@ impl Source {
     }
 }
 
-fn utf8(bytes: Vec<u8>) -> (String, Option<usize>) {
-    match String::from_utf8(bytes) {
-        // UTF-16 without its byte order mark passes for UTF-8 with a NUL beside each letter.
-        Ok(text) if text.as_bytes().iter().take(4).any(|&byte| byte == 0) => {
-            (text.replace('\0', ""), Some(0))
-        }
-        Ok(text) => (text, None),
-        Err(error) => {
-            let text = String::from_utf8_lossy(error.as_bytes()).replace('\0', "");
-            let at = text.floor_char_boundary(error.utf8_error().valid_up_to());
-            (text, Some(at))
-        }
-    }
+/// What could be made of bytes that are not text, and where in that the trouble starts.
+struct Undecodable {
+    text: String,
+    at: usize,
+    bytes: Vec<u8>,
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, Option<usize>) {
-    let (pairs, odd) = bytes.as_chunks();
+/// A wide encoding passes for a narrower one with NULs beside each letter.
+fn is_too_narrow(text: &str) -> bool {
+    text.bytes().take(4).any(|byte| byte == 0)
+}
+
+/// The text after a mark of `skip` bytes.
+fn utf8(bytes: Vec<u8>, skip: usize) -> Result<String, Undecodable> {
+    let (bytes, at) = match String::from_utf8(bytes) {
+        Ok(text) if is_too_narrow(&text[skip..]) => (text.into_bytes(), 0),
+        Ok(mut text) => {
+            text.drain(..skip);
+            return Ok(text);
+        }
+        Err(error) => {
+            let at = error.utf8_error().valid_up_to() - skip;
+            (error.into_bytes(), at)
+        }
+    };
+    Err(Undecodable { text: String::from_utf8_lossy(&bytes[skip..]).into_owned(), at, bytes })
+}
+
+fn utf16(bytes: Vec<u8>, unit: fn([u8; 2]) -> u16) -> Result<String, Undecodable> {
+    let (pairs, odd) = bytes[2..].as_chunks();
     let (mut text, mut bad) = (String::new(), None);
     for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
         bad = bad.or(decoded.is_err().then_some(text.len()));
         text.push(decoded.unwrap_or(char::REPLACEMENT_CHARACTER));
     }
-    let bad = bad.or((!odd.is_empty()).then_some(text.len()));
-    (text, bad)
+    match is_too_narrow(&text).then_some(0).or(bad).or((!odd.is_empty()).then_some(text.len())) {
+        Some(at) => Err(Undecodable { text, at, bytes }),
+        None => Ok(text),
+    }
 }
 
 #[cfg(test)]
@@ -158,6 +185,9 @@ mod tests {
         assert_eq!(source(*b"ok\ncaf\xE9").undecodable_at, Some(6));
         assert_eq!(source(*b"\xFF\xFEa\0\0\xD8").undecodable_at, Some(1));
         assert_eq!(source(*b"a\0b\0").undecodable_at, Some(0));
+        assert_eq!(source(*b"\xFF\xFE\0\0a\0\0\0").undecodable_at, Some(0), "UTF-32");
+        assert_eq!(source(*b"\xEF\xBB\xBFabcd\0\0\xE9z").undecodable_at, Some(4));
+        assert_eq!(source(*b"caf\xE9").bytes(), b"caf\xE9");
     }
 
     #[test]
@@ -165,5 +195,6 @@ mod tests {
         let text = format!("a\r\nb\rc\n{}x", "é".repeat(3000));
         assert_eq!(source(text.clone()).place(text.len() - 1), "a.md:4:3001");
         assert_eq!(source("").place(0), "a.md:1:1");
+        assert_eq!([3, 4].map(|at| source("ab\r\n").place(at)), ["a.md:1:3", "a.md:1:3"]);
     }
 }

@@ -5,6 +5,15 @@ pub(crate) fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// `text`, with `…` for all that follows its first `bytes`.
+pub(crate) fn clip(text: String, bytes: usize) -> String {
+    if text.len() <= bytes {
+        text
+    } else {
+        format!("{}…", &text[..text.floor_char_boundary(bytes)])
+    }
+}
+
 /// "a", "a or b", "a, b or c".
 pub(crate) fn either<S: AsRef<str>>(choices: &[S]) -> String {
     let choices: Vec<_> = choices.iter().map(AsRef::as_ref).collect();

@@ -7,8 +7,8 @@ use crate::text::{Span, lines};
 
 const SEPARATORS: [char; 4] = ['—', '–', '-', ':'];
 
-/// Longer than any path that a file system takes.
-const MAX_PATH_BYTES: usize = 4096;
+/// Longer than any path in a real project. Each file repeats the path of its folder.
+const MAX_PATH_BYTES: usize = 512;
 
 pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<PlannedFile> {
     let text = &entity.source.text;

@@ -72,15 +72,12 @@ impl FrontMatter {
     /// Each key with the lines of its value.
     fn entries(&self, text: &str) -> Vec<Span> {
         let (mut entries, mut margin) = (Vec::<Span>::new(), None);
+        let mut in_block = false;
         for line in lines::spans(text, self.inside.clone()) {
             let words = lines::trim(text, line.clone());
             let (indent, content) = (words.start - line.start, &text[words.clone()]);
             let deeper = margin.is_some_and(|margin| indent > margin);
-            let in_block = || {
-                let key_line = entries.last().and_then(|e| lines::split(&text[e.clone()]).next());
-                key_line.is_some_and(|line| line.ends_with(['|', '>', '-', '+']))
-            };
-            if content.is_empty() || content.starts_with('#') && !(deeper && in_block()) {
+            if content.is_empty() || content.starts_with('#') && !(deeper && in_block) {
                 continue;
             }
             match entries.last_mut() {
@@ -89,6 +86,7 @@ impl FrontMatter {
                 }
                 _ => {
                     margin = Some(indent);
+                    in_block = content.ends_with(['|', '>', '-', '+']);
                     entries.push(words);
                 }
             }

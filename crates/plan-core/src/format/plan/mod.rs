@@ -15,7 +15,7 @@ pub(crate) use steps::escape_labels;
 pub(crate) use write::new_file;
 
 use self::front_matter::FrontMatter;
-use super::{Reading, body, markdoc};
+use super::{Reading, body, bounds, markdoc};
 use crate::model::{Criterion, Entity, EntityType, FileLink, Known};
 use crate::syntax::inline::heading_text;
 use crate::syntax::{Item, Outline};
@@ -71,6 +71,9 @@ pub(super) fn read(source: &Arc<Source>, whole: &Outline) -> Option<Reading> {
         })
         .collect();
     reading.entities.push(Arc::new(entity));
+    if let Some(problem) = bounds::of_outline(&outline) {
+        reading.refuse(problem);
+    }
     Some(reading)
 }
 

@@ -141,7 +141,7 @@ impl Query for ContextInput {
         includes.dedup();
 
         let (mut related, mut missing) = (Vec::new(), Vec::new());
-        let mut seen = HashSet::from([root]);
+        let (mut seen, mut asked) = (HashSet::from([root]), HashSet::new());
         let mut found = vec![(root, 0)];
         for index in 0.. {
             let within_reach = |&&(_, depth): &&(Node, usize)| depth < self.depth.unwrap_or(1);
@@ -151,8 +151,9 @@ impl Query for ContextInput {
                 includes.iter().filter(|&&include| include != Include::Milestone || from == root)
             {
                 missing.extend(unfollowed(graph, from, include));
-                for node in
-                    neighbours(graph, from, include).into_iter().filter(|&node| seen.insert(node))
+                for node in neighbours(graph, from, include, &mut asked)
+                    .into_iter()
+                    .filter(|&node| seen.insert(node))
                 {
                     related.push(Related::of(graph, node, include, depth + 1));
                     found.push((node, depth + 1));
@@ -196,7 +197,8 @@ impl Related {
     }
 }
 
-fn neighbours(graph: &Graph, from: Node, include: Include) -> Vec<Node> {
+/// `asked` holds the entities whose decisions are known already, since many items share one spec.
+fn neighbours(graph: &Graph, from: Node, include: Include, asked: &mut HashSet<Node>) -> Vec<Node> {
     let named = || graph.outgoing(from).into_iter().map(|(_, node)| node);
     let is = |kind: EntityType| move |node: &Node| graph[*node].kind == kind;
     match include {
@@ -207,6 +209,7 @@ fn neighbours(graph: &Graph, from: Node, include: Include) -> Vec<Node> {
             let about = [from]
                 .into_iter()
                 .chain(specs)
+                .filter(|&node| asked.insert(node))
                 .flat_map(|node| graph.referrers(node, EdgeKind::Source));
             named().chain(about).filter(is(EntityType::Decision)).collect()
         }

@@ -12,6 +12,9 @@ use crate::{Error, Result};
 
 const CANDIDATES: usize = 10;
 
+/// For how many texts the closest criteria are looked for, which is slow in a huge entity.
+const ADVISED: usize = 20;
+
 /// A text that names no single criterion.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -94,6 +97,7 @@ pub(super) fn find(entity: &Entity, check: &[String], uncheck: &[String]) -> Res
                 continue;
             }
             let (reason, near) = match hits.is_empty() {
+                true if found.unmatched.len() >= ADVISED => (UnmatchedReason::NotFound, Vec::new()),
                 true => (UnmatchedReason::NotFound, closest(&texts, &needle)),
                 false => (UnmatchedReason::Ambiguous, hits.clone()),
             };

@@ -16,7 +16,7 @@ use crate::edit::{Batch, Draft, prose};
 use crate::graph::{Node, Target};
 use crate::input::{OneOrMany, one_or_many};
 use crate::model::{Entity, Known, Relation};
-use crate::{Edit, Edited, EntityType, Error, ErrorCode, Need, Result, Workspace};
+use crate::{Edit, Edited, EntityType, Error, ErrorCode, Need, Result, Workspace, limits};
 
 /// Asks for changes to one entity. They are written together, once.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -106,6 +106,10 @@ impl UpdateInput {
     }
 
     fn check(&self, entity: &Entity) -> Result<()> {
+        // Each of these costs one more pass over the file.
+        limits::check(self.check.len() + self.uncheck.len(), "criteria", limits::REQUEST_CRITERIA)?;
+        let dependencies = self.blocked_by.len() + self.unblock.len();
+        limits::check(dependencies, "dependencies", limits::REQUEST_NAMES)?;
         let (id, revision) = (&entity.id, &entity.source.revision);
         if *self
             == (Self {
