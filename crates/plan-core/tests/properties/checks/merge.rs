@@ -1,0 +1,28 @@
+//! A merge loses nothing that either side added, and shows each conflict that it counts.
+//!
+//! The input is the base, ours and theirs.
+
+use plan_core::{decode, merge_file};
+
+use super::split;
+
+pub(super) fn check(input: &[u8]) {
+    let (base, rest) = split(input);
+    let (ours, theirs) = split(rest);
+    let merged = merge_file("", base, ours, theirs);
+    let texts = [base, ours, theirs, &merged.bytes].map(|bytes| decode(bytes.to_vec()));
+    let [Some(base), Some(ours), Some(theirs), result] = texts else { return };
+    // `[X]` and `[x]` are the same tick.
+    let [base, ours, theirs, result] =
+        [base, ours, theirs, result.expect("text merges to text")].map(|t| t.to_ascii_lowercase());
+
+    let words = [&ours, &theirs].map(|side| side.split(|c: char| !c.is_alphanumeric()));
+    for word in words.into_iter().flatten().filter(|word| !base.contains(word)) {
+        assert!(result.contains(word), "{word:?} was lost from {result:?}");
+    }
+    for marker in ["<<<<<<< ours", ">>>>>>> theirs"] {
+        let is_ours = [&base, &ours, &theirs].iter().all(|text| !text.contains(&marker[..3]));
+        let count = result.split(['\n', '\r']).filter(|line| *line == marker).count();
+        assert!(!is_ours || count == merged.conflicts, "{} in {result:?}", merged.conflicts);
+    }
+}

@@ -1,0 +1,16 @@
+//! Properties of the core on generated input. The seed is fixed, so every run is the same.
+//!
+//! For a longer search: `PROPTEST_CASES=100000 cargo test -p plan-core --test properties`.
+
+mod any_text;
+mod checks;
+mod criteria;
+mod edits;
+mod generate;
+mod limits;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn config() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
