@@ -65,6 +65,11 @@ export class Operations<Edit> extends Handle {
     return this.call("bulk_update", input);
   }
 
+  /** Changes an id, its file's name and every reference to it. */
+  renumber(input: T.RenumberInput): Promise<T.RenumberOutput & Edit> {
+    return this.call("renumber", input);
+  }
+
   /** Says which id the next entity of a type would get. */
   nextId(input: T.NextIdInput): Promise<T.NextIdOutput> {
     return this.call("next_id", input);

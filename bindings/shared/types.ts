@@ -20,6 +20,10 @@ export type NextOutput = {
   items: NextItem[];
   /** How many are ready in all. */
   total: number;
+  /** When none is ready: the items that someone holds. */
+  claims?: ClaimedItem[];
+  /** When none is ready: the items that are finished on a branch not merged here. */
+  finished?: FinishedItem[];
   /** When none is ready: the candidates, and what each waits for. */
   waiting?: Waiting[];
 };
@@ -254,6 +258,10 @@ export type StatusOutput = {
   counts: Counts;
   /** What is being worked on. */
   inProgress: InProgressItem[];
+  /** Who holds what, in any worktree of the clone. */
+  claims: ClaimedItem[];
+  /** What is open here, but finished on a branch that is not merged. */
+  finished: FinishedItem[];
   /** Items with the status `blocked`, and those that would be ready but for their blockers. */
   blocked: BlockedItem[];
   /** The first five that `next` would give. */
@@ -502,6 +510,40 @@ export type BulkUpdateOutput = {
   dryRun: boolean;
 };
 
+/** Asks to give an entity another id. */
+export type RenumberInput = {
+  /** Its exact id. */
+  old: string;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** Its file, from the project root. It is needed when several have the id. */
+  file?: string;
+  /** The id that it is to have. The default is the next free one. */
+  new?: string;
+};
+
+/** What was renumbered. */
+export type RenumberOutput = {
+  /** The id that it had. */
+  old: string;
+  /** The id that it has. */
+  new: string;
+  /** The file that it was in, from the project root. */
+  oldPath: string;
+  /** The file that it is in. */
+  path: string;
+  /** The references and links that now lead to it. */
+  changed: Place[];
+  /** The references that meant another entity with the old id, and stay. */
+  kept: Place[];
+  /** The references that could have meant either. They still name the old id, so check each. */
+  undecided: Undecided[];
+  /** The lines that have the old id as plain text or code. They are not changed. */
+  mentions: Place[];
+  /** Whether it was only shown. */
+  dryRun: boolean;
+};
+
 /** Asks for the next free id. */
 export type NextIdInput = {
   /** `spec`, `work`, `bug` or `decision`. */
@@ -556,6 +598,86 @@ export type ResearchDecideOutput = {
   protocol: boolean;
 };
 
+/** Asks to take the next ready item, or a named one. */
+export type ClaimInput = {
+  /** The name to hold it under. */
+  as: string;
+  /** Without `id`: only items with this assignee. */
+  assignee?: string;
+  /** How many steps to follow from the item. The default is 1. */
+  depth?: number;
+  /** Report what would be taken, and take nothing. */
+  dryRun?: boolean;
+  /** The exact id to take. Without it, the first that `next` would give. */
+  id?: string;
+  /** What to bring along, as in `context`. */
+  include?: Include[];
+  /** Also give it all as one Markdown document, in `markdown`. */
+  markdown?: boolean;
+  /** Cut the context, as `context` does, until the Markdown fits in this many bytes. */
+  maxBytes?: number;
+  /** Without `id`: only items in this milestone. */
+  milestone?: string;
+  /** Without `id`: only items with this tag. */
+  tag?: string;
+  /** With `id`: take it although it is held, in progress, or finished on another branch. */
+  takeover?: boolean;
+  /** How long the claim lasts after the last update, such as `30m` or `2h`. The default is `1h`. */
+  ttl?: string;
+  /** Without `id`: only work, or only bugs. */
+  type?: NextType;
+};
+
+/** What was taken. That nothing was ready is no error: `claim` is then absent. */
+export type ClaimOutput = {
+  /** By priority, then complexity, then file. */
+  items: NextItem[];
+  /** How many are ready in all. */
+  total: number;
+  /** Whether it was only shown. */
+  dryRun: boolean;
+  /** The new claim. */
+  claim?: Claim;
+  /** When none is ready: the items that someone holds. */
+  claims?: ClaimedItem[];
+  /** The item, now in progress, with all that is needed to start on it. */
+  context?: ClaimContextOutput2;
+  /** When none is ready: the items that are finished on a branch not merged here. */
+  finished?: FinishedItem[];
+  /** It all as one document, if that was asked for. */
+  markdown?: string;
+  /** The claim that it replaces, expired or taken over. Unmerged work may be left there. */
+  previous?: Claim;
+  /** When none is ready: the candidates, and what each waits for. */
+  waiting?: Waiting[];
+};
+
+/** Asks to give an item back. */
+export type ReleaseInput = {
+  /** Its exact id. */
+  id: string;
+  /** Refuse if it is held under another name, even in this worktree. */
+  as?: string;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** Release it although another holds it, or has finished it on another branch. */
+  force?: boolean;
+};
+
+/** What was given back. */
+export type ReleaseOutput = {
+  /** Its id. */
+  id: string;
+  /** Whether there was anything to release. If not, nothing changed. */
+  released: boolean;
+  /** The status that its file here now has. */
+  status: string;
+  /** Whether it was only shown. */
+  dryRun: boolean;
+  /** The claim that ended. */
+  claim?: Claim;
+};
+
 /** What a plan does to a file. */
 export type Badge = "new" | "modified" | "deleted" | "generated";
 
@@ -588,6 +710,58 @@ export type BulkResult = {
   id: string;
   /** One entry per attribute. */
   changes: FieldChange[];
+};
+
+/** Who took an item, and until when. */
+export type Claim = {
+  /** The name that it was taken under. */
+  holder: string;
+  /** The project root that it was taken from. */
+  worktree: string;
+  /** Whether that worktree is the one that is asking. */
+  here: boolean;
+  /** When it was taken, in RFC 3339. */
+  since: string;
+  /** When it runs out unless it is renewed, in RFC 3339. */
+  expires: string;
+  /** The branch that was checked out there, or else the commit. */
+  branch?: string;
+};
+
+/** An entity and its surroundings. */
+export type ClaimContextOutput2 = {
+  /** The entity asked for. */
+  entity: Entity;
+  /** Nearest first. Each entity appears once. */
+  related: Related[];
+  /** References that would have been followed, but lead to no single entity. */
+  missing: MissingReference[];
+  /** What `maxBytes` cut. */
+  omitted: Omitted[];
+  /** It all as one document, if that was asked for. */
+  markdown?: string;
+};
+
+/** An item that someone has taken. */
+export type ClaimedItem = {
+  /** Its id. */
+  id: string;
+  /** Its title, or else its id. */
+  title: string;
+  /** The name that it was taken under. */
+  holder: string;
+  /** The project root that it was taken from. */
+  worktree: string;
+  /** Whether that worktree is the one that is asking. */
+  here: boolean;
+  /** When it was taken, in RFC 3339. */
+  since: string;
+  /** When it runs out unless it is renewed, in RFC 3339. */
+  expires: string;
+  /** Whether the claim has run out, so that anyone may take the item. */
+  expired: boolean;
+  /** The branch that was checked out there, or else the commit. */
+  branch?: string;
 };
 
 /** The number of entities, by type. */
@@ -696,7 +870,7 @@ export type Entity = {
 export type EntityType = "spec" | "work" | "bug" | "decision" | "milestone" | "plan" | "research";
 
 /** The kind of an `Error`. */
-export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "LOCK_TIMEOUT" | "IO" | "INTERNAL";
+export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "LOCK_TIMEOUT" | "IO" | "INTERNAL";
 
 /** One thing that an edit changed. */
 export type FieldChange = {
@@ -706,6 +880,22 @@ export type FieldChange = {
   old: string;
   /** What it is; `(removed)` if it is gone. */
   new: string;
+};
+
+/** An item that is open here, but finished on a branch that is not merged. */
+export type FinishedItem = {
+  /** Its id. */
+  id: string;
+  /** Its title, or else its id. */
+  title: string;
+  /** Its status there. */
+  status: string;
+  /** The branch to merge, or the commit if it is on no branch. */
+  branch: string;
+  /** The project root in which it was finished. */
+  worktree: string;
+  /** Whether the branch has it. If not, it waits in that worktree to be committed. */
+  committed: boolean;
 };
 
 /** A reference. */
@@ -744,6 +934,8 @@ export type InProgressItem = {
   progress: Progress;
   /** Its assignee. */
   assignee?: string;
+  /** The name that it is claimed under. */
+  holder?: string;
 };
 
 /** A way in which one entity bears on another. */
@@ -955,6 +1147,16 @@ export type Omitted = {
   bytes: number;
 };
 
+/** A line of a file, as both are after the change. */
+export type Place = {
+  /** The file, from the project root. */
+  path: string;
+  /** The line, from 1. */
+  line: number;
+  /** What it says, cut if it is long. */
+  text: string;
+};
+
 /** A file that a plan touches. */
 export type PlannedFile = {
   /** From the project root, as the plan gives it. */
@@ -1123,6 +1325,21 @@ export type TypeCount = {
   /** For each status in use. */
   byStatus: { [key: string]: number };
 };
+
+/** A reference to a duplicated id whose target history does not tell. */
+export type Undecided = {
+  /** The file, from the project root. */
+  path: string;
+  /** The line, from 1. */
+  line: number;
+  /** What it says, cut if it is long. */
+  text: string;
+  /** Why it was left. */
+  reason: UndecidedReason;
+};
+
+/** Why a reference was left as it is. */
+export type UndecidedReason = "both-sides" | "no-history";
 
 /** A text that names no single criterion. */
 export type Unmatched = {

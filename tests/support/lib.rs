@@ -3,12 +3,14 @@
 mod binary;
 pub mod conformance;
 mod sandbox;
+mod tree;
 
 use std::path::{Path, PathBuf};
 
 pub use binary::plan_binary;
 pub use sandbox::{Run, Sandbox};
 use serde_json::Value;
+pub use tree::Tree;
 
 /// The top of the repository.
 pub fn repository() -> &'static Path {

@@ -74,6 +74,8 @@ pub(crate) enum Command {
     Context(context::Args),
     Update(Box<update::Args>),
     Create(Box<create::Args>),
+    Claim(claim::Args),
+    Release(release::Args),
     Validate(validate::Args),
     List(list::Args),
     Show(show::Args),
@@ -82,6 +84,7 @@ pub(crate) enum Command {
     BulkUpdate(Box<bulk_update::Args>),
     NextId(next_id::Args),
     Mcp(mcp::Args),
+    Renumber(renumber::Args),
     Completions(completions::Args),
 }
 
@@ -94,6 +97,8 @@ impl Command {
             Self::Context(args) => args.run(host),
             Self::Update(args) => args.run(host),
             Self::Create(args) => args.run(host),
+            Self::Claim(args) => args.run(host),
+            Self::Release(args) => args.run(host),
             Self::Validate(args) => args.run(host),
             Self::List(args) => args.run(host),
             Self::Show(args) => args.run(host),
@@ -102,6 +107,7 @@ impl Command {
             Self::BulkUpdate(args) => args.run(host),
             Self::NextId(args) => args.run(host),
             Self::Mcp(args) => args.run(host),
+            Self::Renumber(args) => args.run(host),
             Self::Completions(args) => args.run(),
         }
     }

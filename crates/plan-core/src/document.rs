@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::format::{self, Reading};
 use crate::model::{Entity, Problem, ProblemKind, id};
 use crate::text::{Source, path};
-use crate::{Config, Error, ErrorCode, limits};
+use crate::{Config, Error, ErrorCode, Task, limits};
 
 /// A parsed file, for hosts that read and cache files themselves. Cloning one is cheap.
 ///
@@ -16,6 +16,15 @@ pub struct Document {
     pub(crate) source: Arc<Source>,
     pub(crate) reading: Arc<Reading>,
 }
+
+/// Two are equal when they were parsed from the same bytes at the same path.
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        (self.path(), self.revision()) == (other.path(), other.revision())
+    }
+}
+
+impl Eq for Document {}
 
 impl Document {
     /// Reads a file. This never fails: whatever is wrong with the file shows in `validate`.
@@ -63,6 +72,19 @@ impl Document {
     /// The [`revision`](crate::revision) of the bytes that were parsed.
     pub fn revision(&self) -> &str {
         &self.source.revision
+    }
+
+    /// The numbered ids, such as `WORK-012`, that this file uses up: by its name or by its text,
+    /// readable or not. One may come twice.
+    pub fn numbered_ids(&self) -> impl Iterator<Item = &str> {
+        let read = self.entities().iter().map(|entity| &entity.id).chain(&self.reading.unread_ids);
+        let read = read.map(String::as_str).filter(|id| id::leading(id) == Some(id));
+        read.chain(id::leading(path::file_name(self.path())))
+    }
+
+    /// The work item or bug that it holds.
+    pub fn task(&self) -> Option<Task<'_>> {
+        self.entities().first()?.task()
     }
 
     pub(crate) fn entities(&self) -> &[Arc<Entity>] {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::text::path;
+use crate::{ClaimState, Document};
 
 /// Facts from outside the plan files. The core has no clock and no disk, so the host states them.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -12,6 +13,10 @@ pub struct Env {
     pub today: Option<String>,
     /// Ids in use elsewhere, such as on another branch. New ids come after them.
     pub reserved_ids: BTreeSet<String>,
+    /// By id, the items that are claimed, were given back, or are finished on another branch.
+    pub claims: BTreeMap<String, ClaimState>,
+    /// The commits that answer [`Need::Past`], in any order.
+    pub past: Vec<PastCommit>,
     /// Other files of the project, by path from its root: the answers to [`Need`]s.
     pub files: BTreeMap<String, HostFile>,
 }
@@ -26,6 +31,24 @@ pub enum Need {
     Exists(String),
     /// The content of the file at this path from the project root.
     Content(String),
+    /// All of [`Env::claims`].
+    Claims,
+    /// Who holds the item that the operation changes, if anyone does.
+    Holder(String),
+    /// [`Env::reserved_ids`].
+    ReservedIds,
+    /// Every commit that added or removed a line with this id, in [`Env::past`].
+    Past(String),
+}
+
+/// The plan files that held some id, changed or not, on either side of one commit.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PastCommit {
+    /// As its parent has them.
+    pub before: Vec<Document>,
+    /// As it has them.
+    pub after: Vec<Document>,
 }
 
 impl Need {

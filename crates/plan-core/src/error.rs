@@ -41,6 +41,10 @@ pub enum ErrorCode {
     AmbiguousId,
     /// The id asked for is in use.
     IdTaken,
+    /// Someone holds the item, or has finished it on another branch.
+    Claimed,
+    /// The item's status or its blockers keep it from being started.
+    NotReady,
     /// The file to create is already there.
     FileExists,
     /// The edit would add a reference to nothing.

@@ -37,6 +37,7 @@
 //! The inputs and outputs of the operations are in [`ops`]. To run one by name with JSON, use
 //! [`Workspace::call`]. Lines and columns count from 1, and columns count Unicode scalar values.
 
+mod claim;
 mod config;
 mod document;
 mod edit;
@@ -58,10 +59,11 @@ mod testing;
 mod text;
 mod workspace;
 
+pub use claim::{Claim, ClaimState, Finish, Task};
 pub use config::Config;
 pub use document::Document;
 pub use edit::{Change, Edited};
-pub use env::{Env, HostFile, Need};
+pub use env::{Env, HostFile, Need, PastCommit};
 pub use error::{Error, ErrorCode, Result};
 pub use input::parse as parse_input;
 pub use merge::{MergedFile, merge_file};

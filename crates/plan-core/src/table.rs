@@ -47,6 +47,10 @@ const OPERATIONS: &[Operation] = &[
         "bulk_update",
         "Sets attributes on many entities, all or none.",
     ),
+    Operation::edit::<RenumberInput>(
+        "renumber",
+        "Changes an id, its file's name and every reference to it.",
+    ),
     Operation::query::<NextIdInput>(
         "next_id",
         "Says which id the next entity of a type would get.",

@@ -177,7 +177,9 @@ impl Workspace {
                 let paths: Vec<_> = nodes.iter().map(|&node| graph[node].path()).collect();
                 let message = format!("{id} is the id of several files: {}", paths.join(", "));
                 Err(Error::new(ErrorCode::AmbiguousId, message)
-                    .with_hint("give all but one of them another id")
+                    .with_hint(
+                        "give all but one of them another id, with `renumber` and its `file`",
+                    )
                     .with_details(json!({ "candidates": paths })))
             }
             Target::Missing => {

@@ -1,9 +1,12 @@
 //! Answers what an operation needs to know about the world.
 
-use plan_core::{Env, Error, ErrorCode, HostFile, Need, Result, limits};
+use plan_core::{Error, ErrorCode, HostFile, Need, Result, Workspace, limits};
 
 use crate::error::Describe;
 use crate::layout::{self, Layout};
+use crate::reserved::Reserved;
+use crate::shared::Shared;
+use crate::{claims, past};
 
 /// Today in UTC, as `YYYY-MM-DD`. `SOURCE_DATE_EPOCH` pins it.
 pub fn today() -> String {
@@ -12,9 +15,27 @@ pub fn today() -> String {
     jiff::tz::Offset::UTC.to_datetime(now.unwrap_or_else(jiff::Timestamp::now)).date().to_string()
 }
 
-pub(crate) fn supply(layout: &Layout, needs: Vec<Need>, env: &mut Env) -> Result<()> {
-    for need in needs {
+/// Gives back the result of a search for ids, if it made one, so that a writer can save it.
+pub(crate) fn supply(
+    shared: &Shared,
+    needs: &[Need],
+    plan: &mut Workspace,
+) -> Result<Option<Reserved>> {
+    let (layout, mut searched) = (shared.layout, None);
+    for need in needs.iter().cloned() {
+        let env = plan.env_mut();
         match need {
+            Need::Claims => plan.env_mut().claims = claims::states(shared, plan)?,
+            Need::Holder(id) => {
+                let state = claims::holder(shared, plan, &id);
+                plan.env_mut().claims.extend(state.map(|state| (id, state)));
+            }
+            Need::ReservedIds => {
+                let reserved: &mut Reserved = searched.insert(shared.read()?);
+                reserved.search(shared);
+                env.reserved_ids = reserved.ids.clone();
+            }
+            Need::Past(id) => env.past = past::commits(shared, &id)?,
             Need::Exists(path) => {
                 let exists = layout.place(&path).is_ok_and(|place| place.exists());
                 env.files.entry(path).or_insert(if exists {
@@ -30,7 +51,7 @@ pub(crate) fn supply(layout: &Layout, needs: Vec<Need>, env: &mut Env) -> Result
             _ => {}
         }
     }
-    Ok(())
+    Ok(searched)
 }
 
 fn content(layout: &Layout, path: &str) -> Result<HostFile> {

@@ -28,22 +28,34 @@
 //! # Ok::<(), plan_store::Error>(())
 //! ```
 
+mod claims;
 mod commit;
 mod env;
 mod error;
+mod git;
 mod host;
 mod journal;
 mod layout;
 mod locate;
 mod lock;
 mod methods;
+mod past;
 mod project;
+mod reserved;
 mod scan;
+mod shared;
 mod table;
 mod walk;
 
 pub use env::today;
 pub use host::Host;
-pub use plan_core::{Error, ErrorCode, Result, ops};
+pub use plan_core::{Error, ErrorCode, Result};
 pub use project::Project;
 pub use table::signatures;
+
+/// The input and output of each operation: those of [`plan_core::ops`], and those that need the disk.
+pub mod ops {
+    pub use plan_core::ops::*;
+
+    pub use crate::claims::{ClaimInput, ClaimOutput, ReleaseInput, ReleaseOutput};
+}

@@ -76,6 +76,11 @@ impl Project {
         Ok(self.edit(input)?.output)
     }
 
+    /// Changes an id, its file's name and every reference. Look at `undecided` in the output.
+    pub fn renumber(&self, input: &RenumberInput) -> Result<RenumberOutput> {
+        Ok(self.edit(input)?.output)
+    }
+
     /// Makes the repairs that guess nothing, and reports what is left.
     pub fn fix(&self, input: &FixInput) -> Result<ValidateOutput> {
         Ok(self.edit(input)?.output)

@@ -10,6 +10,7 @@ use crate::env;
 use crate::layout::Layout;
 use crate::locate::{self, Location};
 use crate::scan::{Scan, Trust};
+use crate::shared::{Shared, SharedEdit};
 
 /// A plan on disk.
 ///
@@ -62,30 +63,34 @@ impl Project {
         &self.location.root
     }
 
-    /// The plan as it is now. Edits to the result stay in memory.
+    /// The plan as it is now, with its claims. Edits to the result stay in memory.
     pub fn load(&self) -> Result<Workspace> {
-        self.load_for(&self.layout()?, Trust::Stamps, |_| Vec::new())
+        self.load_for(&self.layout()?, |_| vec![Need::Claims])
     }
 
     /// Runs any query on the plan as it is now.
     pub fn query<Q: Query + ?Sized>(&self, query: &Q) -> Result<Q::Output> {
-        query.run(&self.load_for(&self.layout()?, Trust::Stamps, |plan| query.needs(plan))?)
+        query.run(&self.load_for(&self.layout()?, |plan| query.needs(plan))?)
     }
 
     /// Runs any edit: lock, recover, reread, compute, recheck, commit. A dry run only computes.
     pub fn edit<E: Edit + ?Sized>(&self, edit: &E) -> Result<Edited<E::Output>> {
         let layout = self.layout()?;
-        let compute = |trust| edit.run(&self.load_for(&layout, trust, |plan| edit.needs(plan))?);
+        let compute = || edit.run(&self.load_for(&layout, |plan| edit.needs(plan))?);
         if edit.is_dry_run() {
-            return compute(Trust::Stamps);
+            return compute();
         }
         // A call that is refused should not leave a new plan folder behind for the sake of a lock.
         if !layout.dir().exists() {
-            compute(Trust::Stamps)?;
+            compute()?;
         }
         let writer = Writer::begin(&layout)?;
-        let edited = compute(Trust::BytesOnly)?;
-        writer.commit(&edited.changes)?;
+        let mut plan = self.scan(&layout, Trust::BytesOnly)?;
+        let (shared, needs) = (Shared::of(&layout), edit.needs(&plan));
+        let held = SharedEdit::begin(&shared)?;
+        let searched = env::supply(&shared, &needs, &mut plan)?;
+        let edited = edit.run(&plan)?;
+        held.commit(&writer, &plan, &needs, searched, &edited.changes)?;
         Ok(edited)
     }
 
@@ -97,13 +102,17 @@ impl Project {
     fn load_for(
         &self,
         layout: &Layout,
-        trust: Trust,
         needs: impl FnOnce(&Workspace) -> Vec<Need>,
     ) -> Result<Workspace> {
+        let mut plan = self.scan(layout, Trust::Stamps)?;
+        env::supply(&Shared::of(layout), &needs(&plan), &mut plan)?;
+        Ok(plan)
+    }
+
+    pub(crate) fn scan(&self, layout: &Layout, trust: Trust) -> Result<Workspace> {
         let mut plan =
             self.scan.lock().unwrap_or_else(PoisonError::into_inner).refresh(layout, trust)?;
         plan.env_mut().today = Some(env::today());
-        env::supply(layout, needs(&plan), plan.env_mut())?;
         Ok(plan)
     }
 }

@@ -1,12 +1,36 @@
 //! Operations by name: the core's table, and after it the few that need the disk.
 
-use plan_core::{Operation, Request, Result, Signature};
+use plan_core::{Error, ErrorCode, Operation, Request, Result, Signature, parse_input};
+use serde::Serialize;
 
 use crate::Project;
+use crate::ops::*;
 
 type Run = fn(&Project, &str) -> Result<String>;
 
-const DISK_OPERATIONS: &[(Signature, Run)] = &[];
+const DISK_OPERATIONS: &[(Signature, Run)] = &[
+    (
+        Signature::new::<ClaimInput, ClaimOutput>(
+            "claim",
+            "Takes the next ready item, or a named one, and gives its context.",
+            true,
+        ),
+        |project, input| json(project.claim(&parse_input(input)?)),
+    ),
+    (
+        Signature::new::<ReleaseInput, ReleaseOutput>(
+            "release",
+            "Gives a claimed item back.",
+            true,
+        ),
+        |project, input| json(project.release(&parse_input(input)?)),
+    ),
+];
+
+fn json(output: Result<impl Serialize>) -> Result<String> {
+    serde_json::to_string(&output?)
+        .map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))
+}
 
 /// Every operation that [`Project::call`] knows.
 pub fn signatures() -> impl Iterator<Item = &'static Signature> {

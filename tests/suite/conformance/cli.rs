@@ -42,6 +42,7 @@ fn positionals(op: &str) -> &'static [&'static str] {
     match op {
         "create" | "next_id" => &["type"],
         "search" => &["text"],
+        "renumber" => &["old", "new"],
         "bulk_update" => &["ids"],
         "research_decide" => &["objective"],
         _ => &["id"],

@@ -1,6 +1,7 @@
 //! One file per command: its flags, its help, and its result as text.
 
 pub(crate) mod bulk_update;
+pub(crate) mod claim;
 pub(crate) mod completions;
 pub(crate) mod context;
 pub(crate) mod create;
@@ -9,6 +10,8 @@ pub(crate) mod list;
 pub(crate) mod mcp;
 pub(crate) mod next;
 pub(crate) mod next_id;
+pub(crate) mod release;
+pub(crate) mod renumber;
 pub(crate) mod search;
 pub(crate) mod show;
 pub(crate) mod status;

@@ -1,6 +1,8 @@
 use plan_core::Result;
 use plan_core::ops::{Blocker, NextInput, NextItem, NextOutput, NextType};
+use plan_store::ops::ClaimInput;
 
+use super::claim::ClaimFlags;
 use crate::flags::word;
 use crate::host::Host;
 use crate::style::{self, paint};
@@ -12,6 +14,7 @@ use crate::table::table;
 Examples:
   plan next
   plan next --milestone v1.0 --count 5
+  plan next --claim --as ada --ttl 2h
 
 Exits with 1 when nothing is ready, and says what each candidate waits for.")]
 pub(crate) struct Args {
@@ -30,10 +33,26 @@ pub(crate) struct Args {
     /// How many to give [default: 1]
     #[arg(long, value_name = "N")]
     count: Option<usize>,
+    /// Take the first, so that no other agent does, set it in progress and print its context
+    #[arg(long, requires = "holder", conflicts_with = "count", help_heading = "Claiming")]
+    claim: bool,
+    /// The name to hold it under
+    #[arg(long = "as", value_name = "NAME", requires = "claim", help_heading = "Claiming")]
+    holder: Option<String>,
+    #[command(flatten, next_help_heading = "Claiming")]
+    flags: ClaimFlags,
 }
 
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        if let Some(holder) = self.holder.filter(|_| self.claim) {
+            let mut input = ClaimInput::new(holder);
+            input.milestone = self.milestone;
+            input.tag = self.tag;
+            input.assignee = self.assignee;
+            input.kind = self.kind;
+            return self.flags.run(host, input);
+        }
         let mut input = NextInput::default();
         input.milestone = self.milestone;
         input.tag = self.tag;
@@ -67,7 +86,7 @@ fn text(next: &NextOutput) -> String {
     format!("{text}\n{}", paint(style::DIM, format!("{more}To start: plan context {}", first.id)))
 }
 
-fn waiting(next: &NextOutput) -> String {
+pub(super) fn waiting(next: &NextOutput) -> String {
     let blocker = |blocker: &Blocker| {
         format!("{} ({})", blocker.id, style::state(blocker.status.as_deref().unwrap_or("missing")))
     };
@@ -75,7 +94,14 @@ fn waiting(next: &NextOutput) -> String {
         let blockers: Vec<_> = item.waits_for.iter().map(blocker).collect();
         [paint(style::ID, &item.id), format!("waits for {}", blockers.join(", "))]
     });
-    match next.waiting.is_empty() {
+    let claims =
+        next.claims.iter().map(|item| [paint(style::ID, &item.id), format!("is {}", item.claim)]);
+    let finished = next
+        .finished
+        .iter()
+        .map(|item| [paint(style::ID, &item.id), format!("is {}", item.finish)]);
+    let rows: Vec<_> = claims.chain(finished).chain(rows).collect();
+    match rows.is_empty() {
         true => "Nothing is ready: no work is `ready` and no bug is `confirmed`.".to_owned(),
         false => format!("Nothing is ready.\n{}", table("  ", rows)),
     }

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use plan_core::Result;
 use plan_core::ops::{MilestoneProgress, StatusInput, StatusOutput, StatusWarning, TypeCount};
 
+use super::claim;
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::{bar, fraction, section, table};
@@ -54,7 +55,7 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
         [
             id(&item.id),
             fraction(item.progress),
-            item.assignee.clone().unwrap_or_default(),
+            item.holder.clone().or(item.assignee.clone()).unwrap_or_default(),
             item.title.clone(),
         ]
     });
@@ -88,6 +89,8 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
     let text = [
         section("Milestones", &milestones),
         section("In progress", &table("  ", in_progress)),
+        section("Claims", &claim::claims(&status.claims)),
+        section("Finished, not merged here", &claim::finished(&status.finished)),
         section(&ready_heading, &table("  ", ready)),
         section("Blocked", &table("  ", blocked)),
         section("Recently finished", &table("  ", done)),

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{EdgeKind, Graph, Node, Target};
-use crate::Workspace;
 use crate::model::vocabulary::{COMPLEXITIES, PRIORITIES, SEVERITIES};
 use crate::model::{Entity, EntityType, Relation};
+use crate::{ClaimState, Task, Workspace};
 
 /// Something that an item still waits for.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -75,12 +75,25 @@ impl Graph {
 impl Workspace {
     pub(crate) fn readiness(&self, node: Node) -> Readiness {
         let graph = self.linked();
-        match (graph[node].kind, graph[node].status()) {
-            (EntityType::Work, "ready") | (EntityType::Bug, "confirmed") => {}
-            _ => return Readiness::NotOffered,
+        let is_offered = |task: Task| match self.claim_state(&graph[node]) {
+            None => task.is_ready(),
+            Some(ClaimState::Held(_) | ClaimState::Finished(_)) => false,
+            // Claiming set it in progress, and this copy of the file may not have been set back.
+            Some(ClaimState::Expired(_) | ClaimState::Released) => {
+                task.is_ready() || task.is_in_progress()
+            }
+        };
+        if !graph[node].task().is_some_and(is_offered) {
+            return Readiness::NotOffered;
         }
         let blockers = graph.blockers(node);
         if blockers.is_empty() { Readiness::Ready } else { Readiness::Waiting(blockers) }
+    }
+
+    /// What the host says about an item. It stops mattering once the item is finished here.
+    pub(crate) fn claim_state(&self, entity: &Entity) -> Option<&ClaimState> {
+        let state = self.env().claims.get(&entity.id)?;
+        entity.task().filter(|task| !task.is_finished).map(|_| state)
     }
 
     /// Every item that is ready or waiting, in the order in which to take them.
@@ -94,6 +107,17 @@ impl Workspace {
 }
 
 impl Entity {
+    pub(crate) fn task(&self) -> Option<Task<'_>> {
+        let ready_status = match self.kind {
+            EntityType::Work => "ready",
+            EntityType::Bug => "confirmed",
+            _ => return None,
+        };
+        let status = self.status();
+        let is_finished = !self.is_open_task() || status == "review";
+        Some(Task { id: &self.id, status, ready_status, is_finished })
+    }
+
     /// Its priority. A bug's severity stands in, and anything unknown is medium.
     pub(crate) fn priority(&self) -> &'static str {
         PRIORITIES[self.urgency().0]

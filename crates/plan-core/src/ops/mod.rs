@@ -6,6 +6,7 @@
 
 mod attributes;
 mod bulk_update;
+mod claims;
 mod context;
 mod create;
 mod graph;
@@ -13,6 +14,7 @@ mod list;
 mod merge;
 mod next;
 mod next_id;
+mod renumber;
 mod research_decide;
 mod search;
 mod show;
@@ -22,6 +24,7 @@ mod validate;
 
 pub use attributes::{Attributes, FieldChange};
 pub use bulk_update::{BulkResult, BulkUpdateInput, BulkUpdateOutput, Selection};
+pub use claims::{ClaimedItem, FinishedItem};
 pub use context::{ContextInput, ContextOutput, Include, MissingReference, Omitted, Related};
 pub use create::{CreateInput, CreateOutput, CreatedItem, NewFile, NewItem, NewStep, PlanSections};
 pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};
@@ -29,6 +32,7 @@ pub use list::{Filter, ListInput, ListItem, ListOutput};
 pub use merge::{MergeInput, MergeOutput};
 pub use next::{NextInput, NextItem, NextOutput, NextType, Waiting};
 pub use next_id::{NextIdInput, NextIdOutput};
+pub use renumber::{Place, RenumberInput, RenumberOutput, Undecided, UndecidedReason};
 pub use research_decide::{ResearchDecideInput, ResearchDecideOutput};
 pub use search::{SearchHit, SearchInput, SearchOutput};
 pub use show::{

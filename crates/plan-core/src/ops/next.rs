@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Blocker, Criterion, Filter};
+use super::{Blocker, ClaimedItem, Criterion, Filter, FinishedItem};
 use crate::graph::Readiness;
-use crate::{EntityType, Error, Query, Result, Workspace, model};
+use crate::{EntityType, Error, Need, Query, Result, Workspace, model};
 
 /// Asks what to work on.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -53,6 +53,12 @@ pub struct NextOutput {
     /// When none is ready: the candidates, and what each waits for.
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
     pub waiting: Vec<Waiting>,
+    /// When none is ready: the items that someone holds.
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    pub claims: Vec<ClaimedItem>,
+    /// When none is ready: the items that are finished on a branch not merged here.
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    pub finished: Vec<FinishedItem>,
 }
 
 /// An item that can be started now.
@@ -117,6 +123,10 @@ impl NextInput {
 impl Query for NextInput {
     type Output = NextOutput;
 
+    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+        vec![Need::Claims]
+    }
+
     fn run(&self, plan: &Workspace) -> Result<NextOutput> {
         if self.count == Some(0) {
             return Err(Error::invalid("`count` must be at least 1"));
@@ -144,7 +154,18 @@ impl Query for NextInput {
         }
         let items =
             ready.iter().take(self.count.unwrap_or(1)).map(|entity| NextItem::of(plan, entity));
-        Ok(NextOutput { items: items.collect(), total: ready.len(), waiting })
+        let others = || {
+            let all = graph.entities().map(|(_, entity)| entity);
+            all.filter(|entity| ready.is_empty() && filter.keeps(entity))
+        };
+        let claims = others().filter_map(|entity| ClaimedItem::of(plan, entity));
+        Ok(NextOutput {
+            items: items.collect(),
+            total: ready.len(),
+            waiting,
+            claims: claims.filter(|item| !item.expired).collect(),
+            finished: others().filter_map(|entity| FinishedItem::of(plan, entity)).collect(),
+        })
     }
 }
 
@@ -156,7 +177,7 @@ impl Workspace {
 }
 
 impl NextItem {
-    fn of(plan: &Workspace, entity: &model::Entity) -> Self {
+    pub(super) fn of(plan: &Workspace, entity: &model::Entity) -> Self {
         Self {
             id: entity.id.clone(),
             title: entity.label().to_owned(),

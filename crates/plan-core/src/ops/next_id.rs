@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::id;
 use crate::text::path;
-use crate::{EntityType, Error, Query, Result, Workspace};
+use crate::{EntityType, Error, Need, Query, Result, Workspace};
 
 /// Asks for the next free id.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -40,6 +40,10 @@ impl NextIdInput {
 
 impl Query for NextIdInput {
     type Output = NextIdOutput;
+
+    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+        vec![Need::ReservedIds]
+    }
 
     fn run(&self, plan: &Workspace) -> Result<NextIdOutput> {
         let prefix = self.kind.prefix().ok_or_else(|| {

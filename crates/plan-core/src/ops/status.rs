@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Progress;
+use super::{ClaimedItem, FinishedItem, Progress};
 use crate::graph::{EdgeKind, Graph, Node, Readiness};
 use crate::model::{Entity, Known};
 use crate::text::lines;
-use crate::{EntityType, Query, Result, Workspace, rules};
+use crate::{ClaimState, EntityType, Need, Query, Result, Workspace, rules};
 
 const READY_SHOWN: usize = 5;
 const DONE_SHOWN: usize = 10;
@@ -38,6 +38,10 @@ pub struct StatusOutput {
     pub counts: Counts,
     /// What is being worked on.
     pub in_progress: Vec<InProgressItem>,
+    /// Who holds what, in any worktree of the clone.
+    pub claims: Vec<ClaimedItem>,
+    /// What is open here, but finished on a branch that is not merged.
+    pub finished: Vec<FinishedItem>,
     /// Items with the status `blocked`, and those that would be ready but for their blockers.
     pub blocked: Vec<BlockedItem>,
     /// The first five that `next` would give.
@@ -111,6 +115,9 @@ pub struct InProgressItem {
     /// Its assignee.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub assignee: Option<String>,
+    /// The name that it is claimed under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holder: Option<String>,
     /// How many of its criteria are ticked.
     pub progress: Progress,
 }
@@ -202,6 +209,10 @@ pub struct StatusWarning {
 impl Query for StatusInput {
     type Output = StatusOutput;
 
+    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+        vec![Need::Claims]
+    }
+
     fn run(&self, plan: &Workspace) -> Result<StatusOutput> {
         let graph = plan.linked();
         let of_type = |kind| graph.entities().filter(move |(_, entity)| entity.kind == kind);
@@ -230,7 +241,12 @@ impl Query for StatusInput {
                 bugs: count(EntityType::Bug),
                 decisions: count(EntityType::Decision),
             },
-            in_progress: graph.entities().filter_map(|(_, entity)| in_progress(entity)).collect(),
+            in_progress: graph
+                .entities()
+                .filter_map(|(_, entity)| in_progress(plan, entity))
+                .collect(),
+            claims: graph.entities().filter_map(|(_, e)| ClaimedItem::of(plan, e)).collect(),
+            finished: graph.entities().filter_map(|(_, e)| FinishedItem::of(plan, e)).collect(),
             blocked: graph.entities().filter_map(|(node, _)| blocked(plan, node)).collect(),
             ready: ready
                 .iter()
@@ -271,8 +287,14 @@ fn milestone(graph: &Graph, node: Node) -> MilestoneProgress {
     }
 }
 
-fn in_progress(entity: &Entity) -> Option<InProgressItem> {
-    (entity.status() == "in-progress").then(|| InProgressItem {
+fn in_progress(plan: &Workspace, entity: &Entity) -> Option<InProgressItem> {
+    let holder = match plan.claim_state(entity) {
+        Some(ClaimState::Held(claim)) if entity.status() != "blocked" => Some(claim.holder.clone()),
+        None if entity.status() == "in-progress" => None,
+        _ => return None,
+    };
+    Some(InProgressItem {
+        holder,
         id: entity.id.clone(),
         title: entity.label().to_owned(),
         kind: entity.kind,

@@ -14,7 +14,8 @@ fn check(plan: &Workspace) -> Vec<Finding> {
     duplicates
         .map(|(entity, first)| {
             let says = format!("is also the id of {first}");
-            Finding::at(entity, entity.kind.id_attribute(), &says, "give one of them another id")
+            let hint = format!("run `plan renumber {} --file {}`", entity.id, entity.path());
+            Finding::at(entity, entity.kind.id_attribute(), &says, hint)
                 .target(plan.config().file(first))
         })
         .collect()
@@ -32,7 +33,9 @@ mod tests {
         let second = ("plan/z.md".to_owned(), first.1.clone());
         assert_eq!(
             found(RULE, &[first, second]),
-            ["1:9 WORK-001 is also the id of plan/WORK-001-a.md (give one of them another id)"]
+            [
+                "1:9 WORK-001 is also the id of plan/WORK-001-a.md (run `plan renumber WORK-001 --file plan/z.md`)"
+            ]
         );
     }
 }

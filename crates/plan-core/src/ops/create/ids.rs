@@ -18,7 +18,7 @@ pub(super) fn assign(plan: &Workspace, items: &[NewItem]) -> Result<Vec<String>,
         plan.linked().ids().chain(reserved).map(str::to_lowercase).collect();
     let mut last = HashMap::new();
     let mut one = |item: &NewItem| match (&item.id, item.kind.prefix()) {
-        (Some(id), _) => claim(id, &mut taken),
+        (Some(id), _) => take(id, &mut taken),
         (None, Some(prefix)) => {
             let last = last.entry(prefix).or_insert_with(|| {
                 let asked = items.iter().filter_map(|item| id::number(item.id.as_deref()?, prefix));
@@ -28,7 +28,7 @@ pub(super) fn assign(plan: &Workspace, items: &[NewItem]) -> Result<Vec<String>,
             Ok(id::format(prefix, *last))
         }
         (None, None) if item.kind == EntityType::Plan => {
-            claim(&path::slug(&item.plain_title()), &mut taken)
+            take(&path::slug(&item.plain_title()), &mut taken)
                 .map_err(|error| error.with_hint("choose another title, or give an id"))
         }
         (None, None) => Err(Error::invalid(format!("a {} needs an id", item.kind))
@@ -41,7 +41,7 @@ pub(super) fn assign(plan: &Workspace, items: &[NewItem]) -> Result<Vec<String>,
         .collect()
 }
 
-fn claim(id: &str, taken: &mut HashSet<String>) -> Result<String> {
+pub(in crate::ops) fn take(id: &str, taken: &mut HashSet<String>) -> Result<String> {
     // An id goes into a file's name, a comma-separated list and a command line.
     let is_plain = |c: char| c.is_alphanumeric() || "-_.+ ".contains(c);
     if id.len() > 100
@@ -54,8 +54,9 @@ fn claim(id: &str, taken: &mut HashSet<String>) -> Result<String> {
         ));
     }
     if !taken.insert(id.to_lowercase()) {
-        return Err(Error::new(ErrorCode::IdTaken, format!("the id {id} is taken"))
-            .with_hint("leave the id out to get the next free one"));
+        return Err(Error::new(ErrorCode::IdTaken, format!("the id {id} is taken")).with_hint(
+            "it is or was in use, here or on another branch; leave it out to get a free one",
+        ));
     }
     Ok(id.to_owned())
 }

@@ -1,6 +1,6 @@
 //! `create`.
 
-mod ids;
+pub(super) mod ids;
 mod input;
 mod plan;
 #[cfg(test)]
@@ -66,7 +66,7 @@ impl Edit for CreateInput {
     }
 
     fn needs(&self, _plan: &Workspace) -> Vec<Need> {
-        self.from.iter().filter_map(|path| Need::content(path)).collect()
+        self.from.iter().filter_map(|path| Need::content(path)).chain([Need::ReservedIds]).collect()
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<CreateOutput>> {

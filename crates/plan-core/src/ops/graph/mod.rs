@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::graph::{EdgeKind, Graph, Node, Part, Readiness, Target};
 use crate::model::{Entity, EntityType, Relation};
-use crate::{Error, Query, Result, Workspace};
+use crate::{Error, Need, Query, Result, Workspace};
 
 /// Asks for the graph, or for a part of it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -78,6 +78,10 @@ pub struct GraphEdge {
 
 impl Query for GraphInput {
     type Output = GraphOutput;
+
+    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+        vec![Need::Claims]
+    }
 
     fn run(&self, plan: &Workspace) -> Result<GraphOutput> {
         let (graph, chosen) = (plan.linked(), self.choose(plan)?);

@@ -160,7 +160,8 @@ impl Edit for UpdateInput {
     }
 
     fn needs(&self, _plan: &Workspace) -> Vec<Need> {
-        self.resolve_file.iter().filter_map(|path| Need::content(path)).collect()
+        let files = self.resolve_file.iter().filter_map(|path| Need::content(path));
+        files.chain([Need::Holder(self.id.clone())]).collect()
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<UpdateOutput>> {
@@ -191,6 +192,7 @@ impl Edit for UpdateInput {
             warnings = attributes::warnings(plan, draft.entity(), &settings);
             Ok(changes)
         })?;
+        warnings.extend(plan.claim_warning(node));
         for id in &self.unblock {
             match unblock(&mut batch, plan, node, id)? {
                 true => changes.push(FieldChange::new("blocked-by", id, FieldChange::REMOVED)),

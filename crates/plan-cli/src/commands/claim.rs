@@ -1,0 +1,116 @@
+use plan_core::Result;
+use plan_core::ops::{ClaimedItem, FinishedItem, Include};
+use plan_store::ops::{ClaimInput, ClaimOutput};
+
+use super::afterword;
+use crate::flags::word;
+use crate::host::Host;
+use crate::style::{self, paint};
+use crate::table::table;
+
+/// Take an item, so that no other agent does, and print its context
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  plan claim WORK-012 --as ada
+  plan claim WORK-012 --as ada --takeover --ttl 4h
+  plan next --claim --as ada
+
+Every worktree of the clone sees the claim at once. Each update from this one renews it.")]
+pub(crate) struct Args {
+    /// The exact id [default: the first that `plan next` would give]
+    id: Option<String>,
+    /// The name to hold it under
+    #[arg(long = "as", value_name = "NAME")]
+    holder: String,
+    /// Take it although it is held, in progress, or finished on another branch
+    #[arg(long, requires = "id")]
+    takeover: bool,
+    #[command(flatten)]
+    flags: ClaimFlags,
+}
+
+/// What `claim` and `next --claim` share.
+#[derive(clap::Args)]
+#[group(requires = "holder", multiple = true)]
+pub(super) struct ClaimFlags {
+    /// How long the claim lasts after the last update, such as 30m or 2h [default: 1h]
+    #[arg(long, value_name = "DURATION")]
+    ttl: Option<String>,
+    /// What the context brings, as for `plan context` [default: source,deps]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = word::<Include>)]
+    include: Vec<Include>,
+    /// How many steps the context follows [default: 1]
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+    /// Cut whole sections of the context, farthest first, to fit
+    #[arg(long, value_name = "N")]
+    max_bytes: Option<usize>,
+    /// With --format json, add the text as `markdown`
+    #[arg(long)]
+    markdown: bool,
+    /// Show what would be claimed, and claim nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        let mut input = ClaimInput::new(self.holder);
+        input.id = self.id;
+        input.takeover = self.takeover;
+        self.flags.run(host, input)
+    }
+}
+
+impl ClaimFlags {
+    pub(super) fn run(self, host: &Host, mut input: ClaimInput) -> Result<u8> {
+        input.ttl = self.ttl;
+        input.include = self.include;
+        input.depth = self.depth;
+        input.max_bytes = self.max_bytes;
+        input.markdown = self.markdown;
+        input.dry_run = self.dry_run;
+        let claimed = host.project()?.claim(&input)?;
+        host.print(&claimed, text)?;
+        Ok(u8::from(claimed.claim.is_none()))
+    }
+}
+
+fn text(claimed: &ClaimOutput) -> String {
+    match claimed.claim {
+        Some(_) => claimed.to_markdown() + &afterword(&[], claimed.dry_run),
+        None => super::next::waiting(&claimed.next),
+    }
+}
+
+/// Who holds what, as `status` lists it.
+pub(super) fn claims(items: &[ClaimedItem]) -> String {
+    let row = |item: &ClaimedItem| {
+        let claim = &item.claim;
+        let until = match item.expired {
+            true => paint(style::WARNING, format!("expired {}", claim.expires)),
+            false => format!("until {}", claim.expires),
+        };
+        let place = paint(style::DIM, if claim.here { "this worktree" } else { &claim.worktree });
+        let branch = claim.branch.clone().unwrap_or_default();
+        [paint(style::ID, &item.id), claim.holder.clone(), until, branch, place]
+    };
+    table("  ", items.iter().map(row))
+}
+
+/// What waits to be merged, as `status` lists it.
+pub(super) fn finished(items: &[FinishedItem]) -> String {
+    let row = |FinishedItem { id, title, finish, .. }: &FinishedItem| {
+        let note = (!finish.committed)
+            .then(|| paint(style::WARNING, format!("uncommitted in {}", finish.worktree)));
+        [
+            paint(style::ID, id),
+            style::state(&finish.status),
+            finish.branch.clone(),
+            title.clone(),
+            note.unwrap_or_default(),
+        ]
+    };
+    table("  ", items.iter().map(row))
+}

@@ -1,0 +1,231 @@
+//! `renumber`.
+
+mod meant;
+mod rewrite;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use self::meant::{Evidence, Verdict};
+use self::rewrite::Rename;
+use super::create::ids;
+use super::next_id::NextIdInput;
+use crate::graph::{Node, Target};
+use crate::model::{Entity, id};
+use crate::text::{Source, lines, path};
+use crate::{
+    Change, ClaimState, Edit, Edited, EntityType, Error, ErrorCode, Need, Result, Workspace,
+};
+
+/// How much of a line a [`Place`] quotes.
+const QUOTE_BYTES: usize = 200;
+
+/// Asks to give an entity another id.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RenumberInput {
+    /// Its exact id.
+    pub old: String,
+    /// The id that it is to have. The default is the next free one.
+    pub new: Option<String>,
+    /// Its file, from the project root. It is needed when several have the id.
+    pub file: Option<String>,
+    /// Report what would change, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+/// What was renumbered.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RenumberOutput {
+    /// The id that it had.
+    pub old: String,
+    /// The id that it has.
+    pub new: String,
+    /// The file that it was in, from the project root.
+    pub old_path: String,
+    /// The file that it is in.
+    pub path: String,
+    /// The references and links that now lead to it.
+    pub changed: Vec<Place>,
+    /// The references that meant another entity with the old id, and stay.
+    pub kept: Vec<Place>,
+    /// The references that could have meant either. They still name the old id, so check each.
+    pub undecided: Vec<Undecided>,
+    /// The lines that have the old id as plain text or code. They are not changed.
+    pub mentions: Vec<Place>,
+    /// Whether it was only shown.
+    pub dry_run: bool,
+}
+
+/// A line of a file, as both are after the change.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Place {
+    /// The file, from the project root.
+    pub path: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// What it says, cut if it is long.
+    pub text: String,
+}
+
+/// A reference to a duplicated id whose target history does not tell.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Undecided {
+    /// Where it is.
+    #[serde(flatten)]
+    pub place: Place,
+    /// Why it was left.
+    pub reason: UndecidedReason,
+}
+
+/// Why a reference was left as it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum UndecidedReason {
+    /// Each side wrote it for its own entity, and the merge made them one.
+    BothSides,
+    /// No commit has it at a time when only one entity had the id.
+    NoHistory,
+}
+
+impl RenumberInput {
+    /// Asks to give this entity the next free id.
+    pub fn new(old: impl Into<String>) -> Self {
+        Self { old: old.into(), ..Self::default() }
+    }
+
+    /// The entity to renumber, and all that have its id.
+    fn choose(&self, plan: &Workspace) -> Result<(Node, Vec<Node>)> {
+        let graph = plan.linked();
+        let all = match (graph.lookup(&self.old), &self.file) {
+            (Target::Ambiguous(all), Some(_)) => all.to_vec(),
+            _ => vec![plan.find(&self.old)?],
+        };
+        let Some(file) = &self.file else { return Ok((all[0], all)) };
+        let file = path::normalize(file)?;
+        let is_it =
+            |node: &Node| graph[*node].path() == file || plan.file(graph[*node].path()) == file;
+        let Some(chosen) = all.iter().copied().find(is_it) else {
+            let paths: Vec<_> = all.iter().map(|&node| graph[node].path()).collect();
+            return Err(Error::new(
+                ErrorCode::NotFound,
+                format!("{file} does not hold {}", self.old),
+            )
+            .with_hint(format!("it is in {}", paths.join(" and ")))
+            .with_details(json!({ "candidates": paths })));
+        };
+        Ok((chosen, all))
+    }
+
+    fn new_id(&self, plan: &Workspace, entity: &Entity) -> Result<String> {
+        let kind = entity.kind;
+        if kind.prefix().is_none() && kind != EntityType::Milestone {
+            return Err(Error::invalid(format!("{} is a {kind}, which has no number", entity.id))
+                .with_hint("rename its file"));
+        }
+        let Some(new) = &self.new else {
+            return Ok(plan.next_id(&NextIdInput::new(kind))?.next_id);
+        };
+        if let Some(prefix) =
+            kind.prefix().filter(|prefix| id::split(new).is_none_or(|(own, _)| own != *prefix))
+        {
+            return Err(Error::invalid(format!("`{new}` is not an id for type {kind}"))
+                .with_hint(format!("write it as {}", id::format(prefix, 12))));
+        }
+        let reserved = plan.env().reserved_ids.iter().map(String::as_str);
+        let mut taken: HashSet<_> =
+            plan.linked().ids().chain(reserved).map(str::to_lowercase).collect();
+        ids::take(new, &mut taken)
+    }
+}
+
+impl Edit for RenumberInput {
+    type Output = RenumberOutput;
+
+    fn is_dry_run(&self) -> bool {
+        self.dry_run
+    }
+
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        let old = self.old.clone();
+        match plan.linked().lookup(&old) {
+            Target::Ambiguous(_) => vec![Need::ReservedIds, Need::Past(old)],
+            _ => vec![Need::ReservedIds, Need::Claims],
+        }
+    }
+
+    fn run(&self, plan: &Workspace) -> Result<Edited<RenumberOutput>> {
+        let (graph, (node, all)) = (plan.linked(), self.choose(plan)?);
+        let entity = &graph[node];
+        // Its holder knows it by the old id, and every other worktree would offer it under the new.
+        if let (Some(error), [_]) = (plan.refusal(node), &all[..]) {
+            return Err(error.with_hint(match plan.claim_state(entity) {
+                Some(ClaimState::Held(_)) => "release it first",
+                _ => "merge that branch first",
+            }));
+        }
+        let rename = Rename::new(plan, entity, self.new_id(plan, entity)?)?;
+        let evidence = (all.len() > 1).then(|| Evidence::gather(plan, &all));
+        let mut output = RenumberOutput {
+            old: self.old.clone(),
+            new: rename.new.clone(),
+            old_path: entity.path().to_owned(),
+            path: rename.new_path.clone(),
+            changed: Vec::new(),
+            kept: Vec::new(),
+            undecided: Vec::new(),
+            mentions: Vec::new(),
+            dry_run: self.dry_run,
+        };
+        let mut changes = Vec::new();
+        for document in plan.documents().filter(|document| rename.concerns(plan, document)) {
+            let verdicts = document.entities().iter().flat_map(|referrer| match &evidence {
+                Some(evidence) => evidence.verdicts(referrer, node),
+                None => {
+                    meant::references(referrer, &self.old).map(|r| (r, Verdict::This)).collect()
+                }
+            });
+            let after = rename.apply(plan.config(), document, verdicts.collect(), &mut output)?;
+            if after.path() == document.path() {
+                changes.extend(Change::between(after.path(), Some(document), Some(&after)));
+            } else {
+                changes.extend(Change::between(after.path(), None, Some(&after)));
+                changes.extend(Change::between(document.path(), Some(document), None));
+            }
+        }
+        Ok(Edited::new(output, changes))
+    }
+}
+
+impl Workspace {
+    /// Changes an id, its file's name and every reference. Look at `undecided` in the output.
+    pub fn renumber(&mut self, input: &RenumberInput) -> Result<Edited<RenumberOutput>> {
+        self.edit(input)
+    }
+}
+
+impl Place {
+    /// The lines of `source`, by their number.
+    fn finder(source: &Source) -> impl Fn(usize) -> Self {
+        let all: Vec<_> = lines::spans(&source.text, 0..source.text.len()).collect();
+        move |line| {
+            let text = all.get(line - 1).map_or("", |span| source.text[span.clone()].trim());
+            let text = text[..text.floor_char_boundary(QUOTE_BYTES)].to_owned();
+            Self { path: source.path.clone(), line, text }
+        }
+    }
+}

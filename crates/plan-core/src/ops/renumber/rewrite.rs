@@ -1,0 +1,190 @@
+//! Puts the new id and the new file name into one file.
+
+use std::collections::BTreeSet;
+
+use super::meant::Verdict;
+use super::{Place, RenumberOutput, Undecided};
+use crate::edit::Splice;
+use crate::model::{Entity, Reference, id};
+use crate::syntax::Outline;
+use crate::text::{Span, path};
+use crate::{Config, Document, Error, ErrorCode, Result, Workspace};
+
+pub(super) struct Rename<'a> {
+    entity: &'a Entity,
+    pub new: String,
+    pub new_path: String,
+}
+
+impl<'a> Rename<'a> {
+    pub(super) fn new(plan: &Workspace, entity: &'a Entity, new: String) -> Result<Self> {
+        let name = path::file_name(entity.path());
+        let folder = &entity.path()[..entity.path().len() - name.len()];
+        let new_path = match entity.kind.prefix() {
+            Some(_) => match id::leading(name) {
+                Some(leading) => format!("{folder}{new}{}", &name[leading.len()..]),
+                None => entity.path().to_owned(),
+            },
+            None if path::stem(name) == entity.id => {
+                format!("{folder}{new}{}", &name[entity.id.len()..])
+            }
+            None => entity.path().to_owned(),
+        };
+        if new_path != entity.path() && plan.document(&new_path).is_some() {
+            return Err(Error::new(ErrorCode::FileExists, format!("{new_path} is already there")));
+        }
+        Ok(Self { entity, new, new_path })
+    }
+
+    pub(super) fn concerns(&self, plan: &Workspace, document: &Document) -> bool {
+        let holds = |text: &str| document.text().contains(text);
+        let refers = |entity: &Entity| entity.references.iter().any(|r| r.target == self.entity.id);
+        plan.config().reads(document.path())
+            && (holds(&self.entity.id)
+                || holds(path::file_name(self.entity.path()))
+                || document.path() == self.entity.path()
+                || document.entities().iter().any(|entity| refers(entity)))
+    }
+
+    /// Gives the file as it will be, and adds its lines to `output`.
+    pub(super) fn apply(
+        &self,
+        config: &Config,
+        document: &Document,
+        verdicts: Vec<(&Reference, Verdict)>,
+        output: &mut RenumberOutput,
+    ) -> Result<Document> {
+        let (source, old) = (&document.source, &self.entity.id);
+        let is_own = document.path() == self.entity.path();
+        let links = self.links(document);
+        let moved: Vec<_> = verdicts
+            .iter()
+            .filter(|(_, verdict)| *verdict == Verdict::This)
+            .map(|(r, _)| *r)
+            .collect();
+        let ids: Vec<_> = document
+            .entities()
+            .iter()
+            .filter(|entity| entity.id == *old)
+            .filter_map(|entity| {
+                Some(
+                    entity
+                        .attribute(entity.kind.id_attribute())
+                        .or(entity.attribute("id"))?
+                        .value_span
+                        .clone(),
+                )
+            })
+            .collect();
+
+        // A tag's first argument is its target. Any later one, such as a label, is prose.
+        let target = |span: &Span| words(&source.text, span.clone(), old).next();
+        let own_id = ids.iter().filter(|_| is_own);
+        let targets =
+            moved.iter().map(|reference| &reference.span).chain(own_id).filter_map(target);
+        let new_name = path::file_name(&self.new_path);
+        let splices: Vec<_> = targets
+            .map(|span| Splice::replace(span, &self.new))
+            .chain(links.iter().map(|span| Splice::replace(span.clone(), new_name)))
+            .collect();
+        let after = match splices.is_empty() && moved.is_empty() && !is_own {
+            true => document.clone(),
+            false => {
+                document.doubt().map_or(Ok(()), Err)?;
+                let bytes = source.encoding.encode(&Splice::apply(&source.text, splices));
+                let after = Document::parse(
+                    if is_own { &self.new_path } else { document.path() },
+                    bytes,
+                    config,
+                );
+                self.confirm(document, &after, &moved)?;
+                after
+            }
+        };
+
+        // No splice adds or removes a line.
+        let (line, place) =
+            (|span: &Span| source.position(span.start).line, Place::finder(&after.source));
+        let mut changed: BTreeSet<_> = links.iter().map(line).collect();
+        for (reference, verdict) in &verdicts {
+            let at = line(&reference.span);
+            match *verdict {
+                Verdict::This => drop(changed.insert(at)),
+                Verdict::Other => output.kept.push(place(at)),
+                Verdict::Undecided(reason) => {
+                    output.undecided.push(Undecided { place: place(at), reason })
+                }
+            }
+        }
+        output.changed.extend(changed.into_iter().map(&place));
+        let known = verdicts.iter().map(|(reference, _)| &reference.span).chain(&ids).chain(&links);
+        let known: BTreeSet<_> = known.filter_map(target).map(|span| span.start).collect();
+        let plain = words(&source.text, 0..source.text.len(), old)
+            .filter(|span| !known.contains(&span.start));
+        output
+            .mentions
+            .extend(plain.map(|span| line(&span)).collect::<BTreeSet<_>>().into_iter().map(&place));
+        Ok(after.clone())
+    }
+
+    /// Where the destination of a Markdown link ends in the old file's name, and leads to that file.
+    fn links(&self, document: &Document) -> Vec<Span> {
+        let (text, old_path) = (document.text(), self.entity.path());
+        let name = path::file_name(old_path);
+        if self.new_path == old_path || !text.contains(name) {
+            return Vec::new();
+        }
+        let outline = Outline::of(text);
+        let folder =
+            &document.path()[..document.path().len() - path::file_name(document.path()).len()];
+        let is_link = |span: &Span| {
+            let near =
+                &text[text.ceil_char_boundary(span.start.saturating_sub(PATH_BYTES))..span.start];
+            let lead = near.trim_end_matches(|c: char| !c.is_whitespace() && !"(<".contains(c));
+            let destination = &text[span.start - (near.len() - lead.len())..span.end];
+            let lead = lead.trim_end_matches(['<', ' ']);
+            let from_root = destination
+                .strip_prefix('/')
+                .map_or(format!("{folder}{destination}"), str::to_owned);
+            (lead.ends_with("](") || lead.ends_with("]:"))
+                && !outline.is_inert(span.start)
+                && path::normalize(&from_root).is_ok_and(|found| found == old_path)
+        };
+        words(text, 0..text.len(), name).filter(is_link).collect()
+    }
+
+    /// The file must read as before, but for the ids that were meant to change.
+    fn confirm(&self, before: &Document, after: &Document, moved: &[&Reference]) -> Result<()> {
+        let moved: BTreeSet<_> = moved.iter().map(|reference| reference.span.start).collect();
+        let is_as_meant = |old: &Entity, new: &Entity| {
+            let id = if old.path() == self.entity.path() { &self.new } else { &old.id };
+            let meant = old.references.iter().map(|r| {
+                (r.relation, if moved.contains(&r.span.start) { &self.new } else { &r.target })
+            });
+            new.id == *id
+                && new.references.iter().map(|r| (r.relation, &r.target)).eq(meant)
+                && (new.sections.len(), new.criteria.len())
+                    == (old.sections.len(), old.criteria.len())
+        };
+        let (old, new) = (before.entities(), after.entities());
+        if old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_as_meant(old, new)) {
+            return Ok(());
+        }
+        let message =
+            format!("nothing was changed: {} would not read back as meant", before.path());
+        Err(Error::new(ErrorCode::UnsafeEdit, message)
+            .with_hint(format!("write {} there without escapes, then try again", self.entity.id)))
+    }
+}
+
+/// The longest folder that is looked for before a file's name.
+const PATH_BYTES: usize = 1024;
+
+/// Where `word` stands within `span` without being part of a longer word or number.
+fn words<'t>(text: &'t str, span: Span, word: &'t str) -> impl Iterator<Item = Span> + 't {
+    let found = text[span.clone()].match_indices(word);
+    found.map(move |(at, _)| span.start + at..span.start + at + word.len()).filter(|found| {
+        !text[..found.start].ends_with(char::is_alphanumeric)
+            && !text[found.end..].starts_with(char::is_alphanumeric)
+    })
+}

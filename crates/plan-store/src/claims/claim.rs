@@ -1,0 +1,241 @@
+//! `claim`.
+
+use jiff::{Span, SpanRelativeTo};
+use plan_core::ops::{ContextInput, ContextOutput, Include, NextInput, NextOutput, NextType};
+use plan_core::{Claim, ClaimState, Error, ErrorCode, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Turn;
+use super::ledger::Hold;
+use crate::Project;
+
+const DEFAULT_TTL: &str = "1h";
+const LONGEST_TTL: i128 = 365 * 24 * 60 * 60 * 1000;
+const NAME_BYTES: usize = 100;
+/// How many items of each kind the document names when none was ready. The JSON lists all.
+const NAMED_ITEMS: usize = 10;
+
+/// Asks to take the next ready item, or a named one.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ClaimInput {
+    /// The name to hold it under.
+    #[serde(rename = "as")]
+    pub holder: String,
+    /// The exact id to take. Without it, the first that `next` would give.
+    pub id: Option<String>,
+    /// How long the claim lasts after the last update, such as `30m` or `2h`. The default is `1h`.
+    pub ttl: Option<String>,
+    /// With `id`: take it although it is held, in progress, or finished on another branch.
+    #[serde(default)]
+    pub takeover: bool,
+    /// Without `id`: only items in this milestone.
+    pub milestone: Option<String>,
+    /// Without `id`: only items with this tag.
+    pub tag: Option<String>,
+    /// Without `id`: only items with this assignee.
+    pub assignee: Option<String>,
+    /// Without `id`: only work, or only bugs.
+    #[serde(default, rename = "type")]
+    pub kind: NextType,
+    /// What to bring along, as in `context`.
+    #[serde(default)]
+    pub include: Vec<Include>,
+    /// How many steps to follow from the item. The default is 1.
+    pub depth: Option<usize>,
+    /// Cut the context, as `context` does, until the Markdown fits in this many bytes.
+    pub max_bytes: Option<usize>,
+    /// Also give it all as one Markdown document, in `markdown`.
+    #[serde(default)]
+    pub markdown: bool,
+    /// Report what would be taken, and take nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+/// What was taken. That nothing was ready is no error: `claim` is then absent.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ClaimOutput {
+    /// The item as `next` offered it, or else why there is none.
+    #[serde(flatten)]
+    pub next: NextOutput,
+    /// The new claim.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claim: Option<Claim>,
+    /// The claim that it replaces, expired or taken over. Unmerged work may be left there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous: Option<Claim>,
+    /// The item, now in progress, with all that is needed to start on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<ContextOutput>,
+    /// It all as one document, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub markdown: Option<String>,
+    /// Whether it was only shown.
+    pub dry_run: bool,
+}
+
+impl Project {
+    /// Takes an item for one holder among all worktrees, sets it in progress and gives its context.
+    pub fn claim(&self, input: &ClaimInput) -> Result<ClaimOutput> {
+        let ttl = input.check()?;
+        let mut output = self.take_turn(input.dry_run, |turn| input.run(turn, ttl))?;
+        output.markdown = input.markdown.then(|| output.to_markdown());
+        Ok(output)
+    }
+}
+
+impl ClaimInput {
+    /// Asks for the next ready item, under this name.
+    pub fn new(holder: impl Into<String>) -> Self {
+        Self { holder: holder.into(), ..Self::default() }
+    }
+
+    fn filters(&self) -> NextInput {
+        let mut next = NextInput::default();
+        (next.milestone, next.tag) = (self.milestone.clone(), self.tag.clone());
+        (next.assignee, next.kind) = (self.assignee.clone(), self.kind);
+        next
+    }
+
+    /// Gives the time to live.
+    fn check(&self) -> Result<i64> {
+        let invalid = |message: &str| Err(Error::new(ErrorCode::InvalidInput, message));
+        let name = self.holder.trim();
+        if name.is_empty() || name.len() > NAME_BYTES || name.contains(char::is_control) {
+            return invalid(&format!(
+                "`as` must be a name of 1 to {NAME_BYTES} bytes, on one line"
+            ));
+        }
+        match self.id {
+            None if self.takeover => invalid("`takeover` needs the id of an item"),
+            Some(_) if self.filters() != NextInput::default() => {
+                invalid("give either an id or filters, not both")
+            }
+            _ => milliseconds(self.ttl.as_deref().unwrap_or(DEFAULT_TTL)),
+        }
+    }
+
+    fn run(&self, turn: &mut Turn, ttl: i64) -> Result<ClaimOutput> {
+        let known = |turn: &Turn, id: &str| turn.plan.env().claims.get(id).cloned();
+        let mut replaced = None;
+        if let Some(id) = self.id.as_ref().filter(|_| self.takeover) {
+            replaced = turn.plan.env_mut().claims.insert(id.clone(), ClaimState::Released);
+        }
+        let mut next = turn.plan.next(&self.filters())?;
+        if let Some(id) = &self.id {
+            next.items = vec![turn.plan.offer(id)?];
+        }
+        let id = next.items.first().map(|item| item.id.clone());
+        let dry_run = self.dry_run;
+        let mut output = ClaimOutput {
+            next,
+            claim: None,
+            previous: None,
+            context: None,
+            markdown: None,
+            dry_run,
+        };
+        let Some(id) = id else { return Ok(output) };
+
+        let caller = &turn.caller;
+        let hold = Hold {
+            holder: self.holder.trim().to_owned(),
+            worktree: caller.worktree.clone(),
+            branch: caller.branch.clone(),
+            since: caller.now,
+            renewed: caller.now,
+            ttl,
+        };
+        output.claim = Some(hold.claim(caller));
+        if let Some(ClaimState::Held(claim) | ClaimState::Expired(claim)) =
+            replaced.or_else(|| known(turn, &id))
+        {
+            output.previous = Some(claim);
+        }
+        turn.ledger.grant(&id, hold);
+        turn.set_status(&id, "in-progress")?;
+
+        let mut context = ContextInput::new(id);
+        (context.include, context.depth) = (self.include.clone(), self.depth);
+        context.max_bytes = self.max_bytes.map(|most| most.saturating_sub(output.lead().len()));
+        output.context = Some(turn.plan.context(&context)?);
+        Ok(output)
+    }
+}
+
+impl ClaimOutput {
+    /// The claim and the context as one Markdown document, or else why nothing was taken.
+    pub fn to_markdown(&self) -> String {
+        self.lead() + &self.context.as_ref().map(ContextOutput::to_markdown).unwrap_or_default()
+    }
+
+    fn lead(&self) -> String {
+        let (Some(item), Some(claim)) = (self.next.items.first(), &self.claim) else {
+            return self.reasons();
+        };
+        let verb = if self.dry_run { "would be" } else { "is" };
+        let mut lead = format!("{} {verb} {claim}. Each update renews the claim.\n", item.id);
+        if let Some(Claim { holder, worktree, .. }) = &self.previous {
+            lead += &format!("{holder} held it before, and may have left work in {worktree}.\n");
+        }
+        lead + "\n"
+    }
+
+    fn reasons(&self) -> String {
+        let NextOutput { claims, finished, waiting, .. } = &self.next;
+        let waits = waiting.iter().map(|item| {
+            let ids: Vec<_> = item.waits_for.iter().map(|blocker| blocker.id.as_str()).collect();
+            format!("- {} waits for {}\n", item.id, ids.join(", "))
+        });
+        let lists: [Vec<_>; 3] = [
+            claims.iter().map(|item| format!("- {} is {}\n", item.id, item.claim)).collect(),
+            finished.iter().map(|item| format!("- {} is {}\n", item.id, item.finish)).collect(),
+            waits.collect(),
+        ];
+        let mut text = "Nothing is ready, so nothing was claimed.\n".to_owned();
+        for lines in lists.iter().filter(|lines| !lines.is_empty()) {
+            text += "\n";
+            text.extend(lines.iter().take(NAMED_ITEMS).map(String::as_str));
+            if lines.len() > NAMED_ITEMS {
+                text +=
+                    &format!("- and {} more, which `status` lists\n", lines.len() - NAMED_ITEMS);
+            }
+        }
+        text
+    }
+}
+
+fn milliseconds(ttl: &str) -> Result<i64> {
+    let span = ttl.trim().parse::<Span>();
+    let duration = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    let length = duration.ok().map(|duration| duration.as_millis());
+    length
+        .filter(|length| (1..=LONGEST_TTL).contains(length))
+        .map(|length| length as i64)
+        .ok_or_else(|| {
+            Error::new(
+                ErrorCode::InvalidInput,
+                format!("`{ttl}` is not a time that a claim can last"),
+            )
+            .with_hint("write it as 90s, 30m, 2h or 1d, and keep within a year")
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_to_live_has_a_unit_and_is_positive() {
+        let good = ["250ms", "90s", "1h30m", "2 hours", "1d"].map(|ttl| milliseconds(ttl).unwrap());
+        assert_eq!(good, [250, 90_000, 5_400_000, 7_200_000, 86_400_000]);
+        for bad in ["", "30", "0s", "-1h", "soon", "1mo", "400d"] {
+            assert!(milliseconds(bad).is_err(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! The stored claims, and how a write moves them on. Times are milliseconds since 1970.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use plan_core::{Change, Claim, ClaimState, Document, Finish, Task, Workspace};
+use serde::{Deserialize, Serialize};
+
+use crate::shared::{Stored, Worktree};
+
+/// How long the record of a finished item stays, for worktrees that are behind.
+const MEMORY: i64 = 90 * 24 * 60 * 60 * 1000;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    /// Expired ones stay, since they tell an abandoned `in-progress` from one set by hand.
+    pub holds: BTreeMap<String, Hold>,
+    /// When each was given back. They stay for the same reason.
+    pub released: BTreeMap<String, i64>,
+    pub finished: BTreeMap<String, Finished>,
+}
+
+impl Stored for Ledger {
+    const NAME: &str = "claims.json";
+    const VERSION: u32 = 1;
+    const LOSS: &str = "all claims";
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Hold {
+    pub holder: String,
+    pub worktree: Worktree,
+    pub branch: Option<String>,
+    pub since: i64,
+    pub renewed: i64,
+    pub ttl: i64,
+}
+
+/// Where to look for the finished item. Only the files there say whether it still is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Finished {
+    pub status: String,
+    pub worktree: Worktree,
+    pub branch: String,
+    pub path: String,
+    pub at: i64,
+}
+
+/// Where and when a call is made.
+#[derive(Debug, Clone)]
+pub(crate) struct Caller {
+    pub worktree: Worktree,
+    /// `None` without git.
+    pub branch: Option<String>,
+    pub now: i64,
+}
+
+impl Hold {
+    pub(crate) fn is_live(&self, now: i64) -> bool {
+        now < self.renewed.saturating_add(self.ttl)
+    }
+
+    pub(crate) fn is_from(&self, caller: &Caller) -> bool {
+        self.worktree.name == caller.worktree.name
+    }
+
+    pub(crate) fn claim(&self, caller: &Caller) -> Claim {
+        let show =
+            |time| format!("{:.0}", Timestamp::from_millisecond(time).unwrap_or(Timestamp::MAX));
+        let mut claim = Claim::default();
+        claim.holder = self.holder.clone();
+        claim.worktree = self.worktree.root.clone();
+        claim.branch = self.branch.clone();
+        claim.here = self.is_from(caller);
+        claim.since = show(self.since);
+        claim.expires = show(self.renewed.saturating_add(self.ttl));
+        claim
+    }
+
+    pub(crate) fn state(&self, caller: &Caller) -> ClaimState {
+        let state = if self.is_live(caller.now) { ClaimState::Held } else { ClaimState::Expired };
+        state(self.claim(caller))
+    }
+
+    fn renew(&mut self, caller: &Caller) {
+        self.renewed = caller.now;
+        (self.worktree, self.branch) = (caller.worktree.clone(), caller.branch.clone());
+    }
+}
+
+impl Finished {
+    pub(crate) fn finish(&self, committed: bool) -> Finish {
+        let mut finish = Finish::default();
+        finish.status = self.status.clone();
+        finish.branch = self.branch.clone();
+        finish.worktree = self.worktree.root.clone();
+        finish.committed = committed;
+        finish
+    }
+}
+
+impl Ledger {
+    pub(crate) fn grant(&mut self, id: &str, hold: Hold) {
+        self.forget(id);
+        self.holds.insert(id.to_owned(), hold);
+    }
+
+    pub(crate) fn release(&mut self, id: &str, now: i64) {
+        self.forget(id);
+        self.released.insert(id.to_owned(), now);
+    }
+
+    /// Follows an ordinary edit of `plan`. `named` are the items that it was about, changed or not.
+    pub(crate) fn follow(
+        &mut self,
+        caller: &Caller,
+        plan: &Workspace,
+        changes: &[Change],
+        named: &[String],
+    ) {
+        self.renew_all(caller);
+        named.iter().for_each(|id| self.renew(caller, id));
+        for change in changes {
+            let Some(before) = plan.document(change.path()).and_then(Document::task) else {
+                continue;
+            };
+            let after =
+                Document::parse(change.path(), change.bytes().unwrap_or_default(), plan.config());
+            let Some(after) = after.task().filter(|after| after.id == before.id) else { continue };
+            self.renew(caller, after.id);
+            if after.status != before.status {
+                self.follow_status(caller, before, after, change.path());
+            }
+        }
+        self.prune(plan, caller.now);
+    }
+
+    /// An update carries no name. Where several names hold claims in one worktree, it cannot vouch
+    /// for them all, or one live agent would keep a dead one's claim for ever.
+    fn renew_all(&mut self, caller: &Caller) {
+        let live = self.holds.iter().filter(|(id, hold)| {
+            hold.is_from(caller) && hold.is_live(caller.now) && !self.finished.contains_key(*id)
+        });
+        let (ids, names): (Vec<_>, BTreeSet<_>) =
+            live.map(|(id, hold)| (id.clone(), &hold.holder)).unzip();
+        if names.len() == 1 {
+            ids.iter().for_each(|id| self.renew(caller, id));
+        }
+    }
+
+    /// An expired claim comes back too, since nobody has taken the item meanwhile.
+    fn renew(&mut self, caller: &Caller, id: &str) {
+        if let Some(hold) = self.holds.get_mut(id).filter(|hold| hold.is_from(caller)) {
+            hold.renew(caller);
+        }
+    }
+
+    fn follow_status(&mut self, caller: &Caller, before: Task, after: Task, path: &str) {
+        let id = after.id;
+        let hold = self.holds.get(id);
+        let is_ours = hold.is_some_and(|hold| hold.is_from(caller));
+        let is_live = hold.is_some_and(|hold| hold.is_live(caller.now));
+        if after.is_finished {
+            let Some(branch) = caller.branch.clone() else { return self.forget(id) };
+            // The hold stays behind this record, for when a review sends the item back.
+            let (status, worktree) = (after.status.to_owned(), caller.worktree.clone());
+            let finished =
+                Finished { status, worktree, branch, path: path.to_owned(), at: caller.now };
+            self.finished.insert(id.to_owned(), finished);
+            return;
+        }
+        let reopened = self.finished.get(id).filter(|_| before.is_finished);
+        let holder_had_finished =
+            reopened.zip(hold).is_some_and(|(f, hold)| f.worktree.name == hold.worktree.name);
+        if before.is_finished {
+            self.finished.remove(id);
+        }
+        let is_over = if is_ours { after.is_ready() } else { holder_had_finished };
+        if is_over {
+            self.release(id, caller.now);
+        }
+        // Whoever starts an item without a claim does not want it offered as abandoned.
+        if after.is_in_progress() && (is_over || !is_live) {
+            self.holds.remove(id);
+            self.released.remove(id);
+        }
+    }
+
+    fn prune(&mut self, plan: &Workspace, now: i64) {
+        let is_old = |time: i64| now.saturating_sub(time) > MEMORY;
+        for task in plan.documents().filter_map(Document::task).filter(|task| task.is_finished) {
+            let times = [
+                self.holds.get(task.id).map(|hold| hold.renewed),
+                self.released.get(task.id).copied(),
+                self.finished.get(task.id).map(|finished| finished.at),
+            ];
+            if times.into_iter().flatten().max().is_some_and(is_old) {
+                self.forget(task.id);
+            }
+        }
+    }
+
+    fn forget(&mut self, id: &str) {
+        self.holds.remove(id);
+        self.released.remove(id);
+        self.finished.remove(id);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plan_core::ops::UpdateInput;
+
+    use super::*;
+    use crate::shared::parse;
+
+    fn caller(name: &str, now: i64) -> Caller {
+        let worktree = Worktree { name: name.into(), root: format!("/{name}") };
+        Caller { worktree, branch: Some(name.into()), now }
+    }
+
+    /// Each holds one item, from WORK-1 on, in the worktree `a` from time 0 to 100.
+    fn held_by(names: &[&str]) -> Ledger {
+        let mut ledger = Ledger::default();
+        for (name, number) in names.iter().zip(1..) {
+            let Caller { worktree, branch, .. } = caller("a", 0);
+            let hold =
+                Hold { holder: name.to_string(), worktree, branch, since: 0, renewed: 0, ttl: 100 };
+            ledger.grant(&format!("WORK-{number}"), hold);
+        }
+        ledger
+    }
+
+    fn update(ledger: &mut Ledger, caller: Caller, id: &str, [from, to]: [&str; 2]) {
+        let text = format!("{{% work id=\"{id}\" status=\"{from}\" %}}\n{{% /work %}}");
+        let plan = Workspace::from_files([("plan/a.md", text)]).unwrap();
+        let mut input = UpdateInput::new(id);
+        input.set.status = Some(to.into());
+        let changes = plan.clone().update(&input).unwrap().changes;
+        ledger.follow(&caller, &plan, &changes, &[id.to_owned()]);
+    }
+
+    fn renewed(ledger: &Ledger) -> Vec<i64> {
+        ledger.holds.values().map(|hold| hold.renewed).collect()
+    }
+
+    const NO_CHANGE: [&str; 2] = ["in-progress"; 2];
+
+    #[test]
+    fn an_update_renews_what_its_worktree_can_vouch_for() {
+        let after = |names: &[&str], caller, id| {
+            let mut ledger = held_by(names);
+            update(&mut ledger, caller, id, NO_CHANGE);
+            renewed(&ledger)
+        };
+        assert_eq!(after(&["ada", "ada"], caller("a", 50), "WORK-9"), [50, 50]);
+        assert_eq!(after(&["ada", "bo"], caller("a", 50), "WORK-2"), [0, 50]);
+        assert_eq!(after(&["ada"], caller("b", 50), "WORK-1"), [0]);
+        assert_eq!(after(&["ada", "ada"], caller("a", 500), "WORK-1"), [500, 0]);
+    }
+
+    #[test]
+    fn a_review_can_send_an_item_back_to_its_holder() {
+        let mut ledger = held_by(&["ada"]);
+        update(&mut ledger, caller("a", 50), "WORK-1", ["in-progress", "review"]);
+        assert_eq!(ledger.finished["WORK-1"].branch, "a");
+        update(&mut ledger, caller("a", 900), "WORK-1", ["review", "in-progress"]);
+        assert_eq!((ledger.finished.len(), renewed(&ledger)), (0, vec![900]));
+    }
+
+    #[test]
+    fn setting_an_item_ready_releases_it_only_for_its_holder_or_once_it_was_finished() {
+        let released = |steps: &[(&str, [&str; 2])]| {
+            let mut ledger = held_by(&["ada"]);
+            steps
+                .iter()
+                .for_each(|&(name, step)| update(&mut ledger, caller(name, 50), "WORK-1", step));
+            ledger.holds.is_empty() && ledger.released.len() == 1
+        };
+        assert!(released(&[("a", ["in-progress", "ready"])]));
+        assert!(!released(&[("b", ["in-progress", "ready"])]));
+        assert!(released(&[("a", ["in-progress", "done"]), ("b", ["done", "ready"])]));
+        assert!(!released(&[("b", ["ready", "done"]), ("b", ["done", "ready"])]));
+    }
+
+    #[test]
+    fn starting_an_abandoned_item_by_hand_ends_its_record() {
+        let mut ledger = held_by(&["ada"]);
+        update(&mut ledger, caller("b", 50), "WORK-1", ["ready", "in-progress"]);
+        assert_eq!(ledger.holds.len(), 1);
+        update(&mut ledger, caller("b", 500), "WORK-1", ["ready", "in-progress"]);
+        assert_eq!(ledger, Ledger::default());
+    }
+
+    #[test]
+    fn old_records_of_finished_items_go() {
+        let mut ledger = held_by(&["ada"]);
+        update(&mut ledger, caller("a", 50), "WORK-1", ["in-progress", "done"]);
+        update(&mut ledger, caller("b", MEMORY), "WORK-1", ["done"; 2]);
+        assert_eq!(ledger.finished.len(), 1);
+        update(&mut ledger, caller("b", MEMORY + 51), "WORK-1", ["done"; 2]);
+        assert_eq!(ledger, Ledger::default());
+    }
+
+    #[test]
+    fn version_1_opens() {
+        let ledger: Ledger =
+            parse(include_bytes!("../shared/claims-v1.json"), "a".as_ref()).unwrap();
+        let claim = ledger.holds["WORK-001"].claim(&caller("b", 0));
+        assert_eq!(claim.to_string(), "claimed by ada in /src/timer until 2026-03-02T11:10:00Z");
+        assert_eq!((ledger.released.len(), &*ledger.finished["WORK-003"].branch), (1, "login"));
+    }
+}

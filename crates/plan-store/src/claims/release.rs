@@ -1,0 +1,104 @@
+//! `release`.
+
+use plan_core::ops::ShowInput;
+use plan_core::{Claim, ClaimState, Document, Error, ErrorCode, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Turn;
+use crate::Project;
+
+/// Asks to give an item back.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ReleaseInput {
+    /// Its exact id.
+    pub id: String,
+    /// Refuse if it is held under another name, even in this worktree.
+    #[serde(rename = "as")]
+    pub holder: Option<String>,
+    /// Release it although another holds it, or has finished it on another branch.
+    #[serde(default)]
+    pub force: bool,
+    /// Report what would change, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+/// What was given back.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ReleaseOutput {
+    /// Its id.
+    pub id: String,
+    /// Whether there was anything to release. If not, nothing changed.
+    pub released: bool,
+    /// The claim that ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claim: Option<Claim>,
+    /// The status that its file here now has.
+    pub status: String,
+    /// Whether it was only shown.
+    pub dry_run: bool,
+}
+
+impl Project {
+    /// Ends a claim, and makes the item ready again if it was in progress.
+    pub fn release(&self, input: &ReleaseInput) -> Result<ReleaseOutput> {
+        self.take_turn(input.dry_run, |turn| input.run(turn))
+    }
+}
+
+impl ReleaseInput {
+    /// Asks to give this item back.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+
+    fn run(&self, turn: &mut Turn) -> Result<ReleaseOutput> {
+        let id = self.id.clone();
+        let entity = turn.plan.show(&ShowInput::new(&id))?.summary;
+        let state = turn.plan.env().claims.get(&id).cloned();
+        self.check(state.as_ref())?;
+        let task = turn.plan.document(&entity.path).and_then(Document::task);
+        let ready = task.filter(|task| task.is_in_progress()).map(|task| task.ready_status);
+        let mut status = entity.status;
+        // After a release from elsewhere, this copy of the file may still have to be set back.
+        if let Some(ready) = ready.filter(|_| state.is_some()) {
+            turn.set_status(&id, ready)?;
+            status = ready.to_owned();
+        }
+        let released =
+            !turn.changes.is_empty() || !matches!(state, None | Some(ClaimState::Released));
+        if released {
+            turn.ledger.release(&id, turn.caller.now);
+        }
+        let claim = match state {
+            Some(ClaimState::Held(claim) | ClaimState::Expired(claim)) => Some(claim),
+            _ => None,
+        };
+        Ok(ReleaseOutput { id, released, claim, status, dry_run: self.dry_run })
+    }
+
+    /// An agent that was taken over must not free the item under the one that now holds it.
+    fn check(&self, state: Option<&ClaimState>) -> Result<()> {
+        let is_ours = |claim: &Claim| {
+            claim.here && self.holder.as_ref().is_none_or(|name| name.trim() == claim.holder)
+        };
+        let (why, details) = match state.filter(|_| !self.force) {
+            Some(ClaimState::Held(claim)) if !is_ours(claim) => {
+                (claim.to_string(), json!({ "claim": claim }))
+            }
+            Some(ClaimState::Finished(finish)) => {
+                (finish.to_string(), json!({ "finished": finish }))
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(ErrorCode::Claimed, format!("{} is {why}", self.id))
+            .with_hint("if that work is given up, release it with `force`")
+            .with_details(details))
+    }
+}

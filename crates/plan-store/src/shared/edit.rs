@@ -1,0 +1,62 @@
+//! What an ordinary edit does to the shared state: it reserves ids, and renews or ends claims.
+
+use plan_core::{Change, ErrorCode, Need, Result, Workspace};
+
+use super::{Shared, Stored};
+use crate::claims::{Caller, Ledger};
+use crate::commit::Writer;
+use crate::lock::Lock;
+use crate::reserved::Reserved;
+
+/// The shared state, held for one edit.
+///
+/// Where it cannot be written, as in a sandbox that protects `.git`, the edit goes ahead without it.
+pub(crate) struct SharedEdit<'a> {
+    shared: &'a Shared<'a>,
+    lock: Option<Lock>,
+}
+
+impl<'a> SharedEdit<'a> {
+    pub(crate) fn begin(shared: &'a Shared) -> Result<Self> {
+        let lock = match shared.lock() {
+            Err(error) if error.code == ErrorCode::Io => None,
+            other => Some(other?),
+        };
+        Ok(Self { shared, lock })
+    }
+
+    /// Commits `changes` to `plan`. `searched` is the result of this edit's search for ids, if it made one.
+    pub(crate) fn commit(
+        &self,
+        writer: &Writer,
+        plan: &Workspace,
+        needs: &[Need],
+        searched: Option<Reserved>,
+        changes: &[Change],
+    ) -> Result<()> {
+        // Stopped after this, the edit skips an id. The other way round it could give one twice.
+        self.change(|reserved: &mut Reserved| {
+            if let Some(searched) = searched {
+                *reserved = searched;
+            }
+            reserved.note(plan, changes);
+        });
+        writer.commit(changes)?;
+        let named = needs.iter().filter_map(|need| match need {
+            Need::Holder(id) => Some(id.clone()),
+            _ => None,
+        });
+        let (caller, named) = (Caller::of(self.shared), named.collect::<Vec<_>>());
+        self.change(|ledger: &mut Ledger| ledger.follow(&caller, plan, changes, &named));
+        Ok(())
+    }
+
+    fn change<T: Stored + Clone + PartialEq>(&self, change: impl FnOnce(&mut T)) {
+        let (Some(lock), Ok(before)) = (&self.lock, self.shared.read::<T>()) else { return };
+        let mut after = before.clone();
+        change(&mut after);
+        if after != before {
+            let _ = self.shared.write(lock, &after);
+        }
+    }
+}
