@@ -50,6 +50,7 @@ pub mod limits;
 mod merge;
 mod model;
 pub mod ops;
+mod render;
 pub mod research;
 mod rules;
 mod syntax;

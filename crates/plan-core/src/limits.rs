@@ -43,3 +43,6 @@ pub(crate) fn check(count: usize, what: &str, limit: usize) -> Result<()> {
     }
     Ok(())
 }
+
+/// The size of one block, such as a table, that `render` formats. A larger one is shown as plain text.
+pub const RENDERED_BLOCK_BYTES: usize = 16 << 10;

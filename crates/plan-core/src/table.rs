@@ -37,6 +37,10 @@ const OPERATIONS: &[Operation] = &[
     ),
     Operation::query::<ListInput>("list", "Lists entities, filtered and paged."),
     Operation::query::<ShowInput>("show", "Gives one entity in full."),
+    Operation::query::<RenderInput>(
+        "render",
+        "Gives one entity as HTML: a self-contained page, or a fragment.",
+    ),
     Operation::query::<SearchInput>("search", "Finds entities by their words, best match first."),
     Operation::query::<GraphInput>(
         "graph",

@@ -36,6 +36,11 @@ impl Project {
         self.query(input)
     }
 
+    /// An entity as one self-contained HTML page, or as a fragment of one.
+    pub fn render(&self, input: &RenderInput) -> Result<RenderOutput> {
+        self.query(input)
+    }
+
     /// The entities that hold some words, best match first.
     pub fn search(&self, input: &SearchInput) -> Result<SearchOutput> {
         self.query(input)

@@ -12,6 +12,7 @@ pub(crate) mod next;
 pub(crate) mod next_id;
 pub(crate) mod release;
 pub(crate) mod renumber;
+pub(crate) mod render;
 pub(crate) mod search;
 pub(crate) mod show;
 pub(crate) mod status;

@@ -8,7 +8,7 @@ mod schedule;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Index;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -96,6 +96,8 @@ pub(crate) enum Target<'a> {
 pub(crate) struct Graph {
     entities: Vec<Arc<Entity>>,
     by_id: HashMap<String, Vec<Node>>,
+    /// Built on first use, since few operations ask.
+    by_path: OnceLock<HashMap<String, Node>>,
     /// Files that seem to hold an id but could not be read.
     unread: HashMap<String, Document>,
     /// The first entity of each id that several have, unless all of them are achieved.
@@ -158,6 +160,12 @@ impl Graph {
 
     pub(crate) fn entities(&self) -> impl ExactSizeIterator<Item = (Node, &Entity)> {
         self.entities.iter().enumerate().map(|(index, entity)| (Node::new(index), &**entity))
+    }
+
+    /// The entity that the file at `path` holds.
+    pub(crate) fn entity_in(&self, path: &str) -> Option<&Entity> {
+        let by_path = || self.entities().map(|(node, e)| (e.path().to_owned(), node)).collect();
+        self.by_path.get_or_init(by_path).get(path).map(|&node| &self[node])
     }
 
     /// Every id in use, read or not, in no order.

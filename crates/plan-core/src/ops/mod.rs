@@ -15,6 +15,7 @@ mod merge;
 mod next;
 mod next_id;
 mod renumber;
+mod render;
 mod research_decide;
 mod search;
 mod show;
@@ -33,6 +34,7 @@ pub use merge::{MergeInput, MergeOutput};
 pub use next::{NextInput, NextItem, NextOutput, NextType, Waiting};
 pub use next_id::{NextIdInput, NextIdOutput};
 pub use renumber::{Place, RenumberInput, RenumberOutput, Undecided, UndecidedReason};
+pub use render::{RenderInput, RenderOutput};
 pub use research_decide::{ResearchDecideInput, ResearchDecideOutput};
 pub use search::{SearchHit, SearchInput, SearchOutput};
 pub use show::{

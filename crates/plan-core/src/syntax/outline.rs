@@ -96,6 +96,14 @@ impl Outline {
         covers(&self.inert, at)
     }
 
+    /// The comments, in either syntax.
+    pub(crate) fn comments(&self, text: &str) -> impl Iterator<Item = Span> {
+        let is_comment = |span: &&Span| {
+            ["<!--", "{%"].iter().any(|sign| text[(*span).clone()].trim_start().starts_with(sign))
+        };
+        self.inert.iter().filter(is_comment).cloned()
+    }
+
     /// The tags outside code and comments.
     pub(crate) fn tags<'a>(&self, text: &'a str) -> Vec<tag::Tag<'a>> {
         tag::scan(text, |at| self.is_inert(at))

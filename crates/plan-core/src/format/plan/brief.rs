@@ -11,7 +11,6 @@ pub(crate) struct Brief {
     /// From `<details` to the end of `</details>`.
     pub span: Span,
     /// Between the summary and the closing tag.
-    #[allow(dead_code)]
     pub content: Span,
 }
 

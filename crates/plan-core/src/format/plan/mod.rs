@@ -10,7 +10,7 @@ mod write;
 
 use std::sync::Arc;
 
-pub(crate) use brief::briefs;
+pub(crate) use brief::{Brief, briefs};
 pub(crate) use steps::escape_labels;
 pub(crate) use write::new_file;
 
@@ -35,7 +35,7 @@ pub(super) fn read(source: &Arc<Source>, whole: &Outline) -> Option<Reading> {
         title(text, whole)?;
     }
     let start = front.as_ref().map_or(0, |front| front.span.end);
-    let outline = outline(text, start, whole);
+    let (outline, _) = own_prose(text, start, whole);
     let (head, title) = title(text, &outline)?;
 
     let mut reading = Reading::default();
@@ -77,10 +77,12 @@ pub(super) fn read(source: &Arc<Source>, whole: &Outline) -> Option<Reading> {
     Some(reading)
 }
 
-/// The outline of a plan's own prose, which starts at `start` and leaves out its research briefs.
-fn outline(text: &str, start: usize, whole: &Outline) -> Outline {
-    let briefs = briefs(text, whole).into_iter().map(|brief| brief.span);
-    Outline::without(text, &std::iter::once(0..start).chain(briefs).collect::<Vec<_>>())
+/// The outline of a plan's own prose, which starts at `start`, and the research briefs left out of it.
+pub(crate) fn own_prose(text: &str, start: usize, whole: &Outline) -> (Outline, Vec<Brief>) {
+    let mut briefs = briefs(text, whole);
+    briefs.retain(|brief| brief.span.start >= start);
+    let hidden = std::iter::once(0..start).chain(briefs.iter().map(|brief| brief.span.clone()));
+    (Outline::without(text, &hidden.collect::<Vec<_>>()), briefs)
 }
 
 /// The first heading and the title in it, if that heading makes the file a plan.

@@ -1,0 +1,166 @@
+//! Walks an entity from its title to its last section.
+
+use std::collections::HashMap;
+
+use super::markdown;
+use super::slots::Slots;
+use crate::format::plan::{self, Brief};
+use crate::graph::{EdgeKind, Node};
+use crate::model::{Entity, Known, Section};
+use crate::syntax::Outline;
+use crate::text::{Span, lines};
+use crate::{EntityType, Workspace};
+
+/// An `<article>` being written.
+pub(super) struct Article<'a> {
+    pub plan: &'a Workspace,
+    pub entity: &'a Entity,
+    pub href: Option<&'a str>,
+    pub is_page: bool,
+    pub slots: Slots<'a>,
+    pub briefs: Vec<Brief>,
+    pub out: String,
+    /// The level of the last heading.
+    pub level: usize,
+    /// The highest level that a heading may take here.
+    pub top_level: usize,
+    /// How often each heading's slug was used.
+    pub ids: HashMap<String, usize>,
+    /// The id and the escaped text of each section's heading.
+    pub contents: Vec<(String, String)>,
+}
+
+impl<'a> Article<'a> {
+    pub(super) fn write(
+        plan: &'a Workspace,
+        node: Node,
+        href: Option<&'a str>,
+        is_page: bool,
+    ) -> Self {
+        let entity = &plan.linked()[node];
+        let whole = Outline::of(&entity.source.text);
+        let (outline, briefs) = match entity.kind {
+            EntityType::Plan => plan::own_prose(&entity.source.text, entity.body.start, &whole),
+            _ => (whole, Vec::new()),
+        };
+        let mut article = Self {
+            plan,
+            entity,
+            href,
+            is_page,
+            slots: Slots::of(entity, &outline),
+            briefs,
+            out: "<article class=\"plangraph\">\n".to_owned(),
+            level: 1,
+            top_level: 2,
+            ids: HashMap::new(),
+            contents: Vec::new(),
+        };
+        article.header();
+        article.body();
+        if is_page {
+            article.backlinks(node);
+        }
+        article.out.push_str("</article>\n");
+        article
+    }
+
+    fn body(&mut self) {
+        let entity = self.entity;
+        let is_plan = entity.kind == EntityType::Plan;
+        // A plan opens with its objective, and closes its work with the checklist.
+        let objective = entity.sections_of(Known::Objective).next();
+        let is_after_work =
+            |s: &&Section| matches!(s.known, Some(Known::NextSteps | Known::Questions));
+        let after_work = entity.sections.iter().find(is_after_work).map(|s| s.span.start);
+        if let Some(objective) = objective {
+            self.section(objective);
+        }
+        self.overview();
+
+        let mut done = entity.body.start;
+        for section in &entity.sections {
+            self.blocks(done..section.span.start);
+            if after_work == Some(section.span.start) {
+                self.checklist();
+            }
+            if objective.is_none_or(|objective| objective.span != section.span) {
+                self.section(section);
+            }
+            done = section.span.end;
+        }
+        self.blocks(done..entity.body.end);
+        if is_plan && after_work.is_none() {
+            self.checklist();
+        }
+    }
+
+    fn section(&mut self, section: &Section) {
+        let class = match section.known {
+            Some(Known::Objective) => " class=\"pg-objective\"",
+            Some(Known::Tests | Known::NextSteps) => " class=\"pg-cards\"",
+            Some(Known::Questions) => " class=\"pg-cards pg-questions\"",
+            Some(Known::Resolution) => " class=\"pg-resolution\"",
+            _ => "",
+        };
+        self.out.push_str(&format!("<section{class}>\n"));
+        self.prose(section.heading.clone());
+        if self.entity.text(section.content()).trim().is_empty() {
+            self.out.push_str("<p class=\"pg-muted\">Nothing here yet.</p>\n");
+        }
+        self.blocks(section.content());
+        self.out.push_str("</section>\n");
+    }
+
+    /// Markdown that stands at the margin.
+    pub(super) fn prose(&mut self, span: Span) {
+        self.markdown(&self.slots.source(span));
+    }
+
+    /// Markdown that starts somewhere in a list item.
+    pub(super) fn item_part(&mut self, span: Span) {
+        let source = self.slots.source(span);
+        self.markdown(&lines::dedent(&source, 0..source.len()));
+    }
+
+    fn markdown(&mut self, source: &str) {
+        if !source.trim().is_empty() {
+            self.finish(&markdown::to_html(source));
+        }
+    }
+
+    /// A section of the page's own making.
+    pub(super) fn own_section(&mut self, title: &str, content: &str) {
+        let start = self.heading_start(2, title);
+        self.out.push_str(&format!("<section>\n{start}{title}</h2>\n{content}</section>\n"));
+    }
+
+    /// A fragment has none: its host has `show`, and a place of its own for them.
+    fn backlinks(&mut self, node: Node) {
+        let graph = self.plan.linked();
+        let row = |(kind, other): (EdgeKind, Node)| {
+            let how = match kind {
+                EdgeKind::BlockedBy => "Blocks",
+                EdgeKind::Source => "Source of",
+                EdgeKind::Supersedes => "Superseded by",
+                EdgeKind::Milestone => "Includes",
+                EdgeKind::Research => "Research for",
+                _ => "Mentioned in",
+            };
+            let (link, status) = (
+                self.reference(&graph[other].id, None, false),
+                super::header::badge(&graph[other], ""),
+            );
+            format!("<li><span class=\"pg-muted\">{how}</span> <span>{link}</span> {status}</li>\n")
+        };
+        let mut edges = graph.incoming(node);
+        edges.sort_unstable();
+        let rows: String = edges.into_iter().map(row).collect();
+        if !rows.is_empty() {
+            self.own_section(
+                "Linked From",
+                &format!("<ul class=\"pg-rows pg-backlinks\">\n{rows}</ul>\n"),
+            );
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The top of an article: title, status, attributes and progress.
+
+use super::Article;
+use super::html::escape;
+use crate::EntityType;
+use crate::model::{Attribute, Entity};
+
+/// An entity's status. `lead` is said before it by a screen reader, and not shown.
+pub(super) fn badge(entity: &Entity, lead: &str) -> String {
+    let tone = match entity.status() {
+        _ if entity.is_achieved() => " pg-good",
+        "in-progress" | "review" | "active" | "partial" => " pg-busy",
+        "ready" | "confirmed" | "todo" => " pg-info",
+        "blocked" => " pg-bad",
+        _ => "",
+    };
+    let lead = if lead.is_empty() {
+        String::new()
+    } else {
+        format!("<span class=\"pg-unseen\">{lead}</span>")
+    };
+    format!("<span class=\"pg-badge{tone}\">{lead}{}</span>", escape(entity.status()))
+}
+
+impl Article<'_> {
+    pub(super) fn header(&mut self) {
+        let entity = self.entity;
+        let kind = match entity.kind {
+            EntityType::Plan => "Implementation plan",
+            EntityType::Research => "Research brief",
+            kind => kind.as_str(),
+        };
+        let (id, title) = (escape(&entity.id), escape(entity.label()));
+        let status = badge(entity, &format!("Status of {title}: "));
+        let is_fact = |attribute: &&Attribute| {
+            !["id", "status", entity.kind.id_attribute()].contains(&&*attribute.name)
+                && !attribute.value.trim().is_empty()
+        };
+        let fact = |name: &str, value: String| {
+            format!("<div><dt>{}</dt><dd>{value}</dd></div>\n", escape(name))
+        };
+        let facts = entity.attributes.iter().filter(is_fact).map(|a| fact(&a.name, self.value(a)));
+        let facts: String = facts
+            .chain([fact(
+                "file",
+                format!("<span class=\"pg-id\">{}</span>", escape(entity.path())),
+            )])
+            .collect();
+        self.out.push_str(&format!(
+            "<header>\n<p class=\"pg-kind\">{kind} <span class=\"pg-id\">{id}</span></p>\n\
+             <h1>{title}</h1>\n<p class=\"pg-status\">{status}</p>\n\
+             <dl class=\"pg-facts\">\n{facts}</dl>\n</header>\n"
+        ));
+    }
+
+    /// The entities that an attribute names, or else its text.
+    fn value(&self, attribute: &Attribute) -> String {
+        let references = &self.entity.references;
+        let first = references.partition_point(|r| r.span.start < attribute.span.start);
+        let named = references[first..].iter().take_while(|r| r.span.start < attribute.span.end);
+        let links: Vec<_> = named.map(|r| self.reference(&r.target, None, false)).collect();
+        if links.is_empty() { escape(&attribute.value) } else { links.join("<br>") }
+    }
+
+    /// How far along it is, and for a plan the prompt that carries it on.
+    pub(super) fn overview(&mut self) {
+        let entity = self.entity;
+        let steps_done = entity.steps.iter().filter(|step| step.done).count();
+        let counts = [
+            ("Steps", steps_done, entity.steps.len()),
+            (
+                "Acceptance criteria",
+                entity.criteria.len() - entity.open_criteria(),
+                entity.criteria.len(),
+            ),
+        ];
+        let meter = |(name, done, total): (&str, usize, usize)| {
+            format!(
+                "<div><span>{name}</span> <span class=\"pg-muted\">{done} / {total} done</span>\
+                 <progress aria-label=\"{name}\" value=\"{done}\" max=\"{total}\"></progress></div>\n"
+            )
+        };
+        let meters: String =
+            counts.into_iter().filter(|(.., total)| *total > 0).map(meter).collect();
+        if !meters.is_empty() {
+            self.out.push_str(&format!("<div class=\"pg-meters\">\n{meters}</div>\n"));
+        }
+        if entity.kind == EntityType::Plan {
+            self.prompt();
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Text as HTML, and the little that must be read back from HTML.
+
+/// Safe between tags and inside a quoted attribute, and on a terminal.
+pub(super) fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            _ => escaped.push(printable(c)),
+        }
+    }
+    escaped
+}
+
+pub(super) fn printable(c: char) -> char {
+    if c.is_control() && !matches!(c, '\n' | '\r' | '\t') { char::REPLACEMENT_CHARACTER } else { c }
+}
+
+/// `text` as one part of a URL.
+pub(super) fn percent_encoded(text: &str) -> String {
+    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    text.bytes().map(encode).collect()
+}
+
+/// The value of an attribute, still escaped, in a tag that the Markdown renderer wrote.
+pub(super) fn attribute<'a>(tag: &'a str, name: &str) -> &'a str {
+    let rest = tag.split_once(&format!(" {name}=\"")).map_or("", |(_, rest)| rest);
+    rest.split('"').next().unwrap_or_default()
+}
+
+/// The text of such HTML, still escaped.
+pub(super) fn without_tags(html: &str) -> String {
+    html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect()
+}

@@ -1,0 +1,160 @@
+//! What only a plan's article has: the prompt, step cards, the quoted brief and the completion checklist.
+
+use super::Article;
+use super::html::escape;
+use crate::model::Step;
+use crate::text::Span;
+
+/// A part of a plan that is drawn from the model and not from its Markdown, by its index there.
+#[derive(Clone, Copy)]
+enum Part {
+    Step(usize),
+    File(usize),
+    Brief(usize),
+}
+
+impl Article<'_> {
+    /// The prose of `span`, with the steps, files and briefs in it each in their place.
+    pub(super) fn blocks(&mut self, span: Span) {
+        let entity = self.entity;
+        let mut parts = within(&entity.steps, &span, |step| &step.span, Part::Step);
+        parts.extend(within(&entity.files, &span, |file| &file.span, Part::File));
+        parts.extend(within(&self.briefs, &span, |brief| &brief.span, Part::Brief));
+        parts.sort_by_key(|(span, _)| span.start);
+
+        let is_run = |(a, first): &(Span, Part), (b, second): &(Span, Part)| {
+            matches!(
+                (first, second),
+                (Part::Step(_), Part::Step(_)) | (Part::File(_), Part::File(_))
+            ) && entity.text(a.end.min(b.start)..b.start).trim().is_empty()
+        };
+        let mut done = span.start;
+        for run in parts.chunk_by(is_run) {
+            let ((first, part), (last, _)) = (&run[0], &run[run.len() - 1]);
+            if first.start < done {
+                continue;
+            }
+            self.prose(done..first.start);
+            match *part {
+                Part::Step(index) => self.steps(index, &entity.steps[index..index + run.len()]),
+                Part::File(index) => self.file_tree(&entity.files[index..index + run.len()]),
+                Part::Brief(index) => self.brief(self.briefs[index].content.clone()),
+            }
+            done = last.end.min(span.end);
+        }
+        self.prose(done..span.end);
+    }
+
+    fn steps(&mut self, before: usize, steps: &[Step]) {
+        self.out.push_str(&format!("<ol class=\"pg-steps\" start=\"{}\">\n", before + 1));
+        for (step, number) in steps.iter().zip(before + 1..) {
+            let (class, tone, state) = if step.done {
+                (" class=\"pg-done\"", " pg-good", "done")
+            } else {
+                ("", "", "todo")
+            };
+            self.out.push_str(&format!(
+                "<li{class} data-step=\"{number}\"><span class=\"pg-number\">\
+                 <span class=\"pg-unseen\">Step </span>{number}</span>\n<div class=\"pg-action\">"
+            ));
+            self.item_part(step.action.clone());
+            self.out.push_str(&format!("</div>\n<span class=\"pg-badge{tone}\">{state}</span>\n"));
+            // A step that is nothing but its check has said it already.
+            let is_new = |part: &Span| !step.action.contains(&part.start);
+            let parts = [("Why", &step.why), ("Verify", &step.verify)];
+            let parts: Vec<_> = parts
+                .into_iter()
+                .filter_map(|(label, part)| Some((label, part.clone().filter(is_new)?)))
+                .collect();
+            if !parts.is_empty() {
+                self.out.push_str("<dl>\n");
+                for (label, part) in parts {
+                    let class = label.to_lowercase();
+                    self.out.push_str(&format!("<div class=\"pg-{class}\"><dt>{label}</dt><dd>"));
+                    self.item_part(part);
+                    self.out.push_str("</dd></div>\n");
+                }
+                self.out.push_str("</dl>");
+            }
+            self.out.push_str("</li>\n");
+        }
+        self.out.push_str("</ol>\n");
+    }
+
+    /// Open from the start, so that no reader misses it.
+    fn brief(&mut self, content: Span) {
+        self.out.push_str("<details open class=\"pg-brief\">\n<summary>Research Brief</summary>\n");
+        let level = self.level;
+        self.top_level = level + 1;
+        self.prose(content);
+        (self.level, self.top_level) = (level, 2);
+        self.out.push_str("</details>\n");
+    }
+
+    pub(super) fn prompt(&mut self) {
+        let entity = self.entity;
+        let id = match entity.id.contains(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)) {
+            true => format!("'{}'", entity.id.replace('\'', "'\\''")),
+            false => entity.id.clone(),
+        };
+        let (path, title) = (entity.path(), entity.label());
+        let prompt = escape(&match entity.is_achieved() {
+            true => format!(
+                "Review the finished plan at {path} ({title}). Run each step's Verify and check each \
+                 criterion against the code, then report whatever does not hold."
+            ),
+            false => format!(
+                "Implement the plan at {path} ({title}). Read `plan context {id}` first. Take the open \
+                 steps in order, and when a step's Verify passes, tick it with `plan update {id} --step N`."
+            ),
+        });
+        self.out.push_str(&format!(
+            "<div class=\"pg-prompt\">\n<span>Prompt for an agent</span>\n\
+             <button type=\"button\" data-copy=\"pg--prompt\" aria-live=\"polite\" hidden>Copy</button>\n\
+             <p id=\"pg--prompt\">{prompt}</p>\n</div>\n"
+        ));
+    }
+
+    /// What stands between the plan and `completed`. It follows from the file, and is not ticked by hand.
+    pub(super) fn checklist(&mut self) {
+        let (entity, steps) = (self.entity, &self.entity.steps);
+        let count = |holds: fn(&Step) -> bool| {
+            (steps.iter().filter(|step| holds(step)).count(), steps.len())
+        };
+        let criteria = (entity.criteria.len() - entity.open_criteria(), entity.criteria.len());
+        let tally = |(done, total): (usize, usize)| {
+            (total > 0).then(|| (done == total, format!("{done} of {total}")))
+        };
+        let rows = [
+            ("Every step says how to verify it", tally(count(|step| step.verify.is_some()))),
+            ("Every step is done", tally(count(|step| step.done))),
+            ("Every criterion is met", tally(criteria)),
+            ("The status is completed", Some((entity.is_achieved(), escape(entity.status())))),
+        ];
+        let row = |(text, state): (&str, Option<(bool, String)>)| {
+            let (met, detail) = state?;
+            let (tone, word) = if met { (" pg-good", "yes") } else { ("", "not yet") };
+            Some(format!(
+                "<li><span>{text}</span> <span class=\"pg-muted\">{detail}</span> \
+                 <span class=\"pg-badge{tone}\">{word}</span></li>\n"
+            ))
+        };
+        let rows: String = rows.into_iter().filter_map(row).collect();
+        self.own_section(
+            "Completion Checklist",
+            &format!("<ul class=\"pg-rows pg-checklist\">\n{rows}</ul>\n"),
+        );
+    }
+}
+
+/// Those of `all`, which are in the order of the text, that start in `span`.
+fn within<T>(
+    all: &[T],
+    span: &Span,
+    place: fn(&T) -> &Span,
+    part: fn(usize) -> Part,
+) -> Vec<(Span, Part)> {
+    let [first, end] =
+        [span.start, span.end].map(|at| all.partition_point(|one| place(one).start < at));
+    (first..end).map(|index| (place(&all[index]).clone(), part(index))).collect()
+}
