@@ -45,6 +45,11 @@ export class Operations<Edit> extends Handle {
     return this.call("show", input);
   }
 
+  /** Gives one entity as HTML: a self-contained page, or a fragment. */
+  render(input: T.RenderInput): Promise<T.RenderOutput> {
+    return this.call("render", input);
+  }
+
   /** Finds entities by their words, best match first. */
   search(input: T.SearchInput): Promise<T.SearchOutput> {
     return this.call("search", input);

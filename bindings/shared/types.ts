@@ -376,6 +376,34 @@ export type ShowOutput = {
   steps?: Step[];
 };
 
+/** Asks for an entity as HTML. */
+export type RenderInput = {
+  /** Its exact id. */
+  id: string;
+  /** Give just the `<article>`, to put into a page of your own, with its stylesheet in `css`. */
+  fragment?: boolean;
+  /**
+   * The address of an entity, with `{id}` for its id, such as `#/e/{id}`. Without it, references
+   * are labels and not links.
+   */
+  href?: string;
+};
+
+/** An entity as HTML. */
+export type RenderOutput = {
+  /** Its id. */
+  id: string;
+  /** Its title as plain text, or else its id. */
+  title: string;
+  /**
+   * A page that needs no other file, or the fragment. A fragment has no script and no inline style.
+   * Each criterion's checkbox has its index among the `criteria` of `show` in `data-criterion`.
+   */
+  html: string;
+  /** With `fragment`: the stylesheet. It is the same for every entity. */
+  css?: string;
+};
+
 /** Asks for the entities that hold some words. */
 export type SearchInput = {
   /** Words that must all appear in the id, title, tags or body, in any case. "Quotes" keep a phrase whole. */
