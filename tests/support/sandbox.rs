@@ -116,6 +116,13 @@ impl Sandbox {
     pub fn git(&self, args: &[&str]) -> String {
         Run::from(self.program("git").args(args).output().unwrap()).exits(0).stdout
     }
+
+    /// Commits every change.
+    #[track_caller]
+    pub fn commit(&self, message: &str) {
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--message", message]);
+    }
 }
 
 impl Run {

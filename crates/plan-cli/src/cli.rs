@@ -86,6 +86,8 @@ pub(crate) enum Command {
     NextId(next_id::Args),
     Mcp(mcp::Args),
     Renumber(renumber::Args),
+    Init(init::Args),
+    MergeDriver(merge_driver::Args),
     Completions(completions::Args),
 }
 
@@ -110,6 +112,8 @@ impl Command {
             Self::NextId(args) => args.run(host),
             Self::Mcp(args) => args.run(host),
             Self::Renumber(args) => args.run(host),
+            Self::Init(args) => args.run(host),
+            Self::MergeDriver(args) => args.run(host),
             Self::Completions(args) => args.run(),
         }
     }

@@ -34,6 +34,7 @@ mod env;
 mod error;
 mod git;
 mod host;
+mod init;
 mod journal;
 mod layout;
 mod locate;
@@ -58,4 +59,5 @@ pub mod ops {
     pub use plan_core::ops::*;
 
     pub use crate::claims::{ClaimInput, ClaimOutput, ReleaseInput, ReleaseOutput};
+    pub use crate::init::{Agent, InitInput, InitOutput};
 }

@@ -9,7 +9,7 @@ use crate::error::Describe;
 use crate::layout::{self, Layout};
 
 /// The usual folders within a plan folder.
-const SUBFOLDERS: [&str; 5] = ["specs", "work", "bugs", "decisions", "milestones"];
+pub(crate) const SUBFOLDERS: [&str; 5] = ["specs", "work", "bugs", "decisions", "milestones"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Location {
@@ -52,7 +52,7 @@ pub(crate) fn at(dir: &Path) -> Result<Location> {
     Ok(Location { root: root.to_owned(), dir: Some(name) })
 }
 
-fn absolute(path: &Path) -> Result<PathBuf> {
+pub(crate) fn absolute(path: &Path) -> Result<PathBuf> {
     Ok(layout::resolve(&std::path::absolute(path).or_cannot("find", path)?))
 }
 

@@ -47,6 +47,11 @@ impl Project {
         Self::new(locate::at(dir.as_ref())?)
     }
 
+    /// Opens the project whose root is `root`, whatever is there so far.
+    pub fn at_root(root: impl AsRef<Path>) -> Result<Self> {
+        Self::new(Location { root: locate::absolute(root.as_ref())?, dir: None })
+    }
+
     /// Opens the nearest project at or above `start`, looking no further than its git working tree.
     pub fn discover(start: impl AsRef<Path>) -> Result<Self> {
         Self::new(locate::upward(start.as_ref())?)

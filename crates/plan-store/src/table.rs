@@ -25,6 +25,14 @@ const DISK_OPERATIONS: &[(Signature, Run)] = &[
         ),
         |project, input| json(project.release(&parse_input(input)?)),
     ),
+    (
+        Signature::new::<InitInput, InitOutput>(
+            "init",
+            "Sets up the folders, agent instructions, the MCP entry and the merge driver.",
+            true,
+        ),
+        |project, input| json(project.init(&parse_input(input)?)),
+    ),
 ];
 
 fn json(output: Result<impl Serialize>) -> Result<String> {

@@ -17,7 +17,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::format;
-use crate::model::{Entity, vocabulary};
+use crate::model::{Attribute, Entity, vocabulary};
 use crate::text::{Source, lines};
 use piece::Piece;
 
@@ -137,9 +137,17 @@ fn says_both(versions: &[Arc<Entity>; 3], merged: &Entity) -> bool {
     })
 }
 
+/// Those that merge as one value. One that takes several lines merges by lines.
+fn attributes(entity: &Entity) -> impl Iterator<Item = &Attribute> {
+    entity
+        .attributes
+        .iter()
+        .filter(|attribute| !entity.text(attribute.span.clone()).contains(lines::BREAK))
+}
+
 fn facts(entity: &Entity) -> HashSet<String> {
     let mut facts = HashSet::new();
-    for attribute in &entity.attributes {
+    for attribute in attributes(entity) {
         let fact = |value| format!("attribute {} {value}", attribute.name);
         match LISTS.contains(&attribute.name.as_str()) {
             true => facts.extend(vocabulary::entries(&attribute.value).map(fact)),
@@ -147,9 +155,14 @@ fn facts(entity: &Entity) -> HashSet<String> {
         }
     }
     let mut seen = HashMap::new();
-    for criterion in &entity.criteria {
-        let nth = seen.entry(&criterion.text).and_modify(|nth| *nth += 1).or_insert(0);
-        facts.insert(format!("criterion {nth} {} {}", criterion.checked, criterion.text));
+    let criteria = entity.criteria.iter().map(|c| (format!("criterion {}", c.text), c.checked));
+    let steps = entity
+        .steps
+        .iter()
+        .map(|s| (format!("step {}", entity.item_part(s.action.clone())), s.done));
+    for (item, checked) in criteria.chain(steps) {
+        let nth = seen.entry(item.clone()).and_modify(|nth| *nth += 1).or_insert(0);
+        facts.insert(format!("{nth} {checked} {item}"));
     }
     facts.extend(entity.dependencies().map(|r| format!("{:?} {}", r.relation, r.target)));
     facts

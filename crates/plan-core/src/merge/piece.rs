@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{LISTS, pick};
-use crate::model::{Entity, Known, vocabulary};
+use crate::model::{Entity, EntityType, Known, vocabulary};
 use crate::syntax::{Item, Outline};
 use crate::text::{Span, lines};
 
@@ -82,6 +82,11 @@ impl<'a> Piece<'a> {
 fn merge_lists(lists: [&str; 3]) -> Option<String> {
     // Past this it is no list that a person keeps, and the search below is quadratic.
     const MAX_BYTES: usize = 10_000;
+    let insides = lists.map(|list| list.strip_prefix('[')?.strip_suffix(']'));
+    let (lists, [open, close]) = match insides {
+        [Some(base), Some(ours), Some(theirs)] => ([base, ours, theirs], ["[", "]"]),
+        _ => (lists, ["", ""]),
+    };
     if lists
         .iter()
         .any(|list| list.len() > MAX_BYTES || list.contains(['[', '"', '\'', '\n', '\\']))
@@ -97,7 +102,7 @@ fn merge_lists(lists: [&str; 3]) -> Option<String> {
     let kept = ours.iter().filter(|entry| theirs.contains(entry) || !base.contains(entry));
     let added = theirs.iter().filter(|entry| !ours.contains(entry) && !base.contains(entry));
     let separator = if lists.iter().any(|list| list.contains(", ")) { ", " } else { "," };
-    Some(kept.chain(added).copied().collect::<Vec<_>>().join(separator))
+    Some([open, &kept.chain(added).copied().collect::<Vec<_>>().join(separator), close].concat())
 }
 
 pub(super) fn of_lines(text: &str) -> Vec<Piece<'_>> {
@@ -120,7 +125,7 @@ pub(super) fn of_manifest(text: &str) -> Vec<Piece<'_>> {
 pub(super) fn of_entity<'a>(padded: &'a str, entity: &'a Entity) -> Vec<Piece<'a>> {
     let text = &*entity.source.text;
     let shift = padded.len() - text.len();
-    let attributes = entity.attributes.iter().filter_map(|attribute| {
+    let attributes = super::attributes(entity).filter_map(|attribute| {
         let (span, value) = (&attribute.span, &attribute.value_span);
         let parts = [span.start..value.start, value.clone(), value.end..span.end]
             .map(|part| text.get(part));
@@ -130,7 +135,7 @@ pub(super) fn of_entity<'a>(padded: &'a str, entity: &'a Entity) -> Vec<Piece<'a
     let outline = Outline::of(text);
     cut(padded, attributes, |line| {
         let line = line.start - shift..line.end - shift;
-        let first = lines::trim(text, line.clone()).start;
+        let (line_start, first) = (line.start, lines::trim(text, line.clone()).start);
         let section = entity.section_at(first);
         let known = section.and_then(|section| section.known);
         let item =
@@ -143,7 +148,9 @@ pub(super) fn of_entity<'a>(padded: &'a str, entity: &'a Entity) -> Vec<Piece<'a
                 .unwrap_or(Piece::line(Kind::Line, &text[line])),
         };
         piece.section = known;
-        piece.opens |= entity.head.contains(&first);
+        let starts_key =
+            first < entity.body.start && first == line_start && entity.kind == EntityType::Plan;
+        piece.opens |= starts_key || entity.head.contains(&first);
         piece
     })
 }
@@ -157,7 +164,8 @@ fn list_entry<'a>(
 ) -> Option<Piece<'a>> {
     use Known::*;
     let (lead, mark) = (item.lead.start, item.mark(text));
-    let is_listed = matches!(section, Some(AcceptanceCriteria | BlockedBy | Blocks));
+    let is_listed =
+        matches!(section, Some(AcceptanceCriteria | BlockedBy | Blocks | Steps | Files | Tests));
     if !line.contains(&lead) || mark.is_none() && !is_listed {
         return None;
     }

@@ -145,6 +145,32 @@ fn nothing_lands_in_another_section_or_on_another_criterion() {
 }
 
 #[test]
+fn a_plan_merges_by_key_and_by_step() {
+    let front = "---\nstatus: todo # so far\ntype: fix\ntags: [a, b]\nowners:\n  x: 1\n  y: 1\n  z: 1\n---\n";
+    let body = "# Plan: P\n## Steps\n1. One\n2. Two\n## Acceptance Criteria\n- a\n- b";
+    let base = [front, body].concat();
+    let cases: &[(Edits, Edits)] = &[
+        (&[("todo", "completed"), ("- a", "- [x] a")], &[("fix", "docs"), ("- b", "- [x] b")]),
+        (&[("todo", "completed")], &[("so far", "for now")]),
+        (&[("type: fix\n", "")], &[("[a, b]", "[b]")]),
+        (&[("b]", "b, c]")], &[("[a, ", "[")]),
+        (&[("x: 1", "x: 2")], &[("z: 1", "z: 2")]),
+        (&[("Two", "[x] Two")], &[("2.", "3."), ("1. One", "1. Zero\n2. One")]),
+        (&[("- b", "- [x] b")], &[(" b\0", " b\n- c\0")]),
+    ];
+    // The NUL stands for the end of the file.
+    let end = |edits: &[Edits]| edited(&format!("{base}\0"), &edits.concat()).replace('\0', "");
+    for &(ours, theirs) in cases {
+        let expected = (end(&[ours, theirs]), 0);
+        assert_eq!(merged("p.md", &base, &end(&[ours]), &end(&[theirs])), expected);
+        assert_eq!(merged("p.md", &base, &end(&[theirs]), &end(&[ours])), expected);
+    }
+    let [ours, theirs, both] = ["status: todo", "type: fix", "status: todo\ntype: fix"]
+        .map(|keys| format!("---\n{keys}\n---\n{body}"));
+    assert_eq!(merged("p.md", body, &ours, &theirs), (both, 0));
+}
+
+#[test]
 fn the_manifest_merges_by_entry() {
     let line = |id: &str, n: u8| format!("{{\"id\":\"{id}\",\"n\":{n}}}\n");
     let file =

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Query, Result, Workspace, merge_file};
+use crate::{MergedFile, Query, Result, Workspace, merge_file};
 
 /// Asks for a three-way merge of one file. The workspace's own files play no part.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -47,9 +47,16 @@ impl Query for MergeInput {
 
     fn run(&self, _plan: &Workspace) -> Result<MergeOutput> {
         let [base, ours, theirs] = [&self.base, &self.ours, &self.theirs].map(String::as_bytes);
-        let merged = merge_file(self.path.as_deref().unwrap_or_default(), base, ours, theirs);
-        let text = String::from_utf8_lossy(&merged.bytes).into_owned();
-        Ok(MergeOutput { text, conflicts: merged.conflicts })
+        Ok(merge_file(self.path.as_deref().unwrap_or_default(), base, ours, theirs).into())
+    }
+}
+
+impl From<MergedFile> for MergeOutput {
+    fn from(merged: MergedFile) -> Self {
+        Self {
+            text: String::from_utf8_lossy(&merged.bytes).into_owned(),
+            conflicts: merged.conflicts,
+        }
     }
 }
 

@@ -1,0 +1,120 @@
+use std::path::{Path, PathBuf};
+
+use plan_core::{Error, ErrorCode, Result};
+use plan_store::Project;
+use plan_store::ops::{Agent, InitInput, InitOutput};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::afterword;
+use crate::flags::word;
+use crate::host::Host;
+use crate::style::{self, paint};
+use crate::table::table;
+
+/// Set up the folders, agent instructions, the MCP entry and the merge driver
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  plan init
+  plan init --agent claude --dir docs/planning
+
+It only adds to your files, and a second run changes nothing. Run it once in each clone, since git
+does not copy the setting for a merge driver.")]
+pub(crate) struct Args {
+    /// claude, codex, cursor, copilot, windsurf, cline or none [default: those with a file here, or else codex]
+    #[arg(long, value_parser = word::<Agent>)]
+    agent: Option<Agent>,
+    /// Where the agents' files go [default: the nearest project, or else here]
+    #[arg(long, value_name = "FOLDER")]
+    project_root: Option<PathBuf>,
+    /// Add no MCP server entry
+    #[arg(long, visible_alias = "minimal")]
+    no_mcp: bool,
+    /// Do not name an unusual plan folder in plan.toml
+    #[arg(long)]
+    no_config: bool,
+    /// Leave .gitattributes and git's configuration alone
+    #[arg(long)]
+    no_merge_driver: bool,
+    /// Report what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// refrakt's flags against what is never written here.
+    #[arg(long, hide = true, aliases = ["no-hooks", "no-wrapper"])]
+    no_package_json: bool,
+}
+
+/// The result, with the keys that only refrakt's scripts look for.
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    done: InitOutput,
+    #[serde(flatten)]
+    never_done: Value,
+}
+
+impl Args {
+    pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        let (project, dir) = self.locate(host)?;
+        let mut input = InitInput::default();
+        input.dir = dir;
+        input.agent = self.agent;
+        input.no_mcp = self.no_mcp;
+        input.no_config = self.no_config;
+        input.no_merge_driver = self.no_merge_driver;
+        input.program =
+            std::env::current_exe().ok().and_then(|path| Some(path.to_str()?.to_owned()));
+        input.dry_run = self.dry_run;
+        let never_done = json!({
+            "packageJsonUpdated": false, "hookWritten": false, "wrapperWritten": false,
+            "installRoot": null, "packageManager": null, "refraktConfig": null,
+        });
+        host.print(&Report { done: project.init(&input)?, never_done }, |report| {
+            text(&report.done)
+        })?;
+        Ok(0)
+    }
+
+    /// The project, and the plan folder from its root if one was named.
+    fn locate(&self, host: &Host) -> Result<(Project, Option<String>)> {
+        let project = match &self.project_root {
+            Some(root) => Project::at_root(root)?,
+            None => Project::discover(".").or_else(|_| Project::at_root("."))?,
+        };
+        let Some(dir) = host.named_dir() else { return Ok((project, None)) };
+        let real = |path: &Path| {
+            let path = std::path::absolute(path).ok()?;
+            path.ancestors().find_map(|known| {
+                Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?))
+            })
+        };
+        let inside = real(&dir)
+            .and_then(|dir| Some(dir.strip_prefix(project.root()).ok()?.to_str()?.to_owned()));
+        match (inside, &self.project_root) {
+            (Some(dir), _) => Ok((project, Some(dir))),
+            (None, None) => Ok((Project::open_or_start(dir)?, None)),
+            (None, Some(root)) => {
+                let message = format!("{} is not inside {}", dir.display(), root.display());
+                Err(Error::new(ErrorCode::InvalidInput, message))
+            }
+        }
+    }
+}
+
+fn text(done: &InitOutput) -> String {
+    let driver = done.merge_driver_written.then(|| ("set", "git's merge driver, for this clone"));
+    let created = done.created.iter().map(|path| ("created", path.as_str()));
+    let updated = done.updated.iter().map(|path| ("added to", path.as_str()));
+    let rows = created
+        .chain(updated)
+        .chain(driver)
+        .map(|(verb, what)| [paint(style::GOOD, verb), what.to_owned()]);
+    let mut text = table("", rows);
+    if text.is_empty() {
+        text += "Nothing to add.\n";
+    } else if done.created.iter().any(|path| path.ends_with("work/")) && !done.dry_run {
+        text += "\nNext: plan create work --title '…' --criterion '…' --status ready\n";
+    }
+    text + &afterword(&done.warnings, done.dry_run)
+}

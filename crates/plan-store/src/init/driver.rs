@@ -1,0 +1,59 @@
+//! Tells git to merge the plan's files with `plan merge-driver`.
+
+use plan_core::{Config, Result};
+
+use super::{InitInput, append, refusal, within};
+use crate::git::Git;
+
+const SETTING: &str = "merge.plan.driver";
+
+/// `.gitattributes` with a line for each kind of file that has no `merge` setting there yet.
+pub(super) fn attributes(old: &str, config: &Config) -> Option<String> {
+    let folders = config.folders().zip(["**/*.md", "**/*.md", "MANIFEST.jsonl"]);
+    let is_set = |pattern: &str| {
+        let mut settings = old.lines().filter_map(|line| line.trim_start().strip_prefix(pattern));
+        settings.any(|rest| rest.starts_with([' ', '\t']) && rest.contains("merge"))
+    };
+    let missing =
+        folders.map(|(folder, files)| pattern(folder, files)).filter(|pattern| !is_set(pattern));
+    let lines: String = missing.map(|pattern| format!("{pattern} merge=plan\n")).collect();
+    (!lines.is_empty()).then(|| append(old, &lines))
+}
+
+fn pattern(folder: &str, files: &str) -> String {
+    let literal =
+        folder.chars().flat_map(|c| "*?[#!".contains(c).then_some('\\').into_iter().chain([c]));
+    let pattern = within(&literal.collect::<String>(), files);
+    match pattern.contains(|c: char| c.is_ascii_whitespace() || c == '"') {
+        true => serde_json::json!(pattern).to_string(),
+        false => pattern,
+    }
+}
+
+/// Returns whether the setting changes.
+pub(super) fn configure(git: &Git, input: &InitInput) -> Result<bool> {
+    let command = command(input.program.as_deref());
+    let old = git.run(["config", "--default", "", "--get", SETTING])?;
+    let old = String::from_utf8_lossy(&old);
+    let is_ours = old.trim().is_empty() || old.trim_end().ends_with(RUN);
+    if !is_ours && !old.contains("merge-driver") {
+        return Err(refusal(format!("git's {SETTING} is set to another program")));
+    }
+    let changes = is_ours && old.trim_end() != command;
+    if changes && !input.dry_run {
+        git.run(["config", "--local", "merge.plan.name", "plan files, field by field"])?;
+        git.run(["config", "--local", SETTING, &command])?;
+    }
+    Ok(changes)
+}
+
+/// Were the program just missing, git would report a conflict and show only our side. So it falls
+/// back on git's own merge.
+const RUN: &str = "do command -v \"$p\" >/dev/null && exec \"$p\" merge-driver -- %O %A %B %P; done; \
+                   exec git merge-file -L ours -L base -L theirs %A %O %B";
+
+fn command(program: Option<&str>) -> String {
+    let quoted =
+        program.map(|path| format!("'{}' ", path.replace('\'', "'\\''").replace('%', "%%")));
+    format!("for p in {}plan; {RUN}", quoted.unwrap_or_default())
+}
