@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::format::research::manifest;
 use crate::text::{Source, path, words};
 use crate::{Error, ErrorCode, Result, Severity, limits, rules};
 
@@ -79,8 +80,22 @@ impl Config {
 
     /// Whether the file at `path`, from the project root, is one to parse.
     pub fn reads(&self, path: &str) -> bool {
-        path::is_markdown(path)
-            && self.folders().any(|folder| path::relative(path, folder).is_some())
+        match path::is_markdown(path) {
+            true => self.folders().any(|folder| path::relative(path, folder).is_some()),
+            false => path::relative(path, &self.research_dir) == Some(manifest::NAME),
+        }
+    }
+
+    /// The path of the research manifest.
+    pub(crate) fn manifest(&self) -> String {
+        path::join(&self.research_dir, manifest::NAME)
+    }
+
+    /// `path` from the research folder, unless it lies in a folder of plans too that is as close.
+    pub(crate) fn brief_file<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let file = path::relative(path, &self.research_dir)?;
+        let others = [&self.dir, &self.plans_dir].map(|folder| path::relative(path, folder));
+        others.iter().flatten().all(|other| other.len() > file.len()).then_some(file)
     }
 
     /// `path` from the innermost folder that holds it.

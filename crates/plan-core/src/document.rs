@@ -40,7 +40,7 @@ impl Document {
             return Self::unread(path, ProblemKind::LimitExceeded.at(0..0, message, "split it"));
         }
         let source = Arc::new(Source::decode(path, bytes));
-        Self { reading: Arc::new(format::read(&source)), source }
+        Self { reading: Arc::new(format::read_in(config, &source)), source }
     }
 
     /// Stands for a file that the host would not or could not read, so that `validate` can say so.
@@ -55,7 +55,7 @@ impl Document {
     fn unread(path: String, problem: Problem) -> Self {
         let unread_ids =
             id::leading(path::file_name(&path)).map(str::to_owned).into_iter().collect();
-        let reading = Reading { entities: Vec::new(), problems: vec![problem], unread_ids };
+        let reading = Reading { problems: vec![problem], unread_ids, ..Reading::default() };
         Self { source: Arc::new(Source::decode(path, Vec::new())), reading: Arc::new(reading) }
     }
 

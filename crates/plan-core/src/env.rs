@@ -19,6 +19,8 @@ pub struct Env {
     pub past: Vec<PastCommit>,
     /// Other files of the project, by path from its root: the answers to [`Need`]s.
     pub files: BTreeMap<String, HostFile>,
+    /// The answer to [`Need::ChangedFiles`], as paths from the project root.
+    pub changed_files: Option<Vec<String>>,
 }
 
 /// Something that an operation wants in the [`Env`] before it runs.
@@ -31,6 +33,10 @@ pub enum Need {
     Exists(String),
     /// The content of the file at this path from the project root.
     Content(String),
+    /// How many lines the file at this path from the project root has.
+    Lines(String),
+    /// The files that have changed since this git revision, or since `HEAD`, untracked ones included.
+    ChangedFiles(Option<String>),
     /// All of [`Env::claims`].
     Claims,
     /// Who holds the item that the operation changes, if anyone does.
@@ -68,4 +74,6 @@ pub enum HostFile {
     Exists,
     /// A file, with its bytes.
     Content(Vec<u8>),
+    /// A file, with its number of lines.
+    Lines(usize),
 }

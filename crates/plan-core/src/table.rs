@@ -63,6 +63,19 @@ const OPERATIONS: &[Operation] = &[
         "research_decide",
         "Says whether an objective calls for a research team, and gives each role's prompt.",
     ),
+    Operation::edit::<ResearchRecordInput>(
+        "research_record",
+        "Makes researchers' reports into a brief and its manifest entry.",
+    ),
+    Operation::query::<ResearchValidateInput>(
+        "research_validate",
+        "Checks research against the protocol.",
+    ),
+    Operation::query::<ResearchListInput>("research_list", "Lists the research, newest first."),
+    Operation::query::<ResearchShowInput>(
+        "research_show",
+        "Gives one piece of research with its manifest entry.",
+    ),
 ];
 
 /// Every operation that needs nothing but a [`Workspace`].

@@ -1,5 +1,8 @@
 //! Answers what an operation needs to know about the world.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+
 use plan_core::{Error, ErrorCode, HostFile, Need, Result, Workspace, limits};
 
 use crate::error::Describe;
@@ -48,10 +51,33 @@ pub(crate) fn supply(
                 let file = content(layout, &path)?;
                 env.files.insert(path, file);
             }
+            Need::Lines(path) => {
+                let file = lines(layout, &path);
+                env.files.insert(path, file);
+            }
+            Need::ChangedFiles(base) => {
+                env.changed_files = crate::changed::since(&layout.root, base.as_deref())?;
+            }
             _ => {}
         }
     }
     Ok(searched)
+}
+
+/// Streams the file, since a researcher may cite one of any size.
+fn lines(layout: &Layout, path: &str) -> HostFile {
+    let count = |place| {
+        let (mut file, mut count) = (BufReader::new(File::open(place)?), 0);
+        while file.skip_until(b'\n')? > 0 {
+            count += 1;
+        }
+        std::io::Result::Ok(count)
+    };
+    match layout.place(path) {
+        Ok(place) if place.is_file() => count(place).map_or(HostFile::Exists, HostFile::Lines),
+        Ok(place) if place.exists() => HostFile::Exists,
+        _ => HostFile::Missing,
+    }
 }
 
 fn content(layout: &Layout, path: &str) -> Result<HostFile> {

@@ -28,6 +28,7 @@
 //! # Ok::<(), plan_store::Error>(())
 //! ```
 
+mod changed;
 mod claims;
 mod commit;
 mod env;

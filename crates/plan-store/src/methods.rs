@@ -66,6 +66,29 @@ impl Project {
         self.query(input)
     }
 
+    /// The research, newest first.
+    pub fn research_list(&self, input: &ResearchListInput) -> Result<ResearchListOutput> {
+        self.query(input)
+    }
+
+    /// One piece of research, with its manifest entry.
+    pub fn research_show(&self, input: &ResearchShowInput) -> Result<ResearchShowOutput> {
+        self.query(input)
+    }
+
+    /// Checks research against the protocol.
+    pub fn research_validate(
+        &self,
+        input: &ResearchValidateInput,
+    ) -> Result<ResearchValidateOutput> {
+        self.query(input)
+    }
+
+    /// Makes reports into a brief and its manifest entry, with their sources checked.
+    pub fn research_record(&self, input: &ResearchRecordInput) -> Result<ResearchRecordOutput> {
+        Ok(self.edit(input)?.output)
+    }
+
     /// Changes one entity. Look at `unmatched` in the output: criteria that were not found are no error.
     pub fn update(&self, input: &UpdateInput) -> Result<UpdateOutput> {
         Ok(self.edit(input)?.output)

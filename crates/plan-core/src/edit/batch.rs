@@ -11,6 +11,10 @@ use super::{Change, Draft};
 use crate::graph::{EdgeKind, Graph, Node};
 use crate::model::{Entity, Relation};
 use crate::{Document, Error, ErrorCode, Result, Workspace, limits, rules};
+use crate::format::research;
+use crate::graph::{EdgeKind, Graph, Node, Target};
+use crate::model::{Entity, EntityType, Relation};
+use crate::{Document, Error, ErrorCode, Result, Workspace, rules};
 
 pub(crate) struct Batch<'a> {
     before: &'a Workspace,
@@ -36,6 +40,9 @@ impl<'a> Batch<'a> {
         entity: &Entity,
         edit: impl FnOnce(&mut Draft) -> Result<T>,
     ) -> Result<T> {
+        if entity.kind == EntityType::Research {
+            return Err(research::not_editable(entity));
+        }
         let path = entity.path();
         let gone = || Error::new(ErrorCode::Internal, format!("{path} is not in the workspace"));
         let mut draft =
@@ -57,6 +64,11 @@ impl<'a> Batch<'a> {
         })?;
         self.staged.insert(path.to_owned(), Some(document));
         Ok(entity)
+    }
+
+    /// Adds or replaces a file that its caller has checked.
+    pub(crate) fn put(&mut self, document: Document) {
+        self.staged.insert(document.path().to_owned(), Some(document));
     }
 
     /// Refuses a new broken reference or a new cycle. Those that were there before block nothing.

@@ -4,6 +4,7 @@ mod body;
 mod bounds;
 pub(crate) mod markdoc;
 pub(crate) mod plan;
+pub(crate) mod research;
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use crate::edit::Splice;
 use crate::model::{Entity, Problem, ProblemKind, id};
 use crate::syntax::{Outline, conflict};
 use crate::text::{Source, lines, path};
+use crate::{Config, Result, limits};
 
 /// The edits whose syntax differs between formats. Sections and boxes are Markdown in all of them.
 pub(crate) trait Format: Debug + Send + Sync {
@@ -35,9 +37,26 @@ pub(crate) struct Reading {
     pub problems: Vec<Problem>,
     /// Ids that the file seems to hold without giving an entity. They are not handed out again.
     pub unread_ids: Vec<String>,
+    /// The lines of the research manifest.
+    pub entries: Vec<Arc<research::Entry>>,
+    /// What a research brief offers for its claims.
+    pub evidence: Option<research::Evidence>,
 }
 
+/// Reads a file of a project, where its folder says whether it is research.
+pub(crate) fn read_in(config: &Config, source: &Arc<Source>) -> Reading {
+    match path::is_markdown(&source.path) {
+        true => read_markdown(source, config.brief_file(&source.path)),
+        false => research::manifest::read(source, config),
+    }
+}
+
+/// Reads a file whose text alone says what it is.
 pub(crate) fn read(source: &Arc<Source>) -> Reading {
+    read_markdown(source, None)
+}
+
+fn read_markdown(source: &Arc<Source>, brief_file: Option<&str>) -> Reading {
     let text = &source.text;
     let mut reading = Reading::default();
     let outline = Outline::of(text);
@@ -47,6 +66,10 @@ pub(crate) fn read(source: &Arc<Source>) -> Reading {
         excess = bounds::of_outline(&outline)
             .or_else(|| reading.entities.iter().find_map(|entity| bounds::of_entity(entity)));
     }
+    let mut reading = match brief_file {
+        Some(file) => research::brief::read(source, &outline, file),
+        None => plan::read(source, &outline).unwrap_or_else(|| markdoc::read(source, &outline)),
+    };
     if let Some(at) = source.undecodable_at {
         reading.refuse(ProblemKind::UndecodableFile.at(
             at..text.ceil_char_boundary(at + 1),
@@ -70,7 +93,7 @@ impl Reading {
     /// Gives up on the whole file, keeping only its ids.
     fn refuse(&mut self, problem: Problem) {
         self.unread_ids.extend(self.entities.drain(..).map(|entity| entity.id.clone()));
-        self.problems = vec![problem];
+        (self.problems, self.evidence) = (vec![problem], None);
     }
 }
 

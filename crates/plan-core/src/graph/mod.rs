@@ -4,6 +4,7 @@ mod cycles;
 mod links;
 mod nearest;
 mod ready;
+mod research;
 mod schedule;
 
 use std::collections::{HashMap, HashSet};
@@ -20,6 +21,7 @@ pub(crate) use ready::Readiness;
 pub use ready::{Blocker, BlockerState};
 
 use crate::Document;
+use crate::format::research::Entry;
 use crate::model::{Entity, EntityType, Reference, Relation, id};
 
 /// An entity in one particular graph. Their order is that of their files.
@@ -69,7 +71,7 @@ impl EdgeKind {
             Relation::Source => Self::Source,
             Relation::Supersedes => Self::Supersedes,
             Relation::Milestone => Self::Milestone,
-            Relation::Mention => Self::Ref,
+            Relation::Mention | Relation::Cites => Self::Ref,
             Relation::Research => Self::Research,
         }
     }
@@ -106,17 +108,24 @@ pub(crate) struct Graph {
     named: Vec<Node>,
     /// The references that lead nowhere: their entity, and their index in it.
     missing: Vec<(Node, usize)>,
+    /// The manifest entries of research, by the id of its entity.
+    entries: HashMap<String, Arc<Entry>>,
     links: DiGraph<Part, EdgeKind>,
 }
 
 impl Graph {
     pub(crate) fn new<'a>(documents: impl Iterator<Item = &'a Document>) -> Self {
-        let mut graph = Self::default();
+        let (mut graph, mut research) = (Self::default(), Vec::new());
         for document in documents {
+            if document.reading.evidence.is_some() || !document.reading.entries.is_empty() {
+                research.push(document);
+                continue;
+            }
             graph.entities.extend(document.entities().iter().cloned());
             let unread = document.reading.unread_ids.iter();
             graph.unread.extend(unread.map(|id| (id.clone(), document.clone())));
         }
+        graph.join_research(&research);
         links::resolve(&mut graph.entities);
         graph.by_id.reserve(graph.entities.len());
         for entity in &graph.entities {

@@ -70,6 +70,8 @@ pub(crate) enum Relation {
     Supersedes,
     Milestone,
     Research,
+    /// Research names a task that it serves, or an entity among its sources.
+    Cites,
 }
 
 impl Relation {

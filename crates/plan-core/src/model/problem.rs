@@ -19,6 +19,7 @@ pub(crate) enum ProblemKind {
     UnclosedFence,
     OddCheckbox,
     BareDependency,
+    BadManifestLine,
 }
 
 impl ProblemKind {

@@ -117,6 +117,7 @@ impl EntityType {
                 "pr",
                 "tags",
                 "no-milestone-ok",
+                "protocol",
             ],
             Self::Bug => &[
                 "status",
@@ -142,6 +143,7 @@ impl EntityType {
             (Self::Work, "priority") => Some(PRIORITIES),
             (Self::Work, "complexity") => Some(COMPLEXITIES),
             (Self::Plan, "type") => Some(&["feature", "fix", "refactor", "docs", "chore"]),
+            (Self::Work, "protocol") => Some(&["research"]),
             (Self::Bug, "severity") => Some(SEVERITIES),
             (Self::Work | Self::Bug, "no-milestone-ok") => Some(&["true", "false"]),
             _ => None,

@@ -53,6 +53,8 @@ pub struct Attributes {
     pub plan_type: Option<String>,
     /// Plans: the id of the research brief behind it.
     pub research: Option<String>,
+    /// Work: `research` makes it a research task, whose context states the protocol's rules.
+    pub protocol: Option<String>,
     /// Any attribute, by the name that it has in the file.
     #[serde(default)]
     pub attrs: BTreeMap<String, String>,
@@ -100,6 +102,7 @@ impl Attributes {
             ("date", &self.date),
             ("target", &self.target),
             ("no-milestone-ok", &self.no_milestone_ok),
+            ("protocol", &self.protocol),
             ("type", &self.plan_type),
             ("research", &self.research),
         ];

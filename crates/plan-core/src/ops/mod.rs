@@ -17,6 +17,9 @@ mod next_id;
 mod render;
 mod renumber;
 mod research_decide;
+mod research_list;
+mod research_record;
+mod research_validate;
 mod search;
 mod show;
 mod status;
@@ -36,6 +39,12 @@ pub use next_id::{NextIdInput, NextIdOutput};
 pub use render::{RenderInput, RenderOutput};
 pub use renumber::{Place, RenumberInput, RenumberOutput, Undecided, UndecidedReason};
 pub use research_decide::{ResearchDecideInput, ResearchDecideOutput};
+pub use research_list::{
+    Manifested, ResearchListInput, ResearchListOutput, ResearchShowInput, ResearchShowOutput,
+    ResearchSummary,
+};
+pub use research_record::{ResearchRecordInput, ResearchRecordOutput, RoleReport};
+pub use research_validate::{ResearchValidateInput, ResearchValidateOutput, Violation};
 pub use search::{SearchHit, SearchInput, SearchOutput};
 pub use show::{
     Criterion, Dependency, Direction, Entity, Link, PlannedFile, Progress, ShowInput, Step, Summary,

@@ -43,7 +43,8 @@ pub(super) const IN_PLAN: Rule = Rule::new(
 );
 
 fn check(plan: &Workspace, name: &str) -> Vec<Finding> {
-    each(plan, |entity| wrong(entity, name).filter(|_| entity.kind != EntityType::Plan))
+    let is_strict = |kind| !matches!(kind, EntityType::Plan | EntityType::Research);
+    each(plan, |entity| wrong(entity, name).filter(|_| is_strict(entity.kind)))
 }
 
 fn wrong(entity: &Entity, name: &str) -> Option<Finding> {

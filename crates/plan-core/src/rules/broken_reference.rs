@@ -12,6 +12,7 @@ const PLAIN_HINT: &str = "correct the id, or create it first";
 const ADVISED: usize = 500;
 
 const CODE: Option<&str> = Some("BROKEN_REFERENCE");
+pub(super) const CODE: Option<&str> = Some("BROKEN_REFERENCE");
 
 pub(super) const REF: Rule = Rule {
     code: CODE,
@@ -55,6 +56,7 @@ fn rule_for(relation: Relation) -> Rule {
         Relation::Mention | Relation::BlockedBy | Relation::Blocks => REF,
         Relation::Source => SOURCE,
         Relation::Research => RESEARCH,
+        Relation::Cites => super::research::BROKEN_CITATION,
         Relation::Supersedes => SUPERSEDES,
         Relation::Milestone => MILESTONE,
     }

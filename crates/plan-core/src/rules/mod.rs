@@ -15,6 +15,7 @@ mod missing_section;
 mod no_milestone;
 mod planned_file;
 mod reading;
+pub(crate) mod research;
 mod resolution;
 mod retired_blocker;
 mod shipped_without_release;
@@ -111,6 +112,17 @@ static RULES: &[Rule] = &[
     planned_file::EXISTS,
     completed_plan_open_item::RULE,
     broken_link::RULE,
+    research::BROKEN_CITATION,
+    research::REPEATED_ID,
+    research::NO_SOURCES,
+    research::MISSING_FILE,
+    research::BAD_LINE,
+    research::KEY_FINDING_COUNT,
+    research::ONE_SOURCE,
+    research::NOT_CROSS_REFERENCED,
+    research::NO_CONFIDENCE,
+    research::NO_GAPS,
+    research::NO_TASK,
     resolution::NOT_DONE,
     resolution::MULTIPLE,
     filename::ID_MISMATCH,
@@ -167,6 +179,11 @@ impl Rule {
     /// `None` when the project has turned it off.
     pub(crate) fn severity(&self, plan: &Workspace) -> Option<Severity> {
         plan.config().rules.get(self.name).copied().unwrap_or(Some(self.severity))
+    }
+
+    /// What it finds, even if the project has turned it off.
+    pub(crate) fn check(&self, plan: &Workspace) -> Vec<Finding> {
+        (self.check)(plan)
     }
 
     pub(crate) fn findings(&self, plan: &Workspace) -> Vec<Finding> {

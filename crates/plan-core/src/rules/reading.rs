@@ -99,7 +99,7 @@ pub(super) const BARE_DEPENDENCY: Rule = Rule::new(
     |plan| met(plan, Kind::BareDependency),
 );
 
-fn met(plan: &Workspace, kind: Kind) -> Vec<Finding> {
+pub(super) fn met(plan: &Workspace, kind: Kind) -> Vec<Finding> {
     let mut findings = Vec::new();
     for document in plan.documents() {
         for problem in document.problems().iter().filter(|problem| problem.kind == kind) {

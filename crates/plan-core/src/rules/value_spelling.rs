@@ -1,6 +1,6 @@
 use super::{Finding, Rule, Severity, each};
 use crate::edit::Splice;
-use crate::model::{Attribute, Entity};
+use crate::model::{Attribute, Entity, EntityType};
 
 pub(super) const RULE: Rule = Rule {
     fix: Some(|draft| {
@@ -18,7 +18,8 @@ pub(super) const RULE: Rule = Rule {
 
 fn misspelled(entity: &Entity) -> impl Iterator<Item = &Attribute> {
     entity.attributes.iter().filter(|attribute| {
-        entity.kind.choice(&attribute.name, &attribute.value).is_some()
+        entity.kind != EntityType::Research
+            && entity.kind.choice(&attribute.name, &attribute.value).is_some()
             && entity.text(attribute.value_span.clone()) != attribute.value
     })
 }

@@ -31,6 +31,12 @@ impl ContextOutput {
             "**{}** ({}, {}){facts}\n`{}` at revision {}\n\n{}",
             entity.id, entity.kind, entity.status, entity.path, entity.revision, entity.body
         )];
+        parts.extend(self.protocol.as_ref().map(|rules| {
+            format!(
+                "**This is a research task.** Keep to the protocol:\n\n- {}",
+                rules.join("\n- ")
+            )
+        }));
         parts.extend(self.related.iter().map(|related| {
             let (label, id, path) = (related.relation.label(), &related.id, &related.path);
             format!(

@@ -12,6 +12,7 @@ use super::Entity;
 use crate::graph::{EdgeKind, Graph, Node, Target};
 use crate::input::{OneOrMany, one_or_many};
 use crate::model::Relation;
+use crate::research::protocol;
 use crate::{EntityType, Query, Result, Workspace};
 
 /// Asks for an entity with all that is needed to start on it.
@@ -66,6 +67,9 @@ pub struct ContextOutput {
     pub missing: Vec<MissingReference>,
     /// What `maxBytes` cut.
     pub omitted: Vec<Omitted>,
+    /// The rules to keep to, if the entity is a research task.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<Vec<String>>,
     /// It all as one document, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub markdown: Option<String>,
@@ -162,8 +166,16 @@ impl Query for ContextInput {
         }
 
         let entity = Entity::of(plan, root);
-        let mut context =
-            ContextOutput { entity, related, missing, omitted: Vec::new(), markdown: None };
+        let protocol =
+            protocol::applies_to(&graph[root]).then(|| protocol::rules(&self.id, plan.config()));
+        let mut context = ContextOutput {
+            entity,
+            related,
+            missing,
+            omitted: Vec::new(),
+            protocol,
+            markdown: None,
+        };
         if let Some(max_bytes) = self.max_bytes {
             let entities: Vec<_> =
                 found.iter().map(|&(node, depth)| (&graph[node], depth)).collect();
