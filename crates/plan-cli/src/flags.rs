@@ -60,6 +60,9 @@ pub(crate) struct AttributeFlags {
     /// Plans: the research brief behind it
     #[arg(long, value_name = "ID", value_parser = NonEmpty::new())]
     research: Option<String>,
+    /// Work: `research` makes it a research task, whose context states the protocol's rules
+    #[arg(long, value_name = "NAME", value_parser = NonEmpty::new())]
+    protocol: Option<String>,
     /// Any attribute, by the name that it has in the file
     #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
     attr: Vec<(String, String)>,
@@ -85,6 +88,7 @@ impl From<AttributeFlags> for Attributes {
         set.no_milestone_ok = flags.no_milestone_ok;
         set.plan_type = flags.plan_type;
         set.research = flags.research;
+        set.protocol = flags.protocol;
         set.attrs = flags.attr.into_iter().collect();
         set
     }

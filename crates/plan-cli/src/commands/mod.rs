@@ -15,6 +15,7 @@ pub(crate) mod next_id;
 pub(crate) mod release;
 pub(crate) mod render;
 pub(crate) mod renumber;
+pub(crate) mod research;
 pub(crate) mod search;
 pub(crate) mod show;
 pub(crate) mod status;

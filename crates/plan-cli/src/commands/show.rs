@@ -24,6 +24,11 @@ impl Args {
 }
 
 pub(super) fn text(entity: &Entity) -> String {
+    head(entity) + &entity.body
+}
+
+/// All that stands above the body.
+pub(super) fn head(entity: &Entity) -> String {
     let is_shown = |(name, value): &(&String, &String)| {
         !value.is_empty() && !["id", "name", "status"].contains(&name.as_str())
     };
@@ -75,7 +80,6 @@ pub(super) fn text(entity: &Entity) -> String {
         table("  ", facts.into_iter().map(|(name, value)| [paint(style::DIM, name), value])) + "\n",
         section("Links", &links(&entity.links, EdgeKind::as_str)),
         section("Backlinks", &links(&entity.backlinks, backward)),
-        entity.body.clone(),
     ]
     .concat()
 }
