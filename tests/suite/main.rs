@@ -2,6 +2,7 @@
 
 mod claims;
 mod conformance;
+mod briefs;
 mod corpus;
 mod ids;
 mod init;
