@@ -3,6 +3,7 @@
 mod claims;
 mod conformance;
 mod briefs;
+mod conformance;
 mod corpus;
 mod ids;
 mod init;

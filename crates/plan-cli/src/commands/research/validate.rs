@@ -20,6 +20,9 @@ pub(crate) struct Args {
     /// The git revision that the codebase must not have changed since [default: HEAD]
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// A file that changed, where git cannot tell; repeat it for each
+    #[arg(long, value_name = "PATH", conflicts_with = "base")]
+    changed_files: Option<Vec<String>>,
     /// A completion message, which must hold no findings
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     message: Option<String>,
@@ -30,6 +33,7 @@ impl Args {
         let mut input = ResearchValidateInput::default();
         input.task = self.task;
         input.base = self.base;
+        input.changed_files = self.changed_files;
         input.message = self.message;
         let report = host.project()?.research_validate(&input)?;
         host.print(&report, text)?;
