@@ -8,13 +8,10 @@ use serde_json::json;
 
 use super::draft::sound_entity;
 use super::{Change, Draft};
-use crate::graph::{EdgeKind, Graph, Node};
-use crate::model::{Entity, Relation};
-use crate::{Document, Error, ErrorCode, Result, Workspace, limits, rules};
 use crate::format::research;
-use crate::graph::{EdgeKind, Graph, Node, Target};
+use crate::graph::{EdgeKind, Graph, Node};
 use crate::model::{Entity, EntityType, Relation};
-use crate::{Document, Error, ErrorCode, Result, Workspace, rules};
+use crate::{Document, Error, ErrorCode, Result, Workspace, limits, rules};
 
 pub(crate) struct Batch<'a> {
     before: &'a Workspace,

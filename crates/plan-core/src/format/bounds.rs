@@ -47,6 +47,6 @@ pub(super) fn of_entity(entity: &Entity) -> Option<Problem> {
     Some(over(at, &format!("{what} has more bytes"), limit, "shorten it"))
 }
 
-fn over(at: usize, what: &str, limit: usize, hint: &str) -> Problem {
+pub(super) fn over(at: usize, what: &str, limit: usize, hint: &str) -> Problem {
     ProblemKind::LimitExceeded.at(at..at, format!("{what} than the limit of {limit}"), hint)
 }

@@ -9,12 +9,11 @@ pub(crate) mod research;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use crate::Result;
 use crate::edit::Splice;
 use crate::model::{Entity, Problem, ProblemKind, id};
 use crate::syntax::{Outline, conflict};
 use crate::text::{Source, lines, path};
-use crate::{Config, Result, limits};
+use crate::{Config, Result};
 
 /// The edits whose syntax differs between formats. Sections and boxes are Markdown in all of them.
 pub(crate) trait Format: Debug + Send + Sync {
@@ -62,14 +61,13 @@ fn read_markdown(source: &Arc<Source>, brief_file: Option<&str>) -> Reading {
     let outline = Outline::of(text);
     let mut excess = bounds::of_tags(text);
     if excess.is_none() {
-        reading = plan::read(source, &outline).unwrap_or_else(|| markdoc::read(source, &outline));
+        reading = match brief_file {
+            Some(file) => research::brief::read(source, &outline, file),
+            None => plan::read(source, &outline).unwrap_or_else(|| markdoc::read(source, &outline)),
+        };
         excess = bounds::of_outline(&outline)
             .or_else(|| reading.entities.iter().find_map(|entity| bounds::of_entity(entity)));
     }
-    let mut reading = match brief_file {
-        Some(file) => research::brief::read(source, &outline, file),
-        None => plan::read(source, &outline).unwrap_or_else(|| markdoc::read(source, &outline)),
-    };
     if let Some(at) = source.undecodable_at {
         reading.refuse(ProblemKind::UndecodableFile.at(
             at..text.ceil_char_boundary(at + 1),

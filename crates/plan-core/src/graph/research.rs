@@ -4,11 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Graph;
-use crate::Document;
 use crate::format::research::{self, Entry};
 use crate::model::{Attribute, Entity, EntityType, Reference, Relation, id};
-use crate::text::path;
 use crate::text::words::squeeze;
+use crate::text::{Span, path};
+use crate::{Document, limits};
+
+/// How many entries may have one brief as their body. More would square the size of an answer.
+const COPIES: usize = 20;
 
 impl Graph {
     /// The manifest entry of a research entity, if it has one.
@@ -27,9 +30,12 @@ impl Graph {
         let brief_of = |entry: &Entry| entry.paths.iter().find_map(|path| by_path.get(&**path));
         let mut ids = Ids::of(self);
 
-        let mut joined = Vec::new();
+        let (mut joined, mut copies) = (Vec::new(), HashMap::new());
         for entry in entries().filter(|entry| entry.is_research()) {
-            let mut entity = join(entry, brief_of(entry).map(|brief| &***brief));
+            let brief = brief_of(entry).map(|brief| &***brief).filter(|brief| {
+                *copies.entry(brief.path()).and_modify(|made| *made += 1).or_insert(1) <= COPIES
+            });
+            let mut entity = join(entry, brief);
             entity.id = ids.unique(&entity.id);
             self.entries.insert(entity.id.clone(), entry.clone());
             joined.push(entity);
@@ -64,7 +70,7 @@ fn numbered(entity: &Entity) -> Option<&str> {
     entity.kind.prefix().and_then(|_| prefix(&entity.id))
 }
 
-fn cites(target: &str, span: &crate::text::Span) -> Reference {
+fn cites(target: &str, span: &Span) -> Reference {
     Reference { relation: Relation::Cites, target: target.to_owned(), span: span.clone() }
 }
 
@@ -75,15 +81,17 @@ fn join(entry: &Entry, brief: Option<&Entity>) -> Entity {
         let id = id.unwrap_or_else(|| format!("line-{}", entry.line()));
         research::entity(&entry.source, id, entry.span.clone(), entry.span.clone())
     });
-    entity.id = entry.text("id").map_or(entity.id, squeeze);
-    entity.title = entry.text("title").map(squeeze).or(entity.title);
+    entity.id = bounded(entry.text("id").unwrap_or(&entity.id), limits::NAME_BYTES);
+    entity.title =
+        entry.text("title").map(|title| bounded(title, limits::TITLE_BYTES)).or(entity.title);
     let topics = entry.list("topics").collect::<Vec<_>>().join(", ");
     let tags = Some(topics.as_str()).filter(|tags| !tags.is_empty());
     for (name, value) in
         [("status", entry.text("status")), ("date", entry.text("date")), ("tags", tags)]
     {
         let Some(value) = value else { continue };
-        let value = squeeze(EntityType::Research.choice(name, value).unwrap_or(value));
+        let value =
+            bounded(EntityType::Research.choice(name, value).unwrap_or(value), limits::NAME_BYTES);
         let (span, value_span) = (entity.head.clone(), entity.head.clone());
         entity.attributes.retain(|attribute| attribute.name != name);
         entity.attributes.push(Attribute { name: name.to_owned(), value, span, value_span });
@@ -92,6 +100,11 @@ fn join(entry: &Entry, brief: Option<&Entity>) -> Entity {
     let nowhere = entity.head.start..entity.head.start;
     entity.references.splice(0..0, entry.list("linked_tasks").map(|task| cites(task, &nowhere)));
     entity
+}
+
+/// Another tool's entry is cut to our limits and not refused. `research_show` still gives all of it.
+fn bounded(text: &str, limit: usize) -> String {
+    squeeze(&text[..text.floor_char_boundary(limit)])
 }
 
 /// The ids in use. Research gives way, so that no manifest can make another id ambiguous.

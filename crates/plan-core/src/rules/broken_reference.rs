@@ -11,7 +11,6 @@ const PLAIN_HINT: &str = "correct the id, or create it first";
 /// For how many references the nearest ids are looked for, which costs far more than the check.
 const ADVISED: usize = 500;
 
-const CODE: Option<&str> = Some("BROKEN_REFERENCE");
 pub(super) const CODE: Option<&str> = Some("BROKEN_REFERENCE");
 
 pub(super) const REF: Rule = Rule {
@@ -70,11 +69,14 @@ fn check(plan: &Workspace, rule: &Rule, verb: &str) -> Vec<Finding> {
         .map(|(index, (entity, reference))| {
             let target = &reference.target;
             let says = format!("{verb} {target}, which does not exist");
-            let hint =
-                if index < ADVISED { missing_hint(graph, target) } else { PLAIN_HINT.to_owned() };
+            let hint = nth_hint(graph, target, index);
             Finding::new(entity, reference.span.clone(), &says, hint).target(target)
         })
         .collect()
+}
+
+pub(super) fn nth_hint(graph: &Graph, target: &str, index: usize) -> String {
+    if index < ADVISED { missing_hint(graph, target) } else { PLAIN_HINT.to_owned() }
 }
 
 /// What to do about a reference to `target`, which is missing.

@@ -1,6 +1,7 @@
 //! The research protocol, as far as the files alone show it. `research validate` runs these rules
 //! too, and there a MUST is an error.
 
+use super::broken_reference::{CODE, nth_hint};
 use super::{Finding, Rule, Severity};
 use crate::format::research::{Entry, Evidence};
 use crate::model::{Entity, ProblemKind, Relation};
@@ -136,7 +137,7 @@ pub(super) const REPEATED_ID: Rule = Rule::new(
 );
 
 pub(super) const BROKEN_CITATION: Rule = Rule {
-    code: super::broken_reference::CODE,
+    code: CODE,
     ..Rule::new(
         "broken-citation",
         Severity::Warning,
@@ -149,11 +150,16 @@ fn broken_citations(plan: &Workspace) -> Vec<Finding> {
     let graph = plan.linked();
     let cited = graph.missing().filter(|(_, reference)| reference.relation == Relation::Cites);
     cited
-        .map(|(entity, reference)| {
-            let (target, hint) = (&reference.target, super::missing_hint(graph, &reference.target));
+        .enumerate()
+        .map(|(index, (entity, reference))| {
+            let target = &reference.target;
+            let hint = nth_hint(graph, target, index);
             let says = |verb| format!("{verb} {target}, which does not exist");
             match graph.entry(entity).filter(|_| reference.span.is_empty()) {
-                Some(entry) => at(entity, entry, "linked_tasks", &says("links"), &hint),
+                Some(entry) => Finding {
+                    source: entry.source.clone(),
+                    ..Finding::new(entity, entry.tasks_span.clone(), &says("links"), hint)
+                },
                 None => Finding::new(entity, reference.span.clone(), &says("cites"), hint),
             }
             .target(target)
@@ -196,7 +202,8 @@ fn lacking(
     passes: fn(&Entry, &Evidence) -> bool,
 ) -> Vec<Finding> {
     each_entry(plan, |entity, entry| {
-        let evidence = plan.document(entity.path())?.reading.evidence.as_ref()?;
+        let evidence =
+            entry.paths.iter().find_map(|path| plan.document(path)?.reading.evidence.as_ref())?;
         (!passes(entry, evidence)).then(|| at(entity, entry, "file", says, hint))
     })
 }

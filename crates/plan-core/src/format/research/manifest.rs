@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use crate::edit::Splice;
-use crate::format::Reading;
+use crate::format::{Reading, bounds};
 use crate::model::{Problem, ProblemKind};
 use crate::text::{Source, Span, lines, path};
-use crate::{Config, Document, Error, ErrorCode, Result};
+use crate::{Config, Document, Error, ErrorCode, Result, limits};
 
 pub(crate) const NAME: &str = "MANIFEST.jsonl";
 /// The `agent_type` of the entries that are ours.
@@ -22,6 +22,8 @@ pub(crate) struct Entry {
     pub fields: Map<String, Value>,
     /// What `file` may mean, from the project root: it is relative to the manifest or to the root.
     pub paths: Vec<String>,
+    /// Where `linked_tasks` stands. It is kept, since every one of many tasks may need it.
+    pub tasks_span: Span,
 }
 
 impl Entry {
@@ -56,10 +58,14 @@ impl Entry {
 
     /// Where a field's name stands, or else the whole line.
     pub(crate) fn span_of(&self, key: &str) -> Span {
-        let quoted = format!("\"{key}\"");
-        let at = self.source.text[self.span.clone()].find(&quoted).map(|at| self.span.start + at);
-        at.map_or(self.span.clone(), |at| at..at + quoted.len())
+        key_span(&self.source.text, &self.span, key)
     }
+}
+
+fn key_span(text: &str, line: &Span, key: &str) -> Span {
+    let quoted = format!("\"{key}\"");
+    let at = text[line.clone()].find(&quoted).map(|at| line.start + at);
+    at.map_or(line.clone(), |at| at..at + quoted.len())
 }
 
 fn filled(value: &Value) -> Option<&str> {
@@ -71,16 +77,22 @@ pub(in crate::format) fn read(source: &Arc<Source>, config: &Config) -> Reading 
     let mut reading = Reading::default();
     let spans = lines::spans(text, 0..text.len()).map(|line| lines::trim(text, line));
     for (span, number) in spans.zip(1..).filter(|(span, _)| !span.is_empty()) {
+        if number > limits::PARTS {
+            reading.refuse(bounds::over(
+                span.start,
+                "the file has more lines",
+                limits::PARTS,
+                "archive old ones",
+            ));
+            reading.entries.clear();
+            break;
+        }
         match object(source, span.clone()) {
             Ok(fields) => {
                 let file = fields.get("file").and_then(filled);
                 let paths = file.map(|file| paths(file, &config.research_dir)).unwrap_or_default();
-                reading.entries.push(Arc::new(Entry {
-                    source: source.clone(),
-                    span,
-                    fields,
-                    paths,
-                }));
+                let (source, tasks_span) = (source.clone(), key_span(text, &span, "linked_tasks"));
+                reading.entries.push(Arc::new(Entry { source, span, fields, paths, tasks_span }));
             }
             Err(why) => reading.problems.push(bad_line(span, number, &why)),
         }
