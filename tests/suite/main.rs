@@ -1,8 +1,7 @@
 //! Tests that drive the built product as a user would. One binary keeps linking quick.
 
-mod claims;
-mod conformance;
 mod briefs;
+mod claims;
 mod conformance;
 mod corpus;
 mod ids;
