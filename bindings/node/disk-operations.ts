@@ -14,4 +14,14 @@ export class DiskOperations<Edit> extends Operations<Edit> {
   release(input: T.ReleaseInput): Promise<T.ReleaseOutput> {
     return this.call("release", input);
   }
+
+  /** Says what each commit did, to one entity or to all. */
+  history(input?: T.HistoryInput): Promise<T.HistoryOutput> {
+    return this.call("history", input);
+  }
+
+  /** Sets up the folders, agent instructions, the MCP entry and the merge driver. */
+  init(input?: T.InitInput): Promise<T.InitOutput> {
+    return this.call("init", input);
+  }
 }

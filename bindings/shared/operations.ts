@@ -75,6 +75,11 @@ export class Operations<Edit> extends Handle {
     return this.call("renumber", input);
   }
 
+  /** Brings an older plan up to today's conventions. */
+  migrate(input: T.MigrateInput): Promise<T.MigrateOutput & Edit> {
+    return this.call("migrate", input);
+  }
+
   /** Says which id the next entity of a type would get. */
   nextId(input: T.NextIdInput): Promise<T.NextIdOutput> {
     return this.call("next_id", input);
@@ -83,5 +88,25 @@ export class Operations<Edit> extends Handle {
   /** Says whether an objective calls for a research team, and gives each role's prompt. */
   researchDecide(input: T.ResearchDecideInput): Promise<T.ResearchDecideOutput> {
     return this.call("research_decide", input);
+  }
+
+  /** Makes researchers' reports into a brief and its manifest entry. */
+  researchRecord(input: T.ResearchRecordInput): Promise<T.ResearchRecordOutput & Edit> {
+    return this.call("research_record", input);
+  }
+
+  /** Checks research against the protocol. */
+  researchValidate(input?: T.ResearchValidateInput): Promise<T.ResearchValidateOutput> {
+    return this.call("research_validate", input);
+  }
+
+  /** Lists the research, newest first. */
+  researchList(input?: T.ResearchListInput): Promise<T.ResearchListOutput> {
+    return this.call("research_list", input);
+  }
+
+  /** Gives one piece of research with its manifest entry. */
+  researchShow(input: T.ResearchShowInput): Promise<T.ResearchShowOutput> {
+    return this.call("research_show", input);
   }
 }

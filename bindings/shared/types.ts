@@ -54,6 +54,8 @@ export type ContextOutput = {
   omitted: Omitted[];
   /** It all as one document, if that was asked for. */
   markdown?: string;
+  /** The rules to keep to, if the entity is a research task. */
+  protocol?: string[];
 };
 
 /** Asks for changes to one entity. They are written together, once. */
@@ -88,6 +90,8 @@ export type UpdateInput = {
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
+  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  protocol?: string;
   /** Specs: the release that shipped it, such as `v1.2.0`. */
   releasedIn?: string;
   /** Plans: the id of the research brief behind it. */
@@ -192,6 +196,8 @@ export type CreateInput = {
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
+  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  protocol?: string;
   /** Plans: what is still undecided. */
   questions?: string[] | string;
   /** Specs: the release that shipped it, such as `v1.2.0`. */
@@ -284,6 +290,10 @@ export type ValidateInput = {
   dryRun?: boolean;
   /** Make the repairs that guess nothing, and report what is left. */
   fix?: boolean;
+  /** Report only the issues that the plan did not have at this git revision. */
+  since?: string;
+  /** Check the files as they are staged for the next commit. */
+  staged?: boolean;
   /** Count warnings as errors. */
   strict?: boolean;
 };
@@ -300,6 +310,8 @@ export type ValidateOutput = {
   exitCode: number;
   /** The repairs, if they were asked for. */
   fixed?: Repair[];
+  /** With `since`: how many issues are left out because they were there before. */
+  known?: number;
 };
 
 /** Asks for a list of entities, in the order of their files. */
@@ -504,6 +516,8 @@ export type BulkUpdateInput = {
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
+  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  protocol?: string;
   /** Specs: the release that shipped it, such as `v1.2.0`. */
   releasedIn?: string;
   /** Plans: the id of the research brief behind it. */
@@ -572,6 +586,26 @@ export type RenumberOutput = {
   dryRun: boolean;
 };
 
+/** Asks for a migration. Without `apply` it is only shown. */
+export type MigrateInput = {
+  /** Which one. */
+  subcommand: Migration;
+  /** Make the changes, all or none. */
+  apply?: boolean;
+};
+
+/** What was migrated, or would be. */
+export type MigrateOutput = ({
+  /** `apply` or `dry-run`. */
+  mode: string;
+  /** How many entities were read. */
+  scanned: number;
+  /** The files that it could not handle. */
+  errors: PassedOver[];
+  /** 1 if there are any, and otherwise 0. */
+  exitCode: number;
+} & (MigratedFilenames | MigratedDependencies | MigratedPrAttrs));
+
 /** Asks for the next free id. */
 export type NextIdInput = {
   /** `spec`, `work`, `bug` or `decision`. */
@@ -624,6 +658,156 @@ export type ResearchDecideOutput = {
   prompts: { [key: string]: string };
   /** Whether this is a research task, under the protocol's rules. That alone starts no team. */
   protocol: boolean;
+};
+
+/** Asks for reports to be made into a brief. */
+export type ResearchRecordInput = {
+  /** What was researched. */
+  objective: string;
+  /** One entry for each role that was asked, whether it reported or not. */
+  reports: RoleReport[] | RoleReport;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /**
+   * What should follow. The default is consensus for a partial brief, specification for one with
+   * open questions, and otherwise implementation.
+   */
+  handoff?: Handoff;
+  /** The id of an implementation plan. The brief goes into its Context, in place of an earlier one. */
+  plan?: string;
+  /** The id of the task that it serves, in this project or in another tracker. */
+  task?: string;
+  /** A short title, which also names the file. The default is the start of the objective. */
+  title?: string;
+  /** What to find it by. The default is the main words of the title. */
+  topics?: string[] | string;
+};
+
+/** What was recorded. It holds no findings: those are in the brief. */
+export type ResearchRecordOutput = {
+  /** The id of the research. */
+  id: string;
+  /** The brief, from the research folder. */
+  file: string;
+  /** The brief, from the project root. */
+  path: string;
+  /** The manifest, from the project root. */
+  manifest: string;
+  /** `complete`, or `partial` if a role did not report or there are fewer than three findings. */
+  status: string;
+  /** The roles that did not report. */
+  missingRoles: Role[];
+  /** The sources that were not found. */
+  unverified: string[];
+  /** Where the new entry falls short of the protocol. It is recorded all the same. */
+  violations: Violation[];
+  /** A completion message that keeps to the protocol. */
+  message: string;
+  /** Whether it was only shown. */
+  dryRun: boolean;
+};
+
+/** Asks whether research kept to the protocol. */
+export type ResearchValidateInput = {
+  /** The git revision that the codebase must not have changed since. The default is `HEAD`. */
+  base?: string;
+  /** The files that changed, from the project root, for a host that knows them. Git is then not asked. */
+  changedFiles?: string[];
+  /** A completion message, which must hold no findings. */
+  message?: string;
+  /**
+   * Check the research for this task: it must have an entry, and the codebase must be unchanged.
+   * The default is to audit every research entry.
+   */
+  task?: string;
+};
+
+/** How research kept to the protocol. */
+export type ResearchValidateOutput = {
+  /** Whether no violation is an error. */
+  valid: boolean;
+  /** Errors first, then by line. */
+  violations: Violation[];
+  /** How many research entries were checked. */
+  checked: number;
+  /** 60 if there is an error, and otherwise 0. */
+  exitCode: number;
+};
+
+/** Asks for the research, newest first. */
+export type ResearchListInput = {
+  /** At most this many. The default is all. */
+  limit?: number;
+  /** Skip this many first. */
+  offset?: number;
+  /** Only that with this status: complete, partial or blocked. */
+  status?: string;
+  /** Only that for this task, of this project or of another tracker. */
+  task?: string;
+  /** Only that with this topic. */
+  topic?: string;
+};
+
+/** One page of research. */
+export type ResearchListOutput = {
+  /** This page. */
+  items: ResearchSummary[];
+  /** How many match in all. */
+  total: number;
+  /** The `offset` of the next page, if there is one. */
+  nextOffset?: number;
+};
+
+/** Asks for one piece of research. */
+export type ResearchShowInput = {
+  /** Its exact id. */
+  id: string;
+};
+
+/** Research in full. It has the fields of its `Entity` too. */
+export type ResearchShowOutput = {
+  /** Its id. */
+  id: string;
+  /** What it is. */
+  type: EntityType;
+  /** Its title as plain text, or else its id. */
+  title: string;
+  /** Its status, or the default of its type. */
+  status: string;
+  /** Its file, from the folder that it was found in. */
+  file: string;
+  /** Its file, from the project root. */
+  path: string;
+  /** All of its attributes, unknown ones too. */
+  attributes: { [key: string]: string };
+  /** How many of its criteria are ticked. */
+  progress: Progress;
+  /** Its task items, from any section. */
+  criteria: Criterion[];
+  /** The ids that its prose refers to. */
+  refs: string[];
+  /** The dependencies that it declares itself. */
+  dependencies: Dependency[];
+  /** The entities that it refers to, in any way, or waits for. */
+  links: Link[];
+  /** The entities that refer to it, in any way, or wait for it. */
+  backlinks: Link[];
+  /** The source text of its prose. */
+  body: string;
+  /** Changes whenever its file does. Pass it as `ifRevision` to refuse a stale edit. */
+  revision: string;
+  /** The line of its entry. */
+  line: number | null;
+  /** What it found. */
+  keyFindings: string[];
+  /** The tasks that it serves, whichever tracker they are in. */
+  linkedTasks: string[];
+  /** Its entry as written, unknown keys included, or `null` for a report without one. */
+  entry: { [key: string]: unknown } | null;
+  /** The files that a plan touches. */
+  files?: PlannedFile[];
+  /** A plan's steps. */
+  steps?: Step[];
 };
 
 /** Asks to take the next ready item, or a named one. */
@@ -706,6 +890,89 @@ export type ReleaseOutput = {
   claim?: Claim;
 };
 
+/** Asks what has happened, to one entity or to all. */
+export type HistoryInput = {
+  /** Include edits of prose alone. With an id they always are. */
+  all?: boolean;
+  /** Only commits whose author has this in their name or address. */
+  author?: string;
+  /** Only this entity, which may have been deleted. */
+  id?: string;
+  /** The most events to give. Without an id the default is 20. */
+  limit?: number;
+  /** How many events to skip. */
+  offset?: number;
+  /** Only since then: `7d`, `2w`, `3m`, `1y` or a date. */
+  since?: string;
+  /** Only events that gave an entity this status. */
+  status?: string;
+  /** Only entities of these types, separated by commas. */
+  type?: string;
+};
+
+/** What has happened. */
+export type HistoryOutput = {
+  /** Newest first. */
+  events: Event[];
+  /** How many there are on all pages. */
+  total: number;
+  /** Whether the clone is shallow, so that its oldest commit seems to create everything. */
+  shallow: boolean;
+  /** The id that was asked for. */
+  id?: string;
+  /** The `offset` that gives the next page, if there is one. */
+  nextOffset?: number;
+};
+
+/** Asks for a project to be set up. Asking again changes nothing. */
+export type InitInput = {
+  /** Whose instruction file to add to. The default is all that exist, or else `AGENTS.md`. */
+  agent?: Agent;
+  /** The plan folder, from the project root. The default is the project's own. */
+  dir?: string;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** Do not name an unusual plan folder in `plan.toml`. */
+  noConfig?: boolean;
+  /** Add no MCP server entry. */
+  noMcp?: boolean;
+  /** Leave `.gitattributes` and git's configuration alone. */
+  noMergeDriver?: boolean;
+};
+
+/** What was set up. Paths are from the project root. */
+export type InitOutput = {
+  /** The plan folder. */
+  dir: string;
+  /** The new files, and the new folders with a `/` at their end. */
+  created: string[];
+  /** The files that were added to. */
+  updated: string[];
+  /** Those of both that are an agent's instructions. */
+  agentFilesUpdated: string[];
+  /** Whether an MCP server entry was added. */
+  mcpWritten: boolean;
+  /** Whether the merge driver was put in this clone's git configuration. */
+  mergeDriverWritten: boolean;
+  /** What was left undone, and why. */
+  warnings: string[];
+  /** Whether it was only shown. */
+  dryRun: boolean;
+};
+
+/** A coding agent, as far as its files differ. */
+export type Agent = "claude" | "codex" | "cursor" | "copilot" | "windsurf" | "cline" | "none";
+
+/** An attribute before and after. */
+export type AttributeChange = {
+  /** Its name. */
+  field: string;
+  /** Its old value, if it had one. */
+  from: string | null;
+  /** Its new value, if it has one. */
+  to: string | null;
+};
+
 /** What a plan does to a file. */
 export type Badge = "new" | "modified" | "deleted" | "generated";
 
@@ -740,6 +1007,9 @@ export type BulkResult = {
   changes: FieldChange[];
 };
 
+/** The kind of an `EntityChange`. */
+export type ChangeKind = "created" | "deleted" | "attributes" | "criteria" | "resolution" | "renamed" | "content";
+
 /** Who took an item, and until when. */
 export type Claim = {
   /** The name that it was taken under. */
@@ -768,6 +1038,8 @@ export type ClaimContextOutput2 = {
   omitted: Omitted[];
   /** It all as one document, if that was asked for. */
   markdown?: string;
+  /** The rules to keep to, if the entity is a research task. */
+  protocol?: string[];
 };
 
 /** An item that someone has taken. */
@@ -791,6 +1063,9 @@ export type ClaimedItem = {
   /** The branch that was checked out there, or else the commit. */
   branch?: string;
 };
+
+/** How sure a researcher is of a claim: `high` if seen, `medium` if inferred, otherwise `low`. */
+export type Confidence = "low" | "medium" | "high";
 
 /** The number of entities, by type. */
 export type Counts = {
@@ -900,6 +1175,46 @@ export type EntityType = "spec" | "work" | "bug" | "decision" | "milestone" | "p
 /** The kind of an `Error`. */
 export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "LOCK_TIMEOUT" | "IO" | "INTERNAL";
 
+/** What one commit did to one entity. */
+export type Event = {
+  /** The first of the kinds that applies. */
+  kind: ChangeKind;
+  /** The entity's id. In a history it is the latest one. */
+  id: string;
+  /** What the entity is. */
+  type: EntityType;
+  /** Its title then, or else its id. */
+  title: string;
+  /** Its status then. */
+  status: string;
+  /** Its file then, from the folder that it was found in. */
+  file: string;
+  /** Its file then, from the project root. */
+  path: string;
+  /** The commit. */
+  hash: string;
+  /** Its first seven digits. */
+  shortHash: string;
+  /** When it was written, in ISO 8601. */
+  date: string;
+  /** Who wrote it. */
+  author: string;
+  /** Its subject. */
+  message: string;
+  /** The attributes that changed. */
+  attributeChanges?: AttributeChange[];
+  /** The criteria that changed. */
+  criteriaChanges?: ItemChange[];
+  /** The attributes that it was created with. */
+  initialAttributes?: { [key: string]: string };
+  /** The id that it had before, if that changed. */
+  previousId?: string;
+  /** The path that it had before, if that changed. */
+  previousPath?: string;
+  /** The steps of a plan that changed. */
+  stepChanges?: ItemChange[];
+};
+
 /** One thing that an edit changed. */
 export type FieldChange = {
   /** An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. */
@@ -908,6 +1223,34 @@ export type FieldChange = {
   old: string;
   /** What it is; `(removed)` if it is gone. */
   new: string;
+};
+
+/** One file's new name. Both are from the folder that it was found in. */
+export type FileRename = {
+  /** The id of its entity. */
+  id: string;
+  /** Its old name. */
+  from: string;
+  /** Its new name. */
+  to: string;
+};
+
+/** How many files keep their name. */
+export type FilenamesSkipped = {
+  /** Milestones, which have no number. */
+  milestones: number;
+  /** Those whose name is right. */
+  alreadyCorrect: number;
+};
+
+/** A claim and its evidence. */
+export type Finding = {
+  /** One fact that stands alone. */
+  claim: string;
+  /** How sure the researcher is. */
+  confidence?: Confidence;
+  /** Each a path with optional lines (`src/auth.rs:40-52`), a URL or an entity id. */
+  sources?: string[];
 };
 
 /** An item that is open here, but finished on a branch that is not merged. */
@@ -924,6 +1267,16 @@ export type FinishedItem = {
   worktree: string;
   /** Whether the branch has it. If not, it waits in that worktree to be committed. */
   committed: boolean;
+};
+
+/** An item with its pull request. */
+export type FoundPr = {
+  /** Its id. */
+  id: string;
+  /** Its file, from the folder that it was found in. */
+  file: string;
+  /** As `org/repo#12`. */
+  pr: string;
 };
 
 /** A reference. */
@@ -949,6 +1302,9 @@ export type GraphNode = {
   /** Whether `next` would offer it. */
   ready: boolean;
 };
+
+/** The kind of work that should follow a brief. */
+export type Handoff = "implementation" | "specification" | "consensus";
 
 /** An item being worked on. */
 export type InProgressItem = {
@@ -1007,6 +1363,17 @@ export type IssueCounts = {
   info: number;
 };
 
+/** What happened to a criterion or a step. */
+export type ItemAction = "checked" | "unchecked" | "added" | "removed";
+
+/** A criterion or a step that changed. */
+export type ItemChange = {
+  /** Its text. */
+  text: string;
+  /** What happened to it. */
+  action: ItemAction;
+};
+
 /** The entity at the other end of an edge. */
 export type Link = {
   /** Its id. */
@@ -1021,6 +1388,41 @@ export type Link = {
 
 /** An entity in a list. */
 export type ListItem = Entity | Summary;
+
+/** The headings that are retitled. */
+export type MigratedDependencies = {
+  /** Where they are. */
+  renamed: Retitled[];
+  /** The dependencies that may belong under Blocks. They are not moved. */
+  reverseFlags: ReverseFlag[];
+};
+
+/** The files that are renamed. */
+export type MigratedFilenames = {
+  /** Those that need it. */
+  planned: FileRename[];
+  /** The same, if they were renamed. */
+  applied: FileRename[];
+  /** How many need nothing. */
+  skipped: FilenamesSkipped;
+};
+
+/** The finished items that have no `pr`. */
+export type MigratedPrAttrs = {
+  /** The repository, as `org/repo`. */
+  repoSlug: string | null;
+  /** Those whose pull request was found. */
+  resolved: FoundPr[];
+  /** The same, if they were changed. */
+  applied: FoundPr[];
+  /** Those whose file cannot be changed. */
+  skipped: PassedOver[];
+  /** Those for which none was found. */
+  unresolved: PassedOver[];
+};
+
+/** What can be migrated. */
+export type Migration = "filenames" | "dependencies" | "pr-attrs";
 
 /** How far a milestone is. */
 export type MilestoneProgress = {
@@ -1098,6 +1500,8 @@ export type NewItem = {
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
+  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  protocol?: string;
   /** Plans: what is still undecided. */
   questions?: string[] | string;
   /** Specs: the release that shipped it, such as `v1.2.0`. */
@@ -1175,6 +1579,16 @@ export type Omitted = {
   bytes: number;
 };
 
+/** A file that a migration left as it is. */
+export type PassedOver = {
+  /** The file, from the folder that it was found in. */
+  file: string;
+  /** Why. */
+  reason: string;
+  /** The id of its entity, if that could be read. */
+  id?: string;
+};
+
 /** A line of a file, as both are after the change. */
 export type Place = {
   /** The file, from the project root. */
@@ -1247,8 +1661,82 @@ export type Repair = {
   path: string;
 };
 
+/** One researcher's report. */
+export type Report = {
+  /** What the planner most needs to know, in two or three sentences. */
+  summary: string;
+  /** What was found, the most important first. */
+  findings: Finding[];
+  /** What the plan must respect. */
+  constraints?: string[];
+  /** What only a person can decide. */
+  openQuestions?: string[];
+  /** What to do, and why. */
+  recommendations?: string[];
+};
+
+/** Research in brief. It has the fields of its `Summary` too. */
+export type ResearchSummary = {
+  /** Its id. */
+  id: string;
+  /** What it is. */
+  type: EntityType;
+  /** Its title as plain text, or else its id. */
+  title: string;
+  /** Its status, or the default of its type. */
+  status: string;
+  /** Its file, from the folder that it was found in. */
+  file: string;
+  /** Its file, from the project root. */
+  path: string;
+  /** All of its attributes, unknown ones too. */
+  attributes: { [key: string]: string };
+  /** How many of its criteria are ticked. */
+  progress: Progress;
+  /** The line of its entry. */
+  line: number | null;
+  /** What it found. */
+  keyFindings: string[];
+  /** The tasks that it serves, whichever tracker they are in. */
+  linkedTasks: string[];
+};
+
+/** The place of a heading. */
+export type Retitled = {
+  /** Its file, from the folder that it was found in. */
+  file: string;
+  /** Its line, from 1. */
+  line: number;
+};
+
+/** A dependency that sounds as if it were meant the other way round. */
+export type ReverseFlag = {
+  /** Its file, from the folder that it was found in. */
+  file: string;
+  /** Its line, from 1. */
+  line: number;
+  /** That line. */
+  text: string;
+  /** What makes it sound so. */
+  reason: string;
+};
+
 /** A member of a research team. Roles sort in the order a brief lists them. */
 export type Role = "codebase-analyst" | "dependency-researcher" | "prior-art-researcher" | "test-strategist" | "ux-researcher" | "devils-advocate";
+
+/** What came of asking one role. */
+export type RoleReport = {
+  /** Who was asked. */
+  role: Role;
+  /** What it cost, in US dollars. */
+  costUsd?: number;
+  /** Why it handed in nothing. */
+  error?: string;
+  /** What it handed in, if anything. */
+  report?: Report;
+  /** How long it took. */
+  seconds?: number;
+};
 
 /** An entity that matches. */
 export type SearchHit = {
@@ -1381,6 +1869,22 @@ export type Unmatched = {
 
 /** Why a text names no single criterion. */
 export type UnmatchedReason = "not-found" | "ambiguous";
+
+/** A requirement of the protocol that was not met. */
+export type Violation = {
+  /** Which, such as `RSCH-006`. */
+  requirement: string;
+  /** An error for a MUST, and a warning for a SHOULD or for what could not be checked. */
+  severity: Severity;
+  /** What is wrong. */
+  message: string;
+  /** What to do about it. */
+  fix: string;
+  /** The id of the entry at fault, if one is. */
+  entry: string | null;
+  /** The line of the manifest, if one is at fault. */
+  line: number | null;
+};
 
 /** An item that would be ready but for its blockers. */
 export type Waiting = {

@@ -1,13 +1,16 @@
 //! Tests that drive the built product as a user would. One binary keeps linking quick.
 
 mod briefs;
+mod ci;
 mod claims;
 mod conformance;
 mod corpus;
+mod history;
 mod ids;
 mod init;
 mod manual;
 mod merging;
+mod migrate;
 mod output;
 mod reading;
 mod writing;

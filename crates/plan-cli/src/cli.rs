@@ -57,6 +57,10 @@ pub(crate) enum Format {
     Dot,
     #[value(hide = true)]
     Mermaid,
+    #[value(hide = true)]
+    Github,
+    #[value(hide = true)]
+    Sarif,
 }
 
 #[derive(Debug, Clone, Copy, Default, ValueEnum)]
@@ -87,6 +91,8 @@ pub(crate) enum Command {
     NextId(next_id::Args),
     Mcp(mcp::Args),
     Renumber(renumber::Args),
+    History(history::Args),
+    Migrate(migrate::Args),
     Init(init::Args),
     MergeDriver(merge_driver::Args),
     Completions(completions::Args),
@@ -114,6 +120,8 @@ impl Command {
             Self::NextId(args) => args.run(host),
             Self::Mcp(args) => args.run(host),
             Self::Renumber(args) => args.run(host),
+            Self::History(args) => args.run(host),
+            Self::Migrate(args) => args.run(host),
             Self::Init(args) => args.run(host),
             Self::MergeDriver(args) => args.run(host),
             Self::Completions(args) => args.run(),
@@ -122,9 +130,9 @@ impl Command {
 
     pub(crate) fn check_format(&self, format: Format) -> Result<()> {
         match (self, format) {
-            (_, Format::Text | Format::Json) | (Self::Graph(_), Format::Dot | Format::Mermaid) => {
-                Ok(())
-            }
+            (_, Format::Text | Format::Json)
+            | (Self::Graph(_), Format::Dot | Format::Mermaid)
+            | (Self::Validate(_), Format::Github | Format::Sarif) => Ok(()),
             _ => {
                 let message = format!("this command has no format `{format:?}`").to_lowercase();
                 Err(Error::new(ErrorCode::InvalidInput, message).with_hint("use text or json"))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::text::path;
-use crate::{ClaimState, Document};
+use crate::{ClaimState, Document, PullRequests};
 
 /// Facts from outside the plan files. The core has no clock and no disk, so the host states them.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -17,6 +17,12 @@ pub struct Env {
     pub claims: BTreeMap<String, ClaimState>,
     /// The commits that answer [`Need::Past`], in any order.
     pub past: Vec<PastCommit>,
+    /// The answers to [`Need::Revision`], by the name that it gave.
+    pub revisions: BTreeMap<String, Vec<Document>>,
+    /// The answer to [`Need::Staged`].
+    pub staged: Option<Vec<Document>>,
+    /// The answer to [`Need::PullRequests`].
+    pub pull_requests: Option<PullRequests>,
     /// Other files of the project, by path from its root: the answers to [`Need`]s.
     pub files: BTreeMap<String, HostFile>,
     /// The answer to [`Need::ChangedFiles`], as paths from the project root.
@@ -45,6 +51,12 @@ pub enum Need {
     ReservedIds,
     /// Every commit that added or removed a line with this id, in [`Env::past`].
     Past(String),
+    /// The plan's files as this git revision has them.
+    Revision(String),
+    /// The plan's files as they are staged for the next commit.
+    Staged,
+    /// The pull requests that finished items.
+    PullRequests,
 }
 
 /// The plan files that held some id, changed or not, on either side of one commit.

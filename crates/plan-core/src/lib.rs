@@ -53,6 +53,7 @@ pub mod ops;
 mod render;
 pub mod research;
 mod rules;
+mod snapshot;
 mod syntax;
 mod table;
 #[cfg(test)]
@@ -69,7 +70,9 @@ pub use error::{Error, ErrorCode, Result};
 pub use input::parse as parse_input;
 pub use merge::{MergedFile, merge_file};
 pub use model::EntityType;
+pub use ops::migrate::PullRequests;
 pub use rules::{Rule, Severity, rules};
+pub use snapshot::Snapshot;
 pub use table::{Edit, Operation, Query, Request, Signature, operations};
 pub use text::{decode, revision};
 pub use workspace::Workspace;

@@ -55,6 +55,7 @@ const OPERATIONS: &[Operation] = &[
         "renumber",
         "Changes an id, its file's name and every reference to it.",
     ),
+    Operation::edit::<MigrateInput>("migrate", "Brings an older plan up to today's conventions."),
     Operation::query::<NextIdInput>(
         "next_id",
         "Says which id the next entity of a type would get.",

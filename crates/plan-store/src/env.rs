@@ -6,10 +6,12 @@ use std::io::{BufRead, BufReader};
 use plan_core::{Error, ErrorCode, HostFile, Need, Result, Workspace, limits};
 
 use crate::error::Describe;
+use crate::git::Git;
+use crate::history::pull_requests;
 use crate::layout::{self, Layout};
 use crate::reserved::Reserved;
 use crate::shared::Shared;
-use crate::{claims, past};
+use crate::{claims, past, tree};
 
 /// Today in UTC, as `YYYY-MM-DD`. `SOURCE_DATE_EPOCH` pins it.
 pub fn today() -> String {
@@ -25,6 +27,7 @@ pub(crate) fn supply(
     plan: &mut Workspace,
 ) -> Result<Option<Reserved>> {
     let (layout, mut searched) = (shared.layout, None);
+    let git = || Git::required(&layout.root);
     for need in needs.iter().cloned() {
         let env = plan.env_mut();
         match need {
@@ -39,6 +42,14 @@ pub(crate) fn supply(
                 env.reserved_ids = reserved.ids.clone();
             }
             Need::Past(id) => env.past = past::commits(shared, &id)?,
+            Need::Revision(name) => {
+                let files = tree::committed(&git()?, &layout.config, &name)?;
+                env.revisions.insert(name, files);
+            }
+            Need::Staged => env.staged = Some(tree::staged(&git()?, &layout.config)?),
+            Need::PullRequests => {
+                env.pull_requests = Some(pull_requests::find(&git()?, &layout.config)?)
+            }
             Need::Exists(path) => {
                 let exists = layout.place(&path).is_ok_and(|place| place.exists());
                 env.files.entry(path).or_insert(if exists {

@@ -23,10 +23,34 @@ impl Git {
         Some(Self { top: top.to_owned(), root: root.to_owned() })
     }
 
+    /// The same, for what cannot be done without one.
+    pub(crate) fn required(root: &Path) -> Result<Self> {
+        let message = || format!("{} is not in a git repository", root.display());
+        Self::around(root).ok_or_else(|| Error::new(ErrorCode::InvalidInput, message()))
+    }
+
+    /// A folder of the project, as git takes it.
+    pub(crate) fn pathspec(folder: &str) -> &str {
+        if folder.is_empty() { "." } else { folder }
+    }
+
+    /// Whether a mode is that of a file, and not of a link or a submodule.
+    pub(crate) fn is_file(mode: &str) -> bool {
+        mode.starts_with("100")
+    }
+
+    /// The error for a file whose content a partial clone has not fetched.
+    pub(crate) fn lacks(path: &str) -> Error {
+        Error::new(ErrorCode::Io, format!("this clone lacks a version of {path}"))
+            .with_hint("if it is a partial clone, run `git fetch --refetch --no-filter`")
+    }
+
     /// A git command that takes no optional lock, since reading writes nothing.
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new("git");
         command.current_dir(&self.root).stdin(Stdio::null());
+        // A hook has this set, and git would then take the project root for the top of the tree.
+        command.env_remove("GIT_DIR");
         command.args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.quotePath=false"]);
         command
     }

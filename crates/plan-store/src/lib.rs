@@ -34,6 +34,7 @@ mod commit;
 mod env;
 mod error;
 mod git;
+mod history;
 mod host;
 mod init;
 mod journal;
@@ -47,6 +48,7 @@ mod reserved;
 mod scan;
 mod shared;
 mod table;
+mod tree;
 mod walk;
 
 pub use env::today;
@@ -60,5 +62,6 @@ pub mod ops {
     pub use plan_core::ops::*;
 
     pub use crate::claims::{ClaimInput, ClaimOutput, ReleaseInput, ReleaseOutput};
+    pub use crate::history::{Event, HistoryInput, HistoryOutput};
     pub use crate::init::{Agent, InitInput, InitOutput};
 }

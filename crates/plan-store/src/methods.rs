@@ -56,6 +56,11 @@ impl Project {
         plan_core::Workspace::default().merge(input)
     }
 
+    /// Brings an older plan up to today's conventions. Look at `errors` in the output.
+    pub fn migrate(&self, input: &MigrateInput) -> Result<MigrateOutput> {
+        Ok(self.edit(input)?.output)
+    }
+
     /// The id that the next entity of a type would get.
     pub fn next_id(&self, input: &NextIdInput) -> Result<NextIdOutput> {
         self.query(input)

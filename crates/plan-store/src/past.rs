@@ -15,8 +15,7 @@ const LOG: &str = "log --ignore-missing --all --reflog MERGE_HEAD REBASE_HEAD --
 pub(crate) fn commits(shared: &Shared, id: &str) -> Result<Vec<PastCommit>> {
     let Some(repository) = &shared.repository else { return Ok(Vec::new()) };
     let (git, config) = (&repository.git, &shared.layout.config);
-    let folders: Vec<_> =
-        config.folders().map(|folder| if folder.is_empty() { "." } else { folder }).collect();
+    let folders: Vec<_> = config.folders().map(Git::pathspec).collect();
     // A pattern that matches too much only costs time.
     let pattern = format!("-G{}", id.replace(|c: char| c.is_ascii_punctuation() && c != '-', "."));
     let log = git.run(LOG.split(' ').chain([&*pattern, "--"]).chain(folders.iter().copied()))?;

@@ -26,6 +26,14 @@ const DISK_OPERATIONS: &[(Signature, Run)] = &[
         |project, input| json(project.release(&parse_input(input)?)),
     ),
     (
+        Signature::new::<HistoryInput, HistoryOutput>(
+            "history",
+            "Says what each commit did, to one entity or to all.",
+            false,
+        ),
+        |project, input| json(project.history(&parse_input(input)?)),
+    ),
+    (
         Signature::new::<InitInput, InitOutput>(
             "init",
             "Sets up the folders, agent instructions, the MCP entry and the merge driver.",

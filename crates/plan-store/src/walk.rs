@@ -43,6 +43,11 @@ pub(crate) fn walk(layout: &Layout) -> Result<Vec<Entry>> {
     Ok(walk.found)
 }
 
+/// Whether a file or folder of this name is never looked at.
+pub(crate) fn is_ignored(name: &str) -> bool {
+    name.starts_with('.') || name == "node_modules"
+}
+
 const LEAVES: &str = "the link leads out of the project";
 
 struct Walk<'a> {
@@ -60,7 +65,7 @@ impl Walk<'_> {
             let entry = entry?;
             let name = entry.file_name();
             let shown = name.to_string_lossy();
-            if shown.starts_with('.') || shown == "node_modules" {
+            if is_ignored(&shown) {
                 continue;
             }
             let path = if path.is_empty() { shown.to_string() } else { format!("{path}/{shown}") };

@@ -103,7 +103,7 @@ impl Args {
 }
 
 fn text(done: &InitOutput) -> String {
-    let driver = done.merge_driver_written.then(|| ("set", "git's merge driver, for this clone"));
+    let driver = done.merge_driver_written.then_some(("set", "git's merge driver, for this clone"));
     let created = done.created.iter().map(|path| ("created", path.as_str()));
     let updated = done.updated.iter().map(|path| ("added to", path.as_str()));
     let rows = created

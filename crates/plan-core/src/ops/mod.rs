@@ -12,6 +12,7 @@ mod create;
 mod graph;
 mod list;
 mod merge;
+pub(crate) mod migrate;
 mod next;
 mod next_id;
 mod render;
@@ -34,6 +35,11 @@ pub use create::{CreateInput, CreateOutput, CreatedItem, NewFile, NewItem, NewSt
 pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};
 pub use list::{Filter, ListInput, ListItem, ListOutput};
 pub use merge::{MergeInput, MergeOutput};
+pub use migrate::{
+    FileRename, FilenamesSkipped, FoundPr, MigrateInput, MigrateOutput, Migrated,
+    MigratedDependencies, MigratedFilenames, MigratedPrAttrs, Migration, PassedOver, Retitled,
+    ReverseFlag,
+};
 pub use next::{NextInput, NextItem, NextOutput, NextType, Waiting};
 pub use next_id::{NextIdInput, NextIdOutput};
 pub use render::{RenderInput, RenderOutput};
@@ -59,3 +65,4 @@ pub use validate::{FixInput, Issue, IssueCounts, Repair, ValidateInput, Validate
 
 pub use crate::graph::{Blocker, BlockerState, EdgeKind};
 pub use crate::model::Badge;
+pub use crate::snapshot::{AttributeChange, ChangeKind, EntityChange, ItemAction, ItemChange};

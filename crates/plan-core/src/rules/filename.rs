@@ -30,7 +30,7 @@ pub(super) const MISSING_ID: Rule = Rule::new(
 );
 
 /// The file's stem, if it should start with the id and does not.
-fn misnamed(entity: &Entity) -> Option<&str> {
+pub(crate) fn misnamed(entity: &Entity) -> Option<&str> {
     let stem = path::stem(entity.path());
     let fits =
         stem.strip_prefix(&entity.id).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));

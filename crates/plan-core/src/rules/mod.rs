@@ -27,6 +27,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use broken_reference::{missing_hint, refuses_missing};
+pub(crate) use filename::misnamed;
 pub(crate) use finding::Finding;
 pub(crate) use planned_file::needs;
 

@@ -35,6 +35,8 @@ pub struct InitInput {
     /// Leave `.gitattributes` and git's configuration alone.
     pub no_merge_driver: bool,
     /// The program that git is to run for a merge, before it tries `plan` on its `PATH`.
+    /// JSON cannot name one, since it may come from an agent.
+    #[serde(skip)]
     pub program: Option<String>,
     /// Report what would change, and change nothing.
     pub dry_run: bool,

@@ -1,9 +1,12 @@
+mod ci;
 mod text;
 
-use plan_core::Result;
 use plan_core::ops::{FixInput, ValidateInput};
+use plan_core::{Result, Severity};
 
+use crate::cli::Format;
 use crate::host::Host;
+use crate::output;
 
 /// Check every file and reference
 #[derive(clap::Args)]
@@ -11,12 +14,20 @@ use crate::host::Host;
 Examples:
   plan validate
   plan validate --fix --dry-run
+  plan validate --since origin/main --format github
+  plan validate --format sarif > plan.sarif
 
 Exits with 1 if there is an error. plan.toml can set each rule to error, warning, info or off.")]
 pub(crate) struct Args {
     /// Count warnings as errors
     #[arg(long)]
     strict: bool,
+    /// Report only the issues that the plan did not have at this git revision
+    #[arg(long, value_name = "REV", conflicts_with = "fix")]
+    since: Option<String>,
+    /// Check the files as they are staged for the next commit
+    #[arg(long, conflicts_with = "fix")]
+    staged: bool,
     /// Make the repairs that guess nothing, and report what is left
     #[arg(long)]
     fix: bool,
@@ -39,10 +50,24 @@ impl Args {
         } else {
             let mut input = ValidateInput::default();
             input.strict = self.strict;
+            input.since = self.since;
+            input.staged = self.staged;
             project.validate(&input)?
         };
         let afterword = super::afterword(&[], self.fix && self.dry_run);
-        host.print(&report, |report| text::report(report, project.root(), self.all) + &afterword)?;
+        let prefix = ci::prefix(project.root());
+        let shown =
+            report.issues.iter().filter(|issue| self.all || issue.severity != Severity::Info);
+        match host.options.format {
+            Format::Github => {
+                let annotations: String = shown.map(|issue| ci::github(issue, &prefix)).collect();
+                output::text(&(annotations + &text::summary(&report)))?;
+            }
+            Format::Sarif => output::json(&ci::sarif(&Vec::from_iter(shown), &prefix))?,
+            _ => host.print(&report, |report| {
+                text::report(report, project.root(), self.all) + &afterword
+            })?,
+        }
         Ok(report.exit_code)
     }
 }

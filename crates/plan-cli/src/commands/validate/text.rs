@@ -41,7 +41,7 @@ pub(super) fn report(report: &ValidateOutput, root: &Path, all: bool) -> String 
     format!("{}\n{}\n", text, summary(report)).trim_start_matches('\n').to_owned()
 }
 
-fn summary(report: &ValidateOutput) -> String {
+pub(super) fn summary(report: &ValidateOutput) -> String {
     let counts = report.counts;
     let entities = if report.scanned == 1 {
         "1 entity".into()
@@ -57,6 +57,9 @@ fn summary(report: &ValidateOutput) -> String {
         count(counts.warnings, "warning"),
         counts.info
     );
+    if let Some(known) = report.known {
+        text += &format!(" that are new; {known} there before");
+    }
     let is_fixable = |issue: &&Issue| {
         plan_core::rules().iter().any(|rule| rule.name() == issue.rule && rule.is_fixable())
     };

@@ -1,5 +1,7 @@
 //! `validate`, with and without its repairs.
 
+mod since;
+
 use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
@@ -8,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::edit::Batch;
 use crate::rules::{Finding, Rule, needs, rules};
 use crate::text::lines;
-use crate::{Edit, Edited, Need, Query, Result, Severity, Workspace};
+use crate::{Document, Edit, Edited, Error, Need, Query, Result, Severity, Workspace};
 
 /// Asks what is wrong with the plan.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -16,6 +18,10 @@ use crate::{Edit, Edited, Need, Query, Result, Severity, Workspace};
 pub struct ValidateInput {
     /// Count warnings as errors.
     pub strict: bool,
+    /// Report only the issues that the plan did not have at this git revision.
+    pub since: Option<String>,
+    /// Check the files as they are staged for the next commit.
+    pub staged: bool,
 }
 
 /// Asks for the safe repairs, and for what is wrong after them. In JSON this is `validate` with `fix`.
@@ -36,6 +42,11 @@ pub(crate) struct ValidateCall {
     /// Count warnings as errors.
     #[serde(default)]
     strict: bool,
+    /// Report only the issues that the plan did not have at this git revision.
+    since: Option<String>,
+    /// Check the files as they are staged for the next commit.
+    #[serde(default)]
+    staged: bool,
     /// Make the repairs that guess nothing, and report what is left.
     #[serde(default)]
     fix: bool,
@@ -57,6 +68,9 @@ pub struct ValidateOutput {
     pub counts: IssueCounts,
     /// 1 if there is an error, and otherwise 0.
     pub exit_code: u8,
+    /// With `since`: how many issues are left out because they were there before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known: Option<usize>,
     /// The repairs, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fixed: Option<Vec<Repair>>,
@@ -125,10 +139,36 @@ impl Query for ValidateInput {
     type Output = ValidateOutput;
 
     fn needs(&self, plan: &Workspace) -> Vec<Need> {
-        needs(plan)
+        let versions = self
+            .since
+            .clone()
+            .map(Need::Revision)
+            .into_iter()
+            .chain(self.staged.then_some(Need::Staged));
+        versions.chain(needs(plan)).collect()
     }
 
     fn run(&self, plan: &Workspace) -> Result<ValidateOutput> {
+        let version = |documents: Option<&Vec<Document>>| -> Result<_> {
+            let no_git =
+                || Error::invalid("`since` and `staged` need a folder in a git repository");
+            let mut version = Workspace::new(
+                plan.config().clone(),
+                documents.ok_or_else(no_git)?.iter().cloned(),
+            );
+            version.env_mut().files = plan.env().files.clone();
+            Ok(self.check(&version))
+        };
+        let now = if self.staged { version(plan.env().staged.as_ref())? } else { self.check(plan) };
+        Ok(match &self.since {
+            Some(revision) => now.without(&version(plan.env().revisions.get(revision))?.issues),
+            None => now,
+        })
+    }
+}
+
+impl ValidateInput {
+    fn check(&self, plan: &Workspace) -> ValidateOutput {
         let mut issues = Vec::new();
         for rule in rules() {
             let severity = match rule.severity(plan) {
@@ -143,7 +183,7 @@ impl Query for ValidateInput {
         issues.sort_by(|a, b| {
             (a.severity, &a.path, a.line, a.column).cmp(&(b.severity, &b.path, b.line, b.column))
         });
-        Ok(ValidateOutput::new(plan.linked().entities().len(), issues))
+        ValidateOutput::new(plan.linked().entities().len(), issues)
     }
 }
 
@@ -172,8 +212,15 @@ impl Edit for FixInput {
             }
         }
         let checked = batch.finish()?;
-        let left = ValidateInput { strict: self.strict }.run(&checked.after)?;
+        let left =
+            ValidateInput { strict: self.strict, ..ValidateInput::default() }.check(&checked.after);
         Ok(Edited::new(ValidateOutput { fixed: Some(fixed), ..left }, checked.changes))
+    }
+}
+
+impl ValidateCall {
+    fn query(&self) -> ValidateInput {
+        ValidateInput { strict: self.strict, since: self.since.clone(), staged: self.staged }
     }
 }
 
@@ -185,14 +232,17 @@ impl Edit for ValidateCall {
     }
 
     fn needs(&self, plan: &Workspace) -> Vec<Need> {
-        needs(plan)
+        self.query().needs(plan)
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<ValidateOutput>> {
-        let Self { strict, fix, dry_run } = *self;
+        let Self { strict, fix, dry_run, .. } = *self;
         match fix {
+            true if self.since.is_some() || self.staged => {
+                Err(Error::invalid("`fix` goes with neither `since` nor `staged`"))
+            }
             true => FixInput { strict, dry_run }.run(plan),
-            false => Ok(Edited::new(ValidateInput { strict }.run(plan)?, Vec::new())),
+            false => Ok(Edited::new(self.query().run(plan)?, Vec::new())),
         }
     }
 }
@@ -217,7 +267,14 @@ impl ValidateOutput {
             warnings: count(Severity::Warning),
             info: count(Severity::Info),
         };
-        Self { scanned, issues, counts, exit_code: u8::from(counts.errors > 0), fixed: None }
+        Self {
+            scanned,
+            issues,
+            counts,
+            exit_code: u8::from(counts.errors > 0),
+            known: None,
+            fixed: None,
+        }
     }
 }
 

@@ -1,0 +1,70 @@
+//! Issues in the formats that CI systems put beside the changed lines.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use plan_core::Severity;
+use plan_core::ops::Issue;
+use serde_json::{Value, json};
+
+/// What stands before a path from the project root, to make it one from the top of the repository.
+pub(super) fn prefix(root: &Path) -> String {
+    let top = root.ancestors().find(|folder| folder.join(".git").exists());
+    let within = top.and_then(|top| root.strip_prefix(top).ok()).into_iter().flatten();
+    within.map(|part| format!("{}/", part.to_string_lossy())).collect()
+}
+
+/// A workflow command of GitHub Actions.
+pub(super) fn github(issue: &Issue, prefix: &str) -> String {
+    let Issue { rule, line, column, end_column, .. } = issue;
+    let level = level(issue.severity, "notice");
+    let file = escape(&format!("{prefix}{}", issue.path), |c| c.is_control() || "%:,".contains(c));
+    let message =
+        escape(&format!("{}\n{}", issue.message, issue.hint), |c| c.is_control() || c == '%');
+    format!(
+        "::{level} file={file},line={line},endLine={line},col={column},endColumn={end_column},title={rule}::{message}\n"
+    )
+}
+
+/// SARIF 2.1.0.
+pub(super) fn sarif(issues: &[&Issue], prefix: &str) -> Value {
+    let used: BTreeSet<_> = issues.iter().map(|issue| issue.rule.as_str()).collect();
+    let rules = plan_core::rules().iter().filter(|rule| used.contains(rule.name())).map(|rule| {
+        json!({
+            "id": rule.name(),
+            "shortDescription": { "text": rule.summary() },
+            "defaultConfiguration": { "level": level(rule.default_severity(), "note") },
+        })
+    });
+    let results = issues.iter().map(|issue| {
+        let uri = escape(&format!("{prefix}{}", issue.path), |c| !c.is_ascii_alphanumeric() && !"/-._~".contains(c));
+        json!({
+            "ruleId": issue.rule,
+            "level": level(issue.severity, "note"),
+            "message": { "text": format!("{}; {}", issue.message, issue.hint) },
+            "locations": [{ "physicalLocation": {
+                "artifactLocation": { "uri": uri, "uriBaseId": "%SRCROOT%" },
+                "region": { "startLine": issue.line, "startColumn": issue.column, "endColumn": issue.end_column },
+            } }],
+        })
+    });
+    let driver = json!({ "name": "plangraph", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules) });
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": Vec::from_iter(results) }],
+    })
+}
+
+fn level(severity: Severity, info: &str) -> &str {
+    if severity == Severity::Info { info } else { severity.as_str() }
+}
+
+/// Both formats write a character that they cannot hold as `%` and its bytes.
+fn escape(text: &str, is_special: impl Fn(char) -> bool) -> String {
+    let character = |c: char| match is_special(c) {
+        true => c.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
+        false => c.to_string(),
+    };
+    text.chars().map(character).collect()
+}

@@ -1,0 +1,87 @@
+//! Fills in `pr` on finished items.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Migrated, PassedOver};
+use crate::edit::Batch;
+use crate::model::vocabulary::is_pull_request;
+use crate::{Edited, Error, Result, Workspace};
+
+/// What git's history says about pull requests: the answer to [`Need::PullRequests`](crate::Need::PullRequests).
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PullRequests {
+    /// Where they were made, as `org/repo`.
+    pub repository: Option<String>,
+    /// By id, the one that brought the commit that last finished the item.
+    pub numbers: BTreeMap<String, u64>,
+}
+
+/// The finished items that have no `pr`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct MigratedPrAttrs {
+    /// The repository, as `org/repo`.
+    pub repo_slug: Option<String>,
+    /// Those whose pull request was found.
+    pub resolved: Vec<FoundPr>,
+    /// The same, if they were changed.
+    pub applied: Vec<FoundPr>,
+    /// Those whose file cannot be changed.
+    pub skipped: Vec<PassedOver>,
+    /// Those for which none was found.
+    pub unresolved: Vec<PassedOver>,
+}
+
+/// An item with its pull request.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FoundPr {
+    /// Its id.
+    pub id: String,
+    /// Its file, from the folder that it was found in.
+    pub file: String,
+    /// As `org/repo#12`.
+    pub pr: String,
+}
+
+pub(super) fn migrate(plan: &Workspace, apply: bool) -> Result<Edited<Migrated>> {
+    let known = plan.env().pull_requests.as_ref();
+    let known =
+        known.ok_or_else(|| Error::invalid("`pr-attrs` needs a folder in a git repository"))?;
+    let repository = known.repository.clone().filter(|name| is_pull_request(&format!("{name}#1")));
+    let mut report =
+        MigratedPrAttrs { repo_slug: repository.clone(), ..MigratedPrAttrs::default() };
+    let mut batch = Batch::new(plan);
+    let entities = plan.linked().entities().map(|(_, entity)| entity);
+    for entity in entities.filter(|e| e.kind.is_task() && e.is_achieved() && e.get("pr").is_none())
+    {
+        let pr = match (&repository, known.numbers.get(&entity.id)) {
+            (None, _) => Err("the remote `origin` names no org/repo"),
+            (_, None) => Err("no pull request brought the commit that finished it"),
+            (Some(repository), Some(number)) => Ok(format!("{repository}#{number}")),
+        };
+        let set = |pr: String| {
+            plan.find(&entity.id)
+                .and_then(|_| batch.edit(entity, |draft| draft.set("pr", Some(&pr))))
+                .map(|()| pr)
+        };
+        match pr.map(set) {
+            Ok(Ok(pr)) => report.resolved.push(FoundPr {
+                id: entity.id.clone(),
+                file: plan.file(entity.path()),
+                pr,
+            }),
+            Ok(Err(error)) => report.skipped.push(PassedOver::new(plan, entity, error.message)),
+            Err(reason) => report.unresolved.push(PassedOver::new(plan, entity, reason)),
+        }
+    }
+    if apply {
+        report.applied = report.resolved.clone();
+    }
+    Ok(Edited::new(Migrated::PrAttrs(report), batch.finish()?.changes))
+}

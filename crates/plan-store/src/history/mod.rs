@@ -1,0 +1,207 @@
+//! `history`: what each commit did to each entity.
+
+mod log;
+pub(crate) mod pull_requests;
+mod since;
+
+use std::collections::{BTreeSet, HashMap};
+
+use plan_core::ops::{ChangeKind, EntityChange, ShowInput};
+use plan_core::{Config, EntityType, Result, Snapshot};
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::git::Git;
+use crate::shared::Blobs;
+use crate::{Project, today};
+use log::{Commit, File};
+
+const DEFAULT_LIMIT: usize = 20;
+
+/// Asks what has happened, to one entity or to all.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct HistoryInput {
+    /// Only this entity, which may have been deleted.
+    pub id: Option<String>,
+    /// Only since then: `7d`, `2w`, `3m`, `1y` or a date.
+    pub since: Option<String>,
+    /// Only entities of these types, separated by commas.
+    #[serde(rename = "type")]
+    pub types: Option<String>,
+    /// Only commits whose author has this in their name or address.
+    pub author: Option<String>,
+    /// Only events that gave an entity this status.
+    pub status: Option<String>,
+    /// Include edits of prose alone. With an id they always are.
+    pub all: bool,
+    /// The most events to give. Without an id the default is 20.
+    pub limit: Option<usize>,
+    /// How many events to skip.
+    pub offset: usize,
+}
+
+/// What has happened.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct HistoryOutput {
+    /// The id that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// Newest first.
+    pub events: Vec<Event>,
+    /// How many there are on all pages.
+    pub total: usize,
+    /// The `offset` that gives the next page, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+    /// Whether the clone is shallow, so that its oldest commit seems to create everything.
+    pub shallow: bool,
+}
+
+/// What one commit did to one entity.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Event {
+    /// What it did.
+    #[serde(flatten)]
+    pub change: EntityChange,
+    /// The commit.
+    pub hash: String,
+    /// Its first seven digits.
+    pub short_hash: String,
+    /// When it was written, in ISO 8601.
+    pub date: String,
+    /// Who wrote it.
+    pub author: String,
+    /// Its subject.
+    pub message: String,
+}
+
+impl Project {
+    /// What the commits of this branch did, to one entity or to all.
+    pub fn history(&self, input: &HistoryInput) -> Result<HistoryOutput> {
+        let since = input.since.as_deref().map(|text| since::parse(text, &today())).transpose()?;
+        let types =
+            input.types.iter().flat_map(|list| list.split(',')).map(|name| name.trim().parse());
+        let types: Vec<EntityType> = types.collect::<Result<_>>()?;
+        let author = input.author.as_deref().unwrap_or_default().to_lowercase();
+
+        let (git, config) = (Git::required(self.root())?, self.layout()?.config);
+        let commits = log::commits(&git, &config)?;
+        let mut changes = changes(&git, &config, &commits)?;
+        if let Some(id) = &input.id {
+            changes.retain(|(_, change)| change.id == *id);
+            if changes.is_empty() {
+                // It is either not committed yet, or unknown.
+                self.show(&ShowInput::new(id))?;
+            }
+        }
+        changes.retain(|(commit, change)| {
+            since.is_none_or(|since| commit.time >= since)
+                && (types.is_empty() || types.contains(&change.entity_type))
+                && [&commit.author, &commit.email]
+                    .iter()
+                    .any(|name| name.to_lowercase().contains(&author))
+                && input.status.as_ref().is_none_or(|status| {
+                    sets_status(change) && change.status.eq_ignore_ascii_case(status)
+                })
+                && (input.all || input.id.is_some() || change.kind != ChangeKind::Content)
+        });
+
+        let (total, limit) = (
+            changes.len(),
+            input.limit.unwrap_or(input.id.as_ref().map_or(DEFAULT_LIMIT, |_| usize::MAX)),
+        );
+        let page = changes.into_iter().skip(input.offset).take(limit);
+        Ok(HistoryOutput {
+            id: input.id.clone(),
+            events: page.map(|(commit, change)| Event::new(commit, change)).collect(),
+            total,
+            next_offset: Some(input.offset.saturating_add(limit)).filter(|&next| next < total),
+            shallow: git.run(["rev-parse", "--is-shallow-repository"])?.starts_with(b"true"),
+        })
+    }
+}
+
+impl Event {
+    fn new(commit: &Commit, change: EntityChange) -> Self {
+        Self {
+            change,
+            hash: commit.hash.clone(),
+            short_hash: commit.hash.chars().take(7).collect(),
+            date: commit.date.clone(),
+            author: commit.author.clone(),
+            message: commit.subject.clone(),
+        }
+    }
+}
+
+fn sets_status(change: &EntityChange) -> bool {
+    change.kind == ChangeKind::Created
+        || change.attribute_changes.iter().any(|changed| changed.field == "status")
+}
+
+/// Every change in the order of `commits`, under the latest id of its entity.
+fn changes<'a>(
+    git: &Git,
+    config: &Config,
+    commits: &'a [Commit],
+) -> Result<Vec<(&'a Commit, EntityChange)>> {
+    let snapshots = snapshots(git, config, commits)?;
+    let compare = |commit: &'a Commit| {
+        let [before, after] = [&commit.before, &commit.after]
+            .map(|files| files.iter().filter_map(|file| snapshots.get(file)).collect::<Vec<_>>());
+        Snapshot::compare(config, &before, &after).into_iter().map(move |change| (commit, change))
+    };
+    let mut changes: Vec<_> = commits.par_iter().flat_map_iter(compare).collect();
+
+    // An id and a path together tell one entity from another that had the same id. All moves are
+    // noted first, since another branch may go on using the old name after one.
+    let mut latest: HashMap<(String, String), String> = HashMap::new();
+    let name = |change: &EntityChange| (change.id.clone(), change.path.clone());
+    for (_, change) in &changes {
+        let id = latest.entry(name(change)).or_insert_with(|| change.id.clone()).clone();
+        if change.previous_id.is_some() || change.previous_path.is_some() {
+            let old_id = change.previous_id.as_ref().unwrap_or(&change.id);
+            let old_path = change.previous_path.as_ref().unwrap_or(&change.path);
+            latest.insert((old_id.clone(), old_path.clone()), id);
+        }
+    }
+    for (_, change) in &mut changes {
+        change.id.clone_from(&latest[&name(change)]);
+    }
+    Ok(changes)
+}
+
+/// Each version of each file is read once, and only its summary is kept.
+fn snapshots<'a>(
+    git: &Git,
+    config: &Config,
+    commits: &'a [Commit],
+) -> Result<HashMap<&'a File, Snapshot>> {
+    // Below this, one more git process costs more than it saves.
+    const LEAST_PER_THREAD: usize = 200;
+    let files: BTreeSet<_> =
+        commits.iter().flat_map(|commit| commit.before.iter().chain(&commit.after)).collect();
+    let files = Vec::from_iter(files);
+    // The plan folder may have been anywhere.
+    let anywhere = config.clone().with_dir("")?;
+    let read = |files: &[&'a File]| {
+        let (mut here, mut elsewhere) = (Blobs::new(git, config), Blobs::new(git, &anywhere));
+        let snapshot = |&file: &&'a File| {
+            let blobs = if config.reads(&file.path) { &mut here } else { &mut elsewhere };
+            let document =
+                blobs.named(&file.blob, &file.path)?.ok_or_else(|| Git::lacks(&file.path))?;
+            Ok((file, Snapshot::of(&document)))
+        };
+        files.iter().map(snapshot).collect::<Result<Vec<_>>>()
+    };
+    let share = files.len().div_ceil(rayon::current_num_threads()).max(LEAST_PER_THREAD);
+    let parts: Vec<_> = files.par_chunks(share).map(read).collect::<Result<_>>()?;
+    Ok(parts.into_iter().flatten().collect())
+}

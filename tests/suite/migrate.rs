@@ -1,0 +1,46 @@
+//! `plan migrate`, where it needs git.
+
+use plan_tests::{Sandbox, column, work};
+
+#[test]
+fn filenames_are_shown_first_and_then_moved_in_git() {
+    let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", ""))]);
+    project.run(&["migrate", "filenames", "--apply", "--git"]).exits(2);
+    project.git(&["init"]);
+    project.commit("start");
+    assert_eq!(project.json(&["migrate", "filenames", "--git"])["mode"], "dry-run");
+    project.run(&["migrate", "filenames", "--apply", "--dry-run"]).exits(2);
+    assert_eq!(project.git(&["status", "--porcelain"]), "");
+    project.json(&["migrate", "filenames", "--apply", "--git"]);
+    assert_eq!(project.git(&["status", "--porcelain"]), "R  plan/a.md -> plan/WORK-001-a.md\n");
+}
+
+#[test]
+fn an_item_gets_the_pull_request_that_finished_it() {
+    let project = Sandbox::empty();
+    for id in ["WORK-001", "WORK-002", "WORK-003"] {
+        project.write(&format!("plan/{id}.md"), work(id, r#"status="ready""#, ""));
+    }
+    let finish = |id, message| {
+        project.json(&["update", id, "--status", "done"]);
+        project.commit(message);
+    };
+    project.git(&["init", "-b", "main"]);
+    project.commit("start");
+    project.git(&["switch", "-c", "side"]);
+    finish("WORK-001", "on a branch");
+    project.git(&["switch", "main"]);
+    finish("WORK-002", "pushed straight to main");
+    project.git(&["merge", "side", "-m", "Merge pull request #7 from org/side"]);
+    finish("WORK-003", "Squashed (#8)");
+    assert!(project.json(&["migrate", "pr-attrs"])["repoSlug"].is_null());
+
+    project.git(&["remote", "add", "origin", "git@example.com:org/repo.git"]);
+    let report = project.json(&["migrate", "pr-attrs", "--apply"]);
+    assert_eq!(column(&report["applied"], "pr"), ["org/repo#7", "org/repo#8"]);
+    assert_eq!(column(&report["unresolved"], "id"), ["WORK-002"]);
+    assert_eq!(
+        project.read("plan/WORK-001.md"),
+        work("WORK-001", r#"status="done" pr="org/repo#7""#, "")
+    );
+}
