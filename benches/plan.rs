@@ -3,7 +3,7 @@
 use std::fs;
 
 use criterion::Criterion;
-use plan_core::ops::{ContextInput, UpdateInput, ValidateInput};
+use plan_core::ops::{ContextInput, RenderInput, UpdateInput, ValidateInput};
 use plan_core::{Edit, Workspace};
 use plan_store::Project;
 
@@ -36,6 +36,8 @@ fn in_memory(criterion: &mut Criterion, files: &[(String, String)]) {
     criterion.bench_function("memory/validate", |b| b.iter(|| plan.validate(&validate).unwrap()));
     criterion.bench_function("memory/context", |b| b.iter(|| plan.context(&context).unwrap()));
     criterion.bench_function("memory/update", |b| b.iter(|| update.run(&plan).unwrap()));
+    let render = RenderInput::new("WORK-400");
+    criterion.bench_function("memory/render", |b| b.iter(|| plan.render(&render).unwrap()));
     let (path, text) = &files[files.len() - 1];
     criterion.bench_function("memory/replace one file and validate", |b| {
         b.iter(|| {

@@ -57,7 +57,7 @@ for (const [name, options] of Object.entries({
 
 test("status, brief, boxes and tables make sense without sight or a mouse", async () => {
   const { page } = await open();
-  assert.equal(await page.textContent(".pg-status"), "Status of Queue offline progress: in-progress");
+  assert.equal(await page.textContent(".pg-status .pg-badge"), "Status of Queue offline progress: in-progress");
 
   const summary = page.locator("details[open] > summary");
   const marker = await summary.evaluate((element) => {

@@ -12,5 +12,6 @@ mod manual;
 mod merging;
 mod migrate;
 mod output;
+mod plans;
 mod reading;
 mod writing;

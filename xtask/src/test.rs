@@ -63,6 +63,12 @@ const STEPS: &[Step] = &[
         run: || codegen::run(true),
     },
     Step {
+        name: "render",
+        about: "a rendered plan in Chromium: axe-core, keyboard, copy and print",
+        needs: &[npm, chromium, plan],
+        run: || node_test("tests/js/render.test.js"),
+    },
+    Step {
         name: "c",
         about: "the C library: valgrind, as C and as C++, and the conformance suite",
         needs: &[c_tools, package::c],

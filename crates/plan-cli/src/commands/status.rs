@@ -86,6 +86,9 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
             item.title.clone(),
         ]
     });
+    let plans = status.plans.iter().map(|plan| {
+        [id(&plan.id), style::state(&plan.status), fraction(plan.steps), plan.title.clone()]
+    });
     let text = [
         section("Milestones", &milestones),
         section("In progress", &table("  ", in_progress)),
@@ -93,6 +96,7 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
         section("Finished, not merged here", &claim::finished(&status.finished)),
         section(&ready_heading, &table("  ", ready)),
         section("Blocked", &table("  ", blocked)),
+        section("Plans", &table("  ", plans)),
         section("Recently finished", &table("  ", done)),
         section("Totals", &table("  ", counts)),
         section("Needs attention", &attention(status)),

@@ -65,6 +65,9 @@ fn read_markdown(source: &Arc<Source>, brief_file: Option<&str>) -> Reading {
             Some(file) => research::brief::read(source, &outline, file),
             None => plan::read(source, &outline).unwrap_or_else(|| markdoc::read(source, &outline)),
         };
+        if reading.entities.is_empty() {
+            reading.problems.extend(plan::near_miss(text));
+        }
         excess = bounds::of_outline(&outline)
             .or_else(|| reading.entities.iter().find_map(|entity| bounds::of_entity(entity)));
     }

@@ -14,6 +14,7 @@ pub(crate) enum ProblemKind {
     ConflictMarkersInCode,
     MalformedTag,
     MalformedFrontMatter,
+    MalformedPlanHeading,
     MissingClosingTag,
     ExtraEntity,
     UnclosedFence,

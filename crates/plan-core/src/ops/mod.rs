@@ -56,8 +56,8 @@ pub use show::{
     Criterion, Dependency, Direction, Entity, Link, PlannedFile, Progress, ShowInput, Step, Summary,
 };
 pub use status::{
-    BlockedItem, Counts, DoneItem, InProgressItem, MilestoneProgress, ReadyItem, SpecRollup,
-    StatusInput, StatusOutput, StatusWarning, TypeCount,
+    BlockedItem, Counts, DoneItem, InProgressItem, MilestoneProgress, PlanProgress, ReadyItem,
+    SpecRollup, StatusInput, StatusOutput, StatusWarning, TypeCount,
 };
 pub use update::{Unmatched, UnmatchedReason, UpdateInput, UpdateOutput};
 pub(crate) use validate::ValidateCall;

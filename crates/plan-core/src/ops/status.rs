@@ -36,6 +36,8 @@ pub struct StatusOutput {
     pub milestones: Vec<MilestoneProgress>,
     /// How many entities have each status.
     pub counts: Counts,
+    /// The implementation plans that are not completed.
+    pub plans: Vec<PlanProgress>,
     /// What is being worked on.
     pub in_progress: Vec<InProgressItem>,
     /// Who holds what, in any worktree of the clone.
@@ -98,6 +100,32 @@ pub struct TypeCount {
     pub total: usize,
     /// For each status in use.
     pub by_status: BTreeMap<String, usize>,
+}
+
+/// How far along an implementation plan is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlanProgress {
+    /// Its id.
+    pub id: String,
+    /// Its title, or else its id.
+    pub title: String,
+    /// Its status.
+    pub status: String,
+    /// How many of its steps are ticked.
+    pub steps: Progress,
+}
+
+impl PlanProgress {
+    fn of(entity: &Entity) -> Option<Self> {
+        let done = entity.steps.iter().filter(|step| step.done).count();
+        (entity.kind == EntityType::Plan && !entity.is_achieved()).then(|| Self {
+            id: entity.id.clone(),
+            title: entity.label().to_owned(),
+            status: entity.status().to_owned(),
+            steps: Progress { done, total: entity.steps.len() },
+        })
+    }
 }
 
 /// An item being worked on.
@@ -241,6 +269,7 @@ impl Query for StatusInput {
                 bugs: count(EntityType::Bug),
                 decisions: count(EntityType::Decision),
             },
+            plans: graph.entities().filter_map(|(_, entity)| PlanProgress::of(entity)).collect(),
             in_progress: graph
                 .entities()
                 .filter_map(|(_, entity)| in_progress(plan, entity))

@@ -89,7 +89,8 @@ impl Article<'_> {
         };
         let (start, end) = self.entity_link(target, in_link);
         // Every mention repeats the title, so one that fills a page must not fill a thousand.
-        let title = label.or(target.title.as_deref()).filter(|title| *title != id).map(shortened);
+        let title = label.or_else(|| Some(without_id(target.title.as_deref()?, id)));
+        let title = title.filter(|title| !title.is_empty()).map(shortened);
         format!("{start}{name}{}{end}", title.map(|title| format!(" {title}")).unwrap_or_default())
     }
 
@@ -183,6 +184,13 @@ fn is_label(html: &str) -> bool {
     next_tag(html).is_some_and(|(text, tag, after)| {
         tag == "</strong>" && (text.ends_with(':') || after.starts_with(':'))
     })
+}
+
+/// A title such as "v1.0 — First release" without the id, which is shown before it anyway.
+fn without_id<'a>(title: &'a str, id: &str) -> &'a str {
+    let rest =
+        title.strip_prefix(id).filter(|rest| rest.is_empty() || rest.starts_with([' ', ':']));
+    rest.map_or(title, |rest| rest.trim_start_matches([' ', ':', '-', '–', '—']))
 }
 
 /// Escaped, and cut to the length of a long title.

@@ -40,16 +40,15 @@ impl Article<'_> {
             format!("<div><dt>{}</dt><dd>{value}</dd></div>\n", escape(name))
         };
         let facts = entity.attributes.iter().filter(is_fact).map(|a| fact(&a.name, self.value(a)));
-        let facts: String = facts
-            .chain([fact(
-                "file",
-                format!("<span class=\"pg-id\">{}</span>", escape(entity.path())),
-            )])
-            .collect();
+        let facts = match facts.collect::<String>() {
+            none if none.is_empty() => none,
+            facts => format!("<dl class=\"pg-facts\">\n{facts}</dl>\n"),
+        };
+        let path = escape(entity.path());
         self.out.push_str(&format!(
             "<header>\n<p class=\"pg-kind\">{kind} <span class=\"pg-id\">{id}</span></p>\n\
-             <h1>{title}</h1>\n<p class=\"pg-status\">{status}</p>\n\
-             <dl class=\"pg-facts\">\n{facts}</dl>\n</header>\n"
+             <h1>{title}</h1>\n<div class=\"pg-status\">{status} <p class=\"pg-id\">{path}</p></div>\n\
+             {facts}</header>\n"
         ));
     }
 

@@ -66,6 +66,15 @@ fn a_reference_is_a_titled_link_or_label() {
 }
 
 #[test]
+fn an_id_is_not_said_twice() {
+    let mut plan = workspace(&[item("WORK-001", "milestone='v1'", "")]);
+    plan.set_file("plan/v1.md", "{% milestone name='v1' %}\n# v1 — First\n{% /milestone %}")
+        .unwrap();
+    let page = call(&mut plan, "render", json!({ "id": "WORK-001" }));
+    assert!(page["html"].as_str().unwrap().contains(">v1</span> First</span>"));
+}
+
+#[test]
 fn a_link_leads_to_an_entity_or_the_web_or_nowhere() {
     let html = plan(
         "[a](../../plan/SPEC-001-a.md) [b][far] [c](../../README.md) [d](#top) ![e](https://example.com/e.png)\n\

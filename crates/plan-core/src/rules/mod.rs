@@ -106,6 +106,7 @@ static RULES: &[Rule] = &[
     missing_section::RULE,
     no_milestone::RULE,
     complete_milestone_open_item::RULE,
+    reading::MALFORMED_PLAN_HEADING,
     reading::MALFORMED_FRONT_MATTER,
     bad_value::IN_PLAN,
     step_without_verify::RULE,

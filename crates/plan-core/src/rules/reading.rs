@@ -73,6 +73,13 @@ pub(super) const MALFORMED_TAG: Rule = Rule::new(
     |plan| met(plan, Kind::MalformedTag),
 );
 
+pub(super) const MALFORMED_PLAN_HEADING: Rule = Rule::new(
+    "malformed-plan-heading",
+    Warning,
+    "A file is not read as a plan, because no plain space follows the `#` of its title.",
+    |plan| met(plan, Kind::MalformedPlanHeading),
+);
+
 pub(super) const MALFORMED_FRONT_MATTER: Rule = Rule::new(
     "malformed-front-matter",
     Warning,

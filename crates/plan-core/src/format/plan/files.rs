@@ -64,6 +64,10 @@ fn entry(text: &str, lead: Span) -> Option<(Span, Option<Badge>, usize)> {
     if let Some(destination) = rest.strip_prefix("](") {
         rest = destination.split_once(')')?.1.trim_start_matches('*');
     }
+    // Several files in one item are left as their writer put them.
+    if rest.starts_with(',') {
+        return None;
+    }
     let (badge, rest) = badge(rest);
     let path = &text[name.clone()];
     let is_path = opening.ends_with('`') || badge.is_some() || path.contains(['/', '.']);
@@ -94,6 +98,10 @@ fn badge(rest: &str) -> (Option<Badge>, &str) {
     let word = marked.trim_start_matches(['(', '[', '*', '_', '`']);
     let after = word.trim_start_matches(char::is_alphabetic);
     let closed = after.trim_start_matches([')', ']', '*', '_', '`']);
+    // With more in its brackets, as in `(modified, a little)`, all of that is the note as well.
+    if marked.starts_with('(') && after.starts_with([',', ';']) {
+        return (Badge::named(&word[..word.len() - after.len()]), rest);
+    }
     let is_enclosed = word.len() < marked.len() && closed.len() < after.len();
     match Badge::named(&word[..word.len() - after.len()]).filter(|_| is_enclosed) {
         Some(badge) => (Some(badge), closed),

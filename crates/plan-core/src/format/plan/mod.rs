@@ -16,7 +16,7 @@ pub(crate) use write::new_file;
 
 use self::front_matter::FrontMatter;
 use super::{Reading, body, bounds, markdoc};
-use crate::model::{Criterion, Entity, EntityType, FileLink, Known};
+use crate::model::{Criterion, Entity, EntityType, FileLink, Known, Problem, ProblemKind};
 use crate::syntax::inline::heading_text;
 use crate::syntax::{Item, Outline};
 use crate::text::{Source, Span, lines, path};
@@ -75,6 +75,21 @@ pub(super) fn read(source: &Arc<Source>, whole: &Outline) -> Option<Reading> {
         reading.refuse(problem);
     }
     Some(reading)
+}
+
+/// A file that is read as nothing, only because its `# Plan:` lacks the plain space that makes a heading.
+pub(super) fn near_miss(text: &str) -> Option<Problem> {
+    let start = FrontMatter::find(text).map_or(0, |front| front.span.end);
+    let line =
+        lines::spans(text, start..text.len()).find(|line| !text[line.clone()].trim().is_empty())?;
+    let after = text[line.clone()].strip_prefix('#')?;
+    (!after.starts_with(lines::BLANK) && after.trim_start().starts_with(PREFIX)).then(|| {
+        ProblemKind::MalformedPlanHeading.at(
+            line,
+            "this is no heading, so the file is not read as a plan",
+            "put a plain space after the `#`, and not a no-break one",
+        )
+    })
 }
 
 /// The outline of a plan's own prose, which starts at `start`, and the research briefs left out of it.
