@@ -1,9 +1,11 @@
 //! The top of an article: title, status, attributes and progress.
 
+use std::collections::HashSet;
+
 use super::Article;
 use super::html::escape;
 use crate::EntityType;
-use crate::model::{Attribute, Entity};
+use crate::model::{Attribute, Entity, vocabulary};
 
 /// An entity's status. `lead` is said before it by a screen reader, and not shown.
 pub(super) fn badge(entity: &Entity, lead: &str) -> String {
@@ -54,11 +56,19 @@ impl Article<'_> {
 
     /// The entities that an attribute names, or else its text.
     fn value(&self, attribute: &Attribute) -> String {
-        let references = &self.entity.references;
-        let first = references.partition_point(|r| r.span.start < attribute.span.start);
-        let named = references[first..].iter().take_while(|r| r.span.start < attribute.span.end);
-        let links: Vec<_> = named.map(|r| self.reference(&r.target, None, false)).collect();
-        if links.is_empty() { escape(&attribute.value) } else { links.join("<br>") }
+        let Attribute { name, value, .. } = attribute;
+        if !["source", "supersedes", "milestone", "research", "task"].contains(&name.as_str()) {
+            return escape(value);
+        }
+        let targets: HashSet<_> = self.entity.references.iter().map(|r| &*r.target).collect();
+        let draw = |id: &str| match targets.contains(id) {
+            true => self.reference(id, None, false),
+            false => escape(id),
+        };
+        match targets.contains(value.trim()) {
+            true => draw(value.trim()),
+            false => vocabulary::entries(value).map(draw).collect::<Vec<_>>().join("<br>"),
+        }
     }
 
     /// How far along it is, and for a plan the prompt that carries it on.

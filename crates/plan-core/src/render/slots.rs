@@ -5,7 +5,8 @@
 //! decodes no character reference to one, so no text can pose as a marker.
 
 use super::html::printable;
-use crate::model::Entity;
+use crate::EntityType;
+use crate::model::{Entity, Reference};
 use crate::syntax::Outline;
 use crate::syntax::tag::Tag;
 use crate::text::{Span, lines};
@@ -46,6 +47,9 @@ impl<'a> Slots<'a> {
         for tag in outline.tags(text).iter().filter(|tag| tag.fault.is_none()) {
             all.add_tag(entity, tag);
         }
+        if entity.kind == EntityType::Research {
+            all.add_research(entity);
+        }
         // The title is in the header, and a comment is for those who edit.
         let in_body = |at: usize| entity.body.contains(&at);
         let title =
@@ -64,6 +68,27 @@ impl<'a> Slots<'a> {
         }
         all.swaps.sort_by_key(|(span, _)| (span.start, span.end));
         all
+    }
+
+    /// A brief cites an id as code, and has its attributes as bold lines, which the header shows already.
+    fn add_research(&mut self, entity: &'a Entity) {
+        for Reference { target, span, .. } in &entity.references {
+            let code = span.start.saturating_sub(1)..span.end + 1;
+            if self.text.get(code.clone()) == Some(&format!("`{target}`")) {
+                let marker = self.marker(Slot::Reference { target, label: None });
+                self.swaps.push((code, marker));
+            }
+        }
+        let top = entity.sections.first().map_or(entity.body.end, |first| first.span.start);
+        for line in lines::spans(self.text, entity.body.start..top) {
+            let label =
+                self.text[line.clone()].strip_prefix("**").and_then(|l| l.split_once("**:"));
+            if label
+                .is_some_and(|(name, value)| entity.get(&name.to_lowercase()) == Some(value.trim()))
+            {
+                self.swaps.push((line, String::new()));
+            }
+        }
     }
 
     fn add_tag(&mut self, entity: &'a Entity, tag: &Tag) {

@@ -75,6 +75,21 @@ fn an_id_is_not_said_twice() {
 }
 
 #[test]
+fn a_brief_has_its_task_and_sources_as_references() {
+    let brief = "# Found\n**Task**: SPEC-001\n## Sources\n| Source | Type |\n|---|---|\n| `SPEC-001` | entity |";
+    let entry = json!({ "id": "r", "file": "r.md", "agent_type": "research", "date": "2026-03-02", "linked_tasks": ["SPEC-001"] });
+    let mut plan = workspace(&[
+        ("claudedocs/agent-outputs/r.md".into(), brief.into()),
+        ("claudedocs/agent-outputs/MANIFEST.jsonl".into(), entry.to_string()),
+        item("SPEC-001", "", ""),
+    ]);
+    let output = call(&mut plan, "render", json!({ "id": "r", "fragment": true }));
+    let html = output["html"].as_str().unwrap();
+    assert!(html.contains("<dd>2026-03-02</dd>") && !html.contains("<strong>"), "{html}");
+    assert_eq!(html.matches("class=\"pg-ref\"").count(), 2, "{html}");
+}
+
+#[test]
 fn a_link_leads_to_an_entity_or_the_web_or_nowhere() {
     let html = plan(
         "[a](../../plan/SPEC-001-a.md) [b][far] [c](../../README.md) [d](#top) ![e](https://example.com/e.png)\n\
