@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Graph;
-use crate::format::research::{self, Entry};
-use crate::model::{Attribute, Entity, EntityType, Reference, Relation, id};
+use crate::format::research::{self, Entry, cites};
+use crate::model::{Attribute, Entity, EntityType, id};
+use crate::text::path;
 use crate::text::words::squeeze;
-use crate::text::{Span, path};
 use crate::{Document, limits};
 
 /// How many entries may have one brief as their body. More would square the size of an answer.
@@ -43,10 +43,7 @@ impl Graph {
         // A file that an entry of another type names is that agent's output, and no research.
         let named: HashSet<_> = entries().filter_map(|e| Some(brief_of(e)?.path())).collect();
         for brief in briefs().filter(|brief| !named.contains(brief.path())) {
-            let mut entity = Entity { id: ids.unique(&brief.id), ..(**brief).clone() };
-            let task = brief.attribute("task").map(|task| cites(&task.value, &task.value_span));
-            entity.references.extend(task);
-            joined.push(entity);
+            joined.push(Entity { id: ids.unique(&brief.id), ..(**brief).clone() });
         }
         for mut entity in joined {
             entity.references.retain(|r| r.target != entity.id && ids.is_ours(&r.target));
@@ -68,10 +65,6 @@ fn prefix(id: &str) -> Option<&str> {
 
 fn numbered(entity: &Entity) -> Option<&str> {
     entity.kind.prefix().and_then(|_| prefix(&entity.id))
-}
-
-fn cites(target: &str, span: &Span) -> Reference {
-    Reference { relation: Relation::Cites, target: target.to_owned(), span: span.clone() }
 }
 
 /// Where the two disagree, the entry wins. Without a brief, its line is all the prose there is.
@@ -96,6 +89,8 @@ fn join(entry: &Entry, brief: Option<&Entity>) -> Entity {
         entity.attributes.retain(|attribute| attribute.name != name);
         entity.attributes.push(Attribute { name: name.to_owned(), value, span, value_span });
     }
+    let task = entity.attribute("task").map(|task| task.value_span.clone());
+    entity.references.retain(|reference| Some(&reference.span) != task.as_ref());
     // These are written in the manifest, so they have no span of their own in the entity's file.
     let nowhere = entity.head.start..entity.head.start;
     entity.references.splice(0..0, entry.list("linked_tasks").map(|task| cites(task, &nowhere)));

@@ -17,6 +17,8 @@ pub(in crate::format) fn read(source: &Arc<Source>, outline: &Outline, file: &st
     body::read(&mut entity, outline, &mut Vec::new());
     entity.criteria.clear();
     entity.attributes = header(&entity, outline);
+    let task = entity.attribute("task").map(|task| super::cites(&task.value, &task.value_span));
+    entity.references.extend(task);
     let evidence = Evidence::read(&mut entity, outline);
     Reading { entities: vec![Arc::new(entity)], evidence: Some(evidence), ..Reading::default() }
 }

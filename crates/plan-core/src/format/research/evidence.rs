@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::model::{Entity, Reference, Relation, id};
+use crate::model::{Entity, id};
 use crate::syntax::Outline;
 use crate::text::{Span, lines};
 
@@ -51,8 +51,7 @@ impl Evidence {
                 }
                 if remark.trim() == "entity" || id::leading(source) == Some(source) {
                     let start = cell.start + text[cell].find(source).unwrap_or(0);
-                    let (target, span) = (source.to_owned(), start..start + source.len());
-                    entity.references.push(Reference { relation: Relation::Cites, target, span });
+                    entity.references.push(super::cites(source, &(start..start + source.len())));
                 }
             }
         }

@@ -56,6 +56,17 @@ impl Entry {
             || self.list("linked_tasks").any(|linked| linked == task)
     }
 
+    /// Where `task` stands in `linked_tasks`, inside its quotes.
+    pub(crate) fn links_to(&self, task: &str) -> Vec<Span> {
+        let start = self.tasks_span.end;
+        let rest = &self.source.text[start..self.span.end];
+        let list = rest.split_once(']').map_or(rest, |(list, _)| list);
+        let (quoted, linked) =
+            (format!("\"{task}\""), self.list("linked_tasks").filter(|id| *id == task));
+        let found = list.match_indices(&quoted).take(linked.count());
+        found.map(|(at, _)| start + at + 1..start + at + 1 + task.len()).collect()
+    }
+
     /// Where a field's name stands, or else the whole line.
     pub(crate) fn span_of(&self, key: &str) -> Span {
         key_span(&self.source.text, &self.span, key)

@@ -13,7 +13,7 @@ pub(crate) use manifest::Entry;
 
 use super::Format;
 use crate::edit::Splice;
-use crate::model::{Entity, EntityType};
+use crate::model::{Entity, EntityType, Reference, Relation};
 use crate::text::{Source, Span};
 use crate::{Error, Result};
 
@@ -34,6 +34,10 @@ impl Format for Research {
 pub(crate) fn not_editable(entity: &Entity) -> Error {
     Error::invalid(format!("{} is research, which is recorded and not updated", entity.id))
         .with_hint("record a new brief, or edit the file by hand")
+}
+
+pub(crate) fn cites(target: &str, span: &Span) -> Reference {
+    Reference { relation: Relation::Cites, target: target.to_owned(), span: span.clone() }
 }
 
 /// A research entity with nothing filled in yet.

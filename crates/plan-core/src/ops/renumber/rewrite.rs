@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::meant::Verdict;
 use super::{Place, RenumberOutput, Undecided};
 use crate::edit::Splice;
+use crate::graph::Target;
 use crate::model::{Entity, Reference, id};
 use crate::syntax::Outline;
 use crate::text::{Span, path};
@@ -14,6 +15,8 @@ pub(super) struct Rename<'a> {
     entity: &'a Entity,
     pub new: String,
     pub new_path: String,
+    /// Whether no other entity has the old id.
+    is_alone: bool,
 }
 
 impl<'a> Rename<'a> {
@@ -33,7 +36,8 @@ impl<'a> Rename<'a> {
         if new_path != entity.path() && plan.document(&new_path).is_some() {
             return Err(Error::new(ErrorCode::FileExists, format!("{new_path} is already there")));
         }
-        Ok(Self { entity, new, new_path })
+        let is_alone = matches!(plan.linked().lookup(&entity.id), Target::Resolved(_));
+        Ok(Self { entity, new, new_path, is_alone })
     }
 
     pub(super) fn concerns(&self, plan: &Workspace, document: &Document) -> bool {
@@ -56,7 +60,7 @@ impl<'a> Rename<'a> {
     ) -> Result<Document> {
         let (source, old) = (&document.source, &self.entity.id);
         let is_own = document.path() == self.entity.path();
-        let links = self.links(document);
+        let (links, tasks) = (self.links(document), self.linked_tasks(document));
         let moved: Vec<_> = verdicts
             .iter()
             .filter(|(_, verdict)| *verdict == Verdict::This)
@@ -80,8 +84,12 @@ impl<'a> Rename<'a> {
         // A tag's first argument is its target. Any later one, such as a label, is prose.
         let target = |span: &Span| words(&source.text, span.clone(), old).next();
         let own_id = ids.iter().filter(|_| is_own);
-        let targets =
-            moved.iter().map(|reference| &reference.span).chain(own_id).filter_map(target);
+        let targets = moved
+            .iter()
+            .map(|reference| &reference.span)
+            .chain(own_id)
+            .chain(&tasks)
+            .filter_map(target);
         let new_name = path::file_name(&self.new_path);
         let splices: Vec<_> = targets
             .map(|span| Splice::replace(span, &self.new))
@@ -105,7 +113,7 @@ impl<'a> Rename<'a> {
         // No splice adds or removes a line.
         let (line, place) =
             (|span: &Span| source.position(span.start).line, Place::finder(&after.source));
-        let mut changed: BTreeSet<_> = links.iter().map(line).collect();
+        let mut changed: BTreeSet<_> = links.iter().chain(&tasks).map(line).collect();
         for (reference, verdict) in &verdicts {
             let at = line(&reference.span);
             match *verdict {
@@ -117,7 +125,12 @@ impl<'a> Rename<'a> {
             }
         }
         output.changed.extend(changed.into_iter().map(&place));
-        let known = verdicts.iter().map(|(reference, _)| &reference.span).chain(&ids).chain(&links);
+        let known = verdicts
+            .iter()
+            .map(|(reference, _)| &reference.span)
+            .chain(&ids)
+            .chain(&links)
+            .chain(&tasks);
         let known: BTreeSet<_> = known.filter_map(target).map(|span| span.start).collect();
         let plain = words(&source.text, 0..source.text.len(), old)
             .filter(|span| !known.contains(&span.start));
@@ -125,6 +138,15 @@ impl<'a> Rename<'a> {
             .mentions
             .extend(plain.map(|span| line(&span)).collect::<BTreeSet<_>>().into_iter().map(&place));
         Ok(after.clone())
+    }
+
+    /// Where the manifest's research entries link the old id. One that two entities have is left alone.
+    fn linked_tasks(&self, document: &Document) -> Vec<Span> {
+        // Bytes that were not decoded could not be written back.
+        let is_safe = self.is_alone && document.source.undecodable_at.is_none();
+        let entries =
+            document.reading.entries.iter().filter(|entry| is_safe && entry.is_research());
+        entries.flat_map(|entry| entry.links_to(&self.entity.id)).collect()
     }
 
     /// Where the destination of a Markdown link ends in the old file's name, and leads to that file.

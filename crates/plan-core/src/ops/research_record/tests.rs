@@ -206,3 +206,16 @@ fn a_second_brief_replaces_the_first_in_the_plan() {
         ErrorCode::UnsafeEdit
     );
 }
+
+#[test]
+fn research_follows_its_task_to_a_new_number() {
+    let mut plan = project();
+    record(&mut plan, json!({ "task": "WORK-012" }));
+    call(&mut plan, "renumber", json!({ "old": "WORK-012", "new": "WORK-020" }));
+    let shown = call(&mut plan, "research_show", json!({ "id": "WORK-012-token-refresh" }));
+    assert_eq!(shown["linkedTasks"], json!(["WORK-020"]));
+    assert_eq!(
+        (column(&shown["links"], "id"), &shown["attributes"]["task"]),
+        ("WORK-020".into(), &json!("WORK-020"))
+    );
+}
