@@ -181,6 +181,9 @@ fn missing_file(plan: &Workspace, entity: &Entity, entry: &Entry) -> Option<Find
         Some(file) if entry.paths.is_empty() => {
             format!("names {file}, which is outside the project")
         }
+        Some(file) if path::relative(file, folder).is_some() => {
+            format!("names {file}, which does not exist")
+        }
         Some(file) => format!("names {file}, which is not in {folder}/"),
     };
     let hint = format!("write the findings to a file in {folder}/, and name it in `file`");

@@ -54,8 +54,10 @@ impl Args {
 
     /// The file may hold any field of the input. Flags win.
     fn input(&self, file: &str) -> Result<ResearchRecordInput> {
+        let name =
+            if self.from.as_os_str() == "-" { "stdin".into() } else { self.from.to_string_lossy() };
         let wrong = |why: String| {
-            Error::new(ErrorCode::InvalidInput, format!("{}: {why}", self.from.display()))
+            Error::new(ErrorCode::InvalidInput, format!("{name}: {why}"))
                 .with_hint("`plan research record --help` shows the form")
         };
         let mut fields = match serde_json::from_str(file).map_err(|e| wrong(e.to_string()))? {
@@ -73,6 +75,10 @@ impl Args {
         ];
         for (name, value) in flags.into_iter().filter(|(_, value)| !value.is_null()) {
             fields[name] = value;
+        }
+        if fields["objective"].is_null() {
+            return Err(Error::new(ErrorCode::InvalidInput, "the objective is missing")
+                .with_hint("say what was researched, as the first argument"));
         }
         plan_core::parse_input(&fields.to_string()).map_err(|error| wrong(error.message))
     }
