@@ -14,4 +14,5 @@ mod migrate;
 mod output;
 mod plans;
 mod reading;
+mod soak;
 mod writing;

@@ -1,0 +1,157 @@
+//! One worker of the soak: claim, tick, finish, commit, and now and then die.
+
+use std::process::Stdio;
+use std::sync::MutexGuard;
+use std::sync::atomic::Ordering;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use plan_tests::{Run, Tree, column};
+use serde_json::{Value, json};
+
+use super::{CRITERIA, Record, Soak, path};
+
+const SHORT_TTL: Duration = Duration::from_millis(500);
+const LONG_TTL: Duration = Duration::from_secs(3600);
+/// The commands of one turn: the claim, the ticks, a new item and the finish.
+const STEPS: usize = CRITERIA.len() + 3;
+
+pub(super) struct Worker<'a> {
+    pub soak: &'a Soak,
+    pub name: &'a str,
+    pub tree: Tree<'a>,
+    pub random: fastrand::Rng,
+}
+
+/// The work on one item.
+struct Turn {
+    ttl: Duration,
+    /// How many commands it survives. It is killed during the next, or just after.
+    life: Option<usize>,
+    /// How long the last command took, so that a kill can land anywhere in the next.
+    pace: Duration,
+    id: Option<String>,
+    ticked: Vec<&'static str>,
+}
+
+struct Killed;
+
+impl Worker<'_> {
+    pub(super) fn run(mut self) {
+        let mut turn = self.plan_turn();
+        while !self.soak.over.load(Ordering::SeqCst) {
+            let (start, life) = (Instant::now(), turn.life);
+            self.tree.git(&["merge", "--no-edit", "main"]);
+            turn.pace = start.elapsed();
+            match self.work(&mut turn) {
+                Ok(false) => {
+                    // Idling uses no choice up, so the same seed gives each worker the same fates.
+                    turn.life = life;
+                    thread::sleep(Duration::from_millis(200));
+                    continue;
+                }
+                Ok(true) => self.tree.commit(),
+                Err(Killed) => self.restart(&turn),
+            }
+            turn = self.plan_turn();
+        }
+    }
+
+    /// A worker that dies early has a short claim and stays away, so that its item must expire.
+    fn plan_turn(&mut self) -> Turn {
+        let (ttl, life) = match self.random.u8(0..10) {
+            0 | 1 => (SHORT_TTL, Some(self.random.usize(0..STEPS - 1))),
+            2 => (LONG_TTL, Some(STEPS - 1)),
+            _ => (LONG_TTL, None),
+        };
+        Turn { ttl, life, pace: Duration::ZERO, id: None, ticked: Vec::new() }
+    }
+
+    /// Returns whether there was anything to do.
+    fn work(&mut self, turn: &mut Turn) -> Result<bool, Killed> {
+        let (ttl, start) = (format!("{}ms", turn.ttl.as_millis()), Instant::now());
+        // All use one name: it is the worktree that tells them apart.
+        let claimed = self.plan(turn, &["next", "--claim", "--as", "agent", "--ttl", &ttl])?;
+        let Some(id) = column(&claimed["items"], "id").pop() else { return Ok(false) };
+        turn.id = Some(id.clone());
+        self.check_claim(&id, &claimed, start + turn.ttl);
+
+        for text in CRITERIA {
+            let output = self.plan(turn, &["update", &id, "--check", text])?;
+            assert!(turn.ttl == SHORT_TTL || output["warnings"] == json!([]), "{output}");
+            turn.ticked.push(text);
+        }
+        let title = format!("Found by {} in {id}", self.name);
+        let created = self.plan(turn, &["create", "bug", "--title", &title])?;
+        self.record().writes.push((created["id"].as_str().unwrap().to_owned(), title));
+
+        let resolution = format!("Finished by {}.", self.name);
+        self.record().finishing.insert(id.clone());
+        self.plan(turn, &["update", &id, "--status", "done", "--resolve", &resolution])?;
+        // It stays the holder on record, since nobody may ever be given this item again.
+        self.record().writes.push((id, resolution));
+        Ok(true)
+    }
+
+    fn check_claim(&self, id: &str, claimed: &Value, until: Instant) {
+        let mut record = self.record();
+        if let Some((other, theirs)) =
+            record.holders.insert(id.to_owned(), (self.name.to_owned(), until))
+        {
+            assert!(theirs <= Instant::now(), "{} was given {id}, which {other} holds", self.name);
+        }
+        record.expiries += usize::from(claimed["previous"].is_object());
+        for blocker in &self.soak.blockers[id] {
+            let is_here = self.tree.read(&path(blocker)).contains("status=\"done\"");
+            assert!(record.finishing.contains(blocker) && is_here, "{id} started before {blocker}");
+        }
+    }
+
+    /// Runs `plan`. If the turn's life is over, the process gets SIGKILL and its answer is never seen.
+    fn plan(&mut self, turn: &mut Turn, args: &[&str]) -> Result<Value, Killed> {
+        let mut command = self.tree.command(args);
+        let start = Instant::now();
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        if turn.life == Some(0) {
+            thread::sleep(turn.pace.mul_f64(1.3 * self.random.f64()));
+            child.kill().unwrap();
+            let was_running = child.wait().unwrap().code().is_none();
+            self.record().killed_processes += usize::from(was_running);
+            return Err(Killed);
+        }
+        let run = Run::from(child.wait_with_output().unwrap());
+        (turn.life, turn.pace) = (turn.life.map(|life| life - 1), start.elapsed());
+        assert!(run.stderr.is_empty() && (run.code == 0 || args[0] == "next"), "{args:?}: {run:?}");
+        Ok(run.json())
+    }
+
+    /// Does what the manual says to do in the worktree of an agent that died.
+    fn restart(&mut self, turn: &Turn) {
+        self.record().deaths += 1;
+        if let Some(id) = &turn.id {
+            let text = self.tree.read(&path(id));
+            for tick in &turn.ticked {
+                assert!(text.contains(&format!("- [x] {tick}")), "{id} lost the tick of {tick}");
+            }
+            if !text.contains("status=\"done\"") {
+                self.record().holders.retain(|held, (name, _)| held != id || name != self.name);
+            }
+            // Gone until another has taken the item over, unless all the others are gone too.
+            let start = Instant::now();
+            while turn.ttl == SHORT_TTL
+                && !self.record().holders.contains_key(id)
+                && start.elapsed() < 10 * SHORT_TTL
+            {
+                thread::sleep(Duration::from_millis(50));
+            }
+        }
+        for id in column(&self.tree.json(&["list", "--status", "in-progress"])["items"], "id") {
+            self.tree.json(&["update", &id, "--status", "ready"]);
+        }
+        self.tree.commit();
+    }
+
+    fn record(&self) -> MutexGuard<'_, Record> {
+        self.soak.record.lock().unwrap()
+    }
+}
