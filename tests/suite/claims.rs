@@ -168,6 +168,19 @@ fn it_is_offered_again_once_its_branch_is_dropped_or_its_merge_undone() {
 }
 
 #[test]
+fn a_holder_that_undoes_its_finish_and_goes_on_holds_the_item_again() {
+    let project = project();
+    let main = Tree::init(&project);
+    let a = main.worktree("a");
+    claim(&a, "1h");
+    a.commit();
+    a.json(&["update", ID, "--status", "done"]);
+    a.git(&["restore", "."]);
+    a.json(&["update", ID, "--check", "One"]);
+    assert_eq!(main.run(&["next"]).exits(1).json()["claims"][0]["holder"], "ada");
+}
+
+#[test]
 fn finishing_counts_by_hand_without_a_claim_and_on_no_branch() {
     let project = project();
     let main = Tree::init(&project);

@@ -84,6 +84,12 @@ fn text(claimed: &ClaimOutput) -> String {
     }
 }
 
+/// A branch's name, or the start of a commit's.
+fn short(branch: &str) -> String {
+    let is_commit = branch.len() >= 40 && branch.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_commit { &branch[..12] } else { branch }.to_owned()
+}
+
 /// Who holds what, as `status` lists it.
 pub(super) fn claims(items: &[ClaimedItem]) -> String {
     let row = |item: &ClaimedItem| {
@@ -93,7 +99,7 @@ pub(super) fn claims(items: &[ClaimedItem]) -> String {
             false => format!("until {}", claim.expires),
         };
         let place = paint(style::DIM, if claim.here { "this worktree" } else { &claim.worktree });
-        let branch = claim.branch.clone().unwrap_or_default();
+        let branch = short(claim.branch.as_deref().unwrap_or_default());
         [paint(style::ID, &item.id), claim.holder.clone(), until, branch, place]
     };
     table("  ", items.iter().map(row))
@@ -107,7 +113,7 @@ pub(super) fn finished(items: &[FinishedItem]) -> String {
         [
             paint(style::ID, id),
             style::state(&finish.status),
-            finish.branch.clone(),
+            short(&finish.branch),
             title.clone(),
             note.unwrap_or_default(),
         ]

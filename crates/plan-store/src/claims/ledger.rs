@@ -116,10 +116,11 @@ impl Ledger {
         caller: &Caller,
         plan: &Workspace,
         changes: &[Change],
-        named: &[String],
+        named: &[&str],
     ) {
         self.renew_all(caller);
-        named.iter().for_each(|id| self.renew(caller, id));
+        let tasks = plan.documents().filter_map(Document::task);
+        tasks.filter(|task| named.contains(&task.id)).for_each(|task| self.touch(caller, task));
         for change in changes {
             let Some(before) = plan.document(change.path()).and_then(Document::task) else {
                 continue;
@@ -127,7 +128,7 @@ impl Ledger {
             let after =
                 Document::parse(change.path(), change.bytes().unwrap_or_default(), plan.config());
             let Some(after) = after.task().filter(|after| after.id == before.id) else { continue };
-            self.renew(caller, after.id);
+            self.touch(caller, after);
             if after.status != before.status {
                 self.follow_status(caller, before, after, change.path());
             }
@@ -145,6 +146,13 @@ impl Ledger {
             live.map(|(id, hold)| (id.clone(), &hold.holder)).unzip();
         if names.len() == 1 {
             ids.iter().for_each(|id| self.renew(caller, id));
+        }
+    }
+
+    /// Once its holder has finished an item, only more work on it takes the claim up again.
+    fn touch(&mut self, caller: &Caller, task: Task) {
+        if task.is_in_progress() || !self.finished.contains_key(task.id) {
+            self.renew(caller, task.id);
         }
     }
 
@@ -237,7 +245,7 @@ mod tests {
         let mut input = UpdateInput::new(id);
         input.set.status = Some(to.into());
         let changes = plan.clone().update(&input).unwrap().changes;
-        ledger.follow(&caller, &plan, &changes, &[id.to_owned()]);
+        ledger.follow(&caller, &plan, &changes, &[id]);
     }
 
     fn renewed(ledger: &Ledger) -> Vec<i64> {

@@ -73,7 +73,9 @@ fn state(
     match (finish, hold, finished) {
         (Some(finish), ..) => Some(ClaimState::Finished(finish)),
         // Its holder was done with it, and that work has since been dropped or reopened.
-        (None, Some(hold), Some(finished)) if hold.worktree.name == finished.worktree.name => {
+        (None, Some(hold), Some(finished))
+            if hold.worktree.name == finished.worktree.name && hold.renewed <= finished.at =>
+        {
             Some(ClaimState::Released)
         }
         (None, Some(hold), _) => Some(hold.state(caller)),

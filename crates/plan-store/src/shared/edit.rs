@@ -43,7 +43,7 @@ impl<'a> SharedEdit<'a> {
         });
         writer.commit(changes)?;
         let named = needs.iter().filter_map(|need| match need {
-            Need::Holder(id) => Some(id.clone()),
+            Need::Holder(id) => Some(id.as_str()),
             _ => None,
         });
         let (caller, named) = (Caller::of(self.shared), named.collect::<Vec<_>>());
