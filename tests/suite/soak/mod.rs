@@ -8,7 +8,7 @@ mod worker;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -39,6 +39,8 @@ struct Record {
 struct Soak {
     blockers: BTreeMap<String, BTreeSet<String>>,
     record: Mutex<Record>,
+    /// How many workers are not away after a death.
+    present: AtomicU64,
     over: AtomicBool,
 }
 
@@ -67,7 +69,8 @@ fn workers_drain_a_plan_while_some_are_killed() {
     let names: Vec<_> = (1..=workers).map(|number| format!("worker-{number}")).collect();
     let trees: Vec<_> = names.iter().map(|name| main.worktree(name)).collect();
 
-    let soak = Soak { blockers, record: Mutex::default(), over: AtomicBool::new(false) };
+    let soak =
+        Soak { blockers, record: Mutex::default(), present: workers.into(), over: false.into() };
     thread::scope(|scope| {
         for (name, tree) in names.iter().zip(trees) {
             let worker = Worker { soak: &soak, name, tree, random: random.fork() };

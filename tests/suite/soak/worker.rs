@@ -136,19 +136,28 @@ impl Worker<'_> {
             if !text.contains("status=\"done\"") {
                 self.record().holders.retain(|held, (name, _)| held != id || name != self.name);
             }
-            // Gone until another has taken the item over, unless all the others are gone too.
-            let start = Instant::now();
-            while turn.ttl == SHORT_TTL
-                && !self.record().holders.contains_key(id)
-                && start.elapsed() < 10 * SHORT_TTL
-            {
-                thread::sleep(Duration::from_millis(50));
+            if turn.ttl == SHORT_TTL {
+                self.stay_away(id);
             }
         }
         for id in column(&self.tree.json(&["list", "--status", "in-progress"])["items"], "id") {
             self.tree.json(&["update", &id, "--status", "ready"]);
         }
         self.tree.commit();
+    }
+
+    /// Waits until another has taken the item over, unless nobody else is left to.
+    fn stay_away(&self, id: &str) {
+        let leave = self.soak.present.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |count| {
+            (count > 1).then(|| count - 1)
+        });
+        if leave.is_ok() {
+            while !self.record().holders.contains_key(id) && !self.soak.over.load(Ordering::SeqCst)
+            {
+                thread::sleep(Duration::from_millis(50));
+            }
+            self.soak.present.fetch_add(1, Ordering::SeqCst);
+        }
     }
 
     fn record(&self) -> MutexGuard<'_, Record> {
