@@ -262,6 +262,8 @@ export type StatusOutput = {
   milestones: MilestoneProgress[];
   /** How many entities have each status. */
   counts: Counts;
+  /** The implementation plans that are not completed. */
+  plans: PlanProgress[];
   /** What is being worked on. */
   inProgress: InProgressItem[];
   /** Who holds what, in any worktree of the clone. */
@@ -1597,6 +1599,18 @@ export type Place = {
   line: number;
   /** What it says, cut if it is long. */
   text: string;
+};
+
+/** How far along an implementation plan is. */
+export type PlanProgress = {
+  /** Its id. */
+  id: string;
+  /** Its title, or else its id. */
+  title: string;
+  /** Its status. */
+  status: string;
+  /** How many of its steps are ticked. */
+  steps: Progress;
 };
 
 /** A file that a plan touches. */
