@@ -1,9 +1,9 @@
 //! Three-way merge of one file.
 //!
-//! Each version is cut into pieces: attributes, list entries and lines. A field keeps its identity
-//! when its value changes, so values merge one by one, and only what was added, removed or reworded
-//! is left to the diff. The result is read back, and if it does not say what the two sides said, the
-//! file is merged by lines alone.
+//! What merges by lines merges as in git. Otherwise each version is cut into pieces: attributes, list
+//! entries and lines. A field keeps its identity when its value changes, so values merge one by one,
+//! and only what was added, removed or reworded is left to the diff. Either result is read back, to
+//! confirm that it says what the two sides said. Where neither does, the merge by lines stands.
 
 mod align;
 mod join;
@@ -111,10 +111,18 @@ fn by_lines(texts: &[String; 3]) -> Merged {
 fn by_entity(path: &str, texts: &[String; 3]) -> Option<Merged> {
     let [base, ours, theirs] = texts.each_ref().map(|text| entity(path, unpadded(text)));
     let entities = [base?, ours?, theirs?];
+    let is_sound =
+        |text: &str| entity(path, text).is_some_and(|merged| says_both(&entities, &merged));
+    // By lines, the order of two new sections would depend on where a blank line happens to match.
+    let adds_section = |side: usize| entities[side].sections.len() > entities[BASE].sections.len();
+    if !(adds_section(OURS) && adds_section(THEIRS))
+        && let (text, 0) = by_lines(texts)
+        && is_sound(&text)
+    {
+        return Some((text, 0));
+    }
     let pieces = [BASE, OURS, THEIRS].map(|side| piece::of_entity(&texts[side], &entities[side]));
-    let (text, conflicts) = merge(pieces, true)?;
-    let is_sound = conflicts > 0 || says_both(&entities, &*entity(path, &text)?);
-    is_sound.then_some((text, conflicts))
+    merge(pieces, true).filter(|(text, conflicts)| *conflicts > 0 || is_sound(text))
 }
 
 /// The entity of a file that can be read with confidence.
@@ -160,7 +168,9 @@ fn facts(entity: &Entity) -> HashSet<String> {
         .steps
         .iter()
         .map(|s| (format!("step {}", entity.item_part(s.action.clone())), s.done));
-    for (item, checked) in criteria.chain(steps) {
+    let sections =
+        entity.sections.iter().map(|section| (format!("section {}", section.title), false));
+    for (item, checked) in criteria.chain(steps).chain(sections) {
         let nth = seen.entry(item.clone()).and_modify(|nth| *nth += 1).or_insert(0);
         facts.insert(format!("{nth} {checked} {item}"));
     }

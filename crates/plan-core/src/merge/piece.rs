@@ -105,8 +105,19 @@ fn merge_lists(lists: [&str; 3]) -> Option<String> {
     Some([open, &kept.chain(added).copied().collect::<Vec<_>>().join(separator), close].concat())
 }
 
-pub(super) fn of_lines(text: &str) -> Vec<Piece<'_>> {
-    cut(text, [], |line| Piece::line(Kind::Line, &text[line]))
+/// As git sees a text: blank lines are lines like any other, and none stands on its own.
+pub(super) fn of_lines(padded: &str) -> Vec<Piece<'_>> {
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    while done < padded.len() {
+        let start = lines::next(padded, done);
+        let end = lines::end(padded, start);
+        pieces.push(Piece {
+            gap: &padded[done..start],
+            ..Piece::line(Kind::Line, &padded[start..end])
+        });
+        done = end;
+    }
+    pieces
 }
 
 pub(super) fn of_manifest(text: &str) -> Vec<Piece<'_>> {

@@ -69,6 +69,7 @@ fn changes_to_different_things_are_all_kept() {
         (&[("First", "1st")], &[("Third", "3rd")]),
         (&[("Third", "3rd")], &[("Another", "One more")]),
         (&[("First", "Before.\nFirst")], &[("Second", "2nd")]),
+        (&[("Third line.", "Third line.\nAfter.")], &[("Another", "Before.\nAnother")]),
         (&[("Acceptance Criteria", "Done when")], &[("[ ] one", "[x] one")]),
         (&[("{% work", "<!-- above -->\n{% work")], &[("ready", "done")]),
     ];
@@ -299,6 +300,8 @@ proptest! {
     fn a_side_that_is_merged_with_the_base_comes_back(base in any_text(), side in any_text()) {
         let texts = [&base, &side, &base].map(|text| padded(text));
         prop_assert_eq!(by_lines(&texts), (side.clone(), 0));
-        prop_assert_eq!(by_entity("a.md", &texts), Some((side, 0)));
+        let entities = [&base, &side, &base].map(|text| entity("a.md", text).unwrap());
+        let pieces = [BASE, OURS, THEIRS].map(|at| piece::of_entity(&texts[at], &entities[at]));
+        prop_assert_eq!(merge(pieces, true), Some((side, 0)));
     }
 }
