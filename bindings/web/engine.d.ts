@@ -8,4 +8,6 @@ export class Engine {
   free(): void;
 }
 
+export function initSync(options: { module: WebAssembly.Module }): unknown;
+
 export default function init(options: { module_or_path: string | object }): Promise<unknown>;

@@ -1,4 +1,4 @@
-import init, { Engine as WasmEngine } from "./engine.js";
+import init, { Engine as WasmEngine, initSync } from "./engine.js";
 import { PlanError, rethrow, toPlanError } from "./error.js";
 import type { ChangedFiles, Engine } from "./handle.js";
 import { Operations } from "./operations.js";
@@ -65,6 +65,9 @@ function loadOnce(wasm: OpenOptions["wasm"]): Promise<unknown> {
 async function load(wasm: OpenOptions["wasm"] = new URL("./plan.wasm", import.meta.url)) {
   // Node cannot fetch a file. An import of its fs module would trouble bundlers.
   const fs = globalThis.process?.getBuiltinModule?.("node:fs/promises");
-  const isFile = wasm instanceof URL && wasm.protocol === "file:";
-  return init({ module_or_path: fs && isFile ? await fs.readFile(wasm) : wasm });
+  if (fs && wasm instanceof URL && wasm.protocol === "file:") {
+    // `init` would mention `Request`, and Node then loads its whole HTTP client.
+    return initSync({ module: await WebAssembly.compile(await fs.readFile(wasm)) });
+  }
+  return init({ module_or_path: wasm });
 }

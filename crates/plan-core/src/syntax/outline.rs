@@ -175,7 +175,7 @@ impl Outline {
 
     /// Makes all between `{% comment %}` and `{% /comment %}` inert.
     fn hide_comment_tags(&mut self, text: &str) {
-        if !text.contains("/comment") {
+        if memchr::memmem::find(text.as_bytes(), b"/comment").is_none() {
             return;
         }
         let (mut hidden, mut open) = (Vec::new(), None);
