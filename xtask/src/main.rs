@@ -1,6 +1,7 @@
 //! The repository's own tasks. Run `cargo xtask --help` for the list.
 
 mod codegen;
+mod install;
 mod package;
 mod setup;
 mod shell;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::setup;
 use crate::shell::{command, fresh_dir, output, root, run, sh, target};
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// One thing that can be packaged.
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -25,7 +25,7 @@ pub(crate) fn chromium() -> Result<()> {
 
 /// The debug build of the `plan` command.
 pub(crate) fn plan() -> Result<()> {
-    sh("cargo build --locked --bin plan")
+    sh("cargo build --locked --package plan-cli")
 }
 
 /// Rust's standard library for wasm.

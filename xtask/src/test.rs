@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::setup::{c_tools, chromium, npm, plan};
 use crate::shell::{command, run as run_command, sh};
-use crate::{codegen, package, surfaces};
+use crate::{codegen, install, package, surfaces};
 
 struct Step {
     name: &'static str,
@@ -92,6 +92,13 @@ const STEPS: &[Step] = &[
         needs: &[chromium, package::node, package::web],
         run: || node_test("tests/js/bindings/tarballs.test.js"),
     },
+    Step {
+        name: "install",
+        about: "cargo install from a path and a git URL, and an outside crate",
+        needs: &[],
+        run: install::install,
+    },
+    Step { name: "crates", about: "cargo package", needs: &[], run: install::crates },
 ];
 
 /// Runs Node's test runner on files or folders, given from the root and separated by spaces.
