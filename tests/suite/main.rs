@@ -15,4 +15,6 @@ mod output;
 mod plans;
 mod reading;
 mod soak;
+#[cfg(unix)]
+mod team;
 mod writing;

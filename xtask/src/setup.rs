@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::shell::{command, output, root, run, sh, works};
+use crate::shell::{command, output, root, run, sh, target, works};
 
 /// The development tools in package.json, at their locked versions.
 pub(crate) fn npm() -> Result<()> {
@@ -21,6 +21,24 @@ pub(crate) fn npm() -> Result<()> {
 /// The browser that tests/js/browser.js starts.
 pub(crate) fn chromium() -> Result<()> {
     if std::env::var_os("CHROMIUM").is_some() { Ok(()) } else { program("chromium", "chromium") }
+}
+
+/// The agent programs that tests/agents drives. At 700 MB they are kept out of package.json.
+pub(crate) fn agents() -> Result<()> {
+    const PACKAGES: &str = "@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3";
+    let folder = target().join("agents");
+    let installed = folder.join("installed");
+    if !fs::read_to_string(&installed).is_ok_and(|packages| packages == PACKAGES) {
+        let install = format!("npm install --loglevel=error --no-save --ignore-scripts {PACKAGES}");
+        fs::create_dir_all(&folder)?;
+        run(command(&install).arg("--prefix").arg(&folder))?;
+        // It puts the native program in place, and like that program it gets none of our environment.
+        let script = folder.join("node_modules/@anthropic-ai/claude-code/install.cjs");
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        run(command("node").arg(script).env_clear().env("PATH", path).env("HOME", &folder))?;
+        fs::write(installed, PACKAGES)?;
+    }
+    Ok(())
 }
 
 /// The debug build of the `plan` command.

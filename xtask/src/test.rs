@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::setup::{c_tools, chromium, npm, plan};
+use crate::setup::{agents, c_tools, chromium, npm, plan};
 use crate::shell::{command, run as run_command, sh};
 use crate::{codegen, install, package, surfaces};
 
@@ -99,6 +99,12 @@ const STEPS: &[Step] = &[
         run: install::install,
     },
     Step { name: "crates", about: "cargo package", needs: &[], run: install::crates },
+    Step {
+        name: "agents",
+        about: "the real Claude Code and Codex against a scripted model: the team and the plugin",
+        needs: &[agents, plan],
+        run: || node_test("tests/agents/runners.test.js tests/agents/plugin.test.js"),
+    },
 ];
 
 /// Runs Node's test runner on files or folders, given from the root and separated by spaces.

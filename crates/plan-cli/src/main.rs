@@ -8,6 +8,7 @@ mod host;
 mod output;
 mod style;
 mod table;
+mod team;
 
 use std::process::ExitCode;
 

@@ -63,6 +63,8 @@ pub enum ErrorCode {
     InvalidConfig,
     /// No plan folder was found.
     NoProject,
+    /// There is no agent program to run the researchers.
+    NoRunner,
     /// Another writer held the lock for too long.
     LockTimeout,
     /// The operating system refused a read or a write.

@@ -1,6 +1,7 @@
 //! `cargo xtask codegen`: the files that are generated from the table of operations, and the C header.
 
 mod model;
+mod plugin;
 mod reference;
 mod typescript;
 
@@ -60,6 +61,7 @@ fn generate() -> Result<Vec<(String, String)>> {
             ));
         }
     }
+    files.extend(plugin::files()?);
     Ok(files)
 }
 

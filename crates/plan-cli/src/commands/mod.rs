@@ -5,6 +5,7 @@ pub(crate) mod claim;
 pub(crate) mod completions;
 pub(crate) mod context;
 pub(crate) mod create;
+pub(crate) mod draft;
 pub(crate) mod graph;
 pub(crate) mod history;
 pub(crate) mod init;

@@ -19,7 +19,7 @@ mod render;
 mod renumber;
 mod research_decide;
 mod research_list;
-mod research_record;
+pub(crate) mod research_record;
 mod research_validate;
 mod search;
 mod show;

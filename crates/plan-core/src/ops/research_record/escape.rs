@@ -7,7 +7,7 @@ pub(super) fn one_line(text: &str) -> String {
 }
 
 /// One line that starts no block and holds no HTML, link, emphasis or tag. Simple code spans stay.
-pub(super) fn text(given: &str) -> String {
+pub(crate) fn text(given: &str) -> String {
     let line = one_line(given);
     let (mut out, has_html) = (String::with_capacity(line.len()), line.contains('<'));
     let number = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();

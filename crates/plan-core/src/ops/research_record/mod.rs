@@ -2,7 +2,7 @@
 
 mod brief;
 mod embed;
-mod escape;
+pub(crate) mod escape;
 mod sources;
 mod synthesis;
 #[cfg(test)]

@@ -1,0 +1,108 @@
+use std::env;
+use std::io;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use plan_core::Result;
+use plan_research::{DraftInput, Output, Research};
+
+use crate::host::Host;
+use crate::output;
+use crate::style::{self, paint};
+use crate::team::{self, ResearchFlags, TeamFlags, Terminal};
+
+/// Write an implementation plan, with a research brief if the objective is complex
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  plan draft 'Add WebSocket notifications across frontend, backend and database' --budget-usd 4
+  plan draft 'Add a React dashboard' --research --dry-run     the team and its prompts, for nothing
+  plan draft 'Fix the date format' --runner none              an outline, with no agent
+
+Of the flags that ask for research or skip it, the last wins. If the team fails, the plan is still written.")]
+pub(crate) struct Args {
+    /// What the plan is to achieve
+    objective: String,
+    #[command(flatten)]
+    flags: ResearchFlags,
+    /// Write the plan without waiting for the team, which adds its brief when it is ready
+    #[arg(long, overrides_with_all = ["research", "no_research", "quick"])]
+    research_bg: bool,
+    #[command(flatten)]
+    team: TeamFlags,
+}
+
+impl Args {
+    pub(crate) fn run(self, host: &Host) -> Result<u8> {
+        let mut input = DraftInput::new(&self.objective);
+        (input.task, input.dry_run) = (self.team.task.clone(), self.team.dry_run);
+        input.no_clarify = self.flags.no_clarify || self.flags.quick;
+        input.research = match self.flags.last() {
+            _ if self.research_bg => Research::Later,
+            Some("--research") => Research::Always,
+            Some(_) => Research::Never,
+            None => Research::IfComplex,
+        };
+        let mut options = self.team.options();
+        options.runner = self.team.runner().unwrap_or_else(|error| {
+            output::note(&format!("{} {error}", paint(style::WARNING, "warning:")));
+            None
+        });
+        let done =
+            plan_research::draft(host.project_or_new()?, &input, &options, &Terminal::new()?)?;
+
+        if let Some(plan) = done.plan.as_ref().filter(|_| self.research_bg && !done.dry_run)
+            && options.runner.is_some()
+        {
+            output::note(&match self.research_in_background(host, &plan.id, &done) {
+                Ok((id, log)) => {
+                    format!("Research: goes on as process {id}, and logs to {}", log.display())
+                }
+                Err(error) => {
+                    format!("{} research did not start: {error}", paint(style::WARNING, "warning:"))
+                }
+            });
+        }
+        host.print(
+            &done,
+            |done| if done.dry_run { team::preview(done, &options) } else { text(done) },
+        )?;
+        Ok(team::finish(&done, 0))
+    }
+
+    /// Starts `plan research run --plan`, to outlive this process. Gives its id and its log.
+    fn research_in_background(
+        &self,
+        host: &Host,
+        plan: &str,
+        done: &Output,
+    ) -> io::Result<(u32, PathBuf)> {
+        let log = tempfile::Builder::new().prefix("plan-research-").suffix(".log").tempfile()?;
+        let (log, path) = log.keep()?;
+        let mut command = Command::new(env::current_exe()?);
+        command.args(["research", "run", &format!("--plan={plan}")]);
+        if let Some(dir) = host.named_dir() {
+            command.arg("--dir").arg(dir);
+        }
+        self.team
+            .pass_on(&mut command, done.share_usd.map(|share| share * done.roles.len() as f64));
+        command
+            .args(["--", &self.objective])
+            .stdin(Stdio::null())
+            .stdout(log.try_clone()?)
+            .stderr(log);
+        // Out of reach of the terminal's Ctrl-C.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        Ok((command.spawn()?.id(), path))
+    }
+}
+
+fn text(done: &Output) -> String {
+    let brief = done.research.as_ref().map(|brief| brief.message.clone());
+    let is_outline =
+        !done.members.iter().any(|member| member.role == "planner" && member.error.is_none());
+    let verb = if is_outline { "Outlined" } else { "Drafted" };
+    let plan = done.plan.as_ref().map(|plan| format!("{verb} {}.", plan.path));
+    plan.into_iter().chain(brief).collect::<Vec<_>>().join(" ")
+}

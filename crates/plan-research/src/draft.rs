@@ -1,0 +1,236 @@
+//! `plan draft`: explore, decide, research, clarify, create.
+
+use std::collections::HashSet;
+
+use plan_core::ops::{Badge, CreateInput, CreatedItem, NewFile, NewItem};
+use plan_core::research::escape;
+use plan_core::{EntityType, ErrorCode, Result, Severity};
+use plan_store::Project;
+
+use crate::explore::LISTED;
+use crate::failure::one_line;
+use crate::host::Host;
+use crate::job::Job;
+use crate::output::Output;
+use crate::planner::{self, Plan};
+use crate::team::{Options, Outcomes};
+use crate::tree::Fingerprint;
+
+/// Six researchers can think of many more. The rest stay open in the plan.
+const MOST_QUESTIONS_ASKED: usize = 5;
+const TITLE_BYTES: usize = 90;
+
+/// Asks for an implementation plan.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DraftInput {
+    /// What the plan is to achieve. Its start becomes the title.
+    pub objective: String,
+    /// The id of the task that it serves. The team is given its context.
+    pub task: Option<String>,
+    /// When the researchers run.
+    pub research: Research,
+    /// Leave the researchers' questions open, and put none to the host.
+    pub no_clarify: bool,
+    /// Give the team and its prompts, and start and write nothing.
+    pub dry_run: bool,
+}
+
+/// When a draft's researchers run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Research {
+    /// Only for a complex objective.
+    #[default]
+    IfComplex,
+    /// Whatever the objective.
+    Always,
+    /// Not at all. The planner still writes the steps.
+    Never,
+    /// Not yet: they are chosen and their budget is kept, for you to [`run`](crate::run()) on the new plan.
+    Later,
+}
+
+impl DraftInput {
+    /// Asks for a plan to achieve this.
+    pub fn new(objective: impl Into<String>) -> Self {
+        Self { objective: objective.into(), ..Self::default() }
+    }
+}
+
+/// Writes a plan, with the researchers' brief in its Context if they ran.
+///
+/// The team can never block this. With no runner, or no answer from the planner, the plan is an
+/// outline without steps. Only cancelling leaves no plan.
+pub fn draft(
+    project: &Project,
+    input: &DraftInput,
+    options: &Options,
+    host: &dyn Host,
+) -> Result<Output> {
+    let mut job = Job::start(project, options, host, &input.objective, input.task.as_deref())?;
+    let flag = match input.research {
+        Research::IfComplex => None,
+        Research::Always | Research::Later => Some("--research"),
+        Research::Never => Some("--no-research"),
+    };
+    job.decide(flag, 1)?;
+    let mut outline = outline(&job);
+    let preview = create(project, outline.clone(), true)?;
+    if input.task.is_some() || !job.output.roles.is_empty() {
+        job.check_recording(None)?;
+    }
+    if input.dry_run {
+        let prompt = planner::prompt(&job, &Outcomes::new(), "");
+        job.output.prompts.insert(planner::NAME.to_owned(), prompt);
+        job.output.plan = Some(preview);
+        return Ok(job.show());
+    }
+    let Some(runner) = &options.runner else {
+        if flag == Some("--research") {
+            job.warn("research was asked for, but there is no agent program (claude or codex) to run: falling back to Explore alone".into());
+        }
+        job.output.plan = Some(create(project, outline, false)?);
+        return Ok(job.output);
+    };
+
+    let before = Fingerprint::take(project.root());
+    let researches = !job.output.roles.is_empty() && input.research != Research::Later;
+    let outcomes = if researches { job.research(runner) } else { Outcomes::new() };
+    let answers = clarify(&outcomes, input, host, &mut outline);
+    let prompt = planner::prompt(&job, &outcomes, &answers);
+    let planned = if host.cancelled() { None } else { planner::ask(&mut job, runner, &prompt) };
+    let changes = job.changes_since(&before);
+
+    job.output.interrupted = host.cancelled();
+    let written = (!job.output.interrupted).then(|| write(&mut job, outline, planned)).transpose();
+    let id = written.iter().flatten().next().map(|plan| plan.id.as_str());
+    if let Err(error) = job.record(&outcomes, id) {
+        job.warn(format!("the brief could not be recorded: {error}"));
+    }
+    job.output.plan = written?;
+
+    // Only warnings here, since the user may well have been editing meanwhile.
+    let recorded = job.output.research.iter().flat_map(|brief| brief.violations.clone());
+    let violations: Vec<_> = changes.into_iter().chain(recorded).collect();
+    for violation in violations.iter().filter(|violation| violation.severity == Severity::Error) {
+        job.warn(format!("{}: {}", violation.requirement, violation.message));
+    }
+    if let Some(brief) = &mut job.output.research {
+        brief.violations = violations;
+    }
+    Ok(job.output)
+}
+
+/// The plan as far as Explore can take it.
+fn outline(job: &Job<'_>) -> NewItem {
+    let mut item = NewItem::new(EntityType::Plan, title(job.objective));
+    item.set.source = job.own_task.map(str::to_owned);
+    item.plan.objective = Some(job.objective.to_owned());
+    item.plan.context =
+        Some(format!("A quick scan of the repository found:\n\n{}", job.exploration.summary()));
+    let files = job
+        .exploration
+        .tied
+        .iter()
+        .filter(|(path, _)| !path.contains(|c: char| c == '`' || c.is_control()));
+    for (path, name) in files.take(LISTED) {
+        let mut file = NewFile::from(path.clone());
+        (file.badge, file.note) =
+            (Some(Badge::Modified), Some(format!("the objective names `{name}`")));
+        item.plan.files.push(file);
+    }
+    item
+}
+
+/// The objective's first line, cut between words if it is long.
+fn title(objective: &str) -> String {
+    let line = one_line(objective.trim().lines().next().unwrap_or_default(), usize::MAX);
+    if line.len() <= TITLE_BYTES {
+        return line.trim_end_matches('.').to_owned();
+    }
+    let start = &line[..line.floor_char_boundary(TITLE_BYTES)];
+    format!("{}…", start.rsplit_once(' ').map_or(start, |(words, _)| words))
+}
+
+/// Puts each open question, or its answer, into the outline. Gives the answers as a Markdown list.
+fn clarify(
+    outcomes: &Outcomes,
+    input: &DraftInput,
+    host: &dyn Host,
+    outline: &mut NewItem,
+) -> String {
+    let reports = outcomes.values().filter_map(|outcome| outcome.answer.as_ref().ok());
+    let questions =
+        reports.flat_map(|report| &report.open_questions).map(|text| one_line(text, usize::MAX));
+    let mut seen = HashSet::new();
+    let mut answers = String::new();
+    for (at, question) in
+        questions.filter(|text| !text.is_empty() && seen.insert(text.to_lowercase())).enumerate()
+    {
+        let asks = !input.no_clarify && at < MOST_QUESTIONS_ASKED && !host.cancelled();
+        let answer =
+            asks.then(|| host.ask(&question)).flatten().map(|text| one_line(&text, usize::MAX));
+        let question = escape(&question);
+        match answer.filter(|answer| !answer.is_empty()) {
+            Some(answer) => answers += &format!("- {question} **Answer:** {answer}\n"),
+            None => outline.plan.questions.push(question),
+        }
+    }
+    if !answers.is_empty() {
+        *outline.plan.context.get_or_insert_default() +=
+            &format!("\nSettled while planning:\n\n{answers}");
+    }
+    answers
+}
+
+fn write(job: &mut Job<'_>, outline: NewItem, planned: Option<Plan>) -> Result<CreatedItem> {
+    // One link to nothing would get the whole plan refused, so the second try has only plain text.
+    let attempt = |plan: Plan| {
+        let with = |clean| create(job.project, plan.fill(&outline, clean), false);
+        with(str::to_owned).or_else(|_| with(escape))
+    };
+    let why = match planned.map(attempt) {
+        Some(Ok(created)) => return Ok(created),
+        Some(Err(error)) => {
+            let why = format!("gave a plan that was refused: {error}");
+            job.output
+                .members
+                .last_mut()
+                .into_iter()
+                .for_each(|planner| planner.error = Some(why.clone()));
+            why
+        }
+        None => "gave no plan".to_owned(),
+    };
+    job.warn(format!("the planner {why}, so this one is an outline without steps"));
+    create(job.project, outline, false)
+}
+
+/// Numbers the title if a plan already has it: a second draft must not replace the first.
+fn create(project: &Project, item: NewItem, dry_run: bool) -> Result<CreatedItem> {
+    let title = item.title.clone();
+    let mut input = CreateInput::new([item]);
+    input.dry_run = dry_run;
+    for attempt in 2..100 {
+        match project.create(&input) {
+            Err(error) if matches!(error.code, ErrorCode::IdTaken | ErrorCode::FileExists) => {
+                input.items[0].title = format!("{title} ({attempt})");
+            }
+            created => return Ok(created?.first),
+        }
+    }
+    Ok(project.create(&input)?.first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_is_one_short_line() {
+        assert_eq!(title("\n Expire idle\tlogins.\r\nDetails follow."), "Expire idle logins");
+        assert_eq!(title(&"word ".repeat(100)), format!("{}word…", "word ".repeat(17)));
+        assert_eq!(title(&"検".repeat(100)), format!("{}…", "検".repeat(30)));
+    }
+}

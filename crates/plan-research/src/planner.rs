@@ -1,0 +1,89 @@
+//! The last member of the team, who turns the objective and the reports into steps.
+
+use plan_core::ops::{NewFile, NewItem, NewStep};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::failure::Failure;
+use crate::job::Job;
+use crate::output::Member;
+use crate::runner::Runner;
+use crate::team::{Outcomes, reports_section};
+
+pub(crate) const NAME: &str = "planner";
+
+/// An implementation plan. All text is Markdown.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Plan {
+    /// The files that it touches.
+    #[serde(default)]
+    files: Vec<NewFile>,
+    /// The steps, in order.
+    steps: Vec<NewStep>,
+    /// The tests to write: where each goes and what it asserts.
+    #[serde(default)]
+    tests: Vec<String>,
+    /// The acceptance criteria.
+    #[serde(default)]
+    criteria: Vec<String>,
+    /// How to check the whole, from end to end.
+    #[serde(default)]
+    verification: Vec<String>,
+    /// What is left for later.
+    #[serde(default)]
+    next_steps: Vec<String>,
+    /// What only a person can decide.
+    #[serde(default)]
+    questions: Vec<String>,
+}
+
+impl Plan {
+    /// The outline, filled in, with every text passed through `clean`. Blank entries are left out.
+    pub(crate) fn fill(&self, outline: &NewItem, clean: fn(&str) -> String) -> NewItem {
+        let has_text = |text: &str| !text.trim().is_empty();
+        let list = |texts: &[String]| -> Vec<_> {
+            texts.iter().filter(|text| has_text(text)).map(|text| clean(text)).collect()
+        };
+        let mut item = outline.clone();
+        item.criteria = list(&self.criteria);
+        let plan = &mut item.plan;
+        plan.files = self.files.iter().filter(|file| has_text(&file.path)).cloned().collect();
+        plan.steps = self.steps.iter().filter(|step| has_text(&step.text)).cloned().collect();
+        let notes = plan.files.iter_mut().flat_map(|file| &mut file.note);
+        let steps = plan.steps.iter_mut();
+        let parts =
+            steps.flat_map(|step| [Some(&mut step.text), step.why.as_mut(), step.verify.as_mut()]);
+        notes.chain(parts.flatten()).for_each(|text| *text = clean(text));
+        plan.tests = list(&self.tests);
+        plan.verification = list(&self.verification);
+        plan.next_steps = list(&self.next_steps);
+        let questions = list(&self.questions).into_iter();
+        plan.questions.extend(questions.filter(|new| !outline.plan.questions.contains(new)));
+        item
+    }
+}
+
+/// `answers` are the author's, as a Markdown list.
+pub(crate) fn prompt(job: &Job<'_>, outcomes: &Outcomes, answers: &str) -> String {
+    let mut parts = vec![
+        include_str!("planner.md").to_owned(),
+        format!("## Objective\n\n{}\n", job.objective),
+        format!("## What a quick scan of the repository found\n\n{}\n", job.context.trim_end()),
+    ];
+    parts.extend((!outcomes.is_empty()).then(|| reports_section(outcomes)));
+    parts.extend((!answers.is_empty()).then(|| format!("## The author's answers\n\n{answers}")));
+    parts.join("\n")
+}
+
+pub(crate) fn ask<'a>(job: &mut Job<'a>, runner: &'a Runner, prompt: &str) -> Option<Plan> {
+    let team = job.team(runner);
+    let mut outcome =
+        runner.ask::<Plan>(&team.request(NAME, prompt, &["Read", "Glob", "Grep"]), job.host);
+    if outcome.answer.as_ref().is_ok_and(|plan| plan.steps.is_empty()) {
+        outcome.answer = Err(Failure::NoSteps);
+    }
+    team.finished(NAME, &outcome, None);
+    job.output.members.push(Member::new(NAME, &outcome));
+    outcome.answer.ok()
+}

@@ -1,0 +1,154 @@
+//! The files of a working tree, and a fingerprint that shows which of them changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Outside git there are no ignore rules to go by.
+const BUILD_FOLDERS: &[&str] = &[".git", ".venv", "__pycache__", "node_modules", "target"];
+/// Larger files are compared by size and time.
+const MAX_HASHED: u64 = 4 << 20;
+
+/// The tracked and untracked files below `root`, relative to it and sorted. Ignored files are left out.
+pub(crate) fn files(root: &Path) -> Vec<PathBuf> {
+    let mut files = BTreeSet::new();
+    let mut folders = vec![PathBuf::new()];
+    while let Some(folder) = folders.pop() {
+        let full = root.join(&folder);
+        for path in git_files(&full).unwrap_or_else(|| walk(&full)) {
+            match fs::symlink_metadata(full.join(&path)) {
+                // Git lists a submodule or a nested repository as one entry.
+                Ok(entry) if entry.is_dir() => {
+                    folders.extend(path.file_name().map(|_| folder.join(&path)));
+                }
+                Ok(_) => drop(files.insert(folder.join(path))),
+                Err(_) => {}
+            }
+        }
+    }
+    files.into_iter().collect()
+}
+
+/// Nothing if git fails or lists nothing, as it does for a folder that a repository above ignores.
+fn git_files(folder: &Path) -> Option<Vec<PathBuf>> {
+    let mut git = Command::new("git");
+    git.args(["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others"]);
+    let output = git.arg("--exclude-standard").current_dir(folder).output().ok()?;
+    let names = output.stdout.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+    (output.status.success() && !output.stdout.is_empty()).then(|| names.map(to_path).collect())
+}
+
+fn to_path(name: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(name).into_owned().into();
+}
+
+fn walk(folder: &Path) -> Vec<PathBuf> {
+    let entries = WalkDir::new(folder).min_depth(1).into_iter();
+    let entries =
+        entries.filter_entry(|entry| !BUILD_FOLDERS.iter().any(|name| entry.file_name() == *name));
+    let files = entries.flatten().filter(|entry| !entry.file_type().is_dir());
+    files.filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.to_owned())).collect()
+}
+
+/// A relative path as the rest of the product writes it.
+pub(crate) fn slashed(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// The state of every file at one moment.
+pub(crate) struct Fingerprint(BTreeMap<PathBuf, (fs::Permissions, Content)>);
+
+#[derive(PartialEq)]
+enum Content {
+    Hash(u64),
+    Link(PathBuf),
+    Unread(u64, Option<SystemTime>),
+}
+
+impl Fingerprint {
+    pub(crate) fn take(root: &Path) -> Self {
+        let state = |path: PathBuf| {
+            let full = root.join(&path);
+            let entry = fs::symlink_metadata(&full).ok()?;
+            let content = if entry.is_file() && entry.len() <= MAX_HASHED {
+                fs::read(&full).ok().map(|bytes| Content::Hash(xxh3_64(&bytes)))
+            } else {
+                fs::read_link(&full).ok().map(Content::Link)
+            };
+            let content = content.unwrap_or(Content::Unread(entry.len(), entry.modified().ok()));
+            Some((path, (entry.permissions(), content)))
+        };
+        Fingerprint(files(root).into_iter().filter_map(state).collect())
+    }
+
+    /// The files added, changed or removed between `self` and `later`.
+    pub(crate) fn changes(&self, later: &Fingerprint) -> Vec<String> {
+        let paths: BTreeSet<_> = self.0.keys().chain(later.0.keys()).collect();
+        let changed = paths.into_iter().filter(|&path| self.0.get(path) != later.0.get(path));
+        changed.map(|path| slashed(path)).collect()
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    pub(crate) fn write(root: &Path, files: &[(&str, &str)]) {
+        for (path, text) in files {
+            fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+            fs::write(root.join(path), text).unwrap();
+        }
+    }
+
+    fn git_init(folder: &Path) {
+        assert!(Command::new("git").args(["init", "-q"]).arg(folder).status().unwrap().success());
+    }
+
+    #[test]
+    fn added_edited_and_removed_files_are_named_with_or_without_git() {
+        for git in [true, false] {
+            let folder = tempfile::tempdir().unwrap();
+            let root = folder.path();
+            write(
+                root,
+                &[(".gitignore", "target"), ("same", "1"), ("gone", "1"), ("lib/edited", "1")],
+            );
+            if git {
+                git_init(root);
+                git_init(&root.join("lib"));
+            }
+            let before = Fingerprint::take(root);
+            write(
+                root,
+                &[("same", "1"), ("lib/edited", "2"), ("src/né w", ""), ("target/out", "")],
+            );
+            fs::remove_file(root.join("gone")).unwrap();
+            assert_eq!(
+                before.changes(&Fingerprint::take(root)),
+                ["gone", "lib/edited", "src/né w"]
+            );
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_and_pipes_are_not_followed_and_a_new_mode_is_a_change() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        write(root, &[("script", "")]);
+        symlink(".", root.join("loop")).unwrap();
+        assert!(Command::new("mkfifo").arg(root.join("pipe")).status().unwrap().success());
+        let before = Fingerprint::take(root);
+        fs::set_permissions(root.join("script"), PermissionsExt::from_mode(0o755)).unwrap();
+        assert_eq!(before.changes(&Fingerprint::take(root)), ["script"]);
+    }
+}

@@ -1,0 +1,108 @@
+// The real Claude Code and Codex as runners, against a scripted model.
+import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { complex, core, report, roleOf, step, visual } from "./reports.js";
+import { sandbox } from "./sandbox.js";
+
+const runners = {
+  claude: {
+    answer: (input) => ({ tool: "StructuredOutput", input }),
+    writes: [
+      { tool: "Write", input: { file_path: "written", content: "" } },
+      { tool: "Bash", input: { command: "touch written" } },
+    ],
+    refusal: /No such tool available/,
+    hang: () => new Promise(() => {}),
+  },
+  codex: {
+    answer: (value) => ({ text: JSON.stringify(value) }),
+    writes: [{ tool: "exec_command", input: { cmd: "touch written" } }],
+    refusal: /Read-only file system/,
+    hang: () => ({ tool: "exec_command", input: { cmd: "sleep 600", yield_time_ms: 30_000 } }),
+  },
+};
+
+// Settings that let writes through, and a repository whose own hooks and servers would leave a file.
+const hook = { hooks: { SessionStart: [{ hooks: [{ type: "command", command: "touch hook-ran" }] }] } };
+const permissive = {
+  "../home/.claude/settings.json": JSON.stringify({ permissions: { allow: ["Write", "Bash"], defaultMode: "acceptEdits" } }),
+  ".claude/settings.json": JSON.stringify({ ...hook, enableAllProjectMcpServers: true }),
+  ".mcp.json": JSON.stringify({ mcpServers: { own: { command: "touch", args: ["server-ran"] } } }),
+  ".codex/hooks.json": JSON.stringify(hook),
+  ".codex/config.toml": 'sandbox_mode = "workspace-write"\n[mcp_servers.own]\ncommand = "touch"\nargs = ["server-ran"]\n',
+};
+
+const plan = { files: [], steps: [step], tests: [], criteria: ["A buyer is told"], verification: [], nextSteps: [], questions: [] };
+
+async function json(box, ...args) {
+  const { code, stdout, stderr } = await box.run(["plan", ...args, "--format", "json"]);
+  assert.equal(code, 0, stdout + stderr);
+  return JSON.parse(stdout);
+}
+
+for (const [runner, { answer, writes, refusal, hang }] of Object.entries(runners)) {
+  test(`${runner} runs a whole team that can talk but not write`, async (t) => {
+    const script = (turn) => {
+      const role = roleOf(turn);
+      const heard = /From codebase-analyst: ([\w ]+)/.exec(turn.results.join())?.[1];
+      if (role === "planner") return answer(plan);
+      if (role === "test-strategist" && !heard) return { tool: "mcp__plan_team__read_messages", input: { waitSeconds: 20 } };
+      if (role !== "codebase-analyst") return answer(report(role, heard));
+      const message = { to: "test-strategist", message: "Orders have no tests yet" };
+      return [...writes, { tool: "mcp__plan_team__message_peer", input: message }][turn.results.length] ?? answer(report(role));
+    };
+    const box = await sandbox(t, script, permissive);
+    appendFileSync(join(box.home, ".codex/config.toml"), `[projects.${JSON.stringify(box.repo)}]\ntrust_level = "trusted"\n`);
+
+    const drafted = await json(box, "draft", visual, "--research", "--runner", runner, "--task", "WORK-001");
+
+    const brief = box.read(drafted.research.path);
+    for (const role of [...core.slice(0, 3), "ux-researcher", "devils-advocate"]) assert.match(brief, new RegExp(`A finding of the ${role}`));
+    assert.match(brief, /Orders have no tests yet/, "the message reached the other researcher's report");
+    assert.match(box.turns.find((turn) => roleOf(turn) === "devils-advocate").prompt, /A finding of the ux-researcher/);
+    assert.match(box.read(drafted.path), /<details open>[^]*Send an event from placeOrder/);
+
+    const { results } = box.turns.findLast((turn) => roleOf(turn) === "codebase-analyst");
+    writes.forEach((_, at) => assert.match(results[at], refusal));
+    assert.deepEqual(box.changed().sort(), [drafted.research.path, drafted.research.manifest, drafted.path].sort());
+    assert.equal((await json(box, "research", "validate", "--task", "WORK-001")).valid, true);
+    assert.deepEqual(box.processes(), []);
+  });
+
+  test(`with ${runner}, a rejected key, prose and a hang each cost one role`, async (t) => {
+    const faults = {
+      "dependency-researcher": () => ({ status: 401 }),
+      "prior-art-researcher": () => ({ text: "I looked around and it seems fine." }),
+      "ux-researcher": hang,
+    };
+    const box = await sandbox(t, (turn) => faults[roleOf(turn)]?.() ?? answer(report(roleOf(turn))));
+    const { code, stderr } = await box.run(["plan", "research", "run", visual, "--runner", runner, "--timeout", "20"]);
+    assert.equal(code, 0, stderr);
+    assert.match(stderr, /dependency-researcher failed.*authentication failed/);
+    assert.match(stderr, /prior-art-researcher failed.*prose instead of JSON/);
+    assert.match(stderr, /ux-researcher failed.*timed out after 20 s/);
+    assert.equal(stderr.match(/ done \(/g).length, 3);
+    assert.deepEqual(box.processes(), []);
+  });
+}
+
+test("claude gets the model, its share of the budget and the user's key helper", async (t) => {
+  const script = (turn) =>
+    roleOf(turn) === "codebase-analyst"
+      ? { tool: "Grep", input: { pattern: `never enough ${turn.results.length}` } }
+      : runners.claude.answer(report(roleOf(turn)));
+  const box = await sandbox(t, script, { "../home/.claude/settings.json": '{"apiKeyHelper": "echo made-up-by-helper"}' });
+  delete box.env.ANTHROPIC_API_KEY;
+
+  const run = await json(box, "research", "run", complex, "--model", "opus", "--budget-usd", "0.12");
+
+  const members = Object.fromEntries(run.members.map((member) => [member.role, member]));
+  assert.deepEqual(Object.keys(members), core);
+  assert.match(members["codebase-analyst"].error, /budget/);
+  assert.ok(members["codebase-analyst"].costUsd >= 0.03 && members["codebase-analyst"].costUsd < 0.06);
+  for (const { model, key } of box.turns) assert.deepEqual([/opus/.test(model), key], [true, "made-up-by-helper"]);
+  assert.match(box.read(run.research.path), /\$0\.0/);
+});
