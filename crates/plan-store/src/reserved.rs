@@ -7,6 +7,7 @@ use plan_core::{Change, Document, Error, ErrorCode, Result, Workspace};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Describe;
+use crate::git::Git;
 use crate::layout::{self, Layout};
 use crate::shared::{Blobs, Repository, Shared, Stored};
 use crate::walk::walk;
@@ -81,7 +82,7 @@ impl Reserved {
         const LOG: &str = "log --ignore-missing --all --stdin --full-history --root -m --raw -z \
             --format= --diff-filter=AD --no-renames --no-abbrev --no-follow --no-show-signature \
             --no-color --relative --";
-        let dir = Some(layout.config.dir()).filter(|dir| !dir.is_empty()).unwrap_or(".");
+        let dir = Git::pathspec(layout.config.dir());
         let run = || {
             let mut known = tempfile::tempfile()?;
             let lines: String = self.searched.iter().map(|tip| format!("^{tip}\n")).collect();
