@@ -1175,7 +1175,7 @@ export type Entity = {
 export type EntityType = "spec" | "work" | "bug" | "decision" | "milestone" | "plan" | "research";
 
 /** The kind of an `Error`. */
-export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "LOCK_TIMEOUT" | "IO" | "INTERNAL";
+export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL";
 
 /** What one commit did to one entity. */
 export type Event = {
