@@ -58,7 +58,7 @@ pub(crate) fn read(source: &Arc<Source>) -> Reading {
 fn read_markdown(source: &Arc<Source>, brief_file: Option<&str>) -> Reading {
     let text = &source.text;
     let mut reading = Reading::default();
-    let outline = Outline::of(text);
+    let outline = if brief_file.is_some() { Outline::of(text) } else { Outline::skim(text) };
     let mut excess = bounds::of_tags(text);
     if excess.is_none() {
         reading = match brief_file {

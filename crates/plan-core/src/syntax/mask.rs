@@ -4,10 +4,10 @@ use super::tag::{self, Form, Tag};
 use crate::text::lines;
 
 /// A copy of `text`, of the same length, in which block tags are rules and nothing opens HTML.
-pub(super) fn mask(text: &str) -> String {
+pub(super) fn mask(text: &str) -> Vec<u8> {
     let source = text.as_bytes();
     let mut bytes = source.to_vec();
-    let last_comment_end = memchr::memmem::rfind(source, b"-->");
+    let last_comment_end = memchr::memmem::find_iter(source, b"-->").last();
     for at in memchr::memchr2_iter(b'<', b'\r', source) {
         if source[at] == b'\r' {
             if source.get(at + 1) != Some(&b'\n') {
@@ -30,6 +30,5 @@ pub(super) fn mask(text: &str) -> String {
             bytes[tag.span].fill(b'_');
         }
     }
-    // Only whole characters were replaced, and with ASCII.
-    String::from_utf8(bytes).unwrap_or_default()
+    bytes
 }

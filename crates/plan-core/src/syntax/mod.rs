@@ -4,6 +4,7 @@ pub(crate) mod conflict;
 pub(crate) mod inline;
 mod mask;
 mod outline;
+mod skim;
 pub(crate) mod tag;
 
 pub(crate) use outline::{Excess, Item, Outline};

@@ -4,6 +4,7 @@
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::mask::mask;
+use super::skim;
 use super::tag::{self, Form};
 use crate::limits;
 use crate::text::{Span, lines};
@@ -65,8 +66,21 @@ pub(crate) struct Fence {
 
 impl Outline {
     pub(crate) fn of(text: &str) -> Self {
+        Self::of_masked(text, mask(text))
+    }
+
+    /// The same in half the time, but without links, and knowing only for tags whether they are in inline code.
+    pub(crate) fn skim(text: &str) -> Self {
+        let mut masked = mask(text);
+        skim::flatten(&mut masked);
+        Self::of_masked(text, masked)
+    }
+
+    fn of_masked(text: &str, masked: Vec<u8>) -> Self {
+        // Only whole characters were replaced, and with ASCII.
+        let view = String::from_utf8(masked).unwrap_or_default();
         let mut outline = Self::default();
-        outline.read(text, &mask(text), &|at| at, INDENT_ROUNDS);
+        outline.read(text, &view, &|at| at, INDENT_ROUNDS);
         outline.hide_comment_tags(text);
         outline
     }
