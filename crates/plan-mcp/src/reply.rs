@@ -32,15 +32,15 @@ pub(crate) fn fit(mut output: Map<String, Value>, budget: usize, more: More) -> 
     }
     let room = budget.saturating_sub(NOTE_BYTES);
     let mut left_out = drop_items(&mut output, room);
-    if let Some((list, offset)) = more.paged.filter(|(list, _)| left_out.contains_key(*list)) {
-        let shown = output[list].as_array().map_or(0, Vec::len);
-        output.insert("nextOffset".into(), json!(offset + shown));
-    }
     let mut longest = room;
     while size(&output) > room && longest > 64 {
         longest /= 2;
         output.values_mut().for_each(|value| shorten(value, longest));
         left_out.insert("text".into(), json!("long values end in … where they were cut"));
+    }
+    if let Some((list, offset)) = more.paged.filter(|(list, _)| left_out.contains_key(*list)) {
+        let shown = output[list].as_array().map_or(0, Vec::len);
+        output.insert("nextOffset".into(), json!(offset + shown));
     }
     left_out.insert("hint".into(), json!(more.hint));
     output.insert("leftOut".into(), Value::Object(left_out));
@@ -124,6 +124,15 @@ mod tests {
         let shown = reply["long"].as_array().unwrap().len();
         assert_eq!(reply["leftOut"], json!({ "long": 200 - shown, "hint": "ask" }));
         assert_eq!((&reply["nextOffset"], &reply["short"]), (&json!(10 + shown), &json!([1, 2])));
+    }
+
+    #[test]
+    fn the_next_offset_is_right_however_tightly_a_page_fits() {
+        for width in 1..40 {
+            let reply = fitted(json!({ "long": vec!["x".repeat(width); 500] }));
+            assert_eq!(reply["nextOffset"], 10 + reply["long"].as_array().unwrap().len());
+            assert_eq!(reply["leftOut"]["text"], Value::Null);
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The cases in `tests/conformance`, through the surfaces that need only Rust.
 
 mod cli;
+mod mcp;
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -33,7 +34,7 @@ fn every_operation_has_a_case_that_runs_on_each_surface_that_has_it() -> Result<
         }
         for (op, reason) in left_out {
             assert!(
-                operations.contains(op.as_str()),
+                operations.contains(op.split('.').next().unwrap_or_default()),
                 "{surface} leaves out `{op}`, which does not exist"
             );
             assert!(!reason.is_empty(), "{surface} leaves out `{op}` without a reason");

@@ -91,7 +91,11 @@ fn run(
 ) -> Result<()> {
     let left_out = left_out()?.remove(surface).unwrap_or_default();
     let all = cases.len();
-    cases.retain(|case| !case.calls.iter().any(|call| left_out.contains_key(&call.op)));
+    let is_left_out = |call: &Call| {
+        let uses = |field: &String| left_out.contains_key(&format!("{}.{field}", call.op));
+        left_out.contains_key(&call.op) || call.input.keys().any(uses)
+    };
+    cases.retain(|case| !case.calls.iter().any(is_left_out));
     ensure!(!cases.is_empty(), "no case runs through {surface}");
     let failures: Vec<String> = (cases.iter())
         .filter_map(|case| check(case).err().map(|error| format!("{}: {error:#}", case.name)))

@@ -161,16 +161,26 @@ impl Call {
         Ok(self.reply(self.run(self.tool.operations[0])?, More { paged: None, hint }))
     }
 
-    /// The same, paging through a list for which the operation has no offset of its own.
+    /// Runs an operation that pages through `list` itself.
+    fn page_of(self, operation: &str, list: &str) -> Result<Reply> {
+        let offset = self.arguments.get("offset").and_then(as_count).unwrap_or(0);
+        Ok(self.page(self.run(operation)?, list, offset))
+    }
+
+    /// Runs the tool's one operation, and pages through a `list` that it gives whole.
     fn paged(mut self, list: &str) -> Result<Reply> {
         let offset = take(&mut self.arguments, "offset", as_count)?.unwrap_or(0);
         let mut output = self.run(self.tool.operations[0])?;
         if let Some(Value::Array(items)) = output.get_mut(list) {
             items.drain(..offset.min(items.len()));
         }
-        Ok(self.reply(
+        Ok(self.page(output, list, offset))
+    }
+
+    fn page(&self, output: Map<String, Value>, list: &str, offset: usize) -> Reply {
+        self.reply(
             output,
             More { paged: Some((list, offset)), hint: "pass `nextOffset` as `offset` for more" },
-        ))
+        )
     }
 }

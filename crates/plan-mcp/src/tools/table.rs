@@ -1,11 +1,16 @@
 //! The tools.
 
+use std::path::PathBuf;
+
 use plan_core::Result;
-use serde_json::{Map, Value, json};
+use plan_core::ops::MigrateInput;
+use plan_store::Project;
+use serde_json::{Value, json};
 
 use super::Effect::{Adds, Changes, Reads};
-use super::{Call, Tool, as_count, take};
+use super::{Call, Tool, take};
 use crate::reply::{self, More, Reply};
+use crate::schema::Fields;
 
 const OFFSET: (&str, &str, &str) = ("offset", "integer", "Skip this many first.");
 const FORMAT: (&str, &str, &str) =
@@ -29,7 +34,7 @@ pub(super) static TOOLS: &[Tool] = &[
         description: "Says which item to work on: the ready ones, most urgent first, with their criteria and text. \
                       With none ready, it says what each candidate waits for. Follow with plan_context.",
         operations: &["next"],
-        unlisted: &["maxBytes", "claim", "as", "ttl", "dryRun"],
+        unlisted: &["maxBytes"],
         run: |call| call.plain("plan_context gives an item in full, and plan_list lists many"),
         ..TOOL
     },
@@ -41,7 +46,7 @@ pub(super) static TOOLS: &[Tool] = &[
         operations: &["context"],
         unlisted: &["markdown"],
         extra: &[FORMAT],
-        run: |call| with_context(call, "context", |output| output),
+        run: |call| with_context(call, "context"),
         ..TOOL
     },
     Tool {
@@ -70,6 +75,14 @@ pub(super) static TOOLS: &[Tool] = &[
         ..TOOL
     },
     Tool {
+        name: "plan_history",
+        description: "Says what happened to one entity, or to the whole plan, newest first, from git: who created \
+                      it, and which attributes and criteria changed.",
+        operations: &["history"],
+        run: |call| call.page_of("history", "events"),
+        ..TOOL
+    },
+    Tool {
         name: "plan_research_decide",
         description: "Decides whether an objective deserves a research team, and gives the roles with a prompt for \
                       each. It starts nothing.",
@@ -78,6 +91,15 @@ pub(super) static TOOLS: &[Tool] = &[
             Call { max_bytes: call.max_bytes.or(Some(reply::CONTEXT_BYTES)), ..call }
                 .plain("raise `maxBytes`")
         },
+        ..TOOL
+    },
+    Tool {
+        name: "plan_research_validate",
+        description: "Checks research against the protocol: sources, a manifest entry, 3 to 7 key findings. With \
+                      `task` it also demands an entry for that task, and that no code has changed.",
+        operations: &["research_validate"],
+        extra: &[OFFSET],
+        run: |call| call.paged("violations"),
         ..TOOL
     },
     Tool {
@@ -122,21 +144,65 @@ pub(super) static TOOLS: &[Tool] = &[
         run: |call| call.plain(WAS_DONE),
         ..TOOL
     },
+    Tool {
+        name: "plan_claim",
+        description: "Takes the next ready item, or the one in `id`, under your name in `as`, so that no agent in any \
+                      worktree gets it too. Sets it in progress and gives its context as Markdown. Each plan_update \
+                      renews the claim and finishing ends it. With `release` and `id` it gives the item back.",
+        effect: Changes,
+        operations: &["claim", "release"],
+        unlisted: &["markdown"],
+        extra: &[FORMAT, ("release", "boolean", "Give the item in `id` back, unfinished.")],
+        run: claim,
+    },
+    Tool {
+        name: "plan_research_record",
+        description: "Turns researchers' reports into a brief and its manifest entry, checking each source. Give one \
+                      entry per role, also for a role that failed. With `plan` the brief also goes into that plan.",
+        effect: Adds,
+        operations: &["research_record"],
+        unlisted: &["maxBytes"],
+        run: |call| call.plain(WAS_DONE),
+        ..TOOL
+    },
     // These answer only because refrakt has them.
     Tool { name: "plan_next_id", operations: &["next_id"], ..TOOL },
+    Tool { name: "plan_init", effect: Adds, operations: &["init"], run: init, ..TOOL },
+    Tool { name: "plan_migrate", effect: Changes, operations: &["migrate"], run: migrate, ..TOOL },
 ];
 
 fn list(mut call: Call) -> Result<Reply> {
     const PAGE: usize = 50;
     let operation = if call.arguments.contains_key("text") { "search" } else { "list" };
-    let offset = call.arguments.get("offset").and_then(as_count).unwrap_or(0);
     call.arguments.entry("limit").or_insert(json!(PAGE));
     if call.arguments.get("full") == Some(&json!(false)) {
         call.arguments.remove("full");
     }
-    let more =
-        More { paged: Some(("items", offset)), hint: "pass `nextOffset` as `offset` for more" };
-    Ok(call.reply(call.run(operation)?, more))
+    call.page_of(operation, "items")
+}
+
+/// refrakt's fields name files that we do not write, and a model does not get to choose a program.
+fn init(mut call: Call) -> Result<Reply> {
+    for name in ["noPackageJson", "noHooks", "noWrapper", "program"] {
+        call.arguments.remove(name);
+    }
+    if let Some(root) =
+        take(&mut call.arguments, "projectRoot", |root| root.as_str().map(PathBuf::from))?
+    {
+        call.project = Project::open_or_start(root.join("plan"))?.into();
+    }
+    call.plain(WAS_DONE)
+}
+
+fn migrate(mut call: Call) -> Result<Reply> {
+    let use_git = take(&mut call.arguments, "useGit", Value::as_bool)? == Some(true);
+    let input: MigrateInput = plan_core::parse_input(&json!(call.arguments).to_string())?;
+    let migrated = call.project.edit(&input)?;
+    if use_git && input.apply {
+        call.project.stage(migrated.changes.iter().map(|change| change.path()))?;
+    }
+    let output = json!(migrated.output).as_object().cloned().unwrap_or_default();
+    Ok(call.reply(output, More { paged: None, hint: "`plan migrate` lists it all" }))
 }
 
 fn update(call: Call) -> Result<Reply> {
@@ -148,12 +214,18 @@ fn update(call: Call) -> Result<Reply> {
     })
 }
 
-/// Runs an operation whose output holds a context, which `find` picks out, and sends that as Markdown.
-fn with_context(
-    mut call: Call,
-    operation: &str,
-    find: fn(&Map<String, Value>) -> &Map<String, Value>,
-) -> Result<Reply> {
+fn claim(mut call: Call) -> Result<Reply> {
+    if take(&mut call.arguments, "release", Value::as_bool)? != Some(true) {
+        call.arguments.remove("force");
+        return with_context(call, "claim");
+    }
+    let (claims, releases) = (Fields::of("claim").properties, Fields::of("release").properties);
+    call.arguments.retain(|name, _| releases.contains_key(name) || !claims.contains_key(name));
+    Ok(call.reply(call.run("release")?, More { paged: None, hint: WAS_DONE }))
+}
+
+/// Runs an operation that can give its output as Markdown, and sends that.
+fn with_context(mut call: Call, operation: &str) -> Result<Reply> {
     let budget = call.max_bytes.unwrap_or(reply::CONTEXT_BYTES);
     let footer = format!("\n(root: {})", call.project.root().display());
     let as_json = take(&mut call.arguments, "format", |format| match format.as_str()? {
@@ -170,7 +242,7 @@ fn with_context(
     call.arguments.insert("maxBytes".into(), json!(budget.saturating_sub(footer.len())));
     call.arguments.insert("markdown".into(), json!(true));
     let output = call.run(operation)?;
-    match find(&output).get("markdown").and_then(Value::as_str) {
+    match output.get("markdown").and_then(Value::as_str) {
         // Only a heading of absurd length, which no budget cuts, is still too long here.
         Some(text) => {
             let text = &text[..text.floor_char_boundary(reply::MAX_BYTES - footer.len())];

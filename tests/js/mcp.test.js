@@ -1,0 +1,165 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+import { corpora, needsCorpora, planBinary, root, tempDir } from "./support.js";
+
+const examples = join(root, "examples");
+
+function example() {
+  const folder = tempDir();
+  cpSync(examples, folder, { recursive: true });
+  return folder;
+}
+
+async function connect(t, cwd) {
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(new StdioClientTransport({ command: planBinary, args: ["mcp"], cwd, stderr: "ignore" }));
+  t.after(() => client.close());
+  const text = async (name, args = {}, isError = false) => {
+    const result = await client.callTool({ name, arguments: args });
+    assert.equal(result.isError, isError, JSON.stringify(result));
+    assert.equal(result.content.length, 1);
+    assert.equal(result.structuredContent, undefined);
+    assert.ok(result.content[0].text.length <= 48_000);
+    return result.content[0].text;
+  };
+  const read = async (uri) => (await client.readResource({ uri })).contents[0].text;
+  return { client, text, read, json: async (...args) => JSON.parse(await text(...args)) };
+}
+
+test("the official client drives the whole loop", async (t) => {
+  const cwd = example();
+  const { text, json } = await connect(t, cwd);
+  const [item] = (await json("plan_next")).items;
+  assert.match(await text("plan_context", { id: item.id }), /Source: SPEC-001[^]*never evicted[^]*Dependency: WORK-001/);
+
+  const missed = await json("plan_update", { id: item.id, check: "no such thing", status: "done" }, true);
+  assert.deepEqual(missed.withheld, ["status"]);
+  const check = JSON.stringify(item.criteria.map((criterion) => criterion.text));
+  const done = await json("plan_update", { id: item.id, check, status: "done", resolve: "Queued.", assignee: "" });
+  assert.deepEqual(done.changes.map((change) => change.field), ["status", "criterion", "criterion", "resolution"]);
+  assert.match(readFileSync(join(cwd, done.path), "utf8"), /status="done"[^]*Queued\./);
+
+  const created = await json("plan.create", { type: "bug", title: "Lost position", attrs: { source: item.id } });
+  await json("plan_bulk_update", { where: "no-milestone", milestone: "v1.0" });
+  assert.deepEqual((await json("plan_list", { text: "lost position", type: "bug" })).items.map((it) => it.id), [created.id]);
+  assert.deepEqual((await json("plan_validate")).issues, []);
+  assert.equal((await json("plan.next", { count: "1" })).items[0].id, "WORK-004");
+  assert.equal((await json("plan.next-id", { type: "bug" })).nextId, "BUG-003");
+});
+
+test("the tool list keeps to what every client tolerates", async (t) => {
+  const { client } = await connect(t, examples);
+  const { tools } = await client.listTools();
+  const isPlain = (schema, where) => {
+    const allowed = ["type", "description", "enum", "properties", "required", "items", "additionalProperties"];
+    assert.deepEqual(Object.keys(schema).filter((key) => !allowed.includes(key)), [], where);
+    assert.equal(typeof schema.type, "string", where);
+    assert.equal(schema.type === "array", "items" in schema, where);
+    const inner = { ...schema.properties, "[]": schema.items, "*": schema.additionalProperties };
+    for (const [name, field] of Object.entries(inner)) if (field !== undefined) isPlain(field, `${where}.${name}`);
+    for (const name of schema.required ?? []) assert.ok(name in schema.properties, where);
+  };
+  for (const { name, description, inputSchema, annotations } of tools) {
+    assert.match(name, /^[a-z0-9_]+$/);
+    assert.ok(Buffer.byteLength(description) < 1000 && Buffer.byteLength(JSON.stringify(inputSchema)) < 4000, name);
+    assert.ok(Object.keys(inputSchema.properties).length > 2, name);
+    assert.equal(annotations.openWorldHint, false);
+    isPlain(inputSchema, name);
+  }
+  const page = readFileSync(join(root, "docs/mcp.md"), "utf8");
+  const documented = [...page.matchAll(/^\| `(plan_\w+)` \| (yes|no) /gm)].map(([, name, writes]) => [name, writes === "no"]);
+  assert.deepEqual(tools.map((tool) => [tool.name, tool.annotations.readOnlyHint]), documented);
+  assert.ok(tools.length <= 13 && Buffer.byteLength(client.getInstructions()) < 2048);
+  assert.equal(tools.find((tool) => tool.name === "plan_update").inputSchema.properties.check.type, "array");
+});
+
+test("a failing call is a reply, and a reading tool never writes", async (t) => {
+  const cwd = example();
+  const unclosed = '{% spec id="SPEC-009" %}\n';
+  writeFileSync(join(cwd, "plan/SPEC-009-a.md"), unclosed);
+  const { json, read } = await connect(t, cwd);
+  for (const [name, args, code] of [
+    ["nothing", {}, "UNKNOWN_OPERATION"],
+    ["plan_context", {}, "INVALID_INPUT"],
+    ["plan_context", { id: "WORK-404" }, "NOT_FOUND"],
+    ["plan_update", { id: "WORK-003", status: "done", dryrun: true }, "INVALID_INPUT"],
+    ["plan_update", { id: "WORK-003", resolveFile: "../outside" }, "INVALID_INPUT"],
+    ["plan_validate", { fix: true }, "INVALID_INPUT"],
+    ["plan_next", { claim: true, as: "me" }, "INVALID_INPUT"],
+    ["plan_status", { dir: "nowhere" }, "NO_PROJECT"],
+    ["plan_history", { id: "WORK-404" }, "INVALID_INPUT"],
+  ]) {
+    assert.equal((await json(name, args, true)).code, code, `${name} ${JSON.stringify(args)}`);
+  }
+  await assert.rejects(read("plan://spec/WORK-003"), /no resource/);
+  await assert.rejects(read("plan://work/WORK-00"), /no entity/);
+  assert.equal(await read("refrakt://plan/spec/SPEC-009"), unclosed);
+});
+
+test("a dir on the call is obeyed, and outside changes are seen", async (t) => {
+  const [first, second] = [example(), example()];
+  const { json, text } = await connect(t, first);
+  assert.equal((await json("plan_update", { id: "WORK-003", status: "review", dir: second })).root, second);
+  const here = await json("plan_next");
+  assert.deepEqual([here.root, here.items[0].id], [first, "WORK-003"]);
+  assert.ok((await text("plan_context", { id: "WORK-003", dir: join(second, "plan") })).endsWith(`(root: ${second})`));
+  rmSync(join(first, here.items[0].path));
+  assert.equal((await json("plan_next")).items[0].id, "BUG-001");
+});
+
+test("a claim gives the context, and can be released", async (t) => {
+  const { text, json } = await connect(t, example());
+  assert.match(await text("plan_claim", { as: "a" }), /^WORK-003 is [^]*Source: SPEC-001/);
+  assert.match((await json("plan_claim", { id: "WORK-003", as: "b" }, true)).error, /\ba\b/);
+  await json("plan_claim", { id: "WORK-003", release: true, takeover: false });
+  assert.equal((await json("plan_next")).items[0].id, "WORK-003");
+});
+
+test("it starts without a plan, survives early and bad messages, and ends with stdin", () => {
+  const cwd = tempDir({ ".git/HEAD": "" });
+  const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+  const messages = [
+    { id: 1, method: "server/discover" },
+    { id: 2, method: "no/such" },
+    { id: 3, method: "initialize", params },
+    { method: "notifications/initialized" },
+    { id: 4, method: "tools/call", params: { name: "plan_create", arguments: { type: "work", title: "First" } } },
+    { id: 5, method: "resources/list" },
+  ];
+  const input = messages.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\nnot JSON\n`).join("");
+  const { status, stdout } = spawnSync(planBinary, ["mcp"], { cwd, input, encoding: "utf8", env: {} });
+  const replies = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  assert.deepEqual([status, replies.map((reply) => reply.id).sort()], [0, [1, 2, 3, 4, 5]]);
+  assert.match(replies.find((reply) => reply.id === 4).result.content[0].text, /WORK-001/);
+  assert.equal(replies.find((reply) => reply.id === 5).result.resources[0].uri, "plan://index");
+});
+
+test("on a large plan, replies are small and the rest can be had", needsCorpora, async (t) => {
+  const { text, json, read } = await connect(t, join(corpora, "refrakt"));
+  for (const [name, args] of [["plan_status"], ["plan_validate"], ["plan_list"], ["plan_next", { count: 99 }]]) {
+    const reply = await text(name, args);
+    assert.ok(Buffer.byteLength(reply) <= 8000 && JSON.parse(reply).leftOut.hint, name);
+  }
+  const context = await text("plan_context", { id: "WORK-169", include: ["source", "deps", "milestone"] });
+  assert.ok(Buffer.byteLength(context) <= 44_000 && context.includes("Left out to fit"));
+
+  for (const [page, list] of [
+    [(offset) => json("plan_list", { offset }), "items"],
+    [async (offset) => JSON.parse(await read(`plan://index?offset=${offset}`)), "entities"],
+  ]) {
+    const ids = [];
+    for (let offset = 0; offset !== undefined; ) {
+      const reply = await page(offset);
+      ids.push(...reply[list].map((item) => item.id));
+      offset = reply.nextOffset;
+    }
+    assert.deepEqual([ids.length, new Set(ids).size], [681, 681]);
+  }
+});
