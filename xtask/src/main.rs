@@ -1,13 +1,16 @@
 //! The repository's own tasks. Run `cargo xtask --help` for the list.
 
 mod codegen;
+mod compare;
 mod install;
 mod package;
+mod promise;
 mod setup;
 mod shell;
 mod surfaces;
 mod test;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -35,12 +38,28 @@ enum Task {
         #[arg(value_name = "PART")]
         parts: Vec<package::Part>,
     },
+    /// Check that no public surface has lost anything
+    Promise {
+        /// Record what is new, which then has to stay
+        #[arg(long)]
+        extend: bool,
+    },
+    /// Time plangraph beside refrakt's npm release, on copies of a plan
+    Compare {
+        /// The plan folder
+        dir: PathBuf,
+        /// Also time it on the plan made this many times as large
+        #[arg(long, value_delimiter = ',', default_value = "10,100")]
+        scale: Vec<usize>,
+    },
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test { steps } => test::run(&steps),
         Task::Codegen { check } => codegen::run(check),
+        Task::Compare { dir, scale } => compare::run(&dir, &scale),
+        Task::Promise { extend } => promise::run(extend),
         Task::Package { parts } => package::run_all(&parts),
     };
     result

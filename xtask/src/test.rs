@@ -69,6 +69,12 @@ const STEPS: &[Step] = &[
         run: || node_test("tests/js/render.test.js"),
     },
     Step {
+        name: "mcp",
+        about: "the MCP server, driven by the official TypeScript client",
+        needs: &[npm, plan],
+        run: || node_test("tests/js/mcp.test.js"),
+    },
+    Step {
         name: "c",
         about: "the C library: valgrind, as C and as C++, and the conformance suite",
         needs: &[c_tools, package::c],

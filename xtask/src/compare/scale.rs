@@ -1,0 +1,65 @@
+//! Time and memory on a plan made many times as large.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+use plan_core::{Document, Workspace};
+
+use super::Tool;
+use crate::setup;
+
+/// A file's path within the plan folder of a copy.
+pub(super) fn name<'a>(plan: &Workspace, file: &'a Document) -> &'a str {
+    file.path().strip_prefix(plan.config().dir()).unwrap_or(file.path()).trim_start_matches('/')
+}
+
+/// Writes the plan `times` over into `root/plan`, each time with ids of its own. Returns the bytes.
+pub(super) fn write(plan: &Workspace, root: &Path, times: usize) -> Result<usize> {
+    let mut bytes = 0;
+    for copy in 0..times {
+        let renamed = |text: &str| match copy {
+            0 => text.to_owned(),
+            _ => ["SPEC-", "WORK-", "BUG-", "ADR-", " milestone=\"", "milestone name=\""]
+                .iter()
+                .fold(text.to_owned(), |text, prefix| {
+                    text.replace(prefix, &format!("{prefix}{copy}0"))
+                }),
+        };
+        let folder =
+            root.join("plan").join(if copy == 0 { String::new() } else { format!("copy-{copy}") });
+        for file in plan.documents() {
+            let (path, text) = (folder.join(renamed(name(plan, file))), renamed(file.text()));
+            fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+            bytes += text.len();
+            fs::write(path, text)?;
+        }
+    }
+    Ok(bytes)
+}
+
+pub(super) fn report(plan: &Workspace, scales: &[usize]) -> Result<()> {
+    setup::program("time", "time")?;
+    println!(
+        "\n| Size | Files, MB | `validate`, ms | Times as long | Peak memory, MB |\n|---|---|---|---|---|"
+    );
+    let mut base = None;
+    for &times in [1].iter().chain(scales) {
+        let root = tempfile::tempdir()?;
+        let megabytes = write(plan, root.path(), times)? as f64 / 1e6;
+        let tool = Tool::ours(root.path());
+        let time = tool.time((super::OUR_RUNS / times).max(5), "validate")?;
+        let (ratio, peak) = (time / *base.get_or_insert(time), peak_megabytes(&tool)?);
+        println!("| {times}× | {megabytes:.1} | {time:.1} | {ratio:.1} | {peak:.0} |");
+    }
+    Ok(())
+}
+
+fn peak_megabytes(tool: &Tool) -> Result<f64> {
+    let mut time = Command::new("time");
+    time.args(["--format", "%M"]).arg(&tool.program).arg("validate").current_dir(&tool.root);
+    let report = String::from_utf8(time.stdout(Stdio::null()).output()?.stderr)?;
+    let kibibytes: f64 = report.lines().last().context("`time` said nothing")?.parse()?;
+    Ok(kibibytes * 1024.0 / 1e6)
+}

@@ -1,0 +1,226 @@
+//! The public items of the library crates, from their source.
+//!
+//! The `unreachable_pub` lint is an error in CI, so whatever says `pub` can really be reached.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use anyhow::Result;
+use plan_tests::conformance::files_under;
+use quote::ToTokens;
+use syn::{Attribute, Fields, FnArg, ImplItem, Item, Signature, TraitItem, UseTree, Visibility};
+
+use super::Lines;
+use crate::shell::root;
+
+const CRATES: &[&str] = &["plan-core", "plan-store", "plan-mcp", "plan-research", "plan-viewer"];
+
+pub(super) fn lines() -> Result<Lines> {
+    let mut lines = Lines::new();
+    for name in CRATES {
+        let src = root().join("crates").join(name).join("src");
+        let sources = files_under(&src)?.into_iter().filter(|(path, _)| path.ends_with(".rs"));
+        let files: Vec<_> =
+            sources.map(|(_, text)| syn::parse_file(&text)).collect::<Result<_, _>>()?;
+        let items: Vec<_> = files.iter().flat_map(|file| &file.items).collect();
+        let mut found: Vec<_> = items.iter().flat_map(|item| declared(item)).collect();
+        let types: BTreeSet<_> = items.iter().filter_map(|item| public_type(item)).collect();
+        found.extend(items.iter().flat_map(|item| implemented(item, &types)));
+        exports("", &syn::parse_file(&fs::read_to_string(src.join("lib.rs"))?)?, &src, &mut found)?;
+        lines.extend(found.into_iter().map(|line| format!("{name} {line}")));
+    }
+    Ok(lines)
+}
+
+fn text(tokens: &impl ToTokens) -> String {
+    let spaced = tokens.to_token_stream().to_string();
+    let tight = [
+        (" <", "<"),
+        ("< ", "<"),
+        (" >", ">"),
+        (" ,", ","),
+        (" :: ", "::"),
+        ("& ", "&"),
+        (" :", ":"),
+    ];
+    tight.iter().fold(spaced, |text, (from, to)| text.replace(from, to))
+}
+
+fn is_public(visibility: &Visibility) -> bool {
+    matches!(visibility, Visibility::Public(_))
+}
+
+fn public_type(item: &Item) -> Option<String> {
+    match item {
+        Item::Struct(it) if is_public(&it.vis) => Some(it.ident.to_string()),
+        Item::Enum(it) if is_public(&it.vis) => Some(it.ident.to_string()),
+        _ => None,
+    }
+}
+
+/// Without the names of its parameters, which no caller can depend on.
+fn function(signature: &Signature) -> String {
+    let input = |input: &FnArg| match input {
+        FnArg::Receiver(receiver) => text(receiver),
+        FnArg::Typed(typed) => text(&typed.ty),
+    };
+    let inputs: Vec<_> = signature.inputs.iter().map(input).collect();
+    let Signature { ident, generics, output, .. } = signature;
+    super::squeeze(&format!(
+        "{ident}{}({}) {} {}",
+        text(generics),
+        inputs.join(", "),
+        text(output),
+        text(&generics.where_clause)
+    ))
+}
+
+/// A type that callers may build or match in full is promised as a whole, so that it cannot grow either.
+fn data_type(
+    name: &str,
+    attributes: &[Attribute],
+    members: Vec<String>,
+    is_open: bool,
+) -> Vec<String> {
+    let mut lines = vec![format!("type {name}")];
+    for derive in attributes.iter().filter(|attribute| attribute.path().is_ident("derive")) {
+        let traits = derive.meta.require_list().map(|list| text(&list.tokens)).unwrap_or_default();
+        lines.extend(
+            traits
+                .split(',')
+                .map(str::trim)
+                .filter(|one| !one.is_empty())
+                .map(|one| format!("type {name}: {one}")),
+        );
+    }
+    match is_open || attributes.iter().any(|attribute| attribute.path().is_ident("non_exhaustive"))
+    {
+        true => lines.extend(members.iter().map(|member| format!("type {name} has {member}"))),
+        false => lines.push(format!("type {name} is exactly {}", members.join(", "))),
+    }
+    lines
+}
+
+fn fields(fields: &Fields, keep: impl Fn(&Visibility) -> bool) -> Vec<String> {
+    let kept = fields.iter().filter(|field| keep(&field.vis));
+    kept.map(|field| {
+        format!("{}: {}", text(&field.ident), text(&field.ty)).trim_start_matches(": ").to_owned()
+    })
+    .collect()
+}
+
+fn declared(item: &Item) -> Vec<String> {
+    match item {
+        Item::Struct(it) if is_public(&it.vis) => {
+            let public = fields(&it.fields, is_public);
+            let has_private = public.len() < it.fields.len();
+            data_type(
+                &format!("{}{}", it.ident, text(&it.generics)),
+                &it.attrs,
+                public,
+                has_private,
+            )
+        }
+        Item::Enum(it) if is_public(&it.vis) => {
+            let variant =
+                |variant: &syn::Variant| match fields(&variant.fields, |_| true).join(", ") {
+                    inside if inside.is_empty() => variant.ident.to_string(),
+                    inside => format!("{}({inside})", variant.ident),
+                };
+            data_type(
+                &format!("{}{}", it.ident, text(&it.generics)),
+                &it.attrs,
+                it.variants.iter().map(variant).collect(),
+                false,
+            )
+        }
+        Item::Trait(it) if is_public(&it.vis) => {
+            let (mut required, mut lines) = (Vec::new(), Vec::new());
+            for member in &it.items {
+                match member {
+                    TraitItem::Fn(method) if method.default.is_some() => {
+                        lines.push(format!(
+                            "trait {} provides {}",
+                            it.ident,
+                            function(&method.sig)
+                        ));
+                    }
+                    TraitItem::Fn(method) => required.push(function(&method.sig)),
+                    TraitItem::Type(associated) => {
+                        required.push(format!("type {}", associated.ident))
+                    }
+                    other => required.push(text(other)),
+                }
+            }
+            lines.push(format!("trait {} requires {}", it.ident, required.join("; ")));
+            lines
+        }
+        Item::Fn(it) if is_public(&it.vis) => vec![format!("fn {}", function(&it.sig))],
+        Item::Const(it) if is_public(&it.vis) => {
+            vec![format!("const {}: {}", it.ident, text(&it.ty))]
+        }
+        Item::Type(it) if is_public(&it.vis) => {
+            vec![format!("alias {}{} = {}", it.ident, text(&it.generics), text(&it.ty))]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn implemented(item: &Item, types: &BTreeSet<String>) -> Vec<String> {
+    let Item::Impl(block) = item else { return Vec::new() };
+    let owner = text(&block.self_ty);
+    if let Some((_, path, _)) = &block.trait_ {
+        let name = path.segments.last().map(text).unwrap_or_default();
+        return Vec::from_iter(types.contains(&owner).then(|| format!("type {owner}: {name}")));
+    }
+    let member = |member: &ImplItem| match member {
+        ImplItem::Fn(it) if is_public(&it.vis) => {
+            Some(format!("fn {owner}::{}", function(&it.sig)))
+        }
+        ImplItem::Const(it) if is_public(&it.vis) => {
+            Some(format!("const {owner}::{}: {}", it.ident, text(&it.ty)))
+        }
+        _ => None,
+    };
+    block.items.iter().filter_map(member).collect()
+}
+
+/// The paths by which callers name things: the re-exports of the root and of its public modules.
+fn exports(
+    module: &str,
+    file: &syn::File,
+    folder: &std::path::Path,
+    lines: &mut Vec<String>,
+) -> Result<()> {
+    for item in &file.items {
+        match item {
+            Item::Use(it) if is_public(&it.vis) => {
+                lines.extend(leaves(&it.tree).iter().map(|name| format!("path {module}{name}")))
+            }
+            Item::Mod(it) if is_public(&it.vis) => {
+                let inner = folder.join(it.ident.to_string());
+                let source = fs::read_to_string(inner.with_extension("rs"))
+                    .or_else(|_| fs::read_to_string(inner.join("mod.rs")))?;
+                lines.push(format!("path {module}{}", it.ident));
+                exports(
+                    &format!("{module}{}::", it.ident),
+                    &syn::parse_file(&source)?,
+                    &inner,
+                    lines,
+                )?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn leaves(tree: &UseTree) -> Vec<String> {
+    match tree {
+        UseTree::Path(path) => leaves(&path.tree),
+        UseTree::Group(group) => group.items.iter().flat_map(leaves).collect(),
+        UseTree::Name(name) => vec![name.ident.to_string()],
+        UseTree::Rename(rename) => vec![rename.rename.to_string()],
+        UseTree::Glob(_) => vec!["*".to_owned()],
+    }
+}

@@ -1,0 +1,136 @@
+//! What scripts and agents see: JSON keys, flags and MCP tools.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use super::Lines;
+use crate::shell::target;
+
+pub(super) fn operations() -> Result<Lines> {
+    let mut lines = Lines::new();
+    for signature in plan_store::signatures() {
+        lines.insert(format!(
+            "operation {} {}",
+            signature.name(),
+            if signature.writes() { "writes" } else { "reads" }
+        ));
+        root_schema(
+            &format!("{} input", signature.name()),
+            &signature.input_schema(),
+            true,
+            &mut lines,
+        );
+        root_schema(
+            &format!("{} output", signature.name()),
+            &signature.output_schema(),
+            false,
+            &mut lines,
+        );
+    }
+    root_schema("error", schemars::schema_for!(plan_core::Error).as_value(), false, &mut lines);
+    lines.extend(
+        plan_core::rules().iter().map(|rule| format!("rule {} {}", rule.name(), rule.code())),
+    );
+    Ok(lines)
+}
+
+fn root_schema(name: &str, root: &Value, is_input: bool, lines: &mut Lines) {
+    schema(name, root, is_input, lines);
+    for (name, definition) in root["$defs"].as_object().into_iter().flatten() {
+        schema(&format!("type {name}"), definition, is_input, lines);
+    }
+}
+
+fn list<'a>(schema: &'a Value, key: &str) -> &'a [Value] {
+    schema
+        .get(key)
+        .map_or(&[], |value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice))
+}
+
+fn schema(place: &str, shape: &Value, is_input: bool, lines: &mut Lines) {
+    let words = ["type", "$ref", "const", "enum"].into_iter().flat_map(|key| list(shape, key));
+    let words = words.filter_map(Value::as_str).map(|word| word.trim_start_matches("#/$defs/"));
+    lines.extend(words.map(|word| format!("{place}: {word}")));
+    for branch in ["oneOf", "anyOf"].into_iter().flat_map(|key| list(shape, key)) {
+        schema(place, branch, is_input, lines);
+    }
+    for inner in ["items", "additionalProperties"].into_iter().flat_map(|key| list(shape, key)) {
+        schema(&format!("{place}[]"), inner, is_input, lines);
+    }
+    // An input may stop needing a field, and an output may start to always give one, but not the reverse.
+    for (name, field) in shape["properties"].as_object().into_iter().flatten() {
+        let place = format!("{place}.{name}");
+        match (is_input, list(shape, "required").contains(&json!(name))) {
+            (true, false) => lines.insert(format!("{place}: may be left out")),
+            (false, true) => lines.insert(format!("{place}: is always there")),
+            _ => false,
+        };
+        schema(&place, field, is_input, lines);
+    }
+}
+
+fn plan() -> Command {
+    Command::new(target().join("debug/plan"))
+}
+
+/// Every command and flag that the help names.
+pub(super) fn commands() -> Result<Lines> {
+    let (mut lines, mut todo) = (Lines::new(), vec![Vec::<String>::new()]);
+    while let Some(words) = todo.pop() {
+        let help = String::from_utf8(plan().args(&words).arg("-h").output()?.stdout)?;
+        let name = super::squeeze(&format!("plan {}", words.join(" ")));
+        ensure!(help.contains("Usage:"), "`{name}` has no help");
+        let (mut heading, is_root) = ("", words.is_empty());
+        for line in help.lines() {
+            // A description that wraps is indented further than any name.
+            let entry = line
+                .trim_start()
+                .split("  ")
+                .next()
+                .filter(|_| !line.starts_with("       "))
+                .unwrap_or_default();
+            match heading {
+                _ if !line.starts_with(' ') => heading = line,
+                "Commands:" if !entry.is_empty() && entry != "help" => {
+                    todo.push([&words[..], &[entry.to_owned()]].concat())
+                }
+                "Options for every command:" if !is_root => {}
+                _ if heading.starts_with("Example") => {}
+                _ if entry.starts_with(['-', '<', '[']) => {
+                    lines.insert(format!("{name} {entry}"));
+                }
+                _ => {}
+            }
+        }
+        lines.insert(name);
+    }
+    Ok(lines)
+}
+
+pub(super) fn tools() -> Result<Lines> {
+    let mut server = plan().arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let client = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "xtask", "version": "1" } });
+    let mut stdin = server.stdin.take().context("no stdin")?;
+    writeln!(
+        stdin,
+        "{}",
+        json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client })
+    )?;
+    writeln!(stdin, "{}", json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/list" }))?;
+    drop(stdin);
+    let replies = String::from_utf8(server.wait_with_output()?.stdout)?;
+    let reply: Value = serde_json::from_str(replies.lines().last().context("no reply")?)?;
+    let mut lines = Lines::new();
+    for tool in list(&reply["result"], "tools") {
+        schema(
+            tool["name"].as_str().context("a tool has a name")?,
+            &tool["inputSchema"],
+            true,
+            &mut lines,
+        );
+    }
+    Ok(lines)
+}
