@@ -70,6 +70,8 @@ export type UpdateInput = {
   blockedBy?: string[] | string;
   /** The criteria to tick, each by its whole text or by a part that only one open criterion has. */
   check?: string[] | string;
+  /** The criteria to tick, by their place from 1. Use it with `ifRevision`, since places shift. */
+  checkAt?: number[] | number;
   /** Work: trivial, simple, moderate, complex or unknown. */
   complexity?: string;
   /** Decisions: when it was made. */
@@ -118,6 +120,8 @@ export type UpdateInput = {
   unblock?: string[] | string;
   /** The criteria to clear, named in the same way. */
   uncheck?: string[] | string;
+  /** The criteria to clear, by their place. */
+  uncheckAt?: number[] | number;
   /** Plans: the steps to clear. */
   undoStep?: number[] | number;
   /** The attributes to remove. */
@@ -316,10 +320,14 @@ export type ValidateOutput = {
   known?: number;
 };
 
-/** Asks for a list of entities, in the order of their files. */
+/** Asks for a list of entities. */
 export type ListInput = {
   /** Only those with this assignee. */
   assignee?: string;
+  /** With `sort`: turn that order round. */
+  descending?: boolean;
+  /** Also give the values that the filters can take, in `facets`. */
+  facets?: boolean;
   /** Give each entity in full, as `show` does. */
   full?: boolean;
   /** At most this many. The default is all. */
@@ -328,6 +336,8 @@ export type ListInput = {
   milestone?: string;
   /** Skip this many first. */
   offset?: number;
+  /** What to order them by. The default is their files. */
+  sort?: Sort;
   /** Only these statuses. */
   status?: string[] | string;
   /** Only those with this tag. */
@@ -342,6 +352,8 @@ export type ListOutput = {
   items: ListItem[];
   /** How many match in all. */
   total: number;
+  /** What there is to filter by, if that was asked for. */
+  facets?: Facets;
   /** The `offset` of the next page, if there is one. */
   nextOffset?: number;
 };
@@ -424,12 +436,16 @@ export type SearchInput = {
   text: string;
   /** Only those with this assignee. */
   assignee?: string;
+  /** With `sort`: turn that order round. */
+  descending?: boolean;
   /** At most this many. The default is 20. */
   limit?: number;
   /** Only those in this milestone. */
   milestone?: string;
   /** Skip this many first. */
   offset?: number;
+  /** What to order them by. The default is best match first. */
+  sort?: Sort;
   /** Only these statuses. */
   status?: string[] | string;
   /** Only those with this tag. */
@@ -1217,6 +1233,18 @@ export type Event = {
   stepChanges?: ItemChange[];
 };
 
+/** What there is to filter by, in the whole plan. */
+export type Facets = {
+  /** The types in use. */
+  types: TypeFacet[];
+  /** The milestones that exist or that an item names. */
+  milestones: string[];
+  /** The assignees. */
+  assignees: string[];
+  /** The tags, in lower case. */
+  tags: string[];
+};
+
 /** One thing that an edit changed. */
 export type FieldChange = {
   /** An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. */
@@ -1784,6 +1812,9 @@ export type Selection = "no-milestone";
 /** How much a problem matters. Only an error fails `validate`. */
 export type Severity = "error" | "warning" | "info";
 
+/** What to order entities by. Numbers in text count as numbers, so `v0.9` comes before `v0.10`. */
+export type Sort = "id" | "title" | "status" | "priority" | "milestone" | "assignee" | "progress";
+
 /** A spec, and the items that implement it. */
 export type SpecRollup = {
   /** Its id. */
@@ -1798,6 +1829,21 @@ export type SpecRollup = {
   prs: string[];
   /** Whether it is still `accepted`, although those items are finished. */
   suggestImplemented: boolean;
+};
+
+/** How far along a status is, in words that all types share. */
+export type Stage = "upcoming" | "ready" | "active" | "blocked" | "achieved" | "retired";
+
+/** A status of one type. */
+export type StatusFacet = {
+  /** Which. */
+  status: string;
+  /** What it means, whatever the type. */
+  stage: Stage;
+  /** Whether the type may have it. If not, some file has it by mistake. */
+  valid: boolean;
+  /** How many entities of the type have it. */
+  count: number;
 };
 
 /** A finding of `validate` that `status` repeats. */
@@ -1854,6 +1900,16 @@ export type TypeCount = {
   total: number;
   /** For each status in use. */
   byStatus: { [key: string]: number };
+};
+
+/** A type that is in use. */
+export type TypeFacet = {
+  /** Which. */
+  type: EntityType;
+  /** How many entities have it. */
+  count: number;
+  /** The statuses that they have or may have, by stage. */
+  statuses: StatusFacet[];
 };
 
 /** A reference to a duplicated id whose target history does not tell. */

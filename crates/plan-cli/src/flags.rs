@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser as NonEmpty;
-use plan_core::ops::{Attributes, Filter};
+use plan_core::ops::{Attributes, Filter, Sort};
 use plan_core::{EntityType, Error};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
@@ -123,6 +123,16 @@ impl From<FilterFlags> for Filter {
         filter.assignee = flags.assignee;
         filter
     }
+}
+
+#[derive(Args)]
+pub(crate) struct SortFlags {
+    /// Order by id, title, status, priority, milestone, assignee or progress
+    #[arg(long, value_name = "KEY", value_parser = word::<Sort>)]
+    pub sort: Option<Sort>,
+    /// Turn that order round
+    #[arg(long, requires = "sort")]
+    pub descending: bool,
 }
 
 pub(crate) fn entity_type(name: &str) -> Result<EntityType, String> {

@@ -2,7 +2,7 @@ use plan_core::Result;
 use plan_core::ops::{ListInput, ListItem, ListOutput, Summary};
 
 use super::show;
-use crate::flags::FilterFlags;
+use crate::flags::{FilterFlags, SortFlags};
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::{fraction, rest, table};
@@ -16,6 +16,8 @@ Examples:
 pub(crate) struct Args {
     #[command(flatten)]
     filter: FilterFlags,
+    #[command(flatten)]
+    order: SortFlags,
     /// At most this many [default: all]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -25,15 +27,20 @@ pub(crate) struct Args {
     /// Give each in full, as `show` does
     #[arg(long)]
     full: bool,
+    /// With `--format json`: add the types, statuses, milestones, assignees and tags there are
+    #[arg(long)]
+    facets: bool,
 }
 
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let mut input = ListInput::default();
         input.filter = self.filter.into();
+        (input.sort, input.descending) = (self.order.sort, self.order.descending);
         input.limit = self.limit;
         input.offset = self.offset;
         input.full = self.full;
+        input.facets = self.facets;
         host.print(&host.project()?.list(&input)?, text)?;
         Ok(0)
     }

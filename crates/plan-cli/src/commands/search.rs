@@ -1,7 +1,7 @@
 use plan_core::Result;
 use plan_core::ops::{SearchHit, SearchInput, SearchOutput};
 
-use crate::flags::FilterFlags;
+use crate::flags::{FilterFlags, SortFlags};
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::rest;
@@ -18,6 +18,8 @@ pub(crate) struct Args {
     text: Vec<String>,
     #[command(flatten)]
     filter: FilterFlags,
+    #[command(flatten)]
+    order: SortFlags,
     /// At most this many [default: 20]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -30,6 +32,7 @@ impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let mut input = SearchInput::new(self.text.join(" "));
         input.filter = self.filter.into();
+        (input.sort, input.descending) = (self.order.sort, self.order.descending);
         input.limit = self.limit;
         input.offset = self.offset;
         host.print(&host.project()?.search(&input)?, text)?;

@@ -28,6 +28,12 @@ pub(crate) struct Args {
     /// Clear a criterion
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     uncheck: Vec<String>,
+    /// Tick a criterion by its place, counted from 1
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    check_at: Vec<usize>,
+    /// Clear a criterion by its place
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    uncheck_at: Vec<usize>,
     /// Tick a plan's step, counted from 1 through the whole plan
     #[arg(long, value_name = "N", value_delimiter = ',')]
     step: Vec<usize>,
@@ -70,6 +76,8 @@ impl Args {
         input.unset = self.unset;
         input.check = self.check;
         input.uncheck = self.uncheck;
+        input.check_at = self.check_at;
+        input.uncheck_at = self.uncheck_at;
         input.step = self.step;
         input.undo_step = self.undo_step;
         input.note = self.note;

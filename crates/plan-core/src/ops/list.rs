@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Entity, Summary};
+use super::{Entity, Facets, Sort, Summary};
 use crate::input::{OneOrMany, one_or_many};
 use crate::text::words::suggest;
 use crate::{EntityType, Error, Query, Result, Workspace, limits, model};
@@ -30,7 +30,7 @@ pub struct Filter {
     pub assignee: Option<String>,
 }
 
-/// Asks for a list of entities, in the order of their files.
+/// Asks for a list of entities.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
@@ -38,6 +38,11 @@ pub struct ListInput {
     /// Which entities.
     #[serde(flatten)]
     pub filter: Filter,
+    /// What to order them by. The default is their files.
+    pub sort: Option<Sort>,
+    /// With `sort`: turn that order round.
+    #[serde(default)]
+    pub descending: bool,
     /// At most this many. The default is all.
     pub limit: Option<usize>,
     /// Skip this many first.
@@ -46,6 +51,9 @@ pub struct ListInput {
     /// Give each entity in full, as `show` does.
     #[serde(default)]
     pub full: bool,
+    /// Also give the values that the filters can take, in `facets`.
+    #[serde(default)]
+    pub facets: bool,
 }
 
 /// One page of entities.
@@ -60,6 +68,9 @@ pub struct ListOutput {
     /// The `offset` of the next page, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
+    /// What there is to filter by, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub facets: Option<Facets>,
 }
 
 /// An entity in a list.
@@ -132,14 +143,18 @@ impl Query for ListInput {
 
     fn run(&self, plan: &Workspace) -> Result<ListOutput> {
         self.filter.check(plan)?;
-        let all: Vec<_> =
+        let mut all: Vec<_> =
             plan.linked().entities().filter(|(_, entity)| self.filter.keeps(entity)).collect();
+        if let Some(sort) = self.sort {
+            sort.apply(&mut all, self.descending);
+        }
         let (page, next_offset) = page(&all, self.offset, self.limit.unwrap_or(usize::MAX));
         let items = page.iter().map(|&(node, entity)| match self.full {
             true => ListItem::Full(Box::new(Entity::of(plan, node))),
             false => ListItem::Brief(Summary::of(plan, entity)),
         });
-        Ok(ListOutput { items: items.collect(), total: all.len(), next_offset })
+        let facets = self.facets.then(|| Facets::of(plan));
+        Ok(ListOutput { items: items.collect(), total: all.len(), next_offset, facets })
     }
 }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::list::page;
-use super::{Filter, Summary};
+use super::{Filter, Sort, Summary};
 use crate::text::{lines, words};
 use crate::{Error, Query, Result, Workspace, model};
 
@@ -25,6 +25,11 @@ pub struct SearchInput {
     /// Which entities to look in.
     #[serde(flatten)]
     pub filter: Filter,
+    /// What to order them by. The default is best match first.
+    pub sort: Option<Sort>,
+    /// With `sort`: turn that order round.
+    #[serde(default)]
+    pub descending: bool,
     /// At most this many. The default is 20.
     pub limit: Option<usize>,
     /// Skip this many first.
@@ -84,6 +89,9 @@ impl Query for SearchInput {
         let mut all: Vec<_> =
             kept.filter_map(|entity| Some((score(entity, &text, &terms)?, entity))).collect();
         all.sort_by_key(|&(score, _)| Reverse(score));
+        if let Some(sort) = self.sort {
+            sort.apply(&mut all, self.descending);
+        }
         let (page, next_offset) = page(&all, self.offset, self.limit.unwrap_or(DEFAULT_LIMIT));
         let items = page.iter().map(|&(score, entity)| {
             let (snippet, line) = snippet(entity, &terms);

@@ -54,6 +54,7 @@ pub(super) static TOOLS: &[Tool] = &[
         description: "Lists entities by type, status, tag, milestone or assignee. With `text` it searches them, best \
                       match first. Gives one page and the true `total`; pass `nextOffset` as `offset` for more.",
         operations: &["list", "search"],
+        unlisted: &["sort", "descending", "facets"],
         run: list,
         ..TOOL
     },
@@ -131,7 +132,15 @@ pub(super) static TOOLS: &[Tool] = &[
                       and `resolve` are withheld, and `unmatched` names the candidates. Remove attributes with `unset`.",
         effect: Changes,
         operations: &["update"],
-        unlisted: &["maxBytes", "version", "date", "target", "noMilestoneOk"],
+        unlisted: &[
+            "maxBytes",
+            "version",
+            "date",
+            "target",
+            "noMilestoneOk",
+            "checkAt",
+            "uncheckAt",
+        ],
         run: update,
         ..TOOL
     },

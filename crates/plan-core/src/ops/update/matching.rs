@@ -1,4 +1,4 @@
-//! Finds the criteria that a caller names by their text. It never guesses between several.
+//! Finds the criteria that a caller names by their text or place. It never guesses between several.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::model::Entity;
-use crate::ops::FieldChange;
-use crate::text::words::squeeze;
+use crate::ops::{FieldChange, UpdateInput};
+use crate::text::words::{count, squeeze};
 use crate::{Error, Result};
 
 const CANDIDATES: usize = 10;
@@ -59,13 +59,32 @@ impl Found {
 }
 
 /// Every text is matched against the file as it was, so their order makes no difference.
-pub(super) fn find(entity: &Entity, check: &[String], uncheck: &[String]) -> Result<Found> {
+pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
     let texts: Vec<_> = entity.criteria.iter().map(|criterion| squeeze(&criterion.text)).collect();
     let mut by_text: HashMap<&str, Vec<usize>> = HashMap::new();
     texts.iter().enumerate().for_each(|(index, text)| by_text.entry(text).or_default().push(index));
 
     let (mut found, mut asked) = (Found::default(), BTreeMap::new());
-    for (given, checked) in [(check, true), (uncheck, false)] {
+    let mut take = |found: &mut Found, index: usize, checked: bool| {
+        if asked.insert(index, checked) == Some(!checked) {
+            let message = format!("\"{}\" is given both to tick and to clear", texts[index]);
+            return Err(Error::invalid(message));
+        }
+        let criterion = &entity.criteria[index];
+        found.matched.push(criterion.text.clone());
+        found.marks.extend((criterion.checked != checked).then_some((index, checked)));
+        Ok(())
+    };
+    for (given, places, checked) in
+        [(&input.check, &input.check_at, true), (&input.uncheck, &input.uncheck_at, false)]
+    {
+        for &place in places {
+            if !(1..=texts.len()).contains(&place) {
+                return Err(Error::invalid(format!("{} has no criterion {place}", entity.id))
+                    .with_hint(format!("it has {}", count(texts.len(), "criterion", "criteria"))));
+            }
+            take(&mut found, place - 1, checked)?;
+        }
         let mut times: HashMap<_, usize> = HashMap::new();
         given.iter().for_each(|text| *times.entry(squeeze(text)).or_default() += 1);
         for text in given {
@@ -84,16 +103,7 @@ pub(super) fn find(entity: &Entity, check: &[String], uncheck: &[String]) -> Res
             let hits = if opposite.is_empty() { &all } else { &opposite };
             // Criteria with the very same text can only be told apart by naming it once for each.
             if hits.len() == 1 || is_whole && (opposite.is_empty() || hits.len() <= times) {
-                for &index in hits {
-                    if asked.insert(index, checked) == Some(!checked) {
-                        return Err(Error::invalid(format!(
-                            "\"{}\" is given both to tick and to clear",
-                            texts[index]
-                        )));
-                    }
-                    found.matched.push(entity.criteria[index].text.clone());
-                }
-                found.marks.extend(opposite.iter().map(|&index| (index, checked)));
+                hits.iter().try_for_each(|&index| take(&mut found, index, checked))?;
                 continue;
             }
             let (reason, near) = match hits.is_empty() {

@@ -40,6 +40,14 @@ pub struct UpdateInput {
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     pub uncheck: Vec<String>,
+    /// The criteria to tick, by their place from 1. Use it with `ifRevision`, since places shift.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<usize>")]
+    pub check_at: Vec<usize>,
+    /// The criteria to clear, by their place.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<usize>")]
+    pub uncheck_at: Vec<usize>,
     /// Plans: the steps to tick, counted from 1 through the whole plan.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<usize>")]
@@ -170,7 +178,7 @@ impl Edit for UpdateInput {
         self.check(entity)?;
         let mut settings = self.set.settings(&self.unset, entity.kind, Some(entity))?;
         let mut resolution = self.resolution(plan)?;
-        let found = matching::find(entity, &self.check, &self.uncheck)?;
+        let found = matching::find(entity, self)?;
 
         // An item must not be finished on the strength of a tick that did not happen.
         let mut withheld = Vec::new();

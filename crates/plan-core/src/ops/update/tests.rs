@@ -151,3 +151,18 @@ fn an_empty_value_removes_the_attribute() {
     assert_eq!(column(&output["changes"], "new"), "(removed) (removed)");
     assert_eq!(text_of(&plan, "WORK-001"), item("WORK-001", "status='ready'", "").1);
 }
+
+#[test]
+fn a_place_tells_twins_apart() {
+    let mut plan = workspace(&[item("WORK-001", "", "- [ ] Same\n- [ ] Same\n- [x] Same")]);
+    call(&mut plan, "update", json!({ "id": "WORK-001", "checkAt": 2, "uncheckAt": [1, 3] }));
+    assert!(text_of(&plan, "WORK-001").contains("- [ ] Same\n- [x] Same\n- [ ] Same"));
+    for (tick, clear, message) in [
+        (0, 1, "WORK-001 has no criterion 0"),
+        (1, 4, "WORK-001 has no criterion 4"),
+        (1, 1, "\"Same\" is given both to tick and to clear"),
+    ] {
+        let input = json!({ "id": "WORK-001", "checkAt": tick, "uncheckAt": clear });
+        assert_eq!(try_call(&mut plan, "update", input).unwrap_err().message, message);
+    }
+}
