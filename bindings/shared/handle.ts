@@ -28,31 +28,31 @@ export class Handle {
   async call<Output = unknown>(op: string, input: object = {}): Promise<Output> {
     checkString(op, "the operation's name");
     const json = toJson(input);
-    return JSON.parse(await this.#enqueue((engine) => engine.call(op, json)));
+    return JSON.parse(await this.enqueue((engine) => engine.call(op, json)));
   }
 
   /** Adds or replaces one file in memory. No other file is parsed again. */
   async setFile(path: string, text: string): Promise<void> {
     checkString(path, "`path`");
     checkString(text, "`text`");
-    await this.#enqueue((engine) => engine.setFile(path, text));
+    await this.enqueue((engine) => engine.setFile(path, text));
   }
 
   /** Removes one file from memory, and says whether it was there. */
   async removeFile(path: string): Promise<boolean> {
     checkString(path, "`path`");
-    return this.#enqueue((engine) => engine.removeFile(path));
+    return this.enqueue((engine) => engine.removeFile(path));
   }
 
   /** Frees the memory once the calls already made have finished. Otherwise garbage collection does. */
   async close(): Promise<void> {
-    const freed = this.#engine && this.#enqueue((engine) => engine.free());
+    const freed = this.#engine && this.enqueue((engine) => engine.free());
     this.#engine = undefined;
     await freed;
   }
 
   // Besides keeping order, a queue stops one workspace from filling Node's thread pool with waiters.
-  #enqueue<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
+  protected enqueue<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
     const engine = this.#engine;
     if (!engine) throw invalidInput("the workspace is closed");
     const result = this.#last.then(() => work(engine)).catch(rethrow);

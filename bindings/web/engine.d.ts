@@ -3,6 +3,7 @@
 export class Engine {
   constructor(paths: string[], texts: string[]);
   call(op: string, json: string, today: string): string;
+  folders(): string[];
   setFile(path: string, text: string): void;
   removeFile(path: string): boolean;
   free(): void;

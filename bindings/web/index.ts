@@ -19,13 +19,25 @@ export interface OpenOptions extends FilesOptions {
 
 /** Plan files in memory, as a typed graph. Lines and columns start at 1; columns count code points. */
 export class Workspace extends Operations<ChangedFiles> {
+  #folders: () => string[];
+
+  private constructor(engine: WasmEngine, today: string | undefined) {
+    super(supervise(engine, today));
+    this.#folders = () => engine.folders();
+  }
+
   /** Loads the wasm if that has not been done, and parses the files. */
   static async open(options: OpenOptions): Promise<Workspace> {
     checkKeys(options, ["files", "today", "wasm"]);
     const { today, wasm } = options;
     const files = readFiles(options);
     const engine = await loadOnce(wasm).then(() => new WasmEngine(...files)).catch(rethrow);
-    return new Workspace(supervise(engine, today));
+    return new Workspace(engine, today);
+  }
+
+  /** The folders whose files are parsed, as the settings among the files have them. The plan folder is first. */
+  async folders(): Promise<string[]> {
+    return this.enqueue(this.#folders);
   }
 }
 

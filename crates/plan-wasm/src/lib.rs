@@ -24,6 +24,11 @@ impl Engine {
         self.0.call(op, json).map_err(to_js)
     }
 
+    /// The folders whose files are parsed.
+    pub fn folders(&self) -> Vec<String> {
+        self.0.config().folders().map(str::to_owned).collect()
+    }
+
     /// Adds or replaces one file.
     #[wasm_bindgen(js_name = setFile)]
     pub fn set_file(&mut self, path: &str, text: String) -> Result<(), JsError> {

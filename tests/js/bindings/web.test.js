@@ -44,3 +44,13 @@ test("workspaces opened at once are separate", async () => {
   await one.close();
   assert.equal((await other.show({ id: "WORK-002" })).status, "ready");
 });
+
+test("folders follow the settings", async () => {
+  const { Workspace } = await importPackage("web");
+  const plan = await Workspace.open({ files: {} });
+  assert.equal((await plan.folders())[0], "plan");
+  void plan.setFile("plan.toml", 'dir = "notes"');
+  assert.equal((await plan.folders())[0], "notes");
+  await plan.close();
+  await assert.rejects(plan.folders(), { message: "the workspace is closed" });
+});
