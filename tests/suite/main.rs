@@ -1,6 +1,7 @@
 //! Tests that drive the built product as a user would. One binary keeps linking quick.
 
 mod briefs;
+mod build;
 mod ci;
 mod claims;
 mod conformance;
@@ -14,6 +15,7 @@ mod migrate;
 mod output;
 mod plans;
 mod reading;
+mod serve;
 mod soak;
 #[cfg(unix)]
 mod team;

@@ -9,6 +9,7 @@ mod setup;
 mod shell;
 mod surfaces;
 mod test;
+mod viewer;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -52,6 +53,8 @@ enum Task {
         #[arg(long, value_delimiter = ',', default_value = "10,100")]
         scale: Vec<usize>,
     },
+    /// Assemble the viewer that runs on wasm alone, as static files under target/dist/viewer
+    Viewer,
 }
 
 fn main() -> ExitCode {
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Task::Compare { dir, scale } => compare::run(&dir, &scale),
         Task::Promise { extend } => promise::run(extend),
         Task::Package { parts } => package::run_all(&parts),
+        Task::Viewer => viewer::assemble(),
     };
     result
         .inspect_err(|error| eprintln!("error: {error:#}"))

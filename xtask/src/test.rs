@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::setup::{agents, c_tools, chromium, npm, plan};
 use crate::shell::{command, run as run_command, sh};
-use crate::{codegen, install, package, surfaces};
+use crate::{codegen, install, package, surfaces, viewer};
 
 struct Step {
     name: &'static str,
@@ -97,6 +97,15 @@ const STEPS: &[Step] = &[
         about: "both npm tarballs in an empty project: Node, TypeScript, Chromium and Vite",
         needs: &[chromium, package::node, package::web],
         run: || node_test("tests/js/bindings/tarballs.test.js"),
+    },
+    Step {
+        name: "viewer",
+        about: "the viewer in Chromium: under plan serve, on wasm, and as static pages",
+        needs: &[chromium, plan, viewer::assemble],
+        run: || {
+            let files = ["app", "standalone", "site"];
+            node_test(&files.map(|name| format!("tests/js/viewer/{name}.test.js")).join(" "))
+        },
     },
     Step {
         name: "install",

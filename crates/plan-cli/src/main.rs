@@ -9,6 +9,7 @@ mod output;
 mod style;
 mod table;
 mod team;
+mod viewer;
 
 use std::process::ExitCode;
 

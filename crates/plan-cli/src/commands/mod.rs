@@ -1,5 +1,6 @@
 //! One file per command: its flags, its help, and its result as text.
 
+pub(crate) mod build;
 pub(crate) mod bulk_update;
 pub(crate) mod claim;
 pub(crate) mod completions;
@@ -20,6 +21,7 @@ pub(crate) mod render;
 pub(crate) mod renumber;
 pub(crate) mod research;
 pub(crate) mod search;
+pub(crate) mod serve;
 pub(crate) mod show;
 pub(crate) mod status;
 pub(crate) mod update;

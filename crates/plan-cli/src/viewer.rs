@@ -1,0 +1,64 @@
+//! The flags that `serve` and `build` share. They are refrakt's.
+
+use std::path::{Path, PathBuf};
+
+use plan_core::{Error, ErrorCode, Result};
+use plan_store::Project;
+use plan_viewer::{Scheme, Theme};
+
+use crate::cli::Options;
+use crate::host::{Host, read_text};
+
+#[derive(clap::Args)]
+pub(crate) struct ViewerFlags {
+    /// The plan folder, as with --dir
+    folder: Option<PathBuf>,
+    /// auto, light, dark, or a CSS file
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    theme: String,
+    /// A stylesheet to add
+    #[arg(long, value_name = "FILE")]
+    css: Option<PathBuf>,
+    /// Check that this folder of specs is among those that are read
+    #[arg(long, value_name = "FOLDER")]
+    specs: Option<PathBuf>,
+}
+
+impl ViewerFlags {
+    pub(crate) fn open(self, host: &Host) -> Result<(&'static Project, Theme)> {
+        let dir = host.options.dir.clone().or(self.folder);
+        let project = Host::new(Options { dir, ..host.options.clone() }).project()?;
+        if let Some(specs) = &self.specs {
+            check_specs(project, specs)?;
+        }
+        let mut theme = Theme::default();
+        match self.theme.as_str() {
+            // The last two are refrakt's names for its own look.
+            "auto" | "default" | "lumina" => {}
+            "light" => theme.scheme = Scheme::Light,
+            "dark" => theme.scheme = Scheme::Dark,
+            file if file.ends_with(".css") => theme.css = read_text(project, file.as_ref())? + "\n",
+            other => {
+                let message = format!("there is no theme `{other}`");
+                return Err(Error::new(ErrorCode::InvalidInput, message)
+                    .with_hint("use auto, light, dark, or a CSS file"));
+            }
+        }
+        if let Some(css) = &self.css {
+            theme.css += &read_text(project, css)?;
+        }
+        Ok((project, theme))
+    }
+}
+
+/// Pages with specs that no other command sees would disagree with `validate`.
+fn check_specs(project: &Project, specs: &Path) -> Result<()> {
+    let plan = project.load()?;
+    let mut read = plan.config().folders().flat_map(|at| project.root().join(at).canonicalize());
+    if specs.canonicalize().is_ok_and(|specs| read.any(|folder| specs.starts_with(folder))) {
+        return Ok(());
+    }
+    let message = format!("{} is not a folder of the plan", specs.display());
+    Err(Error::new(ErrorCode::InvalidInput, message)
+        .with_hint("move it or link it into the plan folder, and leave --specs out"))
+}

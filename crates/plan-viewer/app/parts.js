@@ -1,0 +1,150 @@
+// The small pieces that several views share.
+
+import { h } from "./dom.js";
+import { Refusal } from "./refusal.js";
+import { href, itemHref } from "./route.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Facets, Page, Progress } from "./types.js" */
+
+/** @type {Record<string, string | undefined>} */
+const TYPE_NAMES = {
+  spec: "Specs",
+  work: "Work",
+  bug: "Bugs",
+  decision: "Decisions",
+  milestone: "Milestones",
+  plan: "Plans",
+  research: "Research",
+};
+
+/** @param {string} type */
+export const typeName = (type) => TYPE_NAMES[type] ?? type;
+
+/** @param {number} count */
+export const number = (count) => count.toLocaleString("en");
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The engine's messages start in lower case and end without a stop. @param {string} text */
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+
+/** Shows what the engine puts in backticks as code. @param {string} text */
+export const prose = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", {}, part) : part));
+
+/** @param {Facets} facets @param {string} status */
+export function stageOf(facets, status) {
+  return facets.types.flatMap((type) => type.statuses).find((facet) => facet.status === status)?.stage ?? "upcoming";
+}
+
+/** @param {Facets} facets @param {string} status */
+export function badge(facets, status) {
+  return h("span", { class: "badge", "data-stage": stageOf(facets, status) }, status);
+}
+
+/** @param {string | undefined} level */
+export function priority(level) {
+  return level && h("span", { class: "priority", "data-level": level }, level);
+}
+
+/** @param {string | undefined} name */
+export function person(name) {
+  return name && h("span", { class: "person" }, name);
+}
+
+/** @param {Progress} progress @param {string} what */
+export function meter({ done, total }, what = "criteria") {
+  const bar = h("progress", { value: done, max: total, "aria-label": `${done} of ${total} ${what} done` });
+  return total > 0 && h("span", { class: "meter" }, bar, h("span", { "aria-hidden": "true" }, `${done}/${total}`));
+}
+
+/** @param {string} id */
+export function idLink(id) {
+  return h("a", { class: "id chip", href: itemHref(id) }, id);
+}
+
+/**
+ * An entity in a panel: its title, and under that its id and whatever else matters there.
+ * @param {{ id: string, title: string }} item
+ * @param {...(Child | Child[])} facts
+ */
+export function row({ id, title }, ...facts) {
+  return h(
+    "li",
+    { class: "row" },
+    h("a", { class: "title", href: itemHref(id) }, title),
+    h("div", { class: "facts" }, h("span", { class: "id" }, id), ...facts),
+  );
+}
+
+/**
+ * A titled list.
+ * @param {string} title
+ * @param {HTMLElement[]} rows
+ * @param {{ empty?: string, total?: number, shown?: number, footer?: Child }} options
+ */
+export function panel(title, rows, { empty, total = rows.length, shown = 6, footer } = {}) {
+  return h(
+    "section",
+    { class: "panel" },
+    h("h2", {}, title, " ", total > 0 && h("span", { class: "count" }, number(total))),
+    rows.length ? folded(title, rows, shown) : h("p", { class: "none" }, empty),
+    footer,
+  );
+}
+
+/** A list whose rows past `shown` are folded away. @param {string} name @param {HTMLElement[]} rows @param {number} shown */
+export function folded(name, rows, shown) {
+  if (rows.length <= shown + 1) return [h("ul", {}, rows)];
+  const rest = [h("summary", {}, `${rows.length - shown} more`), h("ul", {}, rows.slice(shown))];
+  return [h("ul", {}, rows.slice(0, shown)), h("details", { id: `more-${name.replaceAll(" ", "-")}`, class: "more" }, rest)];
+}
+
+/** @param {string} title @param {...Child} beside */
+export function heading(title, ...beside) {
+  return h("div", { class: "heading" }, h("h1", {}, title), ...beside);
+}
+
+/**
+ * What stands in for content that is not there.
+ * @param {"empty" | "good" | "error"} tone
+ * @param {HTMLElement} headline
+ * @param {...string | HTMLElement | false | undefined} rest
+ */
+export function state(tone, headline, ...rest) {
+  const mark = h("div", { class: "mark", "aria-hidden": "true" }, { empty: "∅", good: "✓", error: "!" }[tone]);
+  const parts = rest.map((part) => (typeof part === "string" ? h("p", {}, prose(part)) : part));
+  return h("div", { class: `state ${tone}` }, mark, headline, parts);
+}
+
+/** @param {unknown} cause @returns {Page} */
+export function errorPage(cause) {
+  const { code, message, hint, details } = Refusal.from(cause);
+  const title = code === "NOT_FOUND" ? "Not found" : "This cannot be shown";
+  /** @type {string[]} */
+  const candidates = details?.candidates ?? [];
+  const link = (/** @type {string} */ to) =>
+    h("a", { class: "button", href: code === "AMBIGUOUS_ID" ? href("source", {}, to) : itemHref(to) }, to);
+  const ways = [...candidates.map(link), h("a", { class: "button", href: href("overview") }, "Go to the overview")];
+  const advice = hint && sentence(hint);
+  return {
+    title,
+    content: state("error", h("h1", {}, title), sentence(message), advice, h("div", { class: "actions" }, ways)),
+  };
+}
+
+/**
+ * A labelled drop-down. A current value that is not among the choices is added to them.
+ * @param {string} label
+ * @param {string} value
+ * @param {string[][]} choices Each a value, and its label if that differs.
+ * @param {(value: string) => void} choose
+ */
+export function select(label, value, choices, choose) {
+  const all = choices.some(([known]) => known === value) ? choices : [...choices, [value]];
+  const options = all.map(([one, text = one]) => h("option", { value: one, selected: one === value }, text));
+  const id = `select-${label.toLowerCase()}`;
+  const control = h("select", { id, onchange: ({ target }) => choose(target.value) }, options);
+  return h("div", { class: value ? "field set" : "field" }, h("label", { for: id }, label), control);
+}

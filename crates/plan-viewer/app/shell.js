@@ -1,0 +1,182 @@
+// The frame around the views: navigation, search, drawing, and following changes.
+
+import { h, replaceInPlace } from "./dom.js";
+import { counted, errorPage, number, prose, sentence } from "./parts.js";
+import { Refusal } from "./refusal.js";
+import { currentRoute, href } from "./route.js";
+import { toasts } from "./toast.js";
+import { board } from "./views/board.js";
+import { graph } from "./views/graph.js";
+import { item } from "./views/item.js";
+import { list } from "./views/list.js";
+import { overview } from "./views/overview.js";
+import { problems } from "./views/problems.js";
+import { source } from "./views/source.js";
+
+/** @import { Call, Facets, Page, Project, Scene } from "./types.js" */
+
+/** @type {Map<string, (scene: Scene) => Promise<Page>>} */
+const VIEWS = new Map(Object.entries({ overview, board, list, graph, problems, item, source }));
+const TABS = ["Overview", "Board", "List", "Graph", "Problems"];
+const POLL_MS = 500;
+
+/**
+ * Takes over the document and shows the plan that `call` answers for.
+ * @param {Call} call
+ * @param {{ actions?: HTMLElement, banner?: HTMLElement }} host What the host adds to the frame.
+ */
+export function start(call, { actions, banner } = {}) {
+  const name = h("span");
+  const problemCount = h("span", { class: "count", hidden: true });
+  const tabs = TABS.map((tab) => h("a", { href: href(tab.toLowerCase()) }, tab, tab === "Problems" && problemCount));
+  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput: find });
+  const trouble = h("div", { class: "banner error", role: "alert", hidden: true });
+  const main = h("main", { tabindex: -1 }, h("div", { class: "state" }, h("div", { class: "spinner" })));
+  const bar = h(
+    "div",
+    { class: "bar" },
+    h("button", { class: "skip button", onclick: () => main.focus() }, "Skip to the content"),
+    h("a", { class: "brand", href: href("overview") }, h("img", { src: "icon.svg", alt: "plangraph" }), name),
+    h("nav", { class: "tabs", "aria-label": "Views" }, tabs),
+    h("div", { class: "search", role: "search" }, search, h("kbd", { "aria-hidden": "true" }, "/")),
+    actions,
+  );
+  document.body.replaceChildren(h("header", { class: "top" }, bar, trouble, banner), main, toasts);
+
+  /** What holds until the plan changes. @type {{ project: Project, facets: Facets } | undefined} */
+  let known;
+  /** @type {{ hash: string, place: string } | undefined} */
+  let onScreen;
+  /** The version whose problems were counted last. @type {string | undefined} */
+  let validated;
+  let [drawing, outdated, planChanged] = [false, false, true];
+  let [writes, lastWrite] = [0, Promise.resolve()];
+
+  /** Draws the current address. Requests that come meanwhile become one, so typing builds no queue. */
+  async function draw() {
+    outdated = true;
+    if (drawing || writes) return;
+    drawing = true;
+    main.setAttribute("aria-busy", "true");
+    while (outdated && !writes) {
+      outdated = false;
+      const page = await load().catch(errorPage);
+      if (!outdated) show(page);
+    }
+    drawing = false;
+    if (!outdated) main.removeAttribute("aria-busy");
+    if (known && validated !== known.project.version) countProblems(known.project.version);
+  }
+
+  async function load() {
+    if (planChanged || !known) {
+      [planChanged, known] = [false, undefined];
+      const project = await call("project", {});
+      const { facets } = await call("list", { limit: 0, facets: true });
+      known = { project, facets: /** @type {Facets} */ (facets) };
+      name.textContent = project.name;
+    }
+    const route = currentRoute();
+    const view = VIEWS.get(route.view);
+    if (!view) throw new Refusal({ error: `there is no view \`${route.view}\``, code: "NOT_FOUND" });
+    return view({ ...route, ...known, call, edit });
+  }
+
+  /** @param {Page} page */
+  function show({ title, content, shown }) {
+    const { view, subject, query } = currentRoute();
+    const [before, now] = [onScreen, { hash: location.hash, place: href(view, { page: query.page }, subject) }];
+    onScreen = now;
+    document.title = `${title} · ${known?.project.name ?? "plangraph"}`;
+    main.dataset.view = view;
+    tabs.forEach((tab) => (tab.ariaCurrent = tab.hash === href(view) ? "page" : null));
+    if (before?.place === now.place) {
+      replaceInPlace(main, content);
+    } else {
+      main.replaceChildren(content);
+      if (before && document.activeElement !== search) main.focus({ preventScroll: true });
+      scrollTo(0, history.state?.top ?? 0);
+    }
+    shown?.(before?.hash !== now.hash);
+  }
+
+  /** @type {Scene["edit"]} */
+  function edit(write) {
+    // The page must not be swapped under a write, or the next one would carry an old revision.
+    writes += 1;
+    outdated = true;
+    main.setAttribute("aria-busy", "true");
+    lastWrite = lastWrite.then(write).catch(reportError).then(() => {
+      writes -= 1;
+      planChanged = true;
+      void draw();
+    });
+  }
+
+  /** @param {string} version */
+  async function countProblems(version) {
+    validated = version;
+    const { errors = 0, warnings = 0 } = (await call("validate", {}).catch(() => undefined))?.counts ?? {};
+    problemCount.textContent = number(errors || warnings);
+    problemCount.title = errors ? counted(errors, "error") : counted(warnings, "warning");
+    problemCount.className = errors ? "count error" : "count";
+    problemCount.hidden = !errors && !warnings;
+  }
+
+  /** Asks whether the plan has changed. A host that is slow to answer is asked less often. */
+  async function follow() {
+    const began = performance.now();
+    if (!document.hidden && !drawing && !writes) await look();
+    setTimeout(follow, Math.min(Math.max(POLL_MS, 4 * (performance.now() - began)), 20 * POLL_MS));
+  }
+
+  async function look() {
+    try {
+      const { version, writable } = await call("project", {});
+      const recovered = !trouble.hidden;
+      trouble.hidden = true;
+      if (!recovered && version === known?.project.version && writable === known.project.writable) return;
+      planChanged = true;
+      void draw();
+    } catch (cause) {
+      if (!trouble.hidden) return;
+      const why = prose(sentence(Refusal.from(cause).message));
+      trouble.replaceChildren(h("p", {}, h("strong", {}, "This page may be out of date. "), why));
+      trouble.hidden = false;
+    }
+  }
+
+  function find() {
+    const { view, query } = currentRoute();
+    if (view === "list" || view === "board") {
+      history.replaceState(null, "", href(view, { ...query, q: search.value, page: undefined }));
+    } else {
+      history.pushState(null, "", href("list", { q: search.value }));
+    }
+    void draw();
+  }
+
+  function navigate() {
+    search.value = currentRoute().query.q ?? "";
+    void draw();
+  }
+
+  history.scrollRestoration = "manual";
+  addEventListener("hashchange", navigate);
+  // For the way back.
+  addEventListener("click", () => history.replaceState({ top: scrollY }, ""));
+  addEventListener("keydown", (event) => {
+    const firstResult = main.querySelector("a.title");
+    if (event.target === search && ["Enter", "ArrowDown"].includes(event.key) && firstResult instanceof HTMLElement) {
+      firstResult.focus();
+    } else if (event.key === "/" && event.target !== search && !event.ctrlKey && !event.metaKey) {
+      search.focus();
+      search.select();
+    } else {
+      return;
+    }
+    event.preventDefault();
+  });
+  navigate();
+  setTimeout(follow, POLL_MS);
+}

@@ -1,0 +1,88 @@
+// The folder that the user chose: live where the browser gives a handle, and otherwise a snapshot.
+
+/** @typedef {{ handle: FileSystemDirectoryHandle } | { name: string, files: Map<string, File> }} Choice */
+
+/**
+ * @typedef {object} Folder
+ * @property {string} name
+ * @property {(path: string) => Promise<File | undefined>} get
+ * @property {(folder: string) => Promise<[string, File][]>} list The plan files in and below a folder.
+ * @property {(path: string, bytes: Uint8Array<ArrayBuffer>) => Promise<void>} [write] Only a live folder has this.
+ */
+
+export const CONFIG_FILES = ["plan.toml", "refrakt.config.json"];
+
+/** Whether the engine might want a file of this name. @param {string} name */
+export const isPlanFile = (name) => /\.(md|jsonl)$/i.test(name) || CONFIG_FILES.includes(name);
+
+/** @param {string} name */
+export const isSkipped = (name) => name.startsWith(".") || name === "node_modules";
+
+/** @param {Choice} choice @returns {Folder} */
+export function openFolder(choice) {
+  if ("handle" in choice) return live(choice.handle);
+  /** @param {string} path @param {string} prefix */
+  const isBelow = (path, prefix) => path.startsWith(prefix) && !path.slice(prefix.length).split("/").some(isSkipped);
+  return {
+    name: choice.name,
+    get: async (path) => choice.files.get(path),
+    list: async (folder) => [...choice.files].filter(([path]) => isBelow(path, folder && `${folder}/`)),
+  };
+}
+
+/** Shows a plan folder that was chosen by itself as the folder `at` of a project. @param {Folder} inner @param {string} at @returns {Folder} */
+export function mounted({ name, get, list, write }, at) {
+  const inside = (/** @type {string} */ path) => path.slice(at.length + 1);
+  return {
+    name,
+    get: async (path) => (path.startsWith(`${at}/`) ? get(inside(path)) : undefined),
+    list: async (folder) => (folder === at ? (await list("")).map(([path, file]) => [`${at}/${path}`, file]) : []),
+    write: write && ((path, bytes) => write(inside(path), bytes)),
+  };
+}
+
+/** @param {FileSystemDirectoryHandle} root @returns {Folder} */
+function live(root) {
+  /** @param {string[]} parts */
+  async function directory(parts) {
+    let handle = root;
+    for (const part of parts.filter(Boolean)) handle = await handle.getDirectoryHandle(part);
+    return handle;
+  }
+  /** @param {string} path */
+  async function fileHandle(path) {
+    const parts = path.split("/");
+    return (await directory(parts.slice(0, -1))).getFileHandle(parts[parts.length - 1]);
+  }
+  /** @param {FileSystemDirectoryHandle} handle @param {string} prefix @returns {Promise<[string, File][]>} */
+  async function walk(handle, prefix) {
+    /** @type {Promise<[string, File][] | undefined>[]} */
+    const found = [];
+    for await (const entry of handle.values()) {
+      const path = prefix + entry.name;
+      if (isSkipped(entry.name)) continue;
+      if (entry.kind === "directory") found.push(ifPresent(walk(entry, `${path}/`)));
+      else if (isPlanFile(entry.name)) found.push(ifPresent(entry.getFile().then((file) => [[path, file]])));
+    }
+    return (await Promise.all(found)).flatMap((files) => files ?? []);
+  }
+  return {
+    name: root.name,
+    get: (path) => ifPresent(fileHandle(path).then((handle) => handle.getFile())),
+    list: async (folder) => (await ifPresent(directory(folder.split("/")).then((at) => walk(at, folder && `${folder}/`)))) ?? [],
+    async write(path, bytes) {
+      // The browser writes to a temporary file, and puts that in place on closing.
+      const stream = await (await fileHandle(path)).createWritable();
+      await stream.write(bytes);
+      await stream.close();
+    },
+  };
+}
+
+/** @template T @param {Promise<T>} result */
+function ifPresent(result) {
+  return result.catch((cause) => {
+    if (!["NotFoundError", "TypeMismatchError"].includes(cause?.name)) throw cause;
+    return undefined;
+  });
+}

@@ -1,0 +1,184 @@
+// Keeps a workspace of @plangraph/web in step with a folder, and knows what is not yet saved there.
+
+import { Refusal } from "../refusal.js";
+import { CONFIG_FILES, mounted } from "./folder.js";
+import { decode, encode } from "./text.js";
+
+/** @import { Workspace } from "../../../../bindings/web/index.js" */
+/** @import { UpdateInput } from "../types.js" */
+/** @import { Folder } from "./folder.js" */
+
+/** @typedef {{ path: string, text: string, bytes: Uint8Array<ArrayBuffer>, why: string }} Unsaved */
+
+/** @param {File} file */
+const stampOf = (file) => `${file.lastModified}:${file.size}`;
+
+/** @param {File} file @param {Uint8Array} [bytes] Its content, if that has been read already. */
+const read = async (file, bytes) => ({ stamp: stampOf(file), ...decode(bytes ?? new Uint8Array(await file.arrayBuffer())) });
+
+/** Each read is a round trip to another process of the browser, so many files are read as one. */
+const BATCH = 100;
+
+/**
+ * @param {typeof Workspace} Engine
+ * @param {Folder} folder
+ */
+export async function openSession(Engine, folder) {
+  /** Each file as the folder last had it. @type {Map<string, Awaited<ReturnType<typeof read>>>} */
+  const stored = new Map();
+  /** @type {Map<string, Unsaved>} */
+  const unsaved = new Map();
+  const plan = await Engine.open({ files: {} });
+  let version = 0;
+
+  async function listConfig() {
+    const files = await Promise.all(CONFIG_FILES.map(folder.get));
+    return files.flatMap((file, at) => (file ? [/** @type {[string, File]} */ ([CONFIG_FILES[at], file])] : []));
+  }
+  async function listAll() {
+    const lists = await Promise.all([listConfig(), ...(await plan.folders()).map(folder.list)]);
+    return new Map(lists.flat());
+  }
+
+  /** Makes the engine's copy of a file the folder's. @param {string} path @param {File | undefined} file @param {Uint8Array} [bytes] */
+  async function take(path, file, bytes) {
+    const now = file && (await read(file, bytes));
+    if (unsaved.has(path)) return;
+    if (now?.text !== stored.get(path)?.text) {
+      await (now ? plan.setFile(path, now.text) : plan.removeFile(path));
+      version += 1;
+    }
+    if (now) stored.set(path, now);
+    else stored.delete(path);
+  }
+
+  /** @param {[string, File][]} batch */
+  async function takeAll(batch) {
+    const joined = await new Blob(batch.map(([, file]) => file)).arrayBuffer();
+    let end = 0;
+    for (const [path, file] of batch) {
+      await take(path, file, new Uint8Array(joined, end, file.size));
+      end += file.size;
+    }
+  }
+
+  /** @param {string} path */
+  const reread = async (path) => folder.write && take(path, await folder.get(path));
+
+  // The settings come first, since they name the folders.
+  for (const [path, file] of await listConfig()) await take(path, file);
+  let found = await listAll();
+  if (!found.size) {
+    folder = mounted(folder, (await plan.folders())[0]);
+    found = await listAll();
+  }
+  const waiting = [...found];
+  const reader = async () => {
+    while (waiting.length) await takeAll(waiting.splice(0, BATCH));
+  };
+  // While one batch is parsed, the next are on their way.
+  await Promise.all([reader(), reader(), reader()]);
+
+  // One change at a time, whether it comes from the page or from the folder.
+  let last = Promise.resolve();
+  /** @template T @param {() => Promise<T>} work */
+  function alone(work) {
+    const result = last.then(work);
+    last = result.then(() => {}, () => {});
+    return result;
+  }
+
+  let nextScan = performance.now() + 1000;
+  /** @type {unknown} */
+  let scanFailure;
+  /** Browsers have no common way to watch a folder. Looking is kept to a fifth of the time. */
+  async function scan() {
+    const began = performance.now();
+    nextScan = Infinity;
+    try {
+      const files = await listAll();
+      for (const path of new Set([...files.keys(), ...stored.keys()])) {
+        const file = files.get(path);
+        if (file && stampOf(file) === stored.get(path)?.stamp) continue;
+        await alone(async () => take(path, file && (await folder.get(path))));
+      }
+      scanFailure = undefined;
+    } catch (cause) {
+      // A file that changed while it was being read is simply read again next time.
+      if (!(cause instanceof DOMException && cause.name === "NotReadableError")) scanFailure = cause;
+    }
+    nextScan = began + 5 * (performance.now() - began);
+  }
+
+  /** Writes what it can, and never over a file that has changed since it was read. */
+  async function save() {
+    for (const change of unsaved.values()) {
+      if (!folder.write) continue;
+      try {
+        const file = await folder.get(change.path);
+        if (!file || (await read(file)).text !== stored.get(change.path)?.text) {
+          change.why = "The folder's copy has changed meanwhile.";
+          continue;
+        }
+        await folder.write(change.path, change.bytes);
+      } catch (cause) {
+        change.why = cause instanceof DOMException && ["NotAllowedError", "SecurityError"].includes(cause.name)
+          ? "The browser was not allowed to write to the folder."
+          : `Writing failed: ${Refusal.from(cause).message}`;
+        continue;
+      }
+      unsaved.delete(change.path);
+      // Without a stamp, the next scan reads the file again.
+      stored.set(change.path, { ...stored.get(change.path), stamp: "", text: change.text });
+    }
+    version += 1;
+  }
+
+  /** @param {UpdateInput} input */
+  async function update(input) {
+    await reread((await plan.show({ id: input.id })).path);
+    const { changedFiles, ...output } = await plan.update({ ...input, dryRun: true });
+    const changes = Object.entries(changedFiles).map(([path, text]) => {
+      const encoding = stored.get(path)?.encoding;
+      if (!encoding || text === null) {
+        throw new Refusal({ error: `${path} is not valid UTF-8, so it is not rewritten`, code: "UNREADABLE_FILE" });
+      }
+      return { path, text, bytes: encode(text, encoding), why: "Changes here stay in this tab." };
+    });
+    for (const change of changes) {
+      await plan.setFile(change.path, change.text);
+      if (change.text === stored.get(change.path)?.text) unsaved.delete(change.path);
+      else unsaved.set(change.path, change);
+    }
+    await save();
+    return { ...output, dryRun: false, unsaved: unsaved.has(output.path) };
+  }
+
+  async function discard() {
+    for (const path of unsaved.keys()) {
+      await plan.setFile(path, stored.get(path)?.text ?? "");
+      unsaved.delete(path);
+    }
+    version += 1;
+  }
+
+  /** @type {Record<string, ((input: any) => unknown) | undefined>} */
+  const own = {
+    project() {
+      if (folder.write && performance.now() > nextScan) void scan();
+      if (scanFailure) throw scanFailure;
+      return { name: folder.name, version: String(version), writable: true };
+    },
+    source({ path }) {
+      const file = unsaved.get(path) ?? stored.get(path);
+      if (!file) throw new Refusal({ error: `the plan has no file \`${path}\``, code: "NOT_FOUND" });
+      return { text: file.text.replace(/^\uFEFF/, "") };
+    },
+    update: (input) => alone(() => update(input)),
+    save: () => alone(save),
+    discard: () => alone(discard),
+    unsaved: () => [...unsaved.values()],
+  };
+  /** @param {string} name @param {object} input */
+  return async (name, input) => (own[name] ? own[name](input) : plan.call(name, input));
+}

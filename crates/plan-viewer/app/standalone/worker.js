@@ -1,0 +1,36 @@
+// Runs the engine and the layout away from the page. `cargo xtask viewer` puts both beside the app.
+
+import { Refusal } from "../refusal.js";
+import { openFolder } from "./folder.js";
+import { openSession } from "./session.js";
+
+/** @param {string} path */
+const built = (path) => new URL(`../${path}`, import.meta.url).href;
+
+/** @type {Promise<typeof import("../../../../bindings/web/index.js")>} */
+const web = import(built("engine/index.js"));
+// The wasm loads while the user is still choosing a folder. A failure shows when one is opened.
+web.then(({ Workspace }) => Workspace.open({ files: {} })).then((plan) => plan.close(), () => {});
+
+/** @type {Awaited<ReturnType<typeof openSession>>} */
+let session;
+
+/** @param {string} name @param {any} input */
+async function answer(name, input) {
+  if (name === "open") {
+    session = await openSession((await web).Workspace, openFolder(input));
+    return {};
+  }
+  if (name === "layout") {
+    const module = await import(built("layout/engine.js"));
+    await module.default({ module_or_path: built("layout/engine_bg.wasm") });
+    return JSON.parse(module.layout(JSON.stringify(input)));
+  }
+  return session(name, input);
+}
+
+onmessage = ({ data: { name, input }, ports: [port] }) =>
+  answer(name, input).then(
+    (output) => port.postMessage({ output }),
+    (cause) => port.postMessage({ refusal: Refusal.from(cause).toJSON() }),
+  );

@@ -1,0 +1,57 @@
+// The entities of one type, grouped by status, in a lane for each stage.
+
+import { h } from "../dom.js";
+import { counted, folded, heading, meter, number, person, priority, row } from "../parts.js";
+import { href } from "../route.js";
+import { filters, find, nothingFound, words } from "./filters.js";
+
+/** @import { Page, Scene, StatusFacet, Summary } from "../types.js" */
+
+const LANES = [["upcoming"], ["ready"], ["active", "blocked"], ["achieved", "retired"]];
+const [CARDS, CARDS_WHEN_SHARING, MOST_CARDS] = [12, 4, 40];
+
+/** @param {Scene} scene @returns {Promise<Page>} */
+export async function board(scene) {
+  const { facets, query } = scene;
+  const facet = facets.types.find(({ type }) => type === (query.type ?? "work")) ?? facets.types.at(0);
+  const type = facet?.type ?? "work";
+  const sort = words(scene).length ? undefined : "priority";
+  /** @param {StatusFacet} one */
+  async function fill({ status, stage, count }) {
+    const found = count ? await find(scene, { type, status, sort, limit: MOST_CARDS }) : { items: [], total: 0 };
+    return { status, stage, ...found };
+  }
+  const groups = await Promise.all(facet?.statuses.map(fill) ?? []);
+
+  /** @param {(typeof groups)[number]} group @param {number} shown */
+  const column = ({ status, stage, items, total }, shown) =>
+    h(
+      "section",
+      { class: "column", "data-stage": stage },
+      h("h2", { class: "dot" }, status, " ", h("span", { class: "count" }, number(total))),
+      total ? folded(status, items.map(card), shown) : h("p", { class: "none" }, "Nothing here"),
+      total > items.length &&
+        h("a", { class: "onward", href: href("list", { ...query, type, status }) }, `All ${number(total)} in the list`),
+    );
+  const lanes = LANES.map((stages) => {
+    const all = groups.filter(({ stage }) => stages.includes(stage));
+    const used = all.filter(({ total }) => total);
+    const shown = used.length > 1 ? CARDS_WHEN_SHARING : CARDS;
+    return all.length > 0 && h("div", { class: "lane" }, (used.length ? used : [all[0]]).map((one) => column(one, shown)));
+  });
+  const total = groups.reduce((sum, group) => sum + group.total, 0);
+  const content = h(
+    "div",
+    { class: "page" },
+    heading("Board", h("p", { role: "status" }, counted(total, "item"))),
+    filters(scene, type),
+    total ? h("div", { id: "board", class: "board scrolls" }, lanes) : nothingFound(scene),
+  );
+  return { title: "Board", content };
+}
+
+/** @param {Summary} item */
+function card(item) {
+  const { severity, priority: level, assignee } = item.attributes;
+  return row(item, priority(severity ?? level), person(assignee), meter(item.progress));
+}

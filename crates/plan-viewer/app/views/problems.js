@@ -1,0 +1,56 @@
+// What `validate` finds, grouped by rule.
+
+import { h } from "../dom.js";
+import { counted, heading, number, prose, sentence, state } from "../parts.js";
+import { href } from "../route.js";
+
+/** @import { Issue, Page, Scene } from "../types.js" */
+
+const [FEW, MOST_ROWS] = [12, 100];
+
+/** @param {Scene} scene @returns {Promise<Page>} */
+export async function problems({ call, query }) {
+  const { issues, counts, scanned } = await call("validate", {});
+  /** @type {Map<string, Issue[]>} */
+  const byRule = new Map();
+  for (const issue of issues) {
+    if (!byRule.get(issue.type)?.push(issue)) byRule.set(issue.type, [issue]);
+  }
+  const groups = [...byRule].map(([rule, found]) => {
+    const shown = query.all === rule ? found : found.slice(0, MOST_ROWS);
+    const { severity } = found[0];
+    return h(
+      "details",
+      { id: `rule-${rule}`, class: "panel rule", open: severity === "error" || issues.length <= FEW || query.all === rule },
+      h(
+        "summary",
+        {},
+        h("span", { class: `badge ${severity}` }, severity),
+        h("h2", {}, rule),
+        h("span", { class: "count" }, number(found.length)),
+      ),
+      h("ul", {}, shown.map(issueRow)),
+      shown.length < found.length &&
+        h("a", { class: "onward", href: href("problems", { all: rule }) }, `Show all ${number(found.length)}`),
+    );
+  });
+  const sums = [counted(counts.errors, "error"), counted(counts.warnings, "warning"), counted(counts.info, "remark")];
+  const content = h(
+    "div",
+    { class: "page narrow" },
+    heading("Problems", issues.length > 0 && h("p", {}, sums.join(" · "))),
+    issues.length ? groups : state("good", h("h2", {}, "No problems"), `Checked ${counted(scanned, "item")} and every reference.`),
+  );
+  return { title: "Problems", content };
+}
+
+/** @param {Issue} issue */
+function issueRow({ message, hint, path, line }) {
+  return h(
+    "li",
+    { class: "row" },
+    h("p", {}, prose(message)),
+    h("p", { class: "hint" }, prose(sentence(hint))),
+    h("a", { class: "id place", href: href("source", { line }, path) }, `${path}:${line}`),
+  );
+}

@@ -1,0 +1,170 @@
+//! Each kind of page, from the answers of the same operations that the app asks.
+
+use std::collections::BTreeMap;
+
+use maud::{Markup, PreEscaped, html};
+use plan_core::ops::{
+    EdgeKind, Link, NextInput, RenderInput, ShowInput, StatusInput, Summary, TypeFacet,
+    ValidateInput,
+};
+use plan_core::{EntityType, Result, Workspace};
+
+use super::addresses::{Addresses, PLACEHOLDER};
+use super::parts::{badge, meter, panel, priority, prose, type_name};
+
+/// The way to the top from a page in a type's folder.
+const UP: &str = "../";
+
+/// For each kind of edge, the titles of an entity's links and of its backlinks.
+const RELATIONS: &[(EdgeKind, &str, &str)] = &[
+    (EdgeKind::BlockedBy, "Waits for", "Blocks"),
+    (EdgeKind::Source, "Source", "Source of"),
+    (EdgeKind::Milestone, "Milestone", "Items"),
+    (EdgeKind::Supersedes, "Supersedes", "Superseded by"),
+    (EdgeKind::Research, "Research", "Research for"),
+    (EdgeKind::Ref, "Mentions", "Mentioned in"),
+];
+
+pub(super) struct Pages<'a> {
+    pub plan: &'a Workspace,
+    pub name: &'a str,
+    pub all: &'a [&'a Summary],
+    pub types: &'a [TypeFacet],
+    pub addresses: Addresses<'a>,
+}
+
+impl Pages<'_> {
+    pub(super) fn overview(&self) -> Result<String> {
+        let status = self.plan.status(&StatusInput::default())?;
+        let mut every = NextInput::default();
+        every.count = Some(self.all.len().max(1));
+        let next = self.plan.next(&every)?;
+        let ready =
+            next.items.iter().map(|i| self.row("", &i.id, &i.title, &priority(&i.priority)));
+        let started = status.in_progress.iter().map(|item| {
+            let person = html! { @if let Some(name) = item.holder.as_ref().or(item.assignee.as_ref()) { span.person { (name) } } };
+            self.row("", &item.id, &item.title, &html! { (person) (meter(item.progress)) })
+        });
+        let blocked = status.blocked.iter().map(|item| {
+            let facts = html! {
+                @if item.blocked_by.is_empty() { "marked as blocked" } @else { "waits for" }
+                @for id in &item.blocked_by { a.id.chip href=[self.addresses.href("", id)] { (id) } }
+            };
+            self.row("", &item.id, &item.title, &facts)
+        });
+        let titles: BTreeMap<_, _> = self.all.iter().map(|item| (&item.id, &item.title)).collect();
+        let content = html! {
+            .page {
+                .heading { h1 { "Overview" } p { (self.all.len()) " in all" } }
+                .milestones {
+                    @for milestone in &status.milestones {
+                        @let (name, done, total) = (&milestone.name, milestone.done, milestone.total);
+                        .milestone {
+                            h2 { a.title href=[self.addresses.href("", name)] { (titles.get(name).unwrap_or(&name)) } }
+                            progress value=(done) max=(total.max(1)) aria-label={ "Progress of " (name) } {}
+                            .facts { span.grow { (done) " of " (total) " done" } span.id { (name) } }
+                        }
+                    }
+                }
+                .panels {
+                    (panel("Ready", &ready.collect::<Vec<_>>(), "Nothing can be started now."))
+                    (panel("In progress", &started.collect::<Vec<_>>(), "Nobody is working on anything."))
+                    (panel("Blocked", &blocked.collect::<Vec<_>>(), "Nothing is held up."))
+                }
+            }
+        };
+        Ok(self.page("", "Overview", &content))
+    }
+
+    /// The entities of one type, or with none, all of them to search in.
+    pub(super) fn list(&self, kind: Option<EntityType>) -> String {
+        let (top, title) = kind.map_or(("", "Search"), |kind| (UP, type_name(kind)));
+        let items = self.all.iter().filter(|item| kind.is_none_or(|kind| kind == item.kind));
+        let content = html! {
+            .page {
+                .heading { h1 { (title) } p role="status" {} }
+                table.table {
+                    thead { tr {
+                        @for label in ["Id", "Title", "Status", "Priority", "Milestone", "Progress"] {
+                            th scope="col" class={ "col-" (label.to_lowercase()) } { (label) }
+                        }
+                    } }
+                    tbody { @for item in items {
+                        @let get = |name: &str| item.attributes.get(name);
+                        tr data-tags=[get("tags")] {
+                            td.col-id { span.id { (item.id) } }
+                            td.col-title { a.title href=[self.addresses.href(top, &item.id)] { (item.title) } }
+                            td { (badge(&item.status)) }
+                            td.col-priority { @if let Some(level) = get("severity").or(get("priority")) { (priority(level)) } }
+                            td.col-milestone { @if let Some(name) = get("milestone") { (name) } }
+                            td { (meter(item.progress)) }
+                        }
+                    } }
+                }
+            }
+            script src={ (top) "search.js" } {}
+        };
+        self.page(top, title, &content)
+    }
+
+    /// An id that several files have gets a page that says so.
+    pub(super) fn item(&self, id: &str) -> String {
+        let (title, content) = self.article(id).unwrap_or_else(|error| {
+            (id.to_owned(), html! { .state.error { h1 { (id) } p { (error.message) } } })
+        });
+        self.page(UP, &title, &content)
+    }
+
+    fn article(&self, id: &str) -> Result<(String, Markup)> {
+        let entity = self.plan.show(&ShowInput::new(id))?;
+        let mut render = RenderInput::new(id);
+        (render.fragment, render.href) = (true, Some(PLACEHOLDER.to_owned()));
+        let article = self.addresses.resolve(UP, &self.plan.render(&render)?.html);
+        let related = |title, links: &[Link], kind| {
+            let links = links.iter().filter(|link| link.kind == kind);
+            let rows: Vec<_> =
+                links.map(|l| self.row(UP, &l.id, &l.title, &badge(&l.status))).collect();
+            html! { @if !rows.is_empty() { (panel(title, &rows, "")) } }
+        };
+        let content = html! {
+            .page.item {
+                // No script is here to hold the boxes as the file has them.
+                .panel.article { (PreEscaped(article.replace(" aria-disabled=\"true\"", " disabled"))) }
+                .side { @for &(kind, outgoing, incoming) in RELATIONS {
+                    (related(outgoing, &entity.links, kind))
+                    (related(incoming, &entity.backlinks, kind))
+                } }
+            }
+        };
+        Ok((format!("{id} {}", entity.title), content))
+    }
+
+    pub(super) fn problems(&self) -> Result<String> {
+        let report = self.plan.validate(&ValidateInput::default())?;
+        let mut by_rule = BTreeMap::<_, Vec<_>>::new();
+        for issue in &report.issues {
+            by_rule.entry((issue.severity, &issue.rule)).or_default().push(issue);
+        }
+        let content = html! {
+            .page.narrow {
+                .heading { h1 { "Problems" } }
+                @if by_rule.is_empty() { .state.good { .mark aria-hidden="true" { "✓" } h2 { "No problems" } } }
+                @for ((severity, rule), issues) in &by_rule {
+                    details.panel.rule {
+                        summary {
+                            span.badge.(severity.as_str()) { (severity.as_str()) }
+                            h2 { (rule) }
+                            span.count { (issues.len()) }
+                        }
+                        ul { @for issue in issues { li.row {
+                            p { (prose(&issue.message)) }
+                            p.hint { (prose(&issue.hint)) }
+                            a.id.place href=[self.addresses.href("", &issue.source)] { (issue.path) ":" (issue.line) }
+                        } } }
+                    }
+                }
+            }
+        };
+        Ok(self.page("", "Problems", &content))
+    }
+}

@@ -1,0 +1,114 @@
+//! The pieces that pages share. Their classes are the app's, whose stylesheets they use.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use plan_core::EntityType;
+use plan_core::ops::{Progress, Stage};
+
+use super::{MARK, Pages};
+
+const POLICY: &str = "script-src 'self'; object-src 'none'; base-uri 'none'";
+const ROWS_SHOWN: usize = 8;
+
+impl Pages<'_> {
+    /// A whole page. `top` leads from it to the top of the site.
+    pub(super) fn page(&self, top: &str, title: &str, content: &Markup) -> String {
+        let types = self.types.iter().map(|t| (format!("{}/index", t.kind), type_name(t.kind)));
+        let tabs = [("index".to_owned(), "Overview")].into_iter().chain(types);
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    (PreEscaped(MARK))
+                    title { (title) " · " (self.name) }
+                    link rel="icon" href={ (top) "icon.svg" };
+                    link rel="stylesheet" href={ (top) "theme.css" };
+                }
+                body {
+                    header.top { .bar {
+                        a.skip.button href="#main" { "Skip to the content" }
+                        a.brand href={ (top) "index.html" } {
+                            img src={ (top) "icon.svg" } alt="plangraph";
+                            span { (self.name) }
+                        }
+                        nav.tabs aria-label="Views" {
+                            @for (path, name) in tabs.chain([("problems".to_owned(), "Problems")]) {
+                                @let current = (name == title).then_some("page");
+                                a href={ (top) (path) ".html" } aria-current=[current] { (name) }
+                            }
+                        }
+                        form.search role="search" action={ (top) "search.html" } {
+                            input type="search" name="q" placeholder="Search" aria-label="Search";
+                        }
+                    } }
+                    main #main { (content) }
+                }
+            }
+        };
+        page.into_string()
+    }
+
+    /// An entity in a panel.
+    pub(super) fn row(&self, top: &str, id: &str, title: &str, facts: &Markup) -> Markup {
+        html! {
+            li.row {
+                a.title href=[self.addresses.href(top, id)] { (title) }
+                .facts { span.id { (id) } (facts) }
+            }
+        }
+    }
+}
+
+/// A titled list, with the rows past the first few folded away.
+pub(super) fn panel(title: &str, rows: &[Markup], if_empty: &str) -> Markup {
+    let (shown, rest) = rows.split_at(rows.len().min(ROWS_SHOWN));
+    html! {
+        section.panel {
+            h2 { (title) " " span.count { (rows.len()) } }
+            @if rows.is_empty() { p.none { (if_empty) } } @else { ul { @for row in shown { (row) } } }
+            @if !rest.is_empty() {
+                details.more { summary { (rest.len()) " more" } ul { @for row in rest { (row) } } }
+            }
+        }
+    }
+}
+
+pub(super) fn badge(status: &str) -> Markup {
+    html! { span.badge data-stage=(Stage::of(status).as_str()) { (status) } }
+}
+
+pub(super) fn priority(level: &str) -> Markup {
+    html! { span.priority data-level=(level) { (level) } }
+}
+
+pub(super) fn meter(Progress { done, total, .. }: Progress) -> Markup {
+    html! {
+        @if total > 0 {
+            span.meter { progress value=(done) max=(total) aria-label="Criteria" {} (done) "/" (total) }
+        }
+    }
+}
+
+/// Shows what the engine puts in backticks as code.
+pub(super) fn prose(text: &str) -> Markup {
+    html! {
+        @for (index, part) in text.split('`').enumerate() {
+            @if index % 2 == 1 { code { (part) } } @else { (part) }
+        }
+    }
+}
+
+pub(super) fn type_name(kind: EntityType) -> &'static str {
+    match kind {
+        EntityType::Spec => "Specs",
+        EntityType::Work => "Work",
+        EntityType::Bug => "Bugs",
+        EntityType::Decision => "Decisions",
+        EntityType::Milestone => "Milestones",
+        EntityType::Plan => "Plans",
+        EntityType::Research => "Research",
+        other => other.as_str(),
+    }
+}

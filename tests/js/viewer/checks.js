@@ -1,0 +1,24 @@
+// Assertions about a whole page.
+
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { SCRIPT } from "./fixture.js";
+
+/** axe-core finds nothing, light and wide or dark and at 375 px, and the page never scrolls sideways. */
+export async function assertAccessible(page, what) {
+  if (!(await page.evaluate(() => "axe" in globalThis))) await page.evaluate(axe.source);
+  for (const [colorScheme, width] of [["dark", 375], ["light", 1280]]) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 800 });
+    const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false, resultTypes: ["violations"] }));
+    const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    assert.deepEqual(found, [], `${what}, ${colorScheme}: ${found}`);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, `${what} at ${width} px`);
+  }
+}
+
+/** The script text is there to read, and made no element. */
+export async function assertInert(page, what) {
+  assert.ok((await page.locator("main").textContent()).includes(SCRIPT), what);
+  assert.equal(await page.locator("main :is(img, script:not([src]), [onerror], [href^=javascript])").count(), 0, what);
+}

@@ -1,0 +1,40 @@
+// A small plan with one of everything that the viewer marks.
+
+const ref = (id) => `{% ref "${id}" /%}`;
+
+export function entity(type, id, attributes, title, body = "") {
+  return `{% ${type} ${type === "milestone" ? "name" : "id"}="${id}" ${attributes} %}\n\n# ${title}\n\n${body}\n\n{% /${type} %}\n`;
+}
+
+function work(number, attributes, title, blockers = [], criteria = "- [ ] It works") {
+  const waits = blockers.length ? `\n\n## Blocked by\n\n${blockers.map((id) => `- ${ref(id)}`).join("\n")}` : "";
+  const id = `WORK-00${number}`;
+  return [`plan/${id}-a.md`, entity("work", id, `milestone="v1" ${attributes}`, title, `## Acceptance Criteria\n\n${criteria}${waits}`)];
+}
+
+export const files = Object.fromEntries([
+  ["plan/v1.md", entity("milestone", "v1", 'status="active"', "First release")],
+  ["plan/SPEC-001-a.md", entity("spec", "SPEC-001", 'status="accepted"', "Timers", "Idle users are signed out.")],
+  work(1, 'status="ready" priority="high" source="SPEC-001" tags="auth"', "Add the idle timer", [], "- [ ] Same\n- [ ] Same\n- [ ] Other"),
+  work(2, 'status="ready" priority="low"', "Warn before expiry", ["WORK-001"]),
+  work(3, 'status="in-progress" assignee="agent-1"', "Write the help page"),
+  work(4, 'status="draft"', "Chicken", ["WORK-005"]),
+  work(5, 'status="draft"', "Egg", ["WORK-004", "WORK-404"]),
+  work(6, 'status="done"', "Choose the clock", [], "- [x] Chosen"),
+  ["docs/plans/expiry.md", "---\nstatus: todo\n---\n# Plan: Expire logins\n\n## Objective\n\nSign out.\n\n## Steps\n\n1. Add it. Why: none. Verify: test.\n"],
+]);
+
+export const SCRIPT = "<img src=x onerror=alert(1)><script>alert(2)</script>";
+
+/** Script text wherever a file can put text. */
+export const scripted = {
+  "plan/v1.md": entity("milestone", SCRIPT, `status="active" target="${SCRIPT}"`, `\`${SCRIPT}\``),
+  "plan/WORK-001-a.md": entity(
+    "work",
+    "WORK-001",
+    `status="in-progress" ${["assignee", "milestone", "tags", "priority"].map((name) => `${name}="${SCRIPT}"`).join(" ")}`,
+    `\`${SCRIPT}\``,
+    `${SCRIPT}\n\n[link](javascript:alert(3))\n\n- [ ] ${SCRIPT}\n\n## Blocked by\n\n- ${ref(`'${SCRIPT}`)}`,
+  ),
+  "plan/WORK-002-a.md": entity("work", "WORK-002", `status="${SCRIPT}"`, "Plain", ref("WORK-001")),
+};

@@ -1,0 +1,47 @@
+// `plan build`, in a browser. Its files are checked in tests/suite/build.rs.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { launchChromium } from "../browser.js";
+import { planBinary, tempDir } from "../support.js";
+import { assertAccessible, assertInert } from "./checks.js";
+import { files, scripted } from "./fixture.js";
+import { host, newPage } from "./ways.js";
+
+const browser = await launchChromium();
+after(() => browser.close());
+
+function build(plan) {
+  const cwd = tempDir(plan);
+  execFileSync(planBinary, ["build", "--out", "site"], { cwd, env: { PATH: process.env.PATH } });
+  return join(cwd, "site/");
+}
+
+test("the pages work from disk and below any base", async (t) => {
+  const site = build(files);
+  for (const base of [pathToFileURL(site).href, await host(t, site)]) {
+    const page = await newPage(t, browser, `${base}work/work-002.html`);
+    assert.equal(await page.locator(".top").evaluate((top) => getComputedStyle(top).position), "sticky");
+    await page.getByRole("searchbox").fill("idle auth");
+    await page.keyboard.press("Enter");
+    await page.getByText("1 of 9").waitFor();
+    await page.locator("tbody a:visible").click();
+    await page.locator('.article a:has-text("SPEC-001")').click();
+    await page.waitForURL(`${base}spec/spec-001.html`);
+    await page.getByText("Idle users are signed out").waitFor();
+  }
+});
+
+test("the pages are accessible, and script text stays text", async (t) => {
+  const [plain, odd] = [build(files), build(scripted)].map((site) => pathToFileURL(site).href);
+  const page = await newPage(t, browser, `${plain}index.html`);
+  for (const path of ["index.html", "work/index.html", "work/work-001.html", "problems.html"]) {
+    await page.goto(plain + path);
+    await assertAccessible(page, path);
+    await page.goto(odd + path);
+    await assertInert(page, path);
+  }
+});

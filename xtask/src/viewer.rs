@@ -1,0 +1,61 @@
+//! `cargo xtask viewer`: the viewer that runs on wasm alone, as files for any static web server.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::package;
+use crate::shell::{command, fresh_dir, root, run, sh, target};
+
+/// Puts the app, @plangraph/web, the layout module and the example in `dist/viewer`.
+pub(crate) fn assemble() -> Result<()> {
+    package::web()?;
+    let out = fresh_dir(package::dist().join("viewer"))?;
+    let is_static = |path: &str| !path.starts_with("served.") && !path.ends_with(".ts");
+    copy(&root().join("crates/plan-viewer/app"), &out, is_static)?;
+    let is_code = |path: &str| path.ends_with(".js") || path.ends_with(".wasm");
+    copy(&package::dist().join("web"), &out.join("engine"), is_code)?;
+
+    sh("cargo rustc --locked --profile wasm --package plan-layout --crate-type cdylib \
+        --target wasm32-unknown-unknown")?;
+    let module = target().join("wasm32-unknown-unknown/wasm/plan_layout.wasm");
+    let mut bindgen = command("cargo run --locked --quiet --package xtask-bindgen --");
+    run(bindgen.arg(module).arg(out.join("layout")))?;
+
+    let mut example = BTreeMap::new();
+    for (path, place) in files(&root().join("examples"))? {
+        example.insert(path, fs::read_to_string(place)?);
+    }
+    fs::write(out.join("example.json"), serde_json::to_string(&example)?)?;
+    eprintln!("The viewer is in {}", out.display());
+    Ok(())
+}
+
+fn copy(from: &Path, to: &Path, keeps: impl Fn(&str) -> bool) -> Result<()> {
+    for (path, place) in files(from)?.into_iter().filter(|(path, _)| keeps(path)) {
+        let copy = to.join(path);
+        fs::create_dir_all(copy.parent().unwrap_or(to))?;
+        fs::copy(place, copy)?;
+    }
+    Ok(())
+}
+
+/// Each file in and below `top` that is not hidden: its path from there, and its place.
+fn files(top: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let (mut found, mut todo) = (Vec::new(), vec![(String::new(), top.to_owned())]);
+    while let Some((prefix, folder)) = todo.pop() {
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            match entry.file_name().to_string_lossy() {
+                name if name.starts_with('.') => {}
+                name if entry.path().is_dir() => {
+                    todo.push((format!("{prefix}{name}/"), entry.path()))
+                }
+                name => found.push((format!("{prefix}{name}"), entry.path())),
+            }
+        }
+    }
+    Ok(found)
+}
