@@ -236,3 +236,13 @@ fn the_plan_folder_is_the_first_that_is_named() {
     assert_eq!(found(&[], &both), "ours/a.md");
     assert_eq!(found(&["--dir", "../../flag"], &both), "flag/a.md");
 }
+
+#[test]
+fn a_mistyped_plan_folder_is_no_clean_plan() {
+    let project = Sandbox::new(&[("plan.toml", "dir = 'itmes'"), ("items/a.md", "")]);
+    let issue = &project.json(&["validate"])["issues"][0];
+    assert_eq!(issue["path"], "itmes");
+    assert_eq!(issue["message"], "skipped: the plan folder that was named does not exist");
+    project.json(&["create", "spec", "--title", "A"]);
+    assert_eq!(project.json(&["validate"])["counts"]["warnings"], 0);
+}

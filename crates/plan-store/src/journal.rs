@@ -71,16 +71,29 @@ impl Journal {
         };
         let journal = serde_json::from_slice::<Self>(&bytes)
             .ok()
-            .filter(|journal| journal.version == VERSION);
+            .filter(|journal| journal.version == VERSION)
+            .filter(|journal| journal.entries.iter().all(|entry| entry.is_ours(layout)));
         journal.map(Some).ok_or_else(|| {
-            Error::new(
-                ErrorCode::Io,
-                format!("{} is damaged, or from a newer plangraph", path.display()),
-            )
-            .with_hint(
-                "finish the write with that version, or delete the file to give the write up",
-            )
+            let message = format!("{} is damaged, or from a newer plangraph", path.display());
+            let hint =
+                "finish the write with that version, or delete the file to give the write up";
+            Error::new(ErrorCode::Io, message).with_hint(hint)
         })
+    }
+
+    /// Refuses to go on if a staged file is no longer what was written, as after a faulty copy.
+    pub(crate) fn check_staged(&self, layout: &Layout) -> Result<()> {
+        for (index, entry) in self.entries.iter().enumerate() {
+            let staged = Self::staged(layout, index);
+            let bytes = if_present(layout::read(&staged)).or_cannot("read", &staged)?;
+            if bytes.is_some_and(|bytes| Some(revision(&bytes)) != entry.new) {
+                let message =
+                    format!("the new text of {} in {} is damaged", entry.path, staged.display());
+                let hint = format!("delete {} to give that write up", Self::path(layout).display());
+                return Err(Error::new(ErrorCode::Io, message).with_hint(hint));
+            }
+        }
+        Ok(())
     }
 
     /// Shows `plan` as it will be once the write is finished, without writing anything.
@@ -104,6 +117,17 @@ impl Journal {
 }
 
 impl Entry {
+    /// A journal can also arrive with a clone. It must then gain nothing that the clone's own files
+    /// could not: no write into git's folder, where a hook would run, and none outside the project.
+    fn is_ours(&self, layout: &Layout) -> bool {
+        let is_revision = |text: &String| text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let is_gits = |place: PathBuf| {
+            let inside = place.strip_prefix(&layout.root).unwrap_or(&place);
+            inside.iter().any(|part| part.eq_ignore_ascii_case(".git"))
+        };
+        self.new.iter().all(is_revision) && !layout.place(&self.path).map_or(true, is_gits)
+    }
+
     pub(crate) fn state(&self, layout: &Layout) -> Result<State> {
         let place = layout.place(&self.path)?;
         let now = if_present(layout::read(&place))

@@ -30,7 +30,9 @@ impl Lock {
                 .with_hint("remove it"));
         }
         if !fs::metadata(&ignore).is_ok_and(|file| file.len() > 0) {
-            fs::write(&ignore, "*\n").or_cannot("write", &ignore)?;
+            // On a full disk the empty file would stay, and show in `git status`.
+            let written = fs::write(&ignore, "*\n");
+            written.inspect_err(|_| drop(fs::remove_file(&ignore))).or_cannot("write", &ignore)?;
         }
         let file =
             File::options().create(true).append(true).open(&path).or_cannot("open", &path)?;

@@ -12,6 +12,9 @@ use crate::journal::Journal;
 use crate::layout::{self, Layout};
 use crate::walk::{Entry, walk};
 
+/// A reader that writers keep overtaking answers in the end, with each file whole.
+const MOST_LOOKS: usize = 5;
+
 /// Whether a file that looks unchanged is believed to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Trust {
@@ -36,18 +39,19 @@ impl Scan {
         // Readers take no lock. If a write of several files began or ended meanwhile, look again.
         let journal_activity =
             || fs::metadata(layout.state()).and_then(|state| state.modified()).ok();
-        for _ in 0..3 {
+        let mut looks = 0;
+        loop {
             let before = journal_activity();
             self.read(layout, trust)?;
-            if journal_activity() == before {
-                break;
+            let mut plan = self.plan.clone();
+            if let Some(journal) = Journal::read(layout)? {
+                journal.overlay(layout, &mut plan)?;
+            }
+            looks += 1;
+            if journal_activity() == before || looks == MOST_LOOKS {
+                return Ok(plan);
             }
         }
-        let mut plan = self.plan.clone();
-        if let Some(journal) = Journal::read(layout)? {
-            journal.overlay(layout, &mut plan)?;
-        }
-        Ok(plan)
     }
 
     fn read(&mut self, layout: &Layout, trust: Trust) -> Result<()> {

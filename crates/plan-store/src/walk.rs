@@ -1,10 +1,10 @@
 //! Lists the files of a project's folders, following links only where that is safe.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
-use plan_core::{Error, ErrorCode, Result, limits};
+use plan_core::{Config, Error, ErrorCode, Result, limits};
 
 use crate::error::if_present;
 use crate::layout::{self, Layout};
@@ -15,7 +15,7 @@ pub(crate) type Entry = (String, Result<PathBuf, String>);
 pub(crate) fn walk(layout: &Layout) -> Result<Vec<Entry>> {
     let mut walk = Walk {
         layout,
-        covered: Vec::new(),
+        covered: BTreeSet::new(),
         seen: HashSet::new(),
         todo: Vec::new(),
         found: Vec::new(),
@@ -23,11 +23,15 @@ pub(crate) fn walk(layout: &Layout) -> Result<Vec<Entry>> {
     for folder in layout.config.folders() {
         let real = layout::resolve(&layout.root.join(folder));
         if layout.holds(&real) {
-            walk.covered.push(real.clone());
+            walk.covered.insert(real.clone());
             walk.todo.push((folder.to_owned(), real));
         } else {
             walk.skip(folder.to_owned(), LEAVES);
         }
+    }
+    // A mistyped folder would otherwise pass every check, as an empty plan.
+    if layout.config.dir() != Config::default().dir() && !layout.dir().exists() {
+        walk.skip(layout.config.dir().to_owned(), "the plan folder that was named does not exist");
     }
     while let Some((path, real)) = walk.todo.pop() {
         if walk.seen.insert(real.clone())
@@ -53,7 +57,7 @@ const LEAVES: &str = "the link leads out of the project";
 struct Walk<'a> {
     layout: &'a Layout,
     /// What is read anyway. A link into it would give every entity there twice.
-    covered: Vec<PathBuf>,
+    covered: BTreeSet<PathBuf>,
     seen: HashSet<PathBuf>,
     todo: Vec<(String, PathBuf)>,
     found: Vec<Entry>,
@@ -62,6 +66,9 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn folder(&mut self, path: &str, real: &Path) -> std::io::Result<()> {
         for entry in if_present(fs::read_dir(real))?.into_iter().flatten() {
+            if self.found.len() > limits::FILES {
+                break;
+            }
             let entry = entry?;
             let name = entry.file_name();
             let shown = name.to_string_lossy();
@@ -92,7 +99,10 @@ impl Walk<'_> {
         let target =
             fs::canonicalize(link).and_then(|real| Ok((fs::metadata(&real)?.file_type(), real)));
         let overlaps = |real: &Path| {
-            self.covered.iter().any(|known| real.starts_with(known) || known.starts_with(real))
+            // What lies within a path sorts right after it.
+            let next = self.covered.range(real.to_owned()..).next();
+            next.is_some_and(|known| known.starts_with(real))
+                || real.ancestors().any(|above| self.covered.contains(above))
         };
         match target {
             Ok((kind, _)) if !kind.is_dir() && !self.layout.config.reads(&path) => {}
@@ -101,7 +111,7 @@ impl Walk<'_> {
                 self.skip(path, "the link loops, or leads to what is read already")
             }
             Ok((kind, real)) => {
-                self.covered.push(real.clone());
+                self.covered.insert(real.clone());
                 self.entry(path, real, kind);
             }
             Err(error) => self.skip(path, &format!("the link leads nowhere: {error}")),

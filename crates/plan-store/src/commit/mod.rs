@@ -32,6 +32,7 @@ impl<'a> Writer<'a> {
     fn begin_with(layout: &'a Layout, before_step: &'a dyn Fn() -> io::Result<()>) -> Result<Self> {
         let writer = Self { layout, _lock: Lock::take(&layout.state())?, before_step };
         if let Some(journal) = Journal::read(layout)? {
+            journal.check_staged(layout)?;
             writer.finish(&journal)?;
         }
         Ok(writer)

@@ -111,3 +111,30 @@ fn a_version_1_journal_is_finished() {
     Writer::begin(&fixture.layout).unwrap();
     assert_eq!(fixture.as_read(), NEW);
 }
+
+#[test]
+fn a_damaged_staged_file_replaces_nothing() {
+    let fixture = Fixture::new();
+    assert!(fixture.write(3, 6, die));
+    fs::write(Journal::staged(&fixture.layout, 2), "ne").unwrap();
+    let error = Writer::begin(&fixture.layout).err().unwrap();
+    assert!(error.message.starts_with("the new text of plan/c.md"), "{error}");
+    fs::remove_file(Journal::path(&fixture.layout)).unwrap();
+    assert_eq!(fixture.as_read(), OLD);
+}
+
+#[test]
+fn a_journal_that_came_with_a_clone_stays_within_the_working_tree() {
+    let new = revision(b"new");
+    for (path, new) in [(".git/hooks/a", &*new), ("../a", &new), ("plan/a.md", "/../../../a")] {
+        let fixture = Fixture::new();
+        fs::create_dir_all(Journal::staging(&fixture.layout)).unwrap();
+        fs::write(Journal::staged(&fixture.layout, 0), "new").unwrap();
+        let journal =
+            serde_json::json!({ "version": 1, "entries": [{ "path": path, "new": new }] });
+        fs::write(Journal::path(&fixture.layout), journal.to_string()).unwrap();
+        let error = Writer::begin(&fixture.layout).err().unwrap();
+        assert!(error.message.ends_with("is damaged, or from a newer plangraph"), "{error}");
+        assert!(Journal::staged(&fixture.layout, 0).exists());
+    }
+}
