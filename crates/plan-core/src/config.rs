@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::format::research::manifest;
-use crate::text::{Source, path, words};
+use crate::text::{Source, lines, path, words};
 use crate::{Error, ErrorCode, Result, Severity, limits, rules};
 
 /// A project's settings. The default needs no file.
@@ -112,8 +112,10 @@ impl Config {
         if let Some(at) = source.undecodable_at {
             return Err(wrong(at, "the file is not UTF-8").with_hint("save it as UTF-8"));
         }
-        let file: File = toml::from_str(&source.text)
-            .map_err(|error| wrong(error.span().map_or(0, |span| span.start), error.message()))?;
+        let file: File = toml::from_str(&source.text).map_err(|error| {
+            let at = error.span().map_or(0, |span| span.start);
+            Error { hint: likely_cause(&source.text, at), ..wrong(at, error.message()) }
+        })?;
         self.subsystems = file.subsystems;
         let has_dir = file.dir.is_some();
         for (setting, folder) in [
@@ -161,6 +163,20 @@ impl Config {
     }
 }
 
+/// What pasting does to a line, where TOML's own message would not say so.
+fn likely_cause(text: &str, at: usize) -> Option<String> {
+    let at = text.floor_char_boundary(at);
+    let hint = text[lines::start(text, at)..lines::end(text, at)].chars().find_map(|c| match c {
+        '`' => Some("remove the backticks"),
+        '“' | '”' | '‘' | '’' => Some("the line has a curly quote; use a straight one"),
+        _ if c.is_whitespace() && !c.is_ascii() => {
+            Some("the line has a no-break or wide space; use a plain one")
+        }
+        _ => None,
+    });
+    hint.map(str::to_owned)
+}
+
 fn source(name: &str, bytes: Vec<u8>) -> Result<Source> {
     if bytes.len() > limits::FILE_BYTES {
         let message =
@@ -198,5 +214,10 @@ mod tests {
         );
         assert!(load("dir = '../a'").unwrap_err().message.ends_with("is not inside the project"));
         assert!(load("[rules]\nbroken-ref = 'loud'").unwrap_err().message.contains("not a level"));
+        for (toml, cause) in
+            [("dir\u{A0}= 'a'", "no-break"), ("dir = “a”", "curly"), ("```toml", "backticks")]
+        {
+            assert!(load(toml).unwrap_err().hint.unwrap().contains(cause));
+        }
     }
 }

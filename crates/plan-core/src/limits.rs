@@ -35,6 +35,9 @@ pub const REQUEST_CRITERIA: usize = 1000;
 /// How many attributes, dependencies or filter values one call may name, of each.
 pub const REQUEST_NAMES: usize = 100;
 
+/// How many lines a merge compares one by one. Changes that span more count as a single change.
+pub const MERGED_LINES: usize = 5000;
+
 /// Refuses a `count` of `what` that is over `limit`.
 pub(crate) fn check(count: usize, what: &str, limit: usize) -> Result<()> {
     if count > limit {

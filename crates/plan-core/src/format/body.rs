@@ -82,7 +82,8 @@ pub(super) fn attribute(
 /// The references that `source`, `supersedes`, `milestone` and `research` make.
 pub(super) fn attribute_references(entity: &Entity) -> Vec<Reference> {
     let mut references = Vec::new();
-    for attribute in &entity.attributes {
+    // The file of a longer one is about to be refused.
+    for attribute in entity.attributes.iter().filter(|a| a.value.len() <= limits::VALUE_BYTES) {
         let (relation, is_list) = match attribute.name.as_str() {
             "source" => (Relation::Source, true),
             "supersedes" => (Relation::Supersedes, true),

@@ -84,8 +84,17 @@ fn read_markdown(source: &Arc<Source>, brief_file: Option<&str>) -> Reading {
     if !reading.entities.is_empty() || !reading.problems.is_empty() {
         reading.problems.extend(conflict_problem(text, &outline));
     }
-    if reading.entities.is_empty() {
-        reading.unread_ids.extend(id::leading(path::file_name(&source.path)).map(str::to_owned));
+    if reading.entities.is_empty()
+        && let Some(id) = id::leading(path::file_name(&source.path))
+    {
+        if reading.problems.is_empty() {
+            reading.problems.push(ProblemKind::NoEntity.at(
+                0..0,
+                format!("the file is named for {id}, but has no opening tag outside code"),
+                "start it with a tag such as {% work id=\"…\" %}, or rename it",
+            ));
+        }
+        reading.unread_ids.push(id.to_owned());
     }
     reading
 }

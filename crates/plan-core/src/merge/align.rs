@@ -7,6 +7,7 @@ use imara_diff::{Algorithm, Diff, InternedInput, Token};
 
 use super::piece::{Kind, Piece};
 use super::{BASE, OURS, THEIRS};
+use crate::limits;
 
 pub(super) struct Aligned<'a> {
     pub versions: [Vec<Piece<'a>>; 3],
@@ -67,16 +68,11 @@ impl<'a> Aligned<'a> {
         }
 
         let tokens = |side: usize| versions[side].iter().map(|piece| Token(piece.token)).collect();
-        let wide = |range: Range<u32>| range.start as usize..range.end as usize;
         let mut hunks = Vec::new();
-        input.before = tokens(BASE);
         for side in [OURS, THEIRS] {
-            input.after = tokens(side);
-            let mut diff = Diff::compute(Algorithm::Myers, &input);
-            diff.postprocess_no_heuristic(&input);
-            for found in diff.hunks() {
-                let hunk = Hunk { side, old: wide(found.before), new: wide(found.after) };
-                hunk.split(&versions, &mut hunks);
+            (input.before, input.after) = (tokens(BASE), tokens(side));
+            for (old, new) in differences(&mut input) {
+                Hunk { side, old, new }.split(&versions, &mut hunks);
             }
         }
         hunks.sort_by_key(|hunk| (hunk.old.start, hunk.old.end));
@@ -90,6 +86,31 @@ impl<'a> Aligned<'a> {
         let absent = Piece { parts: [theirs.parts[0], "", theirs.parts[2]], ..theirs };
         Some([base.map_or(absent, |index| self.versions[BASE][index]), ours, theirs])
     }
+}
+
+/// What differs, as ranges of `before` and of `after`.
+///
+/// A diff of many like lines is quadratic, so in a huge file a huge stretch counts as one change.
+fn differences<T>(input: &mut InternedInput<T>) -> Vec<(Range<usize>, Range<usize>)> {
+    let is_huge =
+        |input: &InternedInput<T>| input.before.len().max(input.after.len()) > limits::MERGED_LINES;
+    let mut start = 0;
+    if is_huge(input) {
+        let InternedInput { before, after, .. } = input;
+        start = before.iter().zip(&*after).take_while(|(a, b)| a == b).count();
+        let ends = before[start..].iter().rev().zip(after[start..].iter().rev());
+        let end = ends.take_while(|(a, b)| a == b).count();
+        for side in [before, after] {
+            *side = side[start..side.len() - end].to_vec();
+        }
+    }
+    if is_huge(input) {
+        return vec![(start..start + input.before.len(), start..start + input.after.len())];
+    }
+    let mut diff = Diff::compute(Algorithm::Myers, input);
+    diff.postprocess_no_heuristic(input);
+    let place = |range: Range<u32>| start + range.start as usize..start + range.end as usize;
+    diff.hunks().map(|found| (place(found.before), place(found.after))).collect()
 }
 
 impl Hunk {

@@ -17,6 +17,7 @@ pub(crate) enum ProblemKind {
     MalformedPlanHeading,
     MissingClosingTag,
     ExtraEntity,
+    NoEntity,
     UnclosedFence,
     OddCheckbox,
     BareDependency,

@@ -94,6 +94,7 @@ static RULES: &[Rule] = &[
     reading::SKIPPED_FILE,
     reading::CONFLICT_MARKERS_IN_CODE,
     reading::EXTRA_ENTITY,
+    reading::NO_ENTITY,
     reading::MISSING_CLOSING_TAG,
     reading::MALFORMED_TAG,
     reading::UNCLOSED_FENCE,

@@ -14,7 +14,7 @@ pub(super) const UNDECODABLE_FILE: Rule = Rule::new(
 );
 
 pub(super) const LIMIT_EXCEEDED: Rule =
-    Rule::new("limit-exceeded", Error, "A file is too large, or nests too deeply.", |plan| {
+    Rule::new("limit-exceeded", Error, "A file is past one of the limits.", |plan| {
         met(plan, Kind::LimitExceeded)
     });
 
@@ -57,6 +57,11 @@ pub(super) const CONFLICT_MARKERS_IN_CODE: Rule = Rule::new(
 pub(super) const EXTRA_ENTITY: Rule =
     Rule::new("extra-entity", Warning, "A second entity follows the first in one file.", |plan| {
         met(plan, Kind::ExtraEntity)
+    });
+
+pub(super) const NO_ENTITY: Rule =
+    Rule::new("no-entity", Warning, "A file is named for an id, but holds no entity.", |plan| {
+        met(plan, Kind::NoEntity)
     });
 
 pub(super) const MISSING_CLOSING_TAG: Rule = Rule {
@@ -154,6 +159,22 @@ mod tests {
         assert!(in_text(MISSING_CLOSING_TAG, "{% work id='A' %}").contains("never closed"));
         let two = "{% work id='A' %}\n{% /work %}\n{% work id='WORK-002' %}\n{% /work %}";
         assert!(in_text(EXTRA_ENTITY, two).starts_with("3:1 a file holds one entity, so WORK-002"));
+    }
+
+    #[test]
+    fn a_file_that_lost_its_tag() {
+        for text in ["", "{ % work id='WORK-001' %}", "```md\n{% work id='WORK-001' %}\n```"] {
+            assert!(in_text(NO_ENTITY, text).starts_with("1:1 the file is named for WORK-001"));
+        }
+        assert_eq!(in_text(NO_ENTITY, "{% work %}"), "");
+        assert!(found(NO_ENTITY, &[("plan/README.md".into(), String::new())]).is_empty());
+    }
+
+    #[test]
+    fn a_no_break_space_after_a_marker_is_a_space() {
+        let body = "##\u{A0}*Needs*\n-\u{A0}WORK-002\n1.\u{A0}[~]\u{A0}a";
+        assert!(in_body(BARE_DEPENDENCY, body).starts_with("6:3 WORK-002 under \"Needs\""));
+        assert!(in_body(ODD_CHECKBOX, body).starts_with("7:4"));
     }
 
     #[test]

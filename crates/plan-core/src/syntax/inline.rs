@@ -2,6 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser};
 
+use super::mask::NO_BREAK_SPACE;
 use crate::text::words::squeeze;
 
 /// The text of a heading such as ``## The `ref` tag``, without its markup.
@@ -10,7 +11,9 @@ pub(crate) fn heading_text(heading: &str) -> String {
         return squeeze(heading.trim_start_matches('#'));
     }
     let mut plain = String::new();
-    for event in Parser::new_ext(heading, Options::ENABLE_STRIKETHROUGH) {
+    for event in
+        Parser::new_ext(&heading.replace(NO_BREAK_SPACE, " "), Options::ENABLE_STRIKETHROUGH)
+    {
         match event {
             Event::Text(text) | Event::Code(text) => plain.push_str(&text),
             // Markdoc has no inline HTML, so the `<T>` of `Vec<T>` is text.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Markdoc, entity_type};
 use crate::format::{Reading, body};
+use crate::limits;
 use crate::model::{
     Attribute, Entity, EntityType, Known, Problem, ProblemKind, Reference, Relation, id,
 };
@@ -74,6 +75,9 @@ fn attributes(
     };
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     for argument in open.arguments(text).map_err(malformed)? {
+        if found.len() > limits::ATTRIBUTES {
+            break;
+        }
         let name = match argument.name {
             Some(name) => name,
             // Markdoc's shorthand for a class or an anchor.

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use crate::format::body;
+use crate::limits;
 use crate::model::{Attribute, EntityType, Problem, ProblemKind};
 use crate::text::{Span, lines};
 
@@ -49,7 +50,9 @@ impl FrontMatter {
         for entry in self.entries(text) {
             let margin = lines::start(text, entry.start);
             let parsed = parse(&text[margin..entry.end]);
-            if let Err(cause) = &parsed {
+            if let Err(cause) = &parsed
+                && problems.len() < limits::ATTRIBUTES
+            {
                 problems.push(ProblemKind::MalformedFrontMatter.at(
                     entry.start..lines::end(text, entry.start).min(entry.end),
                     format!("this front matter is not YAML: {cause}"),
@@ -65,6 +68,9 @@ impl FrontMatter {
                 ));
             }
             found.push(attribute);
+            if found.len() > limits::ATTRIBUTES {
+                break;
+            }
         }
         found
     }

@@ -87,7 +87,7 @@ pub(super) fn near_miss(text: &str) -> Option<Problem> {
         ProblemKind::MalformedPlanHeading.at(
             line,
             "this is no heading, so the file is not read as a plan",
-            "put a plain space after the `#`, and not a no-break one",
+            "put a plain space after the `#`",
         )
     })
 }

@@ -160,7 +160,8 @@ fn untidy_plans_load_with_warnings_at_most() {
     assert_eq!(issues(text), "malformed-front-matter unknown-plan-value");
     assert_eq!(call(&mut open(text), "validate", json!({}))["exitCode"], 0);
     assert_eq!(issues("---\nstatus: todo\n# Plan: A\n\n---\n"), "malformed-front-matter");
-    assert_eq!(issues("---\n---\n\n#\u{A0}Plan: A"), "malformed-plan-heading");
+    assert_eq!(issues("---\n---\n\n#Plan: A"), "malformed-plan-heading");
+    assert_eq!(show("#\u{A0}Plan: A")["title"], "A");
     let files = &show("# Plan: A\n## Files\n- `a`, `b` (new)\n- c.rs (modified, a bit)")["files"];
     assert_eq!(
         *files,
