@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::setup::{agents, c_tools, chromium, npm, plan};
+use crate::setup::{agents, c_tools, chromium, npm, plan, program};
 use crate::shell::{command, run as run_command, sh};
 use crate::{codegen, install, package, surfaces, viewer};
 
@@ -91,6 +91,31 @@ const STEPS: &[Step] = &[
         about: "@plangraph/web: its tests, its size and the conformance suite",
         needs: &[package::web],
         run: || node_test("tests/js/bindings/web.test.js").and(surfaces::npm_conformance("web")),
+    },
+    Step {
+        name: "limits",
+        about: "every operation on hostile shapes, natively and in wasm, under caps",
+        needs: &[package::node, package::web],
+        run: || node_test("tests/js/limits/limits.test.js"),
+    },
+    Step {
+        name: "faults",
+        about: "writes that are killed at every system call, and full and read-only disks",
+        needs: &[plan, || program("strace", "strace")],
+        run: || {
+            let disks = "unshare --map-root-user --mount node --test --test-reporter=spec";
+            node_test("tests/js/faults/interrupt.test.js")
+                .and(sh(&format!("{disks} tests/js/faults/disk.test.js")))
+        },
+    },
+    Step {
+        name: "fuzz",
+        about: "the fuzz targets are formatted and compile",
+        needs: &[],
+        run: || {
+            sh("cargo fmt --manifest-path fuzz/Cargo.toml --check")?;
+            sh("cargo clippy --manifest-path fuzz/Cargo.toml --no-default-features -- -D warnings")
+        },
     },
     Step {
         name: "tarballs",

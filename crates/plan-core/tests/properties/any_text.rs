@@ -25,6 +25,16 @@ proptest! {
     }
 
     #[test]
+    fn any_text_renders(opening in opening(), rest in soup(40)) {
+        checks::run("render", [opening, &rest].concat().as_bytes());
+    }
+
+    #[test]
+    fn any_text_is_a_brief_or_a_finding(brief in soup(30), finding in soup(3)) {
+        checks::run("research", ["", &brief, &finding].join(SEPARATOR).as_bytes());
+    }
+
+    #[test]
     fn any_three_texts_merge(opening in opening(), parts in vec(soup(6), 7)) {
         let [a, b, c, d, e, f, g] = &parts[..] else { unreachable!() };
         let versions = [[a, b, c], [d, b, e], [a, f, g]];

@@ -1,7 +1,7 @@
 //! Each limit lets through what is just within it, and refuses by name what is just past it.
 
 use plan_core::ops::{ShowInput, ValidateInput};
-use plan_core::{ErrorCode, Workspace, limits};
+use plan_core::{ErrorCode, Workspace, limits, merge_file};
 use serde_json::{Value, json};
 
 fn work(attributes: &str, body: &str) -> String {
@@ -45,6 +45,13 @@ fn nesting() {
         let brief = "<details>\n<summary>Research Brief</summary>\n\n```\n</details>";
         format!("# Plan: A\n{brief}\n\n{} a", ">".repeat(depth))
     });
+}
+
+#[test]
+fn a_rule_or_a_drawing_in_code_is_not_nesting() {
+    let body = format!("{}\n```\n{}\n```\n- [ ] a", "- ".repeat(500), ">".repeat(500));
+    let plan = Workspace::from_files([("plan/a.md", work("", &body))]).unwrap();
+    assert_eq!(plan.show(&ShowInput::new("W")).unwrap().criteria.len(), 1);
 }
 
 #[test]
@@ -97,6 +104,21 @@ fn the_number_of_files() {
     for error in [plan.set_file("a", "").unwrap_err(), plan.call("create", create).unwrap_err()] {
         assert_eq!(error.message, "200001 files are over the limit of 200000");
     }
+}
+
+#[test]
+fn changes_that_span_too_many_lines_count_as_one() {
+    let file = |changed: &[usize]| -> String {
+        let line = |n| format!("{n}{}\n", if changed.contains(&n) { "!" } else { "" });
+        (0..2 * limits::MERGED_LINES).map(line).collect()
+    };
+    let merge = |last| {
+        let [base, ours, theirs] = [file(&[]), file(&[10, last]), file(&[20])];
+        merge_file("", base.as_bytes(), ours.as_bytes(), theirs.as_bytes())
+    };
+    let last = 9 + limits::MERGED_LINES;
+    assert_eq!(merge(last).bytes, file(&[10, 20, last]).as_bytes());
+    assert_eq!(merge(last + 1).conflicts, 1);
 }
 
 #[track_caller]

@@ -5,7 +5,9 @@
 mod edit;
 mod merge;
 mod read;
+mod render;
 mod request;
+mod research;
 
 use plan_core::{Error, ErrorCode, Workspace};
 use serde_json::{Value, json};
@@ -17,7 +19,9 @@ pub(crate) const ALL: &[(&str, Check)] = &[
     ("read", read::check),
     ("edit", edit::check),
     ("merge", merge::check),
+    ("render", render::check),
     ("request", request::check),
+    ("research", research::check),
 ];
 
 pub(crate) const SEPARATOR: &str = "\n@@@@\n";

@@ -46,6 +46,7 @@ static CALLS: LazyLock<Vec<(&str, Value)>> = LazyLock::new(|| {
         let mut input = match name {
             "context" => json!({ "maxBytes": 400, "depth": 3, "include": includes }),
             "search" => json!({ "text": "a" }),
+            "research_decide" => json!({ "objective": "A" }),
             "next_id" => json!({ "type": "work" }),
             "update" => json!({ "check": "a", "note": "A note." }),
             "bulk_update" => json!({ "ids": "WORK-001", "tags": "a" }),
