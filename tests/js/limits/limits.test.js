@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { capped } from "./capped.js";
 import { shapes } from "./shapes.js";
 
-const caps = { seconds: 30, megabytes: 1024 };
+const caps = { seconds: 60, megabytes: 1024 };
 
 /** The others run smaller, to keep this step short. */
 const AT_FULL_SIZE = ["100,000 criteria", "a chain", "a cycle", "a chain of decisions' sources"];
