@@ -30,9 +30,9 @@ impl Server {
                 arguments["release"] = json!(true);
                 "claim"
             }
-            op @ ("context" | "claim") => {
+            op @ ("context" | "show" | "claim") => {
                 arguments["format"] = json!("json");
-                op
+                if op == "claim" { op } else { "context" }
             }
             op => op,
         };
@@ -40,10 +40,10 @@ impl Server {
             .ask("tools/call", json!({ "name": format!("plan_{tool}"), "arguments": arguments }))?;
         let reply: Value =
             serde_json::from_str(result["content"][0]["text"].as_str().context("no text")?)?;
-        Ok(if result["isError"] == true && reply["code"].is_string() {
-            Err(reply)
-        } else {
-            Ok(reply)
+        Ok(match call.op.as_str() {
+            _ if result["isError"] == true && reply["code"].is_string() => Err(reply),
+            "show" => Ok(reply["entity"].clone()),
+            _ => Ok(reply),
         })
     }
 }

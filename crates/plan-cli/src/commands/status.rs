@@ -103,7 +103,7 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
     ]
     .concat();
     if text.is_empty() {
-        "The plan is empty. Start with: plan create work --title '…'".into()
+        "Nothing is planned. Start with: plan create work --title '…'".into()
     } else {
         text.trim_end().into()
     }
