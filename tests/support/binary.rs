@@ -14,7 +14,10 @@ fn build() -> PathBuf {
     let tests = std::env::current_exe().unwrap();
     let profile = tests.ancestors().nth(2).unwrap();
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(crate::repository()).args(["build", "--quiet", "--package", "plan-cli"]);
+    // Naming these tests too keeps the features of every dependency as `cargo test` has just built them.
+    cargo
+        .current_dir(crate::repository())
+        .args(["build", "--quiet", "--bin", "plan", "--test", "suite"]);
     cargo.args(profile.ends_with("release").then_some("--release"));
     // What cargo sets for a test would make build scripts that read it run again.
     for (name, _) in std::env::vars_os() {

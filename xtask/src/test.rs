@@ -5,8 +5,8 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use crate::setup::{agents, c_tools, chromium, npm, plan, program};
-use crate::shell::{command, run as run_command, sh};
-use crate::{codegen, install, package, surfaces, viewer};
+use crate::shell::{command, run as run_command, sh, target};
+use crate::{codegen, install, package, promise, surfaces, viewer};
 
 struct Step {
     name: &'static str,
@@ -42,7 +42,11 @@ const STEPS: &[Step] = &[
         name: "rust",
         about: "the Rust tests",
         needs: &[plan],
-        run: || sh("cargo test --locked --workspace --no-fail-fast"),
+        run: || {
+            // Otherwise they would build it again, with the features of the default members alone.
+            let mut tests = command("cargo test --locked --workspace --no-fail-fast");
+            run_command(tests.env("PLAN_BINARY", target().join("debug/plan")))
+        },
     },
     Step {
         name: "eslint",
@@ -61,6 +65,12 @@ const STEPS: &[Step] = &[
         about: "the generated files are up to date",
         needs: &[],
         run: || codegen::run(true),
+    },
+    Step {
+        name: "promise",
+        about: "no public surface has lost anything",
+        needs: &[],
+        run: || promise::run(false),
     },
     Step {
         name: "render",

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use anyhow::Result;
 use plan_tests::conformance::files_under;
@@ -13,7 +14,8 @@ use syn::{Attribute, Fields, FnArg, ImplItem, Item, Signature, TraitItem, UseTre
 use super::Lines;
 use crate::shell::root;
 
-const CRATES: &[&str] = &["plan-core", "plan-store", "plan-mcp", "plan-research", "plan-viewer"];
+const CRATES: &[&str] =
+    &["plan-core", "plan-store", "plan-mcp", "plan-research", "plan-viewer", "plan-layout"];
 
 pub(super) fn lines() -> Result<Lines> {
     let mut lines = Lines::new();
@@ -26,7 +28,12 @@ pub(super) fn lines() -> Result<Lines> {
         let mut found: Vec<_> = items.iter().flat_map(|item| declared(item)).collect();
         let types: BTreeSet<_> = items.iter().filter_map(|item| public_type(item)).collect();
         found.extend(items.iter().flat_map(|item| implemented(item, &types)));
-        exports("", &syn::parse_file(&fs::read_to_string(src.join("lib.rs"))?)?, &src, &mut found)?;
+        exports(
+            "",
+            &syn::parse_file(&fs::read_to_string(src.join("lib.rs"))?)?.items,
+            &src,
+            &mut found,
+        )?;
         lines.extend(found.into_iter().map(|line| format!("{name} {line}")));
     }
     Ok(lines)
@@ -186,28 +193,24 @@ fn implemented(item: &Item, types: &BTreeSet<String>) -> Vec<String> {
 }
 
 /// The paths by which callers name things: the re-exports of the root and of its public modules.
-fn exports(
-    module: &str,
-    file: &syn::File,
-    folder: &std::path::Path,
-    lines: &mut Vec<String>,
-) -> Result<()> {
-    for item in &file.items {
+fn exports(module: &str, items: &[Item], folder: &Path, lines: &mut Vec<String>) -> Result<()> {
+    for item in items {
         match item {
             Item::Use(it) if is_public(&it.vis) => {
                 lines.extend(leaves(&it.tree).iter().map(|name| format!("path {module}{name}")))
             }
             Item::Mod(it) if is_public(&it.vis) => {
                 let inner = folder.join(it.ident.to_string());
-                let source = fs::read_to_string(inner.with_extension("rs"))
-                    .or_else(|_| fs::read_to_string(inner.join("mod.rs")))?;
+                let items = match &it.content {
+                    Some((_, items)) => items.clone(),
+                    None => {
+                        let source = fs::read_to_string(inner.with_extension("rs"))
+                            .or_else(|_| fs::read_to_string(inner.join("mod.rs")));
+                        syn::parse_file(&source?)?.items
+                    }
+                };
                 lines.push(format!("path {module}{}", it.ident));
-                exports(
-                    &format!("{module}{}::", it.ident),
-                    &syn::parse_file(&source)?,
-                    &inner,
-                    lines,
-                )?;
+                exports(&format!("{module}{}::", it.ident), &items, &inner, lines)?;
             }
             _ => {}
         }

@@ -4,7 +4,7 @@ import ts from "typescript";
 
 const entries = { node: "bindings/node/index.ts", web: "bindings/web/index.ts" };
 const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
-const { options } = ts.parseJsonConfigFileContent(config, ts.sys, ".");
+const { options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
 const program = ts.createProgram(Object.values(entries), options);
 const checker = program.getTypeChecker();
 
