@@ -3,8 +3,9 @@
 use std::fs;
 
 use criterion::Criterion;
+use plan_core::Workspace;
+use plan_core::internal::Edit;
 use plan_core::ops::{ContextInput, RenderInput, UpdateInput, ValidateInput};
-use plan_core::{Edit, Workspace};
 use plan_store::Project;
 
 const ITEMS: usize = 500;

@@ -330,7 +330,7 @@ export type ListInput = {
   facets?: boolean;
   /** Give each entity in full, as `show` does. */
   full?: boolean;
-  /** At most this many. The default is all. */
+  /** At most this many. The default is all, but 20 for a search and for the whole plan's history. */
   limit?: number;
   /** Only those in this milestone. */
   milestone?: string;
@@ -438,7 +438,7 @@ export type SearchInput = {
   assignee?: string;
   /** With `sort`: turn that order round. */
   descending?: boolean;
-  /** At most this many. The default is 20. */
+  /** At most this many. The default is all, but 20 for a search and for the whole plan's history. */
   limit?: number;
   /** Only those in this milestone. */
   milestone?: string;
@@ -754,7 +754,7 @@ export type ResearchValidateOutput = {
 
 /** Asks for the research, newest first. */
 export type ResearchListInput = {
-  /** At most this many. The default is all. */
+  /** At most this many. The default is all, but 20 for a search and for the whole plan's history. */
   limit?: number;
   /** Skip this many first. */
   offset?: number;
@@ -841,7 +841,7 @@ export type ClaimInput = {
   /** The exact id to take. Without it, the first that `next` would give. */
   id?: string;
   /** What to bring along, as in `context`. */
-  include?: Include[];
+  include?: Include[] | Include;
   /** Also give it all as one Markdown document, in `markdown`. */
   markdown?: boolean;
   /** Cut the context, as `context` does, until the Markdown fits in this many bytes. */
@@ -871,7 +871,7 @@ export type ClaimOutput = {
   /** When none is ready: the items that someone holds. */
   claims?: ClaimedItem[];
   /** The item, now in progress, with all that is needed to start on it. */
-  context?: ClaimContextOutput2;
+  context?: ContextOutput;
   /** When none is ready: the items that are finished on a branch not merged here. */
   finished?: FinishedItem[];
   /** It all as one document, if that was asked for. */
@@ -916,22 +916,22 @@ export type HistoryInput = {
   author?: string;
   /** Only this entity, which may have been deleted. */
   id?: string;
-  /** The most events to give. Without an id the default is 20. */
+  /** At most this many. The default is all, but 20 for a search and for the whole plan's history. */
   limit?: number;
-  /** How many events to skip. */
+  /** Skip this many first. */
   offset?: number;
   /** Only since then: `7d`, `2w`, `3m`, `1y` or a date. */
   since?: string;
   /** Only events that gave an entity this status. */
   status?: string;
-  /** Only entities of these types, separated by commas. */
-  type?: string;
+  /** Only entities of these types. */
+  type?: EntityType[] | EntityType;
 };
 
 /** What has happened. */
 export type HistoryOutput = {
   /** Newest first. */
-  events: Event[];
+  events: HistoryEvent[];
   /** How many there are on all pages. */
   total: number;
   /** Whether the clone is shallow, so that its oldest commit seems to create everything. */
@@ -1042,22 +1042,6 @@ export type Claim = {
   expires: string;
   /** The branch that was checked out there, or else the commit. */
   branch?: string;
-};
-
-/** An entity and its surroundings. */
-export type ClaimContextOutput2 = {
-  /** The entity asked for. */
-  entity: Entity;
-  /** Nearest first. Each entity appears once. */
-  related: Related[];
-  /** References that would have been followed, but lead to no single entity. */
-  missing: MissingReference[];
-  /** What `maxBytes` cut. */
-  omitted: Omitted[];
-  /** It all as one document, if that was asked for. */
-  markdown?: string;
-  /** The rules to keep to, if the entity is a research task. */
-  protocol?: string[];
 };
 
 /** An item that someone has taken. */
@@ -1193,46 +1177,6 @@ export type EntityType = "spec" | "work" | "bug" | "decision" | "milestone" | "p
 /** The kind of an `Error`. */
 export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL";
 
-/** What one commit did to one entity. */
-export type Event = {
-  /** The first of the kinds that applies. */
-  kind: ChangeKind;
-  /** The entity's id. In a history it is the latest one. */
-  id: string;
-  /** What the entity is. */
-  type: EntityType;
-  /** Its title then, or else its id. */
-  title: string;
-  /** Its status then. */
-  status: string;
-  /** Its file then, from the folder that it was found in. */
-  file: string;
-  /** Its file then, from the project root. */
-  path: string;
-  /** The commit. */
-  hash: string;
-  /** Its first seven digits. */
-  shortHash: string;
-  /** When it was written, in ISO 8601. */
-  date: string;
-  /** Who wrote it. */
-  author: string;
-  /** Its subject. */
-  message: string;
-  /** The attributes that changed. */
-  attributeChanges?: AttributeChange[];
-  /** The criteria that changed. */
-  criteriaChanges?: ItemChange[];
-  /** The attributes that it was created with. */
-  initialAttributes?: { [key: string]: string };
-  /** The id that it had before, if that changed. */
-  previousId?: string;
-  /** The path that it had before, if that changed. */
-  previousPath?: string;
-  /** The steps of a plan that changed. */
-  stepChanges?: ItemChange[];
-};
-
 /** What there is to filter by, in the whole plan. */
 export type Facets = {
   /** The types in use. */
@@ -1335,6 +1279,46 @@ export type GraphNode = {
 
 /** The kind of work that should follow a brief. */
 export type Handoff = "implementation" | "specification" | "consensus";
+
+/** What one commit did to one entity. */
+export type HistoryEvent = {
+  /** The first of the kinds that applies. */
+  kind: ChangeKind;
+  /** The entity's id. In a history it is the latest one. */
+  id: string;
+  /** What the entity is. */
+  type: EntityType;
+  /** Its title then, or else its id. */
+  title: string;
+  /** Its status then. */
+  status: string;
+  /** Its file then, from the folder that it was found in. */
+  file: string;
+  /** Its file then, from the project root. */
+  path: string;
+  /** The commit. */
+  hash: string;
+  /** Its first seven digits. */
+  shortHash: string;
+  /** When it was written, in ISO 8601. */
+  date: string;
+  /** Who wrote it. */
+  author: string;
+  /** Its subject. */
+  message: string;
+  /** The attributes that changed. */
+  attributeChanges?: AttributeChange[];
+  /** The criteria that changed. */
+  criteriaChanges?: ItemChange[];
+  /** The attributes that it was created with. */
+  initialAttributes?: { [key: string]: string };
+  /** The id that it had before, if that changed. */
+  previousId?: string;
+  /** The path that it had before, if that changed. */
+  previousPath?: string;
+  /** The steps of a plan that changed. */
+  stepChanges?: ItemChange[];
+};
 
 /** An item being worked on. */
 export type InProgressItem = {

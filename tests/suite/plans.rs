@@ -43,7 +43,7 @@ fn every_entity_of_the_corpus_renders_with_its_references_and_criteria() {
     let Some(folder) = corpus("refrakt") else { return };
     let plan = Project::open(folder).unwrap().load().unwrap();
     let mut all = ListInput::default();
-    all.limit = Some(1000);
+    all.page.limit = Some(1000);
     let items = plan.list(&all).unwrap().items;
     assert_eq!(items.len(), 681);
     let mut tags_left = Vec::new();

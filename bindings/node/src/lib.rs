@@ -12,16 +12,16 @@ use napi::bindgen_prelude::{AsyncTask, ToNapiValue, TypeName};
 use napi::{Env, Task};
 use napi_derive::napi;
 use plan_core::{Error, ErrorCode};
-use plan_store::Host;
+use plan_store::Handle;
 
 /// An open workspace.
 #[napi]
-pub struct Engine(Option<Arc<Host>>);
+pub struct Engine(Option<Arc<Handle>>);
 
 /// Opens the plan folder `dir`.
 #[napi]
 pub fn open_dir(dir: String) -> AsyncTask<Job<Engine>> {
-    job(move || Host::open_dir(dir).map(Engine::from))
+    job(move || Handle::open_dir(dir).map(Engine::from))
 }
 
 /// Opens files in memory: `texts[i]` is the text of `paths[i]`.
@@ -31,7 +31,7 @@ pub fn open_files(
     texts: Vec<String>,
     today: Option<String>,
 ) -> AsyncTask<Job<Engine>> {
-    job(move || Host::open_files(paths.into_iter().zip(texts), today).map(Engine::from))
+    job(move || Handle::open_files(paths.into_iter().zip(texts), today).map(Engine::from))
 }
 
 #[napi]
@@ -39,19 +39,19 @@ impl Engine {
     /// Runs an operation.
     #[napi]
     pub fn call(&self, op: String, json: String) -> AsyncTask<Job<String>> {
-        self.with_host(move |host| host.call(&op, &json))
+        self.with_host(move |handle| handle.call(&op, &json))
     }
 
     /// Adds or replaces one file.
     #[napi]
     pub fn set_file(&self, path: String, text: String) -> AsyncTask<Job<()>> {
-        self.with_host(move |host| host.set_file(&path, text))
+        self.with_host(move |handle| handle.set_file(&path, text))
     }
 
     /// Removes one file, and says whether it was there.
     #[napi]
     pub fn remove_file(&self, path: String) -> AsyncTask<Job<bool>> {
-        self.with_host(move |host| host.remove_file(&path))
+        self.with_host(move |handle| handle.remove_file(&path))
     }
 
     /// Releases the workspace now. The garbage collector cannot see how much memory it holds.
@@ -62,17 +62,17 @@ impl Engine {
 
     fn with_host<T: ToNapiValue + TypeName + Send + 'static>(
         &self,
-        work: impl FnOnce(&Host) -> Result<T, Error> + Send + 'static,
+        work: impl FnOnce(&Handle) -> Result<T, Error> + Send + 'static,
     ) -> AsyncTask<Job<T>> {
-        let host = self.0.clone();
+        let handle = self.0.clone();
         let closed = || Error::new(ErrorCode::InvalidInput, "the workspace is closed");
-        job(move || work(host.as_deref().ok_or_else(closed)?))
+        job(move || work(handle.as_deref().ok_or_else(closed)?))
     }
 }
 
-impl From<Host> for Engine {
-    fn from(host: Host) -> Self {
-        Engine(Some(Arc::new(host)))
+impl From<Handle> for Engine {
+    fn from(handle: Handle) -> Self {
+        Engine(Some(Arc::new(handle)))
     }
 }
 

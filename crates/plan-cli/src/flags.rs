@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser as NonEmpty;
-use plan_core::ops::{Attributes, Filter, Sort};
+use plan_core::ops::{Attributes, Filter, Include, Page, Sort};
 use plan_core::{EntityType, Error};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
@@ -135,8 +135,42 @@ pub(crate) struct SortFlags {
     pub descending: bool,
 }
 
+#[derive(Args)]
+pub(crate) struct PageFlags {
+    /// At most this many [default: all]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Skip this many first
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    offset: usize,
+}
+
+impl From<PageFlags> for Page {
+    fn from(flags: PageFlags) -> Self {
+        let mut page = Self::default();
+        (page.limit, page.offset) = (flags.limit, flags.offset);
+        page
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct ContextFlags {
+    /// What the context brings: source, deps, decisions, research, milestone [default: source,deps]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = word::<Include>)]
+    pub include: Vec<Include>,
+    /// How many steps it follows [default: 1]
+    #[arg(long, value_name = "N")]
+    pub depth: Option<usize>,
+    /// Cut whole sections, farthest first, to fit
+    #[arg(long, value_name = "N")]
+    pub max_bytes: Option<usize>,
+    /// With --format json, add the text as `markdown`
+    #[arg(long)]
+    pub markdown: bool,
+}
+
 pub(crate) fn entity_type(name: &str) -> Result<EntityType, String> {
-    name.parse().map_err(|error: Error| error.hint.unwrap_or(error.message))
+    name.trim().parse().map_err(|error: Error| error.hint.unwrap_or(error.message))
 }
 
 /// One of an operation's enums, by the name that it has in JSON.

@@ -87,6 +87,6 @@ pub(crate) fn read_text(project: &Project, given: &Path) -> Result<String> {
         let why = format!("it is over the limit of {} MiB", limits::REQUEST_BYTES >> 20);
         return Err(wrong(ErrorCode::LimitExceeded, why));
     }
-    plan_core::decode(bytes)
+    plan_core::internal::decode(bytes)
         .ok_or_else(|| wrong(ErrorCode::InvalidInput, "it is not UTF-8".to_owned()))
 }

@@ -89,3 +89,22 @@ pub enum HostFile {
     /// A file, with its number of lines.
     Lines(usize),
 }
+
+/// Whether `text` is a day of the calendar, as `YYYY-MM-DD`.
+pub(crate) fn is_date(text: &str) -> bool {
+    let number = |at: usize, digits: usize| {
+        let part = text.get(at..at + digits).filter(|part| !part.starts_with('+'))?;
+        part.parse::<u16>().ok()
+    };
+    let (Some(year), Some(month), Some(day)) = (number(0, 4), number(5, 2), number(8, 2)) else {
+        return false;
+    };
+    let days = match month {
+        2 if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) => 29,
+        2 => 28,
+        4 | 6 | 9 | 11 => 30,
+        1..=12 => 31,
+        _ => 0,
+    };
+    matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _]) && (1..=days).contains(&day)
+}

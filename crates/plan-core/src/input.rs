@@ -52,7 +52,7 @@ fn blame(
 }
 
 /// A list that may also be given as its single entry.
-pub(crate) fn one_or_many<'de, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
+pub fn one_or_many<'de, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
 where
     D: Deserializer<'de>,
     T: DeserializeOwned,
@@ -69,8 +69,8 @@ where
 #[derive(schemars::JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
-#[expect(dead_code, reason = "only its schema is used")]
-pub(crate) enum OneOrMany<T> {
+#[expect(missing_docs, reason = "documented variants would show in every schema")]
+pub enum OneOrMany<T> {
     Many(Vec<T>),
     One(T),
 }

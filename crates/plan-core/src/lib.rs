@@ -36,6 +36,9 @@
 //!
 //! The inputs and outputs of the operations are in [`ops`]. To run one by name with JSON, use
 //! [`Workspace::call`]. Lines and columns count from 1, and columns count Unicode scalar values.
+//!
+//! What this reference shows keeps working in later versions, apart from the implementations of
+//! `schemars` traits: take a schema from its [`Signature`]. What it hides may change at any time.
 
 mod claim;
 mod config;
@@ -46,6 +49,8 @@ mod error;
 mod format;
 mod graph;
 mod input;
+#[doc(hidden)]
+pub mod internal;
 pub mod limits;
 mod merge;
 mod model;
@@ -61,18 +66,13 @@ mod testing;
 mod text;
 mod workspace;
 
-pub use claim::{Claim, ClaimState, Finish, Task};
-pub use config::Config;
-pub use document::Document;
 pub use edit::{Change, Edited};
-pub use env::{Env, HostFile, Need, PastCommit};
 pub use error::{Error, ErrorCode, Result};
-pub use input::parse as parse_input;
+pub(crate) use internal::*;
 pub use merge::{MergedFile, merge_file};
 pub use model::EntityType;
-pub use ops::migrate::PullRequests;
+pub(crate) use ops::{Claim, Finish};
 pub use rules::{Rule, Severity, rules};
-pub use snapshot::Snapshot;
-pub use table::{Edit, Operation, Query, Request, Signature, operations};
-pub use text::{decode, revision};
+pub use table::{Signature, signatures};
+pub use text::revision;
 pub use workspace::Workspace;

@@ -36,6 +36,7 @@ pub const REQUEST_CRITERIA: usize = 1000;
 pub const REQUEST_NAMES: usize = 100;
 
 /// How many lines a merge compares one by one. Changes that span more count as a single change.
+#[doc(hidden)]
 pub const MERGED_LINES: usize = 5000;
 
 /// Refuses a `count` of `what` that is over `limit`.
@@ -48,4 +49,4 @@ pub(crate) fn check(count: usize, what: &str, limit: usize) -> Result<()> {
 }
 
 /// The size of one block, such as a table, that `render` formats. A larger one is shown as plain text.
-pub const RENDERED_BLOCK_BYTES: usize = 16 << 10;
+pub(crate) const RENDERED_BLOCK_BYTES: usize = 16 << 10;

@@ -80,8 +80,8 @@ const OPERATIONS: &[Operation] = &[
 ];
 
 /// Every operation that needs nothing but a [`Workspace`].
-pub fn operations() -> &'static [Operation] {
-    OPERATIONS
+pub fn signatures() -> impl Iterator<Item = &'static Signature> {
+    OPERATIONS.iter().map(|operation| &operation.signature)
 }
 
 /// The input of an operation that only reads.
@@ -127,6 +127,7 @@ pub struct Signature {
 
 impl Signature {
     /// Describes an operation that takes `I` and gives `O`.
+    #[doc(hidden)]
     pub const fn new<I: JsonSchema, O: JsonSchema>(
         name: &'static str,
         summary: &'static str,
@@ -173,7 +174,7 @@ fn schema<T: JsonSchema>(settings: SchemaSettings) -> Value {
 
 /// A row of the table.
 #[derive(Debug, Clone, Copy)]
-pub struct Operation {
+struct Operation {
     signature: Signature,
     parse: Parse,
 }
@@ -208,11 +209,6 @@ impl Operation {
     {
         let signature = Signature::new::<E, E::Output>(name, summary, true);
         Self { signature, parse: |json| Ok(Box::new(AsJson(input::parse::<E>(json)?))) }
-    }
-
-    /// Its name, purpose and schemas.
-    pub fn signature(&self) -> &Signature {
-        &self.signature
     }
 }
 
@@ -310,7 +306,7 @@ mod tests {
 
     #[test]
     fn every_operation_refuses_an_unknown_field() {
-        for signature in operations().iter().map(Operation::signature) {
+        for signature in signatures() {
             let mut input = match signature.name() {
                 "create" => json!({ "dryrun": true, "type": "work", "title": "A" }),
                 _ => json!({ "dryrun": true }),

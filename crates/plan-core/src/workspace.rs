@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::graph::{Graph, Node, Target};
 use crate::text::{Source, path, words};
 use crate::{
-    Change, Config, Document, Edit, Edited, Env, Error, ErrorCode, HostFile, Request, Result,
+    Change, Config, Document, Edit, Edited, Env, Error, ErrorCode, HostFile, Request, Result, env,
     limits,
 };
 
@@ -46,6 +46,7 @@ impl Workspace {
     }
 
     /// Joins documents that were parsed with this `config`.
+    #[doc(hidden)]
     pub fn new(config: Config, documents: impl IntoIterator<Item = Document>) -> Self {
         let documents =
             documents.into_iter().map(|document| (document.path().to_owned(), document));
@@ -71,32 +72,48 @@ impl Workspace {
         self.change_file(&path, None).map(|()| found)
     }
 
+    /// Sets the date that edits record, as in `2026-01-31`. Until it is set, they record none.
+    pub fn set_today(&mut self, date: &str) -> Result<()> {
+        if !env::is_date(date) {
+            let message = format!("`today` must be a date such as 2026-01-31, not `{date}`");
+            return Err(Error::invalid(message));
+        }
+        self.env.today = Some(date.to_owned());
+        Ok(())
+    }
+
     /// The file at this path from the project root.
+    #[doc(hidden)]
     pub fn document(&self, path: &str) -> Option<&Document> {
         self.documents.get(path)
     }
 
     /// Every file, in the order of their paths.
+    #[doc(hidden)]
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
         self.documents.values()
     }
 
     /// The project's settings.
+    #[doc(hidden)]
     pub fn config(&self) -> &Config {
         &self.config
     }
 
     /// What the host has said about the world outside the plan.
+    #[doc(hidden)]
     pub fn env(&self) -> &Env {
         &self.env
     }
 
     /// Lets the host state today's date, and more.
+    #[doc(hidden)]
     pub fn env_mut(&mut self) -> &mut Env {
         &mut self.env
     }
 
     /// Runs an edit and, unless it is a dry run, applies it here. The host saves the changes.
+    #[doc(hidden)]
     pub fn edit<E: Edit + ?Sized>(&mut self, edit: &E) -> Result<Edited<E::Output>> {
         let edited = edit.run(self)?;
         if !edit.is_dry_run() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char};
 
 use plan_core::{Error, ErrorCode};
-use plan_store::Host;
+use plan_store::Handle;
 use serde::Deserialize;
 
 use crate::PlanWorkspace;
@@ -18,10 +18,10 @@ struct Options {
 }
 
 /// Opens the workspace that `plan_open`'s options describe.
-pub(crate) fn open(json: &str) -> Result<Host, Error> {
+pub(crate) fn open(json: &str) -> Result<Handle, Error> {
     match serde_json::from_str(json).map_err(|error| invalid(format!("bad options: {error}")))? {
-        Options { dir: Some(dir), files: None, today: None } => Host::open_dir(dir),
-        Options { dir: None, files: Some(files), today } => Host::open_files(files, today),
+        Options { dir: Some(dir), files: None, today: None } => Handle::open_dir(dir),
+        Options { dir: None, files: Some(files), today } => Handle::open_files(files, today),
         Options { dir: Some(_), files: None, .. } => Err(invalid("`today` needs `files`".into())),
         _ => Err(invalid("give either `dir` or `files`".into())),
     }
@@ -30,7 +30,7 @@ pub(crate) fn open(json: &str) -> Result<Host, Error> {
 /// # Safety
 ///
 /// `ws` is NULL or stays open for `'a`.
-pub(crate) unsafe fn host<'a>(ws: *const PlanWorkspace) -> Result<&'a Host, Error> {
+pub(crate) unsafe fn handle<'a>(ws: *const PlanWorkspace) -> Result<&'a Handle, Error> {
     // SAFETY: as the caller promises.
     unsafe { ws.as_ref() }.map(|ws| &ws.0).ok_or_else(|| null("ws"))
 }

@@ -8,7 +8,7 @@ mod input;
 use std::ffi::c_char;
 
 use plan_core::Error;
-use plan_store::Host;
+use plan_store::Handle;
 
 /// The version of this interface. A new operation never changes it.
 pub const PLAN_ABI_VERSION: u32 = 1;
@@ -20,7 +20,7 @@ pub const PLAN_OK: i32 = 0;
 pub const PLAN_ERROR: i32 = 1;
 
 /// An open workspace. Any number of threads may call it at once.
-pub struct PlanWorkspace(Host);
+pub struct PlanWorkspace(Handle);
 
 /// The outcome of one call. It never changes, and it may outlive its workspace.
 pub struct PlanResult {
@@ -57,8 +57,8 @@ pub unsafe extern "C" fn plan_open(
         // SAFETY: `out` is not NULL, and the caller vouches for both pointers.
         unsafe {
             out.write(std::ptr::null_mut());
-            let host = input::open(input::text("options_json", options_json, len)?)?;
-            out.write(Box::into_raw(Box::new(PlanWorkspace(host))));
+            let handle = input::open(input::text("options_json", options_json, len)?)?;
+            out.write(Box::into_raw(Box::new(PlanWorkspace(handle))));
         }
         Ok("{}".into())
     })
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn plan_call(
     // SAFETY: the caller vouches for the pointers.
     respond(|| unsafe {
         let json = if len == 0 { "{}" } else { input::text("json", json, len)? };
-        input::host(ws)?.call(input::name("op", op)?, json)
+        input::handle(ws)?.call(input::name("op", op)?, json)
     })
 }
 
@@ -102,7 +102,7 @@ pub unsafe extern "C" fn plan_set_file(
     // SAFETY: the caller vouches for the pointers.
     respond(|| unsafe {
         let text = input::text("text", text, len)?;
-        input::host(ws)?.set_file(input::name("path", path)?, text.to_owned())?;
+        input::handle(ws)?.set_file(input::name("path", path)?, text.to_owned())?;
         Ok("{}".into())
     })
 }
@@ -119,7 +119,7 @@ pub unsafe extern "C" fn plan_remove_file(
 ) -> *mut PlanResult {
     // SAFETY: the caller vouches for the pointers.
     respond(|| unsafe {
-        let removed = input::host(ws)?.remove_file(input::name("path", path)?)?;
+        let removed = input::handle(ws)?.remove_file(input::name("path", path)?)?;
         Ok(format!(r#"{{"removed":{removed}}}"#))
     })
 }
@@ -180,7 +180,7 @@ pub unsafe extern "C" fn plan_close(ws: *mut PlanWorkspace) {
     }
 }
 
-/// Hands an outcome to C. Nothing unwinds through here, since `Host` catches every panic.
+/// Hands an outcome to C. Nothing unwinds through here, since `Handle` catches every panic.
 fn respond(work: impl FnOnce() -> Result<String, Error>) -> *mut PlanResult {
     let (status, mut json) = match work() {
         Ok(json) => (PLAN_OK, json),

@@ -2,6 +2,10 @@
 //!
 //! It is geometry alone, and a crate of its own so that it can be a second, small wasm module: the
 //! viewer fetches it when a graph is first shown, and `@plangraph/web` does not carry it.
+//!
+//! It is a part of `plan-viewer`, and not for use elsewhere: any release may change it.
+
+#![doc(hidden)]
 
 mod pack;
 

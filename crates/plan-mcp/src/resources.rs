@@ -59,7 +59,7 @@ pub(crate) fn read(projects: &Projects, uri: &str) -> Result<ResourceContents> {
 
 fn index(project: &Project, offset: usize) -> Result<String> {
     let mut input = ListInput::default();
-    input.offset = offset;
+    input.page.offset = offset;
     let list = project.list(&input)?;
     let entities = list.items.iter().map(|item| {
         json!({ "id": item.id, "type": item.kind, "status": item.status, "title": item.title, "file": item.file })

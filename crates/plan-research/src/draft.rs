@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use plan_core::internal::escape;
 use plan_core::ops::{Badge, CreateInput, CreatedItem, NewFile, NewItem};
-use plan_core::research::escape;
 use plan_core::{EntityType, ErrorCode, Result, Severity};
 use plan_store::Project;
 

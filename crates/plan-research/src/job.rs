@@ -83,7 +83,7 @@ impl<'a> Job<'a> {
         let mut input =
             self.record_input(vec![RoleReport::failed(Role::CodebaseAnalyst, "")], plan);
         input.dry_run = true;
-        self.project.edit(&input).map(drop)
+        self.project.research_record(&input).map(drop)
     }
 
     /// Chooses the team and shares out the budget. `others` counts members that are not researchers.
@@ -187,7 +187,7 @@ impl<'a> Job<'a> {
             entry
         };
         let mut input = self.record_input(outcomes.iter().map(entry).collect(), plan);
-        let mut recorded = self.project.edit(&input);
+        let mut recorded = self.project.research_record(&input);
         // The plan or the task may have been removed or broken meanwhile, and the reports were paid for.
         for link in ["plan", "task"] {
             let field = if link == "plan" { &mut input.plan } else { &mut input.task };
@@ -195,10 +195,10 @@ impl<'a> Job<'a> {
                 && let Some(id) = field.take()
             {
                 self.warn(format!("the brief is recorded without the {link} {id}: {error}"));
-                recorded = self.project.edit(&input);
+                recorded = self.project.research_record(&input);
             }
         }
-        self.output.research = Some(recorded?.output);
+        self.output.research = Some(recorded?);
         Ok(())
     }
 

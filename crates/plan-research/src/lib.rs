@@ -36,11 +36,16 @@ mod team;
 mod tree;
 
 pub use draft::{DraftInput, Research, draft};
-pub use explore::{Exploration, explore};
-pub use guard::{Refusal, guard};
 pub use host::{Event, Host};
 pub use mailbox::serve_mailbox;
 pub use output::{Member, Output};
 pub use run::{RunInput, run};
 pub use runner::Runner;
 pub use team::Options;
+
+/// What the `plan` command needs, and nobody else should use: any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::explore::{Exploration, explore};
+    pub use crate::guard::{Refusal, guard};
+}

@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 
-use plan_core::{Error, ErrorCode, HostFile, Need, Result, Workspace, limits};
+use plan_core::internal::{HostFile, Need};
+use plan_core::{Error, ErrorCode, Result, Workspace, limits};
 
 use crate::error::Describe;
 use crate::git::Git;
@@ -14,7 +15,7 @@ use crate::shared::Shared;
 use crate::{claims, past, tree};
 
 /// Today in UTC, as `YYYY-MM-DD`. `SOURCE_DATE_EPOCH` pins it.
-pub fn today() -> String {
+pub(crate) fn today() -> String {
     let pinned = std::env::var("SOURCE_DATE_EPOCH").ok().and_then(|seconds| seconds.parse().ok());
     let now = pinned.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
     jiff::tz::Offset::UTC.to_datetime(now.unwrap_or_else(jiff::Timestamp::now)).date().to_string()

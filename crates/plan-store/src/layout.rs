@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use plan_core::{Config, Error, ErrorCode, Result, limits};
+use plan_core::internal::Config;
+use plan_core::{Error, ErrorCode, Result, limits};
 
 use crate::error::{Describe, if_present};
 

@@ -5,9 +5,8 @@
 //! processes respect, and leaves each file either old or new, however it is interrupted.
 //!
 //! ```
-//! use plan_store::Project;
 //! use plan_store::ops::{CreateInput, NewItem, NextInput, UpdateInput};
-//! use plan_core::EntityType;
+//! use plan_store::{EntityType, Project};
 //!
 //! # let root = tempfile::tempdir().unwrap();
 //! # let folder = root.path().join("plan");
@@ -34,8 +33,8 @@ mod commit;
 mod env;
 mod error;
 mod git;
+mod handle;
 mod history;
-mod host;
 mod init;
 mod journal;
 mod layout;
@@ -51,9 +50,10 @@ mod table;
 mod tree;
 mod walk;
 
-pub use env::today;
-pub use host::Host;
-pub use plan_core::{Error, ErrorCode, Result};
+pub use handle::Handle;
+pub use plan_core::{
+    EntityType, Error, ErrorCode, Result, Severity, Signature, Workspace, research,
+};
 pub use project::Project;
 pub use table::signatures;
 
@@ -62,6 +62,6 @@ pub mod ops {
     pub use plan_core::ops::*;
 
     pub use crate::claims::{ClaimInput, ClaimOutput, ReleaseInput, ReleaseOutput};
-    pub use crate::history::{Event, HistoryInput, HistoryOutput};
+    pub use crate::history::{HistoryEvent, HistoryInput, HistoryOutput};
     pub use crate::init::{Agent, InitInput, InitOutput};
 }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use plan_core::{Config, Error, ErrorCode, Result};
+use plan_core::internal::Config;
+use plan_core::{Error, ErrorCode, Result};
 
 use crate::error::Describe;
 use crate::layout::{self, Layout};

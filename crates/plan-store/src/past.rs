@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use plan_core::{Document, Error, ErrorCode, PastCommit, Result};
+use plan_core::internal::{Document, PastCommit};
+use plan_core::{Error, ErrorCode, Result};
 
 use crate::error::Describe;
 use crate::git::Git;

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use plan_core::{Edit, Edited, Error, ErrorCode, Need, Query, Result, Workspace};
+use plan_core::internal::{Edit, Need, Query};
+use plan_core::{Edited, Error, ErrorCode, Result, Workspace};
 
 use crate::commit::Writer;
 use crate::env;
@@ -74,11 +75,12 @@ impl Project {
     }
 
     /// Runs any query on the plan as it is now.
-    pub fn query<Q: Query + ?Sized>(&self, query: &Q) -> Result<Q::Output> {
+    pub(crate) fn query<Q: Query + ?Sized>(&self, query: &Q) -> Result<Q::Output> {
         query.run(&self.load_for(&self.layout()?, |plan| query.needs(plan))?)
     }
 
     /// Runs any edit: lock, recover, reread, compute, recheck, commit. A dry run only computes.
+    #[doc(hidden)]
     pub fn edit<E: Edit + ?Sized>(&self, edit: &E) -> Result<Edited<E::Output>> {
         let layout = self.layout()?;
         let compute = || edit.run(&self.load_for(&layout, |plan| edit.needs(plan))?);

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::io::{Seek, Write};
 
-use plan_core::{Change, Document, Error, ErrorCode, Result, Workspace};
+use plan_core::internal::Document;
+use plan_core::{Change, Error, ErrorCode, Result, Workspace};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Describe;

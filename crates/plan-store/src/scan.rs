@@ -5,7 +5,8 @@ use std::fs::{self, Metadata};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use plan_core::{Document, Result, Workspace, revision};
+use plan_core::internal::Document;
+use plan_core::{Result, Workspace, revision};
 use rayon::prelude::*;
 
 use crate::journal::Journal;

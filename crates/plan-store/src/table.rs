@@ -1,6 +1,7 @@
 //! Operations by name: the core's table, and after it the few that need the disk.
 
-use plan_core::{Error, ErrorCode, Operation, Request, Result, Signature, parse_input};
+use plan_core::internal::{Request, parse_input};
+use plan_core::{Error, ErrorCode, Result, Signature};
 use serde::Serialize;
 
 use crate::Project;
@@ -50,8 +51,7 @@ fn json(output: Result<impl Serialize>) -> Result<String> {
 
 /// Every operation that [`Project::call`] knows.
 pub fn signatures() -> impl Iterator<Item = &'static Signature> {
-    let core = plan_core::operations().iter().map(Operation::signature);
-    core.chain(DISK_OPERATIONS.iter().map(|(signature, _)| signature))
+    plan_core::signatures().chain(DISK_OPERATIONS.iter().map(|(signature, _)| signature))
 }
 
 impl Project {

@@ -1,6 +1,7 @@
 //! The plan's files as a commit or the index has them.
 
-use plan_core::{Config, Document, Error, ErrorCode, Result};
+use plan_core::internal::{Config, Document};
+use plan_core::{Error, ErrorCode, Result};
 
 use crate::Project;
 use crate::git::Git;
@@ -52,6 +53,7 @@ fn is_passed_over(config: &Config, path: &str) -> bool {
 
 impl Project {
     /// Puts files, by their paths from the root, in git's index as they are now. Those that are gone leave it.
+    #[doc(hidden)]
     pub fn stage<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Result<()> {
         // Far below any system's limit on the length of a command.
         const PER_COMMAND: usize = 100;

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
-use plan_core::{Config, Error, ErrorCode, Result, limits};
+use plan_core::internal::Config;
+use plan_core::{Error, ErrorCode, Result, limits};
 
 use crate::error::if_present;
 use crate::layout::{self, Layout};

@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use plan_core::{Error, ErrorCode, Result, parse_input};
+use plan_core::internal::parse_input;
+use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};

@@ -43,7 +43,7 @@ fn every_operation_has_a_case_that_runs_on_each_surface_that_has_it() -> Result<
 
     let in_memory: Vec<_> =
         cases.iter().filter(|case| !case.needs_disk()).flat_map(|case| &case.calls).collect();
-    for op in plan_core::operations().iter().map(|op| op.signature().name()) {
+    for op in plan_core::signatures().map(|op| op.name()) {
         let is_covered = in_memory.iter().any(|call| call.op == op && call.error.is_none());
         assert!(is_covered, "every case for `{op}` needs a folder, so none runs through wasm");
     }
@@ -54,7 +54,7 @@ fn every_operation_has_a_case_that_runs_on_each_surface_that_has_it() -> Result<
 fn through_rust_in_memory() -> Result<()> {
     in_memory("rust", |files| {
         let mut plan = Workspace::from_files(files.clone())?;
-        plan.env_mut().today = Some(TODAY.into());
+        plan.set_today(TODAY)?;
         Ok(move |call: &Call| reply(plan.call(&call.op, &json!(call.input).to_string())))
     })
 }

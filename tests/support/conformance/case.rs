@@ -61,7 +61,7 @@ impl Case {
 
     /// Whether it cannot run on files in memory.
     pub fn needs_disk(&self) -> bool {
-        let in_core = |op| plan_core::operations().iter().any(|it| it.signature().name() == op);
+        let in_core = |op| plan_core::signatures().any(|it| it.name() == op);
         self.git || !self.calls.iter().all(|call| in_core(call.op.as_str()))
     }
 

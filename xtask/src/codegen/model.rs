@@ -59,7 +59,7 @@ impl Api {
                 name,
                 summary: signature.summary(),
                 writes: signature.writes(),
-                needs_disk: !plan_core::operations().iter().any(|op| op.signature().name() == name),
+                needs_disk: !plan_core::signatures().any(|op| op.name() == name),
                 input: api.adopt(&pascal_case(name), signature.input_schema()),
                 output: api.adopt(&pascal_case(name), signature.output_schema()),
             };
@@ -80,9 +80,13 @@ impl Api {
         let mut names = BTreeMap::new();
         for name in defs.keys() {
             let shape = shape(name, &defs);
+            if name.ends_with("Output") {
+                // One operation's output within another's, which has a type under this name already.
+                names.insert(name.clone(), name.clone());
+                continue;
+            }
             let is_free = |name: &String| {
-                let is_root = name.ends_with("Input") || name.ends_with("Output");
-                !is_root
+                !name.ends_with("Input")
                     && !RESERVED.contains(&name.as_str())
                     && self.shapes.get(name).is_none_or(|taken| *taken == shape)
             };
@@ -93,7 +97,7 @@ impl Api {
             self.shapes.insert(chosen.clone(), shape);
             names.insert(name.clone(), chosen);
         }
-        for (name, mut def) in defs {
+        for (name, mut def) in defs.into_iter().filter(|(name, _)| !name.ends_with("Output")) {
             rename(&mut def, &names);
             self.types.insert(names[&name].clone(), def);
         }

@@ -80,7 +80,7 @@ fn prompts_page() -> String {
 fn brief_page() -> Result<String> {
     let code = "fn login() {}\nfn logout() {}\n";
     let mut plan = Workspace::from_files([("src/auth.rs", code)])?;
-    plan.env_mut().today = Some("2026-03-02".into());
+    plan.set_today("2026-03-02")?;
     let finding =
         |claim, source| json!({ "claim": claim, "confidence": "high", "sources": [source] });
     let report = json!({

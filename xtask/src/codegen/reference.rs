@@ -83,9 +83,12 @@ fn linked(kind: &str, api: &Api) -> String {
         let (word, rest) =
             piece.split_at(piece.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
         let rest = rest.replace('[', "\\[");
-        match api.types.contains_key(word) {
-            true => format!("[{word}](#{}){rest}", word.to_lowercase()),
-            false => format!("{word}{rest}"),
+        match api.operations.iter().find(|op| op.type_name("Output") == word) {
+            Some(op) => format!("[{word}](#{}){rest}", op.name),
+            None if api.types.contains_key(word) => {
+                format!("[{word}](#{}){rest}", word.to_lowercase())
+            }
+            None => format!("{word}{rest}"),
         }
     };
     words.map(link).collect()

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
-use plan_core::{Document, Workspace};
+use plan_core::Workspace;
+use plan_core::internal::Document;
 
 use super::Tool;
 use crate::setup;

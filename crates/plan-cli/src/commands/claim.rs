@@ -1,9 +1,9 @@
 use plan_core::Result;
-use plan_core::ops::{ClaimedItem, FinishedItem, Include};
+use plan_core::ops::{ClaimedItem, FinishedItem};
 use plan_store::ops::{ClaimInput, ClaimOutput};
 
 use super::afterword;
-use crate::flags::word;
+use crate::flags::ContextFlags;
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::table;
@@ -32,23 +32,15 @@ pub(crate) struct Args {
 
 /// What `claim` and `next --claim` share.
 #[derive(clap::Args)]
+// clap fills no group for a struct that flattens another.
 #[group(requires = "holder", multiple = true)]
+#[group(args = ["ttl", "include", "depth", "max_bytes", "markdown", "dry_run"])]
 pub(super) struct ClaimFlags {
     /// How long the claim lasts after the last update, such as 30m or 2h [default: 1h]
     #[arg(long, value_name = "DURATION")]
     ttl: Option<String>,
-    /// What the context brings, as for `plan context` [default: source,deps]
-    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = word::<Include>)]
-    include: Vec<Include>,
-    /// How many steps the context follows [default: 1]
-    #[arg(long, value_name = "N")]
-    depth: Option<usize>,
-    /// Cut whole sections of the context, farthest first, to fit
-    #[arg(long, value_name = "N")]
-    max_bytes: Option<usize>,
-    /// With --format json, add the text as `markdown`
-    #[arg(long)]
-    markdown: bool,
+    #[command(flatten)]
+    context: ContextFlags,
     /// Show what would be claimed, and claim nothing
     #[arg(long)]
     dry_run: bool,
@@ -66,10 +58,10 @@ impl Args {
 impl ClaimFlags {
     pub(super) fn run(self, host: &Host, mut input: ClaimInput) -> Result<u8> {
         input.ttl = self.ttl;
-        input.include = self.include;
-        input.depth = self.depth;
-        input.max_bytes = self.max_bytes;
-        input.markdown = self.markdown;
+        input.include = self.context.include;
+        input.depth = self.context.depth;
+        input.max_bytes = self.context.max_bytes;
+        input.markdown = self.context.markdown;
         input.dry_run = self.dry_run;
         let claimed = host.project()?.claim(&input)?;
         host.print(&claimed, text)?;

@@ -1,7 +1,7 @@
 use plan_core::Result;
-use plan_core::ops::{ContextInput, ContextOutput, Include};
+use plan_core::ops::{ContextInput, ContextOutput};
 
-use crate::flags::word;
+use crate::flags::ContextFlags;
 use crate::host::Host;
 
 /// Print an item with all that is needed to start on it
@@ -15,27 +15,17 @@ The text is one Markdown document, to hand to an agent.")]
 pub(crate) struct Args {
     /// The exact id
     id: String,
-    /// Any of source, deps, decisions, research, milestone [default: source,deps]
-    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = word::<Include>)]
-    include: Vec<Include>,
-    /// How many steps to follow [default: 1]
-    #[arg(long, value_name = "N")]
-    depth: Option<usize>,
-    /// Cut whole sections, farthest first, to fit
-    #[arg(long, value_name = "N")]
-    max_bytes: Option<usize>,
-    /// With --format json, add the text as `markdown`
-    #[arg(long)]
-    markdown: bool,
+    #[command(flatten)]
+    context: ContextFlags,
 }
 
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let mut input = ContextInput::new(self.id);
-        input.include = self.include;
-        input.depth = self.depth;
-        input.max_bytes = self.max_bytes;
-        input.markdown = self.markdown;
+        input.include = self.context.include;
+        input.depth = self.context.depth;
+        input.max_bytes = self.context.max_bytes;
+        input.markdown = self.context.markdown;
         host.print(&host.project()?.context(&input)?, ContextOutput::to_markdown)?;
         Ok(0)
     }

@@ -112,7 +112,7 @@ impl Args {
                 CreateInput::new([item])
             }
             (None, Some(path)) if set == Attributes::default() => {
-                plan_core::parse_input(&read_text(project, &path)?)?
+                plan_core::internal::parse_input(&read_text(project, &path)?)?
             }
             _ => {
                 return Err(Error::new(

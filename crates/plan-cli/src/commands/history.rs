@@ -1,14 +1,16 @@
-use plan_core::Result;
+use plan_core::{EntityType, Result};
 use plan_store::ops::{
-    ChangeKind, EntityChange, Event, HistoryInput, HistoryOutput, ItemAction, ItemChange,
+    ChangeKind, EntityChange, HistoryEvent, HistoryInput, HistoryOutput, ItemAction, ItemChange,
 };
 
+use crate::flags::{PageFlags, entity_type};
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::{rest, table};
 
 /// Show what each commit did to the plan, or to one entity
 #[derive(clap::Args)]
+#[command(mut_arg("limit", |limit| limit.help("At most this many [default: 20, or all of one entity]")))]
 #[command(after_help = "\
 Examples:
   plan history WORK-012
@@ -22,8 +24,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "WHEN")]
     since: Option<String>,
     /// Only these types, separated by commas
-    #[arg(long = "type", value_name = "TYPE")]
-    types: Option<String>,
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',', value_parser = entity_type)]
+    types: Vec<EntityType>,
     /// Only commits whose author has this in their name or address
     #[arg(long, value_name = "TEXT")]
     author: Option<String>,
@@ -33,12 +35,8 @@ pub(crate) struct Args {
     /// Include edits of prose alone
     #[arg(long)]
     all: bool,
-    /// The most events to show [default: 20, or all of one entity]
-    #[arg(long, value_name = "N")]
-    limit: Option<usize>,
-    /// How many to skip
-    #[arg(long, value_name = "N", default_value_t)]
-    offset: usize,
+    #[command(flatten)]
+    page: PageFlags,
 }
 
 impl Args {
@@ -50,8 +48,7 @@ impl Args {
         input.author = self.author;
         input.status = self.status;
         input.all = self.all;
-        input.limit = self.limit;
-        input.offset = self.offset;
+        input.page = self.page.into();
         host.print(&host.project()?.history(&input)?, text)?;
         Ok(0)
     }
@@ -69,8 +66,8 @@ fn text(history: &HistoryOutput) -> String {
     text + &rest(history.events.len(), history.total, history.next_offset)
 }
 
-fn commit(events: &[Event]) -> String {
-    let Event { date, short_hash, author, message, .. } = &events[0];
+fn commit(events: &[HistoryEvent]) -> String {
+    let HistoryEvent { date, short_hash, author, message, .. } = &events[0];
     let rows = events.iter().flat_map(|event| {
         let ids = std::iter::once(paint(style::ID, &event.change.id))
             .chain(std::iter::repeat(String::new()));

@@ -2,7 +2,7 @@ use plan_core::Result;
 use plan_core::ops::{ListInput, ListItem, ListOutput, Summary};
 
 use super::show;
-use crate::flags::{FilterFlags, SortFlags};
+use crate::flags::{FilterFlags, PageFlags, SortFlags};
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::{fraction, rest, table};
@@ -18,12 +18,8 @@ pub(crate) struct Args {
     filter: FilterFlags,
     #[command(flatten)]
     order: SortFlags,
-    /// At most this many [default: all]
-    #[arg(long, value_name = "N")]
-    limit: Option<usize>,
-    /// Skip this many first
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
-    offset: usize,
+    #[command(flatten)]
+    page: PageFlags,
     /// Give each in full, as `show` does
     #[arg(long)]
     full: bool,
@@ -37,8 +33,7 @@ impl Args {
         let mut input = ListInput::default();
         input.filter = self.filter.into();
         (input.sort, input.descending) = (self.order.sort, self.order.descending);
-        input.limit = self.limit;
-        input.offset = self.offset;
+        input.page = self.page.into();
         input.full = self.full;
         input.facets = self.facets;
         host.print(&host.project()?.list(&input)?, text)?;

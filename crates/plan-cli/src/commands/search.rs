@@ -1,13 +1,14 @@
 use plan_core::Result;
 use plan_core::ops::{SearchHit, SearchInput, SearchOutput};
 
-use crate::flags::{FilterFlags, SortFlags};
+use crate::flags::{FilterFlags, PageFlags, SortFlags};
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::rest;
 
 /// Find entities by their words, best match first
 #[derive(clap::Args)]
+#[command(mut_arg("limit", |limit| limit.help("At most this many [default: 20]")))]
 #[command(after_help = "\
 Examples:
   plan search offline sync
@@ -20,12 +21,8 @@ pub(crate) struct Args {
     filter: FilterFlags,
     #[command(flatten)]
     order: SortFlags,
-    /// At most this many [default: 20]
-    #[arg(long, value_name = "N")]
-    limit: Option<usize>,
-    /// Skip this many first
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
-    offset: usize,
+    #[command(flatten)]
+    page: PageFlags,
 }
 
 impl Args {
@@ -33,8 +30,7 @@ impl Args {
         let mut input = SearchInput::new(self.text.join(" "));
         input.filter = self.filter.into();
         (input.sort, input.descending) = (self.order.sort, self.order.descending);
-        input.limit = self.limit;
-        input.offset = self.offset;
+        input.page = self.page.into();
         host.print(&host.project()?.search(&input)?, text)?;
         Ok(0)
     }

@@ -15,7 +15,7 @@ pub struct Edited<T> {
 
 impl<T> Edited<T> {
     /// Pairs a result with its changes.
-    pub fn new(output: T, changes: Vec<Change>) -> Self {
+    pub(crate) fn new(output: T, changes: Vec<Change>) -> Self {
         Self { output, changes }
     }
 }
@@ -31,6 +31,7 @@ pub struct Change {
 
 impl Change {
     /// A change of the host's own making: `text` is the new content, or `None` to remove the file.
+    #[doc(hidden)]
     pub fn new(path: String, expected_revision: Option<String>, text: Option<String>) -> Self {
         Self { path, expected: expected_revision, text, encoding: Encoding::Utf8 }
     }

@@ -60,6 +60,7 @@ impl FinishedItem {
 
 impl Workspace {
     /// This item as `next` would give it, or an error that says why it cannot be started now.
+    #[doc(hidden)]
     pub fn offer(&self, id: &str) -> Result<NextItem> {
         let node = self.find(id)?;
         let entity = &self.linked()[node];

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Entity, Facets, Sort, Summary};
+use super::{Entity, Facets, Page, Sort, Summary};
 use crate::input::{OneOrMany, one_or_many};
 use crate::text::words::suggest;
 use crate::{EntityType, Error, Query, Result, Workspace, limits, model};
@@ -43,11 +43,9 @@ pub struct ListInput {
     /// With `sort`: turn that order round.
     #[serde(default)]
     pub descending: bool,
-    /// At most this many. The default is all.
-    pub limit: Option<usize>,
-    /// Skip this many first.
-    #[serde(default)]
-    pub offset: usize,
+    /// Which of them to give.
+    #[serde(flatten)]
+    pub page: Page,
     /// Give each entity in full, as `show` does.
     #[serde(default)]
     pub full: bool,
@@ -81,7 +79,7 @@ pub enum ListItem {
     /// With `full`.
     Full(Box<Entity>),
     /// Without.
-    Brief(Summary),
+    Summary(Summary),
 }
 
 impl std::ops::Deref for ListItem {
@@ -90,7 +88,7 @@ impl std::ops::Deref for ListItem {
     fn deref(&self) -> &Summary {
         match self {
             Self::Full(entity) => entity,
-            Self::Brief(summary) => summary,
+            Self::Summary(summary) => summary,
         }
     }
 }
@@ -132,12 +130,6 @@ impl Filter {
     }
 }
 
-/// Cuts one page out of `all`, and gives the offset of the next if there is one.
-pub(crate) fn page<T>(all: &[T], offset: usize, limit: usize) -> (&[T], Option<usize>) {
-    let end = offset.saturating_add(limit).min(all.len());
-    (&all[offset.min(end)..end], (end < all.len()).then_some(end))
-}
-
 impl Query for ListInput {
     type Output = ListOutput;
 
@@ -148,10 +140,10 @@ impl Query for ListInput {
         if let Some(sort) = self.sort {
             sort.apply(&mut all, self.descending);
         }
-        let (page, next_offset) = page(&all, self.offset, self.limit.unwrap_or(usize::MAX));
+        let (page, next_offset) = self.page.cut(&all, usize::MAX);
         let items = page.iter().map(|&(node, entity)| match self.full {
             true => ListItem::Full(Box::new(Entity::of(plan, node))),
-            false => ListItem::Brief(Summary::of(plan, entity)),
+            false => ListItem::Summary(Summary::of(plan, entity)),
         });
         let facets = self.facets.then(|| Facets::of(plan));
         Ok(ListOutput { items: items.collect(), total: all.len(), next_offset, facets })

@@ -17,6 +17,7 @@ pub(crate) mod migrate;
 mod next;
 mod next_id;
 mod order;
+mod page;
 mod render;
 mod renumber;
 mod research_decide;
@@ -46,11 +47,12 @@ pub use migrate::{
 pub use next::{NextInput, NextItem, NextOutput, NextType, Waiting};
 pub use next_id::{NextIdInput, NextIdOutput};
 pub use order::Sort;
+pub use page::Page;
 pub use render::{RenderInput, RenderOutput};
 pub use renumber::{Place, RenumberInput, RenumberOutput, Undecided, UndecidedReason};
 pub use research_decide::{ResearchDecideInput, ResearchDecideOutput};
 pub use research_list::{
-    Manifested, ResearchListInput, ResearchListOutput, ResearchShowInput, ResearchShowOutput,
+    ManifestSummary, ResearchListInput, ResearchListOutput, ResearchShowInput, ResearchShowOutput,
     ResearchSummary,
 };
 pub use research_record::{ResearchRecordInput, ResearchRecordOutput, RoleReport};
@@ -67,6 +69,7 @@ pub use update::{Unmatched, UnmatchedReason, UpdateInput, UpdateOutput};
 pub(crate) use validate::ValidateCall;
 pub use validate::{FixInput, Issue, IssueCounts, Repair, ValidateInput, ValidateOutput};
 
+pub use crate::claim::{Claim, Finish};
 pub use crate::graph::{Blocker, BlockerState, EdgeKind};
 pub use crate::model::Badge;
 pub use crate::snapshot::{AttributeChange, ChangeKind, EntityChange, ItemAction, ItemChange};

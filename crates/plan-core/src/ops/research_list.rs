@@ -4,8 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::list::page;
-use super::{Entity, Filter, Summary};
+use super::{Entity, Filter, Page, Summary};
 use crate::{EntityType, Error, Query, Result, Workspace, model};
 
 /// Asks for the research, newest first.
@@ -19,11 +18,9 @@ pub struct ResearchListInput {
     pub topic: Option<String>,
     /// Only that with this status: complete, partial or blocked.
     pub status: Option<String>,
-    /// At most this many. The default is all.
-    pub limit: Option<usize>,
-    /// Skip this many first.
-    #[serde(default)]
-    pub offset: usize,
+    /// Which of them to give.
+    #[serde(flatten)]
+    pub page: Page,
 }
 
 /// One page of research.
@@ -50,7 +47,7 @@ pub struct ResearchSummary {
     pub summary: Summary,
     /// What the manifest says about it.
     #[serde(flatten)]
-    pub manifest: Manifested,
+    pub manifest: ManifestSummary,
 }
 
 /// Asks for one piece of research.
@@ -72,7 +69,7 @@ pub struct ResearchShowOutput {
     pub entity: Entity,
     /// What the manifest says about it.
     #[serde(flatten)]
-    pub manifest: Manifested,
+    pub manifest: ManifestSummary,
     /// Its entry as written, unknown keys included, or `null` for a report without one.
     pub entry: Option<Map<String, Value>>,
 }
@@ -81,7 +78,7 @@ pub struct ResearchShowOutput {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Manifested {
+pub struct ManifestSummary {
     /// The line of its entry.
     pub line: Option<usize>,
     /// What it found.
@@ -90,7 +87,7 @@ pub struct Manifested {
     pub linked_tasks: Vec<String>,
 }
 
-impl Manifested {
+impl ManifestSummary {
     fn of(plan: &Workspace, entity: &model::Entity) -> Self {
         let entry = plan.linked().entry(entity);
         let list = |key| entry.iter().flat_map(|e| e.list(key)).map(str::to_owned).collect();
@@ -135,10 +132,10 @@ impl Query for ResearchListInput {
                 graph.entry(entity).map(|entry| entry.span.start),
             ))
         });
-        let (page, next_offset) = page(&all, self.offset, self.limit.unwrap_or(usize::MAX));
+        let (page, next_offset) = self.page.cut(&all, usize::MAX);
         let items = page.iter().map(|entity| ResearchSummary {
             summary: Summary::of(plan, entity),
-            manifest: Manifested::of(plan, entity),
+            manifest: ManifestSummary::of(plan, entity),
         });
         Ok(ResearchListOutput { items: items.collect(), total: all.len(), next_offset })
     }
@@ -156,7 +153,7 @@ impl Query for ResearchShowInput {
         }
         Ok(ResearchShowOutput {
             entity: Entity::of(plan, node),
-            manifest: Manifested::of(plan, entity),
+            manifest: ManifestSummary::of(plan, entity),
             entry: graph.entry(entity).map(|entry| entry.fields.clone()),
         })
     }

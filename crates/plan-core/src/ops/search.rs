@@ -6,8 +6,7 @@ use memchr::memmem;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::list::page;
-use super::{Filter, Sort, Summary};
+use super::{Filter, Page, Sort, Summary};
 use crate::text::{lines, words};
 use crate::{Error, Query, Result, Workspace, model};
 
@@ -30,11 +29,9 @@ pub struct SearchInput {
     /// With `sort`: turn that order round.
     #[serde(default)]
     pub descending: bool,
-    /// At most this many. The default is 20.
-    pub limit: Option<usize>,
-    /// Skip this many first.
-    #[serde(default)]
-    pub offset: usize,
+    /// Which of them to give.
+    #[serde(flatten)]
+    pub page: Page,
 }
 
 /// One page of matches, best first.
@@ -92,7 +89,7 @@ impl Query for SearchInput {
         if let Some(sort) = self.sort {
             sort.apply(&mut all, self.descending);
         }
-        let (page, next_offset) = page(&all, self.offset, self.limit.unwrap_or(DEFAULT_LIMIT));
+        let (page, next_offset) = self.page.cut(&all, DEFAULT_LIMIT);
         let items = page.iter().map(|&(score, entity)| {
             let (snippet, line) = snippet(entity, &terms);
             SearchHit { summary: Summary::of(plan, entity), score, snippet, line }

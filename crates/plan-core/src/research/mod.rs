@@ -11,10 +11,3 @@ pub(crate) mod signals;
 pub use protocol::Handoff;
 pub use report::{Confidence, Finding, Report};
 pub use role::Role;
-
-/// An agent's words as one line of Markdown that is only text, as a brief holds them.
-///
-/// It starts no block and has no HTML, link, emphasis or tag. Simple code spans stay.
-pub fn escape(text: &str) -> String {
-    crate::ops::research_record::escape::text(text)
-}

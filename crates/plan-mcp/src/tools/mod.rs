@@ -4,7 +4,8 @@ mod table;
 
 use std::sync::{Arc, LazyLock};
 
-use plan_core::{Edit, Error, ErrorCode, Request, Result};
+use plan_core::internal::{Edit, Request};
+use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value, json};

@@ -1,8 +1,11 @@
 //! `claim`.
 
 use jiff::{Span, SpanRelativeTo};
-use plan_core::ops::{ContextInput, ContextOutput, Include, NextInput, NextOutput, NextType};
-use plan_core::{Claim, ClaimState, Error, ErrorCode, Result};
+use plan_core::internal::{ClaimState, OneOrMany, one_or_many};
+use plan_core::ops::{
+    Claim, ContextInput, ContextOutput, Include, NextInput, NextOutput, NextType,
+};
+use plan_core::{Error, ErrorCode, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -41,7 +44,8 @@ pub struct ClaimInput {
     #[serde(default, rename = "type")]
     pub kind: NextType,
     /// What to bring along, as in `context`.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<Include>")]
     pub include: Vec<Include>,
     /// How many steps to follow from the item. The default is 1.
     pub depth: Option<usize>,

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
-use plan_core::{Change, Claim, ClaimState, Document, Finish, Task, Workspace};
+use plan_core::internal::{ClaimState, Document, Task};
+use plan_core::ops::{Claim, Finish};
+use plan_core::{Change, Workspace};
 use serde::{Deserialize, Serialize};
 
 use crate::shared::{Stored, Worktree};

@@ -7,8 +7,9 @@ mod unmerged;
 
 use std::collections::BTreeMap;
 
+use plan_core::internal::{ClaimState, Need};
 use plan_core::ops::UpdateInput;
-use plan_core::{Change, ClaimState, Need, Result, Workspace};
+use plan_core::{Change, Result, Workspace};
 
 pub use self::claim::{ClaimInput, ClaimOutput};
 use self::ledger::Finished;

@@ -1,7 +1,9 @@
 //! `release`.
 
+use plan_core::internal::{ClaimState, Document};
+use plan_core::ops::Claim;
 use plan_core::ops::ShowInput;
-use plan_core::{Claim, ClaimState, Document, Error, ErrorCode, Result};
+use plan_core::{Error, ErrorCode, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

@@ -5,7 +5,9 @@
 
 use std::collections::HashMap;
 
-use plan_core::{Config, Document, Finish, Result};
+use plan_core::Result;
+use plan_core::internal::{Config, Document};
+use plan_core::ops::Finish;
 
 use super::ledger::Finished;
 use crate::layout;

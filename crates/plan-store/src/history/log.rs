@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use plan_core::{Config, Result};
+use plan_core::Result;
+use plan_core::internal::Config;
 
 use crate::git::Git;
 

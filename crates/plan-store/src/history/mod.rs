@@ -6,15 +6,17 @@ mod since;
 
 use std::collections::{BTreeSet, HashMap};
 
-use plan_core::ops::{ChangeKind, EntityChange, ShowInput};
-use plan_core::{Config, EntityType, Result, Snapshot};
+use plan_core::internal::{Config, OneOrMany, Snapshot, one_or_many};
+use plan_core::ops::{ChangeKind, EntityChange, Page, ShowInput};
+use plan_core::{EntityType, Result};
 use rayon::prelude::*;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
+use crate::Project;
+use crate::env::today;
 use crate::git::Git;
 use crate::shared::Blobs;
-use crate::{Project, today};
 use log::{Commit, File};
 
 const DEFAULT_LIMIT: usize = 20;
@@ -28,19 +30,19 @@ pub struct HistoryInput {
     pub id: Option<String>,
     /// Only since then: `7d`, `2w`, `3m`, `1y` or a date.
     pub since: Option<String>,
-    /// Only entities of these types, separated by commas.
-    #[serde(rename = "type")]
-    pub types: Option<String>,
+    /// Only entities of these types.
+    #[serde(rename = "type", deserialize_with = "types")]
+    #[schemars(with = "OneOrMany<EntityType>")]
+    pub types: Vec<EntityType>,
     /// Only commits whose author has this in their name or address.
     pub author: Option<String>,
     /// Only events that gave an entity this status.
     pub status: Option<String>,
     /// Include edits of prose alone. With an id they always are.
     pub all: bool,
-    /// The most events to give. Without an id the default is 20.
-    pub limit: Option<usize>,
-    /// How many events to skip.
-    pub offset: usize,
+    /// Which of them to give.
+    #[serde(flatten)]
+    pub page: Page,
 }
 
 /// What has happened.
@@ -52,7 +54,7 @@ pub struct HistoryOutput {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     /// Newest first.
-    pub events: Vec<Event>,
+    pub events: Vec<HistoryEvent>,
     /// How many there are on all pages.
     pub total: usize,
     /// The `offset` that gives the next page, if there is one.
@@ -66,7 +68,7 @@ pub struct HistoryOutput {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Event {
+pub struct HistoryEvent {
     /// What it did.
     #[serde(flatten)]
     pub change: EntityChange,
@@ -86,9 +88,6 @@ impl Project {
     /// What the commits of this branch did, to one entity or to all.
     pub fn history(&self, input: &HistoryInput) -> Result<HistoryOutput> {
         let since = input.since.as_deref().map(|text| since::parse(text, &today())).transpose()?;
-        let types =
-            input.types.iter().flat_map(|list| list.split(',')).map(|name| name.trim().parse());
-        let types: Vec<EntityType> = types.collect::<Result<_>>()?;
         let author = input.author.as_deref().unwrap_or_default().to_lowercase();
 
         let (git, config) = (Git::required(self.root())?, self.layout()?.config);
@@ -103,7 +102,7 @@ impl Project {
         }
         changes.retain(|(commit, change)| {
             since.is_none_or(|since| commit.time >= since)
-                && (types.is_empty() || types.contains(&change.entity_type))
+                && (input.types.is_empty() || input.types.contains(&change.entity_type))
                 && [&commit.author, &commit.email]
                     .iter()
                     .any(|name| name.to_lowercase().contains(&author))
@@ -113,22 +112,22 @@ impl Project {
                 && (input.all || input.id.is_some() || change.kind != ChangeKind::Content)
         });
 
-        let (total, limit) = (
-            changes.len(),
-            input.limit.unwrap_or(input.id.as_ref().map_or(DEFAULT_LIMIT, |_| usize::MAX)),
-        );
-        let page = changes.into_iter().skip(input.offset).take(limit);
+        let default_limit = if input.id.is_some() { usize::MAX } else { DEFAULT_LIMIT };
+        let (page, next_offset) = input.page.cut(&changes, default_limit);
         Ok(HistoryOutput {
             id: input.id.clone(),
-            events: page.map(|(commit, change)| Event::new(commit, change)).collect(),
-            total,
-            next_offset: Some(input.offset.saturating_add(limit)).filter(|&next| next < total),
+            events: page
+                .iter()
+                .map(|(commit, change)| HistoryEvent::new(commit, change.clone()))
+                .collect(),
+            total: changes.len(),
+            next_offset,
             shallow: git.run(["rev-parse", "--is-shallow-repository"])?.starts_with(b"true"),
         })
     }
 }
 
-impl Event {
+impl HistoryEvent {
     fn new(commit: &Commit, change: EntityChange) -> Self {
         Self {
             change,
@@ -139,6 +138,13 @@ impl Event {
             message: commit.subject.clone(),
         }
     }
+}
+
+/// As in `list`, and also separated by commas, which is how refrakt takes them.
+fn types<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<EntityType>, D::Error> {
+    let lists: Vec<String> = one_or_many(deserializer)?;
+    let names = lists.iter().flat_map(|list| list.split(','));
+    names.map(|name| name.trim().parse().map_err(de::Error::custom)).collect()
 }
 
 fn sets_status(change: &EntityChange) -> bool {

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use plan_core::{Config, PullRequests, Result};
+use plan_core::Result;
+use plan_core::internal::{Config, PullRequests};
 
 use super::{changes, log, sets_status};
 use crate::git::Git;

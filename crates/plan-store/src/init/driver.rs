@@ -1,6 +1,7 @@
 //! Tells git to merge the plan's files with `plan merge-driver`.
 
-use plan_core::{Config, Result};
+use plan_core::Result;
+use plan_core::internal::Config;
 
 use super::{InitInput, append, refusal, within};
 use crate::git::Git;

@@ -6,7 +6,8 @@ mod mcp;
 
 use std::fs;
 
-use plan_core::{Change, Config, Error, ErrorCode, Result, revision};
+use plan_core::internal::Config;
+use plan_core::{Change, Error, ErrorCode, Result, revision};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,8 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
-use plan_core::{Config, Document, Result, limits};
+use plan_core::internal::{Config, Document};
+use plan_core::{Result, limits};
 
 use crate::error::Describe;
 use crate::git::Git;

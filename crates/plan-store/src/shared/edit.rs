@@ -1,6 +1,7 @@
 //! What an ordinary edit does to the shared state: it reserves ids, and renews or ends claims.
 
-use plan_core::{Change, ErrorCode, Need, Result, Workspace};
+use plan_core::internal::Need;
+use plan_core::{Change, ErrorCode, Result, Workspace};
 
 use super::{Shared, Stored};
 use crate::claims::{Caller, Ledger};

@@ -37,7 +37,7 @@ impl Args {
         (input.paths, input.context, input.protocol) = (self.paths, self.context, self.protocol);
         input.flags.extend(self.flags.last().map(str::to_owned));
         if self.explore {
-            let found = plan_research::explore(project.root(), &input.objective);
+            let found = plan_research::internal::explore(project.root(), &input.objective);
             input.context = Some(found.summary());
             input.paths.extend(found.tied.into_keys());
         }

@@ -1,6 +1,7 @@
 use plan_core::Result;
 use plan_core::ops::{ResearchListInput, ResearchListOutput, ResearchSummary};
 
+use crate::flags::PageFlags;
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::{rest, table};
@@ -21,12 +22,8 @@ pub(crate) struct Args {
     /// Only that with this status: complete, partial, blocked
     #[arg(long)]
     status: Option<String>,
-    /// At most this many [default: all]
-    #[arg(long, value_name = "N")]
-    limit: Option<usize>,
-    /// Skip this many first
-    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
-    offset: usize,
+    #[command(flatten)]
+    page: PageFlags,
 }
 
 impl Args {
@@ -35,8 +32,7 @@ impl Args {
         input.task = self.task;
         input.topic = self.topic;
         input.status = self.status;
-        input.limit = self.limit;
-        input.offset = self.offset;
+        input.page = self.page.into();
         host.print(&host.project()?.research_list(&input)?, text)?;
         Ok(0)
     }

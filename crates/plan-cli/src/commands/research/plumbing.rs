@@ -33,7 +33,7 @@ impl Guard {
         /// The only exit code that blocks the call.
         const BLOCK: u8 = 2;
         let call = io::read_to_string(io::stdin()).unwrap_or_default();
-        let Err(refusal) = plan_research::guard(&call) else { return Ok(0) };
+        let Err(refusal) = plan_research::internal::guard(&call) else { return Ok(0) };
         output::note(&refusal.to_string());
         Ok(BLOCK)
     }

@@ -80,7 +80,7 @@ impl Args {
             return Err(Error::new(ErrorCode::InvalidInput, "the objective is missing")
                 .with_hint("say what was researched, as the first argument"));
         }
-        plan_core::parse_input(&fields.to_string()).map_err(|error| wrong(error.message))
+        plan_core::internal::parse_input(&fields.to_string()).map_err(|error| wrong(error.message))
     }
 }
 

@@ -97,6 +97,6 @@ fn in_place(issue: &Issue, root: &Path) -> String {
 fn source_line(issue: &Issue, root: &Path) -> Option<String> {
     let path = root.join(&issue.path);
     let was_read = issue.end_column > issue.column && path.is_file();
-    let text = plan_core::decode(was_read.then(|| std::fs::read(path))?.ok()?)?;
+    let text = plan_core::internal::decode(was_read.then(|| std::fs::read(path))?.ok()?)?;
     style::finish(&text, false).lines().nth(issue.line - 1).map(str::to_owned)
 }

@@ -78,6 +78,20 @@ pub struct NewFile {
     pub note: Option<String>,
 }
 
+impl NewStep {
+    /// A step with just this text.
+    pub fn new(text: impl Into<String>) -> Self {
+        text.into().into()
+    }
+}
+
+impl NewFile {
+    /// A file with just this path.
+    pub fn new(path: impl Into<String>) -> Self {
+        path.into().into()
+    }
+}
+
 impl From<String> for NewStep {
     fn from(text: String) -> Self {
         Self { text, why: None, verify: None }

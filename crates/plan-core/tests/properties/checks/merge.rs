@@ -2,7 +2,8 @@
 //!
 //! The input is the base, ours and theirs.
 
-use plan_core::{decode, merge_file};
+use plan_core::internal::decode;
+use plan_core::merge_file;
 
 use super::split;
 

@@ -47,7 +47,7 @@ fn plan_with(path: &str, file: &[u8]) -> Workspace {
     thread_local!(static BASE: std::cell::OnceCell<Workspace> = const { std::cell::OnceCell::new() });
     let mut plan =
         BASE.with(|base| base.get_or_init(|| Workspace::from_files(neighbours).unwrap()).clone());
-    plan.env_mut().today = Some("2026-03-02".to_owned());
+    plan.set_today("2026-03-02").unwrap();
     plan.set_file(path, file).unwrap();
     plan
 }

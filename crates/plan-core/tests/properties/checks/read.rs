@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use plan_core::{Workspace, operations};
+use plan_core::{Workspace, signatures};
 use serde_json::{Value, json};
 
 use super::{call, entity_at, path_for, plan_with};
@@ -41,8 +41,8 @@ pub(super) fn every_operation(plan: &Workspace, id: &Value) {
 /// A call of each operation with all its switches on. It comes from the table, so none is forgotten.
 static CALLS: LazyLock<Vec<(&str, Value)>> = LazyLock::new(|| {
     let includes = ["source", "deps", "decisions", "research", "milestone"];
-    let call = |operation: &'static plan_core::Operation| {
-        let (name, schema) = (operation.signature().name(), operation.signature().input_schema());
+    let call = |operation: &'static plan_core::Signature| {
+        let (name, schema) = (operation.name(), operation.input_schema());
         let mut input = match name {
             "context" => json!({ "maxBytes": 400, "depth": 3, "include": includes }),
             "search" => json!({ "text": "a" }),
@@ -63,5 +63,5 @@ static CALLS: LazyLock<Vec<(&str, Value)>> = LazyLock::new(|| {
         (name, input)
     };
     // Pages are slow to make, and have a check of their own.
-    operations().iter().map(call).filter(|(name, _)| *name != "render").collect()
+    signatures().map(call).filter(|(name, _)| *name != "render").collect()
 });

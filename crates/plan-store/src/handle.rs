@@ -12,18 +12,18 @@ use crate::Project;
 ///
 /// Threads may share it, and no method panics: a panic becomes an [`ErrorCode::Internal`] error.
 #[derive(Debug)]
-pub struct Host(Storage);
+pub struct Handle(Storage);
 
 #[derive(Debug)]
 enum Storage {
     Disk(Box<Project>),
-    Memory { workspace: Box<Mutex<Workspace>>, today: Option<String> },
+    Memory { workspace: Box<Mutex<Workspace>>, follows_clock: bool },
 }
 
-impl Host {
+impl Handle {
     /// Opens the plan folder `dir`, or the project whose root it is.
-    pub fn open_dir(dir: impl AsRef<Path>) -> Result<Host, Error> {
-        guard(|| Ok(Host(Storage::Disk(Box::new(Project::open(dir.as_ref())?)))))
+    pub fn open_dir(dir: impl AsRef<Path>) -> Result<Handle, Error> {
+        guard(|| Ok(Handle(Storage::Disk(Box::new(Project::open(dir.as_ref())?)))))
     }
 
     /// Opens files in memory, given as paths from the project root with their texts.
@@ -32,21 +32,21 @@ impl Host {
     pub fn open_files(
         files: impl IntoIterator<Item = (String, String)>,
         today: Option<String>,
-    ) -> Result<Host, Error> {
-        if let Some(date) = today.as_deref().filter(|date| !is_date(date)) {
-            let message = format!("`today` must be a date such as 2026-01-31, not `{date}`");
-            return Err(Error::new(ErrorCode::InvalidInput, message));
-        }
-        let workspace = Box::new(Mutex::new(guard(|| Workspace::from_files(files))?));
-        Ok(Host(Storage::Memory { workspace, today }))
+    ) -> Result<Handle, Error> {
+        let mut workspace = guard(|| Workspace::from_files(files))?;
+        today.iter().try_for_each(|date| workspace.set_today(date))?;
+        let workspace = Box::new(Mutex::new(workspace));
+        Ok(Handle(Storage::Memory { workspace, follows_clock: today.is_none() }))
     }
 
     /// Runs the operation named `op` on JSON text, and returns its output as JSON text.
     pub fn call(&self, op: &str, json: &str) -> Result<String, Error> {
         match &self.0 {
             Storage::Disk(project) => guard(|| project.call(op, json)),
-            Storage::Memory { today, .. } => self.in_memory(|workspace| {
-                workspace.env_mut().today = Some(today.clone().unwrap_or_else(crate::today));
+            Storage::Memory { follows_clock, .. } => self.in_memory(|workspace| {
+                if *follows_clock {
+                    workspace.set_today(&crate::env::today())?;
+                }
                 workspace.call(op, json)
             }),
         }
@@ -78,10 +78,6 @@ impl Host {
     }
 }
 
-fn is_date(text: &str) -> bool {
-    text.parse::<jiff::civil::Date>().is_ok_and(|date| date.to_string() == text)
-}
-
 fn guard<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
@@ -98,19 +94,29 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_error_and_retires_the_workspace() {
-        let host = Host::open_files([], None).unwrap();
-        let error = host.in_memory::<()>(|_| panic!("index {} is out of range", 3)).unwrap_err();
+        let handle = Handle::open_files([], None).unwrap();
+        let error = handle.in_memory::<()>(|_| panic!("index {} is out of range", 3)).unwrap_err();
         let expected =
             json!({"code": "INTERNAL", "error": "plangraph panicked: index 3 is out of range"});
         assert_eq!(json!(error), expected);
-        assert_eq!(json!(host.call("list", "{}").unwrap_err())["code"], "INTERNAL");
+        assert_eq!(json!(handle.call("list", "{}").unwrap_err())["code"], "INTERNAL");
     }
 
     #[test]
     fn today_must_be_a_plain_date() {
-        assert!(Host::open_files([], Some("2024-02-29".into())).is_ok());
-        for date in ["", "today", "2026-02-30", "20260131", "2026-01-31T10:00"] {
-            assert!(Host::open_files([], Some(date.into())).is_err(), "{date}");
+        assert!(Handle::open_files([], Some("2024-02-29".into())).is_ok());
+        for date in [
+            "",
+            "today",
+            "2026-02-30",
+            "1900-02-29",
+            "2026-13-01",
+            "2026/01/31",
+            "+026-01-31",
+            "20260131",
+            "2026-01-31T10:00",
+        ] {
+            assert!(Handle::open_files([], Some(date.into())).is_err(), "{date}");
         }
     }
 }
