@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use crate::format::research::manifest;
 use crate::text::{Source, lines, path, words};
@@ -19,18 +19,6 @@ pub struct Config {
     pub(crate) rules: BTreeMap<&'static str, Option<Severity>>,
     /// Further subsystems for `research_decide`, each with its synonyms.
     pub(crate) subsystems: BTreeMap<String, Vec<String>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct File {
-    dir: Option<Spanned<String>>,
-    plans_dir: Option<Spanned<String>>,
-    research_dir: Option<Spanned<String>>,
-    #[serde(default)]
-    rules: BTreeMap<Spanned<String>, Spanned<String>>,
-    #[serde(default)]
-    subsystems: BTreeMap<String, Vec<String>>,
 }
 
 impl Default for Config {
@@ -106,49 +94,52 @@ impl Config {
 
     /// Returns whether the file names the plan folder.
     fn read_toml(&mut self, source: &Source) -> Result<bool> {
-        let wrong = |at: usize, message: &str| {
-            Error::new(ErrorCode::InvalidConfig, format!("{}: {message}", source.place(at)))
-        };
         if let Some(at) = source.undecodable_at {
-            return Err(wrong(at, "the file is not UTF-8").with_hint("save it as UTF-8"));
+            return Err(wrong(source, at, "the file is not UTF-8").with_hint("save it as UTF-8"));
         }
-        let file: File = toml::from_str(&source.text).map_err(|error| {
+        let file = DeTable::parse(&source.text).map_err(|error| {
             let at = error.span().map_or(0, |span| span.start);
-            Error { hint: likely_cause(&source.text, at), ..wrong(at, error.message()) }
+            Error { hint: likely_cause(&source.text, at), ..wrong(source, at, error.message()) }
         })?;
-        self.subsystems = file.subsystems;
-        let has_dir = file.dir.is_some();
-        for (setting, folder) in [
-            (file.dir, &mut self.dir),
-            (file.plans_dir, &mut self.plans_dir),
-            (file.research_dir, &mut self.research_dir),
-        ] {
-            if let Some(setting) = setting {
-                *folder = path::normalize(setting.get_ref().trim())
-                    .map_err(|error| wrong(setting.span().start, &error.message))?;
+        for (key, value) in file.get_ref() {
+            let setting = Setting { source, value };
+            match &**key.get_ref() {
+                "dir" => self.dir = setting.folder()?,
+                "plans-dir" => self.plans_dir = setting.folder()?,
+                "research-dir" => self.research_dir = setting.folder()?,
+                "rules" => self.read_rules(setting)?,
+                "subsystems" => {
+                    for (name, value) in setting.table()? {
+                        let synonyms = Setting { source, value }.texts()?;
+                        self.subsystems.insert(name.get_ref().to_string(), synonyms);
+                    }
+                }
+                other => {
+                    let known = ["dir", "plans-dir", "research-dir", "rules", "subsystems"];
+                    return Err(wrong(
+                        source,
+                        key.span().start,
+                        &format!("unknown field `{other}`"),
+                    )
+                    .with_hint(words::suggest(other, &known)));
+                }
             }
         }
+        Ok(file.get_ref().contains_key("dir"))
+    }
+
+    fn read_rules(&mut self, setting: Setting) -> Result<()> {
         let names: Vec<_> = rules::rules().iter().map(|rule| rule.name()).collect();
-        for (key, level) in file.rules {
+        for (key, value) in setting.table()? {
             let typed = key.get_ref();
             let name =
                 names.iter().find(|name| name.eq_ignore_ascii_case(typed)).ok_or_else(|| {
-                    wrong(key.span().start, &format!("there is no rule `{typed}`"))
+                    wrong(setting.source, key.span().start, &format!("there is no rule `{typed}`"))
                         .with_hint(words::suggest(typed, &names))
                 })?;
-            let severity = match level.get_ref().trim().to_lowercase().as_str() {
-                "error" => Some(Severity::Error),
-                "warning" => Some(Severity::Warning),
-                "info" => Some(Severity::Info),
-                "off" => None,
-                other => {
-                    return Err(wrong(level.span().start, &format!("`{other}` is not a level"))
-                        .with_hint("use error, warning, info or off"));
-                }
-            };
-            self.rules.insert(name, severity);
+            self.rules.insert(name, Setting { value, ..setting }.level()?);
         }
-        Ok(has_dir)
+        Ok(())
     }
 
     fn read_refrakt(&mut self, source: &Source) -> Result<()> {
@@ -161,6 +152,57 @@ impl Config {
         }
         Ok(())
     }
+}
+
+/// A value in `plan.toml`.
+#[derive(Clone, Copy)]
+struct Setting<'a> {
+    source: &'a Source,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Setting<'a> {
+    fn text(self) -> Result<&'a str> {
+        self.value.get_ref().as_str().ok_or_else(|| self.is_not("a string"))
+    }
+
+    fn texts(self) -> Result<Vec<String>> {
+        let values = self.value.get_ref().as_array().ok_or_else(|| self.is_not("an array"))?;
+        values.iter().map(|value| Ok(Self { value, ..self }.text()?.to_owned())).collect()
+    }
+
+    fn table(self) -> Result<&'a DeTable<'a>> {
+        self.value.get_ref().as_table().ok_or_else(|| self.is_not("a table"))
+    }
+
+    fn folder(self) -> Result<String> {
+        path::normalize(self.text()?.trim()).map_err(|error| self.wrong(&error.message))
+    }
+
+    fn level(self) -> Result<Option<Severity>> {
+        match self.text()?.trim().to_lowercase().as_str() {
+            "error" => Ok(Some(Severity::Error)),
+            "warning" => Ok(Some(Severity::Warning)),
+            "info" => Ok(Some(Severity::Info)),
+            "off" => Ok(None),
+            other => Err(self
+                .wrong(&format!("`{other}` is not a level"))
+                .with_hint("use error, warning, info or off")),
+        }
+    }
+
+    fn is_not(self, expected: &str) -> Error {
+        let found = self.value.get_ref().type_str();
+        self.wrong(&format!("invalid type: {found}, expected {expected}"))
+    }
+
+    fn wrong(self, message: &str) -> Error {
+        wrong(self.source, self.value.span().start, message)
+    }
+}
+
+fn wrong(source: &Source, at: usize, message: &str) -> Error {
+    Error::new(ErrorCode::InvalidConfig, format!("{}: {message}", source.place(at)))
 }
 
 /// What pasting does to a line, where TOML's own message would not say so.
@@ -214,6 +256,14 @@ mod tests {
         );
         assert!(load("dir = '../a'").unwrap_err().message.ends_with("is not inside the project"));
         assert!(load("[rules]\nbroken-ref = 'loud'").unwrap_err().message.contains("not a level"));
+        for (toml, message) in [
+            ("dir = 3", "1:7: invalid type: integer, expected a string"),
+            ("rules = 'off'", "1:9: invalid type: string, expected a table"),
+            ("subsystems.a = 'b'", "1:16: invalid type: string, expected an array"),
+            ("subsystems.a = ['b', true]", "1:22: invalid type: boolean, expected a string"),
+        ] {
+            assert_eq!(load(toml).unwrap_err().message, format!("plan.toml:{message}"));
+        }
         for (toml, cause) in
             [("dir\u{A0}= 'a'", "no-break"), ("dir = “a”", "curly"), ("```toml", "backticks")]
         {
