@@ -11,7 +11,7 @@ use crate::{Error, ErrorCode, Result, limits};
 /// A field that is `null` counts as absent. An error names the field at fault.
 pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
     let fields = object(json)?;
-    let read = |fields: Map<String, Value>| T::deserialize(Value::Object(fields));
+    let read = |fields: Map<String, Value>| T::deserialize(fields);
     read(fields.clone()).map_err(|error| blame(fields, &error, &|fields| read(fields).err()))
 }
 
@@ -45,7 +45,8 @@ fn blame(
     // An `id` goes along, since most operations would miss it before they looked any further.
     let id = fields.get("id").filter(|id| id.is_string()).map(|_| ("id".to_owned(), "".into()));
     let culprit = fields.into_iter().find(|field| {
-        let alone = id.iter().chain([field]).cloned().collect();
+        let mut alone = Map::new();
+        alone.extend(id.iter().chain([field]).cloned());
         fails(alone).is_some_and(|other| other.to_string() == message)
     });
     Error::invalid(culprit.map_or(message.clone(), |(name, _)| format!("`{name}`: {message}")))

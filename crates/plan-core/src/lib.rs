@@ -59,6 +59,7 @@ mod render;
 pub mod research;
 mod rules;
 mod snapshot;
+mod sort;
 mod syntax;
 mod table;
 #[cfg(test)]

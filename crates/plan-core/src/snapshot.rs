@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::model::{Entity, Known};
-use crate::{Config, Document, EntityType, revision};
+use crate::{Config, Document, EntityType, revision, sort};
 
 /// What one version of a file says, without its prose: small enough to keep for a whole history.
 #[derive(Debug, Clone)]
@@ -166,7 +166,7 @@ impl Snapshot {
                 was.is_none()
             });
             old = unpaired.into_values().flatten().collect();
-            old.sort_by_key(|(file, _)| &file.path);
+            sort::by(&mut old, |a, b| a.0.path.cmp(&b.0.path));
         }
         // A file that was broken, or has been mended, neither lost nor gained its entity.
         for (versions, others, kind) in
@@ -182,7 +182,7 @@ impl Snapshot {
                 EntityChange { initial_attributes, ..EntityChange::new(config, kind, version) }
             }));
         }
-        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        sort::by(&mut changes, |a, b| a.path.cmp(&b.path));
         changes
     }
 }

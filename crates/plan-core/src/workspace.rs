@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use crate::graph::{Graph, Node, Target};
 use crate::text::{Source, path, words};
 use crate::{
     Change, Config, Document, Edit, Edited, Env, Error, ErrorCode, HostFile, Request, Result, env,
-    limits,
+    limits, sort,
 };
 
 /// A plan in memory: its files, read as one graph.
@@ -34,12 +34,21 @@ impl Workspace {
         P: AsRef<str>,
         C: Into<Vec<u8>>,
     {
-        let files = files
-            .into_iter()
-            .map(|(path, content)| Ok((file_path(path.as_ref())?, content.into())));
-        let files: BTreeMap<String, Vec<u8>> = files.collect::<Result<_>>()?;
+        let mut read = Vec::new();
+        for (path, content) in files {
+            read.push((file_path(path.as_ref())?, content.into()));
+        }
+        Self::from_bytes(read)
+    }
+
+    fn from_bytes(mut files: Vec<(String, Vec<u8>)>) -> Result<Self> {
+        // Of two files with one path, the later counts.
+        files.reverse();
+        sort::by(&mut files, |a, b| a.0.cmp(&b.0));
+        files.dedup_by(|a, b| a.0 == b.0);
         check_file_count(files.len())?;
-        let config = Config::load(|name| Ok(files.get(name).cloned()))?;
+        let bytes_of = |name: &str| Some(files.iter().find(|(path, _)| path == name)?.1.clone());
+        let config = Config::load(|name| Ok(bytes_of(name)))?;
         let parse = |(path, bytes)| Document::parse(path, bytes, &config);
         let documents: Vec<_> = files.into_iter().map(parse).collect();
         Ok(Self::new(config, documents))
@@ -52,7 +61,7 @@ impl Workspace {
             documents.into_iter().map(|document| (document.path().to_owned(), document));
         Self {
             config: Arc::new(config),
-            documents: Arc::new(documents.collect()),
+            documents: Arc::new(sort::map(documents)),
             ..Self::default()
         }
     }
@@ -130,10 +139,11 @@ impl Workspace {
         let request = Request::parse(operation, input)?;
         let Edited { output: mut json, changes } = self.edit(&request)?;
         if request.is_edit() {
-            let files: BTreeMap<_, _> = changes.iter().map(|c| (c.path(), c.text())).collect();
+            let mut files = Map::new();
+            files.extend(changes.iter().map(|c| (c.path().to_owned(), c.text().into())));
             // Every output is an object with at least one key, so one more goes before its brace.
             json.pop();
-            json.push_str(&format!(",\"changedFiles\":{}}}", json!(files)));
+            json.push_str(&format!(",\"changedFiles\":{}}}", Value::Object(files)));
         }
         Ok(json)
     }

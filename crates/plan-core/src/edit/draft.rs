@@ -1,6 +1,6 @@
 //! One entity being edited.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::Splice;
@@ -25,7 +25,7 @@ pub(crate) struct Meaning {
     pub sections: Vec<String>,
     pub criteria: Vec<(String, bool)>,
     pub steps: Vec<(String, bool)>,
-    pub dependencies: BTreeSet<(Relation, String)>,
+    pub dependencies: HashSet<(Relation, String)>,
 }
 
 impl Meaning {

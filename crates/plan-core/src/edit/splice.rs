@@ -1,5 +1,6 @@
 //! Replacing ranges of a text.
 
+use crate::sort;
 use crate::text::{Span, lines};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,7 +25,7 @@ impl Splice {
 
     /// Applies all at once. Where two overlap, the later one takes only what is left.
     pub(crate) fn apply(text: &str, mut splices: Vec<Self>) -> String {
-        splices.sort_by_key(|splice| splice.span.start);
+        sort::by_key(&mut splices, |splice| splice.span.start);
         let (mut result, mut done) = (String::with_capacity(text.len()), 0);
         for Self { span, text: new } in splices {
             result.push_str(&text[done..span.start.max(done)]);

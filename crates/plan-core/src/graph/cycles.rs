@@ -7,6 +7,7 @@ use petgraph::graph::DiGraph;
 use petgraph::visit::EdgeRef;
 
 use super::{EdgeKind, Graph, Node};
+use crate::sort;
 
 impl Graph {
     /// Each group of entities that all wait for each other, sorted.
@@ -17,8 +18,8 @@ impl Graph {
         // Unlike Tarjan's in petgraph, this one does not recurse, so a long chain cannot overflow.
         let mut groups = kosaraju_scc(&waits);
         groups.retain(|group| group.len() > 1 || waits.contains_edge(group[0], group[0]));
-        groups.iter_mut().for_each(|group| group.sort_unstable());
-        groups.sort_unstable();
+        groups.iter_mut().for_each(|group| sort::ascending(group));
+        sort::ascending(&mut groups);
         groups
     }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::model::{Entity, Reference, Relation};
+use crate::sort;
 
 /// Gives each entity a reference for every link of its that leads to another entity's file.
 pub(super) fn resolve(entities: &mut [Arc<Entity>]) {
@@ -22,7 +23,7 @@ pub(super) fn resolve(entities: &mut [Arc<Entity>]) {
         if !found.is_empty() {
             let references = &mut Arc::make_mut(entity).references;
             references.extend(found);
-            references.sort_by_key(|reference| reference.span.start);
+            sort::by_key(references, |reference| reference.span.start);
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{EdgeKind, Graph, Node, Target};
 use crate::model::vocabulary::{COMPLEXITIES, PRIORITIES, SEVERITIES};
 use crate::model::{Entity, EntityType, Relation};
-use crate::{ClaimState, Task, Workspace};
+use crate::{ClaimState, Task, Workspace, sort};
 
 /// Something that an item still waits for.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -101,7 +101,7 @@ impl Workspace {
         let graph = self.linked();
         let all = graph.entities().map(|(node, _)| (node, self.readiness(node)));
         let mut queue: Vec<_> = all.filter(|(_, state)| *state != Readiness::NotOffered).collect();
-        queue.sort_by_cached_key(|&(node, _)| (graph[node].urgency(), node));
+        sort::by_key(&mut queue, |&(node, _)| (graph[node].urgency(), node));
         queue
     }
 }

@@ -8,7 +8,7 @@ use crate::format::research::{self, Entry, cites};
 use crate::model::{Attribute, Entity, EntityType, id};
 use crate::text::path;
 use crate::text::words::squeeze;
-use crate::{Document, limits};
+use crate::{Document, limits, sort};
 
 /// How many entries may have one brief as their body. More would square the size of an answer.
 const COPIES: usize = 20;
@@ -49,7 +49,7 @@ impl Graph {
             entity.references.retain(|r| r.target != entity.id && ids.is_ours(&r.target));
             self.entities.push(Arc::new(entity));
         }
-        self.entities.sort_by(|a, b| a.path().cmp(b.path()));
+        sort::by(&mut self.entities, |a, b| a.path().cmp(b.path()));
     }
 
     /// Whether `id` has a prefix that this project's entities have. Others are another tracker's.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{EdgeKind, Graph, Node};
+use crate::sort;
 
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
@@ -26,7 +27,7 @@ impl Graph {
         let mut last_blocker = HashMap::new();
         let mut wave: Vec<_> = nodes.iter().copied().filter(|node| waits[node] == 0).collect();
         while !wave.is_empty() {
-            wave.sort_by_cached_key(|&node| (self[node].urgency(), node));
+            sort::by_key(&mut wave, |&node| (self[node].urgency(), node));
             let mut next = Vec::new();
             for &node in wave.iter().rev() {
                 for waiter in self.referrers(node, EdgeKind::BlockedBy) {

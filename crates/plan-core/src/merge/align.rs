@@ -7,7 +7,7 @@ use imara_diff::{Algorithm, Diff, InternedInput, Token};
 
 use super::piece::{Kind, Piece};
 use super::{BASE, OURS, THEIRS};
-use crate::limits;
+use crate::{limits, sort};
 
 pub(super) struct Aligned<'a> {
     pub versions: [Vec<Piece<'a>>; 3],
@@ -75,7 +75,7 @@ impl<'a> Aligned<'a> {
                 Hunk { side, old, new }.split(&versions, &mut hunks);
             }
         }
-        hunks.sort_by_key(|hunk| (hunk.old.start, hunk.old.end));
+        sort::by_key(&mut hunks, |hunk| (hunk.old.start, hunk.old.end));
         Self { versions, shared, hunks }
     }
 

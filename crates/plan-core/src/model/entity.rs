@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::vocabulary::{self, ACHIEVED, RETIRED};
 use super::{EntityType, FileLink, Known, PlannedFile, Section, Step};
 use crate::format::Format;
+use crate::sort;
 use crate::text::words::count;
 use crate::text::{Source, Span, lines};
 
@@ -148,7 +149,7 @@ impl Entity {
 
     pub(crate) fn attribute_map(&self) -> BTreeMap<String, String> {
         // Reversed, so that the first of a repeated attribute wins here as it does in `get`.
-        self.attributes.iter().rev().map(|a| (a.name.clone(), a.value.clone())).collect()
+        sort::map(self.attributes.iter().rev().map(|a| (a.name.clone(), a.value.clone())))
     }
 
     /// Where to point when the trouble is with this attribute, or with its absence.

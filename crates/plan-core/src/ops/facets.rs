@@ -1,13 +1,11 @@
 //! The values that the filters of `list` and `search` can take.
 
-use std::collections::BTreeSet;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::order::natural;
 use crate::model::vocabulary::{ACHIEVED, RETIRED};
-use crate::{EntityType, Workspace};
+use crate::{EntityType, Workspace, sort};
 
 /// What there is to filter by, in the whole plan.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -113,7 +111,7 @@ impl TypeFacet {
     fn of(plan: &Workspace, kind: EntityType) -> Option<Self> {
         let of_kind = plan.linked().entities().filter(|(_, entity)| entity.kind == kind);
         let mut used: Vec<_> = of_kind.map(|(_, entity)| entity.status()).collect();
-        used.sort_unstable();
+        sort::ascending(&mut used);
         let facet = |status: &str| StatusFacet {
             status: status.to_owned(),
             stage: Stage::of(status),
@@ -122,14 +120,14 @@ impl TypeFacet {
         };
         let strays = used.chunk_by(PartialEq::eq).map(|run| facet(run[0])).filter(|f| !f.valid);
         let mut statuses: Vec<_> = kind.statuses().iter().map(|s| facet(s)).chain(strays).collect();
-        statuses.sort_by_key(|facet| facet.stage);
+        sort::by_key(&mut statuses, |facet| facet.stage);
         (!used.is_empty()).then_some(Self { kind, count: used.len(), statuses })
     }
 }
 
 fn distinct<T: Ord + Into<String>>(values: impl Iterator<Item = T>) -> Vec<String> {
-    let mut values: Vec<String> = BTreeSet::from_iter(values).into_iter().map(T::into).collect();
-    values.sort_by_cached_key(|value| natural(value));
+    let mut values: Vec<String> = sort::distinct(values).into_iter().map(T::into).collect();
+    sort::by_key(&mut values, |value| natural(value));
     values
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Entity, Facets, Page, Sort, Summary};
 use crate::input::{OneOrMany, one_or_many};
 use crate::text::words::suggest;
-use crate::{EntityType, Error, Query, Result, Workspace, limits, model};
+use crate::{EntityType, Error, Query, Result, Workspace, limits, model, sort};
 
 /// Which entities to take. They must meet every field that is set.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -106,7 +106,7 @@ impl Filter {
             let listed = || EntityType::ALL.iter().flat_map(|kind| kind.statuses()).copied();
             if !listed().chain(in_use).any(|known| known.eq_ignore_ascii_case(status)) {
                 let mut choices: Vec<_> = listed().collect();
-                choices.sort_unstable();
+                sort::ascending(&mut choices);
                 choices.dedup();
                 return Err(Error::invalid(format!("`{status}` is not a status"))
                     .with_hint(suggest(status, &choices)));

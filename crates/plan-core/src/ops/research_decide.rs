@@ -1,6 +1,6 @@
 //! `research_decide`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use crate::research::Role;
 use crate::research::signals::Words;
 use crate::text::path;
 use crate::text::words::suggest;
-use crate::{Error, Query, Result, Workspace};
+use crate::{Error, Query, Result, Workspace, sort};
 
 /// This many subsystems, or top-level folders, make an objective complex.
 const COMPLEX: usize = 3;
@@ -101,14 +101,15 @@ impl ResearchDecideInput {
 
     /// What makes the objective complex, if anything does.
     fn complexity(&self, words: &Words, plan: &Workspace) -> Result<Vec<String>> {
-        let mut folders = BTreeSet::new();
+        let mut folders = Vec::new();
         for given in &self.paths {
             folders.extend(
                 path::normalize(given)?.split_once('/').map(|(folder, _)| folder.to_owned()),
             );
         }
-        let many = |verb: &str, names: BTreeSet<String>, kind: &str| {
-            let (count, names) = (names.len(), Vec::from_iter(names).join(", "));
+        let many = |verb: &str, names: Vec<String>, kind: &str| {
+            let names = sort::distinct(names);
+            let (count, names) = (names.len(), names.join(", "));
             (count >= COMPLEX).then(|| format!("{verb} {count} {kind}: {names}"))
         };
         let reasons = [
@@ -172,7 +173,7 @@ impl Query for ResearchDecideInput {
         let context = self.context();
         let prompted = roles.iter().filter(|_| self.prompts != Some(false));
         let prompts =
-            prompted.map(|role: &Role| (*role, role.prompt(objective, &context))).collect();
+            sort::map(prompted.map(|role: &Role| (*role, role.prompt(objective, &context))));
         Ok(ResearchDecideOutput {
             run,
             requested: run && flag.is_some(),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Entity, Filter, Page, Summary};
-use crate::{EntityType, Error, Query, Result, Workspace, model};
+use crate::{EntityType, Error, Query, Result, Workspace, model, sort};
 
 /// Asks for the research, newest first.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -126,7 +126,7 @@ impl Query for ResearchListInput {
         all.retain(|entity| {
             filter.keeps(entity) && self.task.iter().all(|task| serves(entity, task))
         });
-        all.sort_by_cached_key(|entity| {
+        sort::by_key(&mut all, |entity| {
             std::cmp::Reverse((
                 entity.get("date"),
                 graph.entry(entity).map(|entry| entry.span.start),

@@ -1,7 +1,7 @@
 //! `status`.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use super::{ClaimedItem, FinishedItem, Progress};
 use crate::graph::{EdgeKind, Graph, Node, Readiness};
 use crate::model::{Entity, Known};
 use crate::text::lines;
-use crate::{ClaimState, EntityType, Need, Query, Result, Workspace, rules};
+use crate::{ClaimState, EntityType, Need, Query, Result, Workspace, rules, sort};
 
 const READY_SHOWN: usize = 5;
 const DONE_SHOWN: usize = 10;
@@ -368,7 +368,7 @@ fn done(graph: &Graph) -> Vec<DoneItem> {
     let resolved =
         graph.entities().filter(|(_, e)| e.is_achieved() && e.has_section(Known::Resolution));
     let mut dated: Vec<_> = resolved.map(|(_, e)| (resolution_field(e, "Completed:"), e)).collect();
-    dated.sort_by_key(|&(date, _)| Reverse(date));
+    sort::by_key(&mut dated, |&(date, _)| Reverse(date));
     let item = |(date, entity): (Option<&str>, &Entity)| DoneItem {
         id: entity.id.clone(),
         title: entity.label().to_owned(),
@@ -380,7 +380,7 @@ fn done(graph: &Graph) -> Vec<DoneItem> {
 
 fn rollup(graph: &Graph, node: Node) -> Option<SpecRollup> {
     let (spec, items) = (&graph[node], items(graph, node, EdgeKind::Source));
-    let prs: BTreeSet<_> = items.iter().flat_map(|item| item.entries("pr")).collect();
+    let prs = sort::distinct(items.iter().flat_map(|item| item.entries("pr")));
     (!items.is_empty()).then(|| SpecRollup {
         id: spec.id.clone(),
         title: spec.label().to_owned(),

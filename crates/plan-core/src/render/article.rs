@@ -9,7 +9,7 @@ use crate::graph::{EdgeKind, Node};
 use crate::model::{Entity, Known, Section};
 use crate::syntax::Outline;
 use crate::text::{Span, lines};
-use crate::{EntityType, Workspace};
+use crate::{EntityType, Workspace, sort};
 
 /// An `<article>` being written.
 pub(super) struct Article<'a> {
@@ -154,7 +154,7 @@ impl<'a> Article<'a> {
             format!("<li><span class=\"pg-muted\">{how}</span> <span>{link}</span> {status}</li>\n")
         };
         let mut edges = graph.incoming(node);
-        edges.sort_unstable();
+        sort::ascending(&mut edges);
         let rows: String = edges.into_iter().map(row).collect();
         if !rows.is_empty() {
             self.own_section(

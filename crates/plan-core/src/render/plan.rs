@@ -3,6 +3,7 @@
 use super::Article;
 use super::html::escape;
 use crate::model::Step;
+use crate::sort;
 use crate::text::Span;
 
 /// A part of a plan that is drawn from the model and not from its Markdown, by its index there.
@@ -20,7 +21,7 @@ impl Article<'_> {
         let mut parts = within(&entity.steps, &span, |step| &step.span, Part::Step);
         parts.extend(within(&entity.files, &span, |file| &file.span, Part::File));
         parts.extend(within(&self.briefs, &span, |brief| &brief.span, Part::Brief));
-        parts.sort_by_key(|(span, _)| span.start);
+        sort::by_key(&mut parts, |(span, _)| span.start);
 
         let is_run = |(a, first): &(Span, Part), (b, second): &(Span, Part)| {
             matches!(

@@ -5,11 +5,11 @@
 //! decodes no character reference to one, so no text can pose as a marker.
 
 use super::html::printable;
-use crate::EntityType;
 use crate::model::{Entity, Reference};
 use crate::syntax::Outline;
 use crate::syntax::tag::Tag;
 use crate::text::{Span, lines};
+use crate::{EntityType, sort};
 
 pub(super) const OPEN: char = '\u{1}';
 pub(super) const CLOSE: char = '\u{2}';
@@ -66,7 +66,7 @@ impl<'a> Slots<'a> {
                 format!("(<{destination}>)"),
             ));
         }
-        all.swaps.sort_by_key(|(span, _)| (span.start, span.end));
+        sort::by_key(&mut all.swaps, |(span, _)| (span.start, span.end));
         all
     }
 

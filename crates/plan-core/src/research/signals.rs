@@ -3,7 +3,9 @@
 //! A team costs money, so the lists leave out words with a common second meaning, such as
 //! "client", "table" and "job".
 
-use std::collections::{BTreeMap, BTreeSet};
+use crate::sort;
+
+use std::collections::{BTreeMap, HashMap};
 
 const SUBSYSTEMS: &[(&str, &[&str])] = &[
     ("frontend", &["front end", "ui", "gui", "user interface", "client side", "web app"]),
@@ -115,7 +117,7 @@ impl Words {
     }
 
     /// The subsystems named. `extra` adds subsystems, or synonyms for the usual ones.
-    pub(crate) fn subsystems(&self, extra: &BTreeMap<String, Vec<String>>) -> BTreeSet<String> {
+    pub(crate) fn subsystems(&self, extra: &BTreeMap<String, Vec<String>>) -> Vec<String> {
         let usual = SUBSYSTEMS.iter().flat_map(|&(name, synonyms)| {
             synonyms.iter().copied().chain([name]).map(move |term| (term, name))
         });
@@ -123,10 +125,10 @@ impl Words {
             synonyms.iter().chain([name]).map(move |term| (term.as_str(), name.as_str()))
         });
         // One word stands for one subsystem, and the project's meaning wins.
-        let terms: BTreeMap<_, _> =
+        let terms: HashMap<_, _> =
             usual.chain(extra).map(|(term, name)| (term.to_lowercase(), name)).collect();
         let named = terms.iter().filter(|(term, _)| self.has_noun(term));
-        named.map(|(_, name)| name.to_lowercase()).collect()
+        sort::distinct(named.map(|(_, name)| name.to_lowercase()))
     }
 
     pub(crate) fn cross_layer_verb(&self) -> Option<&'static str> {

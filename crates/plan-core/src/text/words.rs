@@ -1,5 +1,7 @@
 //! Small helpers for messages and typed-in text.
 
+use crate::sort;
+
 /// `text` on one line, with single spaces.
 pub(crate) fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -41,7 +43,7 @@ pub(crate) fn similar<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str
         .map(|choice| (strsim::osa_distance(&typed, &choice.to_lowercase()), choice))
         .filter(|(distance, _)| *distance <= allowed)
         .collect();
-    near.sort_unstable();
+    sort::ascending(&mut near);
     near.into_iter().map(|(_, choice)| choice).collect()
 }
 

@@ -17,6 +17,7 @@ pub(crate) use write::new_file;
 use self::front_matter::FrontMatter;
 use super::{Reading, body, bounds, markdoc};
 use crate::model::{Criterion, Entity, EntityType, FileLink, Known, Problem, ProblemKind};
+use crate::sort;
 use crate::syntax::inline::heading_text;
 use crate::syntax::{Item, Outline};
 use crate::text::{Source, Span, lines, path};
@@ -145,5 +146,5 @@ fn settle_criteria(entity: &mut Entity, outline: &Outline) {
     let is_step = |at| entity.steps.binary_search_by_key(&at, |step| step.mark.start).is_ok();
     entity.criteria.retain(|criterion| !is_step(criterion.mark.start));
     entity.criteria.extend(plain);
-    entity.criteria.sort_by_key(|criterion| criterion.mark.start);
+    sort::by_key(&mut entity.criteria, |criterion| criterion.mark.start);
 }

@@ -71,14 +71,23 @@ fn append(entity: &Entity, entry: &str) -> Splice {
 
 /// `value` bare if every YAML reader takes it for that text, and otherwise quoted.
 fn scalar(value: &str) -> String {
-    let typed = ["true", "false", "yes", "no", "on", "off", "null"];
+    let typed = ["true", "false", "yes", "no", "on", "off", "null", "inf", "infinity", "nan"];
     let is_bare = value.starts_with(char::is_alphanumeric)
         && !value.contains(needs_escape)
-        && value.parse::<f64>().is_err()
+        && !is_number(value)
         && !typed.iter().any(|word| word.eq_ignore_ascii_case(value))
         && front_matter::parse(&format!("key: {value}"))
             == Ok(Value::Scalar(value.to_owned(), ScalarStyle::Plain));
     if is_bare { value.to_owned() } else { quoted(value) }
+}
+
+/// Such as `12`, `1.5` or `2e-3`. Parsing it as a float would add 13 KB to the wasm.
+fn is_number(value: &str) -> bool {
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let (amount, power) = value.split_once(['e', 'E']).unwrap_or((value, "0"));
+    let (whole, fraction) = amount.split_once('.').unwrap_or((amount, ""));
+    let power = power.strip_prefix(['+', '-']).unwrap_or(power);
+    !whole.is_empty() && !power.is_empty() && [whole, fraction, power].into_iter().all(is_digits)
 }
 
 fn needs_escape(c: char) -> bool {

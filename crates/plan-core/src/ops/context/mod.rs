@@ -13,7 +13,7 @@ use crate::graph::{EdgeKind, Graph, Node, Target};
 use crate::input::{OneOrMany, one_or_many};
 use crate::model::Relation;
 use crate::research::protocol;
-use crate::{EntityType, Query, Result, Workspace};
+use crate::{EntityType, Query, Result, Workspace, sort};
 
 /// Asks for an entity with all that is needed to start on it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -141,7 +141,7 @@ impl Query for ContextInput {
         if includes.is_empty() {
             includes = vec![Include::Source, Include::Deps];
         }
-        includes.sort_unstable();
+        sort::ascending(&mut includes);
         includes.dedup();
 
         let (mut related, mut missing) = (Vec::new(), Vec::new());

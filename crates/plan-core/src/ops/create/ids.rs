@@ -9,7 +9,7 @@ use crate::ops::next_id;
 use crate::syntax::Outline;
 use crate::text::path;
 use crate::text::words::suggest;
-use crate::{EntityType, Error, ErrorCode, Result, Workspace};
+use crate::{EntityType, Error, ErrorCode, Result, Workspace, sort};
 
 /// One id for each item. An error comes with the index of its item.
 pub(super) fn assign(plan: &Workspace, items: &[NewItem]) -> Result<Vec<String>, (usize, Error)> {
@@ -89,7 +89,7 @@ impl<'a> Keys<'a> {
         let Some(key) = given.strip_prefix('@') else { return Ok(given) };
         self.0.get(key).copied().ok_or_else(|| {
             let mut keys: Vec<_> = self.0.keys().copied().collect();
-            keys.sort_unstable();
+            sort::ascending(&mut keys);
             let error = Error::invalid(format!("no item has the key `{key}`"));
             if keys.is_empty() { error } else { error.with_hint(suggest(key, &keys)) }
         })

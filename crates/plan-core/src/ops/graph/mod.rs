@@ -2,14 +2,14 @@
 
 mod diagram;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::graph::{EdgeKind, Graph, Node, Part, Readiness, Target};
 use crate::model::{Entity, EntityType, Relation};
-use crate::{Error, Need, Query, Result, Workspace};
+use crate::{Error, Need, Query, Result, Workspace, sort};
 
 /// Asks for the graph, or for a part of it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -87,7 +87,8 @@ impl Query for GraphInput {
         let (graph, chosen) = (plan.linked(), self.choose(plan)?);
         let ids =
             |nodes: &[Node]| nodes.iter().map(|&node| graph[node].id.clone()).collect::<Vec<_>>();
-        let (mut nodes, mut edges, mut missing) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let (mut nodes, mut edges, mut missing) = (Vec::new(), Vec::new(), Vec::new());
+        let is_chosen = |node: &Node| chosen.binary_search(node).is_ok();
         for &node in &chosen {
             let entity = &graph[node];
             let edge =
@@ -97,7 +98,7 @@ impl Query for GraphInput {
                 ready,
                 ..GraphNode::new(&entity.id, entity.kind.as_str(), entity.label(), entity.status())
             });
-            let among = graph.outgoing(node).into_iter().filter(|(_, to)| chosen.contains(to));
+            let among = graph.outgoing(node).into_iter().filter(|(_, to)| is_chosen(to));
             edges.extend(among.map(|(kind, to)| edge(kind, &graph[to].id)));
 
             let mut seen = HashSet::new();
@@ -109,7 +110,7 @@ impl Query for GraphInput {
                     std::mem::swap(&mut edge.from, &mut edge.to);
                 }
                 edges.push(edge);
-                missing.insert(&reference.target);
+                missing.push(&reference.target);
             }
             if self.criteria {
                 for (kind, part) in
@@ -120,15 +121,16 @@ impl Query for GraphInput {
                 }
             }
         }
-        nodes.extend(missing.into_iter().map(|id| GraphNode::new(id, "missing", id, "missing")));
+        nodes.extend(
+            sort::distinct(missing)
+                .into_iter()
+                .map(|id| GraphNode::new(id, "missing", id, "missing")),
+        );
 
         let open: Vec<_> =
             chosen.iter().copied().filter(|&node| graph[node].is_open_task()).collect();
         let schedule = graph.schedule(&open);
-        let cycles = graph
-            .cycles()
-            .into_iter()
-            .filter(|group| group.iter().any(|node| chosen.contains(node)));
+        let cycles = graph.cycles().into_iter().filter(|group| group.iter().any(is_chosen));
         Ok(GraphOutput {
             nodes,
             edges,
@@ -147,9 +149,10 @@ impl Workspace {
 }
 
 impl GraphInput {
-    fn choose(&self, plan: &Workspace) -> Result<BTreeSet<Node>> {
+    /// In the order of their files.
+    fn choose(&self, plan: &Workspace) -> Result<Vec<Node>> {
         let graph = plan.linked();
-        let mut chosen: BTreeSet<_> = graph.entities().map(|(node, _)| node).collect();
+        let mut chosen: Vec<_> = graph.entities().map(|(node, _)| node).collect();
         if let Some(id) = &self.id {
             chosen = around(graph, plan.find(id)?);
         }
@@ -159,20 +162,18 @@ impl GraphInput {
                 return Err(Error::invalid(format!("{name} is not a milestone")));
             }
             let with_blockers = |item| graph.targets(item, EdgeKind::BlockedBy).chain([item]);
-            chosen = &chosen
-                & &graph
-                    .referrers(milestone, EdgeKind::Milestone)
-                    .flat_map(with_blockers)
-                    .collect();
+            let within: HashSet<_> =
+                graph.referrers(milestone, EdgeKind::Milestone).flat_map(with_blockers).collect();
+            chosen.retain(|node| within.contains(node));
         }
         chosen.retain(|&node| !self.open || graph[node].is_open_task());
         Ok(chosen)
     }
 }
 
-fn around(graph: &Graph, centre: Node) -> BTreeSet<Node> {
+fn around(graph: &Graph, centre: Node) -> Vec<Node> {
     let chain = |step: &dyn Fn(Node) -> Vec<Node>| {
-        let (mut reached, mut todo) = (BTreeSet::from([centre]), vec![centre]);
+        let (mut reached, mut todo) = (HashSet::from([centre]), vec![centre]);
         while let Some(node) = todo.pop() {
             todo.extend(step(node).into_iter().filter(|&next| reached.insert(next)));
         }
@@ -183,7 +184,7 @@ fn around(graph: &Graph, centre: Node) -> BTreeSet<Node> {
     chosen.extend(
         graph.outgoing(centre).into_iter().chain(graph.incoming(centre)).map(|(_, node)| node),
     );
-    chosen
+    sort::distinct(chosen)
 }
 
 fn part_node(entity: &Entity, part: Part) -> Option<(EdgeKind, GraphNode)> {

@@ -2,13 +2,13 @@
 //!
 //! A reference that stood in a commit where only one of them existed meant that one.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::UndecidedReason;
 use crate::graph::{Graph, Node};
 use crate::model::{Entity, Reference, Relation, id};
 use crate::text::{lines, words};
-use crate::{Document, Workspace};
+use crate::{Document, Workspace, sort};
 
 /// How much of its line, on either side, tells one reference from another.
 const REACH: usize = 200;
@@ -34,7 +34,7 @@ pub(super) struct Evidence<'a> {
     graph: &'a Graph,
     id: &'a str,
     /// For each entity meant, the most references of this kind that one commit had.
-    votes: HashMap<Key, BTreeMap<Node, usize>>,
+    votes: HashMap<Key, HashMap<Node, usize>>,
 }
 
 pub(super) fn references<'a>(entity: &'a Entity, id: &str) -> impl Iterator<Item = &'a Reference> {
@@ -104,7 +104,7 @@ impl<'a> Evidence<'a> {
             };
             verdicts.extend(group.iter().enumerate().map(|(index, r)| (*r, verdict(index))));
         }
-        verdicts.sort_by_key(|(reference, _)| reference.span.start);
+        sort::by_key(&mut verdicts, |(reference, _)| reference.span.start);
         verdicts
     }
 

@@ -1,6 +1,6 @@
 //! Puts the new id and the new file name into one file.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::meant::Verdict;
 use super::{Place, RenumberOutput, Undecided};
@@ -9,7 +9,7 @@ use crate::graph::Target;
 use crate::model::{Entity, Reference, id};
 use crate::syntax::Outline;
 use crate::text::{Span, path};
-use crate::{Config, Document, Error, ErrorCode, Result, Workspace};
+use crate::{Config, Document, Error, ErrorCode, Result, Workspace, sort};
 
 pub(super) struct Rename<'a> {
     entity: &'a Entity,
@@ -113,30 +113,30 @@ impl<'a> Rename<'a> {
         // No splice adds or removes a line.
         let (line, place) =
             (|span: &Span| source.position(span.start).line, Place::finder(&after.source));
-        let mut changed: BTreeSet<_> = links.iter().chain(&tasks).map(line).collect();
+        let mut changed: Vec<_> = links.iter().chain(&tasks).map(line).collect();
         for (reference, verdict) in &verdicts {
             let at = line(&reference.span);
             match *verdict {
-                Verdict::This => drop(changed.insert(at)),
+                Verdict::This => changed.push(at),
                 Verdict::Other => output.kept.push(place(at)),
                 Verdict::Undecided(reason) => {
                     output.undecided.push(Undecided { place: place(at), reason })
                 }
             }
         }
-        output.changed.extend(changed.into_iter().map(&place));
+        output.changed.extend(sort::distinct(changed).into_iter().map(&place));
         let known = verdicts
             .iter()
             .map(|(reference, _)| &reference.span)
             .chain(&ids)
             .chain(&links)
             .chain(&tasks);
-        let known: BTreeSet<_> = known.filter_map(target).map(|span| span.start).collect();
+        let known: HashSet<_> = known.filter_map(target).map(|span| span.start).collect();
         let plain = words(&source.text, 0..source.text.len(), old)
             .filter(|span| !known.contains(&span.start));
         output
             .mentions
-            .extend(plain.map(|span| line(&span)).collect::<BTreeSet<_>>().into_iter().map(&place));
+            .extend(sort::distinct(plain.map(|span| line(&span))).into_iter().map(&place));
         Ok(after.clone())
     }
 
@@ -177,7 +177,7 @@ impl<'a> Rename<'a> {
 
     /// The file must read as before, but for the ids that were meant to change.
     fn confirm(&self, before: &Document, after: &Document, moved: &[&Reference]) -> Result<()> {
-        let moved: BTreeSet<_> = moved.iter().map(|reference| reference.span.start).collect();
+        let moved: HashSet<_> = moved.iter().map(|reference| reference.span.start).collect();
         let is_as_meant = |old: &Entity, new: &Entity| {
             let id = if old.path() == self.entity.path() { &self.new } else { &old.id };
             let meant = old.references.iter().map(|r| {

@@ -21,7 +21,7 @@ use crate::graph::Target;
 use crate::input::{OneOrMany, one_or_many};
 use crate::research::{Handoff, Report, Role};
 use crate::text::path;
-use crate::{Edit, Edited, EntityType, Error, Need, Result, Workspace, model};
+use crate::{Edit, Edited, EntityType, Error, Need, Result, Workspace, model, sort};
 
 /// Asks for reports to be made into a brief.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
@@ -238,9 +238,7 @@ impl Edit for ResearchRecordInput {
         let reports = self.reports.iter().filter_map(|given| given.report.as_ref());
         let cited =
             reports.flat_map(|report| &report.findings).flat_map(|finding| &finding.sources);
-        let needs: std::collections::BTreeSet<_> =
-            cited.filter_map(|s| sources::need(plan, s)).collect();
-        needs.into_iter().collect()
+        sort::distinct(cited.filter_map(|s| sources::need(plan, s)))
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<ResearchRecordOutput>> {

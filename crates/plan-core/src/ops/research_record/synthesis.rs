@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::RoleReport;
 use super::escape::one_line;
 use super::sources::{self, Source};
-use crate::Workspace;
 use crate::research::{Confidence, Report, Role};
 use crate::rules::research::KEY_FINDINGS;
+use crate::{Workspace, sort};
 
 /// Something that one role or several said.
 #[derive(Debug, Default)]
@@ -38,7 +38,7 @@ pub(super) struct Synthesis<'a> {
 impl<'a> Synthesis<'a> {
     pub(super) fn of(plan: &Workspace, reports: &'a [RoleReport]) -> Self {
         let mut reports: Vec<_> = reports.iter().collect();
-        reports.sort_by_key(|given| given.role);
+        sort::by_key(&mut reports, |given| given.role);
         let received =
             || reports.iter().filter_map(|given| Some((given.role, given.report.as_ref()?)));
         let (mut claims, mut sources, mut known) = (Points::default(), Vec::new(), HashMap::new());
@@ -57,7 +57,7 @@ impl<'a> Synthesis<'a> {
             }
         }
         for claim in &mut claims.list {
-            claim.sources.sort_unstable();
+            sort::ascending(&mut claim.sources);
             claim.sources.dedup();
         }
         let merged = |part: fn(&Report) -> &Vec<String>| {
@@ -97,7 +97,7 @@ impl<'a> Synthesis<'a> {
     /// source that holds up comes last.
     pub(super) fn key_findings(&self) -> Vec<&str> {
         let mut claims: Vec<_> = self.claims.iter().collect();
-        claims.sort_by_cached_key(|claim| {
+        sort::by_key(&mut claims, |claim| {
             let unfounded = claim.sources.iter().all(|&index| self.sources[index].fault.is_some());
             (unfounded, std::cmp::Reverse(claim.roles.len()), claim.rank)
         });

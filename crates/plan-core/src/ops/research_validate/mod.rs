@@ -12,7 +12,7 @@ use crate::format::research::{Entry, manifest};
 use crate::rules::{Finding, Rule, research};
 use crate::text::words::{count, squeeze};
 use crate::text::{lines, path};
-use crate::{Config, Need, Query, Result, Severity, Workspace};
+use crate::{Config, Need, Query, Result, Severity, Workspace, sort};
 
 /// The exit code of a broken MUST.
 const BROKEN: u8 = 60;
@@ -160,7 +160,7 @@ impl Query for ResearchValidateInput {
         violations.extend(self.checks_codebase().then(|| self.changes(plan)).flatten());
         let findings = audited.iter().flat_map(|(_, entry)| entry.list("key_findings"));
         violations.extend(self.message.as_deref().and_then(|message| leak(message, findings)));
-        violations.sort_by(|a, b| {
+        sort::by(&mut violations, |a, b| {
             (a.severity, a.line, &a.requirement).cmp(&(b.severity, b.line, &b.requirement))
         });
 

@@ -2,15 +2,13 @@
 
 mod since;
 
-use std::collections::BTreeSet;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Batch;
 use crate::rules::{Finding, Rule, needs, rules};
 use crate::text::lines;
-use crate::{Document, Edit, Edited, Error, Need, Query, Result, Severity, Workspace};
+use crate::{Document, Edit, Edited, Error, Need, Query, Result, Severity, Workspace, sort};
 
 /// Asks what is wrong with the plan.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -180,7 +178,7 @@ impl ValidateInput {
                 rule.findings(plan).into_iter().map(|found| Issue::of(plan, rule, severity, found)),
             );
         }
-        issues.sort_by(|a, b| {
+        sort::by(&mut issues, |a, b| {
             (a.severity, &a.path, a.line, a.column).cmp(&(b.severity, &b.path, b.line, b.column))
         });
         ValidateOutput::new(plan.linked().entities().len(), issues)
@@ -201,8 +199,8 @@ impl Edit for FixInput {
     fn run(&self, plan: &Workspace) -> Result<Edited<ValidateOutput>> {
         let (mut batch, mut fixed) = (Batch::new(plan), Vec::new());
         for (rule, fix) in rules().iter().filter_map(|rule| Some((rule, rule.fix?))) {
-            let paths: BTreeSet<_> =
-                rule.findings(plan).iter().map(|found| found.source.path.clone()).collect();
+            let paths =
+                sort::distinct(rule.findings(plan).iter().map(|found| found.source.path.clone()));
             for entity in paths.iter().filter_map(|path| plan.document(path)?.entities().first()) {
                 // A repair that would not read back is left undone, and so is still reported.
                 if batch.edit(entity, fix).is_ok() {
