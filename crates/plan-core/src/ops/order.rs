@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::{Progress, Stage};
 use crate::model::Entity;
+use crate::sort;
 
 /// What to order entities by. Numbers in text count as numbers, so `v0.9` comes before `v0.10`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -29,25 +30,33 @@ pub enum Sort {
     Progress,
 }
 
-/// A number, or a run of other characters in lower case.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Piece {
-    Number(usize),
-    Text(String),
+/// Bytes that compare as people expect the text to: numbers by value, and the rest in lower case.
+pub(super) fn natural(text: &str) -> Vec<u8> {
+    let mut key = Vec::with_capacity(text.len() + 16);
+    for run in
+        text.to_lowercase().as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+    {
+        if run[0].is_ascii_digit() {
+            // A number comes before any text, and a longer number after a shorter.
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            key.push(0);
+            key.extend_from_slice(&number(digits.len()));
+            key.extend_from_slice(digits);
+        } else {
+            key.extend_from_slice(run);
+        }
+    }
+    key
 }
 
-/// What makes text compare as people expect.
-pub(super) fn natural(text: &str) -> Vec<Piece> {
-    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let runs = runs.map(String::from_utf8_lossy);
-    runs.map(|run| run.parse().map_or_else(|_| Piece::Text(run.to_lowercase()), Piece::Number))
-        .collect()
+fn number(value: usize) -> [u8; size_of::<usize>()] {
+    value.to_be_bytes()
 }
 
 impl Sort {
     /// Ties keep their order, and entities that lack the value come last in either direction.
     pub(super) fn apply<T>(self, rows: &mut [(T, &Entity)], descending: bool) {
-        rows.sort_by_cached_key(|(_, entity)| {
+        sort::by_key(rows, |(_, entity)| {
             let key = self.key(entity);
             match descending {
                 true => (key.is_none(), None, Reverse(key)),
@@ -56,23 +65,22 @@ impl Sort {
         });
     }
 
-    fn key(self, entity: &Entity) -> Option<Vec<Piece>> {
+    fn key(self, entity: &Entity) -> Option<Vec<u8>> {
         match self {
             Self::Id => Some(natural(&entity.id)),
             Self::Title => Some(natural(entity.label())),
-            Self::Status => Some(vec![
-                Piece::Number(Stage::of(entity.status()) as usize),
-                Piece::Text(entity.status().to_owned()),
-            ]),
+            Self::Status => {
+                Some([&[Stage::of(entity.status()) as u8], entity.status().as_bytes()].concat())
+            }
             Self::Priority => {
                 let (priority, complexity) = entity.urgency();
-                entity.kind.is_task().then(|| [priority, complexity].map(Piece::Number).into())
+                entity.kind.is_task().then(|| [number(priority), number(complexity)].concat())
             }
             Self::Milestone => entity.get("milestone").map(natural),
             Self::Assignee => entity.get("assignee").map(natural),
             Self::Progress => {
                 let Progress { done, total } = Progress::of(entity);
-                (done * 1000).checked_div(total).map(|share| vec![Piece::Number(share)])
+                (done * 1000).checked_div(total).map(|share| number(share).into())
             }
         }
     }

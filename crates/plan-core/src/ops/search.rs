@@ -2,13 +2,12 @@
 
 use std::cmp::Reverse;
 
-use memchr::memmem;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Filter, Page, Sort, Summary};
-use crate::text::{lines, words};
-use crate::{Error, Query, Result, Workspace, model};
+use crate::text::{Caseless, Haystack, Span, lines, words};
+use crate::{Error, Query, Result, Workspace, model, sort};
 
 const DEFAULT_LIMIT: usize = 20;
 const MAX_TERMS: usize = 32;
@@ -85,7 +84,7 @@ impl Query for SearchInput {
             plan.linked().entities().map(|(_, entity)| entity).filter(|e| self.filter.keeps(e));
         let mut all: Vec<_> =
             kept.filter_map(|entity| Some((score(entity, &text, &terms)?, entity))).collect();
-        all.sort_by_key(|&(score, _)| Reverse(score));
+        sort::by_key(&mut all, |&(score, _)| Reverse(score));
         if let Some(sort) = self.sort {
             sort.apply(&mut all, self.descending);
         }
@@ -105,25 +104,28 @@ impl Workspace {
     }
 }
 
-fn terms(text: &str) -> Vec<&str> {
+fn terms(text: &str) -> Vec<Caseless<'_>> {
     let parts = text.split('"').enumerate();
     let terms = parts.flat_map(|(index, part)| part.split(move |c| c == ' ' && index % 2 == 0));
-    terms.map(str::trim).filter(|term| !term.is_empty()).collect()
+    terms.map(str::trim).filter(|term| !term.is_empty()).map(Caseless::new).collect()
 }
 
 /// `None` unless every term appears.
-fn score(entity: &model::Entity, whole: &str, terms: &[&str]) -> Option<usize> {
-    let [id, title, tags, body] =
-        [&entity.id, entity.label(), entity.get("tags").unwrap_or_default(), entity.body_text()]
-            .map(str::to_lowercase);
+fn score(entity: &model::Entity, whole: &str, terms: &[Caseless]) -> Option<usize> {
+    let [id, title, tags] =
+        [&entity.id, entity.label(), entity.get("tags").unwrap_or_default()].map(str::to_lowercase);
+    let body = Haystack::new(entity.body_text());
     let worth = |found: bool, points: usize| if found { points } else { 0 };
     let mut total = worth(id == whole, 1000) + worth(terms.len() > 1 && title.contains(whole), 50);
-    for &term in terms {
-        let is_title_word = title.split(|c: char| !c.is_alphanumeric()).any(|word| word == term);
+    for term in terms {
         // Mentions count for little and are capped, so that long specs do not bury everything else.
-        let mentions = memmem::find_iter(body.as_bytes(), term).take(10).count();
+        let mentions = term.count(&body, 10);
+        let term = term.as_str();
+        let in_title = title.contains(term);
+        let is_title_word =
+            in_title && title.split(|c: char| !c.is_alphanumeric()).any(|word| word == term);
         let points = worth(id.contains(term), 40)
-            + worth(title.contains(term), 20)
+            + worth(in_title, 20)
             + worth(is_title_word, 20)
             + worth(tags.contains(term), 15)
             + mentions;
@@ -133,19 +135,32 @@ fn score(entity: &model::Entity, whole: &str, terms: &[&str]) -> Option<usize> {
 }
 
 /// The first line below the title that has the most terms.
-fn snippet(entity: &model::Entity, terms: &[&str]) -> (String, usize) {
+fn best_line(entity: &model::Entity, terms: &[Caseless]) -> Option<Span> {
+    let mut best = None;
+    for span in lines::spans(&entity.source.text, entity.body.clone()) {
+        let line = entity.text(span.clone());
+        if line.trim().is_empty() || line.starts_with("# ") {
+            continue;
+        }
+        let line = Haystack::new(line);
+        let found: usize = terms.iter().map(|term| term.count(&line, 1)).sum();
+        if found == terms.len() {
+            return Some(span);
+        }
+        if best.as_ref().is_none_or(|(most, _)| found > *most) {
+            best = Some((found, span));
+        }
+    }
+    best.map(|(_, span)| span)
+}
+
+/// Part of the best line, and its number.
+fn snippet(entity: &model::Entity, terms: &[Caseless]) -> (String, usize) {
     let text = &entity.source.text;
-    let prose = lines::spans(text, entity.body.clone()).filter(|line| {
-        !text[line.clone()].trim().is_empty() && !text[line.clone()].starts_with("# ")
-    });
-    let best = prose.min_by_key(|line| {
-        let line = text[line.clone()].to_lowercase();
-        Reverse(terms.iter().filter(|term| line.contains(**term)).count())
-    });
-    let best = best.unwrap_or(entity.body.start..entity.body.start);
+    let best = best_line(entity, terms).unwrap_or(entity.body.start..entity.body.start);
     let line = text[best.clone()].trim();
     let lower = line.to_lowercase();
-    let hit = terms.iter().filter_map(|term| lower.find(term)).min().unwrap_or(0);
+    let hit = terms.iter().filter_map(|term| lower.find(term.as_str())).min().unwrap_or(0);
     let start = line.floor_char_boundary(hit.saturating_sub(SNIPPET_BYTES / 4));
     let end = line.floor_char_boundary(start + SNIPPET_BYTES);
     let dots = |cut| if cut { "…" } else { "" };

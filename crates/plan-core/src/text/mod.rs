@@ -1,10 +1,12 @@
 //! Text and places in it. Nothing here knows about plans.
 
+mod caseless;
 pub(crate) mod lines;
 pub(crate) mod path;
 mod source;
 pub(crate) mod words;
 
+pub(crate) use caseless::{Caseless, Haystack};
 pub(crate) use source::{Encoding, Source};
 pub use source::{decode, revision};
 
