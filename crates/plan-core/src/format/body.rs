@@ -75,7 +75,7 @@ pub(super) fn attribute(
     value_span: Span,
 ) -> Attribute {
     let name = name.to_owned();
-    let value = kind.choice(&name, &value).map_or(value, str::to_owned);
+    let value = kind.choice(&name, &value).filter(|&c| c != value).map_or(value, str::to_owned);
     Attribute { name, value, span, value_span }
 }
 

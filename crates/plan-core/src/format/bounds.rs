@@ -9,6 +9,7 @@ use crate::syntax::{Excess, Outline, tag};
 
 /// Checked before any tag is read, since a tag takes far more memory than its two bytes.
 pub(super) fn of_tags(text: &str) -> Option<Problem> {
+    (text.len() > limits::PARTS).then_some(())?;
     let at = tag::starts(text).nth(limits::PARTS)?;
     Some(over(at, "the file has more tags", limits::PARTS, "split it"))
 }

@@ -2,7 +2,7 @@
 
 use super::tag::{self, Form, Tag};
 use crate::limits;
-use crate::text::lines;
+use crate::text::{Span, lines};
 
 pub(super) const NO_BREAK_SPACE: &str = "\u{A0}";
 
@@ -39,14 +39,19 @@ pub(super) fn mask(text: &str) -> Vec<u8> {
         }
     }
     for at in tag::starts(text).filter(|&at| lines::is_first(text, at)) {
-        let tag = Tag::read(text, at);
-        // An indented `{% ref … /%}` alone on its line is wrapped text.
-        let wrapped = tag.form == Form::SelfClosing && text[..at].ends_with(lines::BLANK);
-        if tag.fault.is_none() && !wrapped && lines::is_last(text, tag.span.end) {
-            bytes[tag.span].fill(b'_');
+        if let Some(span) = block_tag(text, at) {
+            bytes[span].fill(b'_');
         }
     }
     bytes
+}
+
+/// The tag at `at`, which is first on its line, if it is a block of its own.
+pub(super) fn block_tag(text: &str, at: usize) -> Option<Span> {
+    let tag = Tag::read(text, at);
+    // An indented `{% ref … /%}` alone on its line is wrapped text.
+    let wrapped = tag.form == Form::SelfClosing && text[..at].ends_with(lines::BLANK);
+    (tag.fault.is_none() && !wrapped && lines::is_last(text, tag.span.end)).then_some(tag.span)
 }
 
 /// The first list or quote marker of a line that is beyond what it takes to pass the limit on nesting.

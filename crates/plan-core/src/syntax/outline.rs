@@ -20,7 +20,7 @@ pub(crate) struct Outline {
     pub fences: Vec<Fence>,
     pub links: Vec<Link>,
     /// Code and comments.
-    inert: Vec<Span>,
+    pub(super) inert: Vec<Span>,
     /// Nothing after this was read.
     pub excess: Option<Excess>,
 }
@@ -66,22 +66,22 @@ pub(crate) struct Fence {
 
 impl Outline {
     pub(crate) fn of(text: &str) -> Self {
-        Self::of_masked(text, mask(text))
-    }
-
-    /// The same in half the time, but without links, and knowing only for tags whether they are in inline code.
-    pub(crate) fn skim(text: &str) -> Self {
-        let mut masked = mask(text);
-        skim::flatten(&mut masked);
-        Self::of_masked(text, masked)
-    }
-
-    fn of_masked(text: &str, masked: Vec<u8>) -> Self {
         // Only whole characters were replaced, and with ASCII.
-        let view = String::from_utf8(masked).unwrap_or_default();
+        let view = String::from_utf8(mask(text)).unwrap_or_default();
         let mut outline = Self::default();
         outline.read(text, &view, &|at| at, INDENT_ROUNDS);
         outline.hide_comment_tags(text);
+        outline
+    }
+
+    /// The same much sooner, but it may lack the links, end each item with its first paragraph, and
+    /// know only of tags whether they are in inline code.
+    pub(crate) fn skim(text: &str) -> Self {
+        let tags: Vec<_> = tag::starts(text).collect();
+        let Some(mut outline) = skim::outline(text, &tags) else { return Self::of(text) };
+        outline.hide_comment_tags(text);
+        #[cfg(any(test, fuzzing))]
+        skim::check::against_the_parser(text, &outline);
         outline
     }
 

@@ -41,7 +41,9 @@ pub(crate) struct Argument<'a> {
 
 /// Where tags may start. `\{%` is text.
 pub(crate) fn starts(text: &str) -> impl Iterator<Item = usize> {
-    memchr::memmem::find_iter(text.as_bytes(), "{%")
+    // `%` is the rarer of the two.
+    memchr::memchr_iter(b'%', text.as_bytes())
+        .filter_map(|at| text[..at].strip_suffix('{').map(str::len))
         .filter(|&at| text[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0)
 }
 
@@ -110,6 +112,9 @@ pub(crate) fn escape(value: &str, quote: char) -> String {
 }
 
 fn unescape(inside: &str) -> String {
+    if !inside.contains('\\') {
+        return inside.to_owned();
+    }
     let mut value = String::with_capacity(inside.len());
     let mut chars = inside.chars();
     while let Some(c) = chars.next() {

@@ -4,7 +4,11 @@ use crate::sort;
 
 /// `text` on one line, with single spaces.
 pub(crate) fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+    }
+    line
 }
 
 /// `text`, with `…` for all that follows its first `bytes`.

@@ -73,8 +73,9 @@ fn attributes(
             format!("write it as {{% {kind} {}=\"…\" status=\"…\" %}}", kind.id_attribute()),
         )
     };
-    let (mut found, mut seen) = (Vec::new(), HashSet::new());
-    for argument in open.arguments(text).map_err(malformed)? {
+    let arguments = open.arguments(text).map_err(malformed)?;
+    let mut found: Vec<Attribute> = Vec::with_capacity(arguments.len().min(limits::ATTRIBUTES));
+    for argument in arguments {
         if found.len() > limits::ATTRIBUTES {
             break;
         }
@@ -87,7 +88,7 @@ fn attributes(
                 return Err(malformed(Fault { at: argument.span.start, cause }));
             }
         };
-        if !seen.insert(name) {
+        if found.iter().any(|earlier| earlier.name == name) {
             problems.push(ProblemKind::RepeatedAttribute.at(
                 argument.span.clone(),
                 format!("`{name}` is given more than once"),

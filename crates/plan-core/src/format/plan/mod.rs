@@ -104,14 +104,16 @@ pub(crate) fn own_prose(text: &str, start: usize, whole: &Outline) -> (Outline, 
 /// The first heading and the title in it, if that heading makes the file a plan.
 fn title(text: &str, outline: &Outline) -> Option<(Span, String)> {
     let heading = outline.headings.first().filter(|h| h.level == 1 && !h.nested)?;
+    // A spec may well be titled "Plan: …".
+    let above = outline.tags(&text[..heading.span.start]);
+    if above.iter().any(|tag| markdoc::entity_type(tag).is_some()) {
+        return None;
+    }
     let words = heading_text(&text[heading.span.clone()]);
     let (_, title) = words
         .split_at_checked(PREFIX.len())
         .filter(|(lead, _)| lead.eq_ignore_ascii_case(PREFIX))?;
-    // A spec may well be titled "Plan: …".
-    let above = outline.tags(&text[..heading.span.start]);
-    let in_tag = above.iter().any(|tag| markdoc::entity_type(tag).is_some());
-    (!in_tag).then(|| (heading.span.clone(), title.trim().to_owned()))
+    Some((heading.span.clone(), title.trim().to_owned()))
 }
 
 /// The items of the sections of one kind that no other item holds.

@@ -1,0 +1,171 @@
+//! Outlines everyday Markdown line by line, many times as fast as a full parser.
+//!
+//! It knows paragraphs, headings, rules, closed fences, lists and quotes. At anything else, and
+//! wherever it is not sure, it gives up and pulldown-cmark reads the file. Tests and the fuzzer hold
+//! the two to the same answer.
+
+#[cfg(any(test, fuzzing))]
+pub(super) mod check;
+mod code;
+mod line;
+
+use self::line::{Line, Start};
+use super::outline::{Fence, Heading, Item, Outline};
+use crate::limits;
+use crate::text::{Span, lines};
+
+/// Deeper than people write, and far from the limit, which only the full parser enforces.
+const DEEPEST: usize = 12;
+
+/// `None` if it takes the full parser. `tags` are the places where tags may start.
+pub(super) fn outline(text: &str, tags: &[usize]) -> Option<Outline> {
+    let bytes = text.as_bytes();
+    let is_odd_space = |at: usize| !bytes[at..].starts_with(b"\r\n");
+    // A shorter text cannot have too many parts.
+    if text.len() > limits::PARTS || memchr::memchr3_iter(b'\r', 0xB, 0xC, bytes).any(is_odd_space)
+    {
+        return None;
+    }
+    let mut skim = Skim {
+        text,
+        tags,
+        comments: memchr::memmem::find(bytes, b"<!--").is_some(),
+        open: Vec::new(),
+        paragraph: None,
+        outline: Outline::default(),
+    };
+    let mut at = 0;
+    while at < text.len() {
+        at = skim.line(Line::at(text, at))?;
+    }
+    skim.end_paragraph()?;
+    Some(skim.outline)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Container {
+    Quote,
+    /// With the indentation of its content.
+    Item(usize),
+}
+
+struct Skim<'a> {
+    text: &'a str,
+    /// Those that are not yet behind us.
+    tags: &'a [usize],
+    comments: bool,
+    open: Vec<Container>,
+    /// The open one, and whether it leads the last item.
+    paragraph: Option<(Span, bool)>,
+    outline: Outline,
+}
+
+impl Skim<'_> {
+    /// Reads a line and any later ones that belong to it, and says where the next starts.
+    fn line(&mut self, mut line: Line) -> Option<usize> {
+        let mut depth = self.enter(&mut line)?;
+        let mut leads = false;
+        loop {
+            let continues = self.paragraph.is_some();
+            let start = line.start(continues, continues && depth == self.open.len())?;
+            if let (Start::Text, Some((paragraph, _))) = (&start, &mut self.paragraph) {
+                paragraph.end = line.end;
+                return Some(line.next);
+            }
+            self.end_paragraph()?;
+            self.open.truncate(depth);
+            let rest = line.at..line.end;
+            let container = match start {
+                Start::Quote => Container::Quote,
+                Start::Item { marker, indent } => {
+                    let quoted = self.open.contains(&Container::Quote);
+                    let (span, lead) = (marker..line.at, line.at..line.at);
+                    self.outline.items.push(Item { span, lead, quoted });
+                    Container::Item(indent)
+                }
+                Start::Text => {
+                    self.paragraph = Some((rest, leads));
+                    return Some(line.next);
+                }
+                Start::Heading(level) => {
+                    self.inline(rest.clone())?;
+                    let (span, nested) = (lines::trim(self.text, rest), depth > 0);
+                    self.outline.headings.push(Heading { level, span, nested });
+                    return Some(line.next);
+                }
+                Start::Fence(length) => return self.fence(line, length),
+                Start::Tag(end) => return Some(Line::at(self.text, end).next),
+                Start::Nothing => return Some(line.next),
+            };
+            leads = container != Container::Quote;
+            self.open.push(container);
+            depth += 1;
+            (depth <= DEEPEST).then_some(())?;
+        }
+    }
+
+    /// Steps over the margins of the open containers, and counts those that the line is in.
+    fn enter(&self, line: &mut Line) -> Option<usize> {
+        for (depth, container) in self.open.iter().enumerate() {
+            let inside = match *container {
+                Container::Quote => line.enter_quote()?,
+                Container::Item(indent) => line.enter_item(indent)?,
+            };
+            if !inside {
+                return Some(depth);
+            }
+        }
+        Some(self.open.len())
+    }
+
+    fn fence(&mut self, first: Line, length: usize) -> Option<usize> {
+        let marker = first.at..first.at + length;
+        let mut line = first;
+        loop {
+            (line.next < self.text.len()).then_some(())?;
+            line = Line::at(self.text, line.next);
+            // A tag of several lines would hide the margins of the later ones.
+            if !self.open.is_empty()
+                && (line.opens_long_tag() || self.enter(&mut line)? < self.open.len())
+            {
+                return None;
+            }
+            if line.closes(&self.text[marker.clone()])? {
+                let span = marker.start..line.end;
+                self.outline.inert.push(span.clone());
+                self.outline.fences.push(Fence { span, marker, closed: true });
+                return Some(line.next);
+            }
+        }
+    }
+
+    fn end_paragraph(&mut self) -> Option<()> {
+        let Some((span, leads)) = self.paragraph.take() else { return Some(()) };
+        if may_define_link(&self.text[span.clone()]) {
+            return None;
+        }
+        if leads {
+            let item = self.outline.items.last_mut()?;
+            (item.span.end, item.lead.end) = (span.end, span.end);
+        }
+        self.inline(span)
+    }
+
+    /// Finds the inline code of a paragraph or heading, if anything in it depends on that.
+    fn inline(&mut self, span: Span) -> Option<()> {
+        while self.tags.first().is_some_and(|&at| at < span.start) {
+            self.tags = &self.tags[1..];
+        }
+        let has_tag = self.tags.first().is_some_and(|&at| at < span.end);
+        if has_tag || self.comments && self.text[span.clone()].contains("<!--") {
+            code::find(self.text, span, &mut self.outline.inert)?;
+        }
+        Some(())
+    }
+}
+
+/// A definition is a block of its own, and changes what brackets mean in all the text.
+fn may_define_link(paragraph: &str) -> bool {
+    let label = paragraph.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    label.is_some_and(|(label, rest)| rest.starts_with(':') || label.ends_with('\\'))
+}
