@@ -355,13 +355,13 @@ fn ready_item(entity: &Entity) -> ReadyItem {
 
 /// The last line of the resolution that starts with `label`, such as `Completed:`.
 fn resolution_field<'a>(entity: &'a Entity, label: &str) -> Option<&'a str> {
-    let lines =
-        entity.sections_of(Known::Resolution).flat_map(|s| lines::split(entity.text(s.content())));
-    lines
-        .filter_map(|line| line.strip_prefix(label))
-        .last()
-        .map(str::trim)
-        .filter(|value| !value.is_empty())
+    let last_in = |text: &'a str| {
+        let found = memchr::memmem::find_iter(text.as_bytes(), label);
+        let at = found.filter(|&at| text[..at].ends_with(lines::BREAK)).last()?;
+        Some(text[at + label.len()..lines::end(text, at)].trim())
+    };
+    let mut sections = entity.sections_of(Known::Resolution).rev();
+    sections.find_map(|s| last_in(entity.text(s.content()))).filter(|value| !value.is_empty())
 }
 
 fn done(graph: &Graph) -> Vec<DoneItem> {

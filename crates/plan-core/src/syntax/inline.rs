@@ -7,7 +7,8 @@ use crate::text::words::squeeze;
 
 /// The text of a heading such as ``## The `ref` tag``, without its markup.
 pub(crate) fn heading_text(heading: &str) -> String {
-    if !heading.contains(['`', '*', '_', '[', '<', '&', '\\', '~']) && !heading.ends_with('#') {
+    let is_markup = |byte| matches!(byte, b'`' | b'*' | b'_' | b'[' | b'<' | b'&' | b'\\' | b'~');
+    if !heading.bytes().any(is_markup) && !heading.ends_with('#') {
         return squeeze(heading.trim_start_matches('#'));
     }
     let mut plain = String::new();

@@ -142,8 +142,11 @@ fn skip(text: &str, at: usize, over: impl Fn(char) -> bool) -> usize {
 /// that a stray `{%` swallows nothing and a text full of them is still read in linear time.
 fn delimiter(text: &str, from: usize) -> Result<usize, Fault> {
     const UNCLOSED: &str = "it is not closed with `%}`";
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'=');
     let mut at = from;
-    while let Some(c) = text[at..].chars().next() {
+    loop {
+        at += text.as_bytes()[at..].iter().take_while(|byte| is_plain(byte)).count();
+        let Some(c) = text[at..].chars().next() else { return Err(Fault { at, cause: UNCLOSED }) };
         let rest = &text[at + c.len_utf8()..];
         let cause = match c {
             '%' if rest.starts_with('}') => return Ok(at),
@@ -165,18 +168,19 @@ fn delimiter(text: &str, from: usize) -> Result<usize, Fault> {
         };
         return Err(Fault { at, cause });
     }
-    Err(Fault { at, cause: UNCLOSED })
 }
 
 /// Just past the string whose opening quote is at `start`.
 fn string_end(text: &str, start: usize) -> Result<usize, Fault> {
     let bytes = text.as_bytes();
-    let mut escaped = false;
-    for (at, &byte) in bytes.iter().enumerate().skip(start + 1) {
-        match byte {
-            b'\n' | b'\r' => break,
-            _ if byte == bytes[start] && !escaped => return Ok(at + 1),
-            _ => escaped = byte == b'\\' && !escaped,
+    let (quote, mut at) = (bytes[start], start + 1);
+    let is_stop = |byte: &u8| *byte == quote || matches!(byte, b'\\' | b'\n' | b'\r');
+    while let Some(skipped) = bytes[at..].iter().position(is_stop) {
+        at += skipped + 1;
+        match bytes[at - 1] {
+            b'\\' if !matches!(bytes.get(at), None | Some(b'\n' | b'\r')) => at += 1,
+            byte if byte == quote => return Ok(at),
+            _ => break,
         }
     }
     Err(Fault { at: start, cause: "a quote is not closed on its line" })

@@ -17,16 +17,21 @@ pub(crate) fn end(text: &str, at: usize) -> usize {
 
 /// Where the line after the one that holds `at` starts.
 pub(crate) fn next(text: &str, at: usize) -> usize {
-    let end = end(text, at);
+    past_ending(text, end(text, at))
+}
+
+fn past_ending(text: &str, end: usize) -> usize {
     text.len().min(end + if text[end..].starts_with("\r\n") { 2 } else { 1 })
 }
 
 /// The lines of `within`, without their endings.
 pub(crate) fn spans(text: &str, within: Span) -> impl Iterator<Item = Span> {
-    let text = &text[..within.end];
-    std::iter::successors(Some(within.start), |&at| Some(next(text, at)))
-        .take_while(|&at| at < text.len())
-        .map(|at| at..end(text, at))
+    let (text, mut at) = (&text[..within.end], within.start);
+    std::iter::from_fn(move || {
+        let line = (at < text.len()).then(|| at..end(text, at))?;
+        at = past_ending(text, line.end);
+        Some(line)
+    })
 }
 
 /// The lines of `text`, without their endings.

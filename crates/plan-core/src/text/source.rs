@@ -2,7 +2,11 @@
 
 use std::sync::OnceLock;
 
-use super::lines;
+use super::{Span, lines};
+
+/// The bytes between two landmarks.
+const STRIDE: usize = 1024;
+const START: (usize, Position) = (0, Position { line: 1, column: 1 });
 
 /// The revision of a file with these bytes, as `show` reports it and an edit expects it.
 ///
@@ -87,11 +91,21 @@ impl Source {
         self.undecodable.clone().unwrap_or_else(|| self.encoding.encode(&self.text))
     }
 
+    /// A line ending, and the end of the text, count as the end of their line.
     pub(crate) fn position(&self, at: usize) -> Position {
-        let landmarks = self.landmarks.get_or_init(|| self.find_landmarks());
-        let (from, known) = landmarks[landmarks.partition_point(|(start, _)| *start <= at) - 1];
-        let before = self.text.get(from..at).unwrap_or_default().trim_end_matches(lines::BREAK);
-        Position { column: known.column + before.chars().count(), ..known }
+        let text = &self.text;
+        let mut at = text.floor_char_boundary(at);
+        if at == text.len() && text.ends_with(lines::BREAK) {
+            at -= 1;
+        }
+        if text[..at].ends_with('\r') && text[at..].starts_with('\n') {
+            at -= 1;
+        }
+        let (from, known) = match at / STRIDE {
+            0 => START,
+            stride => self.landmarks.get_or_init(|| self.find_landmarks())[stride],
+        };
+        self.walk(known, from..at)
     }
 
     /// `path:line:column`, for messages.
@@ -101,22 +115,24 @@ impl Source {
     }
 
     fn find_landmarks(&self) -> Vec<(usize, Position)> {
-        const STRIDE: usize = 1024;
-        let mut found = Vec::new();
-        for (span, line) in lines::spans(&self.text, 0..self.text.len()).zip(1..) {
-            let (mut at, mut column) = (span.start, 1);
-            found.push((at, Position { line, column }));
-            while at + STRIDE < span.end {
-                let next = self.text.floor_char_boundary(at + STRIDE);
-                column += self.text[at..next].chars().count();
-                at = next;
-                found.push((at, Position { line, column }));
-            }
-        }
-        if found.is_empty() {
-            found.push((0, Position { line: 1, column: 1 }));
+        let mut found = vec![START];
+        for stride in 1..=self.text.len() / STRIDE {
+            let ((from, known), at) =
+                (found[stride - 1], self.text.floor_char_boundary(stride * STRIDE));
+            found.push((at, self.walk(known, from..at)));
         }
         found
+    }
+
+    /// The position of the end of `over`, whose start is `known`.
+    fn walk(&self, known: Position, over: Span) -> Position {
+        let part = &self.text[over.clone()];
+        let is_lone = |&at: &usize| !self.text[over.start + at..].starts_with("\r\n");
+        let breaks = memchr::memchr_iter(b'\n', part.as_bytes()).count()
+            + memchr::memchr_iter(b'\r', part.as_bytes()).filter(is_lone).count();
+        let last = lines::start(part, part.len());
+        let column = if last == 0 { known.column } else { 1 };
+        Position { line: known.line + breaks, column: column + part[last..].chars().count() }
     }
 }
 
@@ -194,6 +210,11 @@ mod tests {
     fn columns_count_characters_after_any_line_ending() {
         let text = format!("a\r\nb\rc\n{}x", "é".repeat(3000));
         assert_eq!(source(text.clone()).place(text.len() - 1), "a.md:4:3001");
+        let split_ending = source(format!("{}\r\nb", "a".repeat(STRIDE - 1)));
+        assert_eq!(
+            [STRIDE, STRIDE + 1].map(|at| split_ending.place(at)),
+            ["a.md:1:1024", "a.md:2:1"]
+        );
         assert_eq!(source("").place(0), "a.md:1:1");
         assert_eq!([3, 4].map(|at| source("ab\r\n").place(at)), ["a.md:1:3", "a.md:1:3"]);
     }

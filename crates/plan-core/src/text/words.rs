@@ -4,6 +4,11 @@ use crate::sort;
 
 /// `text` on one line, with single spaces.
 pub(crate) fn squeeze(text: &str) -> String {
+    let text = text.trim();
+    // Most text is like that already.
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("  ") {
+        return text.to_owned();
+    }
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         line.extend([if line.is_empty() { "" } else { " " }, word]);
