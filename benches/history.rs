@@ -53,7 +53,7 @@ fn main() {
 
     let mut everything = HistoryInput::default();
     everything.all = true;
-    everything.limit = Some(usize::MAX);
+    everything.page.limit = Some(usize::MAX);
     let history = || Project::open(root).unwrap().history(&everything).unwrap();
     assert_eq!(history().events.len(), COMMITS);
 

@@ -1,6 +1,7 @@
 //! `plan history`, on real commits.
 
 use plan_tests::{Sandbox, column, work};
+use serde_json::json;
 
 const OLD: &str = "old/work/WORK-001-a.md";
 
@@ -62,12 +63,9 @@ fn an_entity_is_followed_through_a_move_and_a_new_id() {
     let finish = &project.json(&["history", "WORK-007"])["events"][1];
     assert_eq!(
         finish["attributeChanges"],
-        serde_json::json!([{ "field": "status", "from": "ready", "to": "done" }])
+        json!([{ "field": "status", "from": "ready", "to": "done" }])
     );
-    assert_eq!(
-        finish["criteriaChanges"],
-        serde_json::json!([{ "text": "a", "action": "checked" }])
-    );
+    assert_eq!(finish["criteriaChanges"], json!([{ "text": "a", "action": "checked" }]));
     assert_eq!(project.git(&["status", "--porcelain"]), "");
 }
 
@@ -121,4 +119,64 @@ fn two_items_that_shared_an_id_keep_their_own_pasts() {
     project.commit("part them");
     assert_eq!(history("WORK-001"), ["WORK-001 created first"]);
     assert_eq!(history("WORK-002"), ["WORK-002 attributes part them", "WORK-002 created second"]);
+}
+
+/// From `ready`, main makes an item `blocked` and a branch gives it the status `theirs`. Each ticks
+/// a criterion too. The merge commit then has `settled`, and both ticks.
+fn merged(theirs: &str, settled: &str) -> Sandbox {
+    let item = |status: &str, [a, b]: [char; 2]| {
+        work("WORK-001", &format!("status=\"{status}\""), &format!("- [{a}] a\n- [{b}] b"))
+    };
+    let project = Sandbox::new(&[("app/plan/a.md", item("ready", [' ', ' ']))]);
+    project.git(&["init", "-b", "main"]);
+    project.commit("start");
+    project.git(&["switch", "-c", "side"]);
+    project.write("app/plan/a.md", item(theirs, [' ', 'x']));
+    project.write("app/plan/b.md", work("WORK-002", "", ""));
+    project.commit("theirs");
+    project.git(&["switch", "main"]);
+    project.write("app/plan/a.md", item("blocked", ['x', ' ']));
+    project.commit("ours");
+    project.program("git").args(["merge", "side"]).output().unwrap();
+    project.write("app/plan/a.md", item(settled, ['x', 'x']));
+    project.commit("merge");
+    project
+}
+
+#[test]
+fn a_merge_shows_what_it_settled_and_not_what_it_brought_in() {
+    for (theirs, settled, lost) in [
+        ("review", "done", Some("blocked")),
+        ("review", "review", Some("blocked")),
+        ("review", "blocked", Some("review")),
+        ("ready", "done", Some("blocked")),
+        ("ready", "blocked", None),
+    ] {
+        let history = merged(theirs, settled).json(&["history", "--all", "--dir", "app/plan"]);
+        let events = history["events"].as_array().unwrap().iter();
+        let own: Vec<_> = events
+            .filter(|event| event["message"] == "merge")
+            .map(|event| json!([event["attributeChanges"], event["criteriaChanges"]]))
+            .collect();
+        let expected = |lost| json!([[{ "field": "status", "from": lost, "to": settled }], null]);
+        assert_eq!(own, Vec::from_iter(lost.map(expected)), "{theirs} settled as {settled}");
+    }
+}
+
+#[test]
+fn a_merge_of_a_new_id_with_an_edit_deletes_nothing() {
+    let project =
+        Sandbox::new(&[("plan/WORK-001-a.md", work("WORK-001", "", &"Prose.\n\n".repeat(20)))]);
+    project.git(&["init", "-b", "main"]);
+    project.commit("start");
+    project.git(&["switch", "-c", "side"]);
+    project.json(&["renumber", "WORK-001"]);
+    project.commit("renumber");
+    project.git(&["switch", "main"]);
+    project.json(&["update", "WORK-001", "--note", "Seen."]);
+    project.commit("note");
+    project.git(&["merge", "side", "--message", "merge"]);
+    let events = events(&project, &["--all"]);
+    assert!(events.contains(&"WORK-002 content note".to_owned()), "{events:?}");
+    assert!(!events.iter().any(|event| event.contains("deleted")), "{events:?}");
 }

@@ -1,8 +1,9 @@
 //! The git working tree around a project, and running git there.
 
 use std::ffi::OsStr;
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use plan_core::{Error, ErrorCode, Result};
 
@@ -34,6 +35,11 @@ impl Git {
         if folder.is_empty() { "." } else { folder }
     }
 
+    /// A path from the top of the working tree as one from the project root, if it lies there.
+    pub(crate) fn in_project<'a>(&self, path: &'a str) -> Option<&'a str> {
+        Path::new(path).strip_prefix(self.root.strip_prefix(&self.top).ok()?).ok()?.to_str()
+    }
+
     /// Whether a mode is that of a file, and not of a link or a submodule.
     pub(crate) fn is_file(mode: &str) -> bool {
         mode.starts_with("100")
@@ -60,7 +66,27 @@ impl Git {
         &self,
         args: impl IntoIterator<Item = S>,
     ) -> Result<Vec<u8>> {
-        let output = self.command().args(args).output().or_cannot("run git in", &self.root)?;
+        self.printed(self.command().args(args).output())
+    }
+
+    /// The same, with `input` on its stdin.
+    pub(crate) fn run_with<S: AsRef<OsStr>>(
+        &self,
+        args: impl IntoIterator<Item = S>,
+        input: &str,
+    ) -> Result<Vec<u8>> {
+        // From a pipe, git could wait for us to read while we wait for it to.
+        let run = || {
+            let mut file = tempfile::tempfile()?;
+            file.write_all(input.as_bytes())?;
+            file.rewind()?;
+            self.command().args(args).stdin(file).output()
+        };
+        self.printed(run())
+    }
+
+    fn printed(&self, output: io::Result<Output>) -> Result<Vec<u8>> {
+        let output = output.or_cannot("run git in", &self.root)?;
         if !output.status.success() {
             let complaint = String::from_utf8_lossy(&output.stderr);
             return Err(Error::new(ErrorCode::Io, format!("git failed: {}", complaint.trim())));

@@ -8,9 +8,9 @@ use plan_core::internal::Config;
 use crate::git::Git;
 
 /// No setting of the user's may change what this prints. Moves are found by id, not by git.
-const LOG: &str = "log --ignore-missing HEAD --date-order --no-merges --root --raw -z --no-abbrev --no-renames \
+const LOG: &str = "log --ignore-missing HEAD --date-order --root --raw -z --no-abbrev --no-renames \
     --no-follow --relative --no-show-signature --no-color --encoding=UTF-8 \
-    --format=%x01%H%x00%at%x00%aI%x00%aN%x00%aE%x00%s --";
+    --format=%x01%H%x00%P%x00%at%x00%aI%x00%aN%x00%aE%x00%s --";
 
 /// How many moves of the whole plan folder are followed.
 const MOVES: usize = 8;
@@ -18,12 +18,14 @@ const MOVES: usize = 8;
 #[derive(Debug)]
 pub(super) struct Commit {
     pub hash: String,
+    pub parents: Vec<String>,
     /// In seconds since 1970.
     pub time: i64,
     pub date: String,
     pub author: String,
     pub email: String,
     pub subject: String,
+    /// Empty for a merge, as is `after`.
     pub before: Vec<File>,
     pub after: Vec<File>,
 }
@@ -63,10 +65,12 @@ fn log(git: &Git, folders: &BTreeSet<String>) -> Result<Vec<Commit>> {
     while let Some(field) = fields.next().map(str::trim_start) {
         let mut next = || fields.next().unwrap_or_default().to_owned();
         if let Some(hash) = field.strip_prefix('\u{1}') {
+            let parents = next().split_whitespace().map(str::to_owned).collect();
             let time = next().parse().unwrap_or_default();
             let (date, author, email, subject) = (next(), next(), next(), next());
             commits.push(Commit {
                 hash: hash.to_owned(),
+                parents,
                 time,
                 date,
                 author,
@@ -89,7 +93,7 @@ fn log(git: &Git, folders: &BTreeSet<String>) -> Result<Vec<Commit>> {
     Ok(commits)
 }
 
-fn is_markdown(path: &str) -> bool {
+pub(super) fn is_markdown(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 

@@ -1,6 +1,7 @@
 //! `history`: what each commit did to each entity.
 
 mod log;
+mod merges;
 pub(crate) mod pull_requests;
 mod since;
 
@@ -159,10 +160,13 @@ fn changes<'a>(
     commits: &'a [Commit],
 ) -> Result<Vec<(&'a Commit, EntityChange)>> {
     let snapshots = snapshots(git, config, commits)?;
+    let merges = merges::changes(git, config, commits)?;
     let compare = |commit: &'a Commit| {
         let [before, after] = [&commit.before, &commit.after]
             .map(|files| files.iter().filter_map(|file| snapshots.get(file)).collect::<Vec<_>>());
-        Snapshot::compare(config, &before, &after).into_iter().map(move |change| (commit, change))
+        let merged = merges.get(&*commit.hash).cloned();
+        let changes = merged.unwrap_or_else(|| Snapshot::compare(config, &before, &after));
+        changes.into_iter().map(move |change| (commit, change))
     };
     let mut changes: Vec<_> = commits.par_iter().flat_map_iter(compare).collect();
 

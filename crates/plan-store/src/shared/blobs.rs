@@ -23,7 +23,13 @@ impl<'a> Blobs<'a> {
 
     /// The file at `path`, from the project root, as `commit` has it.
     pub(crate) fn at(&mut self, commit: &str, path: &str) -> Result<Option<Document>> {
-        self.named(&format!("{commit}:./{path}"), path)
+        let bytes = self.bytes_at(commit, path)?;
+        Ok(bytes.map(|bytes| Document::parse(path, bytes, self.config)))
+    }
+
+    /// The same, not parsed.
+    pub(crate) fn bytes_at(&mut self, commit: &str, path: &str) -> Result<Option<Vec<u8>>> {
+        self.ask(&format!("{commit}:./{path}")).or_cannot("read the history of", &self.git.top)
     }
 
     /// The blob with this name, read as if it were at `path`.
