@@ -6,6 +6,7 @@
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
+use plan_core::ops::Stage;
 
 pub(crate) const HEADING: Style = Style::new().bold();
 pub(crate) const ID: Style = AnsiColor::Cyan.on_default();
@@ -33,13 +34,11 @@ pub(crate) fn trust(styled: &str) -> String {
 
 /// A status or a priority, in the colour of what it means.
 pub(crate) fn state(word: &str) -> String {
-    let style = match word {
-        "done" | "fixed" | "accepted" | "implemented" | "shipped" | "complete" | "completed" => {
-            GOOD
-        }
-        "in-progress" | "review" | "active" | "high" | "partial" => WARNING,
-        "blocked" | "critical" | "missing" => ERROR,
-        "ready" | "confirmed" | "medium" => Style::new(),
+    let style = match (Stage::of(word), word) {
+        (Stage::Achieved, _) => GOOD,
+        (Stage::Active, _) | (_, "high") => WARNING,
+        (Stage::Blocked, _) | (_, "critical" | "missing") => ERROR,
+        (Stage::Ready, _) | (_, "medium") => Style::new(),
         _ => DIM,
     };
     paint(style, word)

@@ -50,3 +50,6 @@ pub(crate) fn check(count: usize, what: &str, limit: usize) -> Result<()> {
 
 /// The size of one block, such as a table, that `render` formats. A larger one is shown as plain text.
 pub(crate) const RENDERED_BLOCK_BYTES: usize = 16 << 10;
+
+/// How many table cells of one entity `render` formats. Tables past them are shown as plain text.
+pub(crate) const RENDERED_CELLS: usize = 20_000;

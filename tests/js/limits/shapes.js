@@ -48,7 +48,7 @@ export const shapes = {
   "unmatched backticks": (scale) => ({ "plan/W.md": work("W", times(1400 * Math.sqrt(scale), (n) => `a${"`".repeat(n)}`)) }),
   "link definitions": (scale) => ({ "plan/W.md": work("W", times(50_000 * scale, (n) => `[${n}]: a\n`) + "\n" + "[1] ".repeat(50_000 * scale)) }),
   "markup in a heading": repeat("*[`a<", { start: "## " }),
-  "tables just small enough to render": repeat(`|a|b|\n|-|-|\n${"|a|b|\n".repeat(2600)}\n`, { count: 8 }),
+  "tables just small enough to render": repeat(`|a|b|\n|-|-|\n${"|a|b|\n".repeat(2600)}\n`, { count: 60 }),
   "emphasis just small enough to render": repeat(`${"*a_ ".repeat(4000)}\n\n`, { count: 8 }),
   "one long word": repeat("é"),
   fences: repeat("```\na\n```\n", { count: 90_000 }),

@@ -71,7 +71,7 @@ impl Stage {
     /// The stage of a status.
     pub fn of(status: &str) -> Self {
         match status {
-            "ready" | "confirmed" => Self::Ready,
+            "ready" | "confirmed" | "todo" => Self::Ready,
             "in-progress" | "review" | "active" | "partial" => Self::Active,
             "blocked" => Self::Blocked,
             _ if ACHIEVED.contains(&status) => Self::Achieved,

@@ -9,7 +9,7 @@ use crate::graph::{EdgeKind, Node};
 use crate::model::{Entity, Known, Section};
 use crate::syntax::Outline;
 use crate::text::{Span, lines};
-use crate::{EntityType, Workspace, sort};
+use crate::{EntityType, Workspace, limits, sort};
 
 /// An `<article>` being written.
 pub(super) struct Article<'a> {
@@ -28,6 +28,8 @@ pub(super) struct Article<'a> {
     pub ids: HashMap<String, usize>,
     /// The id and the escaped text of each section's heading.
     pub contents: Vec<(String, String)>,
+    /// How many more table cells may be formatted.
+    cells_left: usize,
 }
 
 impl<'a> Article<'a> {
@@ -55,6 +57,7 @@ impl<'a> Article<'a> {
             top_level: 2,
             ids: HashMap::new(),
             contents: Vec::new(),
+            cells_left: limits::RENDERED_CELLS,
         };
         article.header();
         article.body();
@@ -125,7 +128,8 @@ impl<'a> Article<'a> {
 
     fn markdown(&mut self, source: &str) {
         if !source.trim().is_empty() {
-            self.finish(&markdown::to_html(source));
+            let html = markdown::to_html(source, &mut self.cells_left);
+            self.finish(&html);
         }
     }
 

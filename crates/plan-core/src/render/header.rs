@@ -6,15 +6,16 @@ use super::Article;
 use super::html::escape;
 use crate::EntityType;
 use crate::model::{Attribute, Entity, vocabulary};
+use crate::ops::Stage;
 
 /// An entity's status. `lead` is said before it by a screen reader, and not shown.
 pub(super) fn badge(entity: &Entity, lead: &str) -> String {
-    let tone = match entity.status() {
-        _ if entity.is_achieved() => " pg-good",
-        "in-progress" | "review" | "active" | "partial" => " pg-busy",
-        "ready" | "confirmed" | "todo" => " pg-info",
-        "blocked" => " pg-bad",
-        _ => "",
+    let tone = match Stage::of(entity.status()) {
+        Stage::Achieved => " pg-good",
+        Stage::Active => " pg-busy",
+        Stage::Ready => " pg-info",
+        Stage::Blocked => " pg-bad",
+        Stage::Upcoming | Stage::Retired => "",
     };
     let lead = if lead.is_empty() {
         String::new()

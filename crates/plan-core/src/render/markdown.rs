@@ -5,15 +5,43 @@ use markdown::{CompileOptions, Constructs, LineEnding, Options, ParseOptions};
 use pulldown_cmark::{Event, Parser, Tag};
 
 use crate::limits::RENDERED_BLOCK_BYTES as LIMIT;
+use crate::text::lines;
+
+/// Where a long text can be cut between blocks, its pieces are this small. A list is cut only at the limit.
+const PIECE_BYTES: usize = 2 << 10;
 
 /// HTML in which `<`, `>` and `"` are only ever parts of the renderer's own tags.
-pub(super) fn to_html(text: &str) -> String {
+///
+/// Tables cost the most by far, so each uses up its cells from `cells_left`.
+pub(super) fn to_html(text: &str, cells_left: &mut usize) -> String {
     let options = options();
     let render = |piece: &str| {
-        let html = (piece.len() <= LIMIT).then(|| markdown::to_html_with_options(piece, &options));
-        html.and_then(Result::ok).unwrap_or_else(|| preformatted(piece)) + "\n"
+        let left = cells_left.checked_sub(cells(piece)).filter(|_| piece.len() <= LIMIT);
+        *cells_left = left.unwrap_or(*cells_left);
+        let html = left.and_then(|_| markdown::to_html_with_options(piece, &options).ok());
+        html.unwrap_or_else(|| preformatted(piece)) + "\n"
     };
     pieces(text).into_iter().map(render).collect()
+}
+
+/// How many cells the tables in `text` have, or somewhat more. A short row is filled up.
+fn cells(text: &str) -> usize {
+    const MARGIN: [char; 4] = ['|', ' ', '\t', '>'];
+    let (mut columns, mut cells) = (0, 0);
+    for line in lines::split(text) {
+        let is_rule = line.contains('-')
+            && line.contains(['|', ':'])
+            && line.chars().all(|c| c == '-' || c == ':' || MARGIN.contains(&c));
+        if is_rule {
+            columns = line.trim_matches(MARGIN).split('|').count().max(columns);
+        } else if line.trim_matches([' ', '\t']).is_empty() {
+            columns = 0;
+        }
+        if columns > 0 {
+            cells += line.matches('|').skip(1).count().max(columns);
+        }
+    }
+    cells
 }
 
 /// Markdown as Markdoc reads it. Boxes stay off: which of them are criteria is ours to say.
@@ -53,7 +81,8 @@ fn pieces(text: &str) -> Vec<&str> {
         match event {
             Event::Start(tag) => {
                 if depth == 0 || depth == 1 && tag == Tag::Item {
-                    cuts.push(crate::text::lines::start(text, range.start));
+                    let size = if depth == 0 { PIECE_BYTES } else { LIMIT };
+                    cuts.push((lines::start(text, range.start), size));
                 }
                 depth += 1;
             }
@@ -61,14 +90,30 @@ fn pieces(text: &str) -> Vec<&str> {
             _ => {}
         }
     }
-    let (mut pieces, mut start, mut end) = (Vec::new(), 0, 0);
-    for cut in cuts.into_iter().chain([text.len()]) {
-        if cut - start > LIMIT && end > start {
+    let (mut pieces, mut start, mut end, mut size) = (Vec::new(), 0, 0, LIMIT);
+    for (cut, next_size) in cuts.into_iter().chain([(text.len(), LIMIT)]) {
+        if cut - start > size && end > start {
             pieces.push(&text[start..end]);
             start = end;
         }
-        end = cut.max(end);
+        if cut > end {
+            (end, size) = (cut, next_size);
+        }
     }
     pieces.push(&text[start..]);
     pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_are_plain_text_once_the_cells_are_used_up() {
+        let (table, mut left) = ("| a | b |\n|---|:-:|\n| c | d |\nshort\n\nA | in prose\n", 13);
+        let mut is_formatted = |text| !to_html(text, &mut left).contains("<pre>");
+        let texts = [table, table, table, "*Prose* still is."];
+        assert_eq!(texts.map(&mut is_formatted), [true, true, false, true]);
+        assert_eq!(left, 1);
+    }
 }
