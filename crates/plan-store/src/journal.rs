@@ -14,6 +14,9 @@ use crate::layout::{self, Layout};
 
 const VERSION: u32 = 1;
 
+/// A reader that writers keep overtaking answers in the end, with each file whole.
+const MOST_LOOKS: usize = 5;
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Journal {
     version: u32,
@@ -94,6 +97,32 @@ impl Journal {
             }
         }
         Ok(())
+    }
+
+    /// The plan that `scan` reads, with any write of several files whole or not at all.
+    ///
+    /// Readers take no lock. If such a write began or ended meanwhile, this looks again.
+    pub(crate) fn look(
+        layout: &Layout,
+        mut scan: impl FnMut() -> Result<Workspace>,
+    ) -> Result<Workspace> {
+        // The folder's time alone would miss a journal that goes in the same tick of the clock as it came.
+        let activity = || {
+            let changed = fs::metadata(layout.state()).and_then(|state| state.modified()).ok();
+            (changed, Self::path(layout).exists())
+        };
+        let mut looks = 0;
+        loop {
+            let before = activity();
+            let mut plan = scan()?;
+            if let Some(journal) = Self::read(layout)? {
+                journal.overlay(layout, &mut plan)?;
+            }
+            looks += 1;
+            if activity() == before || looks == MOST_LOOKS {
+                return Ok(plan);
+            }
+        }
     }
 
     /// Shows `plan` as it will be once the write is finished, without writing anything.

@@ -13,9 +13,6 @@ use crate::journal::Journal;
 use crate::layout::{self, Layout};
 use crate::walk::{Entry, walk};
 
-/// A reader that writers keep overtaking answers in the end, with each file whole.
-const MOST_LOOKS: usize = 5;
-
 /// Whether a file that looks unchanged is believed to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Trust {
@@ -37,22 +34,7 @@ impl Scan {
             *self =
                 Self { plan: Workspace::new(layout.config.clone(), []), stamps: HashMap::new() };
         }
-        // Readers take no lock. If a write of several files began or ended meanwhile, look again.
-        let journal_activity =
-            || fs::metadata(layout.state()).and_then(|state| state.modified()).ok();
-        let mut looks = 0;
-        loop {
-            let before = journal_activity();
-            self.read(layout, trust)?;
-            let mut plan = self.plan.clone();
-            if let Some(journal) = Journal::read(layout)? {
-                journal.overlay(layout, &mut plan)?;
-            }
-            looks += 1;
-            if journal_activity() == before || looks == MOST_LOOKS {
-                return Ok(plan);
-            }
-        }
+        Journal::look(layout, || self.read(layout, trust).map(|()| self.plan.clone()))
     }
 
     fn read(&mut self, layout: &Layout, trust: Trust) -> Result<()> {

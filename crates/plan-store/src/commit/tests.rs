@@ -1,7 +1,7 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use plan_core::revision;
+use plan_core::{Workspace, revision};
 
 use super::*;
 use crate::scan::{Scan, Trust};
@@ -38,12 +38,19 @@ impl Fixture {
     }
 
     fn as_read(&self) -> String {
-        let plan = Scan::default().refresh(&self.layout, Trust::BytesOnly).unwrap();
-        plan.documents()
-            .map(|file| format!("{}={}", &file.path()[5..6], file.text()))
-            .collect::<Vec<_>>()
-            .join(" ")
+        summary(&Scan::default().refresh(&self.layout, Trust::BytesOnly).unwrap())
     }
+
+    /// What a scan finds, whatever a journal says.
+    fn on_disk(&self) -> Result<Workspace> {
+        let read = |path| Some((path, fs::read(self.layout.root.join(path)).ok()?));
+        Workspace::from_files(["plan/a.md", "plan/b.md", "plan/c.md"].into_iter().filter_map(read))
+    }
+}
+
+fn summary(plan: &Workspace) -> String {
+    let files = plan.documents().map(|file| format!("{}={}", &file.path()[5..6], file.text()));
+    files.collect::<Vec<_>>().join(" ")
 }
 
 fn die() -> io::Result<()> {
@@ -75,6 +82,35 @@ fn a_write_stopped_at_any_step_is_all_or_nothing() {
             assert_eq!(outcomes, [OLD, new]);
         }
     }
+}
+
+#[test]
+fn a_reader_looks_again_when_the_journal_goes_during_its_scan() {
+    let fixture = Fixture::new();
+    assert!(fixture.write(3, 7, die));
+    let state = File::open(fixture.layout.state()).unwrap();
+    let (time, mut scans) = (state.metadata().unwrap().modified().unwrap(), Vec::new());
+    let seen = Journal::look(&fixture.layout, || {
+        let plan = fixture.on_disk()?;
+        scans.push(summary(&plan));
+        Writer::begin(&fixture.layout)?;
+        // As if the clock had not moved on.
+        state.set_modified(time).unwrap();
+        Ok(plan)
+    });
+    assert_eq!(summary(&seen.unwrap()), NEW);
+    assert_eq!(scans, ["a=new b=old", NEW]);
+}
+
+#[test]
+fn a_reader_finds_the_staged_files_after_they_were_moved_into_place() {
+    let fixture = Fixture::new();
+    assert!(fixture.write(3, 6, die));
+    let (mut plan, journal) = (fixture.on_disk().unwrap(), Journal::read(&fixture.layout).unwrap());
+    Writer::begin(&fixture.layout).unwrap();
+    assert_eq!(summary(&plan), OLD);
+    journal.unwrap().overlay(&fixture.layout, &mut plan).unwrap();
+    assert_eq!(summary(&plan), NEW);
 }
 
 #[test]
