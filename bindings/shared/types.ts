@@ -34,7 +34,7 @@ export type ContextInput = {
   id: string;
   /** How many steps to follow from the entity. The default is 1. */
   depth?: number;
-  /** What to bring along. The default is `source` and `deps`. */
+  /** What to bring along. The default is `source` and `deps`, and for work or a bug also `plans`. */
   include?: Include[] | Include;
   /** Also give it all as one Markdown document, in `markdown`. */
   markdown?: boolean;
@@ -600,6 +600,8 @@ export type RenumberOutput = {
   undecided: Undecided[];
   /** The lines that have the old id as plain text or code. They are not changed. */
   mentions: Place[];
+  /** What was done, but may be a mistake. */
+  warnings: string[];
   /** Whether it was only shown. */
   dryRun: boolean;
 };
@@ -638,6 +640,8 @@ export type NextIdOutput = {
   nextId: string;
   /** The highest id in use, if any is. */
   highest: string | null;
+  /** Why the id may be in use after all, if it may. */
+  warnings?: string[];
 };
 
 /** Asks whether an objective calls for a research team, and who would be on it. */
@@ -1337,7 +1341,7 @@ export type InProgressItem = {
 };
 
 /** A way in which one entity bears on another. */
-export type Include = "source" | "deps" | "decisions" | "research" | "milestone";
+export type Include = "source" | "plans" | "deps" | "decisions" | "research" | "milestone";
 
 /** One thing that is wrong. */
 export type Issue = {

@@ -288,3 +288,23 @@ fn shared_state_that_cannot_be_written_or_read_stops_no_ordinary_edit() {
     main.json(&["update", ID, "--status", "done"]);
     assert_eq!(fs::read_to_string(ledger).unwrap(), "{\"version\": 2}");
 }
+
+#[test]
+fn an_edit_that_cannot_renew_its_claim_says_so() {
+    let project = project();
+    let main = Tree::init(&project);
+    let other = main.worktree("other");
+    claim(&main, "1h");
+    assert_eq!(main.json(&["update", ID, "--check", "One"])["warnings"], json!([]));
+
+    // Permissions would not stop root, but a folder in the lock's place stops everyone.
+    let state = fs::read_dir(project.root().join(".git/plangraph")).unwrap().next().unwrap();
+    let lock = state.unwrap().path().join("lock");
+    fs::remove_file(&lock).and_then(|()| fs::create_dir(&lock)).unwrap();
+    for edit in [&["update", ID, "--check", "Two"][..], &["bulk-update", ID, "--tags", "a"]] {
+        let warnings = main.json(edit)["warnings"].to_string();
+        assert!(warnings.contains("the claim on WORK-001 was not renewed"), "{warnings}");
+    }
+    assert!(main.read(PATH).contains("[x] Two"));
+    assert_eq!(other.json(&["update", "WORK-002", "--tags", "a"])["warnings"], json!([]));
+}

@@ -120,3 +120,20 @@ fn renumber_moves_a_plans_link_and_leaves_a_claimed_item_alone() {
     assert_eq!(main.json(&["show", "p"])["refs"], json!(["WORK-100"]));
     main.run(&["renumber", "WORK-512", "WORK-511"]).exits(3);
 }
+
+#[test]
+fn a_history_that_cannot_be_searched_is_a_warning() {
+    let project = project();
+    let main = Tree::init(&project);
+    assert_eq!(main.json(&["next-id", "work"]).get("warnings"), None);
+    main.write(".git/config", "[broken");
+    for args in
+        [&["next-id", "work"][..], &["create", "work", "--title", "A"], &["renumber", "WORK-511"]]
+    {
+        let warnings = main.json(args)["warnings"].to_string();
+        assert!(warnings.contains("the history was not searched"), "{args:?}: {warnings}");
+    }
+    let text = project.run(&["next-id", "work"]).exits(0);
+    assert_eq!(text.stdout, "WORK-515\n");
+    assert!(text.stderr.contains("git failed"), "{}", text.stderr);
+}

@@ -44,3 +44,19 @@ fn an_item_gets_the_pull_request_that_finished_it() {
         work("WORK-001", r#"status="done" pr="org/repo#7""#, "")
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_renamed_file_keeps_its_mode() {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", ""))]);
+    let place = |name: &str| project.root().join("plan").join(name);
+    let mode = |name| fs::metadata(place(name)).unwrap().permissions().mode() & 0o777;
+    fs::set_permissions(place("a.md"), fs::Permissions::from_mode(0o740)).unwrap();
+    project.json(&["migrate", "filenames", "--apply"]);
+    assert_eq!(mode("WORK-001-a.md"), 0o740);
+    project.json(&["renumber", "WORK-001"]);
+    assert_eq!(mode("WORK-002-a.md"), 0o740);
+}

@@ -27,6 +27,8 @@ pub struct Env {
     pub files: BTreeMap<String, HostFile>,
     /// The answer to [`Need::ChangedFiles`], as paths from the project root.
     pub changed_files: Option<Vec<String>>,
+    /// What the host could not look up or will not record. An output with `warnings` passes these on.
+    pub warnings: Vec<String>,
 }
 
 /// Something that an operation wants in the [`Env`] before it runs.

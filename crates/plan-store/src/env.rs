@@ -39,7 +39,10 @@ pub(crate) fn supply(
             }
             Need::ReservedIds => {
                 let reserved: &mut Reserved = searched.insert(shared.read()?);
-                reserved.search(shared);
+                // A repository that git refuses, as in a container, should not stop a `create`.
+                env.warnings.extend(reserved.search(shared).err().map(|error| {
+                    format!("the history was not searched, so an id may be used twice: {error}")
+                }));
                 env.reserved_ids = reserved.ids.clone();
             }
             Need::Past(id) => env.past = past::commits(shared, &id)?,

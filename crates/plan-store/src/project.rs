@@ -96,6 +96,7 @@ impl Project {
         let (shared, needs) = (Shared::of(&layout), edit.needs(&plan));
         let held = SharedEdit::begin(&shared)?;
         let searched = env::supply(&shared, &needs, &mut plan)?;
+        plan.env_mut().warnings.extend(held.warnings());
         let edited = edit.run(&plan)?;
         held.commit(&writer, &plan, &needs, searched, &edited.changes)?;
         Ok(edited)

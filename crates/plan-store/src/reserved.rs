@@ -1,13 +1,11 @@
 //! The ids that are never handed out again: all that any worktree, branch or commit has had.
 
 use std::collections::BTreeSet;
-use std::io::{Seek, Write};
 
 use plan_core::internal::Document;
-use plan_core::{Change, Error, ErrorCode, Result, Workspace};
+use plan_core::{Change, Result, Workspace};
 use serde::{Deserialize, Serialize};
 
-use crate::error::Describe;
 use crate::git::Git;
 use crate::layout::{self, Layout};
 use crate::shared::{Blobs, Repository, Shared, Stored};
@@ -38,10 +36,12 @@ impl Reserved {
     }
 
     /// Adds what was made by hand or in another clone: in other worktrees, and in any commit.
-    pub(crate) fn search(&mut self, shared: &Shared) {
-        let Some(repository) = &shared.repository else { return };
+    ///
+    /// If git fails, what was found without it stays.
+    pub(crate) fn search(&mut self, shared: &Shared) -> Result<()> {
+        let Some(repository) = &shared.repository else { return Ok(()) };
         let config = &shared.layout.config;
-        // A worktree that cannot be read, or a git that cannot be run, leaves the other sources.
+        // A worktree that cannot be read leaves the other sources.
         for root in repository.other_roots() {
             let files = Layout::read(&root, Some(config.dir())).and_then(|other| walk(&other));
             for (path, place) in files.unwrap_or_default() {
@@ -52,7 +52,7 @@ impl Reserved {
                 }
             }
         }
-        let _ = self.search_history(repository, shared.layout);
+        self.search_history(repository, shared.layout)
     }
 
     fn search_history(&mut self, repository: &Repository, layout: &Layout) -> Result<()> {
@@ -84,18 +84,9 @@ impl Reserved {
             --format= --diff-filter=AD --no-renames --no-abbrev --no-follow --no-show-signature \
             --no-color --relative --";
         let dir = Git::pathspec(layout.config.dir());
-        let run = || {
-            let mut known = tempfile::tempfile()?;
-            let lines: String = self.searched.iter().map(|tip| format!("^{tip}\n")).collect();
-            known.write_all(lines.as_bytes())?;
-            known.rewind()?;
-            repository.git.command().args(LOG.split(' ')).arg(dir).stdin(known).output()
-        };
-        let output = run().or_cannot("run git in", &layout.root)?;
-        match output.status.success() {
-            true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-            false => Err(Error::new(ErrorCode::Io, String::from_utf8_lossy(&output.stderr))),
-        }
+        let known: String = self.searched.iter().map(|tip| format!("^{tip}\n")).collect();
+        let log = repository.git.run_with(LOG.split(' ').chain([dir]), &known)?;
+        Ok(String::from_utf8_lossy(&log).into_owned())
     }
 
     /// Adds the id that a file's name starts with, and returns whether it has one.

@@ -1,8 +1,10 @@
 use plan_core::ops::NextIdInput;
 use plan_core::{EntityType, Result};
 
+use super::afterword;
 use crate::flags::entity_type;
 use crate::host::Host;
+use crate::output;
 
 /// Say which id the next entity of a type would get
 #[derive(clap::Args)]
@@ -20,7 +22,11 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let found = host.project_or_new()?.next_id(&NextIdInput::new(self.kind))?;
-        host.print(&found, |found| found.next_id.clone())?;
+        host.print(&found, |found| {
+            // Scripts take all of stdout for the id.
+            output::note(&afterword(&found.warnings, false));
+            found.next_id.clone()
+        })?;
         Ok(0)
     }
 }

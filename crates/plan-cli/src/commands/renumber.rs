@@ -59,7 +59,7 @@ fn text(output: &RenumberOutput) -> String {
             &table("  ", output.undecided.iter().map(undecided)),
         ),
         section("Plain text or code, not changed", &places(&output.mentions)),
-        afterword(&[], output.dry_run),
+        afterword(&output.warnings, output.dry_run),
     ];
     parts.concat().trim_end().to_owned()
 }

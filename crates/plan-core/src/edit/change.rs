@@ -27,13 +27,14 @@ pub struct Change {
     expected: Option<String>,
     text: Option<String>,
     encoding: Encoding,
+    moved_from: Option<String>,
 }
 
 impl Change {
     /// A change of the host's own making: `text` is the new content, or `None` to remove the file.
     #[doc(hidden)]
     pub fn new(path: String, expected_revision: Option<String>, text: Option<String>) -> Self {
-        Self { path, expected: expected_revision, text, encoding: Encoding::Utf8 }
+        Self { path, expected: expected_revision, text, encoding: Encoding::Utf8, moved_from: None }
     }
 
     pub(crate) fn between(
@@ -47,7 +48,18 @@ impl Change {
             expected: expected.map(str::to_owned),
             text: new.map(|document| document.text().to_owned()),
             encoding: new.map(|document| document.source.encoding).unwrap_or_default(),
+            moved_from: None,
         })
+    }
+
+    /// What makes `old` into `new`, which may have another path.
+    pub(crate) fn replacing(old: &Document, new: &Document) -> Vec<Self> {
+        if old.path() == new.path() {
+            return Vec::from_iter(Self::between(old.path(), Some(old), Some(new)));
+        }
+        let moved_from = Some(old.path().to_owned());
+        let added = Self::between(new.path(), None, Some(new)).map(|it| Self { moved_from, ..it });
+        added.into_iter().chain(Self::between(old.path(), Some(old), None)).collect()
     }
 
     /// The path from the project root.
@@ -58,6 +70,11 @@ impl Change {
     /// The [`revision`](crate::revision) that the file must still have, or `None` if it must not exist.
     pub fn expected_revision(&self) -> Option<&str> {
         self.expected.as_deref()
+    }
+
+    /// For a file that is renamed, its old path, which another change removes. Keep its permissions.
+    pub fn moved_from(&self) -> Option<&str> {
+        self.moved_from.as_deref()
     }
 
     /// The bytes to write, in the file's own encoding, or `None` to remove it.

@@ -107,6 +107,7 @@ impl Edit for BulkUpdateInput {
             results.push(BulkResult { id: entity.id.clone(), changes });
         }
         warnings.dedup();
+        warnings.extend_from_slice(&plan.env().warnings);
         Ok(Edited::new(
             BulkUpdateOutput { results, warnings, dry_run: self.dry_run },
             batch.finish()?.changes,

@@ -29,6 +29,9 @@ pub struct NextIdOutput {
     pub next_id: String,
     /// The highest id in use, if any is.
     pub highest: Option<String>,
+    /// Why the id may be in use after all, if it may.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 impl NextIdInput {
@@ -52,7 +55,12 @@ impl Query for NextIdInput {
         })?;
         let highest = plan.highest_id(prefix);
         let next_id = id::format(prefix, after(highest.map_or(0, |(number, _)| number))?);
-        Ok(NextIdOutput { kind: self.kind, next_id, highest: highest.map(|(_, id)| id.to_owned()) })
+        Ok(NextIdOutput {
+            kind: self.kind,
+            next_id,
+            highest: highest.map(|(_, id)| id.to_owned()),
+            warnings: plan.env().warnings.clone(),
+        })
     }
 }
 

@@ -138,12 +138,17 @@ impl Ledger {
         self.prune(plan, caller.now);
     }
 
+    /// The claims of the caller's worktree that are neither expired nor finished.
+    pub(crate) fn live_holds(&self, caller: &Caller) -> impl Iterator<Item = (&String, &Hold)> {
+        self.holds.iter().filter(|(id, hold)| {
+            hold.is_from(caller) && hold.is_live(caller.now) && !self.finished.contains_key(*id)
+        })
+    }
+
     /// An update carries no name. Where several names hold claims in one worktree, it cannot vouch
     /// for them all, or one live agent would keep a dead one's claim for ever.
     fn renew_all(&mut self, caller: &Caller) {
-        let live = self.holds.iter().filter(|(id, hold)| {
-            hold.is_from(caller) && hold.is_live(caller.now) && !self.finished.contains_key(*id)
-        });
+        let live = self.live_holds(caller);
         let (ids, names): (Vec<_>, BTreeSet<_>) =
             live.map(|(id, hold)| (id.clone(), &hold.holder)).unzip();
         if names.len() == 1 {

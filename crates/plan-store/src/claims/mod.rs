@@ -13,7 +13,7 @@ use plan_core::{Change, Result, Workspace};
 
 pub use self::claim::{ClaimInput, ClaimOutput};
 use self::ledger::Finished;
-pub(crate) use self::ledger::{Caller, Ledger};
+pub(crate) use self::ledger::{Caller, Hold, Ledger};
 pub use self::release::{ReleaseInput, ReleaseOutput};
 use self::unmerged::Search;
 use crate::Project;

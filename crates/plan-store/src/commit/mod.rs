@@ -66,11 +66,12 @@ impl<'a> Writer<'a> {
         for (index, change) in changes.iter().enumerate() {
             let place = self.layout.place(change.path())?;
             let folder = place.parent().unwrap_or(&place);
+            let like = self.layout.place(change.moved_from().unwrap_or(change.path()))?;
             self.step("write", &place, || {
                 fs::create_dir_all(folder)?;
                 check_writable(folder)?;
                 let Some(bytes) = change.bytes() else { return Ok(()) };
-                write_synced(&Journal::staged(self.layout, index), &bytes, Some(&place))
+                write_synced(&Journal::staged(self.layout, index), &bytes, Some(&like))
             })?;
         }
         // Editors take no lock, so look once more, as late as possible.
@@ -213,11 +214,11 @@ pub(crate) fn sync_folder(folder: &Path) {
 }
 
 #[cfg(unix)]
-fn check_writable(folder: &Path) -> io::Result<()> {
+pub(crate) fn check_writable(folder: &Path) -> io::Result<()> {
     Ok(rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)?)
 }
 
 #[cfg(not(unix))]
-fn check_writable(folder: &Path) -> io::Result<()> {
+pub(crate) fn check_writable(folder: &Path) -> io::Result<()> {
     tempfile::tempfile_in(folder).map(drop)
 }

@@ -4,7 +4,7 @@ use plan_core::internal::Need;
 use plan_core::{Change, ErrorCode, Result, Workspace};
 
 use super::{Shared, Stored};
-use crate::claims::{Caller, Ledger};
+use crate::claims::{Caller, Hold, Ledger};
 use crate::commit::Writer;
 use crate::lock::Lock;
 use crate::reserved::Reserved;
@@ -14,16 +14,28 @@ use crate::reserved::Reserved;
 /// Where it cannot be written, as in a sandbox that protects `.git`, the edit goes ahead without it.
 pub(crate) struct SharedEdit<'a> {
     shared: &'a Shared<'a>,
-    lock: Option<Lock>,
+    /// Or else why it cannot be written.
+    lock: Result<Lock>,
 }
 
 impl<'a> SharedEdit<'a> {
     pub(crate) fn begin(shared: &'a Shared) -> Result<Self> {
-        let lock = match shared.lock() {
-            Err(error) if error.code == ErrorCode::Io => None,
-            other => Some(other?),
+        match shared.lock() {
+            Err(error) if error.code != ErrorCode::Io => Err(error),
+            lock => Ok(Self { shared, lock }),
+        }
+    }
+
+    /// For each live claim of this worktree, a warning if this edit cannot renew it.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let Err(cause) = &self.lock else { return Vec::new() };
+        let (ledger, caller) =
+            (self.shared.read::<Ledger>().unwrap_or_default(), Caller::of(self.shared));
+        let warning = |(id, hold): (&String, &Hold)| {
+            let end = hold.claim(&caller).expires;
+            format!("the claim on {id} was not renewed, and runs out at {end}: {cause}")
         };
-        Ok(Self { shared, lock })
+        ledger.live_holds(&caller).map(warning).collect()
     }
 
     /// Commits `changes` to `plan`. `searched` is the result of this edit's search for ids, if it made one.
@@ -53,7 +65,7 @@ impl<'a> SharedEdit<'a> {
     }
 
     fn change<T: Stored + Clone + PartialEq>(&self, change: impl FnOnce(&mut T)) {
-        let (Some(lock), Ok(before)) = (&self.lock, self.shared.read::<T>()) else { return };
+        let (Ok(lock), Ok(before)) = (&self.lock, self.shared.read::<T>()) else { return };
         let mut after = before.clone();
         change(&mut after);
         if after != before {

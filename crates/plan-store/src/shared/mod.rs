@@ -68,7 +68,10 @@ impl<'a> Shared<'a> {
     }
 
     pub(crate) fn lock(&self) -> Result<Lock> {
-        Lock::take(&self.folder)
+        let lock = Lock::take(&self.folder)?;
+        // A folder can be read-only while the lock's file in it is not.
+        crate::commit::check_writable(&self.folder).or_cannot("write in", &self.folder)?;
+        Ok(lock)
     }
 
     pub(crate) fn read<T: Stored>(&self) -> Result<T> {

@@ -11,6 +11,7 @@ impl Include {
     fn label(self) -> &'static str {
         match self {
             Self::Source => "Source",
+            Self::Plans => "Plan",
             Self::Deps => "Dependency",
             Self::Decisions => "Decision",
             Self::Research => "Research",

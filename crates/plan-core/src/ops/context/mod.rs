@@ -22,7 +22,7 @@ use crate::{EntityType, Query, Result, Workspace, sort};
 pub struct ContextInput {
     /// Its exact id.
     pub id: String,
-    /// What to bring along. The default is `source` and `deps`.
+    /// What to bring along. The default is `source` and `deps`, and for work or a bug also `plans`.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<Include>")]
     pub include: Vec<Include>,
@@ -44,6 +44,8 @@ pub struct ContextInput {
 pub enum Include {
     /// What its `source` names.
     Source,
+    /// The implementation plans whose `source` is it.
+    Plans,
     /// What it waits for, finished or not.
     Deps,
     /// The decisions that it names, and those whose `source` is it or its spec.
@@ -140,6 +142,7 @@ impl Query for ContextInput {
         let mut includes = self.include.clone();
         if includes.is_empty() {
             includes = vec![Include::Source, Include::Deps];
+            includes.extend(graph[root].task().map(|_| Include::Plans));
         }
         sort::ascending(&mut includes);
         includes.dedup();
@@ -150,10 +153,9 @@ impl Query for ContextInput {
         for index in 0.. {
             let within_reach = |&&(_, depth): &&(Node, usize)| depth < self.depth.unwrap_or(1);
             let Some(&(from, depth)) = found.get(index).filter(within_reach) else { break };
-            // Following every neighbour's milestone would soon bring in the whole plan.
-            for &include in
-                includes.iter().filter(|&&include| include != Include::Milestone || from == root)
-            {
+            // Following every neighbour's milestone or plans would soon bring in everything.
+            let is_own = |include| matches!(include, Include::Milestone | Include::Plans);
+            for &include in includes.iter().filter(|&&include| from == root || !is_own(include)) {
                 missing.extend(unfollowed(graph, from, include));
                 for node in neighbours(graph, from, include, &mut asked)
                     .into_iter()
@@ -215,6 +217,9 @@ fn neighbours(graph: &Graph, from: Node, include: Include, asked: &mut HashSet<N
     let is = |kind: EntityType| move |node: &Node| graph[*node].kind == kind;
     match include {
         Include::Source => graph.targets(from, EdgeKind::Source).collect(),
+        Include::Plans => {
+            graph.referrers(from, EdgeKind::Source).filter(is(EntityType::Plan)).collect()
+        }
         Include::Deps => graph.targets(from, EdgeKind::BlockedBy).collect(),
         Include::Decisions => {
             let specs = graph.targets(from, EdgeKind::Source).filter(is(EntityType::Spec));
@@ -305,6 +310,24 @@ mod tests {
             json!({ "id": "WORK-001", "include": ["milestone", "decisions"] }),
         );
         assert_eq!(column(&wide["related"], "id"), "ADR-001 v1 WORK-002 WORK-004");
+    }
+
+    #[test]
+    fn an_item_brings_its_own_implementation_plan() {
+        let mut files = files();
+        for (name, source) in [("own", "WORK-001"), ("near", "WORK-002"), ("wide", "SPEC-001")] {
+            let text = format!("---\nsource: {source}\n---\n# Plan: {name}\n");
+            files.push((format!("docs/plans/{name}.md"), text));
+        }
+        let mut plan = workspace(&files);
+        let mut related = |input| column(&call(&mut plan, "context", input)["related"], "id");
+        assert_eq!(
+            related(json!({ "id": "WORK-001", "depth": 2 })),
+            "SPEC-001 own WORK-002 WORK-003 ADR-002"
+        );
+        assert_eq!(related(json!({ "id": "WORK-001", "include": "source" })), "SPEC-001");
+        assert_eq!(related(json!({ "id": "SPEC-001" })), "");
+        assert_eq!(related(json!({ "id": "SPEC-001", "include": "plans" })), "wide");
     }
 
     #[test]

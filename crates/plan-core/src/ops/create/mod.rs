@@ -95,6 +95,7 @@ impl Edit for CreateInput {
         let warnings = made
             .iter()
             .flat_map(|(entity, set)| attributes::warnings(&checked.after, entity, set))
+            .chain(plan.env().warnings.iter().cloned())
             .collect();
         let first = created.first().cloned().ok_or_else(|| Error::invalid("`items` is empty"))?;
         Ok(Edited::new(

@@ -121,13 +121,7 @@ fn changes(plan: &Workspace, document: &Document, moves: &HashMap<&str, String>)
         source.encoding.encode(&Splice::apply(&source.text, splices)),
         plan.config(),
     );
-    let changes = match to == from {
-        true => [Change::between(from, Some(document), Some(&after)), None],
-        false => {
-            [Change::between(to, None, Some(&after)), Change::between(from, Some(document), None)]
-        }
-    };
-    changes.into_iter().flatten().collect()
+    Change::replacing(document, &after)
 }
 
 #[cfg(test)]

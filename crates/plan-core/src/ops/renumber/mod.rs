@@ -62,6 +62,8 @@ pub struct RenumberOutput {
     pub undecided: Vec<Undecided>,
     /// The lines that have the old id as plain text or code. They are not changed.
     pub mentions: Vec<Place>,
+    /// What was done, but may be a mistake.
+    pub warnings: Vec<String>,
     /// Whether it was only shown.
     pub dry_run: bool,
 }
@@ -189,6 +191,7 @@ impl Edit for RenumberInput {
             kept: Vec::new(),
             undecided: Vec::new(),
             mentions: Vec::new(),
+            warnings: plan.env().warnings.clone(),
             dry_run: self.dry_run,
         };
         let mut changes = Vec::new();
@@ -200,12 +203,7 @@ impl Edit for RenumberInput {
                 }
             });
             let after = rename.apply(plan.config(), document, verdicts.collect(), &mut output)?;
-            if after.path() == document.path() {
-                changes.extend(Change::between(after.path(), Some(document), Some(&after)));
-            } else {
-                changes.extend(Change::between(after.path(), None, Some(&after)));
-                changes.extend(Change::between(document.path(), Some(document), None));
-            }
+            changes.extend(Change::replacing(document, &after));
         }
         Ok(Edited::new(output, changes))
     }

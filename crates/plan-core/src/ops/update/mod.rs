@@ -201,6 +201,7 @@ impl Edit for UpdateInput {
             Ok(changes)
         })?;
         warnings.extend(plan.claim_warning(node));
+        warnings.extend_from_slice(&plan.env().warnings);
         for id in &self.unblock {
             match unblock(&mut batch, plan, node, id)? {
                 true => changes.push(FieldChange::new("blocked-by", id, FieldChange::REMOVED)),
