@@ -17,6 +17,7 @@ mod plans;
 mod reading;
 mod serve;
 mod soak;
+mod stored;
 #[cfg(unix)]
 mod team;
 mod writing;

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use plan_core::ops::{CreatedItem, ResearchRecordOutput};
 use plan_core::research::Role;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::runner::Outcome;
 
 /// The result of [`run`](crate::run()) or [`draft`](crate::draft()).
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Output {
@@ -38,7 +39,7 @@ pub struct Output {
 }
 
 /// What became of one member of the team.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Member {

@@ -14,6 +14,7 @@ use serde_json::Value;
 pub use case::{Call, Case, cases, left_out};
 pub use driver::through_driver;
 pub use folder::{files_under, write_project};
+pub use pattern::check as check_pattern;
 
 /// The date on which every case runs.
 pub const TODAY: &str = "2026-01-31";

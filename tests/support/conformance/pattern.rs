@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::Files;
 
 /// Fails unless `actual`, which is at `place`, matches `pattern`.
-pub(super) fn check(pattern: &Value, actual: &Value, place: &str) -> Result<()> {
+pub fn check(pattern: &Value, actual: &Value, place: &str) -> Result<()> {
     if let Some(parts) = pattern.get("$contains") {
         for part in parts.as_array().context("`$contains` takes an array")? {
             let found = match (actual, part) {

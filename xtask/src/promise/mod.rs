@@ -3,6 +3,8 @@
 //! A surface is a set of lines, one per thing that a program can rely on. The files in `tests/promise`
 //! only ever gain lines, so a line that the code no longer gives is a break.
 
+mod exits;
+mod http;
 mod rust;
 mod wire;
 
@@ -23,7 +25,9 @@ const SURFACES: &[Surface] = &[
     ("typescript", typescript),
     ("operations", wire::operations),
     ("cli", wire::commands),
+    ("exits", exits::lines),
     ("mcp", wire::tools),
+    ("http", http::lines),
 ];
 
 /// With `extend`, new lines are recorded. Without it they fail too, so that each is added on purpose.

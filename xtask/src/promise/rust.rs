@@ -1,42 +1,94 @@
 //! The public items of the library crates, from their source.
 //!
-//! The `unreachable_pub` lint is an error in CI, so whatever says `pub` can really be reached.
+//! The `unreachable_pub` lint is an error in CI, so whatever says `pub` can really be reached. What is
+//! `#[doc(hidden)]`, or exported only by a module that is, is not promised.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use plan_tests::conformance::files_under;
 use quote::ToTokens;
-use syn::{Attribute, Fields, FnArg, ImplItem, Item, Signature, TraitItem, UseTree, Visibility};
+use syn::{
+    Attribute, Fields, FnArg, ImplItem, Item, ItemMod, Signature, TraitItem, UseTree, Visibility,
+};
 
 use super::Lines;
 use crate::shell::root;
 
-const CRATES: &[&str] =
-    &["plan-core", "plan-store", "plan-mcp", "plan-research", "plan-viewer", "plan-layout"];
+const CRATES: &[&str] = &["plan-core", "plan-store", "plan-mcp", "plan-research", "plan-viewer"];
+
+/// A new major version of its crate would otherwise be a break of ours.
+const FOREIGN_TRAIT: &str = "JsonSchema";
 
 pub(super) fn lines() -> Result<Lines> {
-    let mut lines = Lines::new();
+    let (mut lines, mut hidden) = (Lines::new(), BTreeSet::new());
     for name in CRATES {
         let src = root().join("crates").join(name).join("src");
+        let top = syn::parse_file(&fs::read_to_string(src.join("lib.rs"))?)?.items;
+        hidden.extend(hidden_names(&top, &src)?);
         let sources = files_under(&src)?.into_iter().filter(|(path, _)| path.ends_with(".rs"));
         let files: Vec<_> =
             sources.map(|(_, text)| syn::parse_file(&text)).collect::<Result<_, _>>()?;
-        let items: Vec<_> = files.iter().flat_map(|file| &file.items).collect();
+        let items = files.iter().flat_map(|file| &file.items);
+        let items: Vec<_> = items.filter(|item| is_promised(item, &hidden)).collect();
         let mut found: Vec<_> = items.iter().flat_map(|item| declared(item)).collect();
         let types: BTreeSet<_> = items.iter().filter_map(|item| public_type(item)).collect();
         found.extend(items.iter().flat_map(|item| implemented(item, &types)));
-        exports(
-            "",
-            &syn::parse_file(&fs::read_to_string(src.join("lib.rs"))?)?.items,
-            &src,
-            &mut found,
-        )?;
-        lines.extend(found.into_iter().map(|line| format!("{name} {line}")));
+        found.retain(|line| !line.ends_with(FOREIGN_TRAIT));
+        exports("", &top, &src, &mut found)?;
+        for line in found {
+            let mut types = line
+                .split(|c: char| !c.is_alphanumeric())
+                .filter(|word| word.starts_with(char::is_uppercase));
+            ensure!(
+                !types.any(|word| hidden.contains(word)),
+                "{name} promises a hidden type: {line}"
+            );
+            lines.insert(format!("{name} {line}"));
+        }
     }
     Ok(lines)
+}
+
+fn is_hidden(attributes: &[Attribute]) -> bool {
+    attributes.iter().any(|attribute| text(&attribute.meta).replace(' ', "") == "doc(hidden)")
+}
+
+/// What the hidden modules at the top of a crate export, by the names that it is declared with.
+fn hidden_names(top: &[Item], src: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for item in top {
+        let Item::Mod(module) = item else { continue };
+        if is_hidden(&module.attrs) {
+            names.extend(content(module, src)?.iter().flat_map(|item| match item {
+                Item::Use(it) => {
+                    leaves(&it.tree).into_iter().map(|[declared, _]| declared).collect()
+                }
+                Item::Fn(it) => vec![it.sig.ident.to_string()],
+                _ => Vec::new(),
+            }));
+        }
+    }
+    Ok(names)
+}
+
+fn is_promised(item: &Item, hidden: &BTreeSet<String>) -> bool {
+    let (attributes, names) = match item {
+        Item::Struct(it) => (&it.attrs, vec![text(&it.ident)]),
+        Item::Enum(it) => (&it.attrs, vec![text(&it.ident)]),
+        Item::Trait(it) => (&it.attrs, vec![text(&it.ident)]),
+        Item::Fn(it) => (&it.attrs, vec![text(&it.sig.ident)]),
+        Item::Const(it) => (&it.attrs, vec![text(&it.ident)]),
+        Item::Impl(it) => {
+            let implemented = it.trait_.iter().map(|(_, path, _)| text(path));
+            (&it.attrs, implemented.chain([text(&it.self_ty)]).collect())
+        }
+        _ => return true,
+    };
+    let mut bare = names.iter().filter_map(|name| name.split('<').next());
+    !is_hidden(attributes) && !bare.any(|name| hidden.contains(name))
 }
 
 fn text(tokens: &impl ToTokens) -> String {
@@ -95,7 +147,7 @@ fn data_type(
         lines.extend(
             traits
                 .split(',')
-                .map(str::trim)
+                .filter_map(|path| path.trim().rsplit("::").next())
                 .filter(|one| !one.is_empty())
                 .map(|one| format!("type {name}: {one}")),
         );
@@ -181,7 +233,7 @@ fn implemented(item: &Item, types: &BTreeSet<String>) -> Vec<String> {
         return Vec::from_iter(types.contains(&owner).then(|| format!("type {owner}: {name}")));
     }
     let member = |member: &ImplItem| match member {
-        ImplItem::Fn(it) if is_public(&it.vis) => {
+        ImplItem::Fn(it) if is_public(&it.vis) && !is_hidden(&it.attrs) => {
             Some(format!("fn {owner}::{}", function(&it.sig)))
         }
         ImplItem::Const(it) if is_public(&it.vis) => {
@@ -196,19 +248,10 @@ fn implemented(item: &Item, types: &BTreeSet<String>) -> Vec<String> {
 fn exports(module: &str, items: &[Item], folder: &Path, lines: &mut Vec<String>) -> Result<()> {
     for item in items {
         match item {
-            Item::Use(it) if is_public(&it.vis) => {
-                lines.extend(leaves(&it.tree).iter().map(|name| format!("path {module}{name}")))
-            }
-            Item::Mod(it) if is_public(&it.vis) => {
-                let inner = folder.join(it.ident.to_string());
-                let items = match &it.content {
-                    Some((_, items)) => items.clone(),
-                    None => {
-                        let source = fs::read_to_string(inner.with_extension("rs"))
-                            .or_else(|_| fs::read_to_string(inner.join("mod.rs")));
-                        syn::parse_file(&source?)?.items
-                    }
-                };
+            Item::Use(it) if is_public(&it.vis) => lines
+                .extend(leaves(&it.tree).iter().map(|[_, name]| format!("path {module}{name}"))),
+            Item::Mod(it) if is_public(&it.vis) && !is_hidden(&it.attrs) => {
+                let (items, inner) = (content(it, folder)?, folder.join(it.ident.to_string()));
                 lines.push(format!("path {module}{}", it.ident));
                 exports(&format!("{module}{}::", it.ident), &items, &inner, lines)?;
             }
@@ -218,12 +261,23 @@ fn exports(module: &str, items: &[Item], folder: &Path, lines: &mut Vec<String>)
     Ok(())
 }
 
-fn leaves(tree: &UseTree) -> Vec<String> {
+fn content(module: &ItemMod, folder: &Path) -> Result<Vec<Item>> {
+    if let Some((_, items)) = &module.content {
+        return Ok(items.clone());
+    }
+    let inner = folder.join(module.ident.to_string());
+    let source = fs::read_to_string(inner.with_extension("rs"))
+        .or_else(|_| fs::read_to_string(inner.join("mod.rs")));
+    Ok(syn::parse_file(&source?)?.items)
+}
+
+/// The name that each is declared with, and the one that it is exported under.
+fn leaves(tree: &UseTree) -> Vec<[String; 2]> {
     match tree {
         UseTree::Path(path) => leaves(&path.tree),
         UseTree::Group(group) => group.items.iter().flat_map(leaves).collect(),
-        UseTree::Name(name) => vec![name.ident.to_string()],
-        UseTree::Rename(rename) => vec![rename.rename.to_string()],
-        UseTree::Glob(_) => vec!["*".to_owned()],
+        UseTree::Name(name) => vec![[&name.ident; 2].map(text)],
+        UseTree::Rename(rename) => vec![[&rename.ident, &rename.rename].map(text)],
+        UseTree::Glob(_) => vec![["*"; 2].map(str::to_owned)],
     }
 }

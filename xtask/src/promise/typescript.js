@@ -1,5 +1,6 @@
 // Prints what the npm packages export. The fields of the generated types are under `operations`.
 
+import { readFileSync } from "node:fs";
 import ts from "typescript";
 
 const entries = { node: "bindings/node/index.ts", web: "bindings/web/index.ts" };
@@ -21,6 +22,8 @@ function printMembers(owner, type) {
 }
 
 for (const [name, entry] of Object.entries(entries)) {
+  const manifest = JSON.parse(readFileSync(`bindings/${name}/manifest.json`, "utf8"));
+  for (const path of Object.keys(manifest.exports)) console.log(`${name} path ${manifest.name}${path.slice(1)}`);
   const module = checker.getSymbolAtLocation(/** @type {ts.SourceFile} */ (program.getSourceFile(entry)));
   for (const exported of checker.getExportsOfModule(/** @type {ts.Symbol} */ (module))) {
     const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use super::Lines;
@@ -31,6 +32,10 @@ pub(super) fn operations() -> Result<Lines> {
         );
     }
     root_schema("error", schemars::schema_for!(plan_core::Error).as_value(), false, &mut lines);
+    // `draft` and `research run` print this, and are no operations since they start programs.
+    let drafted = SchemaSettings::default().for_serialize().into_generator();
+    let drafted = drafted.into_root_schema_for::<plan_research::Output>();
+    root_schema("draft output", drafted.as_value(), false, &mut lines);
     lines.extend(
         plan_core::rules().iter().map(|rule| format!("rule {} {}", rule.name(), rule.code())),
     );
@@ -72,8 +77,11 @@ fn schema(place: &str, shape: &Value, is_input: bool, lines: &mut Lines) {
     }
 }
 
-fn plan() -> Command {
-    Command::new(target().join("debug/plan"))
+pub(super) fn plan() -> Command {
+    let mut plan = Command::new(target().join("debug/plan"));
+    // No call may be led to the developer's own plan, or find an agent program to start.
+    plan.env_remove("PLAN_DIR").env_remove("REFRAKT_PLAN_DIR").env("PATH", "");
+    plan
 }
 
 /// Every command and flag that the help names.
@@ -99,7 +107,7 @@ pub(super) fn commands() -> Result<Lines> {
                 }
                 "Options for every command:" if !is_root => {}
                 _ if heading.starts_with("Example") => {}
-                _ if entry.starts_with(['-', '<', '[']) => {
+                _ if entry.starts_with(['-', '<', '[']) && !entry.starts_with("[{") => {
                     lines.insert(format!("{name} {entry}"));
                 }
                 _ => {}
@@ -119,18 +127,21 @@ pub(super) fn tools() -> Result<Lines> {
         "{}",
         json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client })
     )?;
-    writeln!(stdin, "{}", json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/list" }))?;
+    for method in ["tools/list", "resources/list", "resources/templates/list"] {
+        writeln!(stdin, "{}", json!({ "jsonrpc": "2.0", "id": method, "method": method }))?;
+    }
     drop(stdin);
-    let replies = String::from_utf8(server.wait_with_output()?.stdout)?;
-    let reply: Value = serde_json::from_str(replies.lines().last().context("no reply")?)?;
     let mut lines = Lines::new();
-    for tool in list(&reply["result"], "tools") {
-        schema(
-            tool["name"].as_str().context("a tool has a name")?,
-            &tool["inputSchema"],
-            true,
-            &mut lines,
-        );
+    for reply in String::from_utf8(server.wait_with_output()?.stdout)?.lines() {
+        let result = &serde_json::from_str::<Value>(reply)?["result"];
+        for tool in list(result, "tools") {
+            let name = tool["name"].as_str().context("a tool has a name")?;
+            schema(name, &tool["inputSchema"], true, &mut lines);
+        }
+        for (key, field) in [("resources", "uri"), ("resourceTemplates", "uriTemplate")] {
+            let uris = list(result, key).iter().filter_map(|resource| resource[field].as_str());
+            lines.extend(uris.map(|uri| format!("resource {uri}")));
+        }
     }
     Ok(lines)
 }
