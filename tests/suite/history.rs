@@ -180,3 +180,18 @@ fn a_merge_of_a_new_id_with_an_edit_deletes_nothing() {
     assert!(events.contains(&"WORK-002 content note".to_owned()), "{events:?}");
     assert!(!events.iter().any(|event| event.contains("deleted")), "{events:?}");
 }
+
+#[test]
+fn the_operation_takes_types_as_a_list_or_with_commas_and_no_unknown_field() {
+    let sandbox = project();
+    let project = plan_store::Project::open(sandbox.root()).unwrap();
+    let call = |input: serde_json::Value| project.call("history", &input.to_string());
+    let all = call(json!({})).unwrap();
+    assert_eq!(call(json!({ "type": "bug, work" })).unwrap(), all);
+    assert_eq!(call(json!({ "type": ["bug", "work"] })).unwrap(), all);
+    assert_ne!(call(json!({ "type": "bug" })).unwrap(), all);
+    assert!(call(json!({ "limt": 1 })).unwrap_err().message.contains("unknown field `limt`"));
+    assert!(
+        call(json!({ "limit": "a" })).unwrap_err().message.starts_with("`limit`: invalid type")
+    );
+}
