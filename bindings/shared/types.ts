@@ -34,7 +34,7 @@ export type ContextInput = {
   id: string;
   /** How many steps to follow from the entity. The default is 1. */
   depth?: number;
-  /** What to bring along. The default is `source` and `deps`, and for work or a bug also `plans`. */
+  /** What to bring along. The default is `source` and `deps`. */
   include?: Include[] | Include;
   /** Also give it all as one Markdown document, in `markdown`. */
   markdown?: boolean;

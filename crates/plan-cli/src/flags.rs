@@ -155,7 +155,7 @@ impl From<PageFlags> for Page {
 
 #[derive(Args)]
 pub(crate) struct ContextFlags {
-    /// What the context brings: source, plans, deps, decisions, research, milestone [default: source,deps, and plans for work or a bug]
+    /// What the context brings: source, plans, deps, decisions, research, milestone [default: source,deps]
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = word::<Include>)]
     pub include: Vec<Include>,
     /// How many steps it follows [default: 1]

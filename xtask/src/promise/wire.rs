@@ -80,7 +80,7 @@ fn schema(place: &str, shape: &Value, is_input: bool, lines: &mut Lines) {
 pub(super) fn plan() -> Command {
     let mut plan = Command::new(target().join("debug/plan"));
     // No call may be led to the developer's own plan, or find an agent program to start.
-    plan.env_remove("PLAN_DIR").env_remove("REFRAKT_PLAN_DIR").env("PATH", "");
+    plan.env_clear().env("PATH", "");
     plan
 }
 

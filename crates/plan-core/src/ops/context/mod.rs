@@ -22,7 +22,7 @@ use crate::{EntityType, Query, Result, Workspace, sort};
 pub struct ContextInput {
     /// Its exact id.
     pub id: String,
-    /// What to bring along. The default is `source` and `deps`, and for work or a bug also `plans`.
+    /// What to bring along. The default is `source` and `deps`.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<Include>")]
     pub include: Vec<Include>,
@@ -142,7 +142,6 @@ impl Query for ContextInput {
         let mut includes = self.include.clone();
         if includes.is_empty() {
             includes = vec![Include::Source, Include::Deps];
-            includes.extend(graph[root].task().map(|_| Include::Plans));
         }
         sort::ascending(&mut includes);
         includes.dedup();
@@ -313,7 +312,7 @@ mod tests {
     }
 
     #[test]
-    fn an_item_brings_its_own_implementation_plan() {
+    fn plans_are_those_of_the_entity_itself() {
         let mut files = files();
         for (name, source) in [("own", "WORK-001"), ("near", "WORK-002"), ("wide", "SPEC-001")] {
             let text = format!("---\nsource: {source}\n---\n# Plan: {name}\n");
@@ -322,11 +321,12 @@ mod tests {
         let mut plan = workspace(&files);
         let mut related = |input| column(&call(&mut plan, "context", input)["related"], "id");
         assert_eq!(
-            related(json!({ "id": "WORK-001", "depth": 2 })),
+            related(
+                json!({ "id": "WORK-001", "depth": 2, "include": ["source", "plans", "deps"] })
+            ),
             "SPEC-001 own WORK-002 WORK-003 ADR-002"
         );
-        assert_eq!(related(json!({ "id": "WORK-001", "include": "source" })), "SPEC-001");
-        assert_eq!(related(json!({ "id": "SPEC-001" })), "");
+        assert!(!related(json!({ "id": "WORK-001" })).contains("own"));
         assert_eq!(related(json!({ "id": "SPEC-001", "include": "plans" })), "wide");
     }
 
