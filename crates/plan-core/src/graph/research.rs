@@ -20,6 +20,8 @@ impl Graph {
     }
 
     /// Adds the research to the entities, which so far are all the others.
+    // Out of line, so that a JavaScript engine need not optimise it along with its busy caller.
+    #[inline(never)]
     pub(super) fn join_research(&mut self, documents: &[&Document]) {
         if documents.is_empty() {
             return;

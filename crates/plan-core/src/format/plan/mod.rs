@@ -30,11 +30,21 @@ struct Plan;
 
 /// `None` if the file is not a plan.
 pub(super) fn read(source: &Arc<Source>, whole: &Outline) -> Option<Reading> {
-    let text = &source.text;
-    let front = FrontMatter::find(text);
+    let front = FrontMatter::find(&source.text);
     if front.is_none() {
-        title(text, whole)?;
+        title(&source.text, whole)?;
     }
+    read_likely(source, whole, front)
+}
+
+// Out of line, so that a JavaScript engine need not optimise it along with its busy caller.
+#[inline(never)]
+fn read_likely(
+    source: &Arc<Source>,
+    whole: &Outline,
+    front: Option<FrontMatter>,
+) -> Option<Reading> {
+    let text = &source.text;
     let start = front.as_ref().map_or(0, |front| front.span.end);
     let (outline, _) = own_prose(text, start, whole);
     let (head, title) = title(text, &outline)?;

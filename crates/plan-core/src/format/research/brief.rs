@@ -9,6 +9,8 @@ use crate::syntax::Outline;
 use crate::text::{Source, lines};
 
 /// `file` is its path within the research folder. Without `.md`, that is its id until an entry names it.
+// Out of line, so that a JavaScript engine need not optimise it along with its busy caller.
+#[inline(never)]
 pub(in crate::format) fn read(source: &Arc<Source>, outline: &Outline, file: &str) -> Reading {
     let text = &source.text;
     let id = file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned();
