@@ -10,6 +10,7 @@ mod shell;
 mod surfaces;
 mod test;
 mod viewer;
+mod wasm;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
-use crate::setup;
 use crate::shell::{command, fresh_dir, output, root, run, sh, target};
+use crate::{setup, wasm};
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -73,15 +73,8 @@ pub(crate) fn node() -> Result<()> {
 pub(crate) fn web() -> Result<()> {
     static DONE: OnceLock<()> = OnceLock::new();
     once(&DONE, || {
-        setup::wasm_target()?;
-        sh(
-            "cargo build --locked --profile wasm --package plan-wasm --target wasm32-unknown-unknown",
-        )?;
-        let module = target().join("wasm32-unknown-unknown/wasm/plan_wasm.wasm");
         let out = fresh_dir(dist().join("web"))?;
-        run(command("cargo run --locked --quiet --package xtask-bindgen --")
-            .arg(module)
-            .arg(&out))?;
+        wasm::build("plan-wasm", &out)?;
         fs::rename(out.join("engine_bg.wasm"), out.join("plan.wasm"))?;
         npm_package("web", &out, json!({}))
     })

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::package;
-use crate::shell::{command, fresh_dir, root, run, sh, target};
+use crate::shell::{fresh_dir, root};
+use crate::{package, wasm};
 
 /// Puts the app, @plangraph/web, the layout module and the example in `dist/viewer`.
 pub(crate) fn assemble() -> Result<()> {
@@ -18,11 +18,7 @@ pub(crate) fn assemble() -> Result<()> {
     let is_code = |path: &str| path.ends_with(".js") || path.ends_with(".wasm");
     copy(&package::dist().join("web"), &out.join("engine"), is_code)?;
 
-    sh("cargo rustc --locked --profile wasm --package plan-layout --crate-type cdylib \
-        --target wasm32-unknown-unknown")?;
-    let module = target().join("wasm32-unknown-unknown/wasm/plan_layout.wasm");
-    let mut bindgen = command("cargo run --locked --quiet --package xtask-bindgen --");
-    run(bindgen.arg(module).arg(out.join("layout")))?;
+    wasm::build("plan-layout", &out.join("layout"))?;
 
     let mut example = BTreeMap::new();
     for (path, place) in files(&root().join("examples"))? {

@@ -1,0 +1,53 @@
+//! Building a crate as a wasm module with its JavaScript glue.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use crate::setup;
+use crate::shell::{command, output, root, run, target};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const BINDGEN: &str = "cargo run --locked --quiet --package xtask-bindgen --";
+/// Merging similar functions and inlining large ones make the file smaller, but larger once compressed.
+const OPTIMISE: &str = "node_modules/.bin/wasm-opt -Oz --skip-pass=merge-similar-functions \
+    --one-caller-inline-max-function-size 40 --low-memory-unused --zero-filled-memory";
+
+/// Writes `engine.js` and `engine_bg.wasm` to `out`.
+pub(crate) fn build(package: &str, out: &Path) -> Result<()> {
+    setup::wasm_target()?;
+    setup::npm()?;
+    // The registry's folders must exist before they can be named in the flags.
+    run(command("cargo fetch --locked --quiet --target").arg(TARGET))?;
+    let mut cargo = command("cargo rustc --locked --profile wasm --crate-type cdylib");
+    cargo.args(["--package", package, "--target", TARGET]);
+    run(cargo.env("CARGO_ENCODED_RUSTFLAGS", flags()?.join("\x1f")))?;
+    let module = target().join(TARGET).join(format!("wasm/{}.wasm", package.replace('-', "_")));
+    run(command(BINDGEN).arg("glue").arg(module).arg(out))?;
+    let module = out.join("engine_bg.wasm");
+    run(command(OPTIMISE).arg(&module).arg("--output").arg(&module))?;
+    run(command(BINDGEN).arg("reorder").arg(module))
+}
+
+fn flags() -> Result<Vec<String>> {
+    // With SIMD, memchr looks at 16 bytes at a time.
+    let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
+    // A panic's message names a source file. It should not say where this machine keeps it.
+    for folder in source_folders()? {
+        flags.push(format!("--remap-path-prefix={}=", folder.display()));
+    }
+    Ok(flags)
+}
+
+fn source_folders() -> Result<Vec<PathBuf>> {
+    let sysroot = output(&mut command("rustc --print sysroot"))?;
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+    let home = home.or_else(|| Some(env::home_dir()?.join(".cargo"))).context("no CARGO_HOME")?;
+    let mut folders = vec![root().to_owned(), sysroot.trim().into()];
+    for registry in fs::read_dir(home.join("registry/src")).into_iter().flatten() {
+        folders.push(registry?.path());
+    }
+    folders.sort();
+    Ok(folders)
+}
