@@ -4,7 +4,6 @@ import { checkString } from "./options.js";
 /** The Rust side of a workspace: the native addon's, or the wasm module's. */
 export interface Engine {
   call(op: string, json: string): string | Promise<string>;
-  setFile(path: string, text: string): void | Promise<void>;
   removeFile(path: string): boolean | Promise<boolean>;
   free(): void;
 }
@@ -29,13 +28,6 @@ export class Handle {
     checkString(op, "the operation's name");
     const json = toJson(input);
     return JSON.parse(await this.enqueue((engine) => engine.call(op, json)));
-  }
-
-  /** Adds or replaces one file in memory. No other file is parsed again. */
-  async setFile(path: string, text: string): Promise<void> {
-    checkString(path, "`path`");
-    checkString(text, "`text`");
-    await this.enqueue((engine) => engine.setFile(path, text));
   }
 
   /** Removes one file from memory, and says whether it was there. */

@@ -25,17 +25,20 @@ export function checkString(value: unknown, what: string): string {
   return value;
 }
 
-/** Checks the options, and gives the files as the two lists that an engine takes. */
-export function readFiles({ files, today }: FilesOptions): [paths: string[], texts: string[]] {
+/** Checks the options, and gives the files as two lists. `read` checks one file's content. */
+export function readFiles<Content>(
+  { files, today }: { files: object; today?: string },
+  read: (content: unknown, what: string) => Content,
+): [paths: string[], contents: Content[]] {
   if (typeof files !== "object" || files === null || Array.isArray(files)) {
-    throw invalidInput("`files` must be an object or a Map from each path to its text");
+    throw invalidInput("`files` must be an object or a Map from each path to its content");
   }
   if (today !== undefined && new Date(today).toJSON()?.slice(0, 10) !== today) {
     throw invalidInput(`\`today\` must be a date such as 2026-01-31, not \`${today}\``);
   }
-  const entries = Symbol.iterator in files ? [...files] : Object.entries(files);
+  const entries = Symbol.iterator in files ? [...(files as Iterable<[unknown, unknown]>)] : Object.entries(files);
   return [
     entries.map(([path]) => checkString(path, "each path in `files`")),
-    entries.map(([path, text]) => checkString(text, `the text of \`${path}\``)),
+    entries.map(([path, content]) => read(content, `the content of \`${path}\``)),
   ];
 }

@@ -1,10 +1,14 @@
 // What index.ts uses of the glue that wasm-bindgen writes for crates/plan-wasm.
 
+export class Files {
+  add(path: string, bytes: Uint8Array): void;
+}
+
 export class Engine {
-  constructor(paths: string[], texts: string[]);
+  constructor(files: Files);
   call(op: string, json: string, today: string): string;
   folders(): string[];
-  setFile(path: string, text: string): void;
+  setFile(path: string, bytes: Uint8Array): void;
   removeFile(path: string): boolean;
   free(): void;
 }

@@ -6,16 +6,35 @@
 use plan_core::{Error, ErrorCode, Workspace};
 use wasm_bindgen::prelude::*;
 
+/// The files to open, gathered one by one, so that each is copied into the module's memory only once.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Files(Vec<(String, Vec<u8>)>);
+
+#[wasm_bindgen]
+impl Files {
+    /// No files yet.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Files {
+        Files::default()
+    }
+
+    /// Adds one.
+    pub fn add(&mut self, path: String, bytes: Vec<u8>) {
+        self.0.push((path, bytes));
+    }
+}
+
 /// A workspace of files in memory.
 #[wasm_bindgen]
 pub struct Engine(Workspace);
 
 #[wasm_bindgen]
 impl Engine {
-    /// Parses the files: `texts[i]` is the text of `paths[i]`.
+    /// Parses the files.
     #[wasm_bindgen(constructor)]
-    pub fn new(paths: Vec<String>, texts: Vec<String>) -> Result<Engine, JsError> {
-        Workspace::from_files(paths.into_iter().zip(texts)).map(Engine).map_err(to_js)
+    pub fn new(files: Files) -> Result<Engine, JsError> {
+        Workspace::from_files(files.0).map(Engine).map_err(to_js)
     }
 
     /// Runs an operation on the date `today`.
@@ -31,8 +50,8 @@ impl Engine {
 
     /// Adds or replaces one file.
     #[wasm_bindgen(js_name = setFile)]
-    pub fn set_file(&mut self, path: &str, text: String) -> Result<(), JsError> {
-        self.0.set_file(path, text).map_err(to_js)
+    pub fn set_file(&mut self, path: &str, bytes: Vec<u8>) -> Result<(), JsError> {
+        self.0.set_file(path, bytes).map_err(to_js)
     }
 
     /// Removes one file, and says whether it was there.

@@ -85,7 +85,7 @@ export function testFilesInMemory({ Workspace, PlanError }) {
       [{}, /`files`/],
       [{ file: {} }, /`file` is not an option/],
       [{ files: ["plan/a.md"] }, /`files` must be an object/],
-      [{ files: { "plan/a.md": new Uint8Array(1) } }, /`plan\/a.md` must be a string/],
+      [{ files: { "plan/a.md": [1] } }, /`plan\/a.md` must be a string/],
       [{ files: { "../a.md": "" } }, /\.\.\/a\.md/],
       [{ files: {}, dir: "plan" }, /`dir` is not an option/],
       [{ files: {}, today: "2026-02-30" }, /`today` must be a date/],
@@ -100,7 +100,7 @@ export function testFilesInMemory({ Workspace, PlanError }) {
     await assert.rejects(plan.show(), invalid(/id/));
     await assert.rejects(plan.list({ limit: 1n }), invalid(/not JSON/));
     await assert.rejects(plan.list({ limit: "ten" }), invalid(/ten/));
-    await assert.rejects(plan.setFile(WORK_2), invalid(/`text`/));
+    await assert.rejects(plan.setFile(WORK_2), invalid(/must be a string/));
     await assert.rejects(plan.removeFile(2), invalid(/`path`/));
     await assert.rejects(plan.call("lst"), { name: "PlanError", message: /lst/ });
   });

@@ -11,7 +11,7 @@ await folder.update({ id: "WORK-002", check: "one" });
 await folder.update({ id: "WORK-002", check: ["one", "two"], dryRun: true });
 
 const memory = await Workspace.open({ files: new Map([["plan/a.md", ""]]) });
-const browser = await web.Workspace.open({ files: { "plan/a.md": "" }, wasm: "/plan.wasm" });
+const browser = await web.Workspace.open({ files: { "plan/a.md": "", "plan/b.md": new Uint8Array() }, wasm: "/plan.wasm" });
 for (const plan of [memory, browser]) {
   const { changedFiles } = await plan.create({ type: "work", title: "Write it" });
   changedFiles["plan/a.md"] satisfies string | null;

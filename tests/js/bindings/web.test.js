@@ -1,22 +1,65 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
-import { tempDir } from "../support.js";
-import { testFilesInMemory } from "./common.js";
+import { root, tempDir } from "../support.js";
+import { testFilesInMemory, WORK_2 } from "./common.js";
 import { importPackage, packageDir, sample } from "./packages.js";
 
 const wasm = readFileSync(join(packageDir("web"), "plan.wasm"));
 
 testFilesInMemory(await importPackage("web"));
 
-// The target is 600 KB, and docs/performance.md records the miss. This only stops it from growing.
-test("the wasm stays under 840 KB gzipped", (t) => {
+test("the wasm stays under 600 KB gzipped", (t) => {
   const size = gzipSync(wasm).length;
   t.diagnostic(`plan.wasm is ${wasm.length} bytes, and ${size} gzipped`);
-  assert.ok(size < 840_000, `${size} bytes`);
+  assert.ok(size < 600_000, `${size} bytes`);
+});
+
+test("the wasm does not say where it was built", () => {
+  for (const place of [root, join(homedir(), ".cargo"), join(homedir(), ".rustup"), "registry/src"]) assert.ok(!wasm.includes(`${place}/`), place);
+});
+
+test("a file may be bytes, in any encoding that the command reads", async () => {
+  const { Workspace } = await importPackage("web");
+  const text = sample[WORK_2];
+  const marked = `\uFEFF${text}`;
+  for (const [bytes, expected] of [
+    [Buffer.from(text), text],
+    [runInNewContext("Uint8Array").from(Buffer.from(text)), text],
+    [Buffer.from(marked), marked],
+    [Buffer.from(marked, "utf16le"), marked],
+    [Buffer.from(marked, "utf16le").swap16(), marked],
+  ]) {
+    const plan = await Workspace.open({ files: { ...sample, [WORK_2]: bytes } });
+    const { changedFiles } = await plan.update({ id: "WORK-002", status: "review" });
+    assert.deepEqual(changedFiles, { [WORK_2]: expected.replace('"ready"', '"review"') });
+  }
+});
+
+test("bytes that are not text are reported, and never rewritten", async () => {
+  const { Workspace } = await importPackage("web");
+  const plan = await Workspace.open({ files: sample });
+  await plan.setFile(WORK_2, Buffer.from(`${sample[WORK_2]}é`, "latin1"));
+  assert.ok((await plan.validate()).issues.some(({ path, message }) => path === WORK_2 && /UTF-8/.test(message)));
+  await assert.rejects(plan.update({ id: "WORK-002", status: "review" }), { code: "UNREADABLE_FILE" });
+  await assert.rejects(plan.setFile(WORK_2, new Uint16Array(1)), { code: "INVALID_INPUT", message: /Uint8Array/ });
+});
+
+test("bytes count as they were when the call was made", async () => {
+  const { Workspace } = await importPackage("web");
+  const [first, second] = [Buffer.from(sample[WORK_2]), Buffer.from(sample[WORK_2].replace('"ready"', '"done"'))];
+  const opening = Workspace.open({ files: { [WORK_2]: first } });
+  first.fill(0);
+  const plan = await opening;
+  assert.equal((await plan.show({ id: "WORK-002" })).status, "ready");
+  void plan.setFile(WORK_2, second);
+  second.fill(0);
+  assert.equal((await plan.show({ id: "WORK-002" })).status, "done");
 });
 
 /** The package as some bundlers leave it: without its wasm. */
