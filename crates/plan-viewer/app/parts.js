@@ -134,6 +134,9 @@ export function errorPage(cause) {
   };
 }
 
+/** A longer list is filled in when it is reached for. Drawing hundreds with each page would slow typing. */
+const MOST_OPTIONS = 30;
+
 /**
  * A labelled drop-down. A current value that is not among the choices is added to them.
  * @param {string} label
@@ -143,8 +146,11 @@ export function errorPage(cause) {
  */
 export function select(label, value, choices, choose) {
   const all = choices.some(([known]) => known === value) ? choices : [...choices, [value]];
-  const options = all.map(([one, text = one]) => h("option", { value: one, selected: one === value }, text));
+  const option = (/** @type {string[]} */ [one, text = one]) => h("option", { value: one, selected: one === value }, text);
   const id = `select-${label.toLowerCase()}`;
-  const control = h("select", { id, onchange: ({ target }) => choose(target.value) }, options);
+  const first = all.length > MOST_OPTIONS ? all.filter(([one]) => one === value) : all;
+  const fill = () => control.length < all.length && control.replaceChildren(...all.map(option));
+  /** @type {HTMLSelectElement} */
+  const control = h("select", { id, onchange: ({ target }) => choose(target.value), onfocus: fill, onpointerdown: fill }, first.map(option));
   return h("div", { class: value ? "field set" : "field" }, h("label", { for: id }, label), control);
 }

@@ -136,11 +136,23 @@ test("each view shows what the engine says", async (t) => {
 
 test("a long list comes in pages", async (t) => {
   const item = (n) => [`plan/${n}.md`, files["plan/WORK-006-a.md"].replace("WORK-006", `WORK-${n}`)];
-  const { page } = await served(t, browser, Object.fromEntries(Array.from({ length: 102 }, (_, n) => item(n + 1))));
+  const { page } = await served(t, browser, Object.fromEntries(Array.from({ length: 52 }, (_, n) => item(n + 1))));
   await go(page, "list");
-  assert.equal(await page.locator("tbody tr").count(), 100);
+  assert.equal(await page.locator("tbody tr").count(), 50);
   await follow(page, "text=Next");
-  assert.deepEqual(await texts(page, "tbody .id"), ["WORK-101", "WORK-102"]);
+  assert.deepEqual(await texts(page, "tbody .id"), ["WORK-51", "WORK-52"]);
+});
+
+test("a filter with many choices has them all once it is reached for", async (t) => {
+  const tags = Array.from({ length: 40 }, (_, n) => `t${n}`);
+  const tagged = files["plan/WORK-006-a.md"].replace('id="WORK-006"', `id="WORK-099" tags="${tags}"`);
+  const { page } = await served(t, browser, { ...files, "plan/WORK-099.md": tagged });
+  await go(page, "list");
+  await page.locator("#select-tag").focus();
+  await navigating(page, () => page.locator("#select-tag").selectOption("t38"));
+  assert.deepEqual(await texts(page, "tbody .id"), ["WORK-099"]);
+  await navigating(page, () => page.keyboard.press("ArrowDown"));
+  assert.equal(await page.locator("#select-tag").inputValue(), "t39");
 });
 
 test("the keyboard alone searches, opens, ticks and moves the graph", async (t) => {

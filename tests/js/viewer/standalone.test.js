@@ -48,8 +48,8 @@ test("a change that cannot be saved says so, and is offered in the file's own en
   await page.getByRole("button", { name: "Discard" }).click();
   await page.locator("#checkAt-1:not(:checked)").waitFor();
   assert.ok(await page.getByText("1 changed file").isHidden());
-  await tick(page, "WORK-003");
-  await page.getByText(/Not saved.*not valid UTF-8/).waitFor();
+  await go(page, "item/WORK-003");
+  await page.getByText(/WORK-003-a.md.*not UTF-8/).waitFor();
 });
 
 test("a write that failed can be tried again, but never over a newer file", async (t) => {

@@ -2,19 +2,22 @@
 
 import { Refusal } from "../refusal.js";
 import { CONFIG_FILES, mounted } from "./folder.js";
-import { decode, encode } from "./text.js";
+import { decode, encodeLike } from "./text.js";
 
 /** @import { Workspace } from "../../../../bindings/web/index.js" */
 /** @import { UpdateInput } from "../types.js" */
 /** @import { Folder } from "./folder.js" */
 
-/** @typedef {{ path: string, text: string, bytes: Uint8Array<ArrayBuffer>, why: string }} Unsaved */
+/** @typedef {{ path: string, bytes: Uint8Array<ArrayBuffer>, why: string }} Unsaved */
 
 /** @param {File} file */
 const stampOf = (file) => `${file.lastModified}:${file.size}`;
 
-/** @param {File} file @param {Uint8Array} [bytes] Its content, if that has been read already. */
-const read = async (file, bytes) => ({ stamp: stampOf(file), ...decode(bytes ?? new Uint8Array(await file.arrayBuffer())) });
+/** @param {File} file */
+const read = async (file) => new Uint8Array(await file.arrayBuffer());
+
+/** @param {Uint8Array | undefined} one @param {Uint8Array | undefined} other */
+const same = (one, other) => (one && other ? one.length === other.length && one.every((byte, at) => byte === other[at]) : one === other);
 
 /** Each read is a round trip to another process of the browser, so many files are read as one. */
 const BATCH = 100;
@@ -24,7 +27,7 @@ const BATCH = 100;
  * @param {Folder} folder
  */
 export async function openSession(Engine, folder) {
-  /** Each file as the folder last had it. @type {Map<string, Awaited<ReturnType<typeof read>>>} */
+  /** Each file as the folder last had it. @type {Map<string, { stamp: string, bytes: Uint8Array }>} */
   const stored = new Map();
   /** @type {Map<string, Unsaved>} */
   const unsaved = new Map();
@@ -40,12 +43,12 @@ export async function openSession(Engine, folder) {
     return new Map(lists.flat());
   }
 
-  /** Makes the engine's copy of a file the folder's. @param {string} path @param {File | undefined} file @param {Uint8Array} [bytes] */
+  /** Makes the engine's copy of a file the folder's. @param {string} path @param {File | undefined} file @param {Uint8Array} [bytes] Its content, if read already. */
   async function take(path, file, bytes) {
-    const now = file && (await read(file, bytes));
+    const now = file && { stamp: stampOf(file), bytes: bytes ?? (await read(file)) };
     if (unsaved.has(path)) return;
-    if (now?.text !== stored.get(path)?.text) {
-      await (now ? plan.setFile(path, now.text) : plan.removeFile(path));
+    if (!same(now?.bytes, stored.get(path)?.bytes)) {
+      await (now ? plan.setFile(path, now.bytes) : plan.removeFile(path));
       version += 1;
     }
     if (now) stored.set(path, now);
@@ -116,7 +119,7 @@ export async function openSession(Engine, folder) {
       if (!folder.write) continue;
       try {
         const file = await folder.get(change.path);
-        if (!file || (await read(file)).text !== stored.get(change.path)?.text) {
+        if (!file || !same(await read(file), stored.get(change.path)?.bytes)) {
           change.why = "The folder's copy has changed meanwhile.";
           continue;
         }
@@ -129,7 +132,7 @@ export async function openSession(Engine, folder) {
       }
       unsaved.delete(change.path);
       // Without a stamp, the next scan reads the file again.
-      stored.set(change.path, { ...stored.get(change.path), stamp: "", text: change.text });
+      stored.set(change.path, { stamp: "", bytes: change.bytes });
     }
     version += 1;
   }
@@ -139,15 +142,13 @@ export async function openSession(Engine, folder) {
     await reread((await plan.show({ id: input.id })).path);
     const { changedFiles, ...output } = await plan.update({ ...input, dryRun: true });
     const changes = Object.entries(changedFiles).map(([path, text]) => {
-      const encoding = stored.get(path)?.encoding;
-      if (!encoding || text === null) {
-        throw new Refusal({ error: `${path} is not valid UTF-8, so it is not rewritten`, code: "UNREADABLE_FILE" });
-      }
-      return { path, text, bytes: encode(text, encoding), why: "Changes here stay in this tab." };
+      const old = stored.get(path);
+      if (!old || text === null) throw new Refusal({ error: `${path} cannot be added or removed here`, code: "INVALID_INPUT" });
+      return { path, bytes: encodeLike(old.bytes, text), why: "Changes here stay in this tab." };
     });
     for (const change of changes) {
-      await plan.setFile(change.path, change.text);
-      if (change.text === stored.get(change.path)?.text) unsaved.delete(change.path);
+      await plan.setFile(change.path, change.bytes);
+      if (same(change.bytes, stored.get(change.path)?.bytes)) unsaved.delete(change.path);
       else unsaved.set(change.path, change);
     }
     await save();
@@ -156,7 +157,7 @@ export async function openSession(Engine, folder) {
 
   async function discard() {
     for (const path of unsaved.keys()) {
-      await plan.setFile(path, stored.get(path)?.text ?? "");
+      await plan.setFile(path, stored.get(path)?.bytes ?? "");
       unsaved.delete(path);
     }
     version += 1;
@@ -172,7 +173,7 @@ export async function openSession(Engine, folder) {
     source({ path }) {
       const file = unsaved.get(path) ?? stored.get(path);
       if (!file) throw new Refusal({ error: `the plan has no file \`${path}\``, code: "NOT_FOUND" });
-      return { text: file.text.replace(/^\uFEFF/, "") };
+      return { text: decode(file.bytes) };
     },
     update: (input) => alone(() => update(input)),
     save: () => alone(save),

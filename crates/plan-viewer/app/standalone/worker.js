@@ -2,6 +2,7 @@
 
 import { Refusal } from "../refusal.js";
 import { openFolder } from "./folder.js";
+import { rehearse } from "./rehearse.js";
 import { openSession } from "./session.js";
 
 /** @param {string} path */
@@ -9,8 +10,9 @@ const built = (path) => new URL(`../${path}`, import.meta.url).href;
 
 /** @type {Promise<typeof import("../../../../bindings/web/index.js")>} */
 const web = import(built("engine/index.js"));
-// The wasm loads while the user is still choosing a folder. A failure shows when one is opened.
-web.then(({ Workspace }) => Workspace.open({ files: {} })).then((plan) => plan.close(), () => {});
+const rehearsal = new AbortController();
+// A failure to load shows when a folder is opened.
+web.then(({ Workspace }) => rehearse(Workspace, built("example.json"), rehearsal.signal)).catch(() => {});
 
 /** @type {Awaited<ReturnType<typeof openSession>>} */
 let session;
@@ -18,6 +20,7 @@ let session;
 /** @param {string} name @param {any} input */
 async function answer(name, input) {
   if (name === "open") {
+    rehearsal.abort();
     session = await openSession((await web).Workspace, openFolder(input));
     return {};
   }

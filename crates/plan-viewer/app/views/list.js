@@ -7,7 +7,7 @@ import { filters, find, marked, nothingFound, words } from "./filters.js";
 
 /** @import { Page, Scene, Sort, Summary } from "../types.js" */
 
-const PAGE = 100;
+const PAGE = 50;
 const COLUMNS = ["Id", "Title", "Status", "Priority", "Milestone", "Assignee", "Progress"];
 
 /** @param {Scene} scene @returns {Promise<Page>} */
