@@ -17,8 +17,9 @@ pub(super) fn check(input: &[u8]) {
     let [base, ours, theirs, result] =
         [base, ours, theirs, result.expect("text merges to text")].map(|t| t.to_ascii_lowercase());
 
-    let words = [&ours, &theirs].map(|side| side.split(|c: char| !c.is_alphanumeric()));
-    for word in words.into_iter().flatten().filter(|word| !base.contains(word)) {
+    let lines = [&ours, &theirs].into_iter().flat_map(|side| side.split(['\n', '\r']));
+    let words = lines.flat_map(|line| after_number(line).split(|c: char| !c.is_alphanumeric()));
+    for word in words.filter(|word| !base.contains(word)) {
         assert!(result.contains(word), "{word:?} was lost from {result:?}");
     }
     for marker in ["<<<<<<< ours", ">>>>>>> theirs"] {
@@ -26,4 +27,10 @@ pub(super) fn check(input: &[u8]) {
         let count = result.split(['\n', '\r']).filter(|line| *line == marker).count();
         assert!(!is_ours || count == merged.conflicts, "{} in {result:?}", merged.conflicts);
     }
+}
+
+/// An item's new number gives way when the other side rewords or removes the item.
+fn after_number(line: &str) -> &str {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-*+".contains(c));
+    if rest.starts_with(['.', ')']) { rest } else { line }
 }
