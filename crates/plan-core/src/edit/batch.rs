@@ -109,9 +109,10 @@ fn refuse_broken_references(before: &Graph, after: &Workspace) -> Result<()> {
             && !known.contains(&(&entity.id, relation, target))
         {
             let message = format!("{} would refer to {target}, which does not exist", entity.id);
+            let candidates = graph.nearest_target(relation, target);
             return Err(Error::new(ErrorCode::BrokenReference, message)
-                .with_hint(rules::missing_hint(graph, target))
-                .with_details(json!({ "target": target, "candidates": graph.nearest(target) })));
+                .with_hint(rules::missing_hint(graph, relation, target))
+                .with_details(json!({ "target": target, "candidates": candidates })));
         }
     }
     Ok(())

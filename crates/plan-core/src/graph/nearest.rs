@@ -1,17 +1,17 @@
 //! The ids that a mistyped one was probably meant to be.
 
 use super::Graph;
-use crate::model::{EntityType, id};
+use crate::model::{EntityType, Relation, id};
 use crate::text::words;
 
 const SHOWN: usize = 3;
+const MAX_NAMES: usize = 500;
 
 impl Graph {
     /// Existing ids near `typed`, likeliest first.
     ///
     /// It tries the slips that people make, and so costs the same however many ids there are.
     pub(crate) fn nearest(&self, typed: &str) -> Vec<&str> {
-        const MAX_NAMES: usize = 500;
         let slips = slips(&typed.trim().to_uppercase());
         let mut near: Vec<&str> = Vec::new();
         for (known, _) in slips.iter().filter_map(|slip| self.by_id.get_key_value(slip)) {
@@ -23,6 +23,18 @@ impl Graph {
             let names = self.named.iter().take(MAX_NAMES).map(|&node| self[node].id.as_str());
             near = words::similar(typed, names);
         }
+        near.truncate(SHOWN);
+        near
+    }
+
+    /// The same for the target of a reference: only a milestone will do for a milestone.
+    pub(crate) fn nearest_target(&self, relation: Relation, typed: &str) -> Vec<&str> {
+        if relation != Relation::Milestone {
+            return self.nearest(typed);
+        }
+        let named = self.named.iter().map(|&node| &self[node]);
+        let milestones = named.filter(|entity| entity.kind == EntityType::Milestone);
+        let mut near = words::similar(typed, milestones.take(MAX_NAMES).map(|m| m.id.as_str()));
         near.truncate(SHOWN);
         near
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::edit::Draft;
 use crate::graph::Target;
 use crate::model::vocabulary::{self, is_pull_request, is_version};
-use crate::model::{Entity, EntityType};
+use crate::model::{Entity, EntityType, Relation};
 use crate::text::words::suggest;
 use crate::{Error, Result, Workspace, limits, rules};
 
@@ -201,7 +201,7 @@ pub(crate) fn warnings(plan: &Workspace, entity: &Entity, settings: &[Setting]) 
     if let Some(name) = entity.get("milestone").filter(|_| was_set("milestone"))
         && plan.linked().lookup(name) == Target::Missing
     {
-        let hint = rules::missing_hint(plan.linked(), name);
+        let hint = rules::missing_hint(plan.linked(), Relation::Milestone, name);
         warnings.push(format!("there is no milestone {name}: {hint}"));
     }
     warnings

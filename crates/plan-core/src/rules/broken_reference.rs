@@ -69,22 +69,22 @@ fn check(plan: &Workspace, rule: &Rule, verb: &str) -> Vec<Finding> {
         .map(|(index, (entity, reference))| {
             let target = &reference.target;
             let says = format!("{verb} {target}, which does not exist");
-            let hint = nth_hint(graph, target, index);
+            let hint = nth_hint(graph, reference.relation, target, index);
             Finding::new(entity, reference.span.clone(), &says, hint).target(target)
         })
         .collect()
 }
 
-pub(super) fn nth_hint(graph: &Graph, target: &str, index: usize) -> String {
-    if index < ADVISED { missing_hint(graph, target) } else { PLAIN_HINT.to_owned() }
+pub(super) fn nth_hint(graph: &Graph, relation: Relation, target: &str, index: usize) -> String {
+    if index < ADVISED { missing_hint(graph, relation, target) } else { PLAIN_HINT.to_owned() }
 }
 
 /// What to do about a reference to `target`, which is missing.
-pub(crate) fn missing_hint(graph: &Graph, target: &str) -> String {
+pub(crate) fn missing_hint(graph: &Graph, relation: Relation, target: &str) -> String {
     if let Some(document) = graph.unread(target) {
         return format!("{} seems to hold it, but cannot be read; mend that file", document.path());
     }
-    match graph.nearest(target).as_slice() {
+    match graph.nearest_target(relation, target).as_slice() {
         [] => PLAIN_HINT.to_owned(),
         near => format!("did you mean {}?", words::either(near)),
     }
@@ -115,6 +115,13 @@ mod tests {
                 "1:41 WORK-001 has the source SPEC-031, which does not exist (did you mean SPEC-013?)"
             ]
         );
+    }
+
+    #[test]
+    fn only_a_milestone_is_suggested_for_a_milestone() {
+        let files = [item("v1", "", ""), item("WORK-002", "milestone='v2'", "")];
+        assert!(found(MILESTONE, &files)[0].ends_with("(did you mean v1?)"));
+        assert!(found(MILESTONE, &files[1..])[0].contains(PLAIN_HINT));
     }
 
     #[test]

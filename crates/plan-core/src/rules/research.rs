@@ -153,7 +153,7 @@ fn broken_citations(plan: &Workspace) -> Vec<Finding> {
         .enumerate()
         .map(|(index, (entity, reference))| {
             let target = &reference.target;
-            let hint = nth_hint(graph, target, index);
+            let hint = nth_hint(graph, reference.relation, target, index);
             let says = |verb| format!("{verb} {target}, which does not exist");
             match graph.entry(entity).filter(|_| reference.span.is_empty()) {
                 Some(entry) => Finding {
