@@ -4,13 +4,23 @@ use serde_json::{Map, Value};
 
 pub(crate) type Arguments = Map<String, Value>;
 
+/// The attributes that hold several entries in one string, and so invite an array.
+const LISTS: &[&str] = &["tags", "source", "supersedes", "pr"];
+
 /// Drops placeholders and undoes needless quoting. What is still wrong is for the operation to refuse.
 pub(crate) fn tidy(arguments: Arguments, properties: &Map<String, Value>) -> Arguments {
     let field = |(name, value): (String, Value)| {
-        let value = coerce(value, properties.get(&name).unwrap_or(&Value::Null));
+        let schema = properties.get(&name).unwrap_or(&Value::Null);
+        let value = coerce(joined(&name, value), schema);
         (!is_placeholder(&value)).then_some((name, value))
     };
     arguments.into_iter().filter_map(field).collect()
+}
+
+fn joined(name: &str, value: Value) -> Value {
+    let entries = value.as_array().filter(|_| LISTS.contains(&name));
+    let texts: Option<Vec<_>> = entries.and_then(|all| all.iter().map(Value::as_str).collect());
+    texts.map(|texts| texts.join(",").into()).unwrap_or(value)
 }
 
 fn is_placeholder(value: &Value) -> bool {
@@ -80,5 +90,15 @@ mod tests {
             json!({ "count": 3, "tag": "3" })
         );
         assert_eq!(tidied("create", json!({ "items": [{ "id": "" }] })), json!({ "items": [{}] }));
+    }
+
+    #[test]
+    fn an_array_stands_for_an_attribute_that_is_a_list() {
+        let sent = json!({ "tags": ["a", "b"], "source": [], "pr": [1], "assignee": ["a"] });
+        assert_eq!(tidied("update", sent), json!({ "tags": "a,b", "pr": [1], "assignee": ["a"] }));
+        assert_eq!(
+            tidied("create", json!({ "items": [{ "source": ["@a", "SPEC-001"] }] })),
+            json!({ "items": [{ "source": "@a,SPEC-001" }] })
+        );
     }
 }
