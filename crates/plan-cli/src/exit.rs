@@ -1,6 +1,6 @@
 //! Exit codes. They are refrakt's, which differ from command to command.
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use plan_core::{Error, ErrorCode};
 
 use crate::output;
@@ -19,7 +19,11 @@ pub(crate) fn code(command: Option<&str>, error: ErrorCode) -> u8 {
 }
 
 /// Prints what clap has to say, which may be help, and gives the exit code.
-pub(crate) fn usage(error: &clap::Error) -> u8 {
+pub(crate) fn usage(mut error: clap::Error) -> u8 {
+    // For an unknown flag, clap's advice is to pass it as a value after `--`, which is hardly ever meant.
+    if error.kind() == ErrorKind::UnknownArgument {
+        error.remove(ContextKind::Suggested);
+    }
     let arguments = arguments();
     let json = arguments.iter().any(|argument| argument == "--format=json")
         || arguments.windows(2).any(|pair| pair == ["--format", "json"]);

@@ -21,7 +21,7 @@ use crate::host::Host;
 fn main() -> ExitCode {
     let Cli { options, command } = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return exit::usage(&error).into(),
+        Err(error) => return exit::usage(error).into(),
     };
     options.color.apply();
     let Some(command) = command else {

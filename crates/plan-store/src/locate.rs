@@ -27,7 +27,7 @@ pub(crate) fn upward(start: &Path) -> Result<Location> {
             ErrorCode::NoProject,
             format!("there is no plan folder in or above {}", start.display()),
         )
-        .with_hint("start one with `plan create work --title …`, or name one with --dir")
+        .with_hint("start one with `plan init`, or name one with --dir")
     })?;
     Ok(Location { root: root.to_owned(), dir: None })
 }

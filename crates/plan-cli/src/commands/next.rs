@@ -102,7 +102,9 @@ pub(super) fn waiting(next: &NextOutput) -> String {
         .map(|item| [paint(style::ID, &item.id), format!("is {}", item.finish)]);
     let rows: Vec<_> = claims.chain(finished).chain(rows).collect();
     match rows.is_empty() {
-        true => "Nothing is ready: no work is `ready` and no bug is `confirmed`.".to_owned(),
+        true => "Nothing is ready: no work is `ready` and no bug is `confirmed`.\n\
+                 To offer a draft: plan update ID --status ready"
+            .to_owned(),
         false => format!("Nothing is ready.\n{}", table("  ", rows)),
     }
 }

@@ -18,7 +18,10 @@ Examples:
   plan update expire-idle-logins --step 1 --step 2 --status in-progress
 
 If a text names no single criterion, the others are ticked, --status and --resolve are withheld, and
-the exit code is 1. An unknown id exits with 2.")]
+the exit code is 1. An unknown id exits with 2.
+
+To change a title or prose, to add a criterion or to delete an entity, edit or remove its file, and
+then run `plan validate`.")]
 pub(crate) struct Args {
     /// The exact id
     id: String,

@@ -18,6 +18,10 @@ pub(super) fn assign(plan: &Workspace, items: &[NewItem]) -> Result<Vec<String>,
         plan.linked().ids().chain(reserved).map(str::to_lowercase).collect();
     let mut last = HashMap::new();
     let mut one = |item: &NewItem| match (&item.id, item.kind.prefix()) {
+        _ if item.kind == EntityType::Research => Err(Error::invalid("`create` makes no research")
+            .with_hint(
+                "record it with `research record`, or create work with the protocol `research`",
+            )),
         (Some(id), _) => take(id, &mut taken),
         (None, Some(prefix)) => {
             let last = last.entry(prefix).or_insert_with(|| {

@@ -72,3 +72,10 @@ fn hostile_text_changes_no_structure() {
         (&json!(title), "a - [ ] b".into())
     );
 }
+
+#[test]
+fn research_is_recorded_and_not_created() {
+    let input = json!({ "type": "research", "title": "A" });
+    let error = try_call(&mut workspace(&[]), "create", input).unwrap_err();
+    assert!(error.hint.unwrap().contains("research record"));
+}
