@@ -21,6 +21,8 @@ const same = (one, other) => (one && other ? one.length === other.length && one.
 
 /** Each read is a round trip to another process of the browser, so many files are read as one. */
 const BATCH = 100;
+/** Looking through a large folder slows the whole browser, so it waits this long after the user's last action. */
+const CALM_MS = 1000;
 
 /**
  * @param {typeof Workspace} Engine
@@ -91,7 +93,7 @@ export async function openSession(Engine, folder) {
     return result;
   }
 
-  let nextScan = performance.now() + 1000;
+  let nextScan = performance.now() + CALM_MS;
   /** @type {unknown} */
   let scanFailure;
   /** Browsers have no common way to watch a folder. Looking is kept to a fifth of the time. */
@@ -181,5 +183,8 @@ export async function openSession(Engine, folder) {
     unsaved: () => [...unsaved.values()],
   };
   /** @param {string} name @param {object} input */
-  return async (name, input) => (own[name] ? own[name](input) : plan.call(name, input));
+  return async (name, input) => {
+    if (name !== "project") nextScan = Math.max(nextScan, performance.now() + CALM_MS);
+    return own[name] ? own[name](input) : plan.call(name, input);
+  };
 }
