@@ -102,7 +102,7 @@ pub(super) fn waiting(next: &NextOutput) -> String {
         .map(|item| [paint(style::ID, &item.id), format!("is {}", item.finish)]);
     let rows: Vec<_> = claims.chain(finished).chain(rows).collect();
     match rows.is_empty() {
-        true => "Nothing is ready: no work is `ready` and no bug is `confirmed`.\n\
+        true => "Nothing is ready: found no `ready` work and no `confirmed` bug.\n\
                  To offer a draft: plan update ID --status ready"
             .to_owned(),
         false => format!("Nothing is ready.\n{}", table("  ", rows)),

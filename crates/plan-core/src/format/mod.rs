@@ -119,7 +119,7 @@ fn conflict_problem(text: &str, outline: &Outline) -> Option<Problem> {
         Some(marker) => ProblemKind::ConflictMarkers.at(
             marker.clone(),
             "the file has an unresolved merge conflict",
-            "keep the right side and delete the markers",
+            "keep what should stay and delete the markers",
         ),
         None => ProblemKind::ConflictMarkersInCode.at(
             lines::trim(text, first.clone()),
