@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, Metadata};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use plan_core::internal::Document;
@@ -25,70 +25,87 @@ pub(crate) enum Trust {
 #[derive(Debug, Default)]
 pub(crate) struct Scan {
     plan: Workspace,
-    stamps: HashMap<String, Stamp>,
+    /// In the order of the walk.
+    files: Vec<Loaded>,
+}
+
+#[derive(Debug)]
+struct Loaded {
+    document: Document,
+    stamp: Option<Stamp>,
 }
 
 impl Scan {
     pub(crate) fn refresh(&mut self, layout: &Layout, trust: Trust) -> Result<Workspace> {
         if *self.plan.config() != layout.config {
-            *self =
-                Self { plan: Workspace::new(layout.config.clone(), []), stamps: HashMap::new() };
+            *self = Self { plan: Workspace::new(layout.config.clone(), []), files: Vec::new() };
         }
         Journal::look(layout, || self.read(layout, trust).map(|()| self.plan.clone()))
     }
 
     fn read(&mut self, layout: &Layout, trust: Trust) -> Result<()> {
-        let now = SystemTime::now();
+        let (now, entries) = (SystemTime::now(), walk(layout)?);
+        if trust == Trust::Stamps && self.is_current(&entries, now) {
+            return Ok(());
+        }
+        let known: HashMap<_, _> =
+            self.files.iter().map(|file| (file.document.path(), file)).collect();
         let load = |(path, place): Entry| {
-            let loaded = place
-                .and_then(|real| self.load(&path, &real, trust, now).map_err(|e| e.to_string()));
-            loaded.unwrap_or_else(|reason| (Document::skipped(path, &reason), None))
+            let known = known.get(path.as_str()).copied();
+            let load = |real: PathBuf| load(&path, &real, known, layout, trust, now);
+            let loaded = place.and_then(|real| load(real).map_err(|error| error.to_string()));
+            loaded.unwrap_or_else(|reason| Loaded {
+                document: Document::skipped(path, &reason),
+                stamp: None,
+            })
         };
-        let loaded: Vec<_> = walk(layout)?.into_par_iter().map(load).collect();
+        let files: Vec<_> = entries.into_par_iter().map(load).collect();
 
         // Keeping the workspace keeps its graph. A document that was reused shares its very path.
-        let is_same = |new: &Document| {
-            self.plan.document(new.path()).is_some_and(|old| std::ptr::eq(old.path(), new.path()))
-        };
-        let unchanged = loaded.len() == self.plan.documents().count()
-            && loaded.iter().all(|(new, _)| is_same(new));
-        self.stamps = loaded
-            .iter()
-            .filter_map(|(document, stamp)| Some((document.path().to_owned(), (*stamp)?)))
-            .collect();
-        if !unchanged {
-            self.plan = Workspace::new(
-                layout.config.clone(),
-                loaded.into_iter().map(|(document, _)| document),
-            );
+        let is_reused =
+            |path: &str| known.get_key_value(path).is_some_and(|(old, _)| std::ptr::eq(*old, path));
+        if files.len() != known.len() || !files.iter().all(|file| is_reused(file.document.path())) {
+            let documents = files.iter().map(|file| file.document.clone());
+            self.plan = Workspace::new(layout.config.clone(), documents);
         }
+        self.files = files;
         Ok(())
     }
 
-    fn load(
-        &self,
-        path: &str,
-        real: &Path,
-        trust: Trust,
-        now: SystemTime,
-    ) -> std::io::Result<(Document, Option<Stamp>)> {
-        let metadata = fs::metadata(real)?;
-        let stamp = Stamp::of(&metadata, now);
-        let known = self.plan.document(path);
-        if let Some(known) = known
-            && trust == Trust::Stamps
-            && stamp.is_some_and(|stamp| self.stamps.get(path) == Some(&stamp))
-        {
-            return Ok((known.clone(), stamp));
-        }
-        let bytes = layout::read_known(real, &metadata)?;
-        // An empty text may stand for a file that was skipped, so it proves nothing.
-        let same = known.filter(|known| !bytes.is_empty() && known.revision() == revision(&bytes));
-        Ok((
-            same.cloned().unwrap_or_else(|| Document::parse(path, bytes, self.plan.config())),
-            stamp,
-        ))
+    /// Most calls find the same files in the same order, and need neither a lookup nor a copy.
+    fn is_current(&self, entries: &[Entry], now: SystemTime) -> bool {
+        let is_same = |((path, place), known): (&Entry, &Loaded)| {
+            let stamp = || Stamp::of(&fs::metadata(place.as_ref().ok()?).ok()?, now);
+            known.stamp.is_some() && known.document.path() == path && known.stamp == stamp()
+        };
+        entries.len() == self.files.len() && entries.par_iter().zip(&self.files).all(is_same)
     }
+}
+
+fn load(
+    path: &str,
+    real: &Path,
+    known: Option<&Loaded>,
+    layout: &Layout,
+    trust: Trust,
+    now: SystemTime,
+) -> std::io::Result<Loaded> {
+    let metadata = fs::metadata(real)?;
+    let stamp = Stamp::of(&metadata, now);
+    if let Some(known) = known
+        && trust == Trust::Stamps
+        && stamp.is_some()
+        && stamp == known.stamp
+    {
+        return Ok(Loaded { document: known.document.clone(), stamp });
+    }
+    let bytes = layout::read_known(real, &metadata)?;
+    let document = match known.map(|known| &known.document) {
+        // An empty text may stand for a file that was skipped, so it proves nothing.
+        Some(known) if !bytes.is_empty() && known.revision() == revision(&bytes) => known.clone(),
+        _ => Document::parse(path, bytes, &layout.config),
+    };
+    Ok(Loaded { document, stamp })
 }
 
 /// What changes whenever a file does.

@@ -1,5 +1,6 @@
 //! Lists the files of a project's folders, following links only where that is safe.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
@@ -72,13 +73,16 @@ impl Walk<'_> {
             }
             let entry = entry?;
             let name = entry.file_name();
-            let shown = name.to_string_lossy();
+            let shown = name.to_str().map_or_else(|| name.to_string_lossy(), Cow::from);
             if is_ignored(&shown) {
                 continue;
             }
-            let path = if path.is_empty() { shown.to_string() } else { format!("{path}/{shown}") };
-            if name.to_str().is_some_and(|name| !name.contains('\\')) {
-                self.entry(path, entry.path(), entry.file_type()?);
+            let path = [path, if path.is_empty() { "" } else { "/" }, &shown].concat();
+            if matches!(shown, Cow::Borrowed(name) if !name.contains('\\')) {
+                // `entry.path()` would allocate three times.
+                let mut place = PathBuf::with_capacity(real.as_os_str().len() + 1 + name.len());
+                place.extend([real.as_os_str(), &name]);
+                self.entry(path, place, entry.file_type()?);
             } else if self.layout.config.reads(&path) || entry.path().is_dir() {
                 self.skip(path, "its name has a backslash or is not Unicode");
             }
