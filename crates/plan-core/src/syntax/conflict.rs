@@ -1,5 +1,6 @@
 //! What git leaves behind in a merge that it could not finish.
 
+use crate::sort;
 use crate::text::{Span, lines};
 
 /// The lines that open or close a conflict. `=======` is also Markdown, so it never counts.
@@ -12,7 +13,7 @@ pub(crate) fn markers(text: &str) -> Vec<Span> {
         .filter(|&at| matches!(bytes.get(at + 7), None | Some(b' ' | b'\n' | b'\r')))
         .map(|at| at..lines::end(text, at))
         .collect();
-    found.sort_by_key(|span| span.start);
+    sort::by_key(&mut found, |span| span.start);
     // With no other marker about, seven `>` are a deep quote.
     let opened = found.iter().any(|span| bytes[span.start] == b'<');
     found.retain(|span| opened || text.contains("\n=======") && span.len() > 8);
