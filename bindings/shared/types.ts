@@ -284,7 +284,7 @@ export type StatusOutput = {
   done: DoneItem[];
   /** Each spec that items name as their source. */
   specRollups: SpecRollup[];
-  /** Broken references, and items without a milestone. */
+  /** Files that cannot be read with confidence, broken references, and items without a milestone. */
   warnings: StatusWarning[];
   /** The milestone asked for, or the first active one. */
   milestone?: MilestoneProgress;
@@ -1838,7 +1838,7 @@ export type StatusFacet = {
 export type StatusWarning = {
   /** The rule. */
   type: string;
-  /** The entity at fault. */
+  /** The entity at fault, or else the path of the file. */
   source: string;
   /** What is wrong. */
   message: string;

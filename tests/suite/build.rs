@@ -52,7 +52,23 @@ fn a_second_build_removes_only_its_own_old_pages() {
     assert!(site.contains_key("work/mine.html") && !site.contains_key("work/work-001.html"));
 
     let run = project.run(&["build", "--out", "plan/a.md"]).exits(1);
-    assert!(run.stderr.contains("cannot write plan/a.md"), "{}", run.stderr);
+    assert!(
+        run.stderr.contains("cannot write") && run.stderr.contains("plan/a.md"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn out_is_from_the_project_root_and_a_dry_run_leaves_nothing() {
+    let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", ""))]);
+    let (before, listed) = (project.files(), project.json(&["build", "--dry-run"]));
+    assert!(listed["files"].as_array().unwrap().contains(&"work/work-001.html".into()));
+    assert_eq!(project.files(), before);
+
+    let mut below = project.command(&["build", "--out", "site"]);
+    assert!(below.current_dir(project.root().join("plan")).output().unwrap().status.success());
+    assert!(project.files().contains_key("site/index.html"));
 }
 
 #[test]

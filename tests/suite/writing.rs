@@ -215,3 +215,10 @@ fn an_open_project_sees_every_outside_change() {
     std::fs::remove_file(file).unwrap();
     assert!(open.show(&ShowInput::new("WORK-090")).is_err());
 }
+
+#[test]
+fn a_list_flag_given_twice_keeps_both_values() {
+    let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", ""))]);
+    project.run(&["update", "WORK-001", "--tags", "a", "--tags", "b"]).exits(0);
+    assert!(project.read("plan/a.md").contains(r#"tags="a, b""#));
+}

@@ -29,16 +29,16 @@ pub(crate) struct AttributeFlags {
     milestone: Option<String>,
     /// What it follows from, separated by commas
     #[arg(long, value_name = "IDS", value_parser = NonEmpty::new())]
-    source: Option<String>,
+    source: Vec<String>,
     /// What it replaces
     #[arg(long, value_name = "ID", value_parser = NonEmpty::new())]
-    supersedes: Option<String>,
+    supersedes: Vec<String>,
     /// Pull requests as org/repo#12, separated by commas
     #[arg(long, value_parser = NonEmpty::new())]
-    pr: Option<String>,
+    pr: Vec<String>,
     /// Tags, separated by commas
     #[arg(long, value_parser = NonEmpty::new())]
-    tags: Option<String>,
+    tags: Vec<String>,
     /// Specs: their own version
     #[arg(long, value_parser = NonEmpty::new())]
     version: Option<String>,
@@ -77,10 +77,11 @@ impl From<AttributeFlags> for Attributes {
         set.severity = flags.severity;
         set.assignee = flags.assignee;
         set.milestone = flags.milestone;
-        set.source = flags.source;
-        set.supersedes = flags.supersedes;
-        set.pr = flags.pr;
-        set.tags = flags.tags;
+        let list = |parts: Vec<String>| (!parts.is_empty()).then(|| parts.join(", "));
+        set.source = list(flags.source);
+        set.supersedes = list(flags.supersedes);
+        set.pr = list(flags.pr);
+        set.tags = list(flags.tags);
         set.version = flags.version;
         set.released_in = flags.released_in;
         set.date = flags.date;

@@ -54,7 +54,7 @@ pub struct StatusOutput {
     pub done: Vec<DoneItem>,
     /// Each spec that items name as their source.
     pub spec_rollups: Vec<SpecRollup>,
-    /// Broken references, and items without a milestone.
+    /// Files that cannot be read with confidence, broken references, and items without a milestone.
     pub warnings: Vec<StatusWarning>,
 }
 
@@ -225,7 +225,7 @@ pub struct StatusWarning {
     /// The rule.
     #[serde(rename = "type")]
     pub rule: String,
-    /// The entity at fault.
+    /// The entity at fault, or else the path of the file.
     pub source: String,
     /// The id that it refers to.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -399,9 +399,12 @@ fn warnings(plan: &Workspace) -> Vec<StatusWarning> {
     findings
         .map(|(rule, finding)| StatusWarning {
             rule: rule.name().to_owned(),
-            source: finding.entity.unwrap_or_default(),
+            message: match finding.entity.as_ref().filter(|&id| finding.message.contains(id)) {
+                Some(_) => finding.message,
+                None => format!("{}: {}", finding.source.path, finding.message),
+            },
+            source: finding.entity.unwrap_or_else(|| finding.source.path.clone()),
             target: finding.target,
-            message: finding.message,
         })
         .collect()
 }
@@ -411,6 +414,16 @@ mod tests {
     use serde_json::json;
 
     use crate::testing::*;
+
+    #[test]
+    fn a_file_that_is_in_doubt_is_named() {
+        let conflicted = item("WORK-001", "", "<<<<<<< a\nb\n=======\nc\n>>>>>>> d");
+        let mut plan = workspace(&[conflicted.clone(), ("plan/b.md".into(), "{% work %}".into())]);
+        let warnings = &call(&mut plan, "status", json!({}))["warnings"];
+        assert!(column(warnings, "type").starts_with("conflict-markers missing-id"));
+        assert!(warnings[0]["message"].as_str().unwrap().starts_with(&conflicted.0));
+        assert_eq!(warnings[1]["source"], "plan/b.md");
+    }
 
     #[test]
     fn agrees_with_next_and_leaves_retired_items_out() {

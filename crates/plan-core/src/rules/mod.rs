@@ -136,8 +136,18 @@ static RULES: &[Rule] = &[
 ];
 
 /// The rules whose findings `status` repeats.
-pub(crate) const IN_STATUS: &[Rule] =
-    &[broken_reference::REF, broken_reference::SOURCE, no_milestone::RULE];
+pub(crate) const IN_STATUS: &[Rule] = &[
+    // The counts may lack these files.
+    reading::UNDECODABLE_FILE,
+    reading::LIMIT_EXCEEDED,
+    reading::CONFLICT_MARKERS,
+    reading::MALFORMED_ENTITY_TAG,
+    reading::MISSING_ID,
+    reading::SKIPPED_FILE,
+    broken_reference::REF,
+    broken_reference::SOURCE,
+    no_milestone::RULE,
+];
 
 /// Every rule.
 pub fn rules() -> &'static [Rule] {
