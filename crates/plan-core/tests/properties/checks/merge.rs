@@ -13,6 +13,10 @@ pub(super) fn check(input: &[u8]) {
     let merged = merge_file("", base, ours, theirs);
     let texts = [base, ours, theirs, &merged.bytes].map(|bytes| decode(bytes.to_vec()));
     let [Some(base), Some(ours), Some(theirs), result] = texts else { return };
+    // A NUL that moves to the start makes a file pass for one in a wider encoding.
+    if result.is_none() && [&ours, &theirs].iter().any(|side| side.contains('\0')) {
+        return;
+    }
     // `[X]` and `[x]` are the same tick.
     let [base, ours, theirs, result] =
         [base, ours, theirs, result.expect("text merges to text")].map(|t| t.to_ascii_lowercase());
