@@ -76,6 +76,11 @@ pub(crate) fn run(dir: &Path, scales: &[usize]) -> Result<()> {
     let work = format!("Finishing {} ({} calls there, one here)", item.id, many.len());
     row(&work, finish(&ours, OUR_RUNS, &[one])?, finish(&theirs, 1, &many)?);
     restore(&ours)?;
+    // Otherwise every later call would ask git on which branch that item is finished.
+    let records = ours.root.join(".git/plangraph");
+    if records.exists() {
+        fs::remove_dir_all(records)?;
+    }
 
     println!();
     run_command(command("node benches/embedded.js").arg(&ours.root).arg(&refrakt))?;
