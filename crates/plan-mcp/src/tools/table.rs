@@ -40,7 +40,7 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "plan_context",
-        description: "Gives one entity of any type in full, with its spec, plan and dependencies, as one Markdown text. \
+        description: "Gives one entity of any type in full, with its spec and dependencies, as one Markdown text. \
                       Call it before starting an item, instead of reading the files. `include` can add plans, decisions, \
                       research and the milestone. Whatever does not fit is named at the end.",
         operations: &["context"],
