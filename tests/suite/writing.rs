@@ -144,6 +144,22 @@ fn sixteen_processes_tick_sixteen_criteria() {
 }
 
 #[test]
+fn projects_that_share_a_file_lose_none_of_each_others_writes() {
+    let plan = "docs/plans/shared.md";
+    for (id, path, folders) in
+        [("shared", plan, ["plan", "roadmap"]), ("WORK-090", PATH, ["plan", "plan/work"])]
+    {
+        let project = project("");
+        project.write(plan, "# Plan: Shared\n");
+        project.write("roadmap/README.md", "");
+        at_once(&project, |number| {
+            format!("--dir {} update {id} --note note-{number}", folders[number % 2])
+        });
+        assert_eq!(project.read(path).matches("note-").count(), 16);
+    }
+}
+
+#[test]
 fn sixteen_processes_create_sixteen_ids() {
     let project = Sandbox::empty();
     let runs = at_once(&project, |_| "create work --title Same --format json".to_owned());

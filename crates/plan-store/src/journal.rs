@@ -2,14 +2,20 @@
 //!
 //! The new contents are staged first. The write has happened once the journal is in place: from then
 //! on readers see the staged files, and the next writer moves whatever is left of them.
+//!
+//! git ignores the journal, so it outlasts a reset or a switch of branches. The rest of the write no
+//! longer fits the files then, and neither readers nor writers apply it.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use plan_core::{Change, Error, ErrorCode, Result, Workspace, revision};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Describe, if_present};
+use crate::git::Git;
 use crate::layout::{self, Layout};
 
 const VERSION: u32 = 1;
@@ -35,10 +41,16 @@ pub(crate) struct Entry {
 /// How far an entry has come.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum State {
+    /// The file is as it was before the write.
     Pending,
+    /// The file is as the write leaves it.
     Done,
-    /// Something else has changed the file since.
+    /// Something else changed the file before the write reached it.
     Overtaken,
+    /// The file got its new text, and is now as it was before.
+    Undone,
+    /// The file got its new text, and something else has changed it since.
+    Superseded,
 }
 
 impl Journal {
@@ -99,6 +111,44 @@ impl Journal {
         Ok(())
     }
 
+    pub(crate) fn state(&self, layout: &Layout, index: usize) -> Result<State> {
+        let entry = &self.entries[index];
+        // This is asked first, since a live writer may move the staged file between the two looks.
+        let was_moved = entry.new.is_some() && !Self::staged(layout, index).exists();
+        let now = entry.on_disk(layout)?;
+        if now == entry.new {
+            Ok(State::Done)
+        } else if now == entry.old {
+            Ok(if was_moved { State::Undone } else { State::Pending })
+        } else {
+            Ok(if was_moved { State::Superseded } else { State::Overtaken })
+        }
+    }
+
+    /// The state of each entry, in order.
+    pub(crate) fn states(&self, layout: &Layout) -> Result<Vec<State>> {
+        (0..self.entries.len()).map(|index| self.state(layout, index)).collect()
+    }
+
+    /// Whether the files were reset or switched, so that no more of this write may be applied.
+    ///
+    /// A file with a text that the journal does not know may only have been edited by hand. It is taken
+    /// for that unless git has been at work since the journal was written.
+    pub(crate) fn is_outdated(&self, layout: &Layout, states: &[State]) -> Result<bool> {
+        let mut repositories = BTreeSet::new();
+        for (entry, state) in self.entries.iter().zip(states) {
+            match state {
+                State::Pending | State::Done => {}
+                State::Undone => return Ok(true),
+                State::Overtaken | State::Superseded => {
+                    repositories.extend(Git::around(&layout.place(&entry.path)?).map(|it| it.top));
+                }
+            }
+        }
+        let recorded = modified(&Self::path(layout));
+        Ok(repositories.iter().any(|top| last_work_of_git(top) >= recorded))
+    }
+
     /// The plan that `scan` reads, with any write of several files whole or not at all.
     ///
     /// Readers take no lock. If such a write began or ended meanwhile, this looks again.
@@ -107,16 +157,17 @@ impl Journal {
         mut scan: impl FnMut() -> Result<Workspace>,
     ) -> Result<Workspace> {
         // The folder's time alone would miss a journal that goes in the same tick of the clock as it came.
-        let activity = || {
-            let changed = fs::metadata(layout.state()).and_then(|state| state.modified()).ok();
-            (changed, Self::path(layout).exists())
-        };
+        let activity = || (modified(&layout.state()), Self::path(layout).exists());
         let mut looks = 0;
         loop {
             let before = activity();
             let mut plan = scan()?;
             if let Some(journal) = Self::read(layout)? {
-                journal.overlay(layout, &mut plan)?;
+                // A file that cannot be read is reported by the scan, and hides no other.
+                let states = journal.states(layout).unwrap_or_default();
+                if !journal.is_outdated(layout, &states)? {
+                    journal.overlay(layout, &mut plan)?;
+                }
             }
             looks += 1;
             if activity() == before || looks == MOST_LOOKS {
@@ -157,15 +208,20 @@ impl Entry {
         self.new.iter().all(is_revision) && !layout.place(&self.path).map_or(true, is_gits)
     }
 
-    pub(crate) fn state(&self, layout: &Layout) -> Result<State> {
+    /// The revision that the file has now, or `None` if there is no such file.
+    pub(crate) fn on_disk(&self, layout: &Layout) -> Result<Option<String>> {
         let place = layout.place(&self.path)?;
-        let now = if_present(layout::read(&place))
-            .or_cannot("read", &place)?
-            .map(|bytes| revision(&bytes));
-        Ok(match now {
-            _ if now == self.old => State::Pending,
-            _ if now == self.new => State::Done,
-            _ => State::Overtaken,
-        })
+        let bytes = if_present(layout::read(&place)).or_cannot("read", &place)?;
+        Ok(bytes.map(|bytes| revision(&bytes)))
     }
+}
+
+/// When git last wrote its index, as it does whenever it changes files in the working tree at `top`.
+fn last_work_of_git(top: &Path) -> Option<SystemTime> {
+    let folder = Git::around(top)?.run(["rev-parse", "--absolute-git-dir"]).ok()?;
+    modified(&Path::new(String::from_utf8_lossy(&folder).trim_end()).join("index"))
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|file| file.modified()).ok()
 }

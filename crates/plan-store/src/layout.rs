@@ -10,7 +10,7 @@ use plan_core::{Error, ErrorCode, Result, limits};
 use crate::error::{Describe, if_present};
 
 /// In the plan folder. It ignores itself, so it never shows in `git status`.
-const STATE: &str = ".plangraph";
+pub(crate) const STATE: &str = ".plangraph";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Layout {
@@ -41,6 +41,11 @@ impl Layout {
     /// Where the lock and the journal are.
     pub(crate) fn state(&self) -> PathBuf {
         self.dir.join(STATE)
+    }
+
+    /// The real places of the folders whose files are read, the plan folder first.
+    pub(crate) fn real_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.config.folders().map(|folder| resolve(&self.root.join(folder)))
     }
 
     /// Whether a canonical path is part of the project.

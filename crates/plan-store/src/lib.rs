@@ -27,6 +27,7 @@
 //! # Ok::<(), plan_store::Error>(())
 //! ```
 
+mod cancel;
 mod changed;
 mod claims;
 mod commit;

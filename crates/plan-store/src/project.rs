@@ -1,11 +1,13 @@
 //! A project on disk, and the one way to read it and the one way to write it.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use plan_core::internal::{Edit, Need, Query};
 use plan_core::{Edited, Error, ErrorCode, Result, Workspace};
 
+use crate::cancel::Cancel;
 use crate::commit::Writer;
 use crate::env;
 use crate::layout::Layout;
@@ -20,7 +22,8 @@ use crate::shared::{Shared, SharedEdit};
 #[derive(Debug)]
 pub struct Project {
     location: Location,
-    scan: Mutex<Scan>,
+    scan: Arc<Mutex<Scan>>,
+    pub(crate) cancel: Cancel,
 }
 
 /// Two are equal when they read the same folders.
@@ -59,9 +62,20 @@ impl Project {
     }
 
     fn new(location: Location) -> Result<Self> {
-        let project = Self { location, scan: Mutex::default() };
+        let project = Self { location, scan: Arc::default(), cancel: Cancel::default() };
         project.layout()?;
         Ok(project)
+    }
+
+    /// The same project, whose edits fail and write nothing once `is_cancelled` says so.
+    /// An edit that has begun to write is finished.
+    #[doc(hidden)]
+    pub fn cancellable(
+        &self,
+        is_cancelled: impl Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
+    ) -> Self {
+        let cancel = Cancel::when(is_cancelled);
+        Self { location: self.location.clone(), scan: self.scan.clone(), cancel }
     }
 
     /// The folder that every `path` is relative to.
@@ -91,7 +105,7 @@ impl Project {
         if !layout.dir().exists() {
             compute()?;
         }
-        let writer = Writer::begin(&layout)?;
+        let writer = Writer::begin(&layout, &self.cancel)?;
         let mut plan = self.scan(&layout, Trust::BytesOnly)?;
         let (shared, needs) = (Shared::of(&layout), edit.needs(&plan));
         let held = SharedEdit::begin(&shared)?;

@@ -120,8 +120,9 @@ impl Project {
         let layout = self.layout()?;
         let shared = Shared::of(&layout);
         // An empty plan has nothing to take, and should not get a folder for the sake of a lock.
-        let writer =
-            (!dry_run && layout.dir().exists()).then(|| Writer::begin(&layout)).transpose()?;
+        let writer = (!dry_run && layout.dir().exists())
+            .then(|| Writer::begin(&layout, &self.cancel))
+            .transpose()?;
         let mut plan = self.scan(&layout, Trust::BytesOnly)?;
         let lock =
             writer.as_ref().map(|_| shared.lock()).transpose().map_err(|error| {

@@ -1,5 +1,6 @@
 //! Puts changes on disk so that, whenever it stops, each file is old or new and the set is all or none.
 
+mod recover;
 #[cfg(test)]
 mod tests;
 
@@ -10,35 +11,39 @@ use std::path::Path;
 
 use plan_core::{Change, Error, ErrorCode, Result};
 
+use crate::cancel::Cancel;
 use crate::error::{Describe, if_present};
-use crate::journal::{Journal, State};
+use crate::journal::Journal;
 use crate::layout::Layout;
-use crate::lock::Lock;
+use crate::lock::ProjectLock;
 
 /// The right to write. It exists only while the lock is held, and after recovery.
 pub(crate) struct Writer<'a> {
     layout: &'a Layout,
-    _lock: Lock,
+    lock: ProjectLock,
+    cancel: &'a Cancel,
     /// Runs before each step that changes the disk. Tests make it fail, or never return.
     before_step: &'a dyn Fn() -> io::Result<()>,
 }
 
 impl<'a> Writer<'a> {
     /// Takes the lock, and finishes any write that was interrupted.
-    pub(crate) fn begin(layout: &'a Layout) -> Result<Self> {
-        Self::begin_with(layout, &|| Ok(()))
+    pub(crate) fn begin(layout: &'a Layout, cancel: &'a Cancel) -> Result<Self> {
+        Self::begin_with(layout, cancel, &|| Ok(()))
     }
 
-    fn begin_with(layout: &'a Layout, before_step: &'a dyn Fn() -> io::Result<()>) -> Result<Self> {
-        let writer = Self { layout, _lock: Lock::take(&layout.state())?, before_step };
-        if let Some(journal) = Journal::read(layout)? {
-            journal.check_staged(layout)?;
-            writer.finish(&journal)?;
-        }
+    fn begin_with(
+        layout: &'a Layout,
+        cancel: &'a Cancel,
+        before_step: &'a dyn Fn() -> io::Result<()>,
+    ) -> Result<Self> {
+        let writer = Self { layout, lock: ProjectLock::take(layout, cancel)?, cancel, before_step };
+        writer.recover()?;
         Ok(writer)
     }
 
     pub(crate) fn commit(&self, changes: &[Change]) -> Result<()> {
+        self.cancel.check()?;
         if changes.is_empty() {
             return Ok(());
         }
@@ -49,10 +54,10 @@ impl<'a> Writer<'a> {
             return Err(error);
         }
         if changes.len() == 1 {
-            self.put(&journal, 0)?;
-            return self.sync_folders(&journal);
+            self.put(self.layout, &journal, 0)?;
+            return sync_folders(self.layout, &journal);
         }
-        self.finish(&journal).map_err(|error| match error.code {
+        self.finish(self.layout, &journal).map_err(|error| match error.code {
             ErrorCode::Io => {
                 error.with_hint("the change is recorded, and the next write will complete it")
             }
@@ -76,7 +81,7 @@ impl<'a> Writer<'a> {
         }
         // Editors take no lock, so look once more, as late as possible.
         for entry in &journal.entries {
-            if entry.state(self.layout)? != State::Pending {
+            if entry.on_disk(self.layout)? != entry.old {
                 return Err(match entry.old {
                     None => Error::new(
                         ErrorCode::FileExists,
@@ -103,61 +108,15 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Applies what is left of a journal. A file that someone has edited since stays as they left it.
-    fn finish(&self, journal: &Journal) -> Result<()> {
-        let mut kept = Vec::new();
-        for (index, entry) in journal.entries.iter().enumerate() {
-            let staged = Journal::staged(self.layout, index);
-            let was_moved = entry.new.is_some() && !staged.exists();
-            match (entry.state(self.layout)?, &entry.new) {
-                (State::Pending, _) if !was_moved => self.put(journal, index)?,
-                (State::Overtaken, Some(new)) if !was_moved => {
-                    let aside = self.layout.state().join(format!("unapplied-{new}"));
-                    self.step("write", &aside, || fs::rename(&staged, &aside))?;
-                    kept.push(format!("{} (its new text is in {})", entry.path, aside.display()));
-                }
-                _ => {}
-            }
-        }
-        self.sync_folders(journal)?;
-        let path = Journal::path(self.layout);
-        self.step("remove", &path, || fs::remove_file(&path))?;
-        sync_folder(&self.layout.state());
-        if kept.is_empty() {
-            return Ok(());
-        }
-        let message = format!(
-            "an interrupted write could not be applied to files edited since: {}",
-            kept.join(", ")
-        );
-        Err(Error::new(ErrorCode::StaleRevision, message)
-            .with_hint("take over what you need, then run this again"))
-    }
-
-    fn put(&self, journal: &Journal, index: usize) -> Result<()> {
+    fn put(&self, layout: &Layout, journal: &Journal, index: usize) -> Result<()> {
         let entry = &journal.entries[index];
-        let place = self.layout.place(&entry.path)?;
+        let place = layout.place(&entry.path)?;
         match entry.new {
             Some(_) => {
-                self.step("write", &place, || rename(&Journal::staged(self.layout, index), &place))
+                self.step("write", &place, || rename(&Journal::staged(layout, index), &place))
             }
             None => self.step("remove", &place, || fs::remove_file(&place)),
         }
-    }
-
-    fn sync_folders(&self, journal: &Journal) -> Result<()> {
-        let places: Vec<_> = journal
-            .entries
-            .iter()
-            .map(|entry| self.layout.place(&entry.path))
-            .collect::<Result<_>>()?;
-        places
-            .iter()
-            .filter_map(|place| place.parent())
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .for_each(sync_folder);
-        Ok(())
     }
 
     /// The folder itself stays, since readers take a change in its parent for a journal's coming or going.
@@ -206,6 +165,17 @@ fn rename(from: &Path, to: &Path) -> io::Result<()> {
         }
         other => other,
     }
+}
+
+fn sync_folders(layout: &Layout, journal: &Journal) -> Result<()> {
+    let mut folders = BTreeSet::new();
+    for entry in &journal.entries {
+        folders.extend(layout.place(&entry.path)?.parent().map(Path::to_owned));
+    }
+    for folder in folders {
+        sync_folder(&folder);
+    }
+    Ok(())
 }
 
 /// Makes a rename survive a power cut. Some systems cannot, and the write is no less done there.

@@ -73,7 +73,7 @@ impl Project {
             Some(dir) => Layout::read(self.root(), Some(dir))?,
             None => self.layout()?,
         };
-        let writer = (!input.dry_run).then(|| Writer::begin(&layout)).transpose()?;
+        let writer = (!input.dry_run).then(|| Writer::begin(&layout, &self.cancel)).transpose()?;
         let dir = layout.config.dir();
         let output =
             InitOutput { dir: dir.to_owned(), dry_run: input.dry_run, ..InitOutput::default() };
