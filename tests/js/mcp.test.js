@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -76,6 +78,8 @@ test("the tool list keeps to what every client tolerates", async (t) => {
   const page = readFileSync(join(root, "docs/mcp.md"), "utf8");
   const documented = [...page.matchAll(/^\| `(plan_\w+)` \| (yes|no) /gm)].map(([, name, writes]) => [name, writes === "no"]);
   assert.deepEqual(tools.map((tool) => [tool.name, tool.annotations.readOnlyHint]), documented);
+  const destructive = tools.filter((tool) => tool.annotations.destructiveHint).map((tool) => tool.name);
+  assert.deepEqual(destructive, ["plan_update", "plan_bulk_update", "plan_claim", "plan_research_record"]);
   assert.ok(tools.length <= 13 && Buffer.byteLength(client.getInstructions()) < 2048);
   assert.equal(tools.find((tool) => tool.name === "plan_update").inputSchema.properties.check.type, "array");
 });
@@ -86,7 +90,6 @@ test("a failing call is a reply, and a reading tool never writes", async (t) => 
   writeFileSync(join(cwd, "plan/SPEC-009-a.md"), unclosed);
   const { json, read } = await connect(t, cwd);
   for (const [name, args, code] of [
-    ["nothing", {}, "UNKNOWN_OPERATION"],
     ["plan_context", {}, "INVALID_INPUT"],
     ["plan_context", { id: "WORK-404" }, "NOT_FOUND"],
     ["plan_update", { id: "WORK-003", status: "done", dryrun: true }, "INVALID_INPUT"],
@@ -139,6 +142,77 @@ test("it starts without a plan, survives early and bad messages, and ends with s
   assert.deepEqual([status, replies.map((reply) => reply.id).sort()], [0, [1, 2, 3, 4, 5]]);
   assert.match(replies.find((reply) => reply.id === 4).result.content[0].text, /WORK-001/);
   assert.equal(replies.find((reply) => reply.id === 5).result.resources[0].uri, "plan://index");
+});
+
+/** Sends `requests` to a new server and closes its stdin. Gives the reply to each. */
+function exchange(cwd, requests) {
+  const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+  const opening = [{ id: "start", method: "initialize", params }, { method: "notifications/initialized" }];
+  const messages = [...opening, ...requests.map(([method, params], id) => ({ id, method, params }))];
+  const input = messages.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join("");
+  const { stdout } = spawnSync(planBinary, ["mcp"], { cwd, input, encoding: "utf8", env: {} });
+  const replies = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  return requests.map((_, id) => replies.find((reply) => reply.id === id));
+}
+
+test("a request that breaks the protocol gets the protocol's error", () => {
+  const cwd = example();
+  cpSync(join(cwd, "plan/milestones"), join(cwd, "plan/copies"), { recursive: true });
+  const lists = ["tools/list", "resources/list", "resources/templates/list"];
+  const cases = [
+    ["tools/call", { name: "nothing" }, -32602],
+    ["tools/call", {}, -32602],
+    ["tools/call", undefined, -32602],
+    ["tools/call", { name: "plan_status", arguments: "all" }, -32602],
+    ...lists.map((method) => [method, { cursor: "made-up" }, -32602]),
+    ...lists.map((method) => [method, { cursor: "" }, undefined]),
+    ["resources/read", {}, -32602],
+    ["resources/read", { uri: "plan://milestone/v1.0" }, -32602],
+    ["resources/read", { uri: "plan://work/WORK-404" }, -32002],
+    ["no/such", {}, -32601],
+  ];
+  const replies = exchange(cwd, cases);
+  assert.deepEqual(cases.map(([method, params], at) => [method, params, replies[at].error?.code]), cases);
+  assert.equal(replies[0].error.data.code, "UNKNOWN_OPERATION");
+  assert.match(replies[0].error.data.hint, /plan_next/);
+});
+
+test("calls that are piped in all run, in the order sent", () => {
+  const titles = Array.from({ length: 100 }, (_, at) => `Item ${at}`);
+  const calls = titles.map((title) => ["tools/call", { name: "plan_create", arguments: { type: "work", title } }]);
+  const ids = exchange(tempDir({ ".git/HEAD": "" }), calls).map((reply) => JSON.parse(reply.result.content[0].text).id);
+  assert.deepEqual(ids, titles.map((_, at) => `WORK-${String(at + 1).padStart(3, "0")}`));
+});
+
+test("a cancelled call is dropped, whether it waits for the lock or for its turn", async (t) => {
+  const cwd = example();
+  const state = join(cwd, "plan/.plangraph");
+  mkdirSync(state, { recursive: true });
+  const holder = spawn("flock", [join(state, "lock"), "sh", "-c", "echo held; cat"]);
+  t.after(() => holder.stdin.end());
+  await once(holder.stdout, "data");
+  const { client, json } = await connect(t, cwd);
+  const before = await json("plan_list", { full: true, maxBytes: 48_000 });
+
+  const cancel = new AbortController();
+  const calls = [
+    { name: "plan_update", arguments: { id: "WORK-003", status: "review" } },
+    { name: "plan_create", arguments: { type: "bug", title: "Never made" } },
+    { name: "plan_claim", arguments: { as: "nobody" } },
+    { name: "plan_init", arguments: { projectRoot: cwd } },
+  ].map((call) => assert.rejects(client.callTool(call, undefined, { signal: cancel.signal })));
+  const queue = join(state, "queue");
+  while (!existsSync(queue) || readdirSync(queue).length === 0) await sleep(5, undefined, { signal: t.signal });
+  await client.ping();
+  cancel.abort();
+  await Promise.all(calls);
+
+  // This is answered while the lock is still held, so nothing waits for it any more.
+  await json("plan_status");
+  holder.stdin.end();
+  await json("plan_update", { id: "WORK-003", unset: ["pr"] });
+  assert.deepEqual(await json("plan_list", { full: true, maxBytes: 48_000 }), before);
+  assert.ok(!existsSync(join(cwd, ".mcp.json")));
 });
 
 test("on a large plan, replies are small and the rest can be had", needsCorpora, async (t) => {

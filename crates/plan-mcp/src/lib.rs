@@ -5,6 +5,7 @@
 
 mod arguments;
 mod projects;
+mod queue;
 mod reply;
 mod resources;
 mod schema;
@@ -17,6 +18,8 @@ use plan_core::{Error, ErrorCode, Result, limits};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::async_rw::AsyncRwTransport;
+
+use crate::queue::{CallQueue, Draining};
 
 /// Serves on stdin and stdout until stdin closes.
 ///
@@ -34,7 +37,9 @@ pub fn serve(dir: Option<PathBuf>) -> Result<()> {
         // Above the limit on an input, so that one just over it is refused by name and not cut off here.
         let transport = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout())
             .with_max_line_length(2 * limits::REQUEST_BYTES);
-        match server::Server::new(dir).serve(transport).await {
+        let calls = CallQueue::default();
+        let transport = Draining::new(transport, calls.clone());
+        match server::Server::new(dir, calls).serve(transport).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| failed(&error)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(failed(&error)),

@@ -1,5 +1,7 @@
 //! `plan://index` and `plan://<type>/<id>`, which also answer under `refrakt://plan/`.
 
+use std::sync::Arc;
+
 use percent_encoding::percent_decode_str;
 use plan_core::ops::{ListInput, ShowInput};
 use plan_core::{Error, ErrorCode, Result};
@@ -42,7 +44,9 @@ pub(crate) fn read(projects: &Projects, uri: &str) -> Result<ResourceContents> {
     let project = projects.get(None, false)?;
     let (text, mime_type) = match name.split_once('/') {
         None if name == "index" => (index(&project, offset)?, JSON),
-        None if name == "status" => (tools::call(projects, "plan_status", Map::new())?.text, JSON),
+        None if name == "status" => {
+            (tools::call(projects, "plan_status", Map::new(), Arc::new(|| false))?.text, JSON)
+        }
         None => return Err(unknown()),
         Some((kind, id)) => {
             let plan = project.load()?;

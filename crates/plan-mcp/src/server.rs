@@ -1,20 +1,22 @@
 //! The protocol's side of the server.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use plan_core::{Error, ErrorCode, Result};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerCapabilities,
-    ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest,
+    CustomResult, ErrorCode as RpcCode, Implementation, ListResourceTemplatesResult,
+    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
+    ReadResourceResponse, ReadResourceResult, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
 
 use crate::projects::Projects;
+use crate::queue::CallQueue;
+use crate::tools::IsCancelled;
 use crate::{reply, resources, tools};
 
 const INSTRUCTIONS: &str = "\
@@ -36,25 +38,52 @@ Each reply names the `root` that it used. If you have moved to another git workt
 reply that was shortened says so in `leftOut`.";
 
 pub(crate) struct Server {
-    projects: Projects,
+    projects: Arc<Projects>,
+    calls: CallQueue,
 }
 
 impl Server {
-    pub(crate) fn new(dir: Option<PathBuf>) -> Self {
-        Self { projects: Projects::new(dir) }
+    pub(crate) fn new(dir: Option<PathBuf>, calls: CallQueue) -> Self {
+        Self { projects: Arc::new(Projects::new(dir)), calls }
     }
-}
-
-/// Even a fault of ours costs only the one call.
-fn guarded<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(call))
-        .unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "the call panicked")))
 }
 
 type Page = Option<PaginatedRequestParams>;
 type Context = RequestContext<RoleServer>;
 
-// Calls block the one thread on purpose: each takes milliseconds, and they run in the order sent.
+/// The requests that take parameters. The library hands one over as unknown if those do not fit.
+const METHODS: &[&str] = &[
+    "initialize",
+    "ping",
+    "resources/list",
+    "resources/read",
+    "resources/templates/list",
+    "tools/call",
+    "tools/list",
+];
+
+/// Each list fits one page, so no cursor is ever given out. An empty one means none, as in any field.
+fn refuse_cursor(page: Page) -> Result<(), ErrorData> {
+    match page.and_then(|page| page.cursor) {
+        Some(cursor) if !cursor.is_empty() => {
+            Err(ErrorData::invalid_params("the cursor is not one that this server gave", None))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// One of our errors as an error of the protocol, which carries it whole as its data.
+fn protocol_error(error: &Error) -> ErrorData {
+    let code = match error.code {
+        ErrorCode::NotFound | ErrorCode::NoProject => RpcCode::RESOURCE_NOT_FOUND,
+        ErrorCode::UnknownOperation | ErrorCode::InvalidInput | ErrorCode::AmbiguousId => {
+            RpcCode::INVALID_PARAMS
+        }
+        _ => RpcCode::INTERNAL_ERROR,
+    };
+    ErrorData::new(code, error.to_string(), Some(json!(error)))
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
@@ -62,36 +91,50 @@ impl ServerHandler for Server {
             .with_instructions(INSTRUCTIONS)
     }
 
-    async fn list_tools(&self, _: Page, _: Context) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(&self, page: Page, _: Context) -> Result<ListToolsResult, ErrorData> {
+        refuse_cursor(page)?;
         Ok(ListToolsResult::with_all_items(tools::listed()))
     }
 
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: Context,
+        context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call =
-            || tools::call(&self.projects, &request.name, request.arguments.unwrap_or_default());
-        let result = match guarded(call) {
+        let projects = self.projects.clone();
+        let call = move || {
+            let arguments = request.arguments.unwrap_or_default();
+            let is_cancelled: IsCancelled = Arc::new(move || context.ct.is_cancelled());
+            tools::call(&projects, &request.name, arguments, is_cancelled)
+        };
+        let result = match self.calls.run(call).await {
             Ok(reply) if reply.is_complete => {
                 CallToolResult::success(vec![ContentBlock::text(reply.text)])
             }
             Ok(reply) => CallToolResult::error(vec![ContentBlock::text(reply.text)]),
+            Err(error) if error.code == ErrorCode::UnknownOperation => {
+                return Err(protocol_error(&error));
+            }
             Err(error) => CallToolResult::error(vec![ContentBlock::text(reply::error(&error))]),
         };
         Ok(result.into())
     }
 
-    async fn list_resources(&self, _: Page, _: Context) -> Result<ListResourcesResult, ErrorData> {
+    async fn list_resources(
+        &self,
+        page: Page,
+        _: Context,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        refuse_cursor(page)?;
         Ok(ListResourcesResult::with_all_items(resources::listed()))
     }
 
     async fn list_resource_templates(
         &self,
-        _: Page,
+        page: Page,
         _: Context,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        refuse_cursor(page)?;
         Ok(ListResourceTemplatesResult::with_all_items(resources::templates()))
     }
 
@@ -100,14 +143,23 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         _: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        match guarded(|| resources::read(&self.projects, &request.uri)) {
+        let projects = self.projects.clone();
+        match self.calls.run(move || resources::read(&projects, &request.uri)).await {
             Ok(contents) => Ok(ReadResourceResult::new(vec![contents]).into()),
-            Err(error) => Err(match error.code {
-                ErrorCode::NotFound => {
-                    ErrorData::resource_not_found(error.to_string(), Some(json!(error)))
-                }
-                _ => ErrorData::internal_error(error.to_string(), Some(json!(error))),
-            }),
+            Err(error) => Err(protocol_error(&error)),
         }
+    }
+
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        _: Context,
+    ) -> Result<CustomResult, ErrorData> {
+        let method = request.method;
+        if METHODS.contains(&method.as_str()) {
+            let message = format!("the parameters of {method} are missing or have the wrong type");
+            return Err(ErrorData::invalid_params(message, None));
+        }
+        Err(ErrorData::new(RpcCode::METHOD_NOT_FOUND, method, None))
     }
 }

@@ -69,11 +69,8 @@ pub fn serve_mailbox(
             continue;
         };
         let reply = match inbox.handle(method, &request["params"]) {
-            Some(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
-            None => {
-                let error = json!({ "code": -32601, "message": "method not found" });
-                json!({ "jsonrpc": "2.0", "id": id, "error": error })
-            }
+            Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
+            Err(error) => json!({ "jsonrpc": "2.0", "id": id, "error": error }),
         };
         writeln!(output, "{reply}")?;
         output.flush()?;
@@ -89,39 +86,43 @@ struct Inbox<'a> {
 }
 
 impl Inbox<'_> {
-    fn handle(&mut self, method: &str, params: &Value) -> Option<Value> {
-        Some(match method {
+    /// Gives the result of a request, or the JSON-RPC error.
+    fn handle(&mut self, method: &str, params: &Value) -> Result<Value, Value> {
+        let invalid_params = |message| Err(json!({ "code": -32602, "message": message }));
+        Ok(match method {
             "initialize" => json!({
                 "protocolVersion": "2025-06-18",
                 "capabilities": { "tools": {} },
                 "serverInfo": { "name": SERVER_NAME, "version": env!("CARGO_PKG_VERSION") },
             }),
             "ping" => json!({}),
-            "tools/list" => tools(),
+            "tools/list" if params["cursor"].is_null() || params["cursor"] == "" => tools(),
+            "tools/list" => return invalid_params("the cursor is not one that this server gave"),
             "tools/call" => {
-                let result = self.call(params["name"].as_str()?, &params["arguments"]);
+                let arguments = &params["arguments"];
+                let result = match params["name"].as_str() {
+                    Some("message_peer") => self.message_peer(arguments),
+                    Some("read_messages") => self.read_messages(arguments),
+                    _ => return invalid_params("the tools are message_peer and read_messages"),
+                };
                 let failed = result.is_err();
                 let text = result.unwrap_or_else(|error| error.to_string());
                 json!({ "content": [{ "type": "text", "text": text }], "isError": failed })
             }
-            _ => return None,
+            _ => return Err(json!({ "code": -32601, "message": "method not found" })),
         })
     }
 
-    fn call(&mut self, tool: &str, arguments: &Value) -> io::Result<String> {
+    fn message_peer(&mut self, arguments: &Value) -> io::Result<String> {
         let text = |key| arguments[key].as_str().unwrap_or_default();
-        match tool {
-            "message_peer" => {
-                self.send(text("to"), text("message"))?;
-                Ok(format!("Sent. {}", self.receive(Duration::ZERO)?))
-            }
-            "read_messages" => {
-                let seconds =
-                    arguments["waitSeconds"].as_u64().or(text("waitSeconds").parse().ok());
-                self.receive(Duration::from_secs(seconds.unwrap_or(0).min(MAX_WAIT_SECONDS)))
-            }
-            _ => Err(io::Error::other("The tools are message_peer and read_messages.")),
-        }
+        self.send(text("to"), text("message"))?;
+        Ok(format!("Sent. {}", self.receive(Duration::ZERO)?))
+    }
+
+    fn read_messages(&mut self, arguments: &Value) -> io::Result<String> {
+        let wait = &arguments["waitSeconds"];
+        let seconds = wait.as_u64().or_else(|| wait.as_str()?.parse().ok());
+        self.receive(Duration::from_secs(seconds.unwrap_or(0).min(MAX_WAIT_SECONDS)))
     }
 
     fn send(&self, to: &str, message: &str) -> io::Result<()> {
@@ -245,6 +246,19 @@ mod tests {
             let reply = &serve(&mailbox, Role::CodebaseAnalyst, &send(to, "hello"))[0];
             assert_eq!(reply["result"]["isError"], true);
             assert!(text(reply).ends_with("You can reach devils-advocate."), "{reply}");
+        }
+    }
+
+    #[test]
+    fn an_unknown_tool_and_a_cursor_are_invalid_parameters() {
+        let mailbox = Mailbox::open(Path::new("plan"), TEAM).unwrap();
+        for request in [
+            json!({ "id": 1, "method": "tools/call", "params": { "name": "nothing" } }),
+            json!({ "id": 1, "method": "tools/call" }),
+            json!({ "id": 1, "method": "tools/list", "params": { "cursor": "made-up" } }),
+        ] {
+            let replies = serve(&mailbox, Role::CodebaseAnalyst, &request.to_string());
+            assert_eq!(replies[0]["error"]["code"], -32602, "{request}");
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod table;
 
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, LazyLock};
 
 use plan_core::internal::{Edit, Request};
@@ -21,6 +22,8 @@ struct Tool {
     /// Empty for one that is accepted but not listed.
     description: &'static str,
     effect: Effect,
+    /// Whether it may start a plan where there is none.
+    starts_plan: bool,
     /// The operations whose inputs it takes. With several, no field is required.
     operations: &'static [&'static str],
     /// Fields that work but are not advertised, to keep the schema short.
@@ -33,15 +36,20 @@ struct Tool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Effect {
     Reads,
-    /// Only adds files. It may start a plan where there is none.
+    /// Only adds, and leaves all that is there as it is.
     Adds,
+    /// May replace or remove what is there, such as a status, a claim or an earlier brief.
     Changes,
 }
+
+/// Says whether the client has cancelled a call.
+pub(crate) type IsCancelled = Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>;
 
 /// A call under way. A tool takes its own fields out of `arguments`, and the rest go to the operation.
 struct Call {
     tool: &'static Tool,
     project: Arc<Project>,
+    is_cancelled: IsCancelled,
     arguments: Arguments,
     max_bytes: Option<usize>,
 }
@@ -54,7 +62,12 @@ pub(crate) fn listed() -> Vec<rmcp::model::Tool> {
     listed.map(|(tool, fields)| tool.advertise(fields)).collect()
 }
 
-pub(crate) fn call(projects: &Projects, name: &str, arguments: Arguments) -> Result<Reply> {
+pub(crate) fn call(
+    projects: &Projects,
+    name: &str,
+    arguments: Arguments,
+    is_cancelled: IsCancelled,
+) -> Result<Reply> {
     // refrakt's names are these with a dot, and sometimes a hyphen.
     let ours = name.replace(['.', '-'], "_");
     let (tool, fields) =
@@ -67,8 +80,8 @@ pub(crate) fn call(projects: &Projects, name: &str, arguments: Arguments) -> Res
     let dir = take(&mut arguments, "dir", |dir| dir.as_str().map(str::to_owned))?;
     let max_bytes =
         take(&mut arguments, "maxBytes", as_count)?.map(|bytes| bytes.min(reply::MAX_BYTES));
-    let project = projects.get(dir.as_deref(), tool.effect == Effect::Adds)?;
-    (tool.run)(Call { tool, project, arguments, max_bytes })
+    let project = projects.get(dir.as_deref(), tool.starts_plan)?;
+    (tool.run)(Call { tool, project, is_cancelled, arguments, max_bytes })
 }
 
 fn take<T>(
@@ -121,16 +134,22 @@ impl Tool {
         if !fields.required.is_empty() {
             schema.insert("required".into(), json!(fields.required));
         }
-        // An edit changes a few bytes of a file that git holds, and removes no entity.
+        // Clients decide by these whether to ask the user. To MCP, whatever does more than add is destructive.
         let hints = ToolAnnotations::new()
             .read_only(self.effect == Effect::Reads)
-            .destructive(false)
+            .destructive(self.effect == Effect::Changes)
             .open_world(false);
         rmcp::model::Tool::new(self.name, self.description, schema).with_annotations(hints)
     }
 }
 
 impl Call {
+    /// The project to write to. It writes nothing once the client has cancelled this call.
+    fn cancellable_project(&self) -> Project {
+        let is_cancelled = self.is_cancelled.clone();
+        self.project.cancellable(move || is_cancelled())
+    }
+
     /// Runs an operation on the arguments that are left, and names the root in its output.
     fn run(&self, operation: &str) -> Result<Map<String, Value>> {
         let input = json!(self.arguments).to_string();
@@ -143,7 +162,8 @@ impl Call {
             )
             .with_hint("use a writing tool, or the `plan` command"));
         }
-        let output = serde_json::from_str::<Map<_, _>>(&self.project.call(operation, &input)?);
+        let output =
+            serde_json::from_str::<Map<_, _>>(&self.cancellable_project().call(operation, &input)?);
         let mut output =
             output.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
         output.insert("root".into(), json!(self.project.root().to_string_lossy()));

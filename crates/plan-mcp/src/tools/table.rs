@@ -22,6 +22,7 @@ const TOOL: Tool = Tool {
     name: "",
     description: "",
     effect: Reads,
+    starts_plan: false,
     operations: &[],
     unlisted: &[],
     extra: &[],
@@ -109,6 +110,7 @@ pub(super) static TOOLS: &[Tool] = &[
                       `items`, give one a `key`, and the others write \"@key\" for its id. Work starts as a draft: \
                       set `status` to \"ready\" when it can be picked up.",
         effect: Adds,
+        starts_plan: true,
         operations: &["create"],
         unlisted: &[
             "maxBytes",
@@ -163,12 +165,14 @@ pub(super) static TOOLS: &[Tool] = &[
         unlisted: &["markdown"],
         extra: &[FORMAT, ("release", "boolean", "Give the item in `id` back, unfinished.")],
         run: claim,
+        ..TOOL
     },
     Tool {
         name: "plan_research_record",
         description: "Turns researchers' reports into a brief and its manifest entry, checking each source. Give one \
                       entry per role, also for a role that failed. With `plan` the brief also goes into that plan.",
-        effect: Adds,
+        effect: Changes,
+        starts_plan: true,
         operations: &["research_record"],
         unlisted: &["maxBytes"],
         run: |call| call.plain(WAS_DONE),
@@ -176,7 +180,14 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     // These answer only because refrakt has them.
     Tool { name: "plan_next_id", operations: &["next_id"], ..TOOL },
-    Tool { name: "plan_init", effect: Adds, operations: &["init"], run: init, ..TOOL },
+    Tool {
+        name: "plan_init",
+        effect: Changes,
+        starts_plan: true,
+        operations: &["init"],
+        run: init,
+        ..TOOL
+    },
     Tool { name: "plan_migrate", effect: Changes, operations: &["migrate"], run: migrate, ..TOOL },
 ];
 
@@ -206,7 +217,7 @@ fn init(mut call: Call) -> Result<Reply> {
 fn migrate(mut call: Call) -> Result<Reply> {
     let use_git = take(&mut call.arguments, "useGit", Value::as_bool)? == Some(true);
     let input: MigrateInput = plan_core::internal::parse_input(&json!(call.arguments).to_string())?;
-    let migrated = call.project.edit(&input)?;
+    let migrated = call.cancellable_project().edit(&input)?;
     if use_git && input.apply {
         call.project.stage(migrated.changes.iter().map(|change| change.path()))?;
     }
