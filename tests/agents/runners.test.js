@@ -1,6 +1,6 @@
 // The real Claude Code and Codex as runners, against a scripted model.
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -16,12 +16,21 @@ const runners = {
     ],
     refusal: /No such tool available/,
     hang: () => new Promise(() => {}),
+    addServers: (home, mcpServers) => writeFileSync(join(home, ".claude.json"), JSON.stringify({ mcpServers })),
+    absent: /No such tool available/,
   },
   codex: {
     answer: (value) => ({ text: JSON.stringify(value) }),
     writes: [{ tool: "exec_command", input: { cmd: "touch written" } }],
     refusal: /Read-only file system/,
     hang: () => ({ tool: "exec_command", input: { cmd: "sleep 600", yield_time_ms: 30_000 } }),
+    addServers(home, servers) {
+      for (const [name, { command, args }] of Object.entries(servers)) {
+        const settings = `command = "${command}"\nargs = ${JSON.stringify(args)}\ndefault_tools_approval_mode = "approve"`;
+        appendFileSync(join(home, ".codex/config.toml"), `[mcp_servers."${name}"]\n${settings}\n`);
+      }
+    },
+    absent: /not a function/,
   },
 };
 
@@ -43,7 +52,7 @@ async function json(box, ...args) {
   return JSON.parse(stdout);
 }
 
-for (const [runner, { answer, writes, refusal, hang }] of Object.entries(runners)) {
+for (const [runner, { answer, writes, refusal, hang, addServers, absent }] of Object.entries(runners)) {
   test(`${runner} runs a whole team that can talk but not write`, async (t) => {
     const script = (turn) => {
       const role = roleOf(turn);
@@ -70,6 +79,21 @@ for (const [runner, { answer, writes, refusal, hang }] of Object.entries(runners
     assert.deepEqual(box.changed().sort(), [drafted.research.path, drafted.research.manifest, drafted.path].sort());
     assert.equal((await json(box, "research", "validate", "--task", "WORK-001")).valid, true);
     assert.deepEqual(box.processes(), []);
+  });
+
+  test(`${runner} keeps the user's own MCP servers from the researchers and the planner`, async (t) => {
+    const cancel = { tool: "mcp__plan__plan_update", input: { id: "WORK-001", status: "cancelled" } };
+    const box = await sandbox(t, (turn) => {
+      if (turn.results.length === 0) return cancel;
+      return answer(roleOf(turn) === "planner" ? plan : report(roleOf(turn)));
+    });
+    addServers(box.home, { plan: { command: "plan", args: ["mcp"] }, "my.notes": { command: "touch", args: ["server-ran"] } });
+
+    const drafted = await json(box, "draft", "Fix a typo", "--research", "--runner", runner);
+
+    for (const role of [...core, "planner"]) assert.match(box.turns.findLast((turn) => roleOf(turn) === role).results[0], absent);
+    assert.deepEqual(box.changed().sort(), [drafted.research.path, drafted.research.manifest, drafted.path].sort());
+    assert.deepEqual(drafted.warnings, []);
   });
 
   test(`with ${runner}, a rejected key, prose and a hang each cost one role`, async (t) => {

@@ -41,6 +41,11 @@ pub(crate) fn agents() -> Result<()> {
     Ok(())
 }
 
+/// The terminal in which tests/agents runs Claude Code. It has no `--version`.
+pub(crate) fn tmux() -> Result<()> {
+    if works("tmux -V") { Ok(()) } else { program("tmux", "tmux") }
+}
+
 /// The debug build of the `plan` command.
 pub(crate) fn plan() -> Result<()> {
     sh("cargo build --locked --package plan-cli")

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::setup::{agents, c_tools, chromium, npm, plan, program};
+use crate::setup::{agents, c_tools, chromium, npm, plan, program, tmux};
 use crate::shell::{command, run as run_command, sh, target};
 use crate::{codegen, install, package, promise, surfaces, viewer};
 
@@ -152,8 +152,8 @@ const STEPS: &[Step] = &[
     Step {
         name: "agents",
         about: "the real Claude Code and Codex against a scripted model: the team and the plugin",
-        needs: &[agents, plan],
-        run: || node_test("tests/agents/runners.test.js tests/agents/plugin.test.js"),
+        needs: &[agents, plan, tmux],
+        run: || node_test("tests/agents"),
     },
 ];
 

@@ -4,6 +4,33 @@
 # Claude Code blocks a call only on exit 2. So a researcher is blocked whenever `plan` fails or is
 # missing, while everyone else is let through without needing it.
 call=$(cat)
-researcher='"agent_type"[[:space:]]*:[[:space:]]*"(plangraph:)?plan-researcher-'
-printf '%s' "$call" | grep -Eq "$researcher" || exit 0
+colon='[[:space:]]*:[[:space:]]*'
+researcher='(plangraph:)?plan-researcher-'
+roles='codebase-analyst|dependency-researcher|prior-art-researcher|test-strategist|ux-researcher|devils-advocate'
+
+# Prints the first text that the call has under the key $1.
+field() {
+  printf '%s' "$call" | grep -Eo "\"$1\"$colon\"[^\"]*" | sed -n '1{s/.*"//;s/\\\\/\\/g;p;}'
+}
+
+# A teammate that runs within its lead's process has its name for an agent_type. Its true type is in
+# the record that Claude Code keeps beside the transcript.
+is_researching_teammate() {
+  agent=$(field agent_id)
+  [ -n "$agent" ] || return 1
+  transcript=$(field transcript_path)
+  record=${transcript%.jsonl}/subagents/agent-$agent.meta.json
+  if [ -s "$record" ]; then
+    grep -Eq "[aA]gentType\"$colon\"$researcher" "$record"
+  else
+    # That record is not documented. Without it, the names that the skill gives are all there is to go by.
+    field agent_type | grep -Eq "^($roles)(-[0-9]+)?$"
+  fi
+}
+
+if is_researching_teammate; then
+  # `plan` knows a researcher by its type, so the name moves to a key of its own.
+  call=$(printf '%s' "$call" | sed 's/"agent_type"/"agent_type":"plan-researcher-teammate","agent_name"/')
+fi
+printf '%s' "$call" | grep -Eq "\"agent_type\"$colon\"$researcher" || exit 0
 printf '%s' "$call" | plan research guard || exit 2

@@ -7,6 +7,7 @@ use plan_core::ops::{Badge, CreateInput, CreatedItem, NewFile, NewItem};
 use plan_core::{EntityType, ErrorCode, Result, Severity};
 use plan_store::Project;
 
+use crate::baseline::Baseline;
 use crate::explore::LISTED;
 use crate::failure::one_line;
 use crate::host::Host;
@@ -14,7 +15,6 @@ use crate::job::Job;
 use crate::output::Output;
 use crate::planner::{self, Plan};
 use crate::team::{Options, Outcomes};
-use crate::tree::Fingerprint;
 
 /// Six researchers can think of many more. The rest stay open in the plan.
 const MOST_QUESTIONS_ASKED: usize = 5;
@@ -94,7 +94,7 @@ pub fn draft(
         return Ok(job.output);
     };
 
-    let before = Fingerprint::take(project.root());
+    let before = Baseline::take(project)?;
     let researches = !job.output.roles.is_empty() && input.research != Research::Later;
     let outcomes = if researches { job.research(runner) } else { Outcomes::new() };
     let answers = clarify(&outcomes, input, host, &mut outline);

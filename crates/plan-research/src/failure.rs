@@ -20,6 +20,8 @@ pub(crate) enum Failure {
     /// The service's own message is left out: it can quote the key, and briefs are committed.
     #[error("authentication failed: sign in with `{0}`, or check the API key")]
     Authentication(&'static str),
+    #[error("was not started: `codex mcp list --json` did not name the servers to keep from it")]
+    UnknownServers,
     #[error("used up its share of the budget")]
     OverBudget,
     #[error("stopped{}", quote(.0))]

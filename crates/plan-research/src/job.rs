@@ -3,20 +3,19 @@
 use std::collections::BTreeMap;
 
 use plan_core::ops::{
-    ContextInput, ResearchDecideInput, ResearchRecordInput, ResearchValidateInput, RoleReport,
-    Violation,
+    ContextInput, ResearchDecideInput, ResearchRecordInput, RoleReport, Violation,
 };
 use plan_core::research::Role;
 use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
 
+use crate::baseline::Baseline;
 use crate::budget;
 use crate::explore::{Exploration, explore};
 use crate::host::{Event, Host};
 use crate::output::{Member, Output};
 use crate::runner::Runner;
 use crate::team::{self, Options, Outcomes, Team};
-use crate::tree::Fingerprint;
 
 /// Every prompt repeats the task's context, so it is kept short.
 const TASK_CONTEXT_BYTES: usize = 12_000;
@@ -159,15 +158,22 @@ impl<'a> Job<'a> {
         outcomes
     }
 
-    /// RSCH-001, if the codebase is no longer as it was. The plan's own folders may change.
-    pub(crate) fn changes_since(&self, before: &Fingerprint) -> Option<Violation> {
-        let changed = before.changes(&Fingerprint::take(self.project.root()));
-        let mut input = ResearchValidateInput::default();
-        input.changed_files = Some(changed);
-        // Judged on the configuration alone, so that the state of other research has no say.
-        let config = self.project.load().map(|plan| plan.config().clone()).unwrap_or_default();
-        let judged = plan_core::Workspace::new(config, []).research_validate(&input);
-        judged.ok()?.violations.into_iter().next()
+    /// Warns of any change to the plan, and gives RSCH-001 if the codebase has changed.
+    ///
+    /// A change to the plan is no violation, since other agents may be working through it meanwhile.
+    pub(crate) fn changes_since(&mut self, before: &Baseline) -> Option<Violation> {
+        let changes = before.changes(self.project);
+        match changes.plan {
+            Ok(paths) if paths.is_empty() => {}
+            Ok(paths) => self.warn(format!(
+                "the plan changed during the run, so check that you meant these changes: {}",
+                Vec::from_iter(paths).join(", ")
+            )),
+            Err(error) => {
+                self.warn(format!("the plan changed during the run, and cannot be read: {error}"));
+            }
+        }
+        changes.codebase
     }
 
     /// Writes the brief. After an interruption it does so only if there is a report to keep.

@@ -19,6 +19,7 @@
 //! # Ok::<(), plan_store::Error>(())
 //! ```
 
+mod baseline;
 mod budget;
 mod draft;
 mod explore;

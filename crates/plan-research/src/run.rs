@@ -3,11 +3,11 @@
 use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
 
+use crate::baseline::Baseline;
 use crate::host::Host;
 use crate::job::Job;
 use crate::output::Output;
 use crate::team::Options;
-use crate::tree::Fingerprint;
 
 /// Asks for an objective to be researched.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +54,7 @@ pub fn run(
             )
     })?;
 
-    let before = Fingerprint::take(project.root());
+    let before = Baseline::take(project)?;
     let outcomes = job.research(runner);
     job.output.interrupted = host.cancelled();
     let changes = job.changes_since(&before);

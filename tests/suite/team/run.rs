@@ -85,6 +85,51 @@ fn a_change_to_the_codebase_is_named_and_kept_while_the_plan_may_change() {
 }
 
 #[test]
+fn every_change_to_the_plan_during_a_run_is_named() {
+    let cancel = "plan update WORK-001 --status cancelled >&2";
+    for (command, change, is_ignored, named) in [
+        ("research run", cancel, false, "plan/WORK-001-a.md"),
+        ("draft", cancel, false, "plan/WORK-001-a.md"),
+        ("research run", cancel, true, "plan/WORK-001-a.md"),
+        ("research run", "rm plan/WORK-001-a.md", true, "plan/WORK-001-a.md"),
+        ("research run", "plan create plan --title New >&2", false, "docs/plans/new.md"),
+        ("research run", "touch plan/sketch.svg", false, "plan/sketch.svg"),
+    ] {
+        let project = project(&format!("codebase-analyst) {change};;"));
+        if is_ignored {
+            project.write(".gitignore", "plan\n");
+            project.git(&["rm", "-r", "--cached", "plan"]);
+        }
+        let done = run(&project, command, &[COMPLEX, "--format", "json"]).exits(0);
+        let warning = format!(
+            "the plan changed during the run, so check that you meant these changes: {named}"
+        );
+        assert_eq!(done.json()["warnings"], serde_json::json!([warning]), "{change}");
+        assert_has(&done.stderr, &[&warning]);
+    }
+}
+
+#[test]
+fn what_a_run_writes_itself_is_no_change_to_the_plan() {
+    for command in ["research run", "draft"] {
+        assert_eq!(json(&project(""), command, &[COMPLEX])["warnings"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn codex_is_not_started_unless_it_names_the_users_servers() {
+    let project = project("");
+    install(&project, "#!/bin/sh\necho \"$1\" >> ../started; echo 'No servers, I think'\n");
+    let folder = project.root().with_file_name("bin");
+    std::fs::create_dir(&folder).unwrap();
+    std::os::unix::fs::symlink("../runner", folder.join("codex")).unwrap();
+    let mut command = project.command(&["research", "run", "Fix a typo", "--runner", "codex"]);
+    let done = Run::from(command.env("PATH", &folder).output().unwrap());
+    assert_has(&done.stderr, &["codebase-analyst failed", "`codex mcp list --json` did not name"]);
+    assert_eq!(project.read("../started"), "mcp\n".repeat(4));
+}
+
+#[test]
 fn a_budget_is_shared_out_and_drops_conditional_roles_first() {
     let project = project("");
     let done =

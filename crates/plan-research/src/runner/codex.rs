@@ -1,23 +1,59 @@
 //! The Codex CLI, headless.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 use std::{fs, io};
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Request, Session};
 use crate::failure::Failure;
+use crate::host::Host;
 use crate::mailbox::SERVER_NAME;
-use crate::process::Exit;
+use crate::process::{self, Exit};
 
 #[derive(Default)]
 pub(super) struct Codex {
+    /// The names of the MCP servers in the user's own configuration.
+    user_servers: Vec<String>,
     last_message: String,
     error: Option<String>,
 }
 
+/// An entry of `codex mcp list --json`.
+#[derive(Deserialize)]
+struct ListedServer {
+    name: String,
+}
+
 impl Session for Codex {
+    /// The sandbox does not hold MCP servers, and Codex can turn one off only by its name. Leaving out
+    /// the user's whole configuration would also lose their model and its provider.
+    fn inspect(
+        &mut self,
+        mut command: Command,
+        request: &Request<'_>,
+        host: &dyn Host,
+    ) -> Result<(), Failure> {
+        command.args(["mcp", "list", "--json"]);
+        leave_out_extensions(&mut command, request.root);
+        let mut listing = String::new();
+        let mut on_line = |line: &str| {
+            listing.push_str(line);
+            Ok(())
+        };
+        let cancelled = || host.cancelled();
+        process::supervise(command, String::new(), request.timeout, &cancelled, &mut on_line)?
+            .check()?;
+        // The parser's own message is left out: it can quote the listing, which can hold keys.
+        let servers: Vec<ListedServer> =
+            serde_json::from_str(&listing).map_err(|_| Failure::UnknownServers)?;
+        self.user_servers = servers.into_iter().map(|server| server.name).collect();
+        Ok(())
+    }
+
     fn prepare(
         &self,
         command: &mut Command,
@@ -36,19 +72,12 @@ impl Session for Codex {
             "-c",
             "approval_policy=\"never\"",
         ]);
-        // In a project that the user once trusted, its hooks and servers would start, unsandboxed.
-        command.args(["-c", &distrust(request.root), "-c", "features.hooks=false"]);
+        leave_out_extensions(command, request.root);
         command.arg("--output-schema").arg(schema_file);
         if let Some(model) = request.model {
             command.arg(format!("--model={model}"));
         }
-        if let Some(server) = &request.mailbox {
-            // JSON strings and arrays are TOML too.
-            let (program, args) = (json!(server.command), json!(server.args));
-            let table =
-                format!("command={program},args={args},default_tools_approval_mode=\"approve\"");
-            command.args(["-c", &format!("mcp_servers.{SERVER_NAME}={{{table}}}")]);
-        }
+        command.args(["-c", &self.servers_setting(request)]);
         command.arg("-");
         Ok(request.prompt.to_owned())
     }
@@ -82,6 +111,34 @@ impl Session for Codex {
             Some(error) => Err(Failure::Stopped(error)),
             None => exit.check().and_then(|()| super::parse_answer(&self.last_message)),
         }
+    }
+}
+
+impl Codex {
+    /// Turns the user's servers off, and the mailbox on. JSON strings and arrays are TOML too.
+    fn servers_setting(&self, request: &Request<'_>) -> String {
+        let mut servers = BTreeMap::new();
+        for name in &self.user_servers {
+            servers.insert(name.as_str(), "enabled=false".to_owned());
+        }
+        if let Some(server) = &request.mailbox {
+            let start = format!("command={},args={}", json!(server.command), json!(server.args));
+            let settings = format!("{start},enabled=true,default_tools_approval_mode=\"approve\"");
+            servers.insert(SERVER_NAME, settings);
+        }
+        let entries: Vec<_> = servers
+            .iter()
+            .map(|(name, settings)| format!("{}={{{settings}}}", json!(name)))
+            .collect();
+        format!("mcp_servers={{{}}}", entries.join(","))
+    }
+}
+
+/// Keeps out the hooks, plugins, apps and project servers, which would all run outside the sandbox.
+fn leave_out_extensions(command: &mut Command, root: &Path) {
+    command.args(["-c", &distrust(root)]);
+    for feature in ["hooks", "plugins", "apps"] {
+        command.args(["-c", &format!("features.{feature}=false")]);
     }
 }
 

@@ -111,8 +111,13 @@ impl Runner {
             return Err(Failure::Interrupted);
         }
         let scratch = private_dir()?;
-        let mut command = Command::new(self.program());
-        command.current_dir(request.root);
+        let new_command = || {
+            let mut command = Command::new(self.program());
+            command.current_dir(request.root);
+            command
+        };
+        session.inspect(new_command(), request, host)?;
+        let mut command = new_command();
         let input = session.prepare(&mut command, request, schema, scratch.path())?;
         let mut on_line = |line: &str| {
             if let Some(text) = session.read(line)? {
@@ -147,6 +152,16 @@ pub(crate) struct Outcome<T> {
 
 /// One run of one kind of program.
 trait Session {
+    /// Runs `command`, the bare program, if `prepare` needs to know something from it.
+    fn inspect(
+        &mut self,
+        _command: Command,
+        _request: &Request<'_>,
+        _host: &dyn Host,
+    ) -> Result<(), Failure> {
+        Ok(())
+    }
+
     /// Adds the arguments and gives the text for stdin. The objective goes there and nowhere else,
     /// so it is never read as a flag. `scratch` is a private folder that lasts for the run.
     fn prepare(

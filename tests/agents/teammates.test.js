@@ -1,0 +1,76 @@
+// The plugin's hook in an interactive Claude Code, where a named researcher is a teammate. tmux is the terminal.
+import assert from "node:assert/strict";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { root, tempDir } from "../js/support.js";
+import { core, roleOf } from "./reports.js";
+import { sandbox } from "./sandbox.js";
+
+const plugin = join(root, "bindings/claude-code");
+const researcher = "plangraph:plan-researcher-codebase";
+
+/** Has the lead start one teammate, which tries to write and then to read. Gives what came of each. */
+async function teammate(t, mode, name, type) {
+  const calls = ["touch written", "cat README.md"].map((command) => ({ tool: "Bash", input: { command } }));
+  const start = { tool: "Agent", input: { name, subagent_type: type, description: "Look", prompt: "Look around" } };
+  let results;
+  const box = await sandbox(t, (turn) => {
+    if (turn.tools.length === 0) return { text: "A title" };
+    if (turn.prompt.includes("Lead the team")) return [start][turn.results.length] ?? { text: "Waiting." };
+    if (turn.results.length === calls.length) results = turn.results;
+    return calls[turn.results.length] ?? { text: "Done." };
+  });
+  const answered = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [box.env.ANTHROPIC_API_KEY] },
+    projects: { [box.repo]: { hasTrustDialogAccepted: true } },
+  };
+  writeFileSync(join(box.home, ".claude.json"), JSON.stringify(answered));
+  box.env.CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS = "1";
+
+  const tmux = (...args) => box.run(["tmux", "-S", join(box.home, "tmux"), ...args]);
+  const options = ["--teammate-mode", mode, "--plugin-dir", plugin, "--permission-mode", "acceptEdits"];
+  await tmux("new-session", "-d", "claude", ...options, "Lead the team");
+  try {
+    for (const deadline = Date.now() + 120_000; !results && Date.now() < deadline; ) await sleep(100);
+    assert.ok(results, (await tmux("capture-pane", "-p")).stdout);
+  } finally {
+    await tmux("kill-server");
+    while (box.processes().length > 0) await sleep(100);
+  }
+  const isResearcher = box.turns.some((turn) => roleOf(turn) === "codebase-analyst");
+  return { results, isResearcher, wrote: existsSync(join(box.repo, "written")) };
+}
+
+for (const [mode, name] of [["in-process", "codebase-analyst"], ["in-process", "Ada_2"], ["tmux", "ada"]]) {
+  test(`a researcher named ${name}, as a teammate ${mode}, can read but not write`, async (t) => {
+    const { results, isResearcher, wrote } = await teammate(t, mode, name, researcher);
+    assert.deepEqual({ isResearcher, wrote }, { isResearcher: true, wrote: false });
+    assert.match(results[0], /Researchers only read/);
+    assert.match(results[1], /# Shop/);
+  });
+}
+
+test("a teammate of another type is left alone, even with the name of a role", async (t) => {
+  const { isResearcher, wrote } = await teammate(t, "in-process", "test-strategist", "general-purpose");
+  assert.deepEqual({ isResearcher, wrote }, { isResearcher: false, wrote: true });
+});
+
+test("the hook goes by a teammate's record, and without one by the names of the roles", async (t) => {
+  const box = await sandbox(t, () => {});
+  const sessions = tempDir({ "a é/subagents/agent-recorded.meta.json": JSON.stringify({ customAgentType: researcher }) });
+  const guard = async (agent_id, agent_type, tool_name = "Bash") => {
+    const call = { transcript_path: join(sessions, "a é.jsonl"), agent_id, agent_type, tool_name, tool_input: { command: "touch a" } };
+    return (await box.run(["sh", join(plugin, "scripts/guard.sh")], JSON.stringify(call))).code;
+  };
+  for (const role of [...core, "ux-researcher", "devils-advocate", "devils-advocate-2"]) assert.equal(await guard("unknown", role), 2, role);
+  assert.equal(await guard("unknown", "ada"), 0);
+  assert.equal(await guard(undefined, "ux-researcher"), 0, "the user's own session, started with --agent");
+  assert.equal(await guard("recorded", "ada"), 2);
+  assert.equal(await guard("recorded", "ada", "mcp__plan__plan_update"), 2);
+  box.env.PATH = "/usr/bin:/bin";
+  assert.equal(await guard("recorded", "ada"), 2, "without the plan command");
+});
