@@ -1,5 +1,6 @@
 //! Paths from the project root: `/`-separated text that never climbs out.
 
+use super::words::{is_combining_mark, is_word_character};
 use crate::{Error, Result};
 
 /// The one spelling of a path inside the project. The root itself is the empty path.
@@ -34,7 +35,7 @@ pub(crate) fn of_link(from: &str, destination: &str) -> Option<String> {
     normalize(&path.strip_prefix('/').map_or_else(|| join(folder, &path), str::to_owned)).ok()
 }
 
-fn percent_decoded(text: &str) -> Option<String> {
+pub(crate) fn percent_decoded(text: &str) -> Option<String> {
     let mut parts = text.split('%');
     let mut bytes = parts.next()?.as_bytes().to_vec();
     for part in parts {
@@ -67,18 +68,27 @@ pub(crate) fn is_markdown(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 
-/// A title as part of a file name: lower case, hyphenated, short and never empty.
+/// A title as part of a file name: its words in any script, in lower case and joined by hyphens.
+/// It is never empty, and short enough in bytes for any file system.
 pub(crate) fn slug(title: &str) -> String {
     const MAX_BYTES: usize = 100;
-    let title = title.to_lowercase();
-    let words = |keep: fn(char) -> bool| {
-        let words: Vec<_> = title.split(|c| !keep(c)).filter(|word| !word.is_empty()).collect();
-        Some(words.join("-")).filter(|slug| !slug.is_empty())
-    };
-    let slug = words(|c| c.is_ascii_alphanumeric())
-        .or_else(|| words(char::is_alphanumeric))
-        .unwrap_or_else(|| "untitled".to_owned());
-    slug[..slug.floor_char_boundary(MAX_BYTES)].trim_end_matches('-').to_owned()
+    // These only choose how the character before them is drawn, and would be invisible in a name.
+    let is_variation_selector =
+        |c| matches!(c, '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}');
+    let title = title.to_lowercase().replace(is_variation_selector, "");
+    let words: Vec<_> = title
+        .split(|c| !is_word_character(c))
+        .map(|word| word.trim_start_matches(is_combining_mark))
+        .filter(|word| !word.is_empty())
+        .collect();
+    let slug = words.join("-");
+    let mut end = slug.floor_char_boundary(MAX_BYTES);
+    // A letter is not parted from its marks.
+    while end > 0 && slug[end..].starts_with(is_combining_mark) {
+        end = slug.floor_char_boundary(end - 1);
+    }
+    let slug = slug[..end].trim_end_matches('-');
+    if slug.is_empty() { "untitled".to_owned() } else { slug.to_owned() }
 }
 
 #[cfg(test)]
@@ -110,5 +120,21 @@ mod tests {
         assert_eq!(slug("検索を 速く"), "検索を-速く");
         assert_eq!(slug("?!"), "untitled");
         assert_eq!(slug(&"検".repeat(500)).len(), 99);
+    }
+
+    #[test]
+    fn a_slug_keeps_the_letters_of_every_script_with_their_marks() {
+        for (title, expected) in [
+            ("Überprüfe die Größe", "überprüfe-die-größe"),
+            ("修复 OAuth · 登录", "修复-oauth-登录"),
+            ("Cafe\u{301} menu", "cafe\u{301}-menu"),
+            ("हिन्दी खोज v2", "हिन्दी-खोज-v2"),
+            ("แก้ไข API", "แก้ไข-api"),
+            ("⚠\u{FE0F} snake_case \u{301}", "snake-case"),
+        ] {
+            assert_eq!(slug(title), expected);
+        }
+        let long = "a".repeat(99);
+        assert_eq!(slug(&format!("{long}e\u{301}")), long);
     }
 }

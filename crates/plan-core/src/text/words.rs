@@ -1,6 +1,20 @@
 //! Small helpers for messages and typed-in text.
 
+use unicode_id::UnicodeID;
+
 use crate::sort;
+
+/// Whether `c` belongs to the letter before it, as a combining accent or a virama does.
+pub(crate) fn is_combining_mark(c: char) -> bool {
+    // Besides letters, digits and marks, an identifier may go on with these few signs.
+    const SIGNS: &str = "_·\u{387}‿⁀⁔℘℮゛゜・︳︴﹍﹎﹏＿･\u{200C}\u{200D}";
+    c.is_id_continue() && !c.is_id_start() && !c.is_numeric() && !SIGNS.contains(c)
+}
+
+/// Whether `c` can be part of a word in some script.
+pub(crate) fn is_word_character(c: char) -> bool {
+    c.is_alphanumeric() || is_combining_mark(c)
+}
 
 /// `text` on one line, with single spaces.
 pub(crate) fn squeeze(text: &str) -> String {

@@ -18,11 +18,9 @@ impl<'a> Addresses<'a> {
         let (mut paths, mut uses) = (BTreeMap::new(), HashMap::new());
         for entity in all {
             paths.entry(entity.id.as_str()).or_insert_with(|| {
-                let safe = |c: char| match c.is_ascii_alphanumeric() || "._".contains(c) {
-                    true => c.to_ascii_lowercase(),
-                    false => '-',
-                };
-                let name: String = entity.id.chars().take(NAME_BYTES).map(safe).collect();
+                let is_safe = |c: char| c.is_alphanumeric() || "._".contains(c);
+                let mut name = entity.id.to_lowercase().replace(|c| !is_safe(c), "-");
+                name.truncate(name.floor_char_boundary(NAME_BYTES));
                 let stem = format!("{}/{}", entity.kind, name.trim_start_matches('.'));
                 let is_reserved = stem.ends_with("/index") || stem.ends_with('/');
                 match uses.entry(stem.clone()).and_modify(|n| *n += 1).or_insert(1) {

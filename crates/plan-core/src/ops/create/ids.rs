@@ -8,7 +8,7 @@ use crate::model::{id, vocabulary};
 use crate::ops::next_id;
 use crate::syntax::Outline;
 use crate::text::path;
-use crate::text::words::suggest;
+use crate::text::words::{is_word_character, suggest};
 use crate::{EntityType, Error, ErrorCode, Result, Workspace, sort};
 
 /// One id for each item. An error comes with the index of its item.
@@ -47,7 +47,7 @@ pub(super) fn assign(plan: &Workspace, items: &[NewItem]) -> Result<Vec<String>,
 
 pub(in crate::ops) fn take(id: &str, taken: &mut HashSet<String>) -> Result<String> {
     // An id goes into a file's name, a comma-separated list and a command line.
-    let is_plain = |c: char| c.is_alphanumeric() || "-_.+ ".contains(c);
+    let is_plain = |c: char| is_word_character(c) || "-_.+ ".contains(c);
     if id.len() > 100
         || !id.starts_with(char::is_alphanumeric)
         || id.ends_with(' ')
