@@ -1,9 +1,8 @@
 //! Walks an entity from its title to its last section.
 
-use std::collections::HashMap;
-
+use super::definitions::Definitions;
 use super::markdown;
-use super::slots::Slots;
+use super::slots::{Slots, with_bare_markers};
 use crate::format::plan::{self, Brief};
 use crate::graph::{EdgeKind, Node};
 use crate::model::{Entity, Known, Section};
@@ -16,7 +15,6 @@ pub(super) struct Article<'a> {
     pub plan: &'a Workspace,
     pub entity: &'a Entity,
     pub href: Option<&'a str>,
-    pub is_page: bool,
     pub slots: Slots<'a>,
     pub briefs: Vec<Brief>,
     pub out: String,
@@ -24,12 +22,13 @@ pub(super) struct Article<'a> {
     pub level: usize,
     /// The highest level that a heading may take here.
     pub top_level: usize,
-    /// How often each heading's slug was used.
-    pub ids: HashMap<String, usize>,
+    /// How many headings are not from the file, and so have a number for their id.
+    pub own_headings: usize,
     /// The id and the escaped text of each section's heading.
     pub contents: Vec<(String, String)>,
     /// How many more table cells may be formatted.
     cells_left: usize,
+    definitions: Definitions,
 }
 
 impl<'a> Article<'a> {
@@ -41,21 +40,23 @@ impl<'a> Article<'a> {
     ) -> Self {
         let entity = &plan.linked()[node];
         let whole = Outline::of(&entity.source.text);
-        let (outline, briefs) = match entity.kind {
-            EntityType::Plan => plan::own_prose(&entity.source.text, entity.body.start, &whole),
-            _ => (whole, Vec::new()),
+        let (slots, briefs) = if entity.kind == EntityType::Plan {
+            let (own, briefs) = plan::own_prose(&entity.source.text, entity.body.start, &whole);
+            (Slots::of(entity, &own, &whole), briefs)
+        } else {
+            (Slots::of(entity, &whole, &whole), Vec::new())
         };
         let mut article = Self {
             plan,
             entity,
             href,
-            is_page,
-            slots: Slots::of(entity, &outline),
+            definitions: Definitions::of(&slots.source(entity.body.clone())),
+            slots,
             briefs,
             out: "<article class=\"plangraph\">\n".to_owned(),
             level: 1,
             top_level: 2,
-            ids: HashMap::new(),
+            own_headings: 0,
             contents: Vec::new(),
             cells_left: limits::RENDERED_CELLS,
         };
@@ -128,14 +129,14 @@ impl<'a> Article<'a> {
 
     fn markdown(&mut self, source: &str) {
         if !source.trim().is_empty() {
-            let html = markdown::to_html(source, &mut self.cells_left);
-            self.finish(&html);
+            let html = markdown::to_html(source, &mut self.definitions, &mut self.cells_left);
+            self.finish(&with_bare_markers(&html));
         }
     }
 
     /// A section of the page's own making.
     pub(super) fn own_section(&mut self, title: &str, content: &str) {
-        let start = self.heading_start(2, title);
+        let start = self.heading_start(2, None, title);
         self.out.push_str(&format!("<section>\n{start}{title}</h2>\n{content}</section>\n"));
     }
 

@@ -23,7 +23,7 @@ impl Article<'_> {
             rest = after;
             let new = match name {
                 "a" => {
-                    let (start, end) = self.link(attribute(tag, "href"));
+                    let (start, end) = self.link(attribute(tag, "href"), attribute(tag, "title"));
                     link_end = Some(end);
                     start
                 }
@@ -37,9 +37,21 @@ impl Article<'_> {
                 }
                 "img" => self.image(tag, link_end.is_some()),
                 "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
-                    let inner = after.split("</h").next().unwrap_or_default();
+                    let mut id = None;
+                    match self.slots.leading(after) {
+                        Some((Slot::CommentBlock, following)) => {
+                            rest = following;
+                            continue;
+                        }
+                        Some((Slot::HeadingId(own), following)) => {
+                            id = Some(own);
+                            rest = following.trim_start();
+                        }
+                        _ => {}
+                    }
+                    let inner = rest.split("</h").next().unwrap_or_default();
                     let text = self.plain(&without_tags(inner));
-                    let start = self.heading_start(name[1..].parse().unwrap_or(6), &text);
+                    let start = self.heading_start(name[1..].parse().unwrap_or(6), id, &text);
                     heading_end = format!("</h{}>", self.level);
                     start
                 }
@@ -62,13 +74,13 @@ impl Article<'_> {
         self.out.extend(blocks.iter().rev().map(|name| format!("</{name}>")));
     }
 
-    /// The opening tag of a heading, at most one level below the last, with an id of its own.
-    pub(super) fn heading_start(&mut self, level: usize, text: &str) -> String {
+    /// The opening tag of a heading, at most one level below the last. Without an `id` it gets a number.
+    pub(super) fn heading_start(&mut self, level: usize, id: Option<String>, text: &str) -> String {
         self.level = level.max(self.top_level).min(self.level + 1).min(6);
-        let slug = path::slug(&text.replace("&amp;", "&").replace("&quot;", "\""));
-        let uses = self.ids.entry(slug.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        // No slug has two hyphens in a row, so a numbered one is never another heading's.
-        let id = if *uses == 1 { format!("pg-{slug}") } else { format!("pg-{slug}--{uses}") };
+        let id = id.unwrap_or_else(|| {
+            self.own_headings += 1;
+            format!("pg:{}", self.own_headings)
+        });
         let start = format!("<h{} id=\"{id}\">", self.level);
         if self.level == 2 && !text.trim().is_empty() {
             self.contents.push((id, text.to_owned()));
@@ -106,16 +118,23 @@ impl Article<'_> {
     }
 
     /// The tags around a link. One that would lead nowhere from here becomes plain text.
-    fn link(&self, href: &str) -> (String, &'static str) {
+    fn link(&self, href: &str, title: &str) -> (String, &'static str) {
+        let title = match self.plain(title) {
+            none if none.is_empty() => none,
+            title => format!(" title=\"{title}\""),
+        };
         let scheme = href.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
         if matches!(scheme.as_deref(), Some("http" | "https" | "mailto")) {
-            return (format!("<a href=\"{href}\" rel=\"noreferrer\">"), "</a>");
-        }
-        // Around a fragment, the part after `#` is its host's to use.
-        if let Some(anchor) = href.strip_prefix('#').filter(|_| self.is_page) {
-            return (format!("<a href=\"#pg-{}\">", path::slug(anchor)), "</a>");
+            return (format!("<a href=\"{href}\"{title} rel=\"noreferrer\">"), "</a>");
         }
         let path = path::of_link(self.entity.path(), &href.replace("&amp;", "&"));
+        let is_same_page = href.starts_with('#') || path.as_deref() == Some(self.entity.path());
+        if is_same_page
+            && let Some((_, fragment)) = href.split_once('#')
+            && let Some(id) = self.slots.anchors.find(fragment)
+        {
+            return (format!("<a href=\"#{id}\"{title}>"), "</a>");
+        }
         match path.and_then(|path| self.plan.linked().entity_in(&path)) {
             Some(target) => self.entity_link(target, false),
             None if href.is_empty() => ("<span>".to_owned(), "</span>"),
@@ -125,8 +144,11 @@ impl Article<'_> {
 
     /// Showing an image would be a request, so it is only named.
     fn image(&self, tag: &str, in_link: bool) -> String {
-        let (start, end) =
-            if in_link { Default::default() } else { self.link(attribute(tag, "src")) };
+        let (start, end) = if in_link {
+            Default::default()
+        } else {
+            self.link(attribute(tag, "src"), attribute(tag, "title"))
+        };
         match self.plain(attribute(tag, "alt")).trim() {
             "" => format!("{start}Image{end}"),
             alt => format!("{start}Image: {alt}{end}"),
@@ -149,6 +171,7 @@ impl Article<'_> {
             Slot::Criterion(index) => self.checkbox(index),
             Slot::Reference { target, label } => self.reference(target, label.as_deref(), in_link),
             Slot::Tag(tag) => format!("<code class=\"pg-tag\">{}</code>", escape(tag)),
+            Slot::HeadingId(_) | Slot::CommentBlock | Slot::Nothing => String::new(),
         });
         self.out.push_str(&filled);
     }

@@ -47,9 +47,11 @@ impl Article<'_> {
             none if none.is_empty() => none,
             facts => format!("<dl class=\"pg-facts\">\n{facts}</dl>\n"),
         };
+        let anchor =
+            self.slots.title_id.as_ref().map(|id| format!(" id=\"{id}\"")).unwrap_or_default();
         let path = escape(entity.path());
         self.out.push_str(&format!(
-            "<header>\n<p class=\"pg-kind\">{kind} <span class=\"pg-id\">{id}</span></p>\n\
+            "<header{anchor}>\n<p class=\"pg-kind\">{kind} <span class=\"pg-id\">{id}</span></p>\n\
              <h1>{title}</h1>\n<div class=\"pg-status\">{status} <p class=\"pg-id\">{path}</p></div>\n\
              {facts}</header>\n"
         ));

@@ -4,6 +4,7 @@
 use markdown::{CompileOptions, Constructs, LineEnding, Options, ParseOptions};
 use pulldown_cmark::{Event, Parser, Tag};
 
+use super::definitions::Definitions;
 use crate::limits::RENDERED_BLOCK_BYTES as LIMIT;
 use crate::text::lines;
 
@@ -13,12 +14,14 @@ const PIECE_BYTES: usize = 2 << 10;
 /// HTML in which `<`, `>` and `"` are only ever parts of the renderer's own tags.
 ///
 /// Tables cost the most by far, so each uses up its cells from `cells_left`.
-pub(super) fn to_html(text: &str, cells_left: &mut usize) -> String {
+pub(super) fn to_html(text: &str, definitions: &mut Definitions, cells_left: &mut usize) -> String {
     let options = options();
     let render = |piece: &str| {
         let left = cells_left.checked_sub(cells(piece)).filter(|_| piece.len() <= LIMIT);
         *cells_left = left.unwrap_or(*cells_left);
-        let html = left.and_then(|_| markdown::to_html_with_options(piece, &options).ok());
+        let html = left.and_then(|_| {
+            markdown::to_html_with_options(&definitions.prepend_to(piece), &options).ok()
+        });
         html.unwrap_or_else(|| preformatted(piece)) + "\n"
     };
     pieces(text).into_iter().map(render).collect()
@@ -111,7 +114,8 @@ mod tests {
     #[test]
     fn tables_are_plain_text_once_the_cells_are_used_up() {
         let (table, mut left) = ("| a | b |\n|---|:-:|\n| c | d |\nshort\n\nA | in prose\n", 13);
-        let mut is_formatted = |text| !to_html(text, &mut left).contains("<pre>");
+        let mut is_formatted =
+            |text| !to_html(text, &mut Definitions::of(""), &mut left).contains("<pre>");
         let texts = [table, table, table, "*Prose* still is."];
         assert_eq!(texts.map(&mut is_formatted), [true, true, false, true]);
         assert_eq!(left, 1);

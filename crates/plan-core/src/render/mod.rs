@@ -1,6 +1,8 @@
 //! An entity as HTML. It asks the network for nothing, and no text of the entity becomes markup.
 
+mod anchors;
 mod article;
+mod definitions;
 mod files;
 mod finish;
 mod header;

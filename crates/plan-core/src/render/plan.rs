@@ -111,8 +111,8 @@ impl Article<'_> {
         });
         self.out.push_str(&format!(
             "<div class=\"pg-prompt\">\n<span>Prompt for an agent</span>\n\
-             <button type=\"button\" data-copy=\"pg--prompt\" aria-live=\"polite\" hidden>Copy</button>\n\
-             <p id=\"pg--prompt\">{prompt}</p>\n</div>\n"
+             <button type=\"button\" data-copy=\"pg:prompt\" aria-live=\"polite\" hidden>Copy</button>\n\
+             <p id=\"pg:prompt\">{prompt}</p>\n</div>\n"
         ));
     }
 

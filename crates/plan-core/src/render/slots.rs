@@ -1,9 +1,14 @@
-//! The parts of an entity that are not Markdown's to draw: references, boxes and other tags.
+//! The parts of an entity that are not Markdown's to draw: references, boxes, other tags, comments
+//! and the ids of headings.
 //!
 //! Each is swapped for a marker, which passes through the renderer as text and is filled in afterwards.
 //! A marker is a number between control characters. The source has those replaced, and the renderer
 //! decodes no character reference to one, so no text can pose as a marker.
+//!
+//! In the Markdown, a marker also stands between `<<` and `>`. A bare address ends at the first `<`, and
+//! no link's destination can hold the second, so a marker never becomes part of an `href`.
 
+use super::anchors::Anchors;
 use super::html::printable;
 use crate::model::{Entity, Reference};
 use crate::syntax::Outline;
@@ -24,6 +29,19 @@ pub(super) enum Slot<'a> {
     },
     /// A tag that means nothing here, shown as it is written.
     Tag(&'a str),
+    /// The id of the heading that it starts.
+    HeadingId(String),
+    /// A comment on lines of its own. It is passed as a heading, which like a comment ends a paragraph
+    /// or parts two lists, and needs no blank line to do so.
+    CommentBlock,
+    /// Draws nothing, but keeps what is on either side of it apart.
+    Nothing,
+}
+
+/// The renderer's HTML, with each marker down to its number and control characters.
+pub(super) fn with_bare_markers(html: &str) -> String {
+    html.replace(&format!("&lt;&lt;{OPEN}"), &OPEN.to_string())
+        .replace(&format!("{CLOSE}&gt;"), &CLOSE.to_string())
 }
 
 pub(super) struct Slots<'a> {
@@ -31,12 +49,22 @@ pub(super) struct Slots<'a> {
     slots: Vec<Slot<'a>>,
     /// What to put in place of each span, in the order of the text.
     swaps: Vec<(Span, String)>,
+    pub anchors: Anchors,
+    /// The id of the title, which the header draws.
+    pub title_id: Option<String>,
 }
 
 impl<'a> Slots<'a> {
-    pub(super) fn of(entity: &'a Entity, outline: &Outline) -> Self {
+    /// `outline` is of the entity's own prose, and `whole` includes the briefs quoted in it.
+    pub(super) fn of(entity: &'a Entity, outline: &Outline, whole: &Outline) -> Self {
         let text = &entity.source.text;
-        let mut all = Self { text, slots: Vec::new(), swaps: Vec::new() };
+        let mut all = Self {
+            text,
+            slots: Vec::new(),
+            swaps: Vec::new(),
+            anchors: Anchors::default(),
+            title_id: None,
+        };
         for (index, criterion) in entity.criteria.iter().enumerate() {
             let (marker, mark) = (all.marker(Slot::Criterion(index)), &criterion.mark);
             all.swaps.push(match criterion.boxed {
@@ -50,24 +78,61 @@ impl<'a> Slots<'a> {
         if entity.kind == EntityType::Research {
             all.add_research(entity);
         }
-        // The title is in the header, and a comment is for those who edit.
-        let in_body = |at: usize| entity.body.contains(&at);
-        let title =
-            outline.headings.iter().find(|h| h.level == 1 && !h.nested && in_body(h.span.start));
-        let hidden = outline.comments(text).chain(title.map(|heading| heading.span.clone()));
-        all.swaps.extend(hidden.map(|span| (span, String::new())));
-        // A link's definition may be in another section, which the renderer will not see.
-        for link in outline.links.iter().filter(|link| text[link.span.clone()].ends_with(']')) {
-            let label = text[link.span.clone()].rfind("][").map(|at| link.span.start + at + 1);
-            let destination = link.destination.replace('<', "%3C").replace('>', "%3E");
-            let destination: String = destination.chars().map(printable).collect();
-            all.swaps.push((
-                label.unwrap_or(link.span.end)..link.span.end,
-                format!("(<{destination}>)"),
-            ));
+        all.add_headings(entity, outline, whole);
+        for comment in outline.comments(text) {
+            all.hide_comment(lines::trim(text, comment));
         }
+        all.guard_fences(whole);
         sort::by_key(&mut all.swaps, |(span, _)| (span.start, span.end));
         all
+    }
+
+    /// Ids are given in the order of the file, which is not always that of the page.
+    fn add_headings(&mut self, entity: &Entity, outline: &Outline, whole: &Outline) {
+        let in_body = |span: &Span| entity.body.contains(&span.start);
+        let title = outline.headings.iter().find(|h| h.level == 1 && !h.nested && in_body(&h.span));
+        for heading in whole.headings.iter().filter(|heading| in_body(&heading.span)) {
+            let id = self.anchors.add(&self.text[heading.span.clone()]);
+            if title.is_some_and(|title| title.span == heading.span) {
+                self.title_id = Some(id);
+            } else {
+                let signs = heading.span.start..heading.span.start + heading.level;
+                let marker = self.marker(Slot::HeadingId(id));
+                self.swaps.push((signs, format!("{} {marker}", "#".repeat(heading.level))));
+            }
+        }
+        self.swaps.extend(title.map(|title| (title.span.clone(), String::new())));
+    }
+
+    fn hide_comment(&mut self, span: Span) {
+        let before = self.text[..span.start].trim_end_matches([' ', '\t', '>']);
+        let is_block =
+            lines::is_first(self.text, before.len()) && lines::is_last(self.text, span.end);
+        let new = if is_block {
+            format!("# {}", self.marker(Slot::CommentBlock))
+        } else {
+            self.marker(Slot::Nothing)
+        };
+        self.swaps.push((span, new));
+    }
+
+    /// With indented code turned off, the renderer would end a fence at a line of backticks or tildes
+    /// that is indented too far to end it.
+    fn guard_fences(&mut self, outline: &Outline) {
+        let text = self.text;
+        for fence in &outline.fences {
+            let opening = &text[fence.marker.clone()];
+            let end = lines::trim(text, fence.span.clone()).end;
+            for line in lines::spans(text, fence.marker.start..end).skip(1) {
+                let content = text[line.clone()].trim_start_matches([' ', '\t', '>']);
+                let is_closing = fence.closed && line.end == end;
+                if content.starts_with(opening) && !is_closing {
+                    let at = line.end - content.len();
+                    let marker = self.marker(Slot::Nothing);
+                    self.swaps.push((at..at, marker));
+                }
+            }
+        }
     }
 
     /// A brief cites an id as code, and has its attributes as bold lines, which the header shows already.
@@ -111,12 +176,18 @@ impl<'a> Slots<'a> {
 
     fn marker(&mut self, slot: Slot<'a>) -> String {
         self.slots.push(slot);
-        format!("{OPEN}{}{CLOSE}", self.slots.len() - 1)
+        format!("<<{OPEN}{}{CLOSE}>", self.slots.len() - 1)
     }
 
     /// The slot that the inside of a marker names.
     pub(super) fn get(&self, number: &str) -> Option<Slot<'a>> {
         self.slots.get(number.parse::<usize>().ok()?).cloned()
+    }
+
+    /// The slot whose bare marker `html` starts with, and what follows that.
+    pub(super) fn leading<'h>(&self, html: &'h str) -> Option<(Slot<'a>, &'h str)> {
+        let (number, rest) = html.strip_prefix(OPEN)?.split_once(CLOSE)?;
+        Some((self.get(number)?, rest))
     }
 
     /// The Markdown of `span`, with markers, and with `\n` for every line ending.

@@ -45,6 +45,7 @@ fn assert_inert(html: &str) {
         }
         assert!(!attribute(tag, "href").to_lowercase().starts_with("javascript"), "{tag}");
     }
+    assert!(!html.contains("%01") && !html.contains("%02"), "a marker is in an address: {html}");
     assert!(
         open.is_empty() && !html.contains(|c: char| c.is_control() && !c.is_whitespace()),
         "{html:?}"
@@ -157,11 +158,106 @@ fn a_plan_has_its_tree_cards_brief_and_checklist() {
 fn headings_skip_no_level_and_share_no_id() {
     let html = work("#### A\n## A\n##### B\n# C");
     let headings: Vec<_> =
-        tags(&html).filter(|tag| tag.starts_with('h') && tag.contains("id=")).collect();
+        tags(&html).filter(|tag| tag.contains("id=") && !tag.starts_with("header")).collect();
     assert_eq!(
         headings,
-        ["h2 id=\"pg-a\"", "h2 id=\"pg-a--2\"", "h3 id=\"pg-b\"", "h2 id=\"pg-c\""]
+        ["h2 id=\"pg-a\"", "h2 id=\"pg-a-1\"", "h3 id=\"pg-b\"", "h2 id=\"pg-c\""]
     );
+}
+
+fn values<'a>(html: &'a str, name: &str) -> Vec<&'a str> {
+    tags(html).map(|tag| attribute(tag, name)).filter(|value| !value.is_empty()).collect()
+}
+
+/// What the body of a work item becomes, without line breaks between tags.
+fn body(markdown: &str) -> String {
+    let html = work(markdown);
+    let body = html.split_once("</header>").unwrap().1.strip_suffix("</article>\n").unwrap();
+    body.split('\n')
+        .filter(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
+        .replace(">\n", ">")
+}
+
+#[test]
+fn a_link_to_a_heading_uses_the_anchor_that_github_gives_it() {
+    let headings = [
+        ("## Q&A: what's `next_id`?", "qa-whats-next_id"),
+        ("## In & out", "in--out"),
+        ("### 🚀 Prompt", "-prompt"),
+        ("## Größe *v1.2*", "größe-v12"),
+        ("## Twice", "twice"),
+        ("## Twice 1", "twice-1"),
+        ("> ## Twice", "twice-2"),
+        ("## About WORK-001", "about-work-001-1"),
+    ];
+    for (index, (_, anchor)) in headings.iter().enumerate() {
+        let all = headings.map(|(heading, _)| heading).join("\n\n");
+        let html = work(&format!("[go](#{anchor})\n\n{all}"));
+        assert_eq!(values(&html, "href"), [format!("#pg-{anchor}")]);
+        assert_eq!(values(&html, "id")[index + 1], format!("pg-{anchor}"));
+    }
+    let html = work("[a](#about-work-001) [b](WORK-001-a.md#%C3%84) [c](#nowhere)\n\n## Ä");
+    assert_eq!(values(&html, "href"), ["#pg-about-work-001", "#pg-ä"]);
+    assert_eq!(values(&html, "id"), ["pg-about-work-001", "pg-ä"]);
+}
+
+#[test]
+fn anchors_are_counted_in_the_order_of_the_file() {
+    let html =
+        plan("## Context\n### Aim\n## Objective\n### Aim\n## Next Steps\n## Completion Checklist");
+    let expected = "pg-plan-about-a pg-objective pg-aim-1 pg:prompt pg-context pg-aim pg:1 \
+                    pg-next-steps pg-completion-checklist";
+    assert_eq!(values(&html, "id").join(" "), expected);
+}
+
+#[test]
+fn every_form_of_reference_link_finds_its_definition_in_any_section() {
+    let html = work(
+        "[Far  Away][] [far away] [text][FAR AWAY] ![picture][far away] [none][] `[far away]`\n\n\
+         <script> is text.\n\n## Later\n\n[far away]: <https://example.com/a b?c&d> 'A \"title\"'\n[far away]: https://example.com/late",
+    );
+    assert_eq!(values(&html, "href"), ["https://example.com/a%20b?c&amp;d"; 4]);
+    assert_eq!(values(&html, "title"), ["A &quot;title&quot;"; 4]);
+    let text = "Far  Away far away text Image: picture [none][] [far away]";
+    assert!(without_tags(&html).contains(text), "{html}");
+}
+
+#[test]
+fn a_comment_is_not_shown_but_keeps_its_neighbours_apart() {
+    for (markdown, html) in [
+        ("1. a\n\n<!-- -->\n\n1. b", "<ol><li>a</li></ol><ol><li>b</li></ol>"),
+        ("- a\n<!-- x\ny -->\n- b", "<ul><li>a</li></ul><ul><li>b</li></ul>"),
+        ("- a\n  <!-- x -->\n- b", "<ul><li>a\n</li><li>b</li></ul>"),
+        ("> a\n> <!-- x -->\n> b", "<blockquote><p>a</p><p>b</p></blockquote>"),
+        ("*a*<!-- x -->*b*", "<p><em>a</em><em>b</em></p>"),
+    ] {
+        assert_eq!(body(markdown), html);
+    }
+}
+
+#[test]
+fn an_indented_fence_line_inside_a_fence_is_content() {
+    let code = |text: &str| format!("<pre tabindex=\"0\"><code>{text}\n</code></pre>");
+    assert_eq!(body("~~~\na\n    ~~~\nb\n~~~"), code("a\n    ~~~\nb"));
+    assert_eq!(
+        body("> ```\n>     ````\n> ```"),
+        format!("<blockquote>{}</blockquote>", code("    ````"))
+    );
+}
+
+#[test]
+fn a_tag_ends_the_address_before_it() {
+    for markdown in [
+        "{% embed %}https://example.com/v{% /embed %}",
+        "https://example.com/v{% ref 'SPEC-404' /%}",
+        "https://example.com/v<!-- x -->",
+        "[a](<https://example.com/v{% b /%}>)",
+        "[a]({% b /%}>) https://example.com/v",
+    ] {
+        assert_eq!(values(&work(markdown), "href"), ["https://example.com/v"], "{markdown}");
+    }
 }
 
 #[test]
@@ -242,6 +338,7 @@ const PIECES: &[&str] = &[
     "a/",
     "www.a.com",
     "a@b.c",
+    "https://a.com/",
     "(new)",
     " Why: ",
     " Verify: ",

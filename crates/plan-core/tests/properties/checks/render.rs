@@ -16,6 +16,17 @@ pub(super) fn check(file: &[u8]) {
     let output = call(&mut plan, "render", &input).unwrap();
     let html = output["html"].as_str().unwrap();
     assert!(!html.contains(|c: char| c.is_control() && !c.is_ascii_whitespace()), "{html:?}");
+    // A marker is a number between U+0001 and U+0002, which an address would hold as escapes.
+    let source: String = file.iter().filter(|&&byte| byte != 0).map(|&b| char::from(b)).collect();
+    let may_spell_an_escape =
+        ["%0", "%\\", "&#", "%&", "&percnt;"].iter().any(|s| source.contains(s));
+    let has_control_in_id = entity["id"].as_str().unwrap().contains(char::is_control);
+    if !may_spell_an_escape && !has_control_in_id {
+        assert!(!html.contains("%01") && !html.contains("%02"), "a marker has leaked: {html}");
+    }
+    if !source.contains(['<', '&', '\\']) {
+        assert!(!html.contains("&lt;"), "the brackets of a marker have leaked: {html}");
+    }
 
     let is_among = |names: &str, name: &str| names.split(' ').any(|other| other == name);
     let mut open = Vec::new();

@@ -1,0 +1,106 @@
+//! The definitions of reference links, such as `[guide]: https://example.com`.
+//!
+//! One may stand anywhere in a file, but the renderer sees a small part of the file at a time. So each
+//! part is given the definitions that it names.
+
+use std::collections::{HashMap, HashSet};
+
+use pulldown_cmark::Parser;
+
+use super::html::printable;
+use crate::limits::RENDERED_BLOCK_BYTES;
+use crate::text::words::squeeze;
+
+/// Every link repeats its definition, so a long one that is used often could fill the memory.
+const EXPANDED_BYTES: usize = 4 << 20;
+
+pub(super) struct Definitions {
+    /// By label, the destination and title as Markdown on one line.
+    targets: HashMap<String, String>,
+    bytes_left: usize,
+}
+
+impl Definitions {
+    pub(super) fn of(markdown: &str) -> Self {
+        let mut targets = HashMap::new();
+        if markdown.contains("]:") {
+            let markdown = without_html_blocks(markdown);
+            for (label, definition) in Parser::new(&markdown).reference_definitions().iter() {
+                let mut target = format!("<{}>", literal(&definition.dest));
+                // A title with a tag in it holds a marker, which must not be escaped into text.
+                let title =
+                    definition.title.as_ref().filter(|t| t.chars().all(|c| printable(c) == c));
+                if let Some(title) = title {
+                    target += &format!(" \"{}\"", literal(title));
+                }
+                targets.insert(key(label), target);
+            }
+        }
+        Self { targets, bytes_left: EXPANDED_BYTES }
+    }
+
+    /// `markdown`, after the definitions of the labels in it.
+    pub(super) fn prepend_to(&mut self, markdown: &str) -> String {
+        let (mut lines, mut added) = (String::new(), HashSet::new());
+        for label in bracketed(markdown) {
+            let Some((key, target)) = self.targets.get_key_value(&key(label)) else { continue };
+            if target.len() > self.bytes_left || lines.len() + target.len() > RENDERED_BLOCK_BYTES {
+                continue;
+            }
+            self.bytes_left -= target.len();
+            if added.insert(key) {
+                lines += &format!("[{}]: {target}\n\n", squeeze(label));
+            }
+        }
+        lines + markdown
+    }
+}
+
+/// HTML is text here, so a line such as `<script>` must not hide the definitions after it.
+fn without_html_blocks(markdown: &str) -> String {
+    let mut plain = String::with_capacity(markdown.len());
+    for line in markdown.split_inclusive('\n') {
+        // A destination may stand in angle brackets on the line after its label.
+        if line.trim_start().starts_with('<') && !plain.ends_with("]:\n") {
+            plain += &line.replacen('<', "\\<", 1);
+        } else {
+            plain += line;
+        }
+    }
+    plain
+}
+
+/// Labels match whatever their case and spacing.
+fn key(label: &str) -> String {
+    squeeze(label).to_lowercase().to_uppercase()
+}
+
+/// Each text between brackets that holds no other bracket, unless that is escaped.
+fn bracketed(markdown: &str) -> Vec<&str> {
+    let (mut found, mut start) = (Vec::new(), None);
+    let mut characters = markdown.char_indices();
+    while let Some((at, c)) = characters.next() {
+        match c {
+            '\\' => {
+                characters.next();
+            }
+            '[' => start = Some(at + 1),
+            ']' => found.extend(start.take().map(|start| &markdown[start..at])),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Markdown that reads back as `text` in a destination or a title.
+fn literal(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars().map(printable) {
+        match c {
+            '\n' | '\r' => escaped.push(' '),
+            '\\' | '<' | '>' | '"' | '&' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
