@@ -82,3 +82,13 @@ fn the_hook_judges_what_is_staged_even_in_a_worktree_and_a_subfolder() {
         assert_eq!([commits("-am"), commits("-m")], [false, true], "{tree}");
     }
 }
+
+#[test]
+fn a_message_is_escaped_as_each_format_reads_it() {
+    let project = Sandbox::new(&[("plan/WORK-001-a.md", item("WORK-001", &["{0}\t[a](1)%"]))]);
+    let github = project.run(&["validate", "--format", "github"]).stdout;
+    assert!(github.contains("refers to {0}\t[a](1)%25,"), "{github}");
+    let sarif = project.run(&["validate", "--format", "sarif"]).json();
+    let text = sarif["runs"][0]["results"][0]["message"]["text"].as_str().unwrap();
+    assert!(text.contains("refers to {{0}}\t\\[a\\](1)%,"), "{text}");
+}

@@ -18,9 +18,9 @@ pub(super) fn prefix(root: &Path) -> String {
 pub(super) fn github(issue: &Issue, prefix: &str) -> String {
     let Issue { rule, line, column, end_column, .. } = issue;
     let level = level(issue.severity, "notice");
-    let file = escape(&format!("{prefix}{}", issue.path), |c| c.is_control() || "%:,".contains(c));
-    let message =
-        escape(&format!("{}\n{}", issue.message, issue.hint), |c| c.is_control() || c == '%');
+    // The runner decodes only these, so any other escape would be shown as it is.
+    let file = escape(&format!("{prefix}{}", issue.path), |c| "%\r\n:,".contains(c));
+    let message = escape(&format!("{}\n{}", issue.message, issue.hint), |c| "%\r\n".contains(c));
     format!(
         "::{level} file={file},line={line},endLine={line},col={column},endColumn={end_column},title={rule}::{message}\n"
     )
@@ -32,7 +32,7 @@ pub(super) fn sarif(issues: &[&Issue], prefix: &str) -> Value {
     let rules = plan_core::rules().iter().filter(|rule| used.contains(rule.name())).map(|rule| {
         json!({
             "id": rule.name(),
-            "shortDescription": { "text": rule.summary() },
+            "shortDescription": sarif_message(rule.summary()),
             "defaultConfiguration": { "level": level(rule.default_severity(), "note") },
         })
     });
@@ -41,7 +41,7 @@ pub(super) fn sarif(issues: &[&Issue], prefix: &str) -> Value {
         json!({
             "ruleId": issue.rule,
             "level": level(issue.severity, "note"),
-            "message": { "text": format!("{}; {}", issue.message, issue.hint) },
+            "message": sarif_message(&format!("{}; {}", issue.message, issue.hint)),
             "locations": [{ "physicalLocation": {
                 "artifactLocation": { "uri": uri, "uriBaseId": "%SRCROOT%" },
                 "region": { "startLine": issue.line, "startColumn": issue.column, "endColumn": issue.end_column },
@@ -54,6 +54,15 @@ pub(super) fn sarif(issues: &[&Issue], prefix: &str) -> Value {
         "version": "2.1.0",
         "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": Vec::from_iter(results) }],
     })
+}
+
+/// In a SARIF message, `{0}` is a placeholder and `[text](target)` is a link.
+fn sarif_message(text: &str) -> Value {
+    let mut text = text.replace('{', "{{").replace('}', "}}");
+    if text.contains("](") {
+        text = text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    }
+    json!({ "text": text })
 }
 
 fn level(severity: Severity, info: &str) -> &str {
