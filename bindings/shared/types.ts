@@ -24,6 +24,8 @@ export type NextOutput = {
   claims?: ClaimedItem[];
   /** When none is ready: the items that are finished on a branch not merged here. */
   finished?: FinishedItem[];
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
   /** When none is ready: the candidates, and what each waits for. */
   waiting?: Waiting[];
 };
@@ -56,6 +58,8 @@ export type ContextOutput = {
   markdown?: string;
   /** The rules to keep to, if the entity is a research task. */
   protocol?: string[];
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for changes to one entity. They are written together, once. */
@@ -154,6 +158,8 @@ export type UpdateOutput = {
   revision: string;
   /** Whether it was only shown. */
   dryRun: boolean;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for new entities: one by its `type`, `title` and other fields, or several as `items`. */
@@ -252,6 +258,8 @@ export type CreateOutput = {
   dryRun: boolean;
   /** The key that it was given. */
   key?: string;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks how the plan stands. */
@@ -288,6 +296,8 @@ export type StatusOutput = {
   warnings: StatusWarning[];
   /** The milestone asked for, or the first active one. */
   milestone?: MilestoneProgress;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks what is wrong with the plan. */
@@ -318,6 +328,8 @@ export type ValidateOutput = {
   fixed?: Repair[];
   /** With `since`: how many issues are left out because they were there before. */
   known?: number;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for a list of entities. */
@@ -356,6 +368,8 @@ export type ListOutput = {
   facets?: Facets;
   /** The `offset` of the next page, if there is one. */
   nextOffset?: number;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for one entity. */
@@ -400,6 +414,8 @@ export type ShowOutput = {
   files?: PlannedFile[];
   /** A plan's steps. */
   steps?: Step[];
+  /** From `show`: the files that could not be read, whose links to it are missing. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for an entity as HTML. */
@@ -428,6 +444,8 @@ export type RenderOutput = {
   html: string;
   /** With `fragment`: the stylesheet. It is the same for every entity. */
   css?: string;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for the entities that hold some words. */
@@ -462,6 +480,8 @@ export type SearchOutput = {
   total: number;
   /** The `offset` of the next page, if there is one. */
   nextOffset?: number;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for the graph, or for a part of it. */
@@ -488,6 +508,8 @@ export type GraphOutput = {
   waves: string[][];
   /** Each group of nodes that wait for each other. */
   cycles: string[][];
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for a three-way merge of one file. The workspace's own files play no part. */
@@ -568,6 +590,8 @@ export type BulkUpdateOutput = {
   warnings: string[];
   /** Whether it was only shown. */
   dryRun: boolean;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks to give an entity another id. */
@@ -604,6 +628,8 @@ export type RenumberOutput = {
   warnings: string[];
   /** Whether it was only shown. */
   dryRun: boolean;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for a migration. Without `apply` it is only shown. */
@@ -624,6 +650,8 @@ export type MigrateOutput = ({
   errors: PassedOver[];
   /** 1 if there are any, and otherwise 0. */
   exitCode: number;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 } & (MigratedFilenames | MigratedDependencies | MigratedPrAttrs));
 
 /** Asks for the next free id. */
@@ -640,6 +668,8 @@ export type NextIdOutput = {
   nextId: string;
   /** The highest id in use, if any is. */
   highest: string | null;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
   /** Why the id may be in use after all, if it may. */
   warnings?: string[];
 };
@@ -680,6 +710,8 @@ export type ResearchDecideOutput = {
   prompts: { [key: string]: string };
   /** Whether this is a research task, under the protocol's rules. That alone starts no team. */
   protocol: boolean;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for reports to be made into a brief. */
@@ -727,6 +759,8 @@ export type ResearchRecordOutput = {
   message: string;
   /** Whether it was only shown. */
   dryRun: boolean;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks whether research kept to the protocol. */
@@ -754,6 +788,8 @@ export type ResearchValidateOutput = {
   checked: number;
   /** 60 if there is an error, and otherwise 0. */
   exitCode: number;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for the research, newest first. */
@@ -778,6 +814,8 @@ export type ResearchListOutput = {
   total: number;
   /** The `offset` of the next page, if there is one. */
   nextOffset?: number;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for one piece of research. */
@@ -830,6 +868,8 @@ export type ResearchShowOutput = {
   files?: PlannedFile[];
   /** A plan's steps. */
   steps?: Step[];
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks to take the next ready item, or a named one. */
@@ -882,6 +922,8 @@ export type ClaimOutput = {
   markdown?: string;
   /** The claim that it replaces, expired or taken over. Unmerged work may be left there. */
   previous?: Claim;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
   /** When none is ready: the candidates, and what each waits for. */
   waiting?: Waiting[];
 };
@@ -910,6 +952,8 @@ export type ReleaseOutput = {
   dryRun: boolean;
   /** The claim that ended. */
   claim?: Claim;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks what has happened, to one entity or to all. */
@@ -944,6 +988,8 @@ export type HistoryOutput = {
   id?: string;
   /** The `offset` that gives the next page, if there is one. */
   nextOffset?: number;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for a project to be set up. Asking again changes nothing. */
@@ -1173,6 +1219,8 @@ export type Entity = {
   files?: PlannedFile[];
   /** A plan's steps. */
   steps?: Step[];
+  /** From `show`: the files that could not be read, whose links to it are missing. */
+  unreadable?: UnreadableFile[];
 };
 
 /** What an entity is. */
@@ -1927,6 +1975,14 @@ export type Unmatched = {
 
 /** Why a text names no single criterion. */
 export type UnmatchedReason = "not-found" | "ambiguous";
+
+/** A file of the plan that could not be read, or not with confidence. `validate` says how to repair it. */
+export type UnreadableFile = {
+  /** From the project root. */
+  path: string;
+  /** What is wrong with it. */
+  reason: string;
+};
 
 /** A requirement of the protocol that was not met. */
 export type Violation = {

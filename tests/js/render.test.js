@@ -9,6 +9,8 @@ import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { launchChromium } from "./browser.js";
 import { planBinary, root, tempDir } from "./support.js";
+import { reachedHeading } from "./viewer/checks.js";
+import { linked } from "./viewer/fixture.js";
 
 const brief = `<details open>
 <summary>Research Brief</summary>
@@ -89,4 +91,13 @@ test("print is dark on light, whatever the screen is", async () => {
   assert.ok((await ink()) > 200);
   await page.emulateMedia({ media: "print" });
   assert.ok((await ink()) < 50);
+});
+
+test("a link leads to a heading of the page", async () => {
+  const cwd = tempDir(linked);
+  execFileSync(planBinary, ["render", "SPEC-001", "--out", "a.html"], { cwd, stdio: "ignore" });
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(join(cwd, "a.html")).href);
+  await page.getByRole("link", { name: "Jump" }).click();
+  await reachedHeading(page);
 });

@@ -60,6 +60,69 @@ fn a_second_build_removes_only_its_own_old_pages() {
 }
 
 #[test]
+fn a_build_that_would_replace_a_file_of_the_user_writes_nothing() {
+    for name in ["index.html", "theme.css", "icon.svg", "search.js", "work/work-001.html"] {
+        let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", ""))]);
+        // An earlier build there makes no other file its own.
+        build(&project);
+        project.write(&format!("site/{name}"), "Mine");
+        project.write("plan/b.md", work("WORK-002", "", ""));
+        let before = project.files();
+        for flag in ["--theme=dark", "--dry-run"] {
+            let error =
+                project.run(&["build", "--out=site", "--format=json", flag]).exits(1).json();
+            assert_eq!(error["code"], "FILE_EXISTS");
+            assert!(error["error"].as_str().unwrap().ends_with(name), "{error}");
+        }
+        assert_eq!(project.files(), before);
+    }
+}
+
+#[test]
+fn a_build_replaces_the_unmarked_files_of_the_first_release() {
+    let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", ""))]);
+    let site = build(&project);
+    for (name, start) in [
+        (
+            "theme.css",
+            "/* Light or dark follows the `color-scheme` of the page around it. */\r\n.plangraph {\r\n",
+        ),
+        (
+            "search.js",
+            "// Narrows the table of a static page to the rows with every word. A classic script, so",
+        ),
+        ("icon.svg", project.read("site/icon.svg").split_once('\n').unwrap().1),
+    ] {
+        project.write(&format!("site/{name}"), start);
+    }
+    assert_eq!(build(&project), site);
+}
+
+#[test]
+fn render_replaces_only_what_it_wrote() {
+    let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", ""))]);
+    let render = ["render", "WORK-001", "--out", "a.html"];
+    project.write("a.html", "");
+    for flag in ["--href={id}", "--fragment", "--href={id}", "--fragment"] {
+        project.run(&[&render[..], &[flag]].concat()).exits(0);
+    }
+    let mine = format!("<h1>Mine</h1>\n{}", project.read("a.html"));
+    project.write("a.html", &mine);
+    assert!(project.run(&render).exits(1).stderr.contains("did not write it"));
+    assert_eq!(project.read("a.html"), mine);
+}
+
+#[test]
+fn a_page_is_named_in_the_script_of_its_id() {
+    let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", ""))]);
+    for title in ["Größe ändern", "हिन्दी API"] {
+        project.json(&["create", "plan", "--title", title]);
+    }
+    assert!(project.files().contains_key("docs/plans/हिन्दी-api.md"));
+    assert!(build(&project).contains_key("plan/größe-ändern.html"));
+}
+
+#[test]
 fn out_is_from_the_project_root_and_a_dry_run_leaves_nothing() {
     let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", ""))]);
     let (before, listed) = (project.files(), project.json(&["build", "--dry-run"]));

@@ -6,6 +6,7 @@ mod ci;
 mod claims;
 mod conformance;
 mod corpus;
+mod flags;
 mod history;
 mod ids;
 mod init;
@@ -20,4 +21,5 @@ mod soak;
 mod stored;
 #[cfg(unix)]
 mod team;
+mod unreadable;
 mod writing;

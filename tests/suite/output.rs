@@ -154,3 +154,21 @@ fn an_unknown_flag_gets_a_tip_only_if_one_is_like_it() {
     assert!(!complaint("update WORK-001 --title New").contains("tip:"));
     assert!(complaint("update WORK-001 --tag new").contains("'--tags'"));
 }
+
+#[test]
+fn a_graph_that_mermaid_would_not_draw_gets_a_hint() {
+    let warning = |items: usize, refs: usize| {
+        let project = Sandbox::empty();
+        let id = |number: usize| format!("{}-{number}", "A".repeat(200));
+        let body: String = (0..refs).map(|to| format!("{{% ref \"{}\" /%}}\n", id(to))).collect();
+        for number in 0..items {
+            project.write(&format!("plan/{number}.md"), work(&id(number), "", &body));
+        }
+        let run = project.run(&["graph", "--format", "mermaid"]).exits(0);
+        assert!(run.stdout.starts_with("flowchart"));
+        run.stderr
+    };
+    assert_eq!(warning(20, 5), "");
+    assert!(warning(250, 0).contains("at most 50,000"));
+    assert!(warning(30, 20).contains("at most 500"));
+}

@@ -6,8 +6,10 @@ use plan_core::ops::{Attributes, Filter, Include, Page, Sort};
 use plan_core::{EntityType, Error};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
+pub(crate) const ATTRIBUTES_HEADING: &str = "Attributes";
+
 #[derive(Args)]
-#[command(next_help_heading = "Attributes")]
+#[command(next_help_heading = ATTRIBUTES_HEADING)]
 pub(crate) struct AttributeFlags {
     /// For work: draft, ready, in-progress, review, done, blocked, pending, cancelled, superseded. For plans: todo, in-progress, completed
     #[arg(long, value_parser = NonEmpty::new())]
@@ -168,6 +170,11 @@ pub(crate) struct ContextFlags {
     /// With --format json, add the text as `markdown`
     #[arg(long)]
     pub markdown: bool,
+}
+
+/// The texts of a flag that may be repeated, as one text with a paragraph for each.
+pub(crate) fn paragraphs(texts: &[String]) -> Option<String> {
+    if texts.is_empty() { None } else { Some(texts.join("\n\n")) }
 }
 
 pub(crate) fn entity_type(name: &str) -> Result<EntityType, String> {

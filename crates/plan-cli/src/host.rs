@@ -1,10 +1,12 @@
 //! What a command gets from the outside: its project, files named in flags, and a place to print.
 
+use std::cell::Cell;
 use std::env;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use plan_core::ops::UnreadableFile;
 use plan_core::{Error, ErrorCode, Result, limits};
 use plan_store::Project;
 use serde::Serialize;
@@ -14,26 +16,46 @@ use crate::output;
 
 pub(crate) struct Host {
     pub options: Options,
+    /// The project that the command has opened.
+    opened: Cell<Option<&'static Project>>,
 }
 
 impl Host {
     pub(crate) fn new(options: Options) -> Self {
-        Self { options }
+        Self { options, opened: Cell::new(None) }
     }
 
     pub(crate) fn project(&self) -> Result<&'static Project> {
-        self.named_dir().map_or_else(|| Project::discover("."), Project::open).map(keep)
+        match self.named_dir() {
+            Some(dir) => self.project_at(&dir),
+            None => Ok(self.keep(Project::discover(".")?)),
+        }
+    }
+
+    pub(crate) fn project_at(&self, dir: &Path) -> Result<&'static Project> {
+        Ok(self.keep(Project::open(dir)?))
     }
 
     /// For the commands that may start a plan: where there is none, it is `plan` in the working directory.
     pub(crate) fn project_or_new(&self) -> Result<&'static Project> {
         let found = self.named_dir().map_or_else(|| Project::discover("."), Project::open_or_start);
-        match found {
-            Err(error) if error.code == ErrorCode::NoProject => {
-                Project::open_or_start("plan").map(keep)
-            }
-            found => found.map(keep),
-        }
+        let project = match found {
+            Err(error) if error.code == ErrorCode::NoProject => Project::open_or_start("plan")?,
+            found => found?,
+        };
+        Ok(self.keep(project))
+    }
+
+    /// The process ends soon, and freeing a whole plan piece by piece would only delay that.
+    fn keep(&self, project: Project) -> &'static Project {
+        let project = &*Box::leak(Box::new(project));
+        self.opened.set(Some(project));
+        project
+    }
+
+    /// The files that could not be read when the command last looked at its plan.
+    pub(crate) fn unreadable_files(&self) -> Vec<UnreadableFile> {
+        self.opened.get().map(Project::last_unreadable_files).unwrap_or_default()
     }
 
     pub(crate) fn named_dir(&self) -> Option<PathBuf> {
@@ -62,11 +84,6 @@ impl Host {
             _ => output::text(&text(result)),
         }
     }
-}
-
-/// The process ends soon, and freeing a whole plan piece by piece would only delay that.
-fn keep(project: Project) -> &'static Project {
-    Box::leak(Box::new(project))
 }
 
 /// Reads a file named in a flag: from the project root, or from the working directory, or `-` for stdin.

@@ -1,6 +1,7 @@
 //! The `plan` command: arguments and terminal output. It has no plan logic of its own.
 
 mod cli;
+mod command_line;
 mod commands;
 mod exit;
 mod flags;
@@ -13,14 +14,15 @@ mod viewer;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
-use crate::cli::{Cli, Format};
+use crate::cli::{Cli, Command, Format};
 use crate::host::Host;
 
 fn main() -> ExitCode {
-    let Cli { options, command } = match Cli::try_parse() {
-        Ok(cli) => cli,
+    let words: Vec<_> = std::env::args_os().collect();
+    let (Cli { options, command }, warnings) = match command_line::parse(&words) {
+        Ok(parsed) => parsed,
         Err(error) => return exit::usage(error).into(),
     };
     options.color.apply();
@@ -29,8 +31,16 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     };
     let (name, json) = (exit::command_name(), options.format == Format::Json);
-    let result =
-        command.check_format(options.format).and_then(|()| command.run(&Host::new(options)));
+    // `validate` has its own report on such files, and JSON has them under a key.
+    let names_unreadable_files = json || matches!(command, Command::Validate(_));
+    let host = Host::new(options);
+    let result = command.check_format(host.options.format).and_then(|()| command.run(&host));
+    if result.is_ok() {
+        warnings.iter().for_each(|warning| output::warning(warning));
+    }
+    if !names_unreadable_files {
+        output::unreadable(&host.unreadable_files());
+    }
     ExitCode::from(result.unwrap_or_else(|error| {
         output::error(&error, json);
         exit::code(name.as_deref(), error.code)

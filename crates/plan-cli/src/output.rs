@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use plan_core::internal::unreadable_notice;
+use plan_core::ops::UnreadableFile;
 use plan_core::{Error, ErrorCode, Result};
 use serde::Serialize;
 
@@ -21,14 +23,29 @@ pub(crate) fn note(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
+pub(crate) fn warning(text: &str) {
+    note(&format!("{} {text}", paint(style::WARNING, "warning:")));
+}
+
+pub(crate) fn hint(text: &str) {
+    note(&format!(" {} {text}", paint(style::HINT, "hint:")));
+}
+
+/// Warns of these files, if there are any.
+pub(crate) fn unreadable(files: &[UnreadableFile]) {
+    if let Some(notice) = unreadable_notice(files) {
+        warning(&notice);
+    }
+}
+
 pub(crate) fn error(error: &Error, as_json: bool) {
     if as_json {
         let _ = io::stderr().write_all(json_text(error).as_bytes());
         return;
     }
     note(&format!("{} {error}", paint(style::ERROR, "error:")));
-    if let Some(hint) = &error.hint {
-        note(&format!(" {} {hint}", paint(style::HINT, "hint:")));
+    if let Some(text) = &error.hint {
+        hint(text);
     }
 }
 

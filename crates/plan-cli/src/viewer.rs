@@ -6,7 +6,6 @@ use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
 use plan_viewer::{Scheme, Theme};
 
-use crate::cli::Options;
 use crate::host::{Host, read_text};
 
 #[derive(clap::Args)]
@@ -18,17 +17,19 @@ pub(crate) struct ViewerFlags {
     theme: String,
     /// A stylesheet to add
     #[arg(long, value_name = "FILE")]
-    css: Option<PathBuf>,
+    css: Vec<PathBuf>,
     /// Check that this folder of specs is among those that are read
     #[arg(long, value_name = "FOLDER")]
-    specs: Option<PathBuf>,
+    specs: Vec<PathBuf>,
 }
 
 impl ViewerFlags {
     pub(crate) fn open(self, host: &Host) -> Result<(&'static Project, Theme)> {
-        let dir = host.options.dir.clone().or(self.folder);
-        let project = Host::new(Options { dir, ..host.options.clone() }).project()?;
-        if let Some(specs) = &self.specs {
+        let project = match self.folder.filter(|_| host.options.dir.is_none()) {
+            Some(folder) => host.project_at(&folder)?,
+            None => host.project()?,
+        };
+        for specs in &self.specs {
             check_specs(project, specs)?;
         }
         let mut theme = Theme::default();
@@ -44,7 +45,7 @@ impl ViewerFlags {
                     .with_hint("use auto, light, dark, or a CSS file"));
             }
         }
-        if let Some(css) = &self.css {
+        for css in &self.css {
             theme.css += &read_text(project, css)?;
         }
         Ok((project, theme))

@@ -11,6 +11,7 @@ pub use crate::ops::migrate::PullRequests;
 pub use crate::snapshot::Snapshot;
 pub use crate::table::{Edit, Query, Request};
 pub use crate::text::decode;
+pub use crate::unreadable::unreadable_notice;
 
 /// An agent's words as one line of Markdown that is only text, as a brief holds them.
 ///

@@ -65,6 +65,7 @@ mod table;
 #[cfg(test)]
 mod testing;
 mod text;
+mod unreadable;
 mod workspace;
 
 pub use edit::{Change, Edited};

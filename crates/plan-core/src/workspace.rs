@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde_json::{Map, Value, json};
 
 use crate::graph::{Graph, Node, Target};
+use crate::ops::UnreadableFile;
 use crate::text::{Source, path, words};
 use crate::{
     Change, Config, Document, Edit, Edited, Env, Error, ErrorCode, HostFile, Request, Result, env,
@@ -21,6 +22,8 @@ pub struct Workspace {
     documents: Arc<BTreeMap<String, Document>>,
     /// Built on first use, and shared with clones until one of them changes.
     graph: Arc<OnceLock<Graph>>,
+    /// Found on first use and shared, like the graph.
+    unreadable: Arc<OnceLock<Vec<UnreadableFile>>>,
     env: Env,
 }
 
@@ -103,6 +106,13 @@ impl Workspace {
         self.documents.values()
     }
 
+    /// The files that could not be read, as every output gives them.
+    #[doc(hidden)]
+    pub fn unreadable_files(&self) -> Vec<UnreadableFile> {
+        let check = |document| UnreadableFile::of(document, self.linked());
+        self.unreadable.get_or_init(|| self.documents().filter_map(check).collect()).clone()
+    }
+
     /// The project's settings.
     #[doc(hidden)]
     pub fn config(&self) -> &Config {
@@ -166,6 +176,7 @@ impl Workspace {
             None => documents.remove(path),
         };
         self.graph = Arc::default();
+        self.unreadable = Arc::default();
     }
 
     fn change_file(&mut self, path: &str, document: Option<Document>) -> Result<()> {
@@ -212,10 +223,13 @@ impl Workspace {
             Target::Missing => {
                 Err(graph.unread(id).and_then(Document::doubt).unwrap_or_else(|| {
                     let near = graph.nearest(id);
-                    let hint = match near.is_empty() {
+                    let mut hint = match near.is_empty() {
                         true => "`list` and `search` show the ids".to_owned(),
                         false => format!("did you mean {}?", words::either(&near)),
                     };
+                    if let Some(first) = self.unreadable_files().first() {
+                        hint += &format!(" (it may be in {}, which could not be read)", first.path);
+                    }
                     Error::new(ErrorCode::NotFound, format!("no entity has the id {id}"))
                         .with_hint(hint)
                         .with_details(json!({ "candidates": near }))

@@ -33,7 +33,10 @@ impl Projects {
         }?;
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
         let known = open.iter().position(|known| **known == found);
-        let project = known.map_or_else(|| Arc::new(found), |index| open.remove(index));
+        // A project whose folder is gone refuses every call, but some calls may start it anew.
+        let kept = known.map(|index| open.remove(index));
+        let kept = kept.filter(|kept| !may_start || kept.load().is_ok());
+        let project = kept.unwrap_or_else(|| Arc::new(found));
         if open.len() == KEPT {
             open.remove(0);
         }

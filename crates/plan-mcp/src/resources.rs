@@ -30,7 +30,7 @@ pub(crate) fn templates() -> Vec<ResourceTemplate> {
     ]
 }
 
-pub(crate) fn read(projects: &Projects, uri: &str) -> Result<ResourceContents> {
+pub(crate) fn read(projects: &Projects, uri: &str) -> Result<Vec<ResourceContents>> {
     let unknown = || {
         Error::new(ErrorCode::NotFound, format!("there is no resource {uri}"))
             .with_hint("use plan://index or plan://<type>/<id>")
@@ -42,6 +42,7 @@ pub(crate) fn read(projects: &Projects, uri: &str) -> Result<ResourceContents> {
         .find_map(|scheme| base.strip_prefix(scheme))
         .ok_or_else(unknown)?;
     let project = projects.get(None, false)?;
+    let mut notice = None;
     let (text, mime_type) = match name.split_once('/') {
         None if name == "index" => (index(&project, offset)?, JSON),
         None if name == "status" => {
@@ -55,10 +56,14 @@ pub(crate) fn read(projects: &Projects, uri: &str) -> Result<ResourceContents> {
                 .document(&entity.path)
                 .filter(|_| entity.kind.as_str() == kind)
                 .ok_or_else(unknown)?;
+            notice = plan_core::internal::unreadable_notice(&entity.unreadable);
             (page(file.text(), offset, base), MARKDOWN)
         }
     };
-    Ok(ResourceContents::text(text, uri).with_mime_type(mime_type))
+    let mut contents = vec![ResourceContents::text(text, uri).with_mime_type(mime_type)];
+    // The text of a file stays as it is, so the notice is a part of its own.
+    contents.extend(notice.map(|notice| ResourceContents::text(notice, uri)));
+    Ok(contents)
 }
 
 fn index(project: &Project, offset: usize) -> Result<String> {
@@ -68,10 +73,13 @@ fn index(project: &Project, offset: usize) -> Result<String> {
     let entities = list.items.iter().map(|item| {
         json!({ "id": item.id, "type": item.kind, "status": item.status, "title": item.title, "file": item.file })
     });
-    let output = Map::from_iter([
+    let mut output = Map::from_iter([
         ("entities".into(), entities.collect()),
         ("total".into(), json!(list.total)),
     ]);
+    if !list.unreadable.is_empty() {
+        output.insert("unreadable".into(), json!(list.unreadable));
+    }
     let hint = "read plan://index?offset=<nextOffset> for more, or filter with plan_list";
     Ok(reply::fit(output, reply::DEFAULT_BYTES, More { paged: Some(("entities", offset)), hint }))
 }

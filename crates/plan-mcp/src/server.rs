@@ -145,7 +145,7 @@ impl ServerHandler for Server {
     ) -> Result<ReadResourceResponse, ErrorData> {
         let projects = self.projects.clone();
         match self.calls.run(move || resources::read(&projects, &request.uri)).await {
-            Ok(contents) => Ok(ReadResourceResult::new(vec![contents]).into()),
+            Ok(contents) => Ok(ReadResourceResult::new(contents).into()),
             Err(error) => Err(protocol_error(&error)),
         }
     }

@@ -93,6 +93,7 @@ impl<'a> Job<'a> {
         input.context = Some(self.context.clone());
         let decision = self.project.research_decide(&input)?;
         (self.output.reasons, self.output.roles) = (decision.reasons, decision.roles);
+        self.output.unreadable = decision.unreadable;
         if let Some(total) = self.options.budget_usd {
             self.share_out(total, others);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use plan_core::ops::{CreatedItem, ResearchRecordOutput};
+use plan_core::ops::{CreatedItem, ResearchRecordOutput, UnreadableFile};
 use plan_core::research::Role;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -36,6 +36,9 @@ pub struct Output {
     pub interrupted: bool,
     /// Whether it was only shown.
     pub dry_run: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// What became of one member of the team.

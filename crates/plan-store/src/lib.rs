@@ -43,6 +43,7 @@ mod locate;
 mod lock;
 mod methods;
 mod past;
+mod presence;
 mod project;
 mod reserved;
 mod scan;

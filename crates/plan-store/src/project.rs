@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use plan_core::internal::{Edit, Need, Query};
+use plan_core::ops::UnreadableFile;
 use plan_core::{Edited, Error, ErrorCode, Result, Workspace};
 
 use crate::cancel::Cancel;
@@ -12,6 +13,7 @@ use crate::commit::Writer;
 use crate::env;
 use crate::layout::Layout;
 use crate::locate::{self, Location};
+use crate::presence::Presence;
 use crate::scan::{Scan, Trust};
 use crate::shared::{Shared, SharedEdit};
 
@@ -23,6 +25,7 @@ use crate::shared::{Shared, SharedEdit};
 pub struct Project {
     location: Location,
     scan: Arc<Mutex<Scan>>,
+    presence: Arc<Presence>,
     pub(crate) cancel: Cancel,
 }
 
@@ -62,8 +65,13 @@ impl Project {
     }
 
     fn new(location: Location) -> Result<Self> {
-        let project = Self { location, scan: Arc::default(), cancel: Cancel::default() };
-        project.layout()?;
+        let project = Self {
+            location,
+            scan: Arc::default(),
+            cancel: Cancel::default(),
+            presence: Arc::default(),
+        };
+        project.presence.check(&project.layout()?)?;
         Ok(project)
     }
 
@@ -75,7 +83,12 @@ impl Project {
         is_cancelled: impl Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
     ) -> Self {
         let cancel = Cancel::when(is_cancelled);
-        Self { location: self.location.clone(), scan: self.scan.clone(), cancel }
+        Self {
+            location: self.location.clone(),
+            scan: self.scan.clone(),
+            presence: self.presence.clone(),
+            cancel,
+        }
     }
 
     /// The folder that every `path` is relative to.
@@ -86,6 +99,12 @@ impl Project {
     /// The plan as it is now, with its claims. Edits to the result stay in memory.
     pub fn load(&self) -> Result<Workspace> {
         self.load_for(&self.layout()?, |_| vec![Need::Claims])
+    }
+
+    /// The files that the last call could not read. This does not look at the disk again.
+    #[doc(hidden)]
+    pub fn last_unreadable_files(&self) -> Vec<UnreadableFile> {
+        self.scan.lock().unwrap_or_else(PoisonError::into_inner).plan().unreadable_files()
     }
 
     /// Runs any query on the plan as it is now.
@@ -132,6 +151,7 @@ impl Project {
     }
 
     pub(crate) fn scan(&self, layout: &Layout, trust: Trust) -> Result<Workspace> {
+        self.presence.check(layout)?;
         let mut plan =
             self.scan.lock().unwrap_or_else(PoisonError::into_inner).refresh(layout, trust)?;
         plan.env_mut().today = Some(env::today());

@@ -46,6 +46,11 @@ impl Scan {
         Journal::look(layout, || self.read(layout, trust).map(|()| self.plan.clone()))
     }
 
+    /// The plan as it was last read.
+    pub(crate) fn plan(&self) -> &Workspace {
+        &self.plan
+    }
+
     fn read(&mut self, layout: &Layout, trust: Trust) -> Result<()> {
         let (now, entries) = (SystemTime::now(), walk(layout)?);
         if trust == Trust::Stamps && self.is_current(&entries, now) {

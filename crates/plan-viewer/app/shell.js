@@ -13,12 +13,23 @@ import { overview } from "./views/overview.js";
 import { problems } from "./views/problems.js";
 import { source } from "./views/source.js";
 
-/** @import { Call, Facets, Page, Project, Scene } from "./types.js" */
+/** @import { Call, Facets, Page, Project, Scene, UnreadableFile } from "./types.js" */
 
 /** @type {Map<string, (scene: Scene) => Promise<Page>>} */
 const VIEWS = new Map(Object.entries({ overview, board, list, graph, problems, item, source }));
 const TABS = ["Overview", "Board", "List", "Graph", "Problems"];
 const POLL_MS = 500;
+
+/** @param {UnreadableFile[]} files At least one. */
+function unreadableNotice(files) {
+  return h(
+    "p",
+    {},
+    h("strong", {}, `${counted(files.length, "file")} could not be read, so this may be incomplete: `),
+    `${files[0].path}${files.length > 1 ? " and others" : ""}. `,
+    h("a", { href: href("problems") }, "See the problems"),
+  );
+}
 
 /**
  * Takes over the document and shows the plan that `call` answers for.
@@ -31,6 +42,7 @@ export function start(call, { actions, banner } = {}) {
   const tabs = TABS.map((tab) => h("a", { href: href(tab.toLowerCase()) }, tab, tab === "Problems" && problemCount));
   const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput: find });
   const trouble = h("div", { class: "banner error", role: "alert", hidden: true });
+  const unreadable = h("div", { class: "banner warning", role: "region", "aria-label": "Unreadable files", hidden: true });
   const main = h("main", { tabindex: -1 }, h("div", { class: "state" }, h("div", { class: "spinner" })));
   const bar = h(
     "div",
@@ -41,7 +53,7 @@ export function start(call, { actions, banner } = {}) {
     h("div", { class: "search", role: "search" }, search, h("kbd", { "aria-hidden": "true" }, "/")),
     actions,
   );
-  document.body.replaceChildren(h("header", { class: "top" }, bar, trouble, banner), main, toasts);
+  document.body.replaceChildren(h("header", { class: "top" }, bar, trouble, unreadable, banner), main, toasts);
 
   /** What holds until the plan changes. @type {{ project: Project, facets: Facets } | undefined} */
   let known;
@@ -72,7 +84,9 @@ export function start(call, { actions, banner } = {}) {
     if (planChanged || !known) {
       [planChanged, known] = [false, undefined];
       const project = await call("project", {});
-      const { facets } = await call("list", { limit: 0, facets: true });
+      const { facets, unreadable: files = [] } = await call("list", { limit: 0, facets: true });
+      unreadable.hidden = !files.length;
+      unreadable.replaceChildren(...(files.length ? [unreadableNotice(files)] : []));
       known = { project, facets: /** @type {Facets} */ (facets) };
       name.textContent = project.name;
     }
@@ -85,7 +99,7 @@ export function start(call, { actions, banner } = {}) {
   /** @param {Page} page */
   function show({ title, content, shown }) {
     const { view, subject, query } = currentRoute();
-    const [before, now] = [onScreen, { hash: location.hash, place: href(view, { page: query.page }, subject) }];
+    const [before, now] = [onScreen, { hash: location.hash, place: href(view, { page: query.page, at: query.at }, subject) }];
     onScreen = now;
     document.title = `${title} · ${known?.project.name ?? "plangraph"}`;
     main.dataset.view = view;

@@ -21,6 +21,8 @@ mod site;
 mod theme;
 
 pub use server::Server;
+#[doc(hidden)]
+pub use site::build_dry_run;
 pub use site::{Site, build};
 pub use theme::{Scheme, Theme};
 

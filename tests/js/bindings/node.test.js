@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -18,6 +18,13 @@ test("import and require give the same classes", () => {
   const required = createRequire(import.meta.url)(packageDir("node"));
   assert.equal(required.Workspace, Workspace);
   assert.equal(required.PlanError, PlanError);
+});
+
+test("validate fails once the folder is gone", async () => {
+  const dir = join(tempDir(sample), "plan");
+  const plan = await Workspace.open({ dir });
+  rmSync(dir, { recursive: true });
+  await assert.rejects(plan.validate(), { code: "NO_PROJECT" });
 });
 
 test("a folder is written by an edit, and read again by each call", async () => {

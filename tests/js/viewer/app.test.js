@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { launchChromium } from "../browser.js";
 import { corpora, needsCorpora } from "../support.js";
-import { assertAccessible, assertInert } from "./checks.js";
-import { files, SCRIPT, scripted } from "./fixture.js";
+import { assertAccessible, assertInert, reachedHeading } from "./checks.js";
+import { files, linked, SCRIPT, scripted } from "./fixture.js";
 import { go, navigating, picked, readTree, served, settled } from "./ways.js";
 
 const browser = await launchChromium();
@@ -221,4 +221,26 @@ test("without the token nothing can be changed, and without the server nothing l
   await settled(page);
   assert.equal(await page.locator(":checked.pg-box").count(), 0);
   await assertAccessible(page, "the error");
+});
+
+test("a link leads to a heading, again and after a reload, and the way back is kept", async (t) => {
+  const { page } = await served(t, browser, linked);
+  await go(page, "item/SPEC-001");
+  await follow(page, "text=Jump");
+  await reachedHeading(page);
+  await page.reload();
+  await reachedHeading(page);
+  await page.getByRole("link", { name: "Jump" }).click();
+  await reachedHeading(page);
+  await navigating(page, () => page.goBack());
+  assert.equal(await page.evaluate(() => scrollY), 0);
+});
+
+test("every view names an unreadable file until it is repaired", async (t) => {
+  const { page, write } = await served(t, browser, linked);
+  const notice = page.getByRole("region", { name: "Unreadable files" });
+  await notice.getByText("plan/WORK-001-a.md").waitFor();
+  await assertAccessible(page, "a view with a notice");
+  await write("plan/WORK-001-a.md", files["plan/WORK-001-a.md"]);
+  await notice.waitFor({ state: "hidden" });
 });

@@ -22,3 +22,11 @@ export async function assertInert(page, what) {
   assert.ok((await page.locator("main").textContent()).includes(SCRIPT), what);
   assert.equal(await page.locator("main :is(img, script:not([src]), [onerror], [href^=javascript])").count(), 0, what);
 }
+
+/** Waits until the heading that the `linked` plan links to is in view, and below the bar at the top. */
+export function reachedHeading(page) {
+  return page.waitForFunction(() => {
+    const { top } = document.querySelectorAll(".plangraph h2")[1]?.getBoundingClientRect() ?? {};
+    return top >= (document.querySelector(".top")?.getBoundingClientRect().bottom ?? 0) && top < innerHeight / 2;
+  });
+}

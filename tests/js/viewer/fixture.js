@@ -38,3 +38,11 @@ export const scripted = {
   ),
   "plan/WORK-002-a.md": entity("work", "WORK-002", `status="${SCRIPT}"`, "Plain", ref("WORK-001")),
 };
+
+const filler = "Some prose.\n\n".repeat(80);
+
+/** A long page with a link to a heading far down, beside a file that cannot be read. */
+export const linked = {
+  "plan/SPEC-001-a.md": entity("spec", "SPEC-001", "", "Long", `[Jump](#größe--form-1)\n\n## Größe & Form\n\n${filler}## Größe & Form\n\n${filler}`),
+  "plan/WORK-001-a.md": "{% work id=“WORK-001” %}",
+};

@@ -7,8 +7,8 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launchChromium } from "../browser.js";
 import { planBinary, tempDir } from "../support.js";
-import { assertAccessible, assertInert } from "./checks.js";
-import { files, scripted } from "./fixture.js";
+import { assertAccessible, assertInert, reachedHeading } from "./checks.js";
+import { files, linked, scripted } from "./fixture.js";
 import { host, newPage } from "./ways.js";
 
 const browser = await launchChromium();
@@ -16,7 +16,7 @@ after(() => browser.close());
 
 function build(plan) {
   const cwd = tempDir(plan);
-  execFileSync(planBinary, ["build", "--out", "site"], { cwd, env: { PATH: process.env.PATH } });
+  execFileSync(planBinary, ["build", "--out", "site"], { cwd, stdio: "pipe", env: { PATH: process.env.PATH } });
   return join(cwd, "site/");
 }
 
@@ -44,4 +44,12 @@ test("the pages are accessible, and script text stays text", async (t) => {
     await page.goto(odd + path);
     await assertInert(page, path);
   }
+});
+
+test("a link leads to a heading, on a page that names the unreadable file", async (t) => {
+  const page = await newPage(t, browser, `${pathToFileURL(build(linked)).href}spec/spec-001.html`);
+  await page.getByText("plan/WORK-001-a.md").waitFor();
+  await assertAccessible(page, "a page with a notice");
+  await page.getByRole("link", { name: "Jump" }).click();
+  await reachedHeading(page);
 });

@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-use plan_core::{Error, ErrorCode, Result};
-use tempfile::TempDir;
+use plan_core::Result;
 
 use crate::host::Host;
 use crate::viewer::ViewerFlags;
@@ -30,15 +29,13 @@ impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let (project, theme) = self.viewer.open(host)?;
         let out = project.root().join(&self.out);
-        let scratch = self.dry_run.then(tempfile::tempdir).transpose().map_err(|error| {
-            Error::new(ErrorCode::Io, format!("cannot make a temporary folder: {error}"))
-        })?;
-        let place = scratch.as_ref().map_or(&*out, TempDir::path);
-        host.print(&plan_viewer::build(project, place, &theme)?, |site| {
-            let (count, start) = (site.files.len(), out.join("index.html"));
-            match self.dry_run {
-                true => format!("Would write {count} files to {}", out.display()),
-                false => format!("Wrote {count} files. Start at {}", start.display()),
+        let build = if self.dry_run { plan_viewer::build_dry_run } else { plan_viewer::build };
+        host.print(&build(project, &out, &theme)?, |site| {
+            let count = site.files.len();
+            if self.dry_run {
+                format!("Would write {count} files to {}", out.display())
+            } else {
+                format!("Wrote {count} files. Start at {}", out.join("index.html").display())
             }
         })?;
         Ok(0)

@@ -4,7 +4,7 @@ use plan_core::ops::{Attributes, CreateInput, CreateOutput, NewItem, PlanSection
 use plan_core::{EntityType, Error, ErrorCode, Result};
 
 use super::afterword;
-use crate::flags::{AttributeFlags, entity_type};
+use crate::flags::{AttributeFlags, entity_type, paragraphs};
 use crate::host::{Host, read_text};
 use crate::style::{self, paint};
 use crate::table::table;
@@ -33,7 +33,7 @@ pub(crate) struct Args {
     id: Option<String>,
     /// Markdown to put under the title
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    body: Option<String>,
+    body: Vec<String>,
     /// An acceptance criterion
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     criterion: Vec<String>,
@@ -58,10 +58,10 @@ pub(crate) struct Args {
 struct PlanFlags {
     /// What will be true when it is done
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    objective: Option<String>,
+    objective: Vec<String>,
     /// What a reader must know first
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    context: Option<String>,
+    context: Vec<String>,
     /// A file, as 'PATH (new|modified|deleted|generated) - note'
     #[arg(long, value_name = "TEXT")]
     file: Vec<String>,
@@ -85,8 +85,8 @@ struct PlanFlags {
 impl From<PlanFlags> for PlanSections {
     fn from(flags: PlanFlags) -> Self {
         let mut plan = Self::default();
-        plan.objective = flags.objective;
-        plan.context = flags.context;
+        plan.objective = paragraphs(&flags.objective);
+        plan.context = paragraphs(&flags.context);
         plan.files = flags.file.into_iter().map(Into::into).collect();
         plan.steps = flags.step.into_iter().map(Into::into).collect();
         plan.tests = flags.test;
@@ -105,7 +105,7 @@ impl Args {
                 let mut item = NewItem::new(kind, self.title.unwrap_or_default());
                 item.id = self.id;
                 item.set = set;
-                item.body = self.body;
+                item.body = paragraphs(&self.body);
                 item.criteria = self.criterion;
                 item.blocked_by = self.blocked_by;
                 item.plan = self.plan.into();

@@ -5,6 +5,7 @@ use plan_core::ops::{GraphInput, GraphOutput};
 
 use crate::cli::Format;
 use crate::host::Host;
+use crate::output;
 use crate::style::{self, count, paint};
 use crate::table::{section, table};
 
@@ -43,9 +44,28 @@ impl Args {
             Format::Mermaid => GraphOutput::to_mermaid,
             _ => text,
         };
-        host.print(&host.project()?.graph(&input)?, text)?;
+        let graph = host.project()?.graph(&input)?;
+        host.print(&graph, text)?;
+        if host.options.format == Format::Mermaid {
+            warn_of_mermaid_limits(&graph);
+        }
         Ok(0)
     }
+}
+
+/// Past its default limits, Mermaid draws an error in place of the graph.
+fn warn_of_mermaid_limits(graph: &GraphOutput) {
+    // JavaScript measures a text in UTF-16 units.
+    let characters = graph.to_mermaid().encode_utf16().count();
+    let (size, limit) = if characters > 50_000 {
+        (count(characters, "character"), "50,000 (`maxTextSize`)")
+    } else if graph.edges.len() > 500 {
+        (count(graph.edges.len(), "edge"), "500 (`maxEdges`)")
+    } else {
+        return;
+    };
+    output::warning(&format!("the graph has {size}, and by default Mermaid draws at most {limit}"));
+    output::hint("narrow it with an id, --milestone or --open, or use --format dot");
 }
 
 fn text(graph: &GraphOutput) -> String {

@@ -51,13 +51,37 @@ impl Args {
                 Error::new(ErrorCode::InvalidInput, message).with_hint("end the name in .html")
             );
         }
+        if !is_replaceable(&path) {
+            let message = format!("{} exists, and `plan render` did not write it", path.display());
+            return Err(Error::new(ErrorCode::FileExists, message)
+                .with_hint("choose another name, or remove that file first"));
+        }
         if !self.dry_run {
             save(&path, &page.html)?;
         }
-        let written = json!({ "id": page.id, "out": path.to_string_lossy(), "bytes": page.html.len(), "dryRun": self.dry_run });
+        let mut written = json!({ "id": page.id, "out": path.to_string_lossy(), "bytes": page.html.len(), "dryRun": self.dry_run });
+        if !page.unreadable.is_empty() {
+            written["unreadable"] = json!(page.unreadable);
+        }
         host.print(&written, |_| format!("{}\n{}", path.display(), afterword(&[], self.dry_run)))?;
         Ok(0)
     }
+}
+
+/// Whether writing to `path` loses nothing but an earlier page or fragment.
+fn is_replaceable(path: &Path) -> bool {
+    // A device or a pipe has no content to lose.
+    if !path.is_file() {
+        return true;
+    }
+    let Ok(text) = fs::read_to_string(path) else { return false };
+    // A page of the user's own may hold a fragment, so the article alone proves nothing.
+    let text = text.replace("\r\n", "\n");
+    let article = "<article class=\"plangraph\">";
+    let is_fragment = text.starts_with(article) && text.ends_with("</article>\n");
+    let is_page = text.contains("<link rel=\"icon\" href=\"data:,\">\n<title>")
+        && text.contains(&format!("</style>\n</head>\n<body>\n<main>\n{article}"));
+    text.is_empty() || is_fragment || is_page
 }
 
 fn save(path: &Path, html: &str) -> Result<()> {

@@ -4,7 +4,7 @@ use plan_core::Result;
 use plan_core::ops::{FieldChange, UnmatchedReason, UpdateInput, UpdateOutput};
 
 use super::afterword;
-use crate::flags::AttributeFlags;
+use crate::flags::{AttributeFlags, paragraphs};
 use crate::host::{Host, read_text};
 use crate::style::{self, paint};
 
@@ -45,13 +45,13 @@ pub(crate) struct Args {
     undo_step: Vec<usize>,
     /// Add Markdown to its Notes
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    note: Option<String>,
+    note: Vec<String>,
     /// Add Markdown to its Resolution, under today's date
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    resolve: Option<String>,
+    resolve: Vec<String>,
     /// The same from a file, or from stdin for `-`
     #[arg(long, value_name = "PATH")]
-    resolve_file: Option<PathBuf>,
+    resolve_file: Vec<PathBuf>,
     /// Make it wait for this id
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     blocked_by: Vec<String>,
@@ -83,14 +83,20 @@ impl Args {
         input.uncheck_at = self.uncheck_at;
         input.step = self.step;
         input.undo_step = self.undo_step;
-        input.note = self.note;
-        input.resolve =
-            self.resolve_file.map(|path| read_text(project, &path)).transpose()?.or(self.resolve);
+        input.note = paragraphs(&self.note);
+        let from_files: Vec<_> =
+            self.resolve_file.iter().map(|path| read_text(project, path)).collect::<Result<_>>()?;
+        input.resolve = paragraphs(&from_files).or(paragraphs(&self.resolve));
         input.blocked_by = self.blocked_by;
         input.unblock = self.unblock;
         input.if_revision = self.if_revision;
         input.dry_run = self.dry_run;
-        let updated = project.update(&input)?;
+        let mut updated = project.update(&input)?;
+        if !from_files.is_empty() && !self.resolve.is_empty() {
+            updated
+                .warnings
+                .push("--resolve was left out, because --resolve-file is given too".into());
+        }
         host.print(&updated, text)?;
         Ok(u8::from(!updated.unmatched.is_empty()))
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::Splice;
-use crate::model::{Entity, Known, ProblemKind, Relation};
+use crate::model::{Entity, Known, ProblemKind, Relation, Step};
 use crate::syntax::Outline;
 use crate::text::{Span, lines};
 use crate::{Config, Document, Error, ErrorCode, Result};
@@ -36,14 +36,23 @@ impl Meaning {
             attributes: entity.attribute_map(),
             sections: entity.sections.iter().map(|section| section.title.clone()).collect(),
             criteria: entity.criteria.iter().map(|c| (c.text.clone(), c.checked)).collect(),
-            steps: entity
-                .steps
-                .iter()
-                .map(|s| (entity.item_part(s.action.clone()), s.done))
-                .collect(),
+            steps: entity.steps.iter().map(|s| (step_text(entity, s), s.done)).collect(),
             dependencies: entity.dependencies().map(|r| (r.relation, r.target.clone())).collect(),
         }
     }
+}
+
+/// What a step says, without the marks of the boxes nested in it. Those are criteria, with a state
+/// of their own.
+fn step_text(entity: &Entity, step: &Step) -> String {
+    let first = entity.criteria.partition_point(|c| c.mark.start < step.action.start);
+    let nested = entity.criteria[first..].iter().take_while(|c| c.mark.end <= step.action.end);
+    let (mut text, mut start) = (String::new(), step.action.start);
+    for criterion in nested {
+        text += &entity.item_part(start..criterion.mark.start);
+        start = criterion.mark.end;
+    }
+    text + &entity.item_part(start..step.action.end)
 }
 
 impl<'a> Draft<'a> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Attributes, FieldChange, attributes};
+use super::{Attributes, FieldChange, UnreadableFile, attributes};
 use crate::edit::Batch;
 use crate::graph::Node;
 use crate::input::{OneOrMany, one_or_many};
@@ -55,6 +55,9 @@ pub struct BulkUpdateOutput {
     pub warnings: Vec<String>,
     /// Whether it was only shown.
     pub dry_run: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// What changed in one entity.
@@ -109,7 +112,12 @@ impl Edit for BulkUpdateInput {
         warnings.dedup();
         warnings.extend_from_slice(&plan.env().warnings);
         Ok(Edited::new(
-            BulkUpdateOutput { results, warnings, dry_run: self.dry_run },
+            BulkUpdateOutput {
+                results,
+                warnings,
+                dry_run: self.dry_run,
+                unreadable: plan.unreadable_files(),
+            },
             batch.finish()?.changes,
         ))
     }

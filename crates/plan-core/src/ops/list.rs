@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Entity, Facets, Page, Sort, Summary};
+use super::{Entity, Facets, Page, Sort, Summary, UnreadableFile};
 use crate::input::{OneOrMany, one_or_many};
 use crate::text::words::suggest;
 use crate::{EntityType, Error, Query, Result, Workspace, limits, model, sort};
@@ -69,6 +69,9 @@ pub struct ListOutput {
     /// What there is to filter by, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub facets: Option<Facets>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// An entity in a list.
@@ -146,7 +149,13 @@ impl Query for ListInput {
             false => ListItem::Summary(Summary::of(plan, entity)),
         });
         let facets = self.facets.then(|| Facets::of(plan));
-        Ok(ListOutput { items: items.collect(), total: all.len(), next_offset, facets })
+        Ok(ListOutput {
+            items: items.collect(),
+            total: all.len(),
+            next_offset,
+            facets,
+            unreadable: plan.unreadable_files(),
+        })
     }
 }
 

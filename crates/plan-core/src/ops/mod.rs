@@ -73,3 +73,4 @@ pub use crate::claim::{Claim, Finish};
 pub use crate::graph::{Blocker, BlockerState, EdgeKind};
 pub use crate::model::Badge;
 pub use crate::snapshot::{AttributeChange, ChangeKind, EntityChange, ItemAction, ItemChange};
+pub use crate::unreadable::UnreadableFile;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Blocker, ClaimedItem, Criterion, Filter, FinishedItem};
+use super::{Blocker, ClaimedItem, Criterion, Filter, FinishedItem, UnreadableFile};
 use crate::graph::Readiness;
 use crate::{EntityType, Error, Need, Query, Result, Workspace, model};
 
@@ -59,6 +59,9 @@ pub struct NextOutput {
     /// When none is ready: the items that are finished on a branch not merged here.
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
     pub finished: Vec<FinishedItem>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// An item that can be started now.
@@ -165,6 +168,7 @@ impl Query for NextInput {
             waiting,
             claims: claims.filter(|item| !item.expired).collect(),
             finished: others().filter_map(|entity| FinishedItem::of(plan, entity)).collect(),
+            unreadable: plan.unreadable_files(),
         })
     }
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::model::id;
+use crate::ops::UnreadableFile;
 use crate::text::path;
 use crate::{EntityType, Error, Need, Query, Result, Workspace};
 
@@ -32,6 +33,9 @@ pub struct NextIdOutput {
     /// Why the id may be in use after all, if it may.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 impl NextIdInput {
@@ -60,6 +64,7 @@ impl Query for NextIdInput {
             next_id,
             highest: highest.map(|(_, id)| id.to_owned()),
             warnings: plan.env().warnings.clone(),
+            unreadable: plan.unreadable_files(),
         })
     }
 }
@@ -98,7 +103,12 @@ mod tests {
             ("plan/a.md".to_owned(), "{% work id=“WORK-007” source=“WORK-099” %}".to_owned());
         let mut plan = workspace(&[item("WORK-002", "", ""), broken]);
         plan.env_mut().reserved_ids.insert("BUG-999".into());
-        let mut next = |kind| call(&mut plan, "next_id", json!({ "type": kind }));
+        let mut next = |kind| {
+            let mut output = call(&mut plan, "next_id", json!({ "type": kind }));
+            let unreadable = output.as_object_mut().unwrap().remove("unreadable").unwrap();
+            assert_eq!(column(&unreadable, "path"), "plan/a.md");
+            output
+        };
         assert_eq!(
             next("work"),
             json!({ "type": "work", "nextId": "WORK-008", "highest": "WORK-007" })

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::ops::UnreadableFile;
 use crate::{Error, Query, Result, Workspace, render};
 
 /// Asks for an entity as HTML.
@@ -35,6 +36,9 @@ pub struct RenderOutput {
     /// With `fragment`: the stylesheet. It is the same for every entity.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub css: Option<String>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 impl RenderInput {
@@ -65,6 +69,7 @@ impl Query for RenderInput {
             title: entity.label().to_owned(),
             html: write(plan, node, href),
             css: self.fragment.then(|| render::STYLESHEET.to_owned()),
+            unreadable: plan.unreadable_files(),
         })
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::ops::UnreadableFile;
 use crate::research::Role;
 use crate::research::signals::Words;
 use crate::text::path;
@@ -71,6 +72,9 @@ pub struct ResearchDecideOutput {
     pub prompts: BTreeMap<Role, String>,
     /// Whether this is a research task, under the protocol's rules. That alone starts no team.
     pub protocol: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 impl ResearchDecideInput {
@@ -181,6 +185,7 @@ impl Query for ResearchDecideInput {
             roles,
             prompts,
             protocol,
+            unreadable: plan.unreadable_files(),
         })
     }
 }

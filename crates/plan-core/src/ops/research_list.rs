@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Entity, Filter, Page, Summary};
+use super::{Entity, Filter, Page, Summary, UnreadableFile};
 use crate::{EntityType, Error, Query, Result, Workspace, model, sort};
 
 /// Asks for the research, newest first.
@@ -35,6 +35,9 @@ pub struct ResearchListOutput {
     /// The `offset` of the next page, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// Research in brief. It has the fields of its [`Summary`] too.
@@ -72,6 +75,9 @@ pub struct ResearchShowOutput {
     pub manifest: ManifestSummary,
     /// Its entry as written, unknown keys included, or `null` for a report without one.
     pub entry: Option<Map<String, Value>>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// What the manifest says about a piece of research. It is empty for a report without an entry.
@@ -137,7 +143,12 @@ impl Query for ResearchListInput {
             summary: Summary::of(plan, entity),
             manifest: ManifestSummary::of(plan, entity),
         });
-        Ok(ResearchListOutput { items: items.collect(), total: all.len(), next_offset })
+        Ok(ResearchListOutput {
+            items: items.collect(),
+            total: all.len(),
+            next_offset,
+            unreadable: plan.unreadable_files(),
+        })
     }
 }
 
@@ -155,6 +166,7 @@ impl Query for ResearchShowInput {
             entity: Entity::of(plan, node),
             manifest: ManifestSummary::of(plan, entity),
             entry: graph.entry(entity).map(|entry| entry.fields.clone()),
+            unreadable: plan.unreadable_files(),
         })
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Filter, Page, Sort, Summary};
+use super::{Filter, Page, Sort, Summary, UnreadableFile};
 use crate::text::{Caseless, Haystack, Span, lines, words};
 use crate::{Error, Query, Result, Workspace, model, sort};
 
@@ -45,6 +45,9 @@ pub struct SearchOutput {
     /// The `offset` of the next page, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// An entity that matches.
@@ -93,7 +96,12 @@ impl Query for SearchInput {
             let (snippet, line) = snippet(entity, &terms);
             SearchHit { summary: Summary::of(plan, entity), score, snippet, line }
         });
-        Ok(SearchOutput { items: items.collect(), total: all.len(), next_offset })
+        Ok(SearchOutput {
+            items: items.collect(),
+            total: all.len(),
+            next_offset,
+            unreadable: plan.unreadable_files(),
+        })
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::graph::{EdgeKind, Node};
 use crate::model::{self, Badge, Relation};
+use crate::ops::UnreadableFile;
 use crate::{EntityType, Query, Result, Workspace};
 
 /// Asks for one entity.
@@ -80,6 +81,9 @@ pub struct Entity {
     pub body: String,
     /// Changes whenever its file does. Pass it as `ifRevision` to refuse a stale edit.
     pub revision: String,
+    /// From `show`: the files that could not be read, whose links to it are missing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// A task item.
@@ -175,7 +179,8 @@ impl Query for ShowInput {
     type Output = Entity;
 
     fn run(&self, plan: &Workspace) -> Result<Entity> {
-        Ok(Entity::of(plan, plan.find(&self.id)?))
+        let entity = Entity::of(plan, plan.find(&self.id)?);
+        Ok(Entity { unreadable: plan.unreadable_files(), ..entity })
     }
 }
 
@@ -280,6 +285,7 @@ impl Entity {
             backlinks: graph.incoming(node).into_iter().map(link).collect(),
             body: entity.body_text().to_owned(),
             revision: entity.source.revision.clone(),
+            unreadable: Vec::new(),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ClaimedItem, FinishedItem, Progress};
+use super::{ClaimedItem, FinishedItem, Progress, UnreadableFile};
 use crate::graph::{EdgeKind, Graph, Node, Readiness};
 use crate::model::{Entity, Known};
 use crate::text::lines;
@@ -56,6 +56,9 @@ pub struct StatusOutput {
     pub spec_rollups: Vec<SpecRollup>,
     /// Files that cannot be read with confidence, broken references, and items without a milestone.
     pub warnings: Vec<StatusWarning>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// How far a milestone is.
@@ -288,6 +291,7 @@ impl Query for StatusInput {
                 .filter_map(|(node, _)| rollup(graph, node))
                 .collect(),
             warnings: warnings(plan),
+            unreadable: plan.unreadable_files(),
         })
     }
 }

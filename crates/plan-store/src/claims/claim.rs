@@ -210,6 +210,9 @@ impl ClaimOutput {
                     &format!("- and {} more, which `status` lists\n", lines.len() - NAMED_ITEMS);
             }
         }
+        if let Some(notice) = plan_core::internal::unreadable_notice(&self.next.unreadable) {
+            text += &format!("\n**Warning:** {notice}\n");
+        }
         text
     }
 }

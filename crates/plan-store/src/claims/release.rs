@@ -1,8 +1,8 @@
 //! `release`.
 
 use plan_core::internal::{ClaimState, Document};
-use plan_core::ops::Claim;
 use plan_core::ops::ShowInput;
+use plan_core::ops::{Claim, UnreadableFile};
 use plan_core::{Error, ErrorCode, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -45,6 +45,9 @@ pub struct ReleaseOutput {
     pub status: String,
     /// Whether it was only shown.
     pub dry_run: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 impl Project {
@@ -82,7 +85,14 @@ impl ReleaseInput {
             Some(ClaimState::Held(claim) | ClaimState::Expired(claim)) => Some(claim),
             _ => None,
         };
-        Ok(ReleaseOutput { id, released, claim, status, dry_run: self.dry_run })
+        Ok(ReleaseOutput {
+            id,
+            released,
+            claim,
+            status,
+            dry_run: self.dry_run,
+            unreadable: turn.plan.unreadable_files(),
+        })
     }
 
     /// An agent that was taken over must not free the item under the one that now holds it.

@@ -8,7 +8,7 @@ mod since;
 use std::collections::{BTreeSet, HashMap};
 
 use plan_core::internal::{Config, OneOrMany, Snapshot, one_or_many};
-use plan_core::ops::{ChangeKind, EntityChange, Page, ShowInput};
+use plan_core::ops::{ChangeKind, EntityChange, Page, ShowInput, UnreadableFile};
 use plan_core::{EntityType, Result};
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -63,6 +63,9 @@ pub struct HistoryOutput {
     pub next_offset: Option<usize>,
     /// Whether the clone is shallow, so that its oldest commit seems to create everything.
     pub shallow: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// What one commit did to one entity.
@@ -124,6 +127,7 @@ impl Project {
             total: changes.len(),
             next_offset,
             shallow: git.run(["rev-parse", "--is-shallow-repository"])?.starts_with(b"true"),
+            unreadable: self.scan(&self.layout()?, crate::scan::Trust::Stamps)?.unreadable_files(),
         })
     }
 }

@@ -33,6 +33,7 @@ export async function item(scene) {
     button.hidden = false;
     button.onclick = () => copy("the prompt", async () => document.getElementById(button.dataset.copy ?? "")?.textContent ?? "");
   }
+  routeHeadingLinks(article, entity.id);
   const save = scene.project.writable ? saver(scene, entity) : undefined;
   if (save) wakeBoxes(article, entity, save);
   else article.onclick = (event) => !(event.target instanceof HTMLInputElement);
@@ -47,7 +48,34 @@ export async function item(scene) {
     related(incoming, entity.backlinks, kind),
   ]);
   const side = h("div", { class: "side" }, tools(scene, entity, save), relations);
-  return { title: `${entity.id} ${entity.title}`, content: h("div", { class: "page item" }, article, side) };
+  return {
+    title: `${entity.id} ${entity.title}`,
+    content: h("div", { class: "page item" }, article, side),
+    shown(arrived) {
+      // On the way back, the place where the reader was wins.
+      if (arrived && scene.query.at && history.state?.top === undefined) scrollToHeading(scene.query.at);
+    },
+  };
+}
+
+/** The part of the address after `#` is the router's, so a link to a heading becomes a route. @param {HTMLElement} article @param {string} id */
+function routeHeadingLinks(article, id) {
+  for (const link of article.querySelectorAll("a")) {
+    const anchor = /^#pg-(.*)$/.exec(link.getAttribute("href") ?? "")?.[1];
+    if (anchor === undefined) continue;
+    link.href = href("item", { at: anchor }, id);
+    // A click on a link to the address that is open changes no route.
+    link.onclick = () => {
+      if (link.hash !== location.hash) return true;
+      scrollToHeading(anchor);
+      return false;
+    };
+  }
+}
+
+/** @param {string} anchor */
+function scrollToHeading(anchor) {
+  document.getElementById(`pg-${anchor}`)?.scrollIntoView();
 }
 
 /** @param {Scene} scene @param {ShowOutput} entity @param {Save | undefined} save */

@@ -1,24 +1,24 @@
 //! The plan as linked static pages.
 
 mod addresses;
+mod ownership;
 mod pages;
 mod parts;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fs, io};
 
-use plan_core::ops::{ListInput, RenderOutput, Sort};
+use plan_core::internal::unreadable_notice;
+use plan_core::ops::{ListInput, RenderOutput, Sort, UnreadableFile};
 use plan_core::{EntityType, Error, ErrorCode, Result};
 use plan_store::Project;
 use serde::Serialize;
 
 use self::addresses::Addresses;
+use self::ownership::{MARK, check_replaceable, marked};
 use self::pages::Pages;
 use crate::{Theme, assets};
-
-/// In every page, so that a later build knows which ones are its own.
-const MARK: &str = r#"<meta name="generator" content="plangraph">"#;
 
 /// What [`build`] wrote.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -26,12 +26,43 @@ const MARK: &str = r#"<meta name="generator" content="plangraph">"#;
 pub struct Site {
     /// Each file, by its path from the output folder.
     pub files: BTreeSet<String>,
+    /// The files of the plan that could not be read. Every page says so.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// Writes the plan to the folder `out` as pages that work under any URL, and from disk.
 ///
 /// Pages that an earlier build wrote there for entities that are gone are removed. Other files stay.
+/// If one of them has the name of a file of the site, nothing is written.
 pub fn build(project: &Project, out: &Path, theme: &Theme) -> Result<Site> {
+    let (site, texts) = prepare(project, out, theme)?;
+    for (path, text) in texts {
+        let place = out.join(path);
+        fs::create_dir_all(place.parent().unwrap_or(out))
+            .and_then(|()| fs::write(&place, text))
+            .map_err(|cause| cannot("write", &place, &cause))?;
+    }
+    for kind in EntityType::ALL {
+        let folder = out.join(kind.as_str());
+        let is_current = |name: &str| site.files.contains(&format!("{kind}/{name}"));
+        remove_old(&folder, is_current).map_err(|cause| cannot("tidy", &folder, &cause))?;
+    }
+    Ok(site)
+}
+
+/// Gives or refuses what [`build`] would, and writes nothing.
+#[doc(hidden)]
+pub fn build_dry_run(project: &Project, out: &Path, theme: &Theme) -> Result<Site> {
+    Ok(prepare(project, out, theme)?.0)
+}
+
+/// Makes the text of each file, by its path, and checks that it may be written.
+fn prepare(
+    project: &Project,
+    out: &Path,
+    theme: &Theme,
+) -> Result<(Site, BTreeMap<String, String>)> {
     let plan = project.load()?;
     let mut everything = ListInput::default();
     (everything.sort, everything.facets) = (Some(Sort::Id), true);
@@ -39,36 +70,31 @@ pub fn build(project: &Project, out: &Path, theme: &Theme) -> Result<Site> {
     let all: Vec<_> = listed.items.iter().map(|item| &**item).collect();
     let types = listed.facets.as_ref().map_or(&[][..], |facets| &facets.types);
     let addresses = Addresses::of(&all);
-    let pages = Pages { plan: &plan, name: &crate::name(project), all: &all, types, addresses };
+    let name = &crate::name(project);
+    let notice = unreadable_notice(&listed.unreadable);
+    let pages = Pages { plan: &plan, name, all: &all, types, addresses, notice };
 
-    let mut files = BTreeSet::new();
-    let mut write = |path: &str, text: &str| {
-        let place = out.join(path);
-        files.insert(path.to_owned());
-        fs::create_dir_all(place.parent().unwrap_or(out))
-            .and_then(|()| fs::write(&place, text))
-            .map_err(|cause| cannot("write", &place, &cause))
-    };
     let [base, views, icon] = ["styles/base.css", "styles/views.css", "icon.svg"]
         .map(|path| assets::get(path).unwrap_or_default());
-    write("theme.css", &[RenderOutput::STYLESHEET, base, views, &theme.stylesheet()].join("\n"))?;
-    write("icon.svg", icon)?;
-    write("search.js", include_str!("search.js"))?;
-    write("index.html", &pages.overview()?)?;
-    write("problems.html", &pages.problems()?)?;
-    write("search.html", &pages.list(None))?;
+    let styles = [RenderOutput::STYLESHEET, base, views, &theme.stylesheet()].join("\n");
+    let mut texts = BTreeMap::new();
+    for (path, text) in
+        [("theme.css", &*styles), ("icon.svg", icon), ("search.js", include_str!("search.js"))]
+    {
+        texts.insert(path.to_owned(), marked(path, text));
+    }
+    texts.insert("index.html".to_owned(), pages.overview()?);
+    texts.insert("problems.html".to_owned(), pages.problems()?);
+    texts.insert("search.html".to_owned(), pages.list(None));
     for facet in types {
-        write(&format!("{}/index.html", facet.kind), &pages.list(Some(facet.kind)))?;
+        texts.insert(format!("{}/index.html", facet.kind), pages.list(Some(facet.kind)));
     }
     for (id, path) in pages.addresses.all() {
-        write(path, &pages.item(id))?;
+        texts.insert(path.to_owned(), pages.item(id));
     }
-    for kind in EntityType::ALL {
-        let folder = out.join(kind.as_str());
-        let is_current = |name: &str| files.contains(&format!("{kind}/{name}"));
-        remove_old(&folder, is_current).map_err(|cause| cannot("tidy", &folder, &cause))?;
-    }
-    Ok(Site { files })
+    let files = texts.keys().cloned().collect();
+    check_replaceable(out, &files)?;
+    Ok((Site { files, unreadable: listed.unreadable.clone() }, texts))
 }
 
 fn remove_old(folder: &Path, is_current: impl Fn(&str) -> bool) -> io::Result<()> {

@@ -31,6 +31,8 @@ pub(super) struct Pages<'a> {
     pub all: &'a [&'a Summary],
     pub types: &'a [TypeFacet],
     pub addresses: Addresses<'a>,
+    /// What every page says about files that could not be read.
+    pub notice: Option<String>,
 }
 
 impl Pages<'_> {

@@ -43,7 +43,10 @@ impl Pages<'_> {
                             input type="search" name="q" placeholder="Search" aria-label="Search";
                         }
                     } }
-                    main #main { (content) }
+                    main #main {
+                        @if let Some(notice) = &self.notice { .banner.warning { p { (prose(notice)) } } }
+                        (content)
+                    }
                 }
             }
         };

@@ -1,6 +1,7 @@
 use plan_core::Result;
 use plan_core::ops::{ResearchDecideInput, ResearchDecideOutput};
 
+use crate::flags::paragraphs;
 use crate::host::Host;
 use crate::team::{ResearchFlags, lineup};
 
@@ -21,7 +22,7 @@ pub(crate) struct Args {
     paths: Vec<String>,
     /// What is known about the repository, for the prompts
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    context: Option<String>,
+    context: Vec<String>,
     /// Scan the repository for the paths and the context, as `plan draft` does
     #[arg(long, conflicts_with = "context")]
     explore: bool,
@@ -34,7 +35,9 @@ impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let project = host.project_or_new()?;
         let mut input = ResearchDecideInput::new(self.objective);
-        (input.paths, input.context, input.protocol) = (self.paths, self.context, self.protocol);
+        input.paths = self.paths;
+        input.context = paragraphs(&self.context);
+        input.protocol = self.protocol;
         input.flags.extend(self.flags.last().map(str::to_owned));
         if self.explore {
             let found = plan_research::internal::explore(project.root(), &input.objective);

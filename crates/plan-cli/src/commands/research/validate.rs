@@ -1,6 +1,7 @@
 use plan_core::ops::{ResearchValidateInput, ResearchValidateOutput};
 use plan_core::{Result, Severity};
 
+use crate::flags::paragraphs;
 use crate::host::Host;
 use crate::style::{self, count, paint};
 
@@ -25,7 +26,7 @@ pub(crate) struct Args {
     changed_files: Option<Vec<String>>,
     /// A completion message, which must hold no findings
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    message: Option<String>,
+    message: Vec<String>,
 }
 
 impl Args {
@@ -34,7 +35,7 @@ impl Args {
         input.task = self.task;
         input.base = self.base;
         input.changed_files = self.changed_files;
-        input.message = self.message;
+        input.message = paragraphs(&self.message);
         let report = host.project()?.research_validate(&input)?;
         host.print(&report, text)?;
         Ok(report.exit_code)

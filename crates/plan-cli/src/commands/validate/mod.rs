@@ -1,6 +1,8 @@
 mod ci;
 mod text;
 
+use std::collections::HashSet;
+
 use plan_core::ops::{FixInput, ValidateInput};
 use plan_core::{Result, Severity};
 
@@ -67,6 +69,18 @@ impl Args {
             _ => host.print(&report, |report| {
                 text::report(report, project.root(), self.all) + &afterword
             })?,
+        }
+        // `--since`, or a rule that is turned down, can keep such a file out of the report.
+        if host.options.format != Format::Json {
+            let reported: HashSet<_> = report
+                .issues
+                .iter()
+                .filter(|issue| issue.severity != Severity::Info)
+                .map(|issue| &issue.path)
+                .collect();
+            let mut files = report.unreadable.clone();
+            files.retain(|file| !reported.contains(&file.path));
+            output::unreadable(&files);
         }
         Ok(report.exit_code)
     }

@@ -58,6 +58,9 @@ impl ContextOutput {
                 self.cut_lines()
             ));
         }
+        parts.extend(
+            crate::unreadable_notice(&self.unreadable).map(|text| format!("**Warning:** {text}")),
+        );
         parts.join("\n\n---\n\n") + "\n"
     }
 

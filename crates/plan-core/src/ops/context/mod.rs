@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Entity;
+use super::{Entity, UnreadableFile};
 use crate::graph::{EdgeKind, Graph, Node, Target};
 use crate::input::{OneOrMany, one_or_many};
 use crate::model::Relation;
@@ -75,6 +75,9 @@ pub struct ContextOutput {
     /// It all as one document, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub markdown: Option<String>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// An entity that bears on the one asked for.
@@ -176,6 +179,7 @@ impl Query for ContextInput {
             omitted: Vec::new(),
             protocol,
             markdown: None,
+            unreadable: plan.unreadable_files(),
         };
         if let Some(max_bytes) = self.max_bytes {
             let entities: Vec<_> =

@@ -18,6 +18,7 @@ use super::attributes::{self, Setting};
 use crate::edit::{Batch, prose};
 use crate::format::{self, Format, markdoc};
 use crate::model::{Entity, Known};
+use crate::ops::UnreadableFile;
 use crate::syntax::inline::escape_heading;
 use crate::text::path;
 use crate::text::words::squeeze;
@@ -37,6 +38,9 @@ pub struct CreateOutput {
     pub warnings: Vec<String>,
     /// Whether it was only shown.
     pub dry_run: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// A new entity.
@@ -99,7 +103,13 @@ impl Edit for CreateInput {
             .collect();
         let first = created.first().cloned().ok_or_else(|| Error::invalid("`items` is empty"))?;
         Ok(Edited::new(
-            CreateOutput { first, items: created, warnings, dry_run: self.dry_run },
+            CreateOutput {
+                first,
+                items: created,
+                warnings,
+                dry_run: self.dry_run,
+                unreadable: plan.unreadable_files(),
+            },
             checked.changes,
         ))
     }

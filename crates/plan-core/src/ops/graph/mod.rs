@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::graph::{EdgeKind, Graph, Node, Part, Readiness, Target};
 use crate::model::{Entity, EntityType, Relation};
+use crate::ops::UnreadableFile;
 use crate::{Error, Need, Query, Result, Workspace, sort};
 
 /// Asks for the graph, or for a part of it.
@@ -43,6 +44,9 @@ pub struct GraphOutput {
     pub waves: Vec<Vec<String>>,
     /// Each group of nodes that wait for each other.
     pub cycles: Vec<Vec<String>>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// An entity, a part of one, or an id that something refers to in vain.
@@ -137,6 +141,7 @@ impl Query for GraphInput {
             critical_path: ids(&schedule.critical_path),
             waves: schedule.waves.iter().map(|wave| ids(wave)).collect(),
             cycles: cycles.map(|group| ids(&group)).collect(),
+            unreadable: plan.unreadable_files(),
         })
     }
 }

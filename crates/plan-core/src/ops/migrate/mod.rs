@@ -11,6 +11,7 @@ pub use dependencies::{MigratedDependencies, Retitled, ReverseFlag};
 pub use filenames::{FileRename, FilenamesSkipped, MigratedFilenames};
 pub use pr_attrs::{FoundPr, MigratedPrAttrs, PullRequests};
 
+use crate::ops::UnreadableFile;
 use crate::{Edit, Edited, Need, Result, Workspace};
 
 /// Asks for a migration. Without `apply` it is only shown.
@@ -54,6 +55,9 @@ pub struct MigrateOutput {
     pub errors: Vec<PassedOver>,
     /// 1 if there are any, and otherwise 0.
     pub exit_code: u8,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// The part of a [`MigrateOutput`] that depends on the migration.
@@ -119,6 +123,7 @@ impl Edit for MigrateInput {
             migrated,
             exit_code: u8::from(!errors.is_empty()),
             errors,
+            unreadable: plan.unreadable_files(),
         };
         // Nobody asked for a dry run by name, so a host may well save whatever it is handed.
         Ok(Edited::new(output, if self.apply { changes } else { Vec::new() }))

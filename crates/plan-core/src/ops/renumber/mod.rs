@@ -17,6 +17,7 @@ use super::create::ids;
 use super::next_id::NextIdInput;
 use crate::graph::{Node, Target};
 use crate::model::{Entity, id};
+use crate::ops::UnreadableFile;
 use crate::text::{Source, lines, path};
 use crate::{
     Change, ClaimState, Edit, Edited, EntityType, Error, ErrorCode, Need, Result, Workspace,
@@ -66,6 +67,9 @@ pub struct RenumberOutput {
     pub warnings: Vec<String>,
     /// Whether it was only shown.
     pub dry_run: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// A line of a file, as both are after the change.
@@ -193,6 +197,7 @@ impl Edit for RenumberInput {
             mentions: Vec::new(),
             warnings: plan.env().warnings.clone(),
             dry_run: self.dry_run,
+            unreadable: plan.unreadable_files(),
         };
         let mut changes = Vec::new();
         for document in plan.documents().filter(|document| rename.concerns(plan, document)) {

@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::synthesis::Synthesis;
-use super::Violation;
+use super::{UnreadableFile, Violation};
 use crate::edit::Batch;
 use crate::format::research::manifest;
 use crate::graph::Target;
@@ -98,6 +98,9 @@ pub struct ResearchRecordOutput {
     pub message: String,
     /// Whether it was only shown.
     pub dry_run: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// A line of the manifest, with its keys in the protocol's order.
@@ -291,6 +294,7 @@ impl Edit for ResearchRecordInput {
             path,
             manifest,
             dry_run: self.dry_run,
+            unreadable: plan.unreadable_files(),
         };
         Ok(Edited::new(output, checked.changes))
     }

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::format::research::{Entry, manifest};
+use crate::ops::UnreadableFile;
 use crate::rules::{Finding, Rule, research};
 use crate::text::words::{count, squeeze};
 use crate::text::{lines, path};
@@ -46,6 +47,9 @@ pub struct ResearchValidateOutput {
     pub checked: usize,
     /// 60 if there is an error, and otherwise 0.
     pub exit_code: u8,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// A requirement of the protocol that was not met.
@@ -166,7 +170,13 @@ impl Query for ResearchValidateInput {
 
         let valid = violations.iter().all(|violation| violation.severity != Severity::Error);
         let exit_code = if valid { 0 } else { BROKEN };
-        Ok(ResearchValidateOutput { valid, violations, checked: audited.len(), exit_code })
+        Ok(ResearchValidateOutput {
+            valid,
+            violations,
+            checked: audited.len(),
+            exit_code,
+            unreadable: plan.unreadable_files(),
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::model::Entity;
 use crate::ops::{FieldChange, UpdateInput};
-use crate::text::words::{count, squeeze};
+use crate::text::words::{count, is_word_character, squeeze};
 use crate::{Error, Result};
 
 const CANDIDATES: usize = 10;
@@ -45,6 +45,7 @@ pub(super) struct Found {
     pub marks: BTreeMap<usize, bool>,
     pub matched: Vec<String>,
     pub unmatched: Vec<Unmatched>,
+    pub warnings: Vec<String>,
 }
 
 impl Found {
@@ -95,11 +96,17 @@ pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
             }
             let whole = by_text.get(needle.as_str()).cloned();
             let is_whole = whole.is_some();
-            let all = whole.unwrap_or_else(|| {
-                (0..texts.len()).filter(|&i| texts[i].contains(&needle)).collect()
-            });
-            let opposite: Vec<_> =
-                all.iter().copied().filter(|&i| entity.criteria[i].checked != checked).collect();
+            let all = whole.unwrap_or_else(|| with_part(&texts, &needle));
+            let (as_asked, opposite): (Vec<usize>, Vec<usize>) =
+                all.iter().partition(|&&i| entity.criteria[i].checked == checked);
+            if !is_whole && let ([changed], [other, ..]) = (&opposite[..], &as_asked[..]) {
+                let (changed, other) = (&texts[*changed], &texts[*other]);
+                let state = if checked { "ticked" } else { "cleared" };
+                found.warnings.push(format!(
+                    "\"{needle}\" {state} \"{changed}\", but fits \"{other}\" just as well, \
+                     which was {state} already"
+                ));
+            }
             let hits = if opposite.is_empty() { &all } else { &opposite };
             // Criteria with the very same text can only be told apart by naming it once for each.
             if hits.len() == 1 || is_whole && (opposite.is_empty() || hits.len() <= times) {
@@ -117,6 +124,35 @@ pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
         }
     }
     Ok(found)
+}
+
+/// The criteria that have `part` as whole words, or if none does, those that have it anywhere.
+///
+/// Their state plays no role here. Otherwise, repeating a call for "AC1" would go on to "AC10".
+fn with_part(texts: &[String], part: &str) -> Vec<usize> {
+    let anywhere: Vec<_> = (0..texts.len()).filter(|&i| texts[i].contains(part)).collect();
+    let as_words: Vec<_> =
+        anywhere.iter().copied().filter(|&i| has_whole_words(&texts[i], part)).collect();
+    if as_words.is_empty() { anywhere } else { as_words }
+}
+
+fn has_whole_words(text: &str, part: &str) -> bool {
+    text.match_indices(part).any(|(start, _)| {
+        let before = text[..start].chars().rev();
+        let after = text[start + part.len()..].chars();
+        !word_goes_on(part.chars().next(), before) && !word_goes_on(part.chars().next_back(), after)
+    })
+}
+
+/// Whether the word at the `edge` of a match goes on in the characters `beyond` it, nearest first.
+/// A name such as `save_all` is one word, and so is a number such as `1.2`.
+fn word_goes_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
+    let Some(edge) = edge.filter(|&c| is_word_character(c)) else { return false };
+    match beyond.next() {
+        Some('_') => beyond.next().is_some_and(is_word_character),
+        Some('.' | ',') => edge.is_numeric() && beyond.next().is_some_and(char::is_numeric),
+        next => next.is_some_and(is_word_character),
+    }
 }
 
 /// The criteria that have the most of the needle's words, if that is at least half of them.

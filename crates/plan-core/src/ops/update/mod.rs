@@ -11,7 +11,7 @@ use serde_json::json;
 
 pub use matching::{Unmatched, UnmatchedReason};
 
-use super::{Attributes, FieldChange, attributes};
+use super::{Attributes, FieldChange, UnreadableFile, attributes};
 use crate::edit::{Batch, Draft, prose};
 use crate::graph::{Node, Target};
 use crate::input::{OneOrMany, one_or_many};
@@ -105,6 +105,9 @@ pub struct UpdateOutput {
     pub revision: String,
     /// Whether it was only shown.
     pub dry_run: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 impl UpdateInput {
@@ -200,6 +203,10 @@ impl Edit for UpdateInput {
             warnings = attributes::warnings(plan, draft.entity(), &settings);
             Ok(changes)
         })?;
+        warnings.extend(found.warnings);
+        if self.resolve.is_some() && self.resolve_file.is_some() {
+            warnings.push("`resolve` was left out, because `resolveFile` is given too".to_owned());
+        }
         warnings.extend(plan.claim_warning(node));
         warnings.extend_from_slice(&plan.env().warnings);
         for id in &self.unblock {
@@ -233,6 +240,7 @@ impl Edit for UpdateInput {
             warnings,
             revision,
             dry_run: self.dry_run,
+            unreadable: plan.unreadable_files(),
         };
         Ok(Edited::new(output, batch.finish()?.changes))
     }

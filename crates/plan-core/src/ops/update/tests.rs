@@ -34,6 +34,63 @@ fn one_already_as_asked_is_matched_without_a_change() {
 }
 
 #[test]
+fn whole_words_win_over_the_inside_of_a_word_in_any_state() {
+    for (part, words, inside) in [
+        ("R2", "R2: sorts", "R20: filters"),
+        ("load", "Can load it", "Can upload it"),
+        ("1.2", "See 1.2.", "See 1.2.3"),
+        ("save", "Has _save_", "Has save_all"),
+        ("cafe", "A cafe", "A cafe\u{301}"),
+        ("тест", "Один тест", "Все тесты"),
+    ] {
+        let list = |a: char, b: char| format!("- [{a}] {inside}\n- [{b}] {words}");
+        for (field, before, after) in [
+            ("check", list(' ', ' '), list(' ', 'x')),
+            ("check", list(' ', 'x'), list(' ', 'x')),
+            ("uncheck", list('x', 'x'), list('x', ' ')),
+            ("uncheck", list('x', ' '), list('x', ' ')),
+        ] {
+            let (output, body) = update(&before, json!({ field: part })).unwrap();
+            assert_eq!(body, after);
+            assert_eq!((&output["matched"], &output["warnings"]), (&json!([words]), &json!([])));
+        }
+    }
+    let (_, body) = update("- [ ] It uploads", json!({ "check": "load" })).unwrap();
+    assert_eq!(body, "- [x] It uploads");
+}
+
+#[test]
+fn a_part_that_also_fits_one_already_as_asked_warns_and_names_both() {
+    let list = "- [x] Docs built\n- [ ] Docs written";
+    let (output, body) = update(list, json!({ "check": "Docs" })).unwrap();
+    assert_eq!(body, "- [x] Docs built\n- [x] Docs written");
+    let warning = r#""Docs" ticked "Docs written", but fits "Docs built" just as well, which was ticked already"#;
+    assert_eq!(output["warnings"], json!([warning]));
+
+    let (output, body) = update(list, json!({ "uncheck": "ocs" })).unwrap();
+    assert_eq!(body, "- [ ] Docs built\n- [ ] Docs written");
+    let warning = r#""ocs" cleared "Docs built", but fits "Docs written" just as well, which was cleared already"#;
+    assert_eq!(output["warnings"], json!([warning]));
+}
+
+#[test]
+fn a_box_under_a_step_is_ticked_apart_from_the_step() {
+    let steps = |step: char, inner: char| {
+        let body = format!(
+            "## Steps\n1. [{step}] Bake\n   - [{inner}] dough\n     - [{inner}] yeast\n\
+             2. Serve. Verify: all eat\n   - [{inner}] plates"
+        );
+        plan_file("a", "", &body)
+    };
+    let mut plan = workspace(&[steps(' ', ' ')]);
+    let boxes = ["dough", "yeast", "plates"];
+    call(&mut plan, "update", json!({ "id": "a", "check": boxes }));
+    assert_eq!(text_of(&plan, "a"), steps(' ', 'x').1);
+    call(&mut plan, "update", json!({ "id": "a", "uncheck": boxes, "step": 1 }));
+    assert_eq!(text_of(&plan, "a"), steps('x', ' ').1);
+}
+
+#[test]
 fn an_unmatched_text_withholds_the_finish_but_not_the_rest() {
     let input = json!({
         "check": ["wrapped line", "Docs", "docs written"], "status": "done", "resolve": "x", "priority": "low"

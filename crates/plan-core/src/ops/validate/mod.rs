@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Batch;
+use crate::ops::UnreadableFile;
 use crate::rules::{Finding, Rule, needs, rules};
 use crate::text::lines;
 use crate::{Document, Edit, Edited, Error, Need, Query, Result, Severity, Workspace, sort};
@@ -72,6 +73,9 @@ pub struct ValidateOutput {
     /// The repairs, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fixed: Option<Vec<Repair>>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// One thing that is wrong.
@@ -181,7 +185,8 @@ impl ValidateInput {
         sort::by(&mut issues, |a, b| {
             (a.severity, &a.path, a.line, a.column).cmp(&(b.severity, &b.path, b.line, b.column))
         });
-        ValidateOutput::new(plan.linked().entities().len(), issues)
+        let report = ValidateOutput::new(plan.linked().entities().len(), issues);
+        ValidateOutput { unreadable: plan.unreadable_files(), ..report }
     }
 }
 
@@ -272,6 +277,7 @@ impl ValidateOutput {
             exit_code: u8::from(counts.errors > 0),
             known: None,
             fixed: None,
+            unreadable: Vec::new(),
         }
     }
 }

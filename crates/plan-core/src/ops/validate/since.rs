@@ -26,6 +26,7 @@ impl ValidateOutput {
                 && take(left.get_mut(&kind(issue))))
         });
         issues.retain(|issue| !take(left.get_mut(&kind(issue))));
-        Self { known: Some(all - issues.len()), ..Self::new(self.scanned, issues) }
+        let known = Some(all - issues.len());
+        Self { known, unreadable: self.unreadable, ..Self::new(self.scanned, issues) }
     }
 }
