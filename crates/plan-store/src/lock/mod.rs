@@ -8,13 +8,16 @@ mod queue;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::cell::Cell;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use plan_core::{Error, ErrorCode, Result};
+use same_file::Handle;
 
 use self::queue::Queue;
 use crate::cancel::Cancel;
@@ -46,7 +49,8 @@ impl Drop for Lock {
 /// The lock of a project, together with those of all projects that can write some of the same files.
 #[derive(Debug)]
 pub(crate) struct ProjectLock {
-    _held: Vec<Lock>,
+    /// Each lock with its path, by the identity of its file.
+    held: HashMap<Handle, (PathBuf, Lock)>,
     /// The plan folders of those other projects.
     pub neighbours: Vec<PathBuf>,
 }
@@ -57,15 +61,24 @@ impl ProjectLock {
     }
 
     fn take_within(layout: &Layout, wait: &Wait) -> Result<Self> {
-        // Our file is made before we look for others. Of two projects that write for the first time
-        // at once, at least one therefore finds the other, and takes both locks.
-        create(&layout.state())?;
-        let mut plan_folders = neighbours::find(layout);
-        plan_folders.insert(layout.dir().to_owned());
+        loop {
+            // Our file is made before we look for others. Of two projects that write for the first time
+            // at once, at least one therefore finds the other, and takes both locks.
+            create(&layout.state())?;
+            let plan_folders = neighbours::find(layout);
+            let pauses = wait.pauses.get();
+            let lock = Self::take_each(layout, &plan_folders, wait)?;
+            // During a wait, a plan folder can appear, or `git clean -x` can remove a lock's file.
+            let has_waited = wait.pauses.get() != pauses;
+            if !has_waited || lock.is_in_place() && neighbours::find(layout) == plan_folders {
+                return Ok(lock);
+            }
+        }
+    }
 
-        let mut held = Vec::new();
+    fn take_each(layout: &Layout, plan_folders: &BTreeSet<PathBuf>, wait: &Wait) -> Result<Self> {
+        let mut held = HashMap::new();
         let mut neighbours = Vec::new();
-        let mut seen = HashSet::new();
         // All writers go in the order of the paths, so no two can wait for each other.
         for plan_folder in plan_folders {
             let folder = plan_folder.join(layout::STATE);
@@ -74,15 +87,22 @@ impl ProjectLock {
             let file = if is_ours { Some(create(&folder)?) } else { open_neighbours(&path)? };
             let Some(file) = file else { continue };
             // A copy made with hard links has the same lock under a second path.
-            let identity = file.try_clone().and_then(same_file::Handle::from_file);
-            if seen.insert(identity.or_cannot("open", &path)?) {
-                held.push(wait.for_lock(file, &folder)?);
+            let identity = file.try_clone().and_then(Handle::from_file).or_cannot("open", &path)?;
+            if let Entry::Vacant(entry) = held.entry(identity) {
+                entry.insert((path, wait.for_lock(file, &folder)?));
             }
             if !is_ours {
-                neighbours.push(plan_folder);
+                neighbours.push(plan_folder.clone());
             }
         }
-        Ok(Self { _held: held, neighbours })
+        Ok(Self { held, neighbours })
+    }
+
+    /// Whether each locked file is still the one that another writer would open.
+    fn is_in_place(&self) -> bool {
+        self.held
+            .iter()
+            .all(|(identity, (path, _))| Handle::from_path(path).is_ok_and(|now| now == *identity))
     }
 }
 
@@ -125,11 +145,13 @@ struct Wait<'a> {
     start: Instant,
     patience: Duration,
     cancel: &'a Cancel,
+    /// How often it has slept so far.
+    pauses: Cell<usize>,
 }
 
 impl<'a> Wait<'a> {
     fn new(patience: Duration, cancel: &'a Cancel) -> Self {
-        Self { start: Instant::now(), patience, cancel }
+        Self { start: Instant::now(), patience, cancel, pauses: Cell::new(0) }
     }
 
     /// Locks `file`, the lock file in `folder`, once the writers that came earlier have had it.
@@ -153,6 +175,7 @@ impl<'a> Wait<'a> {
                     .with_hint("try again, or end the process that holds it"));
             }
             queue.keep_place();
+            self.pauses.set(self.pauses.get() + 1);
             std::thread::sleep(pause(ahead));
         }
     }

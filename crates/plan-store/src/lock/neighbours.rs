@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use crate::layout::{self, Layout};
 use crate::walk::is_ignored;
 
-/// The real places of those projects' plan folders. The project's own may be among them.
+/// The real places of those projects' plan folders, and of the project's own.
 pub(super) fn find(layout: &Layout) -> BTreeSet<PathBuf> {
     let ours: Vec<PathBuf> = layout.real_folders().filter(|folder| layout.holds(folder)).collect();
     let mut above: BTreeSet<&Path> = ours.iter().flat_map(|folder| folder.ancestors()).collect();
@@ -32,7 +32,8 @@ pub(super) fn find(layout: &Layout) -> BTreeSet<PathBuf> {
             candidates.extend(entries(folder).map(|entry| entry.path()));
         }
     }
-    candidates.iter().filter(|folder| has_lock(folder)).map(|it| layout::resolve(it)).collect()
+    let with_lock = candidates.iter().filter(|folder| has_lock(folder));
+    with_lock.map(|folder| layout::resolve(folder)).chain([layout.dir().to_owned()]).collect()
 }
 
 fn has_lock(plan_folder: &Path) -> bool {

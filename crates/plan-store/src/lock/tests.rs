@@ -122,6 +122,27 @@ fn projects_that_can_write_one_file_exclude_each_other() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_lock_file_that_is_made_or_replaced_during_the_wait_is_locked_too() {
+    for name in [":roadmap", ":plan"] {
+        let top = Top::new(&[]);
+        let (layout, changed) = (top.project(":plan"), top.project(name).state());
+        let held = Lock::take(&layout.state()).unwrap();
+        std::thread::scope(|scope| {
+            let waiter = scope.spawn(|| ProjectLock::take(&layout, &Cancel::default()));
+            while tickets(&layout.state()) == 0 {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            crate::error::if_present(fs::remove_file(changed.join(FILE_NAME))).unwrap();
+            let new_file = create(&changed).unwrap();
+            drop(held);
+            let _taken = waiter.join().unwrap().unwrap();
+            assert!(new_file.try_lock().is_err(), "{name}");
+        });
+    }
+}
+
 #[test]
 fn projects_that_share_nothing_do_not_wait_for_each_other() {
     let top = Top::new(&[]);
