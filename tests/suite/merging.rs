@@ -108,6 +108,52 @@ fn without_the_program_git_merges_by_lines_and_drops_nothing() {
 }
 
 #[test]
+fn markers_have_the_size_that_git_asks_for_and_still_stop_a_write() {
+    for program in ["", "for p in not-installed; "] {
+        let project = project();
+        if !program.is_empty() {
+            let driver = project.git(&["config", "merge.plan.driver"]);
+            let (_, rest) = driver.split_once(" plan; ").unwrap();
+            project.git(&["config", "merge.plan.driver", &[program, rest].concat()]);
+        }
+        project.write(".git/info/attributes", "*.md conflict-marker-size=12\n");
+        diverge_by(&project, "WORK-001", &["--status", "done"], &["--status", "review"]);
+        merge(&project).exits(1);
+        let text = project.read(ITEM);
+        assert!(text.starts_with("<<<<<<<<<<<< ours\n") && text.contains("\n============\n"));
+        assert!(project.run(&["validate"]).exits(1).stdout.contains("unresolved merge conflict"));
+        assert_ne!(project.run(&["update", "WORK-001", "--check", "first"]).code, 0);
+        assert_eq!(project.read(ITEM), text);
+    }
+}
+
+#[test]
+fn init_renews_the_command_of_the_first_release() {
+    let project = project();
+    let current = project.git(&["config", "merge.plan.driver"]);
+    assert!(current.contains("--marker-size=%L "));
+    project.git(&["config", "merge.plan.driver", current.replace("--marker-size=%L ", "").trim()]);
+    project.run(&["init"]).exits(0);
+    assert_eq!(project.git(&["config", "merge.plan.driver"]), current);
+}
+
+#[test]
+fn a_deleted_item_is_not_finished_in_the_file_of_a_new_one() {
+    let project = project();
+    let new_item = "plan/work/WORK-002-another.md";
+    diverge(
+        &project,
+        || {
+            project.write(new_item, project.read(ITEM).replace("WORK-001", "WORK-002"));
+            project.git(&["rm", ITEM]);
+        },
+        || drop(project.json(&["update", "WORK-001", "--check", "second"])),
+    );
+    merge(&project).exits(1);
+    assert!(project.read(new_item).starts_with("<<<<<<< ours\n{% work id=\"WORK-002\""));
+}
+
+#[test]
 fn by_hand_it_needs_no_project_and_a_dry_run_only_prints() {
     let files = Sandbox::new(&[("base", "a\n\nb\n"), ("ours", "A\n\nb\n"), ("theirs", "a\n\nB\n")]);
     assert_eq!(

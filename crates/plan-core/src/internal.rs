@@ -7,6 +7,7 @@ pub use crate::config::Config;
 pub use crate::document::Document;
 pub use crate::env::{Env, HostFile, Need, PastCommit};
 pub use crate::input::{OneOrMany, one_or_many, parse as parse_input};
+pub use crate::merge::merge_file_with_marker_size;
 pub use crate::ops::migrate::PullRequests;
 pub use crate::snapshot::Snapshot;
 pub use crate::table::{Edit, Query, Request};

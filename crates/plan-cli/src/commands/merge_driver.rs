@@ -1,6 +1,9 @@
 use std::fs;
+use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
+use plan_core::internal::merge_file_with_marker_size;
 use plan_core::ops::MergeOutput;
 use plan_core::{Error, ErrorCode, Result, merge_file};
 
@@ -33,13 +36,15 @@ impl Args {
             Error::new(ErrorCode::Io, format!("cannot {action} {}: {cause}", path.display()))
         };
         let read = |path: &Path| fs::read(path).map_err(|cause| cannot("read", path, cause));
-        let name = self.path.as_ref().unwrap_or(&self.ours).file_name().unwrap_or_default();
-        let merged = merge_file(
-            &name.to_string_lossy(),
-            &read(&self.base)?,
-            &read(&self.ours)?,
-            &read(&self.theirs)?,
-        );
+        let path = self.path.as_ref().unwrap_or(&self.ours);
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let (base, ours, theirs) = (read(&self.base)?, read(&self.ours)?, read(&self.theirs)?);
+        let mut merged = merge_file(&name, &base, &ours, &theirs);
+        if merged.conflicts > 0
+            && let Some(size) = marker_size(path)
+        {
+            merged = merge_file_with_marker_size(&name, [&base, &ours, &theirs], size.get().into());
+        }
         if !self.dry_run {
             fs::write(&self.ours, &merged.bytes)
                 .map_err(|cause| cannot("write", &self.ours, cause))?;
@@ -51,4 +56,15 @@ impl Args {
         )?;
         Ok(u8::from(result.conflicts > 0))
     }
+}
+
+/// The file's `conflict-marker-size`, if it has one.
+///
+/// Git could pass it as `%L`, but a clone that was set up without that would then never obey it.
+fn marker_size(path: &Path) -> Option<NonZeroU16> {
+    let mut git = Command::new("git");
+    git.args(["check-attr", "-z", "conflict-marker-size", "--"]).arg(path);
+    let answer = git.output().ok()?.stdout;
+    // The answer is the path, the attribute's name and its value.
+    String::from_utf8_lossy(&answer).split('\0').nth(2)?.parse().ok()
 }

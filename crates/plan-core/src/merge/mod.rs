@@ -1,33 +1,37 @@
 //! Three-way merge of one file.
 //!
-//! What merges by lines merges as in git. Otherwise each version is cut into pieces: attributes, list
-//! entries and lines. A field keeps its identity when its value changes, so values merge one by one,
-//! and only what was added, removed or reworded is left to the diff. Either result is read back, to
-//! confirm that it says what the two sides said. Where neither does, the merge by lines stands.
+//! Each version is cut into a tree (`cut`), in which a section holds its blocks and an item its
+//! children. The trees are merged from the top: `matching` says which siblings are the same in two
+//! versions, `siblings` puts them in order, and `nodes` merges each one. A clean result is read
+//! back and compared with what each side changed (`check`). Whatever is in doubt is a conflict.
+//!
+//! A file that holds no entity, or cannot be read with confidence, is merged `by_lines` as in git.
 
-mod align;
-mod join;
+mod by_lines;
+mod check;
+mod cut;
+mod diff;
+mod gaps;
+mod identity;
 mod markers;
-mod piece;
-mod sequence;
+mod matching;
+mod nodes;
+mod siblings;
 #[cfg(test)]
 mod tests;
+mod tree;
+mod values;
+mod version;
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
-
-use crate::format;
-use crate::model::{Attribute, Entity, vocabulary};
-use crate::text::{Source, lines};
-use piece::Piece;
+use crate::syntax::conflict::USUAL_MARKER_SIZE;
+use crate::text::{Source, decode, lines};
+use markers::Chunk;
+use version::Version;
 
 /// The places of the versions in every array of three.
 const BASE: usize = 0;
 const OURS: usize = 1;
 const THEIRS: usize = 2;
-
-/// The attributes that hold a comma-separated set.
-const LISTS: [&str; 5] = ["tags", "source", "pr", "supersedes", "research"];
 
 /// The result of [`merge_file`].
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -42,42 +46,104 @@ pub struct MergedFile {
 /// Merges what two branches made of one file, in whichever encoding it has. This never fails.
 ///
 /// It is the [`merge`](crate::Workspace::merge) operation for bytes, and needs no workspace. Only the
-/// extension of `path` matters, and it may be empty.
+/// file name in `path` matters, and it may be empty.
 pub fn merge_file(path: &str, base: &[u8], ours: &[u8], theirs: &[u8]) -> MergedFile {
-    let files = [base, ours, theirs];
+    merge_file_with_marker_size(path, [base, ours, theirs], USUAL_MARKER_SIZE)
+}
+
+/// Merges the base, ours and theirs like [`merge_file`], with markers of `marker_size` characters.
+pub fn merge_file_with_marker_size(
+    path: &str,
+    files: [&[u8]; 3],
+    marker_size: usize,
+) -> MergedFile {
     if let Some(bytes) = pick(files) {
         return MergedFile { bytes: bytes.to_vec(), conflicts: 0 };
     }
     let sources = files.map(|bytes| Source::decode(path.to_owned(), bytes.to_vec()));
     if sources.iter().any(|source| source.undecodable_at.is_some()) {
-        // One character for each byte keeps them all, whatever they mean.
-        let texts =
-            files.map(|bytes| padded(&bytes.iter().map(|&b| char::from(b)).collect::<String>()));
-        let (text, conflicts) = by_lines(&texts);
-        return MergedFile { bytes: text.chars().map(|c| c as u8).collect(), conflicts };
+        return merge_undecodable(files, marker_size);
     }
-    let texts = sources.each_ref().map(|source| padded(&source.text));
-    let by_fields = match is_manifest(path, &texts[OURS]) {
-        true => merge(texts.each_ref().map(|text| piece::of_manifest(text)), true),
-        false => by_entity(path, &texts),
+    let encodings = sources.each_ref().map(|source| source.encoding);
+    let encoding = pick(encodings).unwrap_or(encodings[OURS]);
+    let texts = with_one_line_ending(sources.map(|source| source.text)).map(|text| padded(&text));
+    let texts = texts.each_ref().map(String::as_str);
+    let write = |chunks| {
+        let (text, conflicts) = markers::write(chunks, texts[OURS], marker_size);
+        MergedFile { bytes: encoding.encode(unpadded(&text)), conflicts }
     };
-    let (text, conflicts) = by_fields.unwrap_or_else(|| by_lines(&texts));
-    let encodings = sources.map(|source| source.encoding);
-    MergedFile { bytes: pick(encodings).unwrap_or(encodings[OURS]).encode(&text), conflicts }
+
+    let merged = write(merge_texts(path, texts));
+    // A NUL that has come to stand at the start would make the file pass for a wider encoding.
+    if decode(merged.bytes.clone()).is_none() {
+        return write(by_lines::all_differences(texts[OURS], texts[THEIRS]));
+    }
+    merged
+}
+
+/// Merges by lines with one character for each byte, which keeps them all, whatever they mean.
+fn merge_undecodable(files: [&[u8]; 3], marker_size: usize) -> MergedFile {
+    let texts = files.map(|bytes| padded(&String::from_iter(bytes.iter().map(|&b| char::from(b)))));
+    let chunks = by_lines::merge(texts.each_ref().map(String::as_str));
+    let (text, conflicts) = markers::write(chunks, &texts[OURS], marker_size);
+    MergedFile { bytes: unpadded(&text).chars().map(|c| c as u8).collect(), conflicts }
+}
+
+fn merge_texts(path: &str, texts: [&str; 3]) -> Vec<Chunk> {
+    if is_manifest(path, texts[OURS]) {
+        return nodes::merge(&texts.map(cut::manifest)).chunks;
+    }
+    let [Some(base), Some(ours), Some(theirs)] = texts.map(|text| Version::read(path, text)) else {
+        return by_lines::merge(texts);
+    };
+    let versions = [base, ours, theirs];
+    if !identity::is_one_item(&versions) {
+        return by_lines::whole_conflict(texts[OURS], texts[THEIRS]);
+    }
+    let trees = versions.each_ref().map(|version| cut::entity(&version.entity));
+    let merged = nodes::merge(&trees);
+    let Some(text) = markers::clean_text(&merged.chunks) else { return merged.chunks };
+    let is_sound = Version::read(path, &text)
+        .is_some_and(|result| check::holds_both(&versions, &trees, &result, &merged.old_names));
+    if is_sound { merged.chunks } else { by_lines::all_differences(texts[OURS], texts[THEIRS]) }
 }
 
 /// The value that a merge gives, unless the sides changed it in different ways.
 fn pick<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
-    if ours == base { Some(theirs) } else { (theirs == base || theirs == ours).then_some(ours) }
+    if ours == base {
+        Some(theirs)
+    } else if theirs == base || theirs == ours {
+        Some(ours)
+    } else {
+        None
+    }
 }
 
-/// A piece starts with the line break before it, so the first line is lent one.
+fn other(side: usize) -> usize {
+    if side == OURS { THEIRS } else { OURS }
+}
+
+/// Gives all versions the line ending that one side changed to, so that it is no change to every line.
+fn with_one_line_ending(texts: [String; 3]) -> [String; 3] {
+    let only_ending = |text: &String| {
+        let ending = lines::ending_near(text, 0);
+        let is_mixed = text.split(ending).any(|line| line.contains(lines::BREAK));
+        (text.contains(ending) && !is_mixed).then_some(ending)
+    };
+    let [Some(base), Some(ours), Some(theirs)] = texts.each_ref().map(only_ending) else {
+        return texts;
+    };
+    let ending = pick([base, ours, theirs]).unwrap_or(ours);
+    texts.map(|text| text.replace(lines::ending_near(&text, 0), ending))
+}
+
+/// Every part of a text starts with the line break before it, so the first line is lent one.
 fn padded(text: &str) -> String {
     [lines::ending_near(text, 0), text].concat()
 }
 
 fn unpadded(text: &str) -> &str {
-    &text[if text.starts_with(lines::BREAK) { lines::next(text, 0) } else { 0 }..]
+    if text.starts_with(lines::BREAK) { &text[lines::next(text, 0)..] } else { text }
 }
 
 fn is_manifest(path: &str, text: &str) -> bool {
@@ -88,92 +154,4 @@ fn is_manifest(path: &str, text: &str) -> bool {
             .strip_prefix('{')
             .is_some_and(|rest| rest.trim_start().starts_with('"')),
     }
-}
-
-/// The text, and the number of conflicts in it.
-type Merged = (String, usize);
-
-fn merge(pieces: [Vec<Piece>; 3], joins: bool) -> Option<Merged> {
-    let ending = pieces[OURS].first().map_or("\n", |first| lines::ending_near(first.gap, 0));
-    let chunks = sequence::merge(&align::Aligned::new(pieces), joins)?;
-    let (text, conflicts) = markers::write(chunks, ending);
-    Some((unpadded(&text).to_owned(), conflicts))
-}
-
-fn by_lines(texts: &[String; 3]) -> Merged {
-    // Only a field can make the merge give up, and lines have none.
-    merge(texts.each_ref().map(|text| piece::of_lines(text)), false).unwrap_or_else(|| {
-        let whole = markers::Chunk::Conflict(texts[OURS].clone(), texts[THEIRS].clone());
-        markers::write(vec![whole], "\n")
-    })
-}
-
-fn by_entity(path: &str, texts: &[String; 3]) -> Option<Merged> {
-    let [base, ours, theirs] = texts.each_ref().map(|text| entity(path, unpadded(text)));
-    let entities = [base?, ours?, theirs?];
-    let is_sound =
-        |text: &str| entity(path, text).is_some_and(|merged| says_both(&entities, &merged));
-    // By lines, the order of two new sections would depend on where a blank line happens to match.
-    let adds_section = |side: usize| entities[side].sections.len() > entities[BASE].sections.len();
-    if !(adds_section(OURS) && adds_section(THEIRS))
-        && let (text, 0) = by_lines(texts)
-        && is_sound(&text)
-    {
-        return Some((text, 0));
-    }
-    let pieces = [BASE, OURS, THEIRS].map(|side| piece::of_entity(&texts[side], &entities[side]));
-    merge(pieces, true).filter(|(text, conflicts)| *conflicts > 0 || is_sound(text))
-}
-
-/// The entity of a file that can be read with confidence.
-fn entity(path: &str, text: &str) -> Option<Arc<Entity>> {
-    if text.len() > crate::limits::FILE_BYTES {
-        return None;
-    }
-    let path = if path.is_empty() { "merged.md" } else { path };
-    let reading = format::read(&Arc::new(Source::decode(path.to_owned(), text.into())));
-    let in_doubt = reading.problems.iter().any(|problem| problem.kind.blocks_writes());
-    reading.entities.into_iter().next().filter(|_| !in_doubt)
-}
-
-/// Whether each fact holds in `merged` just if it should, given where it held before.
-fn says_both(versions: &[Arc<Entity>; 3], merged: &Entity) -> bool {
-    let (before, after) = (versions.each_ref().map(|entity| facts(entity)), facts(merged));
-    let mut all = before.iter().chain([&after]).flatten();
-    all.all(|fact| {
-        pick(before.each_ref().map(|facts| facts.contains(fact))) == Some(after.contains(fact))
-    })
-}
-
-/// Those that merge as one value. One that takes several lines merges by lines.
-fn attributes(entity: &Entity) -> impl Iterator<Item = &Attribute> {
-    entity
-        .attributes
-        .iter()
-        .filter(|attribute| !entity.text(attribute.span.clone()).contains(lines::BREAK))
-}
-
-fn facts(entity: &Entity) -> HashSet<String> {
-    let mut facts = HashSet::new();
-    for attribute in attributes(entity) {
-        let fact = |value| format!("attribute {} {value}", attribute.name);
-        match LISTS.contains(&attribute.name.as_str()) {
-            true => facts.extend(vocabulary::entries(&attribute.value).map(fact)),
-            false => drop(facts.insert(fact(&attribute.value))),
-        }
-    }
-    let mut seen = HashMap::new();
-    let criteria = entity.criteria.iter().map(|c| (format!("criterion {}", c.text), c.checked));
-    let steps = entity
-        .steps
-        .iter()
-        .map(|s| (format!("step {}", entity.item_part(s.action.clone())), s.done));
-    let sections =
-        entity.sections.iter().map(|section| (format!("section {}", section.title), false));
-    for (item, checked) in criteria.chain(steps).chain(sections) {
-        let nth = seen.entry(item.clone()).and_modify(|nth| *nth += 1).or_insert(0);
-        facts.insert(format!("{nth} {checked} {item}"));
-    }
-    facts.extend(entity.dependencies().map(|r| format!("{:?} {}", r.relation, r.target)));
-    facts
 }

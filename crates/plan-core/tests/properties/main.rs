@@ -8,6 +8,7 @@ mod criteria;
 mod edits;
 mod generate;
 mod limits;
+mod merges;
 
 use proptest::test_runner::{Config, RngSeed};
 

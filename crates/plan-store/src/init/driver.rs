@@ -36,7 +36,7 @@ pub(super) fn configure(git: &Git, input: &InitInput) -> Result<bool> {
     let command = command(input.program.as_deref());
     let old = git.run(["config", "--default", "", "--get", SETTING])?;
     let old = String::from_utf8_lossy(&old);
-    let is_ours = old.trim().is_empty() || old.trim_end().ends_with(RUN);
+    let is_ours = old.trim().is_empty() || old.contains(RUN);
     if !is_ours && !old.contains("merge-driver") {
         return Err(refusal(format!("git's {SETTING} is set to another program")));
     }
@@ -48,13 +48,16 @@ pub(super) fn configure(git: &Git, input: &InitInput) -> Result<bool> {
     Ok(changes)
 }
 
-/// Were the program just missing, git would report a conflict and show only our side. So it falls
-/// back on git's own merge.
+/// Runs the first of the programs that is there. Every release has written this part.
 const RUN: &str = "do command -v \"$p\" >/dev/null && exec \"$p\" merge-driver -- %O %A %B %P; done; \
-                   exec git merge-file -L ours -L base -L theirs %A %O %B";
+                   exec git merge-file";
+
+/// Were the program just missing, git would report a conflict and show only our side. So the
+/// command ends with git's own merge, which takes these.
+const FALLBACK_ARGUMENTS: &str = "--marker-size=%L -L ours -L base -L theirs %A %O %B";
 
 fn command(program: Option<&str>) -> String {
     let quoted =
         program.map(|path| format!("'{}' ", path.replace('\'', "'\\''").replace('%', "%%")));
-    format!("for p in {}plan; {RUN}", quoted.unwrap_or_default())
+    format!("for p in {}plan; {RUN} {FALLBACK_ARGUMENTS}", quoted.unwrap_or_default())
 }

@@ -13,16 +13,11 @@ pub(super) fn check(input: &[u8]) {
     let merged = merge_file("", base, ours, theirs);
     let texts = [base, ours, theirs, &merged.bytes].map(|bytes| decode(bytes.to_vec()));
     let [Some(base), Some(ours), Some(theirs), result] = texts else { return };
-    // A NUL that moves to the start makes a file pass for one in a wider encoding.
-    if result.is_none() && [&ours, &theirs].iter().any(|side| side.contains('\0')) {
-        return;
-    }
     // `[X]` and `[x]` are the same tick.
     let [base, ours, theirs, result] =
         [base, ours, theirs, result.expect("text merges to text")].map(|t| t.to_ascii_lowercase());
 
-    let lines = [&ours, &theirs].into_iter().flat_map(|side| side.split(['\n', '\r']));
-    let words = lines.flat_map(|line| after_number(line).split(|c: char| !c.is_alphanumeric()));
+    let words = [&ours, &theirs].into_iter().flat_map(|t| t.split(|c: char| !c.is_alphanumeric()));
     for word in words.filter(|word| !base.contains(word)) {
         assert!(result.contains(word), "{word:?} was lost from {result:?}");
     }
@@ -31,10 +26,4 @@ pub(super) fn check(input: &[u8]) {
         let count = result.split(['\n', '\r']).filter(|line| *line == marker).count();
         assert!(!is_ours || count == merged.conflicts, "{} in {result:?}", merged.conflicts);
     }
-}
-
-/// An item's new number gives way when the other side rewords or removes the item.
-fn after_number(line: &str) -> &str {
-    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-*+".contains(c));
-    if rest.starts_with(['.', ')']) { rest } else { line }
 }

@@ -1,3 +1,5 @@
+mod structure;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -299,9 +301,10 @@ proptest! {
     #[test]
     fn a_side_that_is_merged_with_the_base_comes_back(base in any_text(), side in any_text()) {
         let texts = [&base, &side, &base].map(|text| padded(text));
-        prop_assert_eq!(by_lines(&texts), (side.clone(), 0));
-        let entities = [&base, &side, &base].map(|text| entity("a.md", text).unwrap());
-        let pieces = [BASE, OURS, THEIRS].map(|at| piece::of_entity(&texts[at], &entities[at]));
-        prop_assert_eq!(merge(pieces, true), Some((side, 0)));
+        let texts = texts.each_ref().map(String::as_str);
+        prop_assert_eq!(&markers::clean_text(&by_lines::merge(texts)).unwrap(), texts[OURS]);
+        let versions = texts.map(|text| Version::read("a.md", text).unwrap());
+        let trees = versions.each_ref().map(|version| cut::entity(&version.entity));
+        prop_assert_eq!(&markers::clean_text(&nodes::merge(&trees).chunks).unwrap(), texts[OURS]);
     }
 }

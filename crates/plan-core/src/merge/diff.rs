@@ -1,0 +1,123 @@
+//! What each side did to a sequence, and where the two sides' changes meet.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, InternedInput, Interner};
+
+use super::{BASE, OURS, THEIRS, other};
+use crate::{limits, sort};
+
+/// A side has its elements `new` where the base has `old`.
+#[derive(Debug, Clone)]
+pub(super) struct Change {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+}
+
+/// What differs between two sequences, in order. A change that could stand at several places
+/// stands at the last.
+pub(super) fn changes<T: Eq + Hash>(before: &[T], after: &[T]) -> Vec<Change> {
+    let start = before.iter().zip(after).take_while(|(a, b)| a == b).count();
+    let (before, after) = (&before[start..], &after[start..]);
+    let end = before.iter().rev().zip(after.iter().rev()).take_while(|(a, b)| a == b).count();
+    let (old, new) = (before.len() - end, after.len() - end);
+    if old == 0 && new == 0 {
+        return Vec::new();
+    }
+    // A diff of many like elements is quadratic, so a huge stretch counts as one change.
+    if old.max(new) > limits::MERGED_LINES {
+        return vec![Change { old: start..start + old, new: start..start + new }];
+    }
+    let mut input =
+        InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(old + new) };
+    input.update_before(before.iter());
+    input.update_after(after.iter());
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    diff.postprocess_no_heuristic(&input);
+    let place = |range: Range<u32>| start + range.start as usize..start + range.end as usize;
+    diff.hunks().map(|hunk| Change { old: place(hunk.before), new: place(hunk.after) }).collect()
+}
+
+/// A part of the base, and what stands in its place on each side.
+#[derive(Debug, Clone)]
+pub(super) struct Stretch {
+    pub ranges: [Range<usize>; 3],
+    pub changed_by: ChangedBy,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum ChangedBy {
+    Neither,
+    One(usize),
+    Both,
+}
+
+/// Divides a base of `length` elements into stretches that can be merged one by one.
+///
+/// Changes of the two sides share a stretch if they overlap or add at the same place. When one
+/// starts just where the other ends, `depends(side of the first, first, second)` decides.
+pub(super) fn stretches(
+    length: usize,
+    [ours, theirs]: [&[Change]; 2],
+    depends: impl Fn(usize, &Change, &Change) -> bool,
+) -> Vec<Stretch> {
+    let ours = ours.iter().map(|change| (OURS, change));
+    let mut all: Vec<_> = ours.chain(theirs.iter().map(|change| (THEIRS, change))).collect();
+    sort::by_key(&mut all, |(_, change)| (change.old.start, change.old.end));
+
+    let mut found = Vec::new();
+    // This is how far each version has been divided.
+    let mut at = [0; 3];
+    let mut rest = &all[..];
+    loop {
+        let start = rest.first().map_or(length, |(_, change)| change.old.start);
+        let unchanged = at.map(|from| from..from + start - at[BASE]);
+        at = unchanged.clone().map(|range| range.end);
+        found.push(Stretch { ranges: unchanged, changed_by: ChangedBy::Neither });
+        if rest.is_empty() {
+            return found;
+        }
+
+        let group;
+        (group, rest) = rest.split_at(count_entangled(rest, &depends));
+        let end = group.iter().map(|(_, change)| change.old.end).max().unwrap_or(start);
+        let ranges = [BASE, OURS, THEIRS].map(|version| {
+            match group.iter().rfind(|(side, _)| *side == version) {
+                Some((_, last)) => at[version]..last.new.end + (end - last.old.end),
+                None => at[version]..at[version] + (end - start),
+            }
+        });
+        at = ranges.clone().map(|range| range.end);
+        let changed_by = match group {
+            [(side, _)] => ChangedBy::One(*side),
+            _ => ChangedBy::Both,
+        };
+        found.push(Stretch { ranges, changed_by });
+    }
+}
+
+/// How many of the first changes belong to one stretch.
+fn count_entangled(
+    changes: &[(usize, &Change)],
+    depends: &impl Fn(usize, &Change, &Change) -> bool,
+) -> usize {
+    let mut last_of_side: [Option<&Change>; 3] = [None; 3];
+    let mut count = 0;
+    for same_place in changes.chunk_by(|(_, a), (_, b)| a.old == b.old) {
+        let is_entangled = |&(side, second): &(usize, &Change)| {
+            last_of_side[other(side)].is_some_and(|first| {
+                let touches = first.old.end == second.old.start;
+                first.old.end > second.old.start || touches && depends(other(side), first, second)
+            })
+        };
+        if count > 0 && !same_place.iter().any(is_entangled) {
+            break;
+        }
+        for &(side, change) in same_place {
+            last_of_side[side] = Some(change);
+        }
+        count += same_place.len();
+    }
+    count
+}

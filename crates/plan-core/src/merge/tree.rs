@@ -1,0 +1,116 @@
+//! A file as a tree of the things that merge as wholes.
+
+use crate::model::Known;
+use crate::text::lines;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    /// The whole file, or an entity's body. It has no text of its own.
+    Container,
+    /// An opening tag or front matter, which holds the attributes.
+    Head,
+    Attribute,
+    /// What closes a head or an entity, or the white space that ends the file.
+    End,
+    Title,
+    /// A heading, with all that stands under it.
+    Section,
+    /// A list item, with all that is nested in it.
+    Item,
+    /// Any other run of lines with no blank one among them, such as a table.
+    Paragraph,
+    /// A code block, or the research brief that a plan quotes.
+    Fence,
+    /// A line of the manifest.
+    Entry,
+}
+
+/// A node's `gap` and `text`, joined with those of its siblings, give the source back.
+#[derive(Debug)]
+pub(super) struct Node<'a> {
+    pub kind: Kind,
+    /// What tells it from the siblings of its kind.
+    pub name: &'a str,
+    /// The white space before it, from the end of the line before.
+    pub gap: &'a str,
+    /// All of it, with what it holds.
+    pub text: &'a str,
+    /// The start of `text`, up to what it holds.
+    pub own: Parts<'a>,
+    /// The known section that it is, or stands in.
+    pub section: Option<Known>,
+    /// Whether it is an item in a list of things, such as criteria or steps. Other items are prose.
+    pub is_listed: bool,
+    pub children: Vec<Node<'a>>,
+    /// The sections under it, which come after its children.
+    pub subsections: Vec<Node<'a>>,
+}
+
+/// A node's own text, in the parts that two sides can change independently.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Parts<'a> {
+    /// An item's indentation and bullet or number, or an attribute's name and opening quote.
+    pub prefix: &'a str,
+    /// An item's box, or an attribute's value.
+    pub value: &'a str,
+    pub rest: &'a str,
+}
+
+/// What makes two nodes under one parent the same.
+pub(super) type Key<'a> = (Kind, &'a str);
+
+impl<'a> Parts<'a> {
+    pub(super) fn text(self) -> String {
+        [self.prefix, self.value, self.rest].concat()
+    }
+
+    fn len(self) -> usize {
+        self.prefix.len() + self.value.len() + self.rest.len()
+    }
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn key(&self) -> Key<'a> {
+        (self.kind, self.name)
+    }
+
+    /// The text of all that it holds.
+    pub(super) fn content(&self) -> &'a str {
+        &self.text[self.own.len()..]
+    }
+
+    /// Its text without an item's bullet or number.
+    pub(super) fn without_prefix(&self) -> &'a str {
+        &self.text[self.own.prefix.len()..]
+    }
+
+    pub(super) fn is_ticked(&self) -> bool {
+        self.kind == Kind::Item && self.own.value.contains(['x', 'X'])
+    }
+
+    pub(super) fn follows_blank_line(&self) -> bool {
+        lines::split(self.gap).count() > 1
+    }
+
+    pub(super) fn is_notes(&self) -> bool {
+        self.kind == Kind::Section && self.section == Some(Known::Notes)
+    }
+
+    /// Whether it is free text, whose sense may depend on what stands beside it.
+    pub(super) fn is_prose(&self) -> bool {
+        match self.kind {
+            Kind::Paragraph | Kind::Fence => true,
+            Kind::Item => !self.is_listed,
+            _ => false,
+        }
+    }
+}
+
+/// The source of a run of siblings.
+pub(super) fn source(nodes: &[Node]) -> String {
+    nodes.iter().flat_map(|node| [node.gap, node.text]).collect()
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
