@@ -141,6 +141,9 @@ fn init_renews_the_command_of_the_first_release() {
 fn a_deleted_item_is_not_finished_in_the_file_of_a_new_one() {
     let project = project();
     let new_item = "plan/work/WORK-002-another.md";
+    // With this much in common, git takes the new file for the old one.
+    let template = "Every item of this team starts with these words.\n".repeat(5);
+    project.write(ITEM, project.read(ITEM).replace("## Acc", &format!("{template}\n## Acc")));
     diverge(
         &project,
         || {
