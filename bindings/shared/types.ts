@@ -648,10 +648,12 @@ export type MigrateOutput = ({
   scanned: number;
   /** The files that it could not handle. */
   errors: PassedOver[];
-  /** 1 if there are any, and otherwise 0. */
+  /** 1 if there are any errors, and otherwise 0. */
   exitCode: number;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
+  /** Why the result may be incomplete, if it may. */
+  warnings?: string[];
 } & (MigratedFilenames | MigratedDependencies | MigratedPrAttrs));
 
 /** Asks for the next free id. */
@@ -1293,6 +1295,8 @@ export type FinishedItem = {
   worktree: string;
   /** Whether the branch has it. If not, it waits in that worktree to be committed. */
   committed: boolean;
+  /** The stash that has it, such as `stash@{0}`, if it was put aside before it was committed. */
+  stash?: string;
 };
 
 /** An item with its pull request. */
@@ -1481,7 +1485,7 @@ export type MigratedPrAttrs = {
   resolved: FoundPr[];
   /** The same, if they were changed. */
   applied: FoundPr[];
-  /** Those whose file cannot be changed. */
+  /** Those that several pull requests finished, and those whose file cannot be changed. */
   skipped: PassedOver[];
   /** Those for which none was found. */
   unresolved: PassedOver[];

@@ -7,6 +7,7 @@ mod claims;
 mod conformance;
 mod corpus;
 mod flags;
+mod git;
 mod history;
 mod ids;
 mod init;

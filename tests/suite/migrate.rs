@@ -45,6 +45,23 @@ fn an_item_gets_the_pull_request_that_finished_it() {
     );
 }
 
+#[test]
+fn an_item_that_two_pull_requests_finished_gets_neither() {
+    let project = Sandbox::empty();
+    project.git(&["init"]);
+    project.git(&["remote", "add", "origin", "git@example.com:org/repo.git"]);
+    for (status, message) in [("done", "One (#1)"), ("ready", "Reopen"), ("done", "Two (#2)")] {
+        project.write("plan/WORK-001.md", work("WORK-001", &format!("status='{status}'"), ""));
+        project.commit(message);
+    }
+    let report = project.json(&["migrate", "pr-attrs", "--apply"]);
+    assert_eq!(
+        column(&report["skipped"], "reason"),
+        ["ambiguous: it was finished by #1 and by #2"]
+    );
+    assert_eq!(project.git(&["status", "--porcelain"]), "");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_renamed_file_keeps_its_mode() {

@@ -52,6 +52,9 @@ pub struct Finish {
     pub worktree: String,
     /// Whether the branch has it. If not, it waits in that worktree to be committed.
     pub committed: bool,
+    /// The stash that has it, such as `stash@{0}`, if it was put aside before it was committed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stash: Option<String>,
 }
 
 /// The work item or bug in a file, for a host that keeps claims.
@@ -60,6 +63,8 @@ pub struct Finish {
 pub struct Task<'a> {
     /// Its id.
     pub id: &'a str,
+    /// Its title, which is empty if it has none.
+    pub title: &'a str,
     /// Its status.
     pub status: &'a str,
     /// The status in which its type is offered: `ready` or `confirmed`.
@@ -91,10 +96,13 @@ impl fmt::Display for Claim {
 /// Reads as "done on the unmerged branch timer".
 impl fmt::Display for Finish {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} on the unmerged branch {}", self.status, self.branch)?;
-        match self.committed {
-            true => Ok(()),
-            false => write!(f, ", not yet committed in {}", self.worktree),
+        if let Some(stash) = &self.stash {
+            return write!(f, "{} in {stash}, put aside in {}", self.status, self.worktree);
         }
+        write!(f, "{} on the unmerged branch {}", self.status, self.branch)?;
+        if !self.committed {
+            write!(f, ", not yet committed in {}", self.worktree)?;
+        }
+        Ok(())
     }
 }

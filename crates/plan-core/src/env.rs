@@ -15,6 +15,8 @@ pub struct Env {
     pub reserved_ids: BTreeSet<String>,
     /// By id, the items that are claimed, were given back, or are finished on another branch.
     pub claims: BTreeMap<String, ClaimState>,
+    /// The paths of the items that only share their id with the one that `claims` is about.
+    pub unclaimed_twins: BTreeSet<String>,
     /// The commits that answer [`Need::Past`], in any order.
     pub past: Vec<PastCommit>,
     /// The answers to [`Need::Revision`], by the name that it gave.
@@ -51,6 +53,8 @@ pub enum Need {
     Holder(String),
     /// [`Env::reserved_ids`].
     ReservedIds,
+    /// That every file with this id in it is among the plan's. The host refuses if one is missing.
+    EveryMention(String),
     /// Every commit that added or removed a line with this id, in [`Env::past`].
     Past(String),
     /// The plan's files as this git revision has them.

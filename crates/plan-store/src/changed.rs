@@ -32,12 +32,7 @@ pub(crate) fn since(root: &Path, base: Option<&str>) -> Result<Option<Vec<String
             "HEAD",
         ])?));
     }
-    let within = root.strip_prefix(&git.top).unwrap_or(Path::new(""));
-    let from_root = |path: String| match Path::new(&path).strip_prefix(within) {
-        Ok(rest) => rest.to_string_lossy().into_owned(),
-        Err(_) => "../".repeat(within.iter().count()) + &path,
-    };
-    Ok(Some(changed.into_iter().map(from_root).collect()))
+    Ok(Some(changed.iter().map(|path| git.project_path(path)).collect()))
 }
 
 fn records(output: &[u8]) -> impl Iterator<Item = String> {

@@ -7,7 +7,7 @@ use plan_core::internal::{HostFile, Need};
 use plan_core::{Error, ErrorCode, Result, Workspace, limits};
 
 use crate::error::Describe;
-use crate::git::Git;
+use crate::git::absent;
 use crate::history::pull_requests;
 use crate::layout::{self, Layout};
 use crate::reserved::Reserved;
@@ -28,31 +28,34 @@ pub(crate) fn supply(
     plan: &mut Workspace,
 ) -> Result<Option<Reserved>> {
     let (layout, mut searched) = (shared.layout, None);
-    let git = || Git::required(&layout.root);
     for need in needs.iter().cloned() {
         let env = plan.env_mut();
         match need {
-            Need::Claims => plan.env_mut().claims = claims::states(shared, plan)?,
+            Need::Claims => claims::supply(shared, plan)?,
             Need::Holder(id) => {
                 let state = claims::holder(shared, plan, &id);
                 plan.env_mut().claims.extend(state.map(|state| (id, state)));
             }
             Need::ReservedIds => {
                 let reserved: &mut Reserved = searched.insert(shared.read()?);
-                // A repository that git refuses, as in a container, should not stop a `create`.
-                env.warnings.extend(reserved.search(shared).err().map(|error| {
-                    format!("the history was not searched, so an id may be used twice: {error}")
-                }));
-                env.reserved_ids = reserved.ids.clone();
+                let warnings = reserved.search(shared, plan);
+                plan.env_mut().warnings.extend(warnings);
+                plan.env_mut().reserved_ids = reserved.ids.clone();
             }
-            Need::Past(id) => env.past = past::commits(shared, &id)?,
+            Need::EveryMention(id) => absent::check_none_has(layout, &id)?,
+            Need::Past(id) => env.past = past::commits(layout, &id)?,
             Need::Revision(name) => {
-                let files = tree::committed(&git()?, &layout.config, &name)?;
+                let files = tree::committed(layout, &name)?;
                 env.revisions.insert(name, files);
             }
-            Need::Staged => env.staged = Some(tree::staged(&git()?, &layout.config)?),
+            Need::Staged => env.staged = Some(tree::staged(layout)?),
             Need::PullRequests => {
-                env.pull_requests = Some(pull_requests::find(&git()?, &layout.config)?)
+                let found = pull_requests::find(layout, plan)?;
+                if found.is_shallow {
+                    let warning = "this clone is shallow, so older pull requests were not seen";
+                    plan.env_mut().warnings.push(warning.to_owned());
+                }
+                plan.env_mut().pull_requests = Some(found);
             }
             Need::Exists(path) => {
                 let exists = layout.place(&path).is_ok_and(|place| place.exists());

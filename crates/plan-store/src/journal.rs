@@ -141,7 +141,8 @@ impl Journal {
                 State::Pending | State::Done => {}
                 State::Undone => return Ok(true),
                 State::Overtaken | State::Superseded => {
-                    repositories.extend(Git::around(&layout.place(&entry.path)?).map(|it| it.top));
+                    repositories
+                        .extend(Git::around(&layout.place(&entry.path)?).map(|it| it.checkout.top));
                 }
             }
         }

@@ -19,6 +19,8 @@ pub(crate) struct Layout {
     pub config: Config,
     /// The real place of the plan folder, which the user may have linked in from outside the root.
     dir: PathBuf,
+    /// Whether the caller stands in a repository of the plan's own, and so means its revisions.
+    pub is_inside: bool,
 }
 
 impl Layout {
@@ -31,7 +33,8 @@ impl Layout {
         if let Some(dir) = dir {
             config = config.with_dir(dir)?;
         }
-        Ok(Self { dir: resolve(&root.join(config.dir())), root: root.to_owned(), config })
+        let dir = resolve(&root.join(config.dir()));
+        Ok(Self { dir, root: root.to_owned(), config, is_inside: false })
     }
 
     pub(crate) fn dir(&self) -> &Path {
@@ -96,4 +99,20 @@ pub(crate) fn read_known(path: &Path, metadata: &fs::Metadata) -> io::Result<Vec
 pub(crate) fn portable(path: &Path) -> Option<String> {
     let parts: Option<Vec<_>> = path.iter().map(|part| part.to_str()).collect();
     Some(parts?.join("/"))
+}
+
+/// `rest` within `folder`. Either may be empty, which is the folder that paths start from.
+pub(crate) fn join(folder: &str, rest: &str) -> String {
+    let separator = if folder.is_empty() || rest.is_empty() { "" } else { "/" };
+    format!("{folder}{separator}{rest}")
+}
+
+/// `path` from `folder`, if it is that folder or lies within it.
+pub(crate) fn relative<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }

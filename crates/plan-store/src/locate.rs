@@ -8,6 +8,7 @@ use plan_core::{Error, ErrorCode, Result};
 
 use crate::error::Describe;
 use crate::layout::{self, Layout};
+use crate::reserved::id_in_name;
 
 /// The usual folders within a plan folder.
 pub(crate) const SUBFOLDERS: [&str; 5] = ["specs", "work", "bugs", "decisions", "milestones"];
@@ -17,19 +18,43 @@ pub(crate) struct Location {
     pub root: PathBuf,
     /// The plan folder from the root, when the caller named it.
     pub dir: Option<String>,
+    /// Whether the search began in a repository that lies within the project.
+    pub is_inside: bool,
 }
 
-/// The nearest project at or above `start`. The search ends at the top of a git working tree.
+/// The nearest project at or above `start`. The search ends at the top of a git working tree,
+/// unless that is the plan folder of a project.
 pub(crate) fn upward(start: &Path) -> Result<Location> {
     let start = absolute(start)?;
-    let root = within_repository(&start).find(|folder| is_root(folder)).ok_or_else(|| {
-        Error::new(
-            ErrorCode::NoProject,
-            format!("there is no plan folder in or above {}", start.display()),
-        )
-        .with_hint("start one with `plan init`, or name one with --dir")
-    })?;
-    Ok(Location { root: root.to_owned(), dir: None })
+    if let Some(root) = within_repository(&start).find(|folder| is_root(folder)) {
+        return Ok(Location { root: root.to_owned(), dir: None, is_inside: false });
+    }
+    let top = within_repository(&start).last().filter(|top| top.join(".git").exists());
+    if let Some(root) = top.and_then(project_around) {
+        return Ok(Location { root: root.to_owned(), dir: None, is_inside: true });
+    }
+    let message = format!("there is no plan folder in or above {}", start.display());
+    Err(Error::new(ErrorCode::NoProject, message)
+        .with_hint("start one with `plan init`, or name one with --dir"))
+}
+
+/// The root of the project that has the working tree at `top` as one of its folders.
+fn project_around(top: &Path) -> Option<&Path> {
+    let root = within_repository(top.parent()?).find(|folder| owns(folder, top))?;
+    // A repository of source code can happen to be called `plan`.
+    let is_declared = [Config::FILES[0], ".gitmodules"].iter().any(|name| root.join(name).exists());
+    let is_plan_entry = |entry: fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        SUBFOLDERS.contains(&&*name) || name == ".plangraph" || id_in_name(&name).is_some()
+    };
+    let looks_like_a_plan = fs::read_dir(top).ok()?.flatten().any(is_plan_entry);
+    (is_declared || looks_like_a_plan).then_some(root)
+}
+
+/// Whether `dir` is one of the folders of a project at `root`.
+fn owns(root: &Path, dir: &Path) -> bool {
+    let layout = Layout::read(root, None);
+    layout.is_ok_and(|layout| layout.config.folders().any(|own| root.join(own) == dir))
 }
 
 /// The project whose plan folder, or root, is `dir`. It need not exist yet.
@@ -37,20 +62,18 @@ pub(crate) fn at(dir: &Path) -> Result<Location> {
     let dir = absolute(dir)?;
     let has_subfolders = SUBFOLDERS.iter().any(|name| dir.join(name).is_dir());
     if dir.join(Config::FILES[0]).is_file() || !has_subfolders && is_root(&dir) {
-        return Ok(Location { root: dir, dir: None });
+        return Ok(Location { root: dir, dir: None, is_inside: false });
     }
-    let owns = |folder: &&Path| {
-        let layout = Layout::read(folder, None);
-        layout.is_ok_and(|layout| layout.config.folders().any(|own| folder.join(own) == dir))
-    };
-    if let Some(root) = within_repository(&dir).find(owns) {
-        return Ok(Location { root: root.to_owned(), dir: None });
+    // The search starts above `dir`, which may be a repository of its own.
+    let above = dir.parent().into_iter().flat_map(within_repository);
+    if let Some(root) = [&*dir].into_iter().chain(above).find(|folder| owns(folder, &dir)) {
+        return Ok(Location { root: root.to_owned(), dir: None, is_inside: false });
     }
     let root = dir.parent().unwrap_or(&dir);
     let name = dir.strip_prefix(root).ok().and_then(layout::portable).ok_or_else(|| {
         Error::new(ErrorCode::InvalidInput, format!("the name of {} is not Unicode", dir.display()))
     })?;
-    Ok(Location { root: root.to_owned(), dir: Some(name) })
+    Ok(Location { root: root.to_owned(), dir: Some(name), is_inside: false })
 }
 
 pub(crate) fn absolute(path: &Path) -> Result<PathBuf> {
@@ -102,7 +125,7 @@ mod tests {
             fs::create_dir_all(top.join(path).parent().unwrap()).unwrap();
             fs::write(top.join(path), text).unwrap();
         }
-        let Location { root, dir } = locate(&top.join(start)).ok()?;
+        let Location { root, dir, .. } = locate(&top.join(start)).ok()?;
         let layout = Layout::read(&root, dir.as_deref()).unwrap();
         Some(format!("{}:{}", root.strip_prefix(&top).unwrap().display(), layout.config.dir()))
     }

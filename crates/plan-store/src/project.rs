@@ -56,7 +56,7 @@ impl Project {
 
     /// Opens the project whose root is `root`, whatever is there so far.
     pub fn at_root(root: impl AsRef<Path>) -> Result<Self> {
-        Self::new(Location { root: locate::absolute(root.as_ref())?, dir: None })
+        Self::new(Location { root: locate::absolute(root.as_ref())?, dir: None, is_inside: false })
     }
 
     /// Opens the nearest project at or above `start`, looking no further than its git working tree.
@@ -126,7 +126,7 @@ impl Project {
         }
         let writer = Writer::begin(&layout, &self.cancel)?;
         let mut plan = self.scan(&layout, Trust::BytesOnly)?;
-        let (shared, needs) = (Shared::of(&layout), edit.needs(&plan));
+        let (shared, needs) = (Shared::of(&layout, &plan), edit.needs(&plan));
         let held = SharedEdit::begin(&shared)?;
         let searched = env::supply(&shared, &needs, &mut plan)?;
         plan.env_mut().warnings.extend(held.warnings());
@@ -137,7 +137,9 @@ impl Project {
 
     /// Read on every call, since `plan.toml` can change too.
     pub(crate) fn layout(&self) -> Result<Layout> {
-        Layout::read(&self.location.root, self.location.dir.as_deref())
+        let mut layout = Layout::read(&self.location.root, self.location.dir.as_deref())?;
+        layout.is_inside = self.location.is_inside;
+        Ok(layout)
     }
 
     fn load_for(
@@ -146,7 +148,7 @@ impl Project {
         needs: impl FnOnce(&Workspace) -> Vec<Need>,
     ) -> Result<Workspace> {
         let mut plan = self.scan(layout, Trust::Stamps)?;
-        env::supply(&Shared::of(layout), &needs(&plan), &mut plan)?;
+        env::supply(&Shared::of(layout, &plan), &needs(&plan), &mut plan)?;
         Ok(plan)
     }
 

@@ -9,6 +9,7 @@ use plan_core::internal::Document;
 use plan_core::{Result, Workspace, revision};
 use rayon::prelude::*;
 
+use crate::git::absent;
 use crate::journal::Journal;
 use crate::layout::{self, Layout};
 use crate::walk::{Entry, walk};
@@ -52,7 +53,9 @@ impl Scan {
     }
 
     fn read(&mut self, layout: &Layout, trust: Trust) -> Result<()> {
-        let (now, entries) = (SystemTime::now(), walk(layout)?);
+        let now = SystemTime::now();
+        let mut entries = walk(layout)?;
+        entries.extend(absent::entries(layout));
         if trust == Trust::Stamps && self.is_current(&entries, now) {
             return Ok(());
         }

@@ -54,6 +54,12 @@ pub(crate) fn is_ignored(name: &str) -> bool {
     name.starts_with('.') || name == "node_modules"
 }
 
+/// Whether a scan of the disk would read a file at this path.
+pub(crate) fn is_scanned(config: &Config, path: &str) -> bool {
+    let mut within = config.folders().filter_map(|folder| layout::relative(path, folder));
+    config.reads(path) && within.any(|file| !file.split('/').any(is_ignored))
+}
+
 const LEAVES: &str = "the link leads out of the project";
 
 struct Walk<'a> {

@@ -100,8 +100,12 @@ pub(super) fn claims(items: &[ClaimedItem]) -> String {
 /// What waits to be merged, as `status` lists it.
 pub(super) fn finished(items: &[FinishedItem]) -> String {
     let row = |FinishedItem { id, title, finish, .. }: &FinishedItem| {
-        let note = (!finish.committed)
-            .then(|| paint(style::WARNING, format!("uncommitted in {}", finish.worktree)));
+        let note = match &finish.stash {
+            Some(stash) => format!("in {stash}"),
+            None if finish.committed => String::new(),
+            None => format!("uncommitted in {}", finish.worktree),
+        };
+        let note = (!note.is_empty()).then(|| paint(style::WARNING, note));
         [
             paint(style::ID, id),
             style::state(&finish.status),

@@ -93,5 +93,6 @@ fn text(report: &MigrateOutput, applied: bool) -> String {
         (true, _) => ("Changed", format!("{total} changed.")),
         (false, _) => ("Would change", format!("{total} would change; --apply does it.")),
     };
-    section(heading, &table("  ", rows)) + &notes + &left("Errors", &report.errors) + &summary
+    let problems = left("Errors", &report.errors) + &super::afterword(&report.warnings, false);
+    section(heading, &table("  ", rows)) + &notes + &problems + &summary
 }

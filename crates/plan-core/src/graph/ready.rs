@@ -93,6 +93,9 @@ impl Workspace {
     /// What the host says about an item. It stops mattering once the item is finished here.
     pub(crate) fn claim_state(&self, entity: &Entity) -> Option<&ClaimState> {
         let state = self.env().claims.get(&entity.id)?;
+        if self.env().unclaimed_twins.contains(entity.path()) {
+            return None;
+        }
         entity.task().filter(|task| !task.is_finished).map(|_| state)
     }
 
@@ -115,7 +118,8 @@ impl Entity {
         };
         let status = self.status();
         let is_finished = !self.is_open_task() || status == "review";
-        Some(Task { id: &self.id, status, ready_status, is_finished })
+        let title = self.title.as_deref().unwrap_or_default();
+        Some(Task { id: &self.id, title, status, ready_status, is_finished })
     }
 
     /// Its priority. A bug's severity stands in, and anything unknown is medium.

@@ -162,6 +162,7 @@ impl ClaimInput {
             output.previous = Some(claim);
         }
         turn.ledger.grant(&id, hold);
+        turn.ledger.mark(&turn.plan, &id, turn.caller.now);
         turn.set_status(&id, "in-progress")?;
 
         let mut context = ContextInput::new(id);

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use plan_core::internal::{ClaimState, Document, Task};
 use plan_core::ops::{Claim, Finish};
-use plan_core::{Change, Workspace};
+use plan_core::{Change, Result, Workspace};
 use serde::{Deserialize, Serialize};
 
-use crate::shared::{Stored, Worktree};
+use super::mark::{Item, Items, Mark};
+use crate::shared::{Shared, Stored, Worktree};
 
 /// How long the record of a finished item stays, for worktrees that are behind.
 const MEMORY: i64 = 90 * 24 * 60 * 60 * 1000;
@@ -20,12 +21,25 @@ pub(crate) struct Ledger {
     /// When each was given back. They stay for the same reason.
     pub released: BTreeMap<String, i64>,
     pub finished: BTreeMap<String, Finished>,
+    /// Which item each record is about. A mark outlasts its record, so that an older copy of the
+    /// record in another home does not come back.
+    #[serde(default)]
+    pub marks: BTreeMap<String, Mark>,
 }
 
 impl Stored for Ledger {
     const NAME: &str = "claims.json";
     const VERSION: u32 = 1;
     const LOSS: &str = "all claims";
+
+    /// For each item, the record that changed last is kept.
+    fn absorb(&mut self, mut other: Self) {
+        let ids = other.ids().into_iter().chain(other.marks.keys().map(String::as_str));
+        let newer = ids.filter(|id| other.last_change(id) > self.last_change(id));
+        for id in newer.map(str::to_owned).collect::<BTreeSet<_>>() {
+            self.put(&id, other.take(&id));
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +60,15 @@ pub(crate) struct Finished {
     pub branch: String,
     pub path: String,
     pub at: i64,
+}
+
+/// All that a ledger has on one item.
+#[derive(PartialEq)]
+struct Record {
+    hold: Option<Hold>,
+    released: Option<i64>,
+    finished: Option<Finished>,
+    mark: Option<Mark>,
 }
 
 /// Where and when a call is made.
@@ -102,6 +125,29 @@ impl Finished {
 }
 
 impl Ledger {
+    /// The stored ledger, with each record under the id that its item has in `plan`.
+    pub(crate) fn read(shared: &Shared, plan: &Workspace) -> Result<Self> {
+        let mut ledger: Self = shared.read()?;
+        if !ledger.marks.is_empty() {
+            ledger.align(&Items::of(plan));
+        }
+        Ok(ledger)
+    }
+
+    /// The ids that have a record.
+    pub(super) fn ids(&self) -> BTreeSet<&str> {
+        let all = self.holds.keys().chain(self.released.keys()).chain(self.finished.keys());
+        all.map(String::as_str).collect()
+    }
+
+    /// Notes which item of `plan` has this id now.
+    pub(super) fn mark(&mut self, plan: &Workspace, id: &str, now: i64) {
+        let items = Items::of(plan);
+        if let [item] = items.with_id(id) {
+            self.marks.insert(id.to_owned(), items.mark(*item, now));
+        }
+    }
+
     pub(crate) fn grant(&mut self, id: &str, hold: Hold) {
         self.forget(id);
         self.holds.insert(id.to_owned(), hold);
@@ -120,19 +166,35 @@ impl Ledger {
         changes: &[Change],
         named: &[&str],
     ) {
+        let items = Items::of(plan);
+        self.align(&items);
         self.renew_all(caller);
-        let tasks = plan.documents().filter_map(Document::task);
-        tasks.filter(|task| named.contains(&task.id)).for_each(|task| self.touch(caller, task));
+        for item in named.iter().flat_map(|id| items.with_id(id)) {
+            self.touch(caller, item.task);
+        }
         for change in changes {
-            let Some(before) = plan.document(change.path()).and_then(Document::task) else {
-                continue;
-            };
+            let old_path = change.moved_from().unwrap_or(change.path());
+            let Some(before) = plan.document(old_path).and_then(Item::of) else { continue };
             let after =
                 Document::parse(change.path(), change.bytes().unwrap_or_default(), plan.config());
-            let Some(after) = after.task().filter(|after| after.id == before.id) else { continue };
-            self.touch(caller, after);
-            if after.status != before.status {
-                self.follow_status(caller, before, after, change.path());
+            let Some(after) = Item::of(&after) else { continue };
+            let (id, has_twin) = (after.task.id, items.with_id(before.task.id).len() > 1);
+            let record_before = self.record(before.task.id);
+            let is_marked = (self.marks.get(before.task.id))
+                .is_some_and(|mark| mark.likeness(before.task.title, before.path) > 0);
+            if has_twin && !is_marked {
+                continue;
+            }
+            if id != before.task.id {
+                self.swap(before.task.id, id);
+            }
+            self.touch(caller, after.task);
+            if after.task.status != before.task.status {
+                self.follow_status(caller, before.task, after.task, after.path);
+            }
+            // An edit that leaves the record alone may be one of another item with the same id.
+            if is_marked && id != before.task.id || self.record(id) != record_before {
+                self.marks.insert(id.to_owned(), items.mark(after, caller.now));
             }
         }
         self.prune(plan, caller.now);
@@ -204,21 +266,77 @@ impl Ledger {
     fn prune(&mut self, plan: &Workspace, now: i64) {
         let is_old = |time: i64| now.saturating_sub(time) > MEMORY;
         for task in plan.documents().filter_map(Document::task).filter(|task| task.is_finished) {
-            let times = [
-                self.holds.get(task.id).map(|hold| hold.renewed),
-                self.released.get(task.id).copied(),
-                self.finished.get(task.id).map(|finished| finished.at),
-            ];
-            if times.into_iter().flatten().max().is_some_and(is_old) {
-                self.forget(task.id);
+            if self.last_change(task.id).is_some_and(is_old) {
+                self.take(task.id);
             }
         }
+    }
+
+    /// Moves the record of each item that was renumbered, here or in another clone, to its id here.
+    ///
+    /// Another worktree may still have the old ids. The marks lead the records back there.
+    fn align(&mut self, items: &Items) {
+        let moved = |(id, mark): (&String, &Mark)| {
+            let new = items.renumbered(id, mark)?;
+            let is_taken = match self.marks.get(new) {
+                Some(other) => items.has(new, other),
+                None => self.last_change(new).is_some(),
+            };
+            (!is_taken).then(|| (id.clone(), new.to_owned()))
+        };
+        let moves: Vec<_> = self.marks.iter().filter_map(moved).collect();
+        let mut settled = BTreeSet::new();
+        for (old, new) in &moves {
+            if !settled.contains(old) && settled.insert(new) {
+                self.swap(old, new);
+            }
+        }
+    }
+
+    fn last_change(&self, id: &str) -> Option<i64> {
+        let times = [
+            self.holds.get(id).map(|hold| hold.renewed),
+            self.released.get(id).copied(),
+            self.finished.get(id).map(|finished| finished.at),
+            self.marks.get(id).map(|mark| mark.at),
+        ];
+        times.into_iter().flatten().max()
     }
 
     fn forget(&mut self, id: &str) {
         self.holds.remove(id);
         self.released.remove(id);
         self.finished.remove(id);
+    }
+
+    fn record(&self, id: &str) -> Record {
+        Record {
+            hold: self.holds.get(id).cloned(),
+            released: self.released.get(id).copied(),
+            finished: self.finished.get(id).cloned(),
+            mark: self.marks.get(id).cloned(),
+        }
+    }
+
+    fn take(&mut self, id: &str) -> Record {
+        let record = self.record(id);
+        self.forget(id);
+        self.marks.remove(id);
+        record
+    }
+
+    fn put(&mut self, id: &str, record: Record) {
+        self.take(id);
+        self.holds.extend(record.hold.map(|hold| (id.to_owned(), hold)));
+        self.released.extend(record.released.map(|time| (id.to_owned(), time)));
+        self.finished.extend(record.finished.map(|finished| (id.to_owned(), finished)));
+        self.marks.extend(record.mark.map(|mark| (id.to_owned(), mark)));
+    }
+
+    fn swap(&mut self, first: &str, second: &str) {
+        let (was_first, was_second) = (self.take(first), self.take(second));
+        self.put(second, was_first);
+        self.put(first, was_second);
     }
 }
 
@@ -304,7 +422,7 @@ mod tests {
         update(&mut ledger, caller("b", 50), "WORK-1", ["ready", "in-progress"]);
         assert_eq!(ledger.holds.len(), 1);
         update(&mut ledger, caller("b", 500), "WORK-1", ["ready", "in-progress"]);
-        assert_eq!(ledger, Ledger::default());
+        assert_eq!(ledger.ids().len(), 0);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! `release`.
 
-use plan_core::internal::{ClaimState, Document};
+use plan_core::internal::ClaimState;
 use plan_core::ops::ShowInput;
 use plan_core::ops::{Claim, UnreadableFile};
 use plan_core::{Error, ErrorCode, Result};
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Turn;
+use super::mark::Items;
 use crate::Project;
 
 /// Asks to give an item back.
@@ -65,12 +66,19 @@ impl ReleaseInput {
 
     fn run(&self, turn: &mut Turn) -> Result<ReleaseOutput> {
         let id = self.id.clone();
-        let entity = turn.plan.show(&ShowInput::new(&id))?.summary;
+        let items = Items::of(&turn.plan);
+        let twins = items.with_id(&id);
+        let is_meant = |path: &str| !turn.plan.env().unclaimed_twins.contains(path);
+        // Of several with one id, none can be edited. The claim must still end, for `renumber`.
+        let (mut status, ready) = match twins.iter().find(|item| is_meant(item.path)) {
+            Some(item) if twins.len() > 1 => (item.task.status.to_owned(), None),
+            item => (
+                turn.plan.show(&ShowInput::new(&id))?.summary.status,
+                item.filter(|item| item.task.is_in_progress()).map(|item| item.task.ready_status),
+            ),
+        };
         let state = turn.plan.env().claims.get(&id).cloned();
         self.check(state.as_ref())?;
-        let task = turn.plan.document(&entity.path).and_then(Document::task);
-        let ready = task.filter(|task| task.is_in_progress()).map(|task| task.ready_status);
-        let mut status = entity.status;
         // After a release from elsewhere, this copy of the file may still have to be set back.
         if let Some(ready) = ready.filter(|_| state.is_some()) {
             turn.set_status(&id, ready)?;

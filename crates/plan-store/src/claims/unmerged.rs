@@ -3,110 +3,252 @@
 //! The ledger only says where to look. Branches are deleted, reset and merged without our knowing,
 //! so the files decide.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
 use plan_core::Result;
-use plan_core::internal::{Config, Document};
+use plan_core::internal::Config;
 use plan_core::ops::Finish;
 
+use super::commits::{Commits, Files};
 use super::ledger::Finished;
-use crate::layout;
-use crate::shared::{Blobs, Repository, Worktree};
+use super::mark::{Item, Mark, Version};
+use super::refs::{self, Branches, Tip};
+use crate::git::Git;
+use crate::layout::file_name;
+use crate::reserved::id_in_name;
+use crate::shared::{Repository, Shared};
+
+/// An item that is open here, and what is known of where it may be finished.
+pub(super) struct Lead<'a> {
+    pub item: Item<'a>,
+    pub mark: Mark,
+    pub record: Finished,
+    /// Whether a finish was recorded. Otherwise its holder may have made one by editing the file.
+    pub is_recorded: bool,
+    /// Whether its holder has worked on it again since the finish.
+    pub is_resumed: bool,
+    pub worktree: Sighting,
+}
+
+/// The worktree of a lead, as it was before git was asked anything.
+///
+/// Work travels from the files to a commit, so in this order a commit meanwhile hides nothing.
+#[derive(Default)]
+pub(super) struct Sighting {
+    /// The repository of its plan folder, if the worktree can be seen from here.
+    pub git: Option<Git>,
+    /// Its branch or commit. `None` once it has been removed.
+    pub head: Option<String>,
+    /// The item in its files, if it is finished there.
+    pub finished: Option<Version>,
+}
+
+pub(super) enum Outcome {
+    Finished(Finish),
+    /// It came here finished, so someone has opened it again.
+    Reopened,
+    NotFound,
+}
+
+impl Lead<'_> {
+    /// The finished one among those of `versions` that are this item.
+    pub(super) fn finished(&self, mut versions: Vec<Version>) -> Option<Version> {
+        versions.retain(|version| self.is_about(version));
+        self.mark.keep_likeliest(&mut versions, |version| [&version.title, &version.file]);
+        versions.into_iter().find(|version| version.is_finished)
+    }
+
+    fn is_about(&self, version: &Version) -> bool {
+        version.id == self.mark.id || version.id == self.item.task.id && self.resembles(version)
+    }
+
+    fn resembles(&self, version: &Version) -> bool {
+        version.title == self.item.task.title || version.file == file_name(self.item.path)
+    }
+
+    /// The ids under which its files may be listed. A file's name can have another than its text.
+    fn keys(&self) -> BTreeSet<String> {
+        let in_names = [self.item.path, &self.mark.file].into_iter().filter_map(id_in_name);
+        in_names.chain([self.item.task.id.to_owned(), self.mark.id.clone()]).collect()
+    }
+
+    fn found(&self, status: &str, branch: &str, committed: bool) -> Finish {
+        let mut finish = self.record.finish(committed);
+        status.clone_into(&mut finish.status);
+        branch.clone_into(&mut finish.branch);
+        finish
+    }
+}
 
 pub(super) struct Search<'a> {
-    repository: &'a Repository,
-    config: &'a Config,
-    blobs: Blobs<'a>,
-    /// The branches with commits that are not here, once they have been asked for.
-    unmerged: Option<Vec<String>>,
-    /// Where each branch parted from this one.
-    bases: HashMap<String, Option<String>>,
+    git: &'a Git,
+    commits: Commits<'a>,
+    branches: Branches,
+    /// The time of the earliest lead, in seconds.
+    earliest: i64,
+    unmerged: Option<Rc<[Tip]>>,
+    stashes: Option<Rc<[Tip]>>,
+    /// By worktree, the names of the files that are not committed in its clone of a submodule.
+    uncommitted: HashMap<String, HashSet<String>>,
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(repository: &'a Repository, config: &'a Config) -> Self {
-        let blobs = Blobs::new(&repository.git, config);
-        Self { repository, config, blobs, unmerged: None, bases: HashMap::new() }
-    }
-
-    /// Its status in the files of that worktree, if that is a finished one. This starts no process.
-    pub(super) fn in_worktree(&self, id: &str, worktree: &Worktree, path: &str) -> Option<String> {
-        let bytes = layout::read(&self.repository.locate(worktree)?.join(path)).ok()?;
-        finished(id, &Document::parse(path, bytes, self.config))
-    }
-
-    /// Looks where `lead` points, and with `anywhere` on all other branches too.
-    pub(super) fn find(
-        &mut self,
-        id: &str,
-        lead: &Finished,
-        anywhere: bool,
-    ) -> Result<Option<Finish>> {
-        // In the order in which work travels, so that a commit or a merge meanwhile hides nothing.
-        let uncommitted = self.in_worktree(id, &lead.worktree, &lead.path);
-        let head = self.repository.branch(&lead.worktree.name);
-        let found = |status, branch: &str, committed| {
-            Some(Finished { status, branch: branch.to_owned(), ..lead.clone() }.finish(committed))
+    pub(super) fn new(
+        shared: &Shared,
+        repository: &'a Repository,
+        config: &'a Config,
+        leads: &[Lead],
+    ) -> Result<Self> {
+        let git = &repository.git;
+        let mut search = Self {
+            git,
+            branches: Branches::of(git)?,
+            commits: Commits::new(git, config, shared.places(repository)),
+            earliest: leads.iter().map(|lead| lead.record.at / 1000).min().unwrap_or_default(),
+            unmerged: None,
+            stashes: None,
+            uncommitted: HashMap::new(),
         };
-        let is_commit =
-            |name: &str| name.len() >= 40 && name.bytes().all(|b| b.is_ascii_hexdigit());
-        let recorded =
-            Some(lead.branch.clone()).filter(|name| !name.is_empty() && !is_commit(name));
-        for branch in recorded.iter().chain(&head) {
-            if let Some(status) = self.in_commit(id, branch, &lead.path)? {
-                if !self.was_merged(id, branch, &lead.path)? {
-                    return Ok(found(status, branch, true));
-                }
-                if Some(branch) == head.as_ref() {
-                    // It came here finished, so someone has opened it again.
-                    return Ok(None);
-                }
-            }
+        let tips: Vec<_> = leads.iter().flat_map(|lead| search.likely_tips(lead)).collect();
+        search.prepare(&tips)?;
+        Ok(search)
+    }
+
+    pub(super) fn find(&mut self, lead: &Lead) -> Result<Outcome> {
+        if let Some(finish) = self.on_any(lead, &self.likely_tips(lead))? {
+            return Ok(Outcome::Finished(finish));
         }
-        if let (Some(status), Some(head)) = (uncommitted, &head) {
-            return Ok(found(status, head, false));
+        if let Some(outcome) = self.in_worktree(lead)? {
+            return Ok(outcome);
         }
         // Its branch may have been renamed, pushed and deleted, or merged into another.
-        for branch in if anywhere { self.unmerged()? } else { Vec::new() } {
-            if let Some(status) = self.in_commit(id, &branch, &lead.path)?
-                && !self.was_merged(id, &branch, &lead.path)?
-            {
-                return Ok(found(status, &branch, true));
+        if lead.is_recorded || self.branches.named(&lead.record.branch).is_none() {
+            let tips = self.unmerged()?;
+            if let Some(finish) = self.on_any(lead, &tips)? {
+                return Ok(Outcome::Finished(finish));
             }
         }
+        if !lead.is_recorded {
+            return Ok(Outcome::NotFound);
+        }
+        if self.has_arrived(lead, None)? {
+            return Ok(Outcome::Reopened);
+        }
+        let Sighting { git, head, .. } = &lead.worktree;
+        let stashes = if lead.is_resumed { Rc::default() } else { self.stashes()? };
+        if let Some(found) = self.on_any(lead, &stashes)? {
+            let branch = head.as_ref().unwrap_or(&lead.record.branch);
+            let mut finish = lead.found(&found.status, branch, false);
+            finish.stash = Some(found.branch);
+            return Ok(Outcome::Finished(finish));
+        }
         // A worktree that git knows but that is out of sight may hold it uncommitted.
-        let is_hidden = anywhere && self.repository.locate(&lead.worktree).is_none();
-        Ok(head.filter(|_| is_hidden).and_then(|head| found(lead.status.clone(), &head, false)))
+        Ok(match (git, head) {
+            (None, Some(head)) => Outcome::Finished(lead.found(&lead.record.status, head, false)),
+            _ => Outcome::NotFound,
+        })
     }
 
-    fn in_commit(&mut self, id: &str, commit: &str, path: &str) -> Result<Option<String>> {
-        Ok(self.blobs.at(commit, path)?.and_then(|document| finished(id, &document)))
+    /// The branch that it was finished on, and what its worktree has checked out now.
+    fn likely_tips(&self, lead: &Lead) -> Vec<Tip> {
+        if self.other_clone(lead).is_some() {
+            return Vec::new();
+        }
+        let head = lead.worktree.head.as_ref().and_then(|head| self.branches.checked_out(head));
+        self.branches.named(&lead.record.branch).into_iter().chain(head).collect()
     }
 
-    fn was_merged(&mut self, id: &str, branch: &str, path: &str) -> Result<bool> {
-        let base = self.bases.entry(branch.to_owned()).or_insert_with(|| {
-            let base = self.repository.git.run(["merge-base", "--", "HEAD", branch]).ok()?;
-            Some(String::from_utf8_lossy(&base).trim().to_owned())
-        });
-        let Some(base) = base.clone() else { return Ok(false) };
-        Ok(self.in_commit(id, &base, path)?.is_some())
+    /// The lead's own clone of a submodule, whose commits we do not have.
+    fn other_clone<'l>(&self, lead: &'l Lead) -> Option<&'l Git> {
+        lead.worktree.git.as_ref().filter(|git| git.checkout.common != self.git.checkout.common)
     }
 
-    fn unmerged(&mut self) -> Result<Vec<String>> {
-        const LIST: &str =
-            "for-each-ref --no-merged=HEAD --format=%(refname:short) refs/heads refs/remotes";
+    fn on_any(&mut self, lead: &Lead, tips: &[Tip]) -> Result<Option<Finish>> {
+        let keys = lead.keys();
+        for tip in tips {
+            let branch = self.commits.branch(&tip.commit)?;
+            let after = self.commits.versions(&branch.after, &keys, 0)?;
+            let Some(version) = lead.finished(after) else { continue };
+            let before = self.commits.versions(&branch.before, &keys, 0)?;
+            // An item that the branch made itself may only share its id with ours.
+            let is_twin = before.is_empty() && !lead.resembles(&version);
+            let was_finished = lead.finished(before).is_some();
+            if !is_twin && !was_finished && !self.has_arrived(lead, branch.base.as_deref())? {
+                return Ok(Some(lead.found(&version.status, &tip.name, true)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// What follows if the files of its worktree have it finished, but no unmerged commit has.
+    fn in_worktree(&mut self, lead: &Lead) -> Result<Option<Outcome>> {
+        let (Some(version), Some(head)) = (&lead.worktree.finished, &lead.worktree.head) else {
+            return Ok(None);
+        };
+        let finish = |committed| Outcome::Finished(lead.found(&version.status, head, committed));
+        if let Some(git) = self.other_clone(lead) {
+            if self.has_arrived(lead, None)? {
+                return Ok(Some(Outcome::Reopened));
+            }
+            return Ok(Some(finish(self.is_committed(git, lead, version)?)));
+        }
+        let files = match self.branches.checked_out(head) {
+            Some(tip) => self.commits.tree(&tip.commit)?,
+            None => Rc::<Files>::default(),
+        };
+        let committed = self.commits.versions(&files, &lead.keys(), 0)?;
+        if committed.is_empty() && !lead.resembles(version) {
+            return Ok(None);
+        }
+        Ok(Some(if lead.finished(committed).is_some() { Outcome::Reopened } else { finish(false) }))
+    }
+
+    /// Whether a commit here, after `base`, has had it finished since the lead was recorded.
+    ///
+    /// A squash or a cherry-pick brings the work here while its branch still looks unmerged.
+    fn has_arrived(&mut self, lead: &Lead, base: Option<&str>) -> Result<bool> {
+        let limit = match base {
+            Some(base) if Some(base) == self.commits.head.as_deref() => return Ok(false),
+            Some(base) => format!("^{base}"),
+            None => format!("--max-age={}", self.earliest),
+        };
+        let files = self.commits.arrivals(&limit)?;
+        let versions = self.commits.versions(&files, &lead.keys(), lead.record.at / 1000)?;
+        Ok(lead.finished(versions).is_some())
+    }
+
+    fn is_committed(&mut self, git: &Git, lead: &Lead, version: &Version) -> Result<bool> {
+        let name = &lead.record.worktree.name;
+        if !self.uncommitted.contains_key(name) {
+            let status = git.text(["status", "--porcelain", "-z", "--untracked-files=all"])?;
+            // Each record starts with two letters and a space.
+            let paths = status.split('\0').filter_map(|record| record.get(3..));
+            self.uncommitted
+                .insert(name.clone(), paths.map(file_name).map(str::to_owned).collect());
+        }
+        Ok(!self.uncommitted[name].contains(&version.file))
+    }
+
+    fn unmerged(&mut self) -> Result<Rc<[Tip]>> {
         if self.unmerged.is_none() {
-            let names = self.repository.git.run(LIST.split(' '))?;
-            self.unmerged =
-                Some(String::from_utf8_lossy(&names).lines().map(str::to_owned).collect());
+            let tips = refs::unmerged(self.git, self.commits.head.as_deref())?;
+            self.prepare(&tips)?;
+            self.unmerged = Some(tips.into());
         }
         Ok(self.unmerged.clone().unwrap_or_default())
     }
-}
 
-fn finished(id: &str, document: &Document) -> Option<String> {
-    document
-        .task()
-        .filter(|task| task.id == id && task.is_finished)
-        .map(|task| task.status.to_owned())
+    fn stashes(&mut self) -> Result<Rc<[Tip]>> {
+        if self.stashes.is_none() {
+            let tips = refs::stashes(self.git)?;
+            self.prepare(&tips)?;
+            self.stashes = Some(tips.into());
+        }
+        Ok(self.stashes.clone().unwrap_or_default())
+    }
+
+    fn prepare(&mut self, tips: &[Tip]) -> Result<()> {
+        self.commits.prepare(&Vec::from_iter(tips.iter().map(|tip| tip.commit.as_str())))
+    }
 }

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use plan_core::Result;
-use plan_core::internal::Config;
+use plan_core::{Result, Workspace};
 
-use crate::git::Git;
+use crate::git::raw::{self, File};
+use crate::git::{Git, moves};
+use crate::layout::relative;
 
-/// No setting of the user's may change what this prints. Moves are found by id, not by git.
-const LOG: &str = "log --ignore-missing HEAD --date-order --root --raw -z --no-abbrev --no-renames \
-    --no-follow --relative --no-show-signature --no-color --encoding=UTF-8 \
-    --format=%x01%H%x00%P%x00%at%x00%aI%x00%aN%x00%aE%x00%s --";
+/// Moves of files are found by id, not by git.
+const LOG: &str = "log --ignore-missing HEAD --date-order \
+    --format=%x01%H%x00%P%x00%at%x00%aI%x00%aN%x00%aE%x00%s";
+const FIELDS: usize = 7;
 
 /// How many moves of the whole plan folder are followed.
 const MOVES: usize = 8;
@@ -25,20 +26,16 @@ pub(super) struct Commit {
     pub author: String,
     pub email: String,
     pub subject: String,
-    /// Empty for a merge, as is `after`.
+    /// With paths from the project root. Empty for a merge, as is `after`.
     pub before: Vec<File>,
     pub after: Vec<File>,
 }
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct File {
-    pub path: String,
-    pub blob: String,
-}
-
 /// Newest first, and never a commit after its parent.
-pub(super) fn commits(git: &Git, config: &Config) -> Result<Vec<Commit>> {
-    let mut folders: BTreeSet<_> = config.folders().map(str::to_owned).collect();
+pub(super) fn commits(git: &Git, plan: &Workspace) -> Result<Vec<Commit>> {
+    let config = plan.config();
+    let mut folders = BTreeSet::from_iter(git.folders.iter().cloned());
+    folders.extend(moves::uncommitted(git, plan)?);
     let mut commits = log(git, &folders)?;
     for _ in 0..MOVES {
         let is_in_dir =
@@ -57,68 +54,44 @@ pub(super) fn commits(git: &Git, config: &Config) -> Result<Vec<Commit>> {
 }
 
 fn log(git: &Git, folders: &BTreeSet<String>) -> Result<Vec<Commit>> {
-    let output =
-        git.run(LOG.split(' ').chain(folders.iter().map(|folder| Git::pathspec(folder))))?;
-    let output = String::from_utf8_lossy(&output);
-    let mut fields = output.split('\0');
-    let mut commits = Vec::new();
-    while let Some(field) = fields.next().map(str::trim_start) {
-        let mut next = || fields.next().unwrap_or_default().to_owned();
-        if let Some(hash) = field.strip_prefix('\u{1}') {
-            let parents = next().split_whitespace().map(str::to_owned).collect();
-            let time = next().parse().unwrap_or_default();
-            let (date, author, email, subject) = (next(), next(), next(), next());
-            commits.push(Commit {
-                hash: hash.to_owned(),
-                parents,
-                time,
-                date,
-                author,
-                email,
-                subject,
-                before: Vec::new(),
-                after: Vec::new(),
-            });
-        } else if let Some((raw, commit)) = field.strip_prefix(':').zip(commits.last_mut()) {
-            let (path, words) = (next(), raw.split(' ').collect::<Vec<_>>());
-            let [old_mode, new_mode, old, new, _] = words[..] else { continue };
-            let file = |mode: &str, blob: &str| {
-                (Git::is_file(mode) && is_markdown(&path))
-                    .then(|| File { path: path.clone(), blob: blob.to_owned() })
-            };
-            commit.before.extend(file(old_mode, old));
-            commit.after.extend(file(new_mode, new));
-        }
-    }
-    Ok(commits)
+    let folders = folders.iter().map(|folder| Git::pathspec(folder));
+    let output = git.text(LOG.split(' ').chain(raw::OPTIONS).chain(["--"]).chain(folders))?;
+    let in_project = |files: Vec<File>| {
+        files.into_iter().map(|file| File { path: git.project_path(&file.path), ..file }).collect()
+    };
+    let commit = |raw: raw::Commit| {
+        let fields: [String; FIELDS] = raw.fields.try_into().ok()?;
+        let [hash, parents, time, date, author, email, subject] = fields;
+        Some(Commit {
+            hash,
+            parents: parents.split_whitespace().map(str::to_owned).collect(),
+            time: time.parse().unwrap_or_default(),
+            date,
+            author,
+            email,
+            subject,
+            before: in_project(raw.before),
+            after: in_project(raw.after),
+        })
+    };
+    Ok(raw::commits(&output, FIELDS).into_iter().filter_map(commit).collect())
 }
 
-pub(super) fn is_markdown(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
-}
-
-/// The folders outside the `known` ones from which `commit` took files of the plan.
+/// The folders outside the `known` ones from which `commit` took files of the plan, as tree paths.
 fn moved_from(git: &Git, commit: &Commit, known: &BTreeSet<String>) -> Result<Vec<String>> {
-    let renames = [
-        "diff-tree",
-        "-r",
-        "-z",
-        "-M",
-        "--diff-filter=R",
-        "--name-status",
-        "--no-commit-id",
-        "--relative",
-    ];
-    let output = git.run(renames.into_iter().chain([&*commit.hash]))?;
-    let output = String::from_utf8_lossy(&output);
+    const RENAMES: &str = "diff-tree -r -z -M -l1000 --diff-filter=R --name-status --no-commit-id";
+    let output = git.text(RENAMES.split(' ').chain([&*commit.hash]))?;
     let fields: Vec<_> = output.split('\0').collect();
     let arrived: BTreeSet<_> = commit.after.iter().map(|file| &*file.path).collect();
-    let is_known =
-        |path: &str| known.iter().any(|folder| std::path::Path::new(path).starts_with(folder));
-    let sources =
-        fields.as_chunks().0.iter().filter(|[_, from, to]| arrived.contains(to) && !is_known(from));
-    // For a file from the root, its folder would be the whole project.
-    Ok(sources
-        .map(|[_, from, _]| from.rsplit_once('/').map_or(*from, |(folder, _)| folder).to_owned())
-        .collect())
+    let mut sources = Vec::new();
+    for [_, from, to] in fields.as_chunks().0 {
+        let is_known = known.iter().any(|folder| relative(from, folder).is_some());
+        if !is_known && arrived.contains(&*git.project_path(to)) {
+            // For a file from the project root, its folder would be the whole project.
+            let folder = from.rsplit_once('/').map(|(folder, _)| folder);
+            let folder = folder.filter(|folder| !git.project_path(folder).is_empty());
+            sources.push(folder.unwrap_or(from).to_owned());
+        }
+    }
+    Ok(sources)
 }

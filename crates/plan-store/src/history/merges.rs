@@ -10,15 +10,11 @@ use plan_core::ops::EntityChange;
 use plan_core::{Result, merge_file};
 
 use super::log::Commit;
-use crate::git::Git;
+use crate::git::{Git, raw};
 use crate::shared::Blobs;
 
 /// Lists, for each line `COMMIT A B`, the files in which that commit differs from both A and B.
-const DIFF: &str = "diff-tree --stdin --always --format=%x01 -r -c --name-only -z --no-renames \
-    --no-show-signature --no-color --";
-
-/// Far below any system's limit on the length of a command.
-const PER_COMMAND: usize = 200;
+const DIFF: &str = "diff-tree --stdin --always --format=%x01 -r -c --name-only -z --no-renames";
 
 struct Merge<'a> {
     hash: &'a str,
@@ -41,28 +37,18 @@ pub(super) fn changes<'a>(
     };
     let mut merges: Vec<_> = commits.iter().filter_map(merge).collect();
     let (mut blobs, mut changes) = (Blobs::new(git, config), HashMap::new());
-    for merges in merges.chunks_mut(PER_COMMAND) {
-        find_bases(git, merges)?;
-        for (merge, paths) in merges.iter().zip(doubtful_files(git, config, merges)?) {
-            changes.insert(merge.hash, merge.changes(&mut blobs, config, &paths)?);
-        }
+    if merges.is_empty() {
+        return Ok(changes);
+    }
+    let pairs: Vec<_> =
+        merges.iter().map(|merge| merge.sides.each_ref().map(String::as_str)).collect();
+    for (merge, base) in merges.iter_mut().zip(git.merge_bases(&pairs)?) {
+        merge.base = base;
+    }
+    for (merge, paths) in merges.iter().zip(doubtful_files(git, config, &merges)?) {
+        changes.insert(merge.hash, merge.changes(&mut blobs, config, &paths)?);
     }
     Ok(changes)
-}
-
-fn find_bases(git: &Git, merges: &mut [Merge]) -> Result<()> {
-    // For each `A...B` this prints the two, and then each of their bases after a `^`.
-    let ranges = merges.iter().map(|merge| merge.sides.join("..."));
-    let output = git.run(["rev-parse".to_owned()].into_iter().chain(ranges))?;
-    let output = String::from_utf8_lossy(&output);
-    let mut lines = output.lines().peekable();
-    for merge in merges {
-        lines.nth(1);
-        while let Some(line) = lines.next_if(|line| line.starts_with('^')) {
-            merge.base.get_or_insert_with(|| line[1..].to_owned());
-        }
-    }
-    Ok(())
 }
 
 /// For each merge, the files that both sides changed, and those that it has from neither.
@@ -72,15 +58,12 @@ fn doubtful_files(git: &Git, config: &Config, merges: &[Merge]) -> Result<Vec<BT
         format!("{base} {sides}\n{} {sides}\n", merge.hash)
     };
     let input: String = merges.iter().map(lines).collect();
-    let output =
-        git.run_with(DIFF.split(' ').chain(config.folders().map(Git::pathspec)), &input)?;
-    let output = String::from_utf8_lossy(&output);
+    let output = git.text_with(DIFF.split(' ').chain(git.pathspecs()), &input)?;
     let lists: Vec<_> = output.split('\u{1}').skip(1).collect();
     let files = |lists: &[&str]| {
         let paths = lists.iter().flat_map(|list| list.split('\0')).map(str::trim_start);
-        // With `-c`, git gives paths from the top even under `--relative`.
-        let paths = paths.filter_map(|path| git.in_project(path));
-        paths.filter(|path| config.reads(path)).map(str::to_owned).collect()
+        let paths = paths.filter(|path| !path.is_empty()).map(|path| git.project_path(path));
+        paths.filter(|path| config.reads(path)).collect()
     };
     Ok(lists.chunks(2).map(files).collect())
 }
@@ -93,7 +76,7 @@ impl Merge<'_> {
         paths: &BTreeSet<String>,
     ) -> Result<Vec<EntityChange>> {
         let (mut before, mut after) = (Vec::new(), Vec::new());
-        for path in paths.iter().filter(|path| super::log::is_markdown(path)) {
+        for path in paths.iter().filter(|path| raw::is_markdown(path)) {
             let mut at = |commit: &str| blobs.bytes_at(commit, path);
             let (base, result) = (self.base.as_deref().map_or(Ok(None), &mut at)?, at(self.hash)?);
             let sides = [at(&self.sides[0])?, at(&self.sides[1])?];

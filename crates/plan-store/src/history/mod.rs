@@ -17,8 +17,10 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use crate::Project;
 use crate::env::today;
 use crate::git::Git;
+use crate::git::raw::File;
+use crate::scan::Trust;
 use crate::shared::Blobs;
-use log::{Commit, File};
+use log::Commit;
 
 const DEFAULT_LIMIT: usize = 20;
 
@@ -94,9 +96,15 @@ impl Project {
         let since = input.since.as_deref().map(|text| since::parse(text, &today())).transpose()?;
         let author = input.author.as_deref().unwrap_or_default().to_lowercase();
 
-        let (git, config) = (Git::required(self.root())?, self.layout()?.config);
-        let commits = log::commits(&git, &config)?;
-        let mut changes = changes(&git, &config, &commits)?;
+        let layout = self.layout()?;
+        let repositories = Git::required(&layout)?;
+        let plan = self.scan(&layout, Trust::Stamps)?;
+        let logs = repositories.iter().map(|git| log::commits(git, &plan));
+        let logs = logs.collect::<Result<Vec<_>>>()?;
+        let mut changes = Vec::new();
+        for (git, commits) in repositories.iter().zip(&logs) {
+            changes = interleave(changes, self::changes(git, &layout.config, commits)?);
+        }
         if let Some(id) = &input.id {
             changes.retain(|(_, change)| change.id == *id);
             if changes.is_empty() {
@@ -126,8 +134,8 @@ impl Project {
                 .collect(),
             total: changes.len(),
             next_offset,
-            shallow: git.run(["rev-parse", "--is-shallow-repository"])?.starts_with(b"true"),
-            unreadable: self.scan(&self.layout()?, crate::scan::Trust::Stamps)?.unreadable_files(),
+            unreadable: plan.unreadable_files(),
+            shallow: repositories.iter().any(|git| git.checkout.is_shallow()),
         })
     }
 }
@@ -157,12 +165,25 @@ fn sets_status(change: &EntityChange) -> bool {
         || change.attribute_changes.iter().any(|changed| changed.field == "status")
 }
 
+/// A change, with the commit that made it.
+type Event<'a> = (&'a Commit, EntityChange);
+
+/// Joins the events of two repositories, newest first, and keeps the order within each.
+fn interleave<'a>(first: Vec<Event<'a>>, second: Vec<Event<'a>>) -> Vec<Event<'a>> {
+    let mut second = second.into_iter().peekable();
+    let mut joined = Vec::new();
+    for event in first {
+        while let Some(newer) = second.next_if(|other| other.0.time > event.0.time) {
+            joined.push(newer);
+        }
+        joined.push(event);
+    }
+    joined.extend(second);
+    joined
+}
+
 /// Every change in the order of `commits`, under the latest id of its entity.
-fn changes<'a>(
-    git: &Git,
-    config: &Config,
-    commits: &'a [Commit],
-) -> Result<Vec<(&'a Commit, EntityChange)>> {
+fn changes<'a>(git: &Git, config: &Config, commits: &'a [Commit]) -> Result<Vec<Event<'a>>> {
     let snapshots = snapshots(git, config, commits)?;
     let merges = merges::changes(git, config, commits)?;
     let compare = |commit: &'a Commit| {

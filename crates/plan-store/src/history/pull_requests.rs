@@ -1,36 +1,42 @@
 //! Which pull request finished each item, going by the commit subjects that GitHub writes.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use plan_core::Result;
-use plan_core::internal::{Config, PullRequests};
+use plan_core::internal::PullRequests;
+use plan_core::{Result, Workspace};
 
 use super::{changes, log, sets_status};
 use crate::git::Git;
+use crate::layout::Layout;
 
-pub(crate) fn find(git: &Git, config: &Config) -> Result<PullRequests> {
-    let graph = git.run([
-        "log",
-        "--ignore-missing",
-        "HEAD",
-        "--no-show-signature",
-        "--format=%H %P%x00%s",
-        "--",
-    ])?;
-    let graph = String::from_utf8_lossy(&graph);
+pub(crate) fn find(layout: &Layout, plan: &Workspace) -> Result<PullRequests> {
+    let mut found = PullRequests::default();
+    let Some(git) = &Git::required(layout)?.into_iter().next() else { return Ok(found) };
+    let graph = git.text(["log", "--ignore-missing", "HEAD", "--format=%H %P%x00%s", "--"])?;
     let brought_by = brought_by(&graph);
+    let cuts = git.checkout.cuts();
 
-    let commits = log::commits(git, config)?;
-    let mut numbers = BTreeMap::new();
-    for (commit, change) in changes(git, config, &commits)? {
-        if sets_status(&change) && matches!(&*change.status, "done" | "fixed") {
-            numbers.entry(change.id).or_insert(brought_by.get(&*commit.hash).copied().flatten());
+    // For each item, the pull request of each commit that finished it, newest first.
+    let mut finishes: BTreeMap<String, Vec<Option<u64>>> = BTreeMap::new();
+    let commits = log::commits(git, plan)?;
+    for (commit, change) in changes(git, plan.config(), &commits)? {
+        // Where a shallow clone is cut, one commit seems to have finished everything before it.
+        let is_cut = cuts.contains(&commit.hash);
+        if !is_cut && sets_status(&change) && matches!(&*change.status, "done" | "fixed") {
+            let number = brought_by.get(&*commit.hash).copied().flatten();
+            finishes.entry(change.id).or_default().push(number);
         }
     }
-    let origin = git.run(["config", "--default", "", "--get", "remote.origin.url"])?;
-    let mut found = PullRequests::default();
-    found.repository = repository(&String::from_utf8_lossy(&origin));
-    found.numbers = numbers.into_iter().filter_map(|(id, number)| Some((id, number?))).collect();
+    for (id, numbers) in finishes {
+        let all: BTreeSet<_> = numbers.iter().flatten().copied().collect();
+        let is_last_known = numbers.first().is_some_and(Option::is_some);
+        if is_last_known || all.len() > 1 {
+            found.numbers.insert(id, all);
+        }
+    }
+    let origin = git.text(["config", "--default", "", "--get", "remote.origin.url"])?;
+    found.repository = repository(&origin);
+    found.is_shallow = !cuts.is_empty();
     Ok(found)
 }
 

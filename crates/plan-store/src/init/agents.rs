@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Setup, append, within};
+use super::{Setup, append};
+use crate::layout::join;
 
 /// By this a later run knows its own section, however that has been edited.
 const MARK: &str = "<!-- plangraph -->";
@@ -49,7 +50,7 @@ impl Agent {
 }
 
 pub(super) fn instruct(setup: &mut Setup, agent: Option<Agent>) {
-    let guide = within(setup.layout.config.dir(), "INSTRUCTIONS.md");
+    let guide = join(setup.layout.config.dir(), "INSTRUCTIONS.md");
     setup.amend(&guide, |old| {
         Ok(old.is_empty().then(|| include_str!("instructions.md").to_owned()))
     });
@@ -65,7 +66,7 @@ pub(super) fn instruct(setup: &mut Setup, agent: Option<Agent>) {
     let section = format!("{MARK}\n{}", include_str!("section.md").replace("GUIDE", &guide));
     for (_, path) in files {
         // Cline also takes a folder of rules.
-        let path = if root.join(path).is_dir() { within(path, "plan.md") } else { path.to_owned() };
+        let path = if root.join(path).is_dir() { join(path, "plan.md") } else { path.to_owned() };
         let add = |old: &str| {
             let gap = if old.is_empty() { "" } else { "\n" };
             Ok((!old.contains(MARK)).then(|| append(old, &format!("{gap}{section}"))))

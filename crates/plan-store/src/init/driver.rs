@@ -3,14 +3,19 @@
 use plan_core::Result;
 use plan_core::internal::Config;
 
-use super::{InitInput, append, refusal, within};
+use super::{InitInput, append, refusal};
 use crate::git::Git;
+use crate::layout::{join, relative};
 
 const SETTING: &str = "merge.plan.driver";
 
-/// `.gitattributes` with a line for each kind of file that has no `merge` setting there yet.
-pub(super) fn attributes(old: &str, config: &Config) -> Option<String> {
-    let folders = config.folders().zip(["**/*.md", "**/*.md", "MANIFEST.jsonl"]);
+/// The `.gitattributes` of one repository, with a line for each kind of file in it that has no
+/// `merge` setting there yet.
+pub(super) fn attributes(old: &str, config: &Config, git: &Git) -> Option<String> {
+    let is_held = |folder| git.tree_path(folder).is_some_and(|path| git.folders.contains(&path));
+    let folders = (config.folders().zip(["**/*.md", "**/*.md", "MANIFEST.jsonl"]))
+        .filter(|(folder, _)| is_held(folder))
+        .filter_map(|(folder, files)| Some((relative(folder, &git.base)?, files)));
     let is_set = |pattern: &str| {
         let mut settings = old.lines().filter_map(|line| line.trim_start().strip_prefix(pattern));
         settings.any(|rest| rest.starts_with([' ', '\t']) && rest.contains("merge"))
@@ -24,7 +29,7 @@ pub(super) fn attributes(old: &str, config: &Config) -> Option<String> {
 fn pattern(folder: &str, files: &str) -> String {
     let literal =
         folder.chars().flat_map(|c| "*?[#!".contains(c).then_some('\\').into_iter().chain([c]));
-    let pattern = within(&literal.collect::<String>(), files);
+    let pattern = join(&literal.collect::<String>(), files);
     match pattern.contains(|c: char| c.is_ascii_whitespace() || c == '"') {
         true => serde_json::json!(pattern).to_string(),
         false => pattern,

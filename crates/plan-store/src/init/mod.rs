@@ -17,7 +17,7 @@ use crate::Project;
 use crate::commit::Writer;
 use crate::error::{Describe, if_present};
 use crate::git::Git;
-use crate::layout::{self, Layout};
+use crate::layout::{self, Layout, join};
 use crate::locate::SUBFOLDERS;
 
 /// Asks for a project to be set up. Asking again changes nothing.
@@ -79,7 +79,7 @@ impl Project {
             InitOutput { dir: dir.to_owned(), dry_run: input.dry_run, ..InitOutput::default() };
         let mut setup = Setup { layout: &layout, changes: Vec::new(), output };
 
-        for folder in SUBFOLDERS.map(|name| within(dir, name)) {
+        for folder in SUBFOLDERS.map(|name| join(dir, name)) {
             let place = layout.place(&folder)?;
             if !place.is_dir() {
                 setup.output.created.push(format!("{folder}/"));
@@ -97,18 +97,25 @@ impl Project {
                 setup.output.mcp_written |= setup.amend(path, mcp::add_server);
             }
         }
-        let git = Git::around(self.root()).filter(|_| !input.no_merge_driver);
-        if git.is_some() {
-            setup.amend(".gitattributes", |old| Ok(driver::attributes(old, &layout.config)));
-        } else if !input.no_merge_driver {
-            setup.warn("there is no git repository, so the merge driver is not set up; run this again after `git init`");
+        let mut repositories = Vec::new();
+        if !input.no_merge_driver {
+            repositories = Git::all(&layout);
+            if Git::holding(&layout.root, dir).is_none() {
+                setup.warn("there is no git repository, so the merge driver is not set up; run this again after `git init`");
+            }
+        }
+        for git in &repositories {
+            let path = join(&git.base, ".gitattributes");
+            setup.amend(&path, |old| Ok(driver::attributes(old, &layout.config, git)));
         }
         if let Some(writer) = &writer {
             writer.commit(&setup.changes)?;
         }
-        match git.map(|git| driver::configure(&git, input)).transpose() {
-            Ok(written) => setup.output.merge_driver_written = written == Some(true),
-            Err(error) => setup.warn(format!("the merge driver is not set up: {error}")),
+        for git in &repositories {
+            match driver::configure(git, input) {
+                Ok(written) => setup.output.merge_driver_written |= written,
+                Err(error) => setup.warn(format!("the merge driver is not set up: {error}")),
+            }
         }
         Ok(setup.output)
     }
@@ -171,10 +178,6 @@ impl Setup<'_> {
 
 fn refusal(why: impl Into<String>) -> Error {
     Error::new(ErrorCode::UnsafeEdit, why)
-}
-
-fn within(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
 /// `text` with the line endings of `file`.

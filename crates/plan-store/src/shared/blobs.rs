@@ -29,12 +29,14 @@ impl<'a> Blobs<'a> {
 
     /// The same, not parsed.
     pub(crate) fn bytes_at(&mut self, commit: &str, path: &str) -> Result<Option<Vec<u8>>> {
-        self.ask(&format!("{commit}:./{path}")).or_cannot("read the history of", &self.git.top)
+        let Some(path) = self.git.tree_path(path) else { return Ok(None) };
+        self.ask(&format!("{commit}:{path}"))
+            .or_cannot("read the history of", &self.git.checkout.top)
     }
 
     /// The blob with this name, read as if it were at `path`.
     pub(crate) fn named(&mut self, name: &str, path: &str) -> Result<Option<Document>> {
-        let bytes = self.ask(name).or_cannot("read the history of", &self.git.top)?;
+        let bytes = self.ask(name).or_cannot("read the history of", &self.git.checkout.top)?;
         Ok(bytes.map(|bytes| Document::parse(path, bytes, self.config)))
     }
 

@@ -3,10 +3,9 @@
 use plan_core::internal::Need;
 use plan_core::{Change, ErrorCode, Result, Workspace};
 
-use super::{Shared, Stored};
+use super::{Shared, SharedLock, Stored};
 use crate::claims::{Caller, Hold, Ledger};
 use crate::commit::Writer;
-use crate::lock::Lock;
 use crate::reserved::Reserved;
 
 /// The shared state, held for one edit.
@@ -15,7 +14,7 @@ use crate::reserved::Reserved;
 pub(crate) struct SharedEdit<'a> {
     shared: &'a Shared<'a>,
     /// Or else why it cannot be written.
-    lock: Result<Lock>,
+    lock: Result<SharedLock>,
 }
 
 impl<'a> SharedEdit<'a> {

@@ -1,26 +1,30 @@
-//! What the worktrees of one clone share: a folder in git's common directory, with a lock of its own.
+//! What the worktrees of one clone share: folders in git's common directory, each with a lock.
 //!
-//! A writer takes its own plan's lock first and this one second. Readers take neither, since each
-//! file here is replaced whole.
+//! Most plans have one such folder; see [`homes`] for those that have more. A writer takes its own
+//! plan's lock first and these second. Readers take none, since each file here is replaced whole.
 
 mod blobs;
 mod edit;
+mod homes;
 mod worktree;
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use plan_core::{Error, ErrorCode, Result, revision};
+use plan_core::{Error, ErrorCode, Result, Workspace};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::blobs::Blobs;
 pub(crate) use self::edit::SharedEdit;
+use self::homes::{Home, Label};
 pub(crate) use self::worktree::{Repository, Worktree};
 use crate::error::{Describe, if_present};
-use crate::layout::{self, Layout};
+use crate::layout::{Layout, relative};
 use crate::lock::Lock;
+use crate::walk::walk;
 
 /// A JSON file in the shared folder.
 pub(crate) trait Stored: Default + Serialize + DeserializeOwned {
@@ -28,6 +32,9 @@ pub(crate) trait Stored: Default + Serialize + DeserializeOwned {
     const VERSION: u32;
     /// What is lost if it is deleted.
     const LOSS: &str;
+
+    /// Adds what another home of the same plan has stored.
+    fn absorb(&mut self, other: Self);
 }
 
 #[derive(Serialize, serde::Deserialize)]
@@ -40,65 +47,107 @@ struct Versioned<T> {
 #[derive(Debug)]
 pub(crate) struct Shared<'a> {
     pub layout: &'a Layout,
-    /// `None` without git. The folder is then the plan's own.
+    /// `None` without git.
     pub repository: Option<Repository>,
-    folder: PathBuf,
+    homes: Vec<Home>,
+}
+
+/// The locks of all homes.
+pub(crate) struct SharedLock {
+    _held: Vec<Lock>,
 }
 
 impl<'a> Shared<'a> {
-    /// Starts no process and writes nothing.
-    pub(crate) fn of(layout: &'a Layout) -> Self {
-        let repository = Repository::around(&layout.root);
-        let folder = match &repository {
-            // One repository can hold several plans, each with ids of its own.
-            Some(repository) => {
-                let dir = repository.prefix.join(layout.config.dir());
-                let key = revision(layout::portable(&dir).unwrap_or_default().as_bytes());
-                repository.common.join("plangraph").join(key)
-            }
-            None => layout.state().join("shared"),
-        };
-        Self { layout, repository, folder }
+    /// Writes nothing.
+    pub(crate) fn of(layout: &'a Layout, plan: &Workspace) -> Self {
+        let repository = Repository::around(&layout.root, layout.config.dir());
+        let homes = homes::find(layout, repository.as_ref(), plan);
+        Self { layout, repository, homes }
     }
 
     /// The worktree that is asking.
     pub(crate) fn here(&self) -> Worktree {
-        let name = self.repository.as_ref().map(|repository| repository.name.clone());
-        Worktree { name: name.unwrap_or_default(), root: self.layout.root.display().to_string() }
+        let name = self.repository.as_ref().map_or("", Repository::name);
+        Worktree { name: name.to_owned(), root: self.layout.root.display().to_string() }
     }
 
-    pub(crate) fn lock(&self) -> Result<Lock> {
-        let lock = Lock::take(&self.folder)?;
-        // A folder can be read-only while the lock's file in it is not.
-        crate::commit::check_writable(&self.folder).or_cannot("write in", &self.folder)?;
-        Ok(lock)
-    }
-
-    pub(crate) fn read<T: Stored>(&self) -> Result<T> {
-        let path = self.folder.join(T::NAME);
-        if !path.is_file() {
-            return Ok(T::default());
+    /// The tree paths at which some worktree of `repository` has, or had, the plan folder.
+    pub(crate) fn places(&self, repository: &Repository) -> BTreeSet<String> {
+        let mut places = BTreeSet::from([repository.tree_dir()]);
+        if !repository.is_nested() {
+            let labels = self.homes.iter().filter_map(|home| home.label.as_ref());
+            places.extend(labels.map(|label| label.dir.clone()));
         }
-        let Some(bytes) = if_present(fs::read(&path)).or_cannot("read", &path)? else {
-            return Ok(T::default());
-        };
-        parse(&bytes, &path)
+        places
     }
 
-    pub(crate) fn write<T: Stored>(&self, _held: &Lock, content: &T) -> Result<()> {
-        let (path, draft) = (self.folder.join(T::NAME), self.folder.join("draft"));
-        let write = || {
-            let bytes = serde_json::to_vec(&Versioned { version: T::VERSION, content })?;
-            if_present(fs::remove_file(&draft))?;
-            let mut file = File::create_new(&draft)?;
-            file.write_all(&bytes)?;
-            file.sync_all()?;
-            fs::rename(&draft, &path)
-        };
-        write().or_cannot("write", &path)?;
-        crate::commit::sync_folder(&self.folder);
-        Ok(())
+    /// The files in the plan folder of another worktree. What cannot be read there is left out.
+    pub(crate) fn files_in(&self, other: &Repository) -> Vec<PathBuf> {
+        let mut found = Vec::new();
+        for dir in self.places(other) {
+            let layout = Layout::read(&other.git.checkout.top, Some(&dir));
+            let entries = layout.and_then(|layout| walk(&layout)).unwrap_or_default();
+            let within = entries.into_iter().filter(|(path, _)| relative(path, &dir).is_some());
+            found.extend(within.filter_map(|(_, place)| place.ok()));
+        }
+        found
     }
+
+    pub(crate) fn lock(&self) -> Result<SharedLock> {
+        let mut held = Vec::new();
+        for Home { folder, label } in &self.homes {
+            held.push(Lock::take(folder)?);
+            // A folder can be read-only while the lock's file in it is not.
+            crate::commit::check_writable(folder).or_cannot("write in", folder)?;
+            if let Some(label) = label
+                && read_file::<Label>(folder).ok().flatten().as_ref() != Some(label)
+            {
+                write_file(folder, label)?;
+            }
+        }
+        Ok(SharedLock { _held: held })
+    }
+
+    /// What all homes have stored, together.
+    pub(crate) fn read<T: Stored>(&self) -> Result<T> {
+        let mut all: Option<T> = None;
+        for home in &self.homes {
+            let Some(stored) = read_file(&home.folder)? else { continue };
+            match &mut all {
+                Some(all) => all.absorb(stored),
+                None => all = Some(stored),
+            }
+        }
+        Ok(all.unwrap_or_default())
+    }
+
+    pub(crate) fn write<T: Stored>(&self, _held: &SharedLock, content: &T) -> Result<()> {
+        self.homes.iter().try_for_each(|home| write_file(&home.folder, content))
+    }
+}
+
+fn read_file<T: Stored>(folder: &Path) -> Result<Option<T>> {
+    let path = folder.join(T::NAME);
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let bytes = if_present(fs::read(&path)).or_cannot("read", &path)?;
+    bytes.map(|bytes| parse(&bytes, &path)).transpose()
+}
+
+fn write_file<T: Stored>(folder: &Path, content: &T) -> Result<()> {
+    let (path, draft) = (folder.join(T::NAME), folder.join("draft"));
+    let write = || {
+        let bytes = serde_json::to_vec(&Versioned { version: T::VERSION, content })?;
+        if_present(fs::remove_file(&draft))?;
+        let mut file = File::create_new(&draft)?;
+        file.write_all(&bytes)?;
+        file.sync_all()?;
+        fs::rename(&draft, &path)
+    };
+    write().or_cannot("write", &path)?;
+    crate::commit::sync_folder(folder);
+    Ok(())
 }
 
 pub(crate) fn parse<T: Stored>(bytes: &[u8], path: &Path) -> Result<T> {

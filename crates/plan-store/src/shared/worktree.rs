@@ -1,14 +1,11 @@
-//! The worktrees of a clone, from the small files that `gitrepository-layout(5)` describes.
-//!
-//! Asking git would add a process to every command.
+//! The plan as each worktree of a clone has it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::git::Git;
-use crate::layout;
+use crate::layout::{self, Layout, join};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Worktree {
@@ -19,88 +16,88 @@ pub(crate) struct Worktree {
     pub root: String,
 }
 
+/// A plan folder in one worktree.
 #[derive(Debug)]
 pub(crate) struct Repository {
+    pub root: PathBuf,
+    /// The plan folder, from the root.
+    pub dir: String,
+    /// The repository that holds the plan folder.
     pub git: Git,
-    pub common: PathBuf,
-    /// The name of this worktree.
-    pub name: String,
-    /// The project root, from the top of any worktree.
-    pub prefix: PathBuf,
+    /// The repository of the root. It is the same one, unless the plan folder has its own.
+    pub outer: Option<Git>,
 }
 
 impl Repository {
-    pub(crate) fn around(root: &Path) -> Option<Self> {
-        let git = Git::around(root)?;
-        let own = follow(&git.top, ".git").unwrap_or_else(|| git.top.join(".git"));
-        if !own.join("HEAD").exists() {
-            return None;
+    pub(crate) fn around(root: &Path, dir: &str) -> Option<Self> {
+        let outer = Git::around(root).filter(|git| git.checkout.is_real());
+        let git = Git::holding(root, dir).filter(|git| git.checkout.is_real())?;
+        Some(Self { root: root.to_owned(), dir: dir.to_owned(), git, outer })
+    }
+
+    /// The tree path of the plan folder.
+    pub(crate) fn tree_dir(&self) -> String {
+        self.git.tree_path(&self.dir).unwrap_or_default()
+    }
+
+    /// Whether the plan folder belongs to another clone than the root.
+    pub(crate) fn is_nested(&self) -> bool {
+        self.outer.as_ref().is_none_or(|outer| outer.checkout.common != self.git.checkout.common)
+    }
+
+    /// The name of this worktree. Each worktree of a project has a clone of its own of a submodule,
+    /// so there it is the project's worktree that tells them apart.
+    pub(crate) fn name(&self) -> &str {
+        let outer = self.outer.as_ref().map_or("", |outer| &outer.checkout.name);
+        if outer.is_empty() && self.is_nested() { &self.git.checkout.name } else { outer }
+    }
+
+    /// The branch that the plan folder is on, or else its commit.
+    pub(crate) fn branch(&self) -> Option<String> {
+        self.git.branch_in(&self.git.checkout.name)
+    }
+
+    /// The plan in all other worktrees.
+    pub(crate) fn others(&self) -> Vec<Self> {
+        let outer_tops = self.outer.iter().flat_map(|outer| outer.checkout.other_tops());
+        let mut others: Vec<_> = outer_tops.filter_map(|top| self.in_outer_top(&top)).collect();
+        if self.is_nested() {
+            let tops = self.git.checkout.other_tops();
+            others.extend(tops.iter().filter_map(|top| self.in_own_top(top)));
         }
-        let (common, name) = match follow(&own, "commondir") {
-            Some(common) => (common, own.file_name()?.to_string_lossy().into_owned()),
-            None => (own, String::new()),
-        };
-        let prefix = root.strip_prefix(&git.top).ok()?.to_owned();
-        Some(Self { git, common, name, prefix })
+        others
     }
 
-    /// The project roots in all other worktrees.
-    pub(crate) fn other_roots(&self) -> Vec<PathBuf> {
-        let linked = fs::read_dir(self.common.join("worktrees")).into_iter().flatten().flatten();
-        let names = linked.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        let others = names.chain([String::new()]).filter(|name| *name != self.name);
-        others.filter_map(|name| self.root_of(&name)).collect()
-    }
-
-    /// Where the project is in that worktree now, if it can be seen from here.
-    pub(crate) fn locate(&self, worktree: &Worktree) -> Option<PathBuf> {
-        let is_it = |root: &PathBuf| {
-            Self::around(root)
-                .is_some_and(|it| it.common == self.common && it.name == worktree.name)
-        };
-        Some(worktree.root.clone().into())
-            .filter(is_it)
-            .or_else(|| self.root_of(&worktree.name).filter(is_it))
-    }
-
-    /// The branch that a worktree is on, or else its commit. `None` once it has been removed.
-    pub(crate) fn branch(&self, name: &str) -> Option<String> {
-        let own = self.own(name);
-        let head = first_line(&own.join("HEAD"))?;
-        let head = head.strip_prefix("ref: refs/heads/").unwrap_or(&head);
-        if head != ".invalid" {
-            return Some(head.to_owned());
+    /// The plan in that worktree, if it can be seen from here.
+    pub(crate) fn locate(&self, worktree: &Worktree) -> Option<Self> {
+        let (root, name) = (Path::new(&worktree.root), &worktree.name);
+        let is_it = |found: &Self| found.name() == name && self.is_related_to(found);
+        let by_name = || self.in_outer_top(&self.outer.as_ref()?.checkout.top_of(name)?);
+        let as_recorded = || Self::around(root, &self.dir);
+        if !self.is_nested() {
+            return as_recorded().filter(is_it).or_else(|| by_name().filter(is_it));
         }
-        // The references are in a reftable, which only git can read.
-        let ask = |args: &[&str]| {
-            let output = self.git.command().env("GIT_DIR", &own).args(args).output().ok()?;
-            output
-                .status
-                .success()
-                .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-        };
-        ask(&["symbolic-ref", "--short", "HEAD"]).or_else(|| ask(&["rev-parse", "HEAD"]))
+        // A worktree of the plan's own repository can have any name and place.
+        let as_configured = || Self::around(root, Layout::read(root, None).ok()?.config.dir());
+        let own = self.git.checkout.top_of(name).and_then(|top| self.in_own_top(&top));
+        [as_recorded(), by_name(), own, as_configured()].into_iter().flatten().find(is_it)
     }
 
-    fn own(&self, name: &str) -> PathBuf {
-        if name.is_empty() { self.common.clone() } else { self.common.join("worktrees").join(name) }
+    fn is_related_to(&self, other: &Self) -> bool {
+        let is_one_clone = |a: &Git, b: &Git| a.checkout.common == b.checkout.common;
+        let outers = self.outer.as_ref().zip(other.outer.as_ref());
+        is_one_clone(&self.git, &other.git)
+            || other.is_nested() && outers.is_some_and(|(a, b)| is_one_clone(a, b))
     }
 
-    fn root_of(&self, name: &str) -> Option<PathBuf> {
-        let marker = match name {
-            "" => Some(self.common.clone()).filter(|common| common.ends_with(".git")),
-            _ => follow(&self.own(name), "gitdir"),
-        };
-        Some(marker?.parent()?.components().chain(self.prefix.components()).collect())
+    /// The plan in another worktree of the root's repository.
+    fn in_outer_top(&self, top: &Path) -> Option<Self> {
+        let root = layout::resolve(&top.join(self.outer.as_ref()?.tree_path("")?));
+        Self::around(&root, &self.dir)
     }
-}
 
-/// The place that a file in `folder` names.
-fn follow(folder: &Path, file: &str) -> Option<PathBuf> {
-    let line = first_line(&folder.join(file))?;
-    Some(layout::resolve(&folder.join(line.strip_prefix("gitdir: ").unwrap_or(&line))))
-}
-
-fn first_line(path: &Path) -> Option<String> {
-    Some(String::from_utf8(layout::read(path).ok()?).ok()?.lines().next()?.to_owned())
+    /// The plan in another worktree of its own repository.
+    fn in_own_top(&self, top: &Path) -> Option<Self> {
+        Self::around(top.parent()?, &join(top.file_name()?.to_str()?, &self.tree_dir()))
+    }
 }

@@ -53,7 +53,10 @@ pub struct MigrateOutput {
     pub migrated: Migrated,
     /// The files that it could not handle.
     pub errors: Vec<PassedOver>,
-    /// 1 if there are any, and otherwise 0.
+    /// Why the result may be incomplete, if it may.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// 1 if there are any errors, and otherwise 0.
     pub exit_code: u8,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -124,6 +127,7 @@ impl Edit for MigrateInput {
             exit_code: u8::from(!errors.is_empty()),
             errors,
             unreadable: plan.unreadable_files(),
+            warnings: plan.env().warnings.clone(),
         };
         // Nobody asked for a dry run by name, so a host may well save whatever it is handed.
         Ok(Edited::new(output, if self.apply { changes } else { Vec::new() }))

@@ -1,6 +1,6 @@
 //! Fills in `pr` on finished items.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -16,8 +16,10 @@ use crate::{Edited, Error, Result, Workspace};
 pub struct PullRequests {
     /// Where they were made, as `org/repo`.
     pub repository: Option<String>,
-    /// By id, the one that brought the commit that last finished the item.
-    pub numbers: BTreeMap<String, u64>,
+    /// By id, those that brought a commit that finished the item.
+    pub numbers: BTreeMap<String, BTreeSet<u64>>,
+    /// Whether the clone lacks the older commits.
+    pub is_shallow: bool,
 }
 
 /// The finished items that have no `pr`.
@@ -31,7 +33,7 @@ pub struct MigratedPrAttrs {
     pub resolved: Vec<FoundPr>,
     /// The same, if they were changed.
     pub applied: Vec<FoundPr>,
-    /// Those whose file cannot be changed.
+    /// Those that several pull requests finished, and those whose file cannot be changed.
     pub skipped: Vec<PassedOver>,
     /// Those for which none was found.
     pub unresolved: Vec<PassedOver>,
@@ -60,10 +62,20 @@ pub(super) fn migrate(plan: &Workspace, apply: bool) -> Result<Edited<Migrated>>
     let entities = plan.linked().entities().map(|(_, entity)| entity);
     for entity in entities.filter(|e| e.kind.is_task() && e.is_achieved() && e.get("pr").is_none())
     {
-        let pr = match (&repository, known.numbers.get(&entity.id)) {
+        let numbers = Vec::from_iter(known.numbers.get(&entity.id).into_iter().flatten());
+        let pr = match (&repository, &numbers[..]) {
             (None, _) => Err("the remote `origin` names no org/repo"),
-            (_, None) => Err("no pull request brought the commit that finished it"),
-            (Some(repository), Some(number)) => Ok(format!("{repository}#{number}")),
+            (_, []) if known.is_shallow => {
+                Err("no pull request was found, but this clone is shallow and lacks older commits")
+            }
+            (_, []) => Err("no pull request brought the commit that finished it"),
+            (Some(repository), [number]) => Ok(format!("{repository}#{number}")),
+            (Some(_), several) => {
+                let names: Vec<_> = several.iter().map(|number| format!("#{number}")).collect();
+                let reason = format!("ambiguous: it was finished by {}", names.join(" and by "));
+                report.skipped.push(PassedOver::new(plan, entity, reason));
+                continue;
+            }
         };
         let set = |pr: String| {
             plan.find(&entity.id)

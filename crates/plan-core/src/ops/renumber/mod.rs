@@ -167,18 +167,18 @@ impl Edit for RenumberInput {
     }
 
     fn needs(&self, plan: &Workspace) -> Vec<Need> {
-        let old = self.old.clone();
-        match plan.linked().lookup(&old) {
-            Target::Ambiguous(_) => vec![Need::ReservedIds, Need::Past(old)],
-            _ => vec![Need::ReservedIds, Need::Claims],
+        let mut needs = vec![Need::EveryMention(self.old.clone()), Need::ReservedIds, Need::Claims];
+        if let Target::Ambiguous(_) = plan.linked().lookup(&self.old) {
+            needs.push(Need::Past(self.old.clone()));
         }
+        needs
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<RenumberOutput>> {
         let (graph, (node, all)) = (plan.linked(), self.choose(plan)?);
         let entity = &graph[node];
         // Its holder knows it by the old id, and every other worktree would offer it under the new.
-        if let (Some(error), [_]) = (plan.refusal(node), &all[..]) {
+        if let Some(error) = plan.refusal(node) {
             return Err(error.with_hint(match plan.claim_state(entity) {
                 Some(ClaimState::Held(_)) => "release it first",
                 _ => "merge that branch first",

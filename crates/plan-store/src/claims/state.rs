@@ -1,0 +1,186 @@
+//! How each item stands, going by the ledger, the other worktrees and git.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use plan_core::internal::{ClaimState, Config};
+use plan_core::{Result, Workspace};
+
+use super::ledger::{Caller, Finished, Ledger};
+use super::mark::{Item, Items, Mark};
+use super::neighbours::Neighbours;
+use super::unmerged::{Lead, Outcome, Search, Sighting};
+use crate::layout::file_name;
+use crate::shared::{Shared, Worktree};
+
+#[derive(Default)]
+struct States {
+    by_id: BTreeMap<String, ClaimState>,
+    /// The paths of the items that only share their id with the one that a record is about.
+    twins: BTreeSet<String>,
+}
+
+/// Tells `plan` how its open items stand. Git runs only for one that expired or may be finished.
+pub(crate) fn supply(shared: &Shared, plan: &mut Workspace) -> Result<()> {
+    let ledger = Ledger::read(shared, plan)?;
+    let States { by_id, twins } = states(shared, plan, &ledger, ledger.ids())?;
+    plan.env_mut().claims = by_id;
+    plan.env_mut().unclaimed_twins = twins;
+    Ok(())
+}
+
+/// The claim on one item. A ledger that cannot be read stops no edit.
+pub(crate) fn holder(shared: &Shared, plan: &Workspace, id: &str) -> Option<ClaimState> {
+    let ledger = Ledger::read(shared, plan).ok()?;
+    // That it is finished is only worth a process when this edit may be doing the work again.
+    if !ledger.finished.contains_key(id) {
+        return Some(ledger.holds.get(id)?.state(&Caller::of(shared)));
+    }
+    states(shared, plan, &ledger, BTreeSet::from([id])).ok()?.by_id.remove(id)
+}
+
+fn states(
+    shared: &Shared,
+    plan: &Workspace,
+    ledger: &Ledger,
+    ids: BTreeSet<&str>,
+) -> Result<States> {
+    let mut states = States::default();
+    if ids.is_empty() {
+        return Ok(states);
+    }
+    let anywhere = plan.config().clone().with_dir("")?;
+    let mut survey = Survey {
+        shared,
+        ledger,
+        caller: Caller::of(shared),
+        neighbours: Neighbours::new(shared, &anywhere),
+    };
+    let (items, mut leads) = (Items::of(plan), Vec::new());
+    for id in ids {
+        let all = items.with_id(id);
+        if all.iter().all(|item| item.task.is_finished) {
+            continue;
+        }
+        let mark = survey.mark(id, all);
+        let mut meant = all.to_vec();
+        mark.keep_likeliest(&mut meant, |item| [item.task.title, item.path]);
+        let others = all.iter().filter(|item| meant.iter().all(|it| it.path != item.path));
+        states.twins.extend(others.map(|item| item.path.to_owned()));
+        let Some(item) = meant.into_iter().find(|item| !item.task.is_finished) else { continue };
+        match survey.lead(item, mark) {
+            Some(lead) => leads.push(lead),
+            None => states.by_id.extend(survey.unfinished(id).map(|state| (id.to_owned(), state))),
+        }
+    }
+    for (lead, outcome) in leads.iter().zip(search(shared, &anywhere, &leads)) {
+        let state = survey.state(lead, outcome);
+        states.by_id.extend(state.map(|state| (lead.item.task.id.to_owned(), state)));
+    }
+    Ok(states)
+}
+
+fn search(shared: &Shared, config: &Config, leads: &[Lead]) -> Vec<Outcome> {
+    let repository = shared.repository.as_ref().filter(|_| !leads.is_empty());
+    let mut search =
+        repository.and_then(|repository| Search::new(shared, repository, config, leads).ok());
+    let outcome = |lead: &Lead| match search.as_mut().and_then(|search| search.find(lead).ok()) {
+        Some(outcome) => outcome,
+        // If git cannot tell, the record stands: waiting costs less than doing the work twice.
+        None if lead.is_recorded => Outcome::Finished(lead.record.finish(true)),
+        None => Outcome::NotFound,
+    };
+    leads.iter().map(outcome).collect()
+}
+
+/// All that can be learnt without running git.
+struct Survey<'a> {
+    shared: &'a Shared<'a>,
+    ledger: &'a Ledger,
+    caller: Caller,
+    neighbours: Neighbours<'a>,
+}
+
+impl Survey<'_> {
+    /// The first release stored no marks. Its records are told by their file, or by their worktree.
+    fn mark(&mut self, id: &str, twins: &[Item]) -> Mark {
+        if let Some(mark) = self.ledger.marks.get(id) {
+            return mark.clone();
+        }
+        let mut mark = Mark { id: id.to_owned(), ..Mark::default() };
+        if let Some(finished) = self.ledger.finished.get(id) {
+            file_name(&finished.path).clone_into(&mut mark.file);
+        } else if let Some(hold) = self.ledger.holds.get(id).filter(|_| twins.len() > 1) {
+            let mut there = self.neighbours.versions(&hold.worktree, id, &[]);
+            if there.len() > 1 {
+                there.retain(|version| version.status == "in-progress");
+            }
+            if let [only] = &there[..] {
+                mark = only.mark();
+            }
+        }
+        mark
+    }
+
+    /// Where the item may be finished, if there is reason to look.
+    fn lead<'i>(&mut self, item: Item<'i>, mark: Mark) -> Option<Lead<'i>> {
+        self.shared.repository.as_ref()?;
+        let id = item.task.id;
+        let (hold, finished) = (self.ledger.holds.get(id), self.ledger.finished.get(id));
+        let mut record = match (finished, hold) {
+            (Some(finished), _) => finished.clone(),
+            (None, Some(hold)) => Finished {
+                status: String::new(),
+                worktree: hold.worktree.clone(),
+                branch: hold.branch.clone().unwrap_or_default(),
+                path: item.path.to_owned(),
+                at: hold.renewed,
+            },
+            (None, None) => return None,
+        };
+        let worktree = self.sight(&mut record.worktree);
+        let versions =
+            self.neighbours.versions(&record.worktree, &mark.id, &[&record.path, item.path]);
+        let is_resumed = hold.is_some_and(|hold| hold.renewed > record.at);
+        let mut lead =
+            Lead { item, mark, record, is_recorded: finished.is_some(), is_resumed, worktree };
+        lead.worktree.finished = lead.finished(versions);
+        let is_live = hold.is_some_and(|hold| hold.is_live(self.caller.now));
+        (lead.is_recorded || !is_live || lead.worktree.finished.is_some()).then_some(lead)
+    }
+
+    /// Looks at a worktree, and corrects its root if it has been moved.
+    fn sight(&mut self, worktree: &mut Worktree) -> Sighting {
+        if let Some(there) = self.neighbours.locate(worktree) {
+            worktree.root = there.root.display().to_string();
+            return Sighting { git: Some(there.git.clone()), head: there.branch(), finished: None };
+        }
+        let here = self.shared.repository.as_ref().filter(|here| !here.is_nested());
+        let head = here.and_then(|here| here.git.branch_in(&worktree.name));
+        Sighting { head, ..Sighting::default() }
+    }
+
+    fn state(&mut self, lead: &Lead, outcome: Outcome) -> Option<ClaimState> {
+        let id = lead.item.task.id;
+        let is_over = match outcome {
+            Outcome::Finished(finish) => return Some(ClaimState::Finished(finish)),
+            Outcome::Reopened => true,
+            // A holder whose worktree is still there may be about to bring the work back.
+            Outcome::NotFound => lead.worktree.head.is_none(),
+        };
+        let by_holder = (self.ledger.holds.get(id))
+            .is_some_and(|hold| hold.worktree.name == lead.record.worktree.name);
+        if is_over && by_holder && lead.is_recorded && !lead.is_resumed {
+            return Some(ClaimState::Released);
+        }
+        self.unfinished(id)
+    }
+
+    /// The state of an item that is finished nowhere.
+    fn unfinished(&mut self, id: &str) -> Option<ClaimState> {
+        let Some(mut hold) = self.ledger.holds.get(id).cloned() else {
+            return self.ledger.released.contains_key(id).then_some(ClaimState::Released);
+        };
+        self.sight(&mut hold.worktree);
+        Some(hold.state(&self.caller))
+    }
+}

@@ -1,0 +1,65 @@
+//! Keeps our environment and the user's settings from changing what git answers.
+
+use std::env;
+use std::process::Command;
+
+use super::Checkout;
+use crate::layout;
+
+/// These point git at another repository, or change how it reads paths and history.
+const IGNORED: &[&str] = &[
+    "GIT_CEILING_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_DIFF_OPTS",
+    "GIT_DIR",
+    "GIT_EXTERNAL_DIFF",
+    "GIT_FLUSH",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_GRAFT_FILE",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_NAMESPACE",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_NO_REPLACE_OBJECTS",
+    "GIT_PREFIX",
+    "GIT_REPLACE_REF_BASE",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
+/// The settings that change what our commands print, each with the value that we rely on.
+const SETTINGS: &[&str] = &[
+    "color.diff=never",
+    "color.grep=never",
+    "core.quotePath=false",
+    "diff.algorithm=myers",
+    "diff.orderFile=/dev/null",
+    "diff.relative=false",
+    "diff.renames=false",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.diffMerges=separate",
+    "log.follow=false",
+    "log.showRoot=true",
+    "log.showSignature=false",
+    "submodule.recurse=false",
+];
+
+pub(super) fn isolate(command: &mut Command, checkout: &Checkout) {
+    for name in IGNORED {
+        command.env_remove(name);
+    }
+    // A hook of `git commit -a` is given the index that is being committed, and a hook of a push
+    // the objects that have arrived. Both count only if they belong to this repository.
+    let place = |name| Some(layout::resolve(&checkout.top.join(env::var_os(name)?)));
+    if place("GIT_INDEX_FILE").is_none_or(|index| index.parent() != Some(&checkout.own)) {
+        command.env_remove("GIT_INDEX_FILE");
+    }
+    let objects = checkout.common.join("objects");
+    if place("GIT_OBJECT_DIRECTORY").is_some_and(|place| !place.starts_with(objects)) {
+        command.env_remove("GIT_OBJECT_DIRECTORY");
+    }
+    // Reading writes nothing, so git may not refresh the index along the way.
+    command.args(["--no-optional-locks", "--literal-pathspecs"]);
+    command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+}

@@ -1,0 +1,115 @@
+//! A finish follows the work, wherever git takes it.
+
+use super::*;
+
+const DONE: &[&str] = &["update", ID, "--status", "done"];
+
+#[test]
+fn a_committed_finish_survives_what_is_done_to_its_branch_and_file() {
+    let cases: &[(&[&str], &str)] = &[
+        (&["commit --amend -m Other"], "a"),
+        (&["rebase main"], "a"),
+        (&["branch -m b"], "b"),
+        (&["switch -c b main", "cherry-pick a", "branch -D a"], "b"),
+        (&["tag a main"], "a"),
+        (&["mv plan/work/WORK-001-export.md plan/other.md", "commit -m Move"], "a"),
+        (&["mv plan elsewhere", "commit -m Move"], "a"),
+    ];
+    for (commands, branch) in cases {
+        let project = project();
+        let main = Tree::init(&project);
+        let a = main.worktree("a");
+        main.commit();
+        a.json(DONE);
+        a.commit();
+        git(&a, commands);
+        assert_eq!(finished(&main), json!([[branch, true]]), "{commands:?}");
+        git(&main, &["worktree remove ../a"]);
+        assert_eq!(finished(&main), json!([[branch, true]]), "{commands:?}");
+    }
+}
+
+#[test]
+fn an_uncommitted_finish_is_found_after_its_file_or_its_worktree_moves() {
+    let project = project();
+    let main = Tree::init(&project);
+    let a = main.worktree("a");
+    a.json(DONE);
+    git(&a, &["mv plan/work/WORK-001-export.md plan/other.md"]);
+    git(&main, &["worktree move ../a ../moved"]);
+    assert_eq!(finished(&main), json!([["a", false]]));
+    let worktree = main.beside("moved").root;
+    assert_eq!(main.json(&["status"])["finished"][0]["worktree"], worktree.to_str().unwrap());
+}
+
+#[test]
+fn a_stashed_finish_counts_and_a_dropped_one_leaves_the_claim() {
+    let project = project();
+    let main = Tree::init(&project);
+    let a = main.worktree("a");
+    a.json(&["claim", ID, "--as", "ada"]);
+    a.json(DONE);
+    git(&a, &["stash"]);
+    let refusal = main.run(&["claim", ID, "--as", "bo"]).exits(1).json();
+    assert_eq!(refusal["details"]["finished"]["stash"], "stash@{0}");
+    git(&a, &["stash drop"]);
+    assert_eq!((finished(&main), claims(&main)), (json!([]), json!([["Export", "ada"]])));
+}
+
+#[test]
+fn an_item_that_came_by_a_squash_can_be_reopened_by_hand() {
+    let project = project();
+    let main = Tree::init(&project);
+    let a = main.worktree("a");
+    a.json(&["claim", ID, "--as", "ada"]);
+    a.json(DONE);
+    a.commit();
+    git(&main, &["merge --squash a", "commit -m Squashed"]);
+    main.write(PATH, &item(ID, "Export", "ready"));
+    assert_eq!(offered(&main), [ID]);
+    main.commit();
+    assert_eq!(offered(&main), [ID]);
+}
+
+#[test]
+fn an_item_can_be_reopened_by_hand_before_the_first_commit() {
+    let project = project();
+    let main = Tree::of(&project);
+    git(&main, &["init"]);
+    main.json(DONE);
+    main.write(PATH, &item(ID, "Export", "ready"));
+    assert_eq!(offered(&main), [ID]);
+}
+
+#[cfg(unix)]
+#[test]
+fn git_is_asked_no_more_often_for_many_items_than_for_one() {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
+    let questions = |count: usize| {
+        let project = Sandbox::empty();
+        let ids: Vec<_> = (1..=count).map(|number| format!("WORK-{number:03}")).collect();
+        for id in &ids {
+            project.write(&format!("plan/{id}.md"), item(id, id, "ready"));
+        }
+        let main = Tree::init(&project);
+        git(&main, &["switch -c side"]);
+        let ids = ids.iter().map(String::as_str);
+        main.json(&Vec::from_iter(["bulk-update", "--status", "done"].into_iter().chain(ids)));
+        main.commit();
+        git(&main, &["switch main"]);
+
+        // It notes each process, and each question that makes git read a whole folder.
+        let spy = main.beside("spy");
+        let script = "#!/bin/sh\nPATH=${PATH#*:}\necho >> \"$0.log\"\n\
+                      case \"$*\" in *cat-file*) tee \"$0.asked\" | git \"$@\";; *) git \"$@\";; esac\n";
+        spy.write("git", script);
+        fs::set_permissions(spy.root.join("git"), fs::Permissions::from_mode(0o755)).unwrap();
+        let path = format!("{}:{}", spy.root.display(), std::env::var("PATH").unwrap());
+        let output = main.command(&["status"]).env("PATH", path).output().unwrap();
+        assert_eq!(column(&plan_tests::Run::from(output).json()["finished"], "id").len(), count);
+        spy.read("git.log").len() + spy.read("git.asked").matches(':').count()
+    };
+    assert_eq!(questions(30), questions(1));
+}
