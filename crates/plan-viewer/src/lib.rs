@@ -21,10 +21,14 @@ mod site;
 mod theme;
 
 pub use server::Server;
-#[doc(hidden)]
-pub use site::build_dry_run;
 pub use site::{Site, build};
 pub use theme::{Scheme, Theme};
+
+/// What only the `plan` command uses. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::site::build_dry_run;
+}
 
 /// What the pages call a project: the name of its folder.
 fn name(project: &plan_store::Project) -> String {

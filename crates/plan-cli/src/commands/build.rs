@@ -29,7 +29,8 @@ impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let (project, theme) = self.viewer.open(host)?;
         let out = project.root().join(&self.out);
-        let build = if self.dry_run { plan_viewer::build_dry_run } else { plan_viewer::build };
+        let build =
+            if self.dry_run { plan_viewer::internal::build_dry_run } else { plan_viewer::build };
         host.print(&build(project, &out, &theme)?, |site| {
             let count = site.files.len();
             if self.dry_run {
