@@ -45,6 +45,8 @@ fn edit() -> impl Strategy<Value = String> {
         "step 0",
         "set status=Done",
         "set tags=",
+        "set assignee=ada",
+        "create a|b|c",
         "blockedBy WORK-002",
         "unblock WORK-002",
         "fix",

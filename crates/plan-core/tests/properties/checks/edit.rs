@@ -1,4 +1,5 @@
-//! An edit changes only its own bytes and reads back, or is refused and changes nothing.
+//! An edit changes only its own bytes and reads back, or is refused and changes nothing. A plain
+//! edit is refused only for a fault that `validate` shows in the file.
 //!
 //! The input is a file, then edits. Each is a verb such as `note`, a space, and its text.
 
@@ -56,6 +57,18 @@ fn is_within(part: &str, whole: &str) -> bool {
     part.chars().all(|c| rest.any(|other| other == c))
 }
 
+/// Whether it is a few words with nothing that could be markup.
+fn is_plain_text(text: &str) -> bool {
+    let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase());
+    text.len() < 100 && text.split(' ').all(is_word)
+}
+
+fn has_an_error(plan: &mut Workspace, path: &str) -> bool {
+    let report = call(plan, "validate", &json!({})).unwrap();
+    let issues = report["issues"].as_array().unwrap();
+    issues.iter().any(|issue| issue["path"] == path && issue["severity"] == "error")
+}
+
 fn update(plan: &mut Workspace, path: &str, verb: &str, given: &str) {
     let Some(before) = entity_at(plan, path) else { return };
     let (name, value) = given.split_once('=').unwrap_or((given, ""));
@@ -69,8 +82,18 @@ fn update(plan: &mut Workspace, path: &str, verb: &str, given: &str) {
     };
     input["id"] = before["id"].clone();
     let old = text(plan, path);
-    let Ok(output) = call(plan, "update", &input) else {
-        return assert_eq!(text(plan, path), old, "a refusal changes nothing");
+    let output = match call(plan, "update", &input) {
+        Ok(output) => output,
+        Err(refusal) => {
+            assert_eq!(text(plan, path), old, "a refusal changes nothing");
+            let is_plain = match verb {
+                "check" | "uncheck" => before["criteria"][index].is_object(),
+                "step" => before["steps"][index].is_object(),
+                "set" => before["type"] == "work" && name == "assignee" && is_plain_text(value),
+                _ => false,
+            };
+            return assert!(!is_plain || has_an_error(plan, path), "{input}: {refusal}");
+        }
     };
     let (new, after) = (text(plan, path), entity_at(plan, path).expect("it is still there"));
     assert_eq!(output["revision"], after["revision"]);
@@ -145,7 +168,13 @@ fn create(plan: &mut Workspace, kind: &str, text: &str) {
     let mut parts = text.splitn(3, '|');
     let (title, criterion, body) = (parts.next().unwrap(), parts.next(), parts.next());
     let input = json!({ "type": kind, "title": title, "criteria": criterion, "body": body });
-    let Ok(created) = call(plan, "create", &input) else { return };
+    let created = match call(plan, "create", &input) {
+        Ok(created) => created,
+        Err(refusal) => {
+            let is_plain = kind == "work" && text.splitn(3, '|').all(is_plain_text);
+            return assert!(!is_plain, "{input}: {refusal}");
+        }
+    };
     let entity = entity_at(plan, created["path"].as_str().unwrap()).expect("it was created");
     let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let bare = title.trim().strip_prefix("Plan:").filter(|_| kind == "plan");
