@@ -7,6 +7,7 @@ use plan_core::internal::Config;
 use plan_core::{Error, ErrorCode, Result};
 
 use crate::error::Describe;
+use crate::git::Checkout;
 use crate::layout::{self, Layout};
 use crate::reserved::id_in_name;
 
@@ -34,8 +35,11 @@ pub(crate) fn upward(start: &Path) -> Result<Location> {
         return Ok(Location { root: root.to_owned(), dir: None, is_inside: true });
     }
     let message = format!("there is no plan folder in or above {}", start.display());
-    Err(Error::new(ErrorCode::NoProject, message)
-        .with_hint("start one with `plan init`, or name one with --dir"))
+    let mut hint = "start one with `plan init`, or name one with --dir".to_owned();
+    if Checkout::around(&start).is_some_and(|checkout| checkout.may_be_sparse()) {
+        hint += "; if this sparse checkout leaves it out, use `git sparse-checkout add`";
+    }
+    Err(Error::new(ErrorCode::NoProject, message).with_hint(hint))
 }
 
 /// The root of the project that has the working tree at `top` as one of its folders.

@@ -43,6 +43,19 @@ fn an_uncommitted_finish_is_found_after_its_file_or_its_worktree_moves() {
 }
 
 #[test]
+fn a_finish_on_no_branch_counts_after_its_worktree_switches_away() {
+    let project = project();
+    let main = Tree::init(&project);
+    let a = main.worktree("a");
+    git(&a, &["switch --detach"]);
+    a.json(DONE);
+    a.commit();
+    let commit = a.git(&["rev-parse", "HEAD"]);
+    git(&a, &["switch a"]);
+    assert_eq!(finished(&main), json!([[commit.trim(), true]]));
+}
+
+#[test]
 fn a_stashed_finish_counts_and_a_dropped_one_leaves_the_claim() {
     let project = project();
     let main = Tree::init(&project);

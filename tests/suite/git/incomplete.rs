@@ -59,6 +59,10 @@ fn a_sparse_checkout_names_what_it_lacks_and_renumbers_all_or_nothing() {
     assert!(refusal["error"].as_str().unwrap().starts_with("plan/other/WORK-002.md has"));
     main.json(&["renumber", "WORK-003"]);
 
+    let bare = main.cloned("bare");
+    git(&bare, &["sparse-checkout set src"]);
+    assert!(bare.run(&["next"]).json()["hint"].to_string().contains("sparse"));
+
     git(&main, &["sparse-checkout disable"]);
     assert_eq!(skipped(), [""; 0]);
     main.json(&["renumber", ID]);

@@ -25,6 +25,15 @@ fn only_the_twin_that_is_not_claimed_can_be_renumbered() {
 }
 
 #[test]
+fn a_ready_twin_does_not_keep_agents_from_other_work() {
+    let project = project();
+    let [main, _] = twins(&project);
+    main.write("plan/work/WORK-002-print.md", &item("WORK-002", "Print", "ready"));
+    assert_eq!(main.json(&["claim", "--as", "bo"])["items"][0]["title"], "Print");
+    assert_eq!(main.run(&["claim", "--as", "bo"]).exits(1).json()["code"], "AMBIGUOUS_ID");
+}
+
+#[test]
 fn a_twin_can_be_released_and_then_renumbered() {
     let project = project();
     let [main, _] = twins(&project);

@@ -5,12 +5,13 @@ use plan_core::internal::{ClaimState, OneOrMany, one_or_many};
 use plan_core::ops::{
     Claim, ContextInput, ContextOutput, Include, NextInput, NextOutput, NextType,
 };
-use plan_core::{Error, ErrorCode, Result};
+use plan_core::{Error, ErrorCode, Result, Workspace};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Turn;
 use super::ledger::Hold;
+use super::mark::Items;
 use crate::Project;
 
 const DEFAULT_TTL: &str = "1h";
@@ -124,13 +125,23 @@ impl ClaimInput {
         }
     }
 
+    /// The first ready item. One that shares its id with another cannot be edited, so it comes last.
+    fn next(&self, plan: &Workspace) -> Result<NextOutput> {
+        let (items, mut input) = (Items::of(plan), self.filters());
+        input.count = Some(items.twin_count() + 1);
+        let mut next = plan.next(&input)?;
+        next.items.sort_by_key(|item| items.with_id(&item.id).len() > 1);
+        next.items.truncate(1);
+        Ok(next)
+    }
+
     fn run(&self, turn: &mut Turn, ttl: i64) -> Result<ClaimOutput> {
         let known = |turn: &Turn, id: &str| turn.plan.env().claims.get(id).cloned();
         let mut replaced = None;
         if let Some(id) = self.id.as_ref().filter(|_| self.takeover) {
             replaced = turn.plan.env_mut().claims.insert(id.clone(), ClaimState::Released);
         }
-        let mut next = turn.plan.next(&self.filters())?;
+        let mut next = self.next(&turn.plan)?;
         if let Some(id) = &self.id {
             next.items = vec![turn.plan.offer(id)?];
         }

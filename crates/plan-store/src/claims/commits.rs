@@ -77,7 +77,7 @@ impl<'a> Commits<'a> {
         let input: String = parted.iter().map(|(tip, base)| format!("{tip} {base}\n")).collect();
         let output = self.git.text_with(DIFF.split(' ').chain(raw::OPTIONS), &input)?;
         for ((tip, base), diff) in parted.into_iter().zip(raw::commits(&output, 1)) {
-            let branch = self.compare(base, diff)?;
+            let branch = self.compare(base, diff);
             self.branches.insert(tip.to_owned(), Rc::new(branch));
         }
         Ok(())
@@ -100,7 +100,7 @@ impl<'a> Commits<'a> {
         }
         let args = ["ls-tree", "-r", "-z", commit].into_iter().chain(self.pathspecs());
         let files = raw::tree(&self.git.text(args)?);
-        let files = Rc::new(self.index(files.into_iter().map(|file| (file, 0)))?);
+        let files = Rc::new(self.index(files.into_iter().map(|file| (file, 0))));
         self.trees.insert(commit.to_owned(), Rc::clone(&files));
         Ok(files)
     }
@@ -117,7 +117,7 @@ impl<'a> Commits<'a> {
             let time = commit.fields.concat().parse().unwrap_or_default();
             commit.after.into_iter().map(move |file| (file, time))
         });
-        let files = Rc::new(self.index(dated)?);
+        let files = Rc::new(self.index(dated));
         self.arrivals.insert(limit.to_owned(), Rc::clone(&files));
         Ok(files)
     }
@@ -143,7 +143,7 @@ impl<'a> Commits<'a> {
         Ok(Rc::new(Branch { after, ..Branch::default() }))
     }
 
-    fn compare(&mut self, base: String, diff: raw::Commit) -> Result<Branch> {
+    fn compare(&mut self, base: String, diff: raw::Commit) -> Branch {
         let raw::Commit { mut before, mut after, .. } = diff;
         let is_in_plan =
             |file: &File| self.places.iter().any(|dir| relative(&file.path, dir).is_some());
@@ -155,21 +155,22 @@ impl<'a> Commits<'a> {
         }
         after.retain(|file| is_in_plan(file) || left.contains(file_name(&file.path)));
         let mut index = |files: Vec<File>| self.index(files.into_iter().map(|file| (file, 0)));
-        Ok(Branch { base: Some(base), before: index(before)?, after: index(after)? })
+        Branch { base: Some(base), before: index(before), after: index(after) }
     }
 
-    fn index(&mut self, files: impl Iterator<Item = (File, i64)>) -> Result<Files> {
+    fn index(&mut self, files: impl Iterator<Item = (File, i64)>) -> Files {
         let mut index = Files::new();
         for (file, time) in files {
             let id = match id_in_name(&file.path) {
                 Some(id) => Some(id),
-                None => self.version(&file)?.map(|version| version.id),
+                // A partial clone lacks only files that were never checked out or written here.
+                None => self.version(&file).ok().flatten().map(|version| version.id),
             };
             if let Some(id) = id {
                 index.entry(id).or_default().push((file, time));
             }
         }
-        Ok(index)
+        index
     }
 
     fn version(&mut self, file: &File) -> Result<Option<Version>> {

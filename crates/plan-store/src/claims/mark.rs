@@ -103,6 +103,11 @@ impl<'a> Items<'a> {
         self.by_id.get(id).map_or(&[], Vec::as_slice)
     }
 
+    /// How many items share their id with another.
+    pub(super) fn twin_count(&self) -> usize {
+        self.by_id.values().map(Vec::len).filter(|count| *count > 1).sum()
+    }
+
     pub(super) fn mark(&self, item: Item, now: i64) -> Mark {
         let Task { id, title, .. } = item.task;
         let namesakes = self.by_title.get(title).map_or(0, Vec::len);

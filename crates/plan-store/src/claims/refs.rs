@@ -14,6 +14,12 @@ pub(super) struct Tip {
 }
 
 impl Tip {
+    /// `None` unless `name` is the full name of a commit.
+    pub(super) fn detached(name: &str) -> Option<Self> {
+        let is_commit = name.len() >= 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_commit.then(|| Self { name: name.to_owned(), commit: name.to_owned() })
+    }
+
     fn list(git: &Git, command: &str) -> Result<Vec<Self>> {
         let tip = |line: &str| {
             let (commit, name) = line.split_once(':')?;
@@ -40,9 +46,7 @@ impl Branches {
 
     /// What a worktree has checked out, which is a commit if it is on no branch.
     pub(super) fn checked_out(&self, name: &str) -> Option<Tip> {
-        let is_commit = name.len() >= 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let detached = || Tip { name: name.to_owned(), commit: name.to_owned() };
-        self.named(name).or_else(|| is_commit.then(detached))
+        self.named(name).or_else(|| Tip::detached(name))
     }
 }
 
@@ -52,6 +56,15 @@ pub(super) fn unmerged(git: &Git, head: Option<&str>) -> Result<Vec<Tip>> {
     let mut tips = Tip::list(git, &format!("{BRANCHES}{filter} refs/heads refs/remotes"))?;
     tips.retain(|tip| !tip.name.ends_with("/HEAD"));
     Ok(tips)
+}
+
+/// The commits on no branch that a worktree has switched away from, newest first.
+pub(super) fn left_behind(git: &Git) -> Result<Vec<Tip>> {
+    let log =
+        git.text(["log", "--ignore-missing", "--walk-reflogs", "--format=%gs", "HEAD", "--"])?;
+    let tip =
+        |line: &str| Tip::detached(line.strip_prefix("checkout: moving from ")?.split(' ').next()?);
+    Ok(log.lines().filter_map(tip).collect())
 }
 
 /// Newest first.

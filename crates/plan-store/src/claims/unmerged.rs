@@ -89,6 +89,8 @@ pub(super) struct Search<'a> {
     earliest: i64,
     unmerged: Option<Rc<[Tip]>>,
     stashes: Option<Rc<[Tip]>>,
+    /// By worktree.
+    left_behind: HashMap<String, Rc<[Tip]>>,
     /// By worktree, the names of the files that are not committed in its clone of a submodule.
     uncommitted: HashMap<String, HashSet<String>>,
 }
@@ -108,6 +110,7 @@ impl<'a> Search<'a> {
             earliest: leads.iter().map(|lead| lead.record.at / 1000).min().unwrap_or_default(),
             unmerged: None,
             stashes: None,
+            left_behind: HashMap::new(),
             uncommitted: HashMap::new(),
         };
         let tips: Vec<_> = leads.iter().flat_map(|lead| search.likely_tips(lead)).collect();
@@ -134,6 +137,10 @@ impl<'a> Search<'a> {
         }
         if self.has_arrived(lead, None)? {
             return Ok(Outcome::Reopened);
+        }
+        let left_behind = self.left_behind(lead)?;
+        if let Some(finish) = self.on_any(lead, &left_behind)? {
+            return Ok(Outcome::Finished(finish));
         }
         let Sighting { git, head, .. } = &lead.worktree;
         let stashes = if lead.is_resumed { Rc::default() } else { self.stashes()? };
@@ -237,6 +244,22 @@ impl<'a> Search<'a> {
             self.unmerged = Some(tips.into());
         }
         Ok(self.unmerged.clone().unwrap_or_default())
+    }
+
+    /// Where a finish may be that was made on no branch, once its worktree has moved on.
+    fn left_behind(&mut self, lead: &Lead) -> Result<Rc<[Tip]>> {
+        let was_detached = Tip::detached(&lead.record.branch).is_some();
+        let is_ours = self.other_clone(lead).is_none();
+        let Some(git) = lead.worktree.git.as_ref().filter(|_| was_detached && is_ours) else {
+            return Ok(Rc::default());
+        };
+        let name = &lead.record.worktree.name;
+        if !self.left_behind.contains_key(name) {
+            let tips = refs::left_behind(git)?;
+            self.prepare(&tips)?;
+            self.left_behind.insert(name.clone(), tips.into());
+        }
+        Ok(Rc::clone(&self.left_behind[name]))
     }
 
     fn stashes(&mut self) -> Result<Rc<[Tip]>> {

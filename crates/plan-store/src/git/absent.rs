@@ -48,7 +48,7 @@ pub(crate) fn check_none_has(layout: &Layout, id: &str) -> Result<()> {
 }
 
 fn left_out(git: &Git, layout: &Layout) -> Result<BTreeSet<String>> {
-    if !git.checkout.own.join("info/sparse-checkout").exists() {
+    if !git.checkout.may_be_sparse() {
         return Ok(BTreeSet::new());
     }
     let listing = git.text(["ls-files", "-t", "-z"].into_iter().chain(git.pathspecs()))?;

@@ -45,6 +45,11 @@ impl Checkout {
         !self.cuts().is_empty()
     }
 
+    /// Git leaves this file in place when a checkout is made whole again.
+    pub(crate) fn may_be_sparse(&self) -> bool {
+        self.own.join("info/sparse-checkout").exists()
+    }
+
     /// The tops of the clone's other worktrees.
     pub(crate) fn other_tops(&self) -> Vec<PathBuf> {
         let linked = fs::read_dir(self.common.join("worktrees")).into_iter().flatten().flatten();
