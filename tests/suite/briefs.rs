@@ -125,8 +125,9 @@ fn the_example_brief_is_what_its_reports_give() {
 }
 
 #[test]
+#[cfg_attr(not(corpora), ignore = "PLAN_CORPORA is not set")]
 fn a_real_manifest_is_audited() {
-    let Some(corpus) = corpus("cleo-research") else { return };
+    let corpus = corpus("cleo-research");
     let project = Sandbox::copy_of(&corpus);
     let report = project.run(&["research", "validate", "--format", "json"]).exits(60).json();
     let violations = report["violations"].as_array().unwrap();

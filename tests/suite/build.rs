@@ -135,8 +135,9 @@ fn out_is_from_the_project_root_and_a_dry_run_leaves_nothing() {
 }
 
 #[test]
+#[cfg_attr(not(corpora), ignore = "PLAN_CORPORA is not set")]
 fn the_site_of_the_corpus_is_whole_and_under_40_mb() {
-    let Some(original) = corpus("refrakt") else { return };
+    let original = corpus("refrakt");
     let site = build(&Sandbox::copy_of(&original));
     assert!(site.len() > 681 && site.contains_key("work/work-094.html"));
     assert!(site.values().map(Vec::len).sum::<usize>() < 40_000_000);

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use plan_tests::{Sandbox, column, corpus};
 use serde_json::{Value, json};
 
-fn refrakt() -> Option<(Sandbox, Value)> {
-    let project = Sandbox::copy_of(&corpus("refrakt")?);
+fn refrakt() -> (Sandbox, Value) {
+    let project = Sandbox::copy_of(&corpus("refrakt"));
     let expected = serde_json::from_str(&project.read("expected.json")).unwrap();
-    Some((project, expected))
+    (project, expected)
 }
 
 fn rows(list: &Value) -> &[Value] {
@@ -16,8 +16,9 @@ fn rows(list: &Value) -> &[Value] {
 }
 
 #[test]
+#[cfg_attr(not(corpora), ignore = "PLAN_CORPORA is not set")]
 fn every_entity_reads_as_expected() {
-    let Some((project, expected)) = refrakt() else { return };
+    let (project, expected) = refrakt();
     let list = project.json(&["list", "--full"]);
     assert_eq!((rows(&list["items"]).len(), rows(&expected["entities"]).len()), (681, 681));
     for wanted in rows(&expected["entities"]) {
@@ -33,8 +34,9 @@ fn every_entity_reads_as_expected() {
 }
 
 #[test]
+#[cfg_attr(not(corpora), ignore = "PLAN_CORPORA is not set")]
 fn validate_passes_with_all_of_refrakts_warnings() {
-    let Some((project, expected)) = refrakt() else { return };
+    let (project, expected) = refrakt();
     let warnings = |report: &Value| -> BTreeSet<_> {
         let warnings =
             rows(&report["issues"]).iter().filter(|issue| issue["severity"] == "warning");
@@ -49,8 +51,9 @@ fn validate_passes_with_all_of_refrakts_warnings() {
 }
 
 #[test]
+#[cfg_attr(not(corpora), ignore = "PLAN_CORPORA is not set")]
 fn next_gives_the_expected_order() {
-    let Some((project, expected)) = refrakt() else { return };
+    let (project, expected) = refrakt();
     assert_eq!(
         json!(column(&project.json(&["next", "--count", "99"])["items"], "id")),
         expected["next"]
@@ -58,8 +61,9 @@ fn next_gives_the_expected_order() {
 }
 
 #[test]
+#[cfg_attr(not(corpora), ignore = "PLAN_CORPORA is not set")]
 fn context_brings_the_spec_and_the_dependencies_whole() {
-    let Some((project, _)) = refrakt() else { return };
+    let (project, _) = refrakt();
     let related = project.json(&["context", "WORK-169"])["related"].clone();
     assert_eq!(
         column(&related, "id"),
@@ -75,8 +79,9 @@ fn context_brings_the_spec_and_the_dependencies_whole() {
 }
 
 #[test]
+#[cfg_attr(not(corpora), ignore = "PLAN_CORPORA is not set")]
 fn one_update_finishes_an_item_of_thirteen_criteria() {
-    let Some((project, _)) = refrakt() else { return };
+    let (project, _) = refrakt();
     let item = project.json(&["show", "WORK-094"]);
     let (path, texts) = (item["path"].as_str().unwrap(), column(&item["criteria"], "text"));
     let mut wanted = project.files();
@@ -92,8 +97,9 @@ fn one_update_finishes_an_item_of_thirteen_criteria() {
 }
 
 #[test]
+#[cfg_attr(not(corpora), ignore = "PLAN_CORPORA is not set")]
 fn bulk_update_and_fix_clear_their_warnings() {
-    let Some((project, _)) = refrakt() else { return };
+    let (project, _) = refrakt();
     let updated =
         project.json(&["bulk-update", "--where", "no-milestone", "--milestone", "v1.0.0"]);
     assert_eq!(rows(&updated["results"]).len(), 28);
@@ -104,8 +110,9 @@ fn bulk_update_and_fix_clear_their_warnings() {
 }
 
 #[test]
+#[cfg_attr(not(corpora), ignore = "PLAN_CORPORA is not set")]
 fn a_mistyped_source_is_found_with_its_place_and_the_likely_id() {
-    let Some((project, _)) = refrakt() else { return };
+    let (project, _) = refrakt();
     let path = "plan/work/WORK-169-mcp-package-scaffold.md";
     let text = project.read(path).replacen("SPEC-043", "SPEC-403", 1);
     project.write(path, &text);

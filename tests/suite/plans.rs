@@ -39,8 +39,9 @@ fn a_page_is_written_or_printed_and_never_replaces_markdown() {
 }
 
 #[test]
+#[cfg_attr(not(corpora), ignore = "PLAN_CORPORA is not set")]
 fn every_entity_of_the_corpus_renders_with_its_references_and_criteria() {
-    let Some(folder) = corpus("refrakt") else { return };
+    let folder = corpus("refrakt");
     let plan = Project::open(folder).unwrap().load().unwrap();
     let mut all = ListInput::default();
     all.page.limit = Some(1000);

@@ -17,20 +17,12 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// A folder of the corpora. Without `PLAN_CORPORA` it says that the test is skipped, and gives `None`.
-pub fn corpus(name: &str) -> Option<PathBuf> {
-    let Some(corpora) = std::env::var_os("PLAN_CORPORA") else {
-        // Written past the harness, which hides what a passing test prints.
-        let line = format!(
-            "skipped {}: PLAN_CORPORA is not set\n",
-            std::thread::current().name().unwrap_or("a test")
-        );
-        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
-        return None;
-    };
+/// A folder of the corpora. A test that calls this is to be ignored unless `cfg(corpora)` is set.
+pub fn corpus(name: &str) -> PathBuf {
+    let corpora = std::env::var_os("PLAN_CORPORA").expect("this test needs PLAN_CORPORA");
     let folder = repository().join(corpora).join(name);
     assert!(folder.is_dir(), "PLAN_CORPORA is set, but there is no {}", folder.display());
-    Some(folder)
+    folder
 }
 
 /// The text of a work item.
