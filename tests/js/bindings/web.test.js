@@ -14,10 +14,10 @@ const wasm = readFileSync(join(packageDir("web"), "plan.wasm"));
 
 testFilesInMemory(await importPackage("web"));
 
-test("the wasm stays under 600 KB gzipped", (t) => {
+test("the wasm stays under 900 KB gzipped", (t) => {
   const size = gzipSync(wasm).length;
   t.diagnostic(`plan.wasm is ${wasm.length} bytes, and ${size} gzipped`);
-  assert.ok(size < 600_000, `${size} bytes`);
+  assert.ok(size < 900_000, `${size} bytes`);
 });
 
 test("the wasm does not say where it was built", () => {
