@@ -7,11 +7,13 @@ use crate::model::{
 };
 use crate::syntax::Outline;
 use crate::syntax::inline::heading_text;
+use crate::syntax::tag::without_annotation;
 use crate::text::{Span, lines, words};
 
 /// Fills in the title, sections and criteria of an entity whose body span is known.
 pub(super) fn read(entity: &mut Entity, outline: &Outline, problems: &mut Vec<Problem>) {
     let (text, body) = (&entity.source.text, &entity.body);
+    entity.hidden = outline.hidden(text);
     let headings: Vec<_> = outline
         .headings
         .iter()
@@ -21,7 +23,7 @@ pub(super) fn read(entity: &mut Entity, outline: &Outline, problems: &mut Vec<Pr
         .collect();
     for (index, heading) in headings.iter().enumerate() {
         let span = heading.span.start..heading.span.end.min(body.end);
-        let title = heading_text(&text[span.clone()]);
+        let title = heading_text(without_annotation(&text[span.clone()]));
         if heading.level == 2 {
             let end = headings.get(index + 1).map_or(body.end, |next| next.span.start);
             entity.sections.push(section(entity.kind, title, span, end));
@@ -33,16 +35,18 @@ pub(super) fn read(entity: &mut Entity, outline: &Outline, problems: &mut Vec<Pr
     for item in outline.items.iter().filter(|item| body.contains(&item.span.start)) {
         let Some(mark) = item.mark(text).filter(|mark| mark.end < body.end) else { continue };
         let sign = &text[mark.clone()];
+        let checked = sign.trim().eq_ignore_ascii_case("x");
         if !matches!(sign, " " | "x" | "X") {
+            let state = if checked { "ticked" } else { "open" };
             problems.push(ProblemKind::OddCheckbox.at(
                 mark.start - 1..mark.end + 1,
-                format!("`[{sign}]` is not a checkbox, so the criterion counts as open"),
+                format!("`[{sign}]` is not a checkbox, so the criterion counts as {state}"),
                 "write `[ ]` or `[x]`",
             ));
         }
         entity.criteria.push(Criterion {
             text: item.unwrapped(text, mark.end + 1..item.lead.end.min(body.end)),
-            checked: sign.eq_ignore_ascii_case("x"),
+            checked,
             mark,
             boxed: true,
         });

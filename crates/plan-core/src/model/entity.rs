@@ -8,7 +8,7 @@ use super::{EntityType, FileLink, Known, PlannedFile, Section, Step};
 use crate::format::Format;
 use crate::sort;
 use crate::text::words::count;
-use crate::text::{Source, Span, lines};
+use crate::text::{Source, Span, covers, lines};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Entity {
@@ -30,6 +30,11 @@ pub(crate) struct Entity {
     pub links: Vec<FileLink>,
     pub steps: Vec<Step>,
     pub files: Vec<PlannedFile>,
+    /// The code fences and comments of its file, in order.
+    pub hidden: Vec<Span>,
+    /// The parts that earlier releases passed over, in order. A plan that passed `validate` must
+    /// still pass, so what would be an error is only a warning there.
+    pub lenient: Vec<Span>,
 }
 
 #[derive(Debug, Clone)]
@@ -111,6 +116,8 @@ impl Entity {
             links: Vec::new(),
             steps: Vec::new(),
             files: Vec::new(),
+            hidden: Vec::new(),
+            lenient: Vec::new(),
         }
     }
 
@@ -209,6 +216,34 @@ impl Entity {
     pub(crate) fn section_at(&self, at: usize) -> Option<&Section> {
         let index = self.sections.partition_point(|section| section.span.end <= at);
         self.sections.get(index).filter(|section| section.span.start <= at)
+    }
+
+    pub(crate) fn is_hidden(&self, at: usize) -> bool {
+        covers(&self.hidden, at)
+    }
+
+    pub(crate) fn is_lenient(&self, at: usize) -> bool {
+        covers(&self.lenient, at)
+    }
+
+    /// The value of the last line of its resolution that starts with `label`, such as `Completed:`.
+    pub(crate) fn resolution_field(&self, label: &str) -> Option<Span> {
+        let text = &self.source.text;
+        let last_in = |content: Span| {
+            let found = memchr::memmem::find_iter(text[content.clone()].as_bytes(), label);
+            let starts = found.map(|at| content.start + at);
+            let at = starts
+                .filter(|&at| text[..at].ends_with(lines::BREAK) && !self.is_hidden(at))
+                .last()?;
+            Some(lines::trim(text, at + label.len()..lines::end(text, at).min(content.end)))
+        };
+        let mut sections = self.sections_of(Known::Resolution).rev();
+        sections.find_map(|section| last_in(section.content())).filter(|value| !value.is_empty())
+    }
+
+    /// Its pull requests, separated by commas: from `pr`, or else from its resolution's `PR:` line.
+    pub(crate) fn pull_requests(&self) -> Option<&str> {
+        self.get("pr").or_else(|| Some(self.text(self.resolution_field("PR:")?)))
     }
 
     /// The distinct targets of the references in its prose, in order.

@@ -17,6 +17,7 @@ pub(crate) enum ProblemKind {
     MalformedPlanHeading,
     MissingClosingTag,
     ExtraEntity,
+    OutsideEntity,
     NoEntity,
     UnclosedFence,
     OddCheckbox,

@@ -204,5 +204,7 @@ pub(crate) fn warnings(plan: &Workspace, entity: &Entity, settings: &[Setting]) 
         let hint = rules::missing_hint(plan.linked(), Relation::Milestone, name);
         warnings.push(format!("there is no milestone {name}: {hint}"));
     }
+    let dates = settings.iter().filter_map(|(name, _)| rules::invalid_date(entity, name));
+    warnings.extend(dates.map(|finding| format!("{}: {}", finding.message, finding.hint)));
     warnings
 }

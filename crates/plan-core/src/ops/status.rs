@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ClaimedItem, FinishedItem, Progress, UnreadableFile};
 use crate::graph::{EdgeKind, Graph, Node, Readiness};
-use crate::model::{Entity, Known};
-use crate::text::lines;
+use crate::model::{Entity, Known, vocabulary};
 use crate::{ClaimState, EntityType, Need, Query, Result, Workspace, rules, sort};
 
 const READY_SHOWN: usize = 5;
@@ -357,34 +356,28 @@ fn ready_item(entity: &Entity) -> ReadyItem {
     }
 }
 
-/// The last line of the resolution that starts with `label`, such as `Completed:`.
-fn resolution_field<'a>(entity: &'a Entity, label: &str) -> Option<&'a str> {
-    let last_in = |text: &'a str| {
-        let found = memchr::memmem::find_iter(text.as_bytes(), label);
-        let at = found.filter(|&at| text[..at].ends_with(lines::BREAK)).last()?;
-        Some(text[at + label.len()..lines::end(text, at)].trim())
-    };
-    let mut sections = entity.sections_of(Known::Resolution).rev();
-    sections.find_map(|s| last_in(entity.text(s.content()))).filter(|value| !value.is_empty())
-}
-
 fn done(graph: &Graph) -> Vec<DoneItem> {
     let resolved =
         graph.entities().filter(|(_, e)| e.is_achieved() && e.has_section(Known::Resolution));
-    let mut dated: Vec<_> = resolved.map(|(_, e)| (resolution_field(e, "Completed:"), e)).collect();
+    let mut dated: Vec<_> = resolved
+        .map(|(_, entity)| {
+            (entity.resolution_field("Completed:").map(|date| entity.text(date)), entity)
+        })
+        .collect();
     sort::by_key(&mut dated, |&(date, _)| Reverse(date));
     let item = |(date, entity): (Option<&str>, &Entity)| DoneItem {
         id: entity.id.clone(),
         title: entity.label().to_owned(),
         date: date.map(str::to_owned),
-        pr: entity.get("pr").or_else(|| resolution_field(entity, "PR:")).map(str::to_owned),
+        pr: entity.pull_requests().map(str::to_owned),
     };
     dated.into_iter().take(DONE_SHOWN).map(item).collect()
 }
 
 fn rollup(graph: &Graph, node: Node) -> Option<SpecRollup> {
     let (spec, items) = (&graph[node], items(graph, node, EdgeKind::Source));
-    let prs = sort::distinct(items.iter().flat_map(|item| item.entries("pr")));
+    let lists = items.iter().filter_map(|item| item.pull_requests());
+    let prs = sort::distinct(lists.flat_map(vocabulary::entries));
     (!items.is_empty()).then(|| SpecRollup {
         id: spec.id.clone(),
         title: spec.label().to_owned(),

@@ -231,7 +231,7 @@ fn without_ref_tags(text: &str) -> String {
             .ok()
             .filter(|_| matches!(tag.name, "ref" | "xref"))?
             .into_iter()
-            .next()?;
+            .find(|argument| matches!(argument.name, None | Some("primary")))?;
         Some(Splice::replace(tag.span, id.value))
     };
     Splice::apply(text, tag::scan(text, |_| false).into_iter().filter_map(to_id).collect())

@@ -1,6 +1,10 @@
+use petgraph::algo::toposort;
+use petgraph::graph::DiGraph;
+
 use super::{Finding, Rule, Severity};
 use crate::Workspace;
-use crate::graph::{EdgeKind, Graph, Node};
+use crate::graph::{EdgeKind, Graph, Node, Target};
+use crate::model::{Entity, Reference, Relation};
 
 pub(super) const RULE: Rule =
     Rule::new("circular-dependency", Severity::Error, "Items wait for each other.", check);
@@ -17,7 +21,42 @@ fn finding(graph: &Graph, group: &[Node]) -> Option<Finding> {
     let (entity, reference) = graph.declaration(from, to)?;
     let hint =
         format!("break it, as with `plan update {} --unblock {}`", graph[from].id, graph[to].id);
-    Some(Finding::new(entity, reference.span.clone(), &says, hint).target(&reference.target))
+    let finding = Finding::new(entity, reference.span.clone(), &says, hint);
+    Some(Finding {
+        is_lenient: needs_lenient_part(graph, group),
+        ..finding.target(&reference.target)
+    })
+}
+
+/// Whether the group has no cycle without the dependencies that earlier releases passed over.
+fn needs_lenient_part(graph: &Graph, group: &[Node]) -> bool {
+    let mut waits = Vec::new();
+    for (own, &node) in group.iter().enumerate() {
+        let entity = &graph[node];
+        let declared = entity.references.iter().filter(|r| r.relation.is_dependency());
+        for reference in declared.filter(|reference| !is_lenient(entity, reference)) {
+            let (Target::Resolved(target) | Target::Ambiguous(&[target, ..])) =
+                graph.resolve(reference)
+            else {
+                continue;
+            };
+            let Ok(other) = group.binary_search(&target) else { continue };
+            let (own, other) = (Node::new(own), Node::new(other));
+            waits.push(if reference.relation == Relation::Blocks {
+                (other, own)
+            } else {
+                (own, other)
+            });
+        }
+    }
+    toposort(&DiGraph::<(), ()>::from_edges(waits), None).is_ok()
+}
+
+/// Under a heading with an annotation, a tag was read as a mention and as no dependency.
+fn is_lenient(entity: &Entity, dependency: &Reference) -> bool {
+    let section = entity.section_at(dependency.span.start);
+    entity.is_lenient(dependency.span.start)
+        || section.is_some_and(|section| entity.text(section.heading.clone()).ends_with("%}"))
 }
 
 #[cfg(test)]

@@ -14,6 +14,8 @@ pub(crate) struct Finding {
     pub target: Option<String>,
     pub message: String,
     pub hint: String,
+    /// Whether it rests on a part that earlier releases passed over, and so is no error by default.
+    pub is_lenient: bool,
 }
 
 impl Finding {
@@ -21,6 +23,7 @@ impl Finding {
     pub(crate) fn new(entity: &Entity, span: Span, says: &str, hint: impl Into<String>) -> Self {
         Self {
             source: entity.source.clone(),
+            is_lenient: entity.is_lenient(span.start),
             span,
             entity: Some(entity.id.clone()),
             target: None,

@@ -11,7 +11,10 @@ mod done_with_open_criteria;
 mod duplicate_id;
 mod filename;
 mod finding;
+mod invalid_date;
+mod markdoc_syntax;
 mod missing_section;
+mod nested_fence;
 mod no_milestone;
 mod planned_file;
 mod reading;
@@ -21,6 +24,7 @@ mod retired_blocker;
 mod shipped_without_release;
 mod step_without_verify;
 mod superseded_without_target;
+mod unread;
 mod value_spelling;
 
 use schemars::JsonSchema;
@@ -29,6 +33,7 @@ use serde::Serialize;
 pub(crate) use broken_reference::{missing_hint, refuses_missing};
 pub(crate) use filename::misnamed;
 pub(crate) use finding::Finding;
+pub(crate) use invalid_date::invalid_date;
 pub(crate) use planned_file::needs;
 
 use crate::edit::Draft;
@@ -94,12 +99,19 @@ static RULES: &[Rule] = &[
     reading::SKIPPED_FILE,
     reading::CONFLICT_MARKERS_IN_CODE,
     reading::EXTRA_ENTITY,
+    reading::OUTSIDE_ENTITY,
     reading::NO_ENTITY,
     reading::MISSING_CLOSING_TAG,
     reading::MALFORMED_TAG,
     reading::UNCLOSED_FENCE,
+    nested_fence::RULE,
     reading::ODD_CHECKBOX,
     reading::BARE_DEPENDENCY,
+    unread::DEPENDENCY,
+    unread::CRITERION,
+    unread::STATUS,
+    unread::ATTRIBUTE,
+    invalid_date::RULE,
     broken_reference::SUPERSEDES,
     broken_reference::MILESTONE,
     superseded_without_target::RULE,
@@ -133,6 +145,7 @@ static RULES: &[Rule] = &[
     resolution::MISSING,
     done_with_open_criteria::RULE,
     value_spelling::RULE,
+    markdoc_syntax::RULE,
 ];
 
 /// The rules whose findings `status` repeats.

@@ -59,6 +59,13 @@ pub(super) const EXTRA_ENTITY: Rule =
         met(plan, Kind::ExtraEntity)
     });
 
+pub(super) const OUTSIDE_ENTITY: Rule = Rule::new(
+    "outside-entity",
+    Warning,
+    "A section, a criterion or a reference stands outside the entity's tags, and does not count.",
+    |plan| met(plan, Kind::OutsideEntity),
+);
+
 pub(super) const NO_ENTITY: Rule =
     Rule::new("no-entity", Warning, "A file is named for an id, but holds no entity.", |plan| {
         met(plan, Kind::NoEntity)
@@ -100,7 +107,7 @@ pub(super) const UNCLOSED_FENCE: Rule =
 pub(super) const ODD_CHECKBOX: Rule = Rule::new(
     "odd-checkbox",
     Warning,
-    "A box has a mark such as `[~]`, and counts as open.",
+    "A box has a mark such as `[~]`, which counts as open, or is padded as in `[ x]`.",
     |plan| met(plan, Kind::OddCheckbox),
 );
 
@@ -122,6 +129,7 @@ pub(super) fn met(plan: &Workspace, kind: Kind) -> Vec<Finding> {
                 target: None,
                 message: problem.message.clone(),
                 hint: problem.hint.clone(),
+                is_lenient: document.entities().iter().any(|e| e.is_lenient(problem.span.start)),
             });
         }
     }

@@ -1,12 +1,10 @@
 use super::{Finding, Rule, Severity, each};
-use crate::edit::Splice;
 use crate::model::{Attribute, Entity, EntityType};
 
 pub(super) const RULE: Rule = Rule {
     fix: Some(|draft| {
-        let respell =
-            |attribute: &Attribute| Splice::replace(attribute.value_span.clone(), &attribute.value);
-        draft.splice(misspelled(draft.entity()).map(respell).collect(), |_| {})
+        let wrong: Vec<_> = misspelled(draft.entity()).cloned().collect();
+        wrong.iter().try_for_each(|attribute| draft.set(&attribute.name, Some(&attribute.value)))
     }),
     ..Rule::new(
         "value-spelling",
@@ -20,8 +18,13 @@ fn misspelled(entity: &Entity) -> impl Iterator<Item = &Attribute> {
     entity.attributes.iter().filter(|attribute| {
         entity.kind != EntityType::Research
             && entity.kind.choice(&attribute.name, &attribute.value).is_some()
-            && entity.text(attribute.value_span.clone()) != attribute.value
+            && is_respelled(entity.text(attribute.value_span.clone()), &attribute.value)
     })
+}
+
+/// A value that is written as an alias or a block of YAML has no spelling of its own.
+fn is_respelled(written: &str, value: &str) -> bool {
+    written != value && !written.starts_with(['*', '|', '>'])
 }
 
 fn check(entity: &Entity) -> impl Iterator<Item = Finding> {

@@ -1,6 +1,7 @@
 //! Where things are in a text: Markdown blocks, Markdoc tags and conflict markers, as byte spans.
 
 pub(crate) mod conflict;
+pub(crate) mod grammar;
 pub(crate) mod inline;
 mod mask;
 mod outline;

@@ -6,11 +6,17 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use super::mask::mask;
 use super::skim;
 use super::tag::{self, Form};
-use crate::text::{Span, lines};
+use crate::text::{Span, covers, lines};
 use crate::{limits, sort};
 
 /// How often indented text inside indented text is looked into. Each look reads it once more.
 const INDENT_ROUNDS: usize = 4;
+
+/// The most bytes between the brackets of a box.
+const LONGEST_MARK: usize = 8;
+
+/// What follows a sign such as ✔ to have it drawn in colour.
+const EMOJI_STYLE: char = '\u{FE0F}';
 
 /// Every list is in the order of the text.
 #[derive(Debug, Default)]
@@ -108,6 +114,15 @@ impl Outline {
     /// Whether `at` is in code or in a comment.
     pub(crate) fn is_inert(&self, at: usize) -> bool {
         covers(&self.inert, at)
+    }
+
+    /// All that is inert but inline code: fences, comments and what [`Self::without`] left out.
+    pub(crate) fn hidden(&self, text: &str) -> Vec<Span> {
+        let is_inline_code = |span: &Span| {
+            text[span.clone()].starts_with('`')
+                && self.fences.binary_search_by_key(&span.start, |fence| fence.span.start).is_err()
+        };
+        self.inert.iter().filter(|span| !is_inline_code(span)).cloned().collect()
     }
 
     /// The comments, in either syntax.
@@ -220,15 +235,16 @@ impl Item {
     /// What stands between the brackets, if this is a task item.
     pub(crate) fn mark(&self, text: &str) -> Option<Span> {
         let inside = text[self.lead.clone()].strip_prefix('[')?;
-        let mark = inside.chars().next()?;
-        // Other letters and digits are labels, as in `[a]` or `[1]`.
-        let length = match mark {
-            ']' => 0,
-            'x' | 'X' => 1,
-            _ if mark.is_alphanumeric() || lines::BREAK.contains(&mark) => return None,
-            _ => mark.len_utf8(),
+        let length = inside.bytes().take(LONGEST_MARK + 1).position(|byte| byte == b']')?;
+        // Spaces may pad the mark. Other letters and digits are labels, as in `[a]` or `[1]`.
+        let mut signs = inside[..length].trim_matches(lines::BLANK).chars();
+        let is_mark = |sign: char| {
+            matches!(sign, 'x' | 'X') || !sign.is_alphanumeric() && !lines::BREAK.contains(&sign)
         };
-        let rest = inside[length..].strip_prefix(']')?;
+        if !signs.next().is_none_or(is_mark) || signs.any(|sign| sign != EMOJI_STYLE) {
+            return None;
+        }
+        let rest = &inside[length + 1..];
         let has_text = rest.starts_with(char::is_whitespace) && !rest.trim().is_empty();
         has_text.then(|| self.lead.start + 1..self.lead.start + 1 + length)
     }
@@ -260,11 +276,6 @@ impl Fence {
         let start = span.end - block.len();
         Self { span, marker: start..start + length, closed }
     }
-}
-
-/// Whether one of `spans`, which are sorted and disjoint, holds `at`.
-fn covers(spans: &[Span], at: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
 }
 
 fn is_atx(heading: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Markdoc tags: `{% name "primary" key="value" /%}`.
 
+use super::grammar;
 use crate::text::{Span, lines};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,7 +71,12 @@ impl<'a> Tag<'a> {
         let name_end = skip(text, at, is_name_char);
         let (inner_end, end, fault) = match delimiter(text, name_end) {
             Ok(at) => (at, at + 2, None),
-            Err(fault) => (fault.at, fault.at, Some(fault)),
+            // Only a tag that starts a line and is flawless to Markdoc may hold a blank line.
+            Err(fault) => match lines::is_first(text, start).then(|| grammar::tag_end(text, start))
+            {
+                Some(Ok(end)) => (end - 2, end, None),
+                _ => (fault.at, fault.at, Some(fault)),
+            },
         };
         let self_closing = text[name_end..inner_end].trim_end().strip_suffix('/');
         let form = match self_closing {
@@ -84,16 +90,93 @@ impl<'a> Tag<'a> {
 
     pub(crate) fn arguments(&self, text: &'a str) -> Result<Vec<Argument<'a>>, Fault> {
         self.fault.map_or(Ok(()), Err)?;
-        let text = &text[..self.arguments.end];
+        let (whole, text) = (text, &text[..self.arguments.end]);
         let mut found = Vec::new();
         let mut start = skip(text, self.arguments.start, char::is_whitespace);
         while start < text.len() {
-            let argument = argument(text, start)?;
-            start = skip(text, argument.span.end, char::is_whitespace);
+            let primary = if found.is_empty() { self.bare_primary(whole, start) } else { None };
+            let argument = primary.map_or_else(|| argument(text, start), Ok)?;
+            let end = argument.span.end;
+            start = skip(text, end, char::is_whitespace);
+            // Markdoc needs no space after the primary value.
+            let is_primary = found.is_empty() && argument.name.is_none();
+            if start == end && end < text.len() && !(is_primary && self.is_flawless(whole)) {
+                return Err(Fault { at: end, cause: "a space or a quote is missing before this" });
+            }
             found.push(argument);
         }
         Ok(found)
     }
+
+    /// A primary value such as an array, whose end only the grammar can tell.
+    fn bare_primary(&self, text: &str, start: usize) -> Option<Argument<'a>> {
+        let is_named = text[skip(text, start, is_name_char)..].starts_with('=');
+        if is_named || text[start..].starts_with('"') || !self.is_flawless(text) {
+            return None;
+        }
+        let span = start..grammar::value_end(text, start)?;
+        let value = text[span.clone()].to_owned();
+        Some(Argument { name: None, value, span: span.clone(), value_span: span })
+    }
+
+    /// Whether Markdoc's grammar allows it.
+    fn is_flawless(&self, text: &str) -> bool {
+        grammar::tag_end(text, self.span.start).is_ok()
+    }
+}
+
+impl Argument<'_> {
+    pub(crate) fn is_quoted(&self) -> bool {
+        self.value_span.end < self.span.end
+    }
+
+    /// The value as an attribute holds it: `null` is empty, and an array of plain values is a list
+    /// with commas. Anything else that has no quotes stays as it is written.
+    pub(crate) fn into_text(self) -> String {
+        if self.is_quoted() {
+            self.value
+        } else if self.value == "null" {
+            String::new()
+        } else {
+            array_entries(&self.value).map_or(self.value, |entries| entries.join(", "))
+        }
+    }
+}
+
+/// The entries of an array that holds no array, hash or call.
+pub(crate) fn array_entries(written: &str) -> Option<Vec<String>> {
+    let inside = written.strip_prefix('[')?.strip_suffix(']')?;
+    let is_gap = |c: char| c == ',' || c.is_whitespace();
+    let mut entries = Vec::new();
+    let mut at = skip(inside, 0, is_gap);
+    while at < inside.len() {
+        let end;
+        if inside[at..].starts_with(['"', '\'']) {
+            end = string_end(inside, at).ok()?;
+            entries.push(unescape(&inside[at + 1..end - 1]));
+        } else {
+            end = skip(inside, at, |c| !is_gap(c));
+            match &inside[at..end] {
+                "null" => {}
+                word if word.contains(['[', '{', '(']) => return None,
+                word => entries.push(word.to_owned()),
+            }
+        }
+        at = skip(inside, end, is_gap);
+    }
+    Some(entries)
+}
+
+/// `heading` without an annotation at its end, such as `{% #anchor .wide %}`.
+pub(crate) fn without_annotation(heading: &str) -> &str {
+    let annotation = || {
+        let start = starts(heading.strip_suffix("%}")?).last()?;
+        let inside = heading[start + 2..].trim_start();
+        let names_attribute = inside.trim_start_matches(is_name_char).starts_with('=');
+        let is_annotation = inside.starts_with(['#', '.']) || names_attribute;
+        (is_annotation && grammar::tag_end(heading, start) == Ok(heading.len())).then_some(start)
+    };
+    annotation().map_or(heading, |start| heading[..start].trim_end())
 }
 
 /// `value` as the inside of a string that `quote` encloses.
@@ -194,9 +277,6 @@ fn argument(text: &str, start: usize) -> Result<Argument<'_>, Fault> {
     let name = named.then(|| &text[start..name_end]);
     if text[at..].starts_with(['"', '\'']) {
         let end = string_end(text, at)?;
-        if text[end..].starts_with(|c: char| !c.is_whitespace()) {
-            return Err(Fault { at: end, cause: "a space or a quote is missing before this" });
-        }
         let value_span = at + 1..end - 1;
         let value = unescape(&text[value_span.clone()]);
         return Ok(Argument { name, value, span: start..end, value_span });
@@ -250,7 +330,7 @@ mod tests {
     fn names_the_cause_of_a_fault() {
         assert!(values("{% a b=“c” %}").unwrap_err().contains("curly"));
         assert!(values("{% a b=\"c %}").unwrap_err().contains("quote is not closed"));
-        assert!(values("{% a b=\"c\"\n\n%}").unwrap_err().contains("not closed with"));
+        assert!(values("{% a b=\"c\"\n\nIt is 5 %}").unwrap_err().contains("not closed with"));
         assert!(values("{% a b= %}").unwrap_err().contains("value is missing"));
     }
 

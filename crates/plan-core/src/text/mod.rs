@@ -12,3 +12,8 @@ pub use source::{decode, revision};
 
 /// A range of bytes in a file's decoded text.
 pub(crate) type Span = std::ops::Range<usize>;
+
+/// Whether one of `spans`, which are sorted and disjoint, holds `at`.
+pub(crate) fn covers(spans: &[Span], at: usize) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
+}

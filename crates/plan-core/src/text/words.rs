@@ -39,6 +39,13 @@ pub(crate) fn clip(text: String, bytes: usize) -> String {
     }
 }
 
+/// The start of `text` on one line, to be quoted in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const BYTES: usize = 80;
+    let text = text.trim();
+    clip(squeeze(&text[..text.ceil_char_boundary(4 * BYTES)]), BYTES)
+}
+
 /// "a", "a or b", "a, b or c".
 pub(crate) fn either<S: AsRef<str>>(choices: &[S]) -> String {
     let choices: Vec<_> = choices.iter().map(AsRef::as_ref).collect();

@@ -12,6 +12,7 @@ const PIECES: &[&str] = &[
     "# ", "\n## ", "\n## Blocked by\n", "\n## Notes\n", "\n## Resolution\n", "\n## Steps\n",
     "\n## Files\n", "\n## Acceptance Criteria\n", "\n- ", "\n- [ ] ", "\n1. ", "* ", "[x] ", "[~] ",
     "> ", "```", "\n```\n", "~~~", "`", "<!--", "-->", "<div>", "---", "===", "[", "](", ")", "*",
+    "Blocked by", "**", "Status: done", "|", "(", ", ", ". ", "☐", "{", "}", "#", "primary=", "[ x] ",
     "WORK-003", " Why: ", " Verify: ", " (new)", "a/b.rs", ": ", "\n<<<<<<< a\n", "\n>>>>>>> b\n",
 ];
 

@@ -1,9 +1,12 @@
 //! Entities written as a Markdoc tag around Markdown: specs, work, bugs, decisions and milestones.
 
+mod outside;
 mod read;
+#[cfg(test)]
+mod tests;
 mod write;
 
-pub(super) use read::{read, reference};
+pub(super) use read::{add_reference, read};
 pub(crate) use write::{close_tag, new_file};
 
 use crate::model::EntityType;

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Markdoc, entity_type};
+use super::{Markdoc, entity_type, outside};
 use crate::format::{Reading, body};
 use crate::limits;
 use crate::model::{
     Attribute, Entity, EntityType, Known, Problem, ProblemKind, Reference, Relation, id,
 };
-use crate::syntax::Outline;
-use crate::syntax::tag::{Fault, Form, Tag};
+use crate::syntax::tag::{Argument, Fault, Form, Tag};
+use crate::syntax::{Outline, grammar};
 use crate::text::{Source, Span, lines, path};
 
 pub(in crate::format) fn read(source: &Arc<Source>, outline: &Outline) -> Reading {
@@ -39,16 +39,23 @@ pub(in crate::format) fn read(source: &Arc<Source>, outline: &Outline) -> Readin
     body::read(&mut entity, outline, &mut reading.problems);
     entity.references = body::attribute_references(&entity);
     for tag in later.iter().take_while(|tag| tag.span.start < end) {
-        match reference(&entity, tag) {
-            Ok(reference) => entity.references.extend(reference),
-            Err(fault) => reading.problems.push(ProblemKind::MalformedTag.at(
+        if let Err(fault) = add_reference(&mut entity, tag) {
+            reading.problems.push(ProblemKind::MalformedTag.at(
                 tag.span.start..tag.span.start + 2,
                 format!("this tag is read as text: {}", fault.cause),
                 "mend it, or put it in backticks if it is an example",
-            )),
+            ));
         }
     }
     reading.problems.extend(bare_dependencies(&entity, outline));
+    let has_text_outside = !text[..open.span.start].trim().is_empty()
+        || !text[lines::next(text, end)..].trim().is_empty();
+    if has_text_outside {
+        let extra =
+            reading.problems.iter().find(|problem| problem.kind == ProblemKind::ExtraEntity);
+        let limit = extra.map_or(text.len(), |extra| extra.span.start);
+        reading.problems.extend(outside::problems(&entity, outline, &tags, limit));
+    }
     reading.entities.push(Arc::new(entity));
     reading
 }
@@ -75,14 +82,27 @@ fn attributes(
     };
     let arguments = open.arguments(text).map_err(malformed)?;
     let mut found: Vec<Attribute> = Vec::with_capacity(arguments.len().min(limits::ATTRIBUTES));
-    for argument in arguments {
+    let has_id = arguments.iter().any(|argument| argument.name == Some("id"));
+    // Markdoc's `#name` is short for `id="name"`. Beside an `id` it can only be meant as an anchor.
+    let is_short_id = |argument: &Argument| text[argument.span.clone()].starts_with('#');
+    let short_id = arguments.iter().rposition(is_short_id).filter(|_| !has_id);
+    for (index, mut argument) in arguments.into_iter().enumerate() {
         if found.len() > limits::ATTRIBUTES {
             break;
         }
+        let written = &text[argument.span.clone()];
         let name = match argument.name {
             Some(name) => name,
-            // Markdoc's shorthand for a class or an anchor.
-            None if text[argument.span.clone()].starts_with(['.', '#']) => continue,
+            None if short_id == Some(index) => {
+                argument.value.remove(0);
+                argument.value_span.start += 1;
+                "id"
+            }
+            // A class or an anchor.
+            None if written.starts_with(['.', '#']) => continue,
+            None if index == 0 && grammar::value_end(written, 0) == Some(written.len()) => {
+                "primary"
+            }
             None => {
                 let cause = "this is not `name=\"value\"`";
                 return Err(malformed(Fault { at: argument.span.start, cause }));
@@ -95,7 +115,10 @@ fn attributes(
                 "keep only the right one",
             ));
         }
-        found.push(body::attribute(kind, name, argument.value, argument.span, argument.value_span));
+        let (span, value_span) = (argument.span.clone(), argument.value_span.clone());
+        let is_id = name == "id" || name == kind.id_attribute();
+        let value = if is_id { argument.value } else { argument.into_text() };
+        found.push(body::attribute(kind, name, value, span, value_span));
     }
     Ok(found)
 }
@@ -175,23 +198,42 @@ fn body_end(
     })
 }
 
-pub(in crate::format) fn reference(entity: &Entity, tag: &Tag) -> Result<Option<Reference>, Fault> {
+/// Gives the entity the reference that `tag` makes, if it makes one.
+pub(in crate::format) fn add_reference(entity: &mut Entity, tag: &Tag) -> Result<(), Fault> {
+    if let Some((reference, is_lenient)) = reference(entity, tag)? {
+        if is_lenient {
+            entity.lenient.push(tag.span.clone());
+        }
+        entity.references.push(reference);
+    }
+    Ok(())
+}
+
+/// The reference that `tag` makes, and whether it has a form that earlier releases took for text.
+pub(super) fn reference(entity: &Entity, tag: &Tag) -> Result<Option<(Reference, bool)>, Fault> {
     tag.fault.map_or(Ok(()), Err)?;
     if !matches!(tag.name, "ref" | "xref") || tag.form == Form::Close {
         return Ok(None);
     }
     let text = &entity.source.text;
-    let primary = tag.arguments(text)?.into_iter().find(|argument| argument.name.is_none());
-    let quoted = primary.filter(|argument| argument.span != argument.value_span);
-    let target = quoted.map(|argument| argument.value.trim().to_owned());
-    let cause = "it names no id in quotes";
-    let target = target.filter(|id| !id.is_empty()).ok_or(Fault { at: tag.span.start, cause })?;
+    let arguments = tag.arguments(text)?;
+    let unnamed = arguments.iter().find(|argument| argument.name.is_none());
+    let named = || arguments.iter().rfind(|argument| argument.name == Some("primary"));
+    let primary = unnamed
+        .filter(|argument| argument.is_quoted())
+        .or_else(named)
+        .filter(|argument| argument.is_quoted() && !argument.value.trim().is_empty())
+        .ok_or(Fault { at: tag.span.start, cause: "it names no id in quotes" })?;
+    let target = primary.value.trim().to_owned();
+    let is_lenient = primary.name.is_some()
+        || arguments.iter().any(|next| next.span.start == primary.span.end)
+        || lines::split(&text[tag.span.clone()]).any(|line| line.trim().is_empty());
     let relation = match entity.section_at(tag.span.start).and_then(|section| section.known) {
         Some(Known::BlockedBy) => Relation::BlockedBy,
         Some(Known::Blocks) => Relation::Blocks,
         _ => Relation::Mention,
     };
-    Ok(Some(Reference { relation, target, span: tag.span.clone() }))
+    Ok(Some((Reference { relation, target, span: tag.span.clone() }, is_lenient)))
 }
 
 /// Items under Blocked by or Blocks that start with an id but are no tag.

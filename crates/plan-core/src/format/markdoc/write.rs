@@ -4,8 +4,8 @@ use super::Markdoc;
 use crate::Result;
 use crate::edit::Splice;
 use crate::format::Format;
-use crate::model::{Attribute, Entity, EntityType};
-use crate::syntax::tag::escape;
+use crate::model::{Attribute, Entity, EntityType, vocabulary};
+use crate::syntax::tag::{array_entries, escape};
 use crate::text::lines;
 
 impl Format for Markdoc {
@@ -18,6 +18,10 @@ impl Format for Markdoc {
         let splice = match (entity.attribute(name), value) {
             (Some(old), Some(value)) => Some(replace(entity, old, value)),
             (None, Some(value)) => Some(append(entity, name, value)),
+            // No space need follow a primary value, and then the one before it must stay.
+            (Some(old), None) if entity.attributes.iter().any(|a| a.span.start == old.span.end) => {
+                Some(Splice::delete(old.span.clone()))
+            }
             (Some(old), None) => {
                 let before = entity.text(0..old.span.start).trim_end();
                 Some(Splice::delete(before.len()..old.span.end))
@@ -37,9 +41,19 @@ fn quote_of(entity: &Entity, attribute: &Attribute) -> Option<char> {
 }
 
 fn replace(entity: &Entity, old: &Attribute, value: &str) -> Splice {
+    let quoted = |value: &str| format!("\"{}\"", escape(value, '"'));
+    let entries: Vec<_> = vocabulary::entries(value).collect();
+    let was_array = || array_entries(entity.text(old.value_span.clone())).is_some();
     let text = match quote_of(entity, old) {
         Some(quote) => escape(value, quote),
-        None => format!("\"{}\"", escape(value, '"')),
+        // An array stays one if the value reads back from it unchanged.
+        None if was_array()
+            && entity.kind.choices(&old.name).is_none()
+            && entries.join(", ") == value =>
+        {
+            format!("[{}]", Vec::from_iter(entries.into_iter().map(quoted)).join(", "))
+        }
+        None => quoted(value),
     };
     Splice::replace(old.value_span.clone(), text)
 }

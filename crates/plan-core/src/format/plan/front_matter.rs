@@ -1,12 +1,14 @@
-//! YAML front matter. Each key is parsed on its own, so that one bad line hides no other.
+//! YAML front matter. Where it is not YAML as a whole, each key is parsed on its own, so that one bad
+//! line hides no other.
 
 use std::collections::HashSet;
 
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use saphyr_parser::ScalarStyle;
 
+use super::yaml::{self, Entry, Mapping, Value};
 use crate::format::body;
 use crate::limits;
-use crate::model::{Attribute, EntityType, Problem, ProblemKind};
+use crate::model::{Attribute, Entity, EntityType, Problem, ProblemKind};
 use crate::text::{Span, lines};
 
 pub(super) struct FrontMatter {
@@ -14,16 +16,6 @@ pub(super) struct FrontMatter {
     pub span: Span,
     /// The whole lines between the two fences.
     pub inside: Span,
-}
-
-/// A value as an attribute holds it, and how it was written.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Value {
-    Scalar(String, ScalarStyle),
-    /// A list of scalars, joined by commas.
-    List(String),
-    /// Anything deeper, which is kept as written.
-    Nested,
 }
 
 /// The opening `---`.
@@ -45,21 +37,14 @@ impl FrontMatter {
         (!swallows).then_some(Self { span: 0..close.end, inside: from..close.start })
     }
 
-    pub(super) fn attributes(&self, text: &str, problems: &mut Vec<Problem>) -> Vec<Attribute> {
-        let (mut found, mut seen) = (Vec::new(), HashSet::new());
-        for entry in self.entries(text) {
-            let margin = lines::start(text, entry.start);
-            let parsed = parse(&text[margin..entry.end]);
-            if let Err(cause) = &parsed
-                && problems.len() < limits::ATTRIBUTES
-            {
-                problems.push(ProblemKind::MalformedFrontMatter.at(
-                    entry.start..lines::end(text, entry.start).min(entry.end),
-                    format!("this front matter is not YAML: {cause}"),
-                    "write `key: value`, with the value in double quotes",
-                ));
-            }
-            let Some(attribute) = attribute(text, entry, parsed.ok()) else { continue };
+    /// Gives the plan its attributes.
+    pub(super) fn read(&self, entity: &mut Entity, problems: &mut Vec<Problem>) {
+        let text = &entity.source.text;
+        let mapping = self.mapping(text, problems);
+        entity.lenient.extend(mapping.braces);
+        let mut seen = HashSet::new();
+        for entry in mapping.entries {
+            let attribute = attribute(text, entry);
             if !seen.insert(attribute.name.clone()) {
                 problems.push(ProblemKind::RepeatedAttribute.at(
                     attribute.span.clone(),
@@ -67,12 +52,40 @@ impl FrontMatter {
                     "keep only the right one",
                 ));
             }
-            found.push(attribute);
-            if found.len() > limits::ATTRIBUTES {
+            entity.attributes.push(attribute);
+        }
+    }
+
+    /// Every entry that can be made out.
+    pub(super) fn mapping(&self, text: &str, problems: &mut Vec<Problem>) -> Mapping {
+        if let Ok(whole) = yaml::mapping(text, self.inside.clone()) {
+            return whole;
+        }
+        let mut entries = Vec::new();
+        for span in self.entries(text) {
+            let cause = match yaml::mapping(text, lines::start(text, span.start)..span.end) {
+                Ok(Mapping { braces: Some(_), .. }) => Some("more follows the braces".to_owned()),
+                Ok(part) => {
+                    entries.extend(part.entries);
+                    None
+                }
+                Err(cause) => {
+                    entries.extend(as_meant(text, span.clone()));
+                    Some(cause)
+                }
+            };
+            if let Some(cause) = cause.filter(|_| problems.len() < limits::ATTRIBUTES) {
+                problems.push(ProblemKind::MalformedFrontMatter.at(
+                    span.start..lines::end(text, span.start).min(span.end),
+                    format!("this front matter is not YAML: {cause}"),
+                    "write `key: value`, with the value in double quotes",
+                ));
+            }
+            if entries.len() > limits::ATTRIBUTES {
                 break;
             }
         }
-        found
+        Mapping { entries, braces: None }
     }
 
     /// Each key with the lines of its value.
@@ -92,7 +105,8 @@ impl FrontMatter {
                 }
                 _ => {
                     margin = Some(indent);
-                    in_block = content.ends_with(['|', '>', '-', '+']);
+                    let value = content.split_once(": ").map(|(_, value)| value.trim_start());
+                    in_block = value.is_some_and(|value| value.starts_with(['|', '>']));
                     entries.push(words);
                 }
             }
@@ -108,94 +122,34 @@ pub(super) fn unclosed(text: &str, title_at: usize) -> Option<Problem> {
     Some(ProblemKind::MalformedFrontMatter.at(opening, message, "end it with a line `---`"))
 }
 
-/// The value of one `key: value` entry.
-pub(super) fn parse(entry: &str) -> Result<Value, String> {
-    let mut events = Vec::new();
-    for event in Parser::new_from_str(entry) {
-        events.push(event.map_err(|error| error.info().to_owned())?.0);
-    }
-    let [_, _, Event::MappingStart(..), Event::Scalar(..), value @ .., Event::MappingEnd, _, _] =
-        &events[..]
-    else {
-        return Err("it is not `key: value`".to_owned());
-    };
-    let scalar = |event: &Event| match event {
-        Event::Scalar(value, ScalarStyle::Plain, ..) if matches!(&**value, "~" | "null") => {
-            Some(String::new())
-        }
-        Event::Scalar(value, ..) => Some(value.to_string()),
-        _ => None,
-    };
-    Ok(match value {
-        [event @ Event::Scalar(_, style, ..)] => {
-            Value::Scalar(scalar(event).unwrap_or_default(), *style)
-        }
-        [Event::SequenceStart(..), entries @ .., Event::SequenceEnd] => {
-            let entries: Option<Vec<_>> = entries.iter().map(scalar).collect();
-            entries.map_or(Value::Nested, |entries| Value::List(entries.join(", ")))
-        }
-        _ => Value::Nested,
-    })
-}
-
-/// Just past the colon that ends the key of the entry at `start`.
-pub(super) fn after_key(text: &str, start: usize) -> Option<usize> {
-    let line = &text[start..lines::end(text, start)];
+/// An entry that is not YAML is read as its writer surely meant it: all after the colon is the value.
+fn as_meant(text: &str, span: Span) -> Option<Entry> {
+    let line = &text[span.start..lines::end(text, span.start).min(span.end)];
     let mut colons = line.match_indices(':').map(|(at, _)| at + 1);
     let spaced =
         colons.clone().find(|&at| line[at..].chars().next().is_none_or(char::is_whitespace));
-    Some(start + spaced.or_else(|| colons.next())?)
+    let colon = span.start + spaced.or_else(|| colons.next())?;
+    let key = text[span.start..colon - 1].trim_end().trim_matches(['"', '\'']).to_owned();
+    let written = lines::trim(text, colon..span.end);
+    Some(Entry { key, value: Value::Nested, span, colon, written })
 }
 
-/// An entry that is not YAML is read as its writer surely meant it: all after the colon is the value.
-fn attribute(text: &str, entry: Span, value: Option<Value>) -> Option<Attribute> {
-    let colon = after_key(text, entry.start)?;
-    let name = text[entry.start..colon - 1].trim_end().trim_matches(['"', '\'']);
-    let rest = lines::trim(text, colon..entry.end);
-    let written = &text[rest.clone()];
-    let quoted = closing_quote(written).map(|at| rest.start + 1..rest.start + at);
-    let (value, value_span, end) = match (value, quoted) {
-        (Some(Value::Scalar(value, _)), Some(inside)) => (value, inside.clone(), inside.end + 1),
-        (Some(Value::Scalar(value, ScalarStyle::Plain)), _)
-            if written.starts_with('#') && value.is_empty() =>
-        {
-            (value, colon..colon, colon)
-        }
-        // What follows a plain value on its line is a comment.
-        (Some(Value::Scalar(value, ScalarStyle::Plain)), _)
-            if !value.is_empty() && written.starts_with(&value) =>
-        {
-            let end = rest.start + value.len();
-            (value, rest.start..end, end)
-        }
-        (Some(Value::List(value)), _) if written.starts_with('[') => {
-            let end = rest.start + written.rfind(']')? + 1;
-            (value, rest.start..end, end)
-        }
-        (Some(Value::Scalar(value, _) | Value::List(value)), _) => (value, rest, entry.end),
-        _ => (written.to_owned(), rest, entry.end),
+fn attribute(text: &str, entry: Entry) -> Attribute {
+    let Entry { key, value, span, written, .. } = entry;
+    let is_quoted =
+        matches!(value, Value::Scalar(_, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted))
+            && written.len() >= 2
+            && text[written.clone()].starts_with(['"', '\'']);
+    let value = match value {
+        Value::Scalar(value, _) | Value::List(value) => value,
+        Value::Nested => text[written.clone()].to_owned(),
     };
-    let name = known_name(name);
-    Some(body::attribute(EntityType::Plan, name, value, entry.start..end, value_span))
+    let value_span = if is_quoted { written.start + 1..written.end - 1 } else { written };
+    body::attribute(EntityType::Plan, known_name(&key), value, span, value_span)
 }
 
 /// `Status` is read as `status`.
 fn known_name(name: &str) -> &str {
     let mut known = EntityType::Plan.attributes().iter().chain(&["id"]);
     known.find(|known| known.eq_ignore_ascii_case(name)).map_or(name, |known| known)
-}
-
-/// Where the quoted scalar that `written` starts with closes.
-fn closing_quote(written: &str) -> Option<usize> {
-    let bytes = written.as_bytes();
-    let quote = *bytes.first().filter(|byte| b"\"'".contains(byte))?;
-    let mut at = 1;
-    loop {
-        match (*bytes.get(at)?, bytes.get(at + 1)) {
-            (b'\\', _) if quote == b'"' => at += 2,
-            (b'\'', Some(b'\'')) if quote == b'\'' => at += 2,
-            (byte, _) if byte == quote => return Some(at),
-            _ => at += 1,
-        }
-    }
 }

@@ -7,6 +7,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod write;
+mod yaml;
 
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use super::{Reading, body, bounds, markdoc};
 use crate::model::{Criterion, Entity, EntityType, FileLink, Known, Problem, ProblemKind};
 use crate::sort;
 use crate::syntax::inline::heading_text;
+use crate::syntax::tag::without_annotation;
 use crate::syntax::{Item, Outline};
 use crate::text::{Source, Span, lines, path};
 
@@ -50,18 +52,13 @@ fn read_likely(
     let (head, title) = title(text, &outline)?;
 
     let mut reading = Reading::default();
-    let attributes = match &front {
-        Some(front) => front.attributes(text, &mut reading.problems),
-        None => {
-            reading.problems.extend(front_matter::unclosed(text, head.start));
-            Vec::new()
-        }
-    };
-    let mut entity = Entity {
-        attributes,
-        ..Entity::new(source, &Plan, EntityType::Plan, String::new(), head, start..text.len())
-    };
-    entity.id = entity.get("id").unwrap_or(path::stem(&source.path)).to_owned();
+    let mut entity =
+        Entity::new(source, &Plan, EntityType::Plan, String::new(), head, start..text.len());
+    match &front {
+        Some(front) => front.read(&mut entity, &mut reading.problems),
+        None => reading.problems.extend(front_matter::unclosed(text, entity.head.start)),
+    }
+    entity.id = id(&entity, &mut reading.problems);
     body::read(&mut entity, &outline, &mut reading.problems);
     entity.title = Some(title).filter(|title| !title.is_empty());
     entity.steps = steps::read(&entity, &outline);
@@ -70,9 +67,9 @@ fn read_likely(
 
     entity.references = body::attribute_references(&entity);
     // Text in a plan that only looks like a tag is some template's, and no mistake.
-    let tags = outline.tags(text).into_iter();
-    let mentions: Vec<_> = tags.filter_map(|tag| markdoc::reference(&entity, &tag).ok()?).collect();
-    entity.references.extend(mentions);
+    for tag in outline.tags(text) {
+        let _ = markdoc::add_reference(&mut entity, &tag);
+    }
     entity.links = outline
         .links
         .iter()
@@ -88,9 +85,30 @@ fn read_likely(
     Some(reading)
 }
 
+/// The `id` of the front matter, or else the file's stem.
+fn id(entity: &Entity, problems: &mut Vec<Problem>) -> String {
+    let stem = path::stem(entity.path());
+    let id = entity.get("id").unwrap_or(stem);
+    // Such a plan has always gone by its stem, and other files may refer to it so.
+    if id != stem && entity.is_lenient(entity.span_of("id").start) {
+        problems.push(ProblemKind::MalformedFrontMatter.at(
+            entity.span_of("id"),
+            format!("an `id` between braces does not name the plan, which goes by {stem}"),
+            "write the front matter as `key: value` lines, or name the file for the id",
+        ));
+        return stem.to_owned();
+    }
+    id.to_owned()
+}
+
+/// Where the front matter that `text` starts with ends, or 0 if it has none.
+pub(super) fn front_matter_end(text: &str) -> usize {
+    FrontMatter::find(text).map_or(0, |front| front.span.end)
+}
+
 /// A file that is read as nothing, only because its `# Plan:` lacks the plain space that makes a heading.
 pub(super) fn near_miss(text: &str) -> Option<Problem> {
-    let start = FrontMatter::find(text).map_or(0, |front| front.span.end);
+    let start = front_matter_end(text);
     let line =
         lines::spans(text, start..text.len()).find(|line| !text[line.clone()].trim().is_empty())?;
     let after = text[line.clone()].strip_prefix('#')?;
@@ -119,7 +137,7 @@ fn title(text: &str, outline: &Outline) -> Option<(Span, String)> {
     if above.iter().any(|tag| markdoc::entity_type(tag).is_some()) {
         return None;
     }
-    let words = heading_text(&text[heading.span.clone()]);
+    let words = heading_text(without_annotation(&text[heading.span.clone()]));
     let (_, title) = words
         .split_at_checked(PREFIX.len())
         .filter(|(lead, _)| lead.eq_ignore_ascii_case(PREFIX))?;

@@ -62,7 +62,7 @@ fn step(text: &str, item: &Item, end: usize, outline: &Outline) -> Step {
     let mark = item.mark(text);
     Step {
         span: item.span.start..end,
-        done: mark.clone().is_some_and(|mark| text[mark].eq_ignore_ascii_case("x")),
+        done: mark.clone().is_some_and(|mark| text[mark].trim().eq_ignore_ascii_case("x")),
         boxed: mark.is_some(),
         mark: mark.unwrap_or(item.lead.start..item.lead.start),
         // A step that is nothing but a check is named by it.

@@ -35,7 +35,7 @@ owners: [ann, \"bo\"]
 
 fn open(text: &str) -> Workspace {
     let plan = ("docs/plans/idle.md".to_owned(), text.to_owned());
-    workspace(&[plan, item("SPEC-001", "", ""), item("WORK-001", "no-milestone-ok='true'", "")])
+    workspace(&[plan, item("SPEC-001", "", ""), item("WORK-001", "no-milestone-ok=\"true\"", "")])
 }
 
 fn show(text: &str) -> Value {
@@ -139,6 +139,65 @@ fn front_matter_is_added_or_extended() {
     ] {
         let text = updated(&format!("{before}# Plan: A\n"), json!({ "status": "completed" }));
         assert_eq!(text, format!("{after}# Plan: A\n"));
+    }
+}
+
+#[test]
+fn front_matter_is_read_by_the_core_schema() {
+    let front = "a: Null\nb: 'null'\nc: !!str ~\nd: |2\n   é\n  # no comment\n# a comment\n\
+                 \"e: f\": &same >-\n  one\n  two\ng: *same\nh: [x, ~, \"y\"] # [z]\n-i: \"j\n  # k\"";
+    let text = format!("---\n{front}\n---\n# Plan: A");
+    assert_eq!(
+        show(&text)["attributes"],
+        json!({ "a": "", "b": "null", "c": "~", "d": " é\n# no comment\n", "e: f": "one two",
+                "g": "one two", "h": "x, y", "-i": "j # k" })
+    );
+    assert_eq!(issues(&text), "");
+    assert_eq!(
+        updated(&text, json!({ "unset": "d" })),
+        text.replace("d: |2\n   é\n  # no comment\n", "")
+    );
+}
+
+#[test]
+fn a_text_that_yaml_would_take_for_something_else_is_quoted() {
+    for value in ["0x1F", "0o17", "1e3", ".inf", "NULL", "1_000", "12:30", "a: b", "a #b"] {
+        let text = updated("---\nk: a\n---\n# Plan: A", json!({ "attrs": { "k": value } }));
+        assert_eq!(text, format!("---\nk: \"{value}\"\n---\n# Plan: A"));
+    }
+}
+
+#[test]
+fn a_flow_mapping_is_read_and_keeps_its_form() {
+    for (before, after) in [
+        (r#"{"é":"a","type":"fix","status":"todo"}"#, r#"{"é":"a","status":"completed"}"#),
+        (
+            "{\n  \"type\": \"fix\",\n  \"a\": 1\n}",
+            "{\n  \"a\": 1,\n  \"status\": \"completed\"\n}",
+        ),
+        ("{status: , type: fix} # a", "{status: completed } # a"),
+        ("{type: fix}", "{status: completed}"),
+    ] {
+        let file = |front| format!("---\n{front}\n---\n# Plan: A");
+        assert_eq!(show(&file(before))["attributes"]["type"], "fix");
+        let input = json!({ "status": "completed", "unset": "type" });
+        assert_eq!(updated(&file(before), input), file(after));
+    }
+}
+
+#[test]
+fn a_flow_mapping_fails_no_plan() {
+    let text = "---\n{\"id\": \"other\", \"source\": \"SPEC-404\"}\n---\n# Plan: A";
+    assert_eq!(issues(text), "malformed-front-matter broken-source");
+    assert_eq!(call(&mut open(text), "validate", json!({}))["exitCode"], 0);
+}
+
+#[test]
+fn an_edit_that_would_leave_no_yaml_is_refused() {
+    for front in ["{\"a\": 1", "type: &kind fix\nalso: *kind"] {
+        let mut plan = open(&format!("---\n{front}\n---\n# Plan: A"));
+        let input = json!({ "id": "idle", "status": "completed", "unset": "type" });
+        assert_eq!(try_call(&mut plan, "update", input).unwrap_err().code, ErrorCode::UnsafeEdit);
     }
 }
 

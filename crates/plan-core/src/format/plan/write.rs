@@ -3,12 +3,13 @@
 use saphyr_parser::ScalarStyle;
 
 use super::Plan;
-use super::front_matter::{self, FrontMatter, Value};
-use crate::Result;
+use super::front_matter::FrontMatter;
+use super::yaml::{self, Entry, Mapping, Value};
 use crate::edit::Splice;
 use crate::format::{Format, markdoc};
-use crate::model::{Attribute, Entity, vocabulary};
+use crate::model::{Entity, vocabulary};
 use crate::text::lines;
+use crate::{Error, ErrorCode, Result};
 
 impl Format for Plan {
     fn set_attribute(
@@ -18,15 +19,29 @@ impl Format for Plan {
         value: Option<&str>,
     ) -> Result<Vec<Splice>> {
         let text = &entity.source.text;
-        let splice = match (entity.attribute(name), value) {
-            (Some(old), Some(value)) => Some(replace(text, old, value)),
-            (None, Some(value)) => Some(append(entity, &format!("{name}: {}", scalar(value)))),
-            (Some(old), None) => Some(Splice::delete(
-                lines::start(text, old.span.start)..lines::next(text, old.span.end),
-            )),
-            (None, None) => None,
+        let Some(front) = FrontMatter::find(text) else {
+            let new = value.map(|value| format!("---\n{name}: {}\n---\n", scalar(value)));
+            return Ok(Vec::from_iter(new.map(|new| Splice::insert(0, new))));
         };
-        Ok(splice.into_iter().collect())
+        let mapping = front.mapping(text, &mut Vec::new());
+        let start = entity.attribute(name).map(|old| old.span.start);
+        let index = mapping.entries.iter().position(|entry| Some(entry.span.start) == start);
+        let splice = match (index, value) {
+            (Some(index), Some(value)) => replace(text, &mapping, &mapping.entries[index], value),
+            (None, Some(value)) => append(text, &front, &mapping, name, value),
+            (Some(index), None) => remove(text, &mapping, index),
+            (None, None) => return Ok(Vec::new()),
+        };
+        // Lines that are no YAML can be edited one by one, but what stands between braces cannot.
+        let has_braces = text[front.inside].trim_start().starts_with('{');
+        if (has_braces || is_yaml(text)) && !is_yaml(&Splice::apply(text, vec![splice.clone()])) {
+            let message =
+                format!("{} was not changed: its front matter would not be YAML", entity.path());
+            return Err(
+                Error::new(ErrorCode::UnsafeEdit, message).with_hint("edit the file by hand")
+            );
+        }
+        Ok(vec![splice])
     }
 
     fn reference(&self, id: &str) -> String {
@@ -34,56 +49,99 @@ impl Format for Plan {
     }
 }
 
+fn is_yaml(text: &str) -> bool {
+    FrontMatter::find(text).is_some_and(|front| yaml::mapping(text, front.inside).is_ok())
+}
+
 /// Keeps the quotes, the comment and the form of a list where it can.
-fn replace(text: &str, old: &Attribute, value: &str) -> Splice {
-    let colon = front_matter::after_key(text, old.span.start).unwrap_or(old.span.start);
+fn replace(text: &str, mapping: &Mapping, old: &Entry, value: &str) -> Splice {
     let entries: Vec<_> = vocabulary::entries(value).collect();
-    let was_list = matches!(front_matter::parse(&text[old.span.clone()]), Ok(Value::List(_)));
-    let new = match &text[old.value_span.end..old.span.end] {
-        "'" if !value.contains(needs_escape) => format!("'{}'", value.replace('\'', "''")),
-        "'" | "\"" => quoted(value),
-        _ if was_list && entries.join(", ") == value => {
-            let entry = |entry: &&str| match entry.contains(['[', ']', '{', '}']) {
-                true => quoted(entry),
-                false => scalar(entry),
-            };
-            format!("[{}]", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
+    let new = match old.value {
+        Value::Scalar(_, ScalarStyle::SingleQuoted) if !value.contains(needs_escape) => {
+            format!("'{}'", value.replace('\'', "''"))
         }
+        Value::Scalar(_, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted) => quoted(value),
+        Value::List(_) if entries.join(", ") == value => {
+            let entries = entries.iter().map(|entry| in_brackets(text, mapping, entry));
+            format!("[{}]", Vec::from_iter(entries).join(", "))
+        }
+        _ if mapping.braces.is_some() => in_brackets(text, mapping, value),
         _ => scalar(value),
     };
-    let written = lines::trim(text, colon..old.span.end);
-    let gap = &text[colon..written.start];
-    match gap.is_empty() || gap.contains(lines::BREAK) {
-        true => Splice::replace(colon..old.span.end, format!(" {new}")),
-        false => Splice::replace(written, new),
+    let gap = &text[old.colon..old.written.start];
+    let is_tight_json = mapping.braces.is_some() && new.starts_with(['"', '[']);
+    if gap.is_empty() && !is_tight_json || gap.contains(lines::BREAK) {
+        Splice::replace(old.colon..old.span.end, format!(" {new}"))
+    } else {
+        Splice::replace(old.written.clone(), new)
     }
 }
 
-fn append(entity: &Entity, entry: &str) -> Splice {
-    let text = &entity.source.text;
-    let Some(front) = FrontMatter::find(text) else {
-        return Splice::insert(0, format!("---\n{entry}\n---\n"));
+fn append(text: &str, front: &FrontMatter, mapping: &Mapping, name: &str, value: &str) -> Splice {
+    let margin = |entry: &Entry| {
+        let before = &text[lines::start(text, entry.span.start)..entry.span.start];
+        &before[..before.len() - before.trim_start().len()]
     };
-    let first = entity.attributes.first().map(|first| first.span.start);
-    let margin = first.map_or("", |at| &text[lines::start(text, at)..at]);
-    Splice::insert(front.inside.end, format!("{margin}{entry}\n"))
+    let Some(braces) = &mapping.braces else {
+        let margin = mapping.entries.first().map_or("", margin);
+        return Splice::insert(front.inside.end, format!("{margin}{name}: {}\n", scalar(value)));
+    };
+    let entry =
+        format!("{}: {}", in_brackets(text, mapping, name), in_brackets(text, mapping, value));
+    match mapping.entries.last() {
+        Some(last) if lines::is_first(text, last.span.start) => {
+            Splice::insert(last.span.end, format!(",\n{}{entry}", margin(last)))
+        }
+        Some(last) => Splice::insert(last.span.end, format!(", {entry}")),
+        None => Splice::insert(braces.start + 1, entry),
+    }
+}
+
+fn remove(text: &str, mapping: &Mapping, index: usize) -> Splice {
+    let old = mapping.entries[index].span.clone();
+    if mapping.braces.is_none() {
+        return Splice::delete(lines::start(text, old.start)..lines::next(text, old.end));
+    }
+    // The entry takes one comma with it: the one after it, or else the one before.
+    if let Some(rest) = text[old.end..].trim_start().strip_prefix(',') {
+        return Splice::delete(old.start..text.len() - rest.trim_start().len());
+    }
+    let before = text[..old.start].trim_end().strip_suffix(',');
+    Splice::delete(before.map_or(old.start, str::len)..old.end)
+}
+
+/// `value` as it can stand between brackets or braces. Front matter that is JSON stays JSON.
+fn in_brackets(text: &str, mapping: &Mapping, value: &str) -> String {
+    let is_json = mapping.braces.is_some()
+        && mapping.entries.iter().all(|entry| text[entry.span.clone()].starts_with('"'));
+    if is_json || value.contains([',', '[', ']', '{', '}']) { quoted(value) } else { scalar(value) }
 }
 
 /// `value` bare if every YAML reader takes it for that text, and otherwise quoted.
 fn scalar(value: &str) -> String {
-    let typed = ["true", "false", "yes", "no", "on", "off", "null", "inf", "infinity", "nan"];
+    let typed =
+        ["true", "false", "yes", "no", "on", "off", "y", "n", "null", "inf", "infinity", "nan"];
     let is_bare = value.starts_with(char::is_alphanumeric)
         && !value.contains(needs_escape)
         && !is_number(value)
         && !typed.iter().any(|word| word.eq_ignore_ascii_case(value))
-        && front_matter::parse(&format!("key: {value}"))
-            == Ok(Value::Scalar(value.to_owned(), ScalarStyle::Plain));
+        && reads_back_bare(value);
     if is_bare { value.to_owned() } else { quoted(value) }
 }
 
-/// Such as `12`, `1.5` or `2e-3`. Parsing it as a float would add 13 KB to the wasm.
+fn reads_back_bare(value: &str) -> bool {
+    let line = format!("key: {value}");
+    let bare = Value::Scalar(value.to_owned(), ScalarStyle::Plain);
+    yaml::mapping(&line, 0..line.len())
+        .is_ok_and(|mapping| mapping.entries.first().is_some_and(|entry| entry.value == bare))
+}
+
+/// Such as `12`, `1.5`, `2e-3`, `0x1F` or `0o17`, and YAML 1.1's `0b1`, `1_000` and `12:30`.
 fn is_number(value: &str) -> bool {
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some(digits) = ["0x", "0o", "0b"].iter().find_map(|radix| value.strip_prefix(radix)) {
+        return digits.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'_');
+    }
+    let is_digits = |text: &str| text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'_' | b':'));
     let (amount, power) = value.split_once(['e', 'E']).unwrap_or((value, "0"));
     let (whole, fraction) = amount.split_once('.').unwrap_or((amount, ""));
     let power = power.strip_prefix(['+', '-']).unwrap_or(power);
@@ -91,7 +149,7 @@ fn is_number(value: &str) -> bool {
 }
 
 fn needs_escape(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}')
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
 fn quoted(value: &str) -> String {

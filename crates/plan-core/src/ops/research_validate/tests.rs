@@ -24,7 +24,7 @@ fn entry(changes: Value) -> String {
 
 fn project(manifest: &str, brief: &str) -> Workspace {
     let mut plan = workspace(&[
-        item("WORK-001", "no-milestone-ok='true'", ""),
+        item("WORK-001", "no-milestone-ok=\"true\"", ""),
         (MANIFEST.into(), manifest.into()),
         ("claudedocs/agent-outputs/tokens.md".into(), brief.into()),
     ]);

@@ -173,14 +173,17 @@ impl ValidateInput {
     fn check(&self, plan: &Workspace) -> ValidateOutput {
         let mut issues = Vec::new();
         for rule in rules() {
-            let severity = match rule.severity(plan) {
-                Some(Severity::Warning) if self.strict => Severity::Error,
-                Some(severity) => severity,
-                None => continue,
-            };
-            issues.extend(
-                rule.findings(plan).into_iter().map(|found| Issue::of(plan, rule, severity, found)),
-            );
+            let Some(usual) = rule.severity(plan) else { continue };
+            for finding in rule.findings(plan) {
+                let mut severity = usual;
+                if finding.is_lenient && rule.default_severity() == Severity::Error {
+                    severity = severity.max(Severity::Warning);
+                }
+                if severity == Severity::Warning && self.strict {
+                    severity = Severity::Error;
+                }
+                issues.push(Issue::of(plan, rule, severity, finding));
+            }
         }
         sort::by(&mut issues, |a, b| {
             (a.severity, &a.path, a.line, a.column).cmp(&(b.severity, &b.path, b.line, b.column))
@@ -284,7 +287,7 @@ impl ValidateOutput {
 
 impl Issue {
     fn of(plan: &Workspace, rule: &Rule, severity: Severity, finding: Finding) -> Self {
-        let Finding { source, span, entity, target, message, hint } = finding;
+        let Finding { source, span, entity, target, message, hint, .. } = finding;
         let start = source.position(span.start);
         let end = source.position(lines::end(&source.text[..span.end], span.start));
         let file = plan.file(&source.path);
@@ -313,7 +316,7 @@ mod tests {
 
     #[test]
     fn the_project_and_strict_set_severities() {
-        let files = [item("WORK-001", "source='SPEC-404'", "")];
+        let files = [item("WORK-001", "source=\"SPEC-404\"", "")];
         let severities = |toml: &str, strict| {
             let mut plan = workspace(&files);
             plan.set_file("plan.toml", toml).unwrap();
@@ -336,7 +339,7 @@ mod tests {
         assert_eq!(text_of(&plan, "WORK-001"), text);
         let report = call(&mut plan, "validate", json!({ "fix": true }));
         assert_eq!(column(&report["fixed"], "type"), "missing-closing-tag value-spelling");
-        assert_eq!(column(&report["issues"], "type"), "broken-source no-milestone");
+        assert_eq!(column(&report["issues"], "type"), "broken-source no-milestone markdoc-syntax");
         assert_eq!(
             text_of(&plan, "WORK-001"),
             text.replace("Draft", "draft") + "\r\n{% /work %}\r\n"

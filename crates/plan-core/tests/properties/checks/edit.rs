@@ -51,6 +51,15 @@ fn difference(old: &str, new: &str) -> (String, String) {
     (old[..old.len() - end].iter().collect(), new[..new.len() - end].iter().collect())
 }
 
+/// Whether `removed` is one character, or stood in a padded box of `old`, such as `[ x ]`.
+fn is_one_mark(removed: &str, old: &str) -> bool {
+    let is_padded =
+        |inside: &str| inside.trim_matches([' ', '\t', '\u{FE0F}']).chars().count() <= 1;
+    let mut boxes = old.split('[').skip(1).filter_map(|rest| Some(rest.split_once(']')?.0));
+    removed.chars().count() <= 1
+        || boxes.any(|inside| is_padded(inside) && inside.contains(removed))
+}
+
 /// Whether `part` is `whole` with some characters left out.
 fn is_within(part: &str, whole: &str) -> bool {
     let mut rest = whole.chars();
@@ -131,12 +140,12 @@ fn update(plan: &mut Workspace, path: &str, verb: &str, given: &str) {
                 }
             }
             assert_eq!(after["criteria"][index]["checked"], verb == "check");
-            assert!(removed.chars().count() <= 1, "{removed:?}");
+            assert!(is_one_mark(&removed, &old), "{removed:?}");
             assert!(added.len() <= "[x] ".len(), "{added:?}");
         }
         "step" => {
             expected["steps"][index][2] = true.into();
-            assert!(removed.chars().count() <= 1 && added.len() <= "[x] ".len());
+            assert!(is_one_mark(&removed, &old) && added.len() <= "[x] ".len());
         }
         "note" | "resolve" => {
             assert_eq!(removed, "");

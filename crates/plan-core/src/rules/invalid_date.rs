@@ -1,0 +1,95 @@
+//! A date that is none.
+
+use super::{Finding, Rule, Severity, each};
+use crate::env::is_date;
+use crate::model::{Entity, EntityType};
+use crate::text::words::excerpt;
+
+pub(super) const RULE: Rule = Rule::new(
+    "invalid-date",
+    Severity::Warning,
+    "A `date`, `target` or `created`, or a Resolution's `Completed:`, is not a day of the calendar.",
+    |plan| each(plan, check),
+);
+
+const HINT: &str = "write it as YYYY-MM-DD";
+
+fn check(entity: &Entity) -> impl Iterator<Item = Finding> {
+    let completed = entity.resolution_field("Completed:").and_then(|span| {
+        let value = entity.text(span.clone());
+        let says = || format!("was completed on \"{}\", which is not a date", excerpt(value));
+        (!starts_with_date(value)).then(|| Finding::new(entity, span, &says(), HINT))
+    });
+    let names = entity.attributes.iter().map(|attribute| attribute.name.as_str());
+    names.filter_map(|name| invalid_date(entity, name)).chain(completed)
+}
+
+/// The finding for the attribute `name`, if that should hold a date and does not.
+pub(crate) fn invalid_date(entity: &Entity, name: &str) -> Option<Finding> {
+    let holds_date = match name {
+        "target" => entity.kind == EntityType::Milestone,
+        "date" | "created" | "modified" => entity.kind != EntityType::Research,
+        _ => false,
+    };
+    if !holds_date {
+        return None;
+    }
+    let value = entity.get(name).filter(|value| !is_date(value) && !is_moment(value))?;
+    let says = format!("has the {name} \"{}\", which is not a date", excerpt(value));
+    Some(Finding::at(entity, name, &says, HINT))
+}
+
+/// A date with a time of day, as in `2026-03-02T09:30:00Z`.
+fn is_moment(value: &str) -> bool {
+    let time = value.get(10..).and_then(|rest| rest.strip_prefix(['T', 't', ' ']));
+    starts_with_date(value)
+        && time.is_some_and(|time| {
+            matches!(
+                time.as_bytes(),
+                [b'0'..=b'2', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', ..]
+            )
+        })
+}
+
+fn starts_with_date(value: &str) -> bool {
+    value
+        .split_at_checked(10)
+        .is_some_and(|(day, rest)| is_date(day) && !rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::found;
+    use crate::testing::{item, plan_file};
+
+    #[test]
+    fn each_place_for_a_date_is_checked() {
+        let files = [
+            plan_file("p", "created: 02/03/2026", ""),
+            item("ADR-001", "date=\"2026-02-29\"", ""),
+            item("WORK-001", "", "## Resolution\nCompleted: yesterday"),
+            item("v1", "target=\"soon\"", ""),
+        ];
+        assert_eq!(
+            found(RULE, &files),
+            [
+                "2:1 p has the created \"02/03/2026\", which is not a date (write it as YYYY-MM-DD)",
+                "1:26 ADR-001 has the date \"2026-02-29\", which is not a date (write it as YYYY-MM-DD)",
+                "6:12 WORK-001 was completed on \"yesterday\", which is not a date (write it as YYYY-MM-DD)",
+                "1:24 v1 has the target \"soon\", which is not a date (write it as YYYY-MM-DD)",
+            ]
+        );
+    }
+
+    #[test]
+    fn days_and_moments_pass() {
+        let files = [
+            plan_file("p", "created: 2026-03-02T09:30:00Z", ""),
+            item("ADR-001", "date=\"2028-02-29\"", ""),
+            item("WORK-001", "target=\"wasm\"", "## Resolution\nCompleted: 2026-03-02, by Ada"),
+            item("v1", "target=\"\"", ""),
+        ];
+        assert_eq!(found(RULE, &files), [""; 0]);
+    }
+}
