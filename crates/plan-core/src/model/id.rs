@@ -26,19 +26,6 @@ pub(crate) fn leading(text: &str) -> Option<&str> {
         .then(|| &text[..text.len() - rest.len()])
 }
 
-/// The same, with its prefix in any case.
-pub(crate) fn leading_in_any_case(text: &str) -> Option<&str> {
-    let after_prefix = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-    let prefix = &text[..text.len() - after_prefix.len()];
-    let digits = after_prefix.strip_prefix('-')?;
-    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-    let mut prefixes = EntityType::ALL.iter().filter_map(|kind| kind.prefix());
-    let is_id = prefixes.any(|ours| ours.eq_ignore_ascii_case(prefix))
-        && rest.len() < digits.len()
-        && !rest.starts_with(char::is_alphanumeric);
-    is_id.then(|| &text[..text.len() - rest.len()])
-}
-
 /// The first id anywhere in `text`.
 pub(crate) fn first(text: &str) -> Option<&str> {
     text.char_indices().find_map(|(at, _)| leading(&text[at..]))

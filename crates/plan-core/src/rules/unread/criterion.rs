@@ -15,7 +15,27 @@ pub(in crate::rules) const RULE: Rule = Rule::new(
 
 /// What people write in a box instead of `x` or a space.
 const MARK_WORDS: &[&str] = &[
-    "x", "xx", "o", "v", "wip", "todo", "done", "ok", "yes", "no", "tbd", "na", "skip", "skipped",
+    "x",
+    "xx",
+    "o",
+    "v",
+    "wip",
+    "todo",
+    "done",
+    "ok",
+    "yes",
+    "no",
+    "tbd",
+    "na",
+    "skip",
+    "skipped",
+    "n/a",
+    "doing",
+    "in progress",
+    "in-progress",
+    "blocked",
+    "pending",
+    "partial",
 ];
 
 fn check(entity: &Entity) -> Vec<Finding> {
@@ -29,7 +49,7 @@ fn check(entity: &Entity) -> Vec<Finding> {
     let mut lines = prose(entity, entity.body.clone()).peekable();
     while let Some(line) = lines.next().filter(|_| findings.len() < MOST_FINDINGS) {
         criteria.take_if(|scope| !scope.holds(&line));
-        if is_deliverable && announces_criteria(&line) {
+        if is_deliverable && announces_criteria(entity, &line) {
             criteria = Some(Scope::under(&line));
             continue;
         }
@@ -48,28 +68,30 @@ fn check(entity: &Entity) -> Vec<Finding> {
                 excerpt(line.text)
             );
             let hint = "if it is one, start it with `- [ ] ` or `- [x] `";
-            findings.push(Finding::new(entity, line.span, &says, hint));
+            findings.push(Finding::new(entity, line.span.clone(), &says, hint));
+            // Under a heading that is only like the real one, the first item speaks for its list.
+            let section = entity.section_at(line.span.start).and_then(|section| section.known);
+            if is_plain_item && section != Some(Known::AcceptanceCriteria) {
+                criteria = None;
+            }
         }
     }
     findings
 }
 
-fn announces_criteria(line: &Line) -> bool {
-    const TITLES: &[&str] = &[
-        "acceptancecriteria",
-        "acceptance",
-        "criteria",
-        "ac",
-        "donewhen",
-        "definitionofdone",
-        "successcriteria",
-    ];
+fn announces_criteria(entity: &Entity, line: &Line) -> bool {
+    const TITLES: &[&str] = &["acceptancecriteria", "acceptance", "criteria", "ac", "donewhen"];
+    // Beside true criteria, these head something else.
+    const STAND_INS: &[&str] = &["definitionofdone", "successcriteria"];
     if !line.may_be_label() || line.item().is_some() {
         return false;
     }
     let name = line.content().split(['(', '<', '{']).next().unwrap_or_default();
-    name.starts_with(['A', 'C', 'D', 'S', 'a', 'c', 'd', 's'])
-        && is_among(&String::from_iter(words(name)), TITLES)
+    if !name.starts_with(['A', 'C', 'D', 'S', 'a', 'c', 'd', 's']) {
+        return false;
+    }
+    let name = String::from_iter(words(name));
+    is_among(&name, TITLES) || entity.criteria.is_empty() && is_among(&name, STAND_INS)
 }
 
 /// Whether a criterion or a step starts on this line, or it is one of a plan's files.
@@ -162,6 +184,14 @@ mod tests {
                 assert_eq!(in_body(&format!("{label}\n\n{entry}")).len(), 1, "{label} {entry}");
             }
         }
+    }
+
+    #[test]
+    fn a_list_under_another_heading_is_named_once() {
+        let list = "## Definition of Done\n- It rings\n- It stops";
+        assert_eq!(in_body(list).len(), 1);
+        assert_eq!(in_body(&format!("- [ ] It heats\n{list}")).len(), 0);
+        assert_eq!(in_body("## Criteria\n- It rings\n- It stops").len(), 2);
     }
 
     #[test]

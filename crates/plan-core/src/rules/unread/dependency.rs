@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::line::{Line, Scope, is_among, places_of, prose, words};
-use super::{MOST_FINDINGS, is_unfinished, phrase};
+use super::claim::{Claim, claims};
+use super::mention::Mention;
+use super::{MOST_FINDINGS, is_unfinished};
 use crate::Workspace;
-use crate::graph::{EdgeKind, Graph, Node, Target};
-use crate::model::{Entity, Known, ProblemKind, Relation, id};
+use crate::graph::{EdgeKind, Node};
+use crate::model::{Entity, Known, ProblemKind, Relation};
 use crate::rules::{Finding, Rule, Severity};
 use crate::text::words::excerpt;
-use crate::text::{Span, lines};
 
 pub(in crate::rules) const RULE: Rule = Rule::new(
     "unread-dependency",
@@ -20,49 +20,6 @@ pub(in crate::rules) const RULE: Rule = Rule::new(
         unfinished.flat_map(|(node, entity)| check(plan, node, entity)).collect()
     },
 );
-
-/// Words that say that the ids after them are not waited for.
-const DENIALS: &[&str] = &[
-    "none",
-    "no",
-    "not",
-    "nothing",
-    "n",
-    "t",
-    "independent",
-    "parallel",
-    "pairs",
-    "paired",
-    "alongside",
-    "related",
-    "see",
-    "was",
-    "formerly",
-];
-
-/// A heading or a label that announces dependencies.
-struct Label {
-    relation: Relation,
-    title: String,
-    scope: Scope,
-    /// Whether it says nothing else. Under one such as "Risks and blockers", only an id that starts
-    /// a line is taken for a dependency.
-    is_plain: bool,
-}
-
-/// An id in the text, in a tag or not.
-struct Mention {
-    id: String,
-    span: Span,
-    is_tag: bool,
-}
-
-/// An id that the text presents as a dependency.
-struct Claim {
-    mention: Mention,
-    relation: Relation,
-    label: String,
-}
 
 fn check(plan: &Workspace, node: Node, entity: &Entity) -> Vec<Finding> {
     let graph = plan.linked();
@@ -121,235 +78,6 @@ fn finding(entity: &Entity, Claim { mention, relation, label }: &Claim) -> Findi
         format!("only work and bugs can wait, so list {id} under `## Blocked by` in those")
     };
     Finding::new(entity, mention.span.clone(), &says, hint).target(&id)
-}
-
-fn claims(graph: &Graph, entity: &Entity) -> Vec<Claim> {
-    let text = &entity.source.text;
-    let is_task = entity.kind.is_task();
-    let title =
-        prose(entity, entity.body.clone()).take(3).find(|line| line.heading_level() == Some(1));
-    let mut claims = Vec::new();
-    // Other entities are long, and only their lines that speak of blocking can start a claim.
-    let starts = if is_task { vec![0] } else { places_of(text, "lock") };
-    let mut done = 0;
-    for start in starts {
-        if start < done || !is_task && entity.is_hidden(start) {
-            continue;
-        }
-        // A label may stand inside a section, as `**Blocks:**` does under Dependencies.
-        let mut open: Vec<Label> = Vec::new();
-        for line in prose(entity, lines::start(text, start)..text.len()) {
-            done = line.span.end;
-            open.retain_mut(|label| label.scope.holds(&line));
-            if title.as_ref().is_none_or(|title| title.span != line.span) {
-                claims.extend(in_line(graph, entity, &line, &mut open));
-            }
-            if !is_task && open.is_empty() {
-                break;
-            }
-        }
-        done = done.max(lines::end(text, start));
-    }
-    claims
-}
-
-/// The claims of one line. If it is a label, it joins those that are `open`.
-fn in_line(graph: &Graph, entity: &Entity, line: &Line, open: &mut Vec<Label>) -> Vec<Claim> {
-    let claims = in_sentences(entity, line);
-    if !claims.is_empty() {
-        return claims;
-    }
-    if let Some(label) = label(line) {
-        open.retain(|outer| outer.scope.is_heading());
-        open.push(label);
-        return Vec::new();
-    }
-    open.last().map(|label| under(graph, entity, label, line)).unwrap_or_default()
-}
-
-fn label(line: &Line) -> Option<Label> {
-    if !line.may_be_label() {
-        return None;
-    }
-    let is_heading = line.heading_level().is_some();
-    let content = line.content();
-    // A remark may follow the name, as in "Blocked by (hard)".
-    let name = content.split(['(', ':', '<', '{', '—', '–']).next()?;
-    let is_marked =
-        is_heading || name.len() == content.len() || !content.ends_with(char::is_alphanumeric);
-    let led = phrase::leading(name).filter(|(_, rest)| words(rest).next().is_none());
-    let plain =
-        led.map(|(relation, _)| relation).or_else(|| phrase::named(name)).filter(|_| is_marked);
-    let loose = || {
-        let announces = is_heading || line.text.trim_end_matches(['*', '_']).ends_with(':');
-        let led = phrase::leading(content).map(|(relation, _)| relation);
-        led.or_else(|| phrase::within(content)).filter(|_| announces)
-    };
-    // "After" heads the second half of many a comparison.
-    if words(name).next().is_some_and(|word| word.eq_ignore_ascii_case("after")) {
-        return None;
-    }
-    Some(Label {
-        relation: plain.or_else(loose)?,
-        title: excerpt(line.text),
-        scope: Scope::under(line),
-        is_plain: plain.is_some(),
-    })
-}
-
-/// The ids that directly follow a phrase which starts a sentence, as in "Depends on: A, B".
-fn in_sentences(entity: &Entity, line: &Line) -> Vec<Claim> {
-    let mut claims = Vec::new();
-    if !may_hold_id(line.text) {
-        return claims;
-    }
-    let mut rest = line.content();
-    while !rest.is_empty() {
-        let length = sentence_length(rest);
-        if let Some((relation, after)) = phrase::leading(&rest[..length]) {
-            let start = line.place_of(rest);
-            let label = excerpt(entity.text(start..start + length - after.len()));
-            let within = start + length - after.len()..start + length;
-            // "After A, the heater hums" only tells of an order.
-            let is_label =
-                !label.to_lowercase().ends_with("after") || after.starts_with([':', '*']);
-            let mentions = mentions(entity, within.clone());
-            let is_direct = mentions
-                .first()
-                .is_some_and(|first| is_only_markup(entity.text(within.start..first.span.start)));
-            if is_label && is_direct {
-                let claim = |mention| Claim { mention, relation, label: label.clone() };
-                claims.extend(series(entity, mentions).into_iter().map(claim));
-            }
-        }
-        rest = &rest[length..];
-    }
-    claims
-}
-
-/// A quick test that spares most lines the search for phrases.
-fn may_hold_id(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    memchr::memchr2_iter(b'-', b'%', bytes)
-        .any(|at| bytes[at] == b'%' || bytes.get(at + 1).is_some_and(u8::is_ascii_digit))
-}
-
-/// How long the first sentence of `text` is. A clause such as "(needs A)" starts a new one.
-fn sentence_length(text: &str) -> usize {
-    for (at, sign) in text.match_indices(['.', ';', '(', ',', '|', '·', '—']) {
-        let end = at + sign.len();
-        let next = text[end..].trim_start_matches([' ', '*', '_']);
-        let is_full_stop = sign == "." && text[end..].starts_with(' ');
-        let starts_clause =
-            next.starts_with(char::is_alphabetic) && phrase::leading(next).is_some();
-        if is_full_stop || starts_clause {
-            return end;
-        }
-    }
-    text.len()
-}
-
-/// Whether `text` has no words but those of a tag, as in `**: {% ref "`.
-fn is_only_markup(text: &str) -> bool {
-    words(text).all(|word| is_among(word, &["ref", "xref", "id", "both", "the", "b", "strong"]))
-}
-
-/// The ids that a line under a label lists.
-fn under(graph: &Graph, entity: &Entity, label: &Label, line: &Line) -> Vec<Claim> {
-    let start = line.place_of(line.content());
-    let mut mentions =
-        if may_hold_id(line.text) { mentions(entity, start..line.span.end) } else { Vec::new() };
-    if mentions.is_empty() {
-        mentions.extend(name_at_start(graph, line));
-    }
-    let Some(first) = mentions.first() else { return Vec::new() };
-    let before = entity.text(start..first.span.start);
-    let is_wrapped = line.indent > 0 && line.item().is_none() && !line.follows_blank;
-    let is_listed = if label.is_plain && (first.is_tag || !is_wrapped) {
-        !words(before).any(|word| is_among(word, DENIALS))
-    } else {
-        is_only_markup(before) && !is_wrapped
-    };
-    if !is_listed {
-        return Vec::new();
-    }
-    let claim = |mention| Claim { mention, relation: label.relation, label: label.title.clone() };
-    series(entity, mentions).into_iter().map(claim).collect()
-}
-
-/// The name of a milestone or a plan, if a list item starts with one.
-fn name_at_start(graph: &Graph, line: &Line) -> Option<Mention> {
-    let item = line.item()?.trim_start_matches(['*', '`']);
-    let name = item.split_whitespace().next()?.trim_end_matches(['*', '`', ':', ',', '.']);
-    let start = line.place_of(item);
-    (start >= line.place_of(line.content()) && graph.lookup(name) != Target::Missing)
-        .then(|| Mention { id: name.to_owned(), span: start..start + name.len(), is_tag: false })
-}
-
-/// The first of `mentions`, and those that follow it as in "A, B (why) and C".
-fn series(entity: &Entity, mentions: Vec<Mention>) -> Vec<Mention> {
-    let mut series: Vec<Mention> = Vec::new();
-    // What stands between the last of the series and here, outside parentheses.
-    let (mut gap, mut depth) = (String::new(), 0usize);
-    let mut at = mentions.first().map_or(0, |first| first.span.start);
-    for mention in mentions {
-        for c in entity.text(at..mention.span.start).chars() {
-            match c {
-                '(' => depth += 1,
-                ')' => depth = depth.saturating_sub(1),
-                _ if depth == 0 => gap.push(c),
-                _ => {}
-            }
-        }
-        at = mention.span.end;
-        if depth > 0 {
-            continue;
-        }
-        let is_joined = words(&gap).all(|word| is_among(word, &["and", "or", "plus", "ref"]));
-        if !is_joined || gap.contains(['—', '–', '-', ':', '.']) {
-            break;
-        }
-        gap.clear();
-        series.push(mention);
-    }
-    series
-}
-
-/// The `ref` tags and the plain ids that start in `within`, in order.
-fn mentions(entity: &Entity, within: Span) -> Vec<Mention> {
-    let first = entity.references.partition_point(|r| r.span.start < within.start);
-    let mut tags = entity.references[first..].iter().peekable();
-    let (mut found, mut at) = (Vec::new(), within.start);
-    while at < within.end {
-        let rest = entity.text(at..within.end);
-        if let Some(tag) = tags.next_if(|tag| tag.span.start <= at) {
-            if tag.span.start == at && rest.starts_with("{%") {
-                found.push(Mention {
-                    id: tag.target.clone(),
-                    span: tag.span.clone(),
-                    is_tag: true,
-                });
-                at = tag.span.end;
-            }
-            continue;
-        }
-        let word = rest.len() - rest.trim_start_matches(char::is_alphanumeric).len();
-        let length = match id::leading_in_any_case(rest) {
-            Some(id) => {
-                if !entity.is_hidden(at) {
-                    found.push(Mention {
-                        id: id.to_uppercase(),
-                        span: at..at + id.len(),
-                        is_tag: false,
-                    });
-                }
-                id.len()
-            }
-            None => word.max(rest.ceil_char_boundary(1)),
-        };
-        at += length;
-    }
-    found
 }
 
 #[cfg(test)]
@@ -424,6 +152,10 @@ mod tests {
             "After: work-002",
             "> Spec: SPEC-001 | Needs: WORK-002",
             "Ready, but blocked by REF",
+            "The bell depends on REF.",
+            "**Blocked by** (hard): REF",
+            "Needs: the heater (REF)",
+            "| Blocked by | Why |\n|-|-|\n| REF | heat |",
             "Blocks [WORK-002](WORK-002-a.md)",
         ] {
             assert_eq!(targets(line), "WORK-002", "{line}");
@@ -445,6 +177,9 @@ mod tests {
             "- `REF`",
             "- {{ ref \"WORK-002\" }}",
             "- work-002",
+            "- WORK 002",
+            "- WORK–002",
+            "- Not before WORK-002",
             "- {% ref \"WORK-003\" /%} and WORK-002",
         ] {
             assert_eq!(targets(&format!("## Blocked by\n\n{entry}")), "WORK-002", "{entry}");

@@ -47,7 +47,7 @@ impl<'a> Line<'a> {
         const LONGEST_PLAIN: usize = 24;
         match self.text.as_bytes() {
             [b'#', ..] => true,
-            [.., b':' | b'*' | b'_' | b'>' | b')'] => self.text.len() <= LONGEST_MARKED,
+            [.., b':' | b'*' | b'_' | b'>' | b')' | b'|'] => self.text.len() <= LONGEST_MARKED,
             _ => self.text.len() <= LONGEST_PLAIN,
         }
     }

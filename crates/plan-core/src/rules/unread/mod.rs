@@ -5,9 +5,11 @@
 //! when `validate` runs, which keeps loading a plan fast.
 
 mod attribute;
+mod claim;
 mod criterion;
 mod dependency;
 mod line;
+mod mention;
 mod phrase;
 mod status;
 

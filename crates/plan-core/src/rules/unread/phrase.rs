@@ -8,6 +8,7 @@ use crate::model::Relation::{self, BlockedBy, Blocks};
 /// Each is in lower case without its spaces, so that `Blocked by`, `blocked-by` and `blockedBy` are one.
 const PHRASES: &[(&str, Relation)] = &[
     ("after", BlockedBy),
+    ("blockby", BlockedBy),
     ("blocked", BlockedBy),
     ("blockedby", BlockedBy),
     ("blockedon", BlockedBy),

@@ -9,7 +9,7 @@ use crate::text::{Span, lines};
 pub(in crate::rules) const RULE: Rule = Rule::new(
     "unread-status",
     Severity::Warning,
-    "A line at the top, or a Status section, gives another status than the entity has.",
+    "A line such as `Status: Done` gives another status than the entity has.",
     |plan| each(plan, check),
 );
 
@@ -38,14 +38,15 @@ fn check(entity: &Entity) -> Vec<Finding> {
     if entity.kind == EntityType::Research {
         return Vec::new();
     }
-    // Further down, such a line is about a phase or a step.
+    let text = &entity.source.text;
     let top_end = entity.sections.first().map_or(entity.body.end, |first| first.span.start);
     let top = entity.head.end..top_end.max(entity.head.end);
+    let (above, below) = (0..entity.head.start, lines::next(text, entity.body.end)..text.len());
+    // In a longer document, or under a heading such as "Phase 2", the line is about that part.
     let sections = entity.sections.iter().filter(|section| {
         section.title.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("status"))
+            || entity.is_open_task() && !section.title.contains(|c: char| c.is_ascii_digit())
     });
-    let text = &entity.source.text;
-    let (above, below) = (0..entity.head.start, lines::next(text, entity.body.end)..text.len());
     let places =
         [above, top, below].into_iter().chain(sections.map(|section| section.span.clone()));
     places
@@ -54,13 +55,18 @@ fn check(entity: &Entity) -> Vec<Finding> {
         .collect()
 }
 
-/// The first line of `within` that states another status.
+/// The first line of `within`, above any subheading, that states another status.
 fn disagreement(entity: &Entity, within: Span) -> Option<Finding> {
     if places_of(entity.text(within.clone()), "tatus").is_empty() {
         return None;
     }
     let mut follows_label = false;
     for line in prose(entity, within).filter(|line| !line.is_decoration()) {
+        if line.heading_level().is_some_and(|level| level > 2)
+            && after_label(line.content()).is_none()
+        {
+            break;
+        }
         let value = after_label(line.content()).or_else(|| later_field(&line));
         let stated = value.or(follows_label.then_some(line.text)).and_then(status_at_start);
         follows_label = value.is_some_and(|value| words(value).next().is_none());
@@ -135,6 +141,7 @@ mod tests {
         );
         for body in [
             "Status: in progress",
+            "## Notes\nStatus: done",
             "- **Status**: ✅ Complete",
             "| Status | Blocked |",
             "## Notes\n## Status\n\nCancelled in May.",
