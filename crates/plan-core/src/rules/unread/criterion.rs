@@ -4,6 +4,7 @@ use super::line::{Line, Scope, is_among, prose, words};
 use super::{MOST_FINDINGS, is_unfinished};
 use crate::model::{Entity, EntityType, Known};
 use crate::rules::{Finding, Rule, Severity, each};
+use crate::text::Span;
 use crate::text::words::excerpt;
 
 pub(in crate::rules) const RULE: Rule = Rule::new(
@@ -39,17 +40,24 @@ const MARK_WORDS: &[&str] = &[
 ];
 
 fn check(entity: &Entity) -> Vec<Finding> {
-    let mut findings = Vec::new();
     if !is_unfinished(entity) {
-        return findings;
+        return Vec::new();
     }
-    // The list in a spec or a decision is prose unless it has boxes.
-    let is_deliverable = entity.kind.is_task() || entity.kind == EntityType::Plan;
+    if entity.kind.is_task() || entity.kind == EntityType::Plan {
+        return within(entity, entity.body.clone());
+    }
+    // In a spec or a decision a list is prose, so only an attempt at a box among its criteria counts.
+    let sections = entity.sections_of(Known::AcceptanceCriteria);
+    sections.flat_map(|section| within(entity, section.content())).take(MOST_FINDINGS).collect()
+}
+
+fn within(entity: &Entity, span: Span) -> Vec<Finding> {
+    let mut findings = Vec::new();
     let mut criteria: Option<Scope> = None;
-    let mut lines = prose(entity, entity.body.clone()).peekable();
+    let mut lines = prose(entity, span).peekable();
     while let Some(line) = lines.next().filter(|_| findings.len() < MOST_FINDINGS) {
         criteria.take_if(|scope| !scope.holds(&line));
-        if is_deliverable && announces_criteria(entity, &line) {
+        if announces_criteria(entity, &line) {
             criteria = Some(Scope::under(&line));
             continue;
         }
@@ -192,6 +200,12 @@ mod tests {
         assert_eq!(in_body(list).len(), 1);
         assert_eq!(in_body(&format!("- [ ] It heats\n{list}")).len(), 0);
         assert_eq!(in_body("## Criteria\n- It rings\n- It stops").len(), 2);
+    }
+
+    #[test]
+    fn a_spec_may_have_plain_criteria() {
+        let spec = item("SPEC-001", "", "## Criteria\n- It rings\n- [WIP] It stops");
+        assert_eq!(found(RULE, &[spec]).len(), 1);
     }
 
     #[test]
