@@ -103,15 +103,13 @@ impl<'a> Tally<'a> {
     fn add_entity(&mut self, version: usize, entity: &'a Entity) {
         for attribute in &entity.attributes {
             let name = attribute.name.as_str();
-            // A value of several lines merges by lines, into one that neither side has.
-            if entity.text(attribute.span.clone()).contains(lines::BREAK) {
-                continue;
-            }
+            // Any other value of several lines merges by lines, into one that neither side has.
+            let is_one_line = !entity.text(attribute.span.clone()).contains(lines::BREAK);
             if LISTS.contains(&name) {
                 for value in HashSet::<_>::from_iter(vocabulary::entries(&attribute.value)) {
                     self.add(version, Fact::Attribute { name, value });
                 }
-            } else {
+            } else if is_one_line {
                 self.add(version, Fact::Attribute { name, value: &attribute.value });
             }
         }
@@ -143,7 +141,7 @@ impl<'a> Tally<'a> {
                 self.add(version, Fact::Line { parent, kind, text, is_ticked });
                 self.add(version, Fact::Anywhere(text));
             }
-            if matches!(kind, Kind::Paragraph | Kind::Fence) {
+            if child.is_block() {
                 self.add(version, Fact::Block { parent, text: child.name });
             }
             let name = self.old_names.get(child.name).map_or(child.name, String::as_str);

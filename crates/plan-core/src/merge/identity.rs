@@ -23,15 +23,19 @@ fn has_same_id(base: &Entity, changed: &Entity) -> bool {
     if !is_named_by_file {
         return base.id == changed.id;
     }
-    // Git tells a driver only the file's last name. If that name was made from the new title and
-    // not from the old, the base had another.
-    !is_named_for_title(changed) || is_named_for_title(base)
+    // Git tells a driver only the file's last name, so the titles must show that the base had it too.
+    let [old_title, new_title] =
+        [base, changed].map(|plan| plan.title.as_deref().unwrap_or_default().to_lowercase());
+    let [old_words, new_words] =
+        [&old_title, &new_title].map(|title| HashSet::from_iter(tree::words(title)));
+    let name = base.id.to_lowercase();
+    let are_alike = tree::likeness(&old_words, &new_words) > tree::ALIKE;
+    is_made_from(&name, &old_words) || are_alike && !is_made_from(&name, &new_words)
 }
 
-fn is_named_for_title(plan: &Entity) -> bool {
-    let title = plan.title.as_deref().unwrap_or_default().to_lowercase();
-    let title: HashSet<_> = tree::words(&title).collect();
-    let name = plan.id.to_lowercase();
+fn is_made_from(name: &str, title: &HashSet<&str>) -> bool {
     // A name may start with a date or a number.
-    tree::words(&name).all(|word| title.contains(word) || word.chars().all(|c| c.is_ascii_digit()))
+    let is_number = |word: &str| word.chars().all(|c| c.is_ascii_digit());
+    let mut words = tree::words(name).filter(|word| !is_number(word)).peekable();
+    words.peek().is_some() && words.all(|word| title.contains(word))
 }

@@ -8,14 +8,11 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use super::diff::{self, Change};
-use super::tree::{self, Key, Kind, Node};
+use super::tree::{self, ALIKE, Key, Kind, Node, likeness};
 use crate::sort;
 
 /// How many pairs of nodes are compared in one change, in the search for rewordings.
 const MOST_COMPARISONS: usize = 2500;
-
-/// Two texts are alike if over this many of a thousand of their words are in both.
-const ALIKE: usize = 500;
 
 /// Where a node of the base is found on a side.
 #[derive(Debug, Clone, Copy)]
@@ -81,6 +78,7 @@ impl Matching {
         for change in matching.unmatched_places() {
             matching.pair_by_place(&change, base, side);
         }
+        matching.doubt_relabelled_twins(base, side, &twins);
         for change in matching.unmatched_places() {
             matching.add_change(change, base, side);
         }
@@ -111,6 +109,16 @@ impl Matching {
             .collect();
         for &old in twins.iter().flat_map(|twins| &twins.in_base) {
             if self.of_base[old].is_some_and(|found| !from_the_end.contains(&(old, found.index))) {
+                self.doubt(old);
+            }
+        }
+    }
+
+    /// Twins are told apart by the labels over their lists, so one under another label may be another.
+    fn doubt_relabelled_twins(&mut self, base: &[Node], side: &[Node], twins: &[Twins]) {
+        let (old_labels, new_labels) = (labels(base), labels(side));
+        for &old in twins.iter().flat_map(|twins| &twins.in_base) {
+            if self.of_base[old].is_some_and(|found| old_labels[old] != new_labels[found.index]) {
                 self.doubt(old);
             }
         }
@@ -259,6 +267,19 @@ fn kept(before: &[Key], after: &[Key]) -> Vec<(usize, usize)> {
     pairs
 }
 
+/// For each item, the paragraph or fence that stands last before it.
+fn labels<'a>(siblings: &[Node<'a>]) -> Vec<&'a str> {
+    let mut label = "";
+    let mut found = Vec::new();
+    for node in siblings {
+        if node.is_block() {
+            label = node.name;
+        }
+        found.push(if node.kind == Kind::Item { label } else { "" });
+    }
+    found
+}
+
 /// The indexes at which each value stands.
 pub(super) fn places<T: Eq + Hash>(values: impl Iterator<Item = T>) -> HashMap<T, Vec<usize>> {
     let mut found: HashMap<T, Vec<usize>> = HashMap::new();
@@ -285,10 +306,4 @@ fn only_holders<'a>(siblings: &[Node<'a>]) -> HashMap<Key<'a>, usize> {
 fn telling_words<'a>(node: &Node<'a>) -> HashSet<&'a str> {
     let text = if node.kind == Kind::Section { node.content() } else { node.name };
     tree::words(text).collect()
-}
-
-/// How many of a thousand words of the two sets are in both.
-fn likeness(old: &HashSet<&str>, new: &HashSet<&str>) -> usize {
-    let shared = old.intersection(new).count() as u64;
-    (2000 * shared / (old.len() + new.len()).max(1) as u64) as usize
 }

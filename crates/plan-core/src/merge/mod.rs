@@ -13,9 +13,11 @@ mod cut;
 mod diff;
 mod gaps;
 mod identity;
+mod lists;
 mod markers;
 mod matching;
 mod nodes;
+mod notes;
 mod siblings;
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::diff::{self, Change, ChangedBy};
 use super::matching::{self, Match, Matching};
 use super::tree::{Kind, Node};
-use super::{BASE, OURS, THEIRS, other};
+use super::{BASE, OURS, THEIRS, notes, other};
 use crate::model::Known;
 
 /// Where one node stands among its siblings, in each version that has it.
@@ -18,6 +18,14 @@ pub(super) type Ranges = [Range<usize>; 3];
 pub(super) enum Slot {
     Node(Places),
     Conflict(Ranges),
+}
+
+/// What gives an item its sense besides its parent: the label over its list, or the step before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Context<'a> {
+    /// The index in the base of that label or step, or of the node before a label that is new.
+    after: Option<usize>,
+    new_label: &'a str,
 }
 
 /// The children of one parent in each version.
@@ -50,17 +58,36 @@ impl<'t, 'a> Siblings<'t, 'a> {
     fn find_added_by_both(&mut self) {
         let [base, ours, theirs] =
             self.versions.map(|nodes| matching::places(nodes.iter().map(Node::key)));
+        let [our_contexts, their_contexts] = [OURS, THEIRS].map(|side| self.contexts(side));
         for (key, our_places) in &ours {
             if let (&[our], Some(&[their])) = (&our_places[..], theirs.get(key).map(Vec::as_slice))
                 && !base.contains_key(key)
                 && !self.versions[OURS][our].is_prose()
                 && self.ours.of_side[our].is_none()
                 && self.theirs.of_side[their].is_none()
+                && (key.0 != Kind::Item || our_contexts[our] == their_contexts[their])
             {
                 let places = [None, Some(our), Some(their)];
                 self.added_by_both.extend([((OURS, our), places), ((THEIRS, their), places)]);
             }
         }
+    }
+
+    /// The context of each node of `side`.
+    fn contexts(&self, side: usize) -> Vec<Context<'a>> {
+        let mut contexts = Vec::new();
+        let mut context = Context { after: None, new_label: "" };
+        let mut last_old = None;
+        for (node, &in_base) in self.versions[side].iter().zip(&self.matching(side).of_side) {
+            contexts.push(context);
+            last_old = in_base.or(last_old);
+            if in_base.is_some() && (node.is_block() || node.is_step()) {
+                context = Context { after: in_base, new_label: "" };
+            } else if node.is_block() {
+                context = Context { after: last_old, new_label: node.name };
+            }
+        }
+        contexts
     }
 
     fn matching(&self, side: usize) -> &Matching {
@@ -124,8 +151,7 @@ impl<'t, 'a> Siblings<'t, 'a> {
     fn depends(&self, first_side: usize, first: &Change, second: &Change) -> bool {
         let removed = &self.versions[BASE][first.old.clone()];
         let added = &self.versions[first_side][first.new.clone()];
-        let is_block = |node: &Node| matches!(node.kind, Kind::Paragraph | Kind::Fence);
-        !self.are_notes && second.old.is_empty() && removed.iter().chain(added).any(is_block)
+        !self.are_notes && second.old.is_empty() && removed.iter().chain(added).any(Node::is_block)
     }
 
     /// Whether one side did no more than move a node that the other removed.
@@ -224,22 +250,30 @@ impl<'t, 'a> Siblings<'t, 'a> {
         if shared == ours.len() {
             return Some([&ours, &theirs[shared..]].concat());
         }
-        // Two notes may start or end alike, so each side's are kept whole.
+        let added = |side: usize| &self.versions[side][ranges[side].clone()];
+        let in_order = |first: usize| match first {
+            OURS => [&ours[..], &theirs].concat(),
+            _ => [&theirs[..], &ours].concat(),
+        };
         if self.are_notes {
-            let [last, next] = [ours[ours.len() - 1], theirs[0]].map(|places| self.node(places));
-            // Text with no blank line before it continues an old note, unless the notes are a list.
-            let is_own_note =
-                next.follows_blank_line() || last.kind == Kind::Item && next.kind == Kind::Item;
-            return is_own_note.then(|| [ours, theirs].concat());
+            return notes::first_side(added(OURS), added(THEIRS)).map(in_order);
+        }
+        // An item that extends a list goes before the text that the other side put after that list.
+        let before = self.versions[BASE][..ranges[BASE].start].last();
+        let extends_list = |&side: &usize| {
+            before.is_some_and(|node| node.kind == Kind::Item)
+                && added(side).iter().all(|node| node.is_listed)
+                && added(other(side))[0].is_block()
+        };
+        if let Some(side) = [OURS, THEIRS].into_iter().find(extends_list) {
+            return Some(in_order(side));
         }
 
         let (start, ours, theirs) = (&ours[..shared], &ours[shared..], &theirs[shared..]);
         let cannot_join = |&places: &Places| {
             let node = self.node(places);
             // After different steps, "Run the tests" may be one step or two.
-            let is_repeated_step = node.kind == Kind::Item
-                && node.section == Some(Known::Steps)
-                && matches!(places, [None, Some(_), Some(_)]);
+            let is_repeated_step = node.is_step() && matches!(places, [None, Some(_), Some(_)]);
             node.is_prose() || is_repeated_step
         };
         if ours.iter().chain(theirs).any(cannot_join) {

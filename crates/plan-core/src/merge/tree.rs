@@ -1,5 +1,7 @@
 //! A file as a tree of the things that merge as wholes.
 
+use std::collections::HashSet;
+
 use crate::model::Known;
 use crate::text::lines;
 
@@ -92,17 +94,22 @@ impl<'a> Node<'a> {
         lines::split(self.gap).count() > 1
     }
 
+    /// Whether it is a paragraph or a fence, either of which may be the label of a list after it.
+    pub(super) fn is_block(&self) -> bool {
+        matches!(self.kind, Kind::Paragraph | Kind::Fence)
+    }
+
+    pub(super) fn is_step(&self) -> bool {
+        self.kind == Kind::Item && self.section == Some(Known::Steps)
+    }
+
     pub(super) fn is_notes(&self) -> bool {
         self.kind == Kind::Section && self.section == Some(Known::Notes)
     }
 
     /// Whether it is free text, whose sense may depend on what stands beside it.
     pub(super) fn is_prose(&self) -> bool {
-        match self.kind {
-            Kind::Paragraph | Kind::Fence => true,
-            Kind::Item => !self.is_listed,
-            _ => false,
-        }
+        self.is_block() || self.kind == Kind::Item && !self.is_listed
     }
 }
 
@@ -113,4 +120,13 @@ pub(super) fn source(nodes: &[Node]) -> String {
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Two texts are alike if over this many of a thousand of their words are in both.
+pub(super) const ALIKE: usize = 500;
+
+/// How many of a thousand words of the two sets are in both.
+pub(super) fn likeness(old: &HashSet<&str>, new: &HashSet<&str>) -> usize {
+    let shared = old.intersection(new).count() as u64;
+    (2000 * shared / (old.len() + new.len()).max(1) as u64) as usize
 }

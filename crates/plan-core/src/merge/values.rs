@@ -1,8 +1,7 @@
 //! Merges a node's own text: a heading, an item's box and words, or an attribute.
 
 use super::tree::{Kind, Node, Parts};
-use super::{by_lines, markers, pick};
-use crate::model::vocabulary;
+use super::{by_lines, lists, markers, pick};
 use crate::text::lines;
 
 /// The attributes that hold a comma-separated set.
@@ -24,7 +23,7 @@ pub(super) fn merge(base: Option<&Node>, ours: &Node, theirs: &Node) -> Option<S
     let value = match pick(values) {
         Some(value) => value.to_owned(),
         None if ours.is_ticked() && theirs.is_ticked() => ours.own.value.to_owned(),
-        None if ours.kind == Kind::Attribute => merge_attribute(ours.name, values)?,
+        None if ours.kind == Kind::Attribute => merge_attribute(ours.name, prefix, values)?,
         None => return None,
     };
     let rest = match pick(rests) {
@@ -46,38 +45,14 @@ pub(super) fn merge(base: Option<&Node>, ours: &Node, theirs: &Node) -> Option<S
     Some([prefix, &value, &rest].concat())
 }
 
-fn merge_attribute(name: &str, values: [&str; 3]) -> Option<String> {
+fn merge_attribute(name: &str, prefix: &str, values: [&str; 3]) -> Option<String> {
+    if LISTS.contains(&name)
+        && let Some(merged) = lists::merge(prefix, values)
+    {
+        return Some(merged);
+    }
     if values.iter().all(|value| value.contains(lines::BREAK)) {
-        markers::clean_text(&by_lines::merge(values))
-    } else if LISTS.contains(&name) {
-        merge_lists(values)
-    } else {
-        None
+        return markers::clean_text(&by_lines::merge(values));
     }
-}
-
-/// Keeps each side's additions and removals. Two replacements of one entry are a conflict.
-fn merge_lists(lists: [&str; 3]) -> Option<String> {
-    // Past this it is no list that a person keeps, and the search below is quadratic.
-    const MAX_BYTES: usize = 10_000;
-    let insides = lists.map(|list| list.strip_prefix('[')?.strip_suffix(']'));
-    let (lists, [open, close]) = match insides {
-        [Some(base), Some(ours), Some(theirs)] => ([base, ours, theirs], ["[", "]"]),
-        _ => (lists, ["", ""]),
-    };
-    let is_plain =
-        |list: &&str| list.len() <= MAX_BYTES && !list.contains(['[', '"', '\'', '\n', '\r', '\\']);
-    if !lists.iter().all(is_plain) {
-        return None;
-    }
-    let [base, ours, theirs] = lists.map(|list| vocabulary::entries(list).collect::<Vec<_>>());
-    let adds = |side: &[&str]| side.iter().any(|entry| !base.contains(entry));
-    let both_removed = base.iter().any(|entry| !ours.contains(entry) && !theirs.contains(entry));
-    if both_removed && adds(&ours) && adds(&theirs) {
-        return None;
-    }
-    let kept = ours.iter().filter(|entry| theirs.contains(entry) || !base.contains(entry));
-    let added = theirs.iter().filter(|entry| !ours.contains(entry) && !base.contains(entry));
-    let separator = if lists.iter().any(|list| list.contains(", ")) { ", " } else { "," };
-    Some([open, &kept.chain(added).copied().collect::<Vec<_>>().join(separator), close].concat())
+    None
 }

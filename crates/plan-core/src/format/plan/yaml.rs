@@ -48,7 +48,7 @@ pub(super) fn mapping(text: &str, within: Span) -> Result<Mapping, String> {
     };
     let is_flow = !open.is_empty() && text[open.start..].starts_with('{');
     let mut mapping =
-        Mapping { entries: Vec::new(), braces: is_flow.then(|| open.start..close.end) };
+        Mapping { entries: Vec::new(), braces: is_flow.then_some(open.start..close.end) };
     let mut anchors = Anchors::new();
     // One entry past the limit is enough to have the file refused.
     while !rest.is_empty() && mapping.entries.len() <= limits::ATTRIBUTES {

@@ -186,7 +186,11 @@ fn a_file_with_another_id_and_another_title_is_another_item() {
     let [retitled, ticked] =
         [("Bake", "Fry eggs"), ("[ ] Heat", "[x] Heat")].map(|edit| edited(PLAN, &[edit]));
     assert_eq!(merged("bake.md", PLAN, &retitled, &ticked).1, 0);
-    assert_eq!(merged("2026-03-02-fry-eggs.md", PLAN, &retitled, &ticked).1, 1);
+    for name in ["2026-03-02-fry-eggs.md", "2026-03-02-breakfast.md", "002.md"] {
+        assert_eq!(merged(name, PLAN, &retitled, &ticked).1, 1);
+    }
+    let extended = edited(PLAN, &[("Bake", "Bake bread")]);
+    assert_eq!(merged("breakfast.md", PLAN, &extended, &ticked).1, 0);
 }
 
 #[test]
@@ -194,4 +198,77 @@ fn a_new_line_ending_is_no_change_to_every_line() {
     let theirs = edited(PLAN, &[("salt\n", "salt\n3. Bake.\n"), ("one\n", "two\n")]);
     let expected = (theirs.replace('\n', "\r\n"), 0);
     assert_eq!(merged("a.md", PLAN, &PLAN.replace('\n', "\r\n"), &theirs), expected);
+}
+
+#[test]
+fn a_label_tells_items_apart_as_a_parent_does() {
+    for [first, second] in
+        [["**Linux**", "**macOS**"], ["<summary>A</summary>", "<summary>B</summary>"]]
+    {
+        let base = format!(
+            "# Plan: A\n\n## Tests\n\n{first}\n\n- [ ] a\n- [ ] same\n\n{second}\n\n- [ ] same\n- [ ] b\n"
+        );
+        assert_clean(&base, &[("] a\n", "] a\n- [ ] c\n")], &[("] b\n", "] b\n- [ ] c\n")]);
+        let ticked: Edits = &[("[ ] same", "[x] same")];
+        assert_conflict(&base, &[(first, "@"), (second, first), ("@", second)], ticked);
+        assert_conflict(&base, &[(first, "**Windows**")], ticked);
+        assert_clean(&base, &[(first, "**Windows**")], &[("[ ] a", "[x] a")]);
+    }
+}
+
+#[test]
+fn one_step_added_after_different_steps_is_two() {
+    assert_clean(
+        PLAN,
+        &[("is off\n", "is off\n1. [ ] Wait.\n")],
+        &[("salt\n", "salt\n1. [ ] Wait.\n")],
+    );
+}
+
+#[test]
+fn an_item_stays_with_its_list_when_text_is_added_after_it() {
+    let (item, text) = ("3. [ ] Bake.\n", "\nThen, if there is time:\n\n- [ ] Wash up.\n");
+    assert_joined(PLAN, "salt\n", item, text);
+}
+
+/// Both orders of the sides put `first` and then `second` after `place`.
+#[track_caller]
+fn assert_joined(base: &str, place: &str, first: &str, second: &str) {
+    let with = |added: &str| edited(base, &[(place, &format!("{place}{added}"))]);
+    let expected = (with(&[first, second].concat()), 0);
+    assert_eq!(merged("a.md", base, &with(first), &with(second)), expected);
+    assert_eq!(merged("a.md", base, &with(second), &with(first)), expected);
+}
+
+#[test]
+fn nothing_lands_in_a_note_of_the_other_side() {
+    let base = "# Plan: A\n\n## Notes\n\nTried:\n\n- one\n";
+    assert_joined(base, "- one\n", "- two\n", "\nFailed:\n\n- six\n");
+    assert_joined(base, "- one\n", "\nIt works.\n", "\n### Review\n\nIt is slow.\n");
+    assert_conflict(
+        base,
+        &[("one\n", "one\n\nA\n\n### Review\n\nB\n")],
+        &[("one\n", "one\n\nC\n\n### Test\n\nD\n")],
+    );
+}
+
+#[test]
+fn a_note_that_may_be_one_or_two_conflicts() {
+    let picked: Edits = &[("ok\n```\n", "ok\n```\n\nPicked.\n")];
+    assert_conflict(PLAN, picked, &[("ok\n```\n", "ok\n```\n\nEarlier.\n\nPicked.\n")]);
+}
+
+#[test]
+fn a_list_merges_by_entry_however_it_is_written() {
+    let forms = [
+        ("---\ntags:\n  - a", "\n  - b", "\n  - c", "\n---\n# Plan: A\n"),
+        ("---\r\ntags:\r\n- z\r\n- a", "\r\n- b", "\r\n- c", "\r\n---\r\n# Plan: A\r\n"),
+        ("---\ntags: ['a'", ", 'b'", ", \"c\"", "]\n---\n# Plan: A\n"),
+        ("{% work id=\"W-1\" tags=[\"a\"", ", \"b\"", ", \"c\"", "] %}\n# A\n{% /work %}\n"),
+    ];
+    for (start, ours, theirs, end) in forms {
+        let with = |added: &str| [start, added, end].concat();
+        let expected = (with(&[ours, theirs].concat()), 0);
+        assert_eq!(merged("a.md", &with(""), &with(ours), &with(theirs)), expected);
+    }
 }

@@ -53,6 +53,14 @@ impl Case {
         if merged.conflicts == 0 { Ok(text) } else { Err(story) }
     }
 
+    /// Whether the other side's first note would fall under a heading of `first`, if it came after.
+    fn has_note_under_heading(&self, first: usize) -> bool {
+        let [before, after] = [first, 1 - first]
+            .map(|side| self.edited(&[side]).notes.split_off(self.base.notes.len()));
+        let has_heading = |note: &String| note.starts_with('#');
+        before.iter().any(has_heading) && after.first().is_some_and(|note| !has_heading(note))
+    }
+
     #[track_caller]
     fn assert_holds_both(&self, text: &str) {
         let (merged, expected) = (Document::read(text), self.edited(&[0, 1]));
@@ -62,7 +70,9 @@ impl Case {
         };
         let shapes = |document: &Document| Vec::from_iter(document.lists.iter().map(Item::shape));
         assert!(shapes(&merged) == shapes(&expected), "{}", story());
-        assert!(merged.notes[0] == expected.notes.join("\n\n"), "{}", story());
+        let order = if self.has_note_under_heading(0) { [1, 0] } else { [0, 1] };
+        assert!(merged.notes[0] == self.edited(&order).notes.join("\n\n"), "{}", story());
+        assert!(!self.has_note_under_heading(order[0]), "{}", story());
 
         let mut words = Vec::new();
         own_words(&merged.lists, &mut words);
@@ -87,6 +97,9 @@ impl Case {
 
     /// Drops each of their edits that is not plainly about another item than all of ours.
     fn keep_apart(mut self) -> Self {
+        if self.has_note_under_heading(0) && self.has_note_under_heading(1) {
+            self.sides[1].retain(|edit| !matches!(edit.action, Action::Note(_)));
+        }
         let base = &self.base;
         for edits in &mut self.sides {
             edits.retain(|edit| {
