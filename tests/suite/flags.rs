@@ -60,3 +60,36 @@ fn a_flag_is_a_text_only_after_an_equals_sign() {
     project.json(&["update", "WORK-001", "--note=--dry-run", "--note", "--force is gone"]);
     assert!(project.read("plan/a.md").contains("--dry-run\n\n--force is gone"));
 }
+
+#[test]
+fn a_text_may_start_with_a_flag_and_its_value() {
+    let project = project();
+    for text in ["--status=done is refused by the hook", "--note=a\nand more", "--dry-run too"] {
+        project.json(&["update", "WORK-001", "--note", text]);
+        let file = project.read("plan/a.md");
+        assert!(file.contains(text) && file.contains(r#"status="ready""#), "{file}");
+    }
+}
+
+#[test]
+fn a_resolution_from_a_file_wins_and_the_warning_says_how_to_add_the_text() {
+    let project = project();
+    project.write("why.txt", "From the file.");
+    let output =
+        project.json(&["update", "WORK-001", "--resolve", "Typed.", "--resolve-file", "why.txt"]);
+    assert!(output["warnings"].to_string().contains("again with --resolve alone"), "{output}");
+    let file = project.read("plan/a.md");
+    assert!(file.contains("From the file.") && !file.contains("Typed."), "{file}");
+}
+
+#[test]
+fn a_name_ends_where_a_script_without_spaces_begins() {
+    for [first, second] in [["AC1加热", "AC10锁门"], ["検証AC1を", "検証AC10を"]] {
+        let body = format!("## Acceptance Criteria\n\n- [ ] {first}\n- [ ] {second}");
+        let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", &body))]);
+        for _ in 0..2 {
+            project.json(&["update", "WORK-001", "--check", "AC1"]);
+            assert!(project.read("plan/a.md").contains(&format!("[x] {first}\n- [ ] {second}")));
+        }
+    }
+}

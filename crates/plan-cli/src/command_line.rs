@@ -101,8 +101,11 @@ fn find_flag<'a>(command: &'a Command, word: &'a str) -> Option<(&'a Arg, Option
     Some((command.get_arguments().find(has_name)?, value))
 }
 
-/// A text may start with a flag's name, as in "--format=json prints nothing", and be no use of it.
+/// A text may start with a flag, as in "--status=done is refused", and be no use of it.
 fn is_use_of_a_flag(command: &Command, word: &str) -> bool {
+    if word.contains(char::is_whitespace) {
+        return false;
+    }
     match find_flag(command, word) {
         None => false,
         Some((_, None)) => true,

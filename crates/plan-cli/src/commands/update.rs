@@ -93,9 +93,9 @@ impl Args {
         input.dry_run = self.dry_run;
         let mut updated = project.update(&input)?;
         if !from_files.is_empty() && !self.resolve.is_empty() {
-            updated
-                .warnings
-                .push("--resolve was left out, because --resolve-file is given too".into());
+            let warning = "--resolve was left out, because --resolve-file is given too; \
+                to add its text, run the update again with --resolve alone";
+            updated.warnings.push(warning.into());
         }
         host.print(&updated, text)?;
         Ok(u8::from(!updated.unmatched.is_empty()))

@@ -151,8 +151,23 @@ fn word_goes_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> b
     match beyond.next() {
         Some('_') => beyond.next().is_some_and(is_word_character),
         Some('.' | ',') => edge.is_numeric() && beyond.next().is_some_and(char::is_numeric),
-        next => next.is_some_and(is_word_character),
+        Some(next) => is_word_character(next) && is_unspaced(next) == is_unspaced(edge),
+        None => false,
     }
+}
+
+/// Whether `c` is of a script that puts no space before or after a name such as `AC1`: Thai, Lao,
+/// Chinese, Japanese or Korean.
+fn is_unspaced(c: char) -> bool {
+    matches!(
+        c,
+        '\u{0E00}'..='\u{0EFF}'
+            | '\u{3005}'..='\u{9FFF}'
+            | '\u{AC00}'..='\u{D7FF}'
+            | '\u{F900}'..='\u{FAFF}'
+            | '\u{FF66}'..='\u{FFDC}'
+            | '\u{20000}'..='\u{3FFFF}'
+    )
 }
 
 /// The criteria that have the most of the needle's words, if that is at least half of them.
