@@ -52,6 +52,8 @@ mod table;
 mod tree;
 mod walk;
 
+#[doc(hidden)]
+pub use git::shield_git;
 pub use handle::Handle;
 pub use plan_core::{
     EntityType, Error, ErrorCode, Result, Severity, Signature, Workspace, research,

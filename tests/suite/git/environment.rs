@@ -43,6 +43,13 @@ fn the_answers_are_the_same_under_any_variable_or_setting() {
         ("GIT_ICASE_PATHSPECS", "1".to_owned()),
     ];
     assert_eq!(answers(&variables), expected);
+    let traces = ["GIT_TRACE", "GIT_TRACE_SETUP", "GIT_TRACE2", "GIT_TRACE2_EVENT"];
+    assert_eq!(answers(&traces.map(|name| (name, "/dev/stdout".to_owned()))), expected);
+    for (name, value) in
+        [("GIT_CONFIG_COUNT", "x"), ("GIT_CONFIG_COUNT", "9"), ("GIT_CONFIG_PARAMETERS", "x")]
+    {
+        assert_eq!(answers(&[(name, value.to_owned())]), expected, "{name}={value}");
+    }
     for setting in [
         "i18n.logOutputEncoding UTF-16",
         "log.showSignature true",

@@ -63,6 +63,7 @@ impl Args {
 /// Git could pass it as `%L`, but a clone that was set up without that would then never obey it.
 fn marker_size(path: &Path) -> Option<NonZeroU16> {
     let mut git = Command::new("git");
+    plan_store::shield_git(&mut git);
     git.args(["check-attr", "-z", "conflict-marker-size", "--"]).arg(path);
     let answer = git.output().ok()?.stdout;
     // The answer is the path, the attribute's name and its value.

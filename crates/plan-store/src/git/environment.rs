@@ -23,6 +23,7 @@ const IGNORED: &[&str] = &[
     "GIT_NOGLOB_PATHSPECS",
     "GIT_NO_REPLACE_OBJECTS",
     "GIT_PREFIX",
+    "GIT_REDIRECT_STDOUT",
     "GIT_REPLACE_REF_BASE",
     "GIT_SHALLOW_FILE",
     "GIT_WORK_TREE",
@@ -49,6 +50,7 @@ pub(super) fn isolate(command: &mut Command, checkout: &Checkout) {
     for name in IGNORED {
         command.env_remove(name);
     }
+    shield_git(command);
     // A hook of `git commit -a` is given the index that is being committed, and a hook of a push
     // the objects that have arrived. Both count only if they belong to this repository.
     let place = |name| Some(layout::resolve(&checkout.top.join(env::var_os(name)?)));
@@ -62,4 +64,41 @@ pub(super) fn isolate(command: &mut Command, checkout: &Checkout) {
     // Reading writes nothing, so git may not refresh the index along the way.
     command.args(["--no-optional-locks", "--literal-pathspecs"]);
     command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+}
+
+/// Keeps traces and settings in our environment from spoiling the output of a git command.
+/// Call it before giving the command its arguments.
+pub fn shield_git(command: &mut Command) {
+    silence_traces(command);
+    keep_only_trust(command);
+}
+
+/// A trace can be sent to stdout, where it would be read as part of the answer.
+fn silence_traces(command: &mut Command) {
+    for (name, _) in env::vars_os() {
+        if name.to_string_lossy().starts_with("GIT_TRACE") {
+            command.env_remove(name);
+        }
+    }
+    // These three can also be turned on by a setting.
+    command.envs(["GIT_TRACE2", "GIT_TRACE2_EVENT", "GIT_TRACE2_PERF"].map(|name| (name, "0")));
+}
+
+/// Of the settings in the environment, passes on only those that let git open a repository of
+/// another owner, as in a container. A malformed one among the others would make git fail.
+fn keep_only_trust(command: &mut Command) {
+    const TRUST: &str = "safe.directory";
+    if !env::var("GIT_CONFIG_PARAMETERS").is_ok_and(|settings| settings.contains(TRUST)) {
+        command.env_remove("GIT_CONFIG_PARAMETERS");
+    }
+    command.env_remove("GIT_CONFIG_COUNT");
+    let count = env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok());
+    for index in 0..count.unwrap_or(0_usize) {
+        let Ok(key) = env::var(format!("GIT_CONFIG_KEY_{index}")) else { break };
+        if key.eq_ignore_ascii_case(TRUST)
+            && let Ok(folder) = env::var(format!("GIT_CONFIG_VALUE_{index}"))
+        {
+            command.args(["-c", &format!("{TRUST}={folder}")]);
+        }
+    }
 }

@@ -17,6 +17,7 @@ use std::process::{Command, Output, Stdio};
 use plan_core::{Error, ErrorCode, Result};
 
 pub(crate) use self::checkout::Checkout;
+pub use self::environment::shield_git;
 use crate::error::Describe;
 use crate::layout::{self, Layout, join, relative};
 
