@@ -126,7 +126,7 @@ impl Project {
         }
         let writer = Writer::begin(&layout, &self.cancel)?;
         let mut plan = self.scan(&layout, Trust::BytesOnly)?;
-        let (shared, needs) = (Shared::of(&layout, &plan), edit.needs(&plan));
+        let (shared, needs) = (Shared::for_writing(&layout, &plan), edit.needs(&plan));
         let held = SharedEdit::begin(&shared)?;
         let searched = env::supply(&shared, &needs, &mut plan)?;
         plan.env_mut().warnings.extend(held.warnings());

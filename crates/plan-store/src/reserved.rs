@@ -72,7 +72,8 @@ impl Reserved {
         let mut warnings = BTreeSet::new();
         let Some(repository) = &shared.repository else { return warnings };
         let Ok(config) = &plan.config().clone().with_dir("") else { return warnings };
-        for place in repository.others().iter().flat_map(|other| shared.files_in(other)) {
+        let others = repository.others();
+        for place in others.iter().flat_map(|other| shared.files_in(other)) {
             let name = place.file_name().unwrap_or_default().to_string_lossy();
             if let Some(id) = id_in_name(&name) {
                 self.ids.insert(id);
@@ -82,7 +83,14 @@ impl Reserved {
         }
         // A plan folder that is a submodule may have begun as a folder of the project.
         let outer = repository.outer.as_ref().filter(|_| repository.is_nested());
-        for git in [&repository.git].into_iter().chain(outer) {
+        let mut clones: Vec<_> = [&repository.git].into_iter().chain(outer).collect();
+        // Each worktree of the project has its own clone of a submodule, with its own branches.
+        for other in &others {
+            if clones.iter().all(|git| git.checkout.common != other.git.checkout.common) {
+                clones.push(&other.git);
+            }
+        }
+        for git in clones {
             let gap = match self.search_history(git, plan, config) {
                 Ok(gap) => gap.map(str::to_owned),
                 Err(error) => {

@@ -2,8 +2,6 @@
 
 use super::*;
 
-const DONE: &[&str] = &["update", ID, "--status", "done"];
-
 #[test]
 fn a_committed_finish_survives_what_is_done_to_its_branch_and_file() {
     let cases: &[(&[&str], &str)] = &[
@@ -67,6 +65,41 @@ fn a_stashed_finish_counts_and_a_dropped_one_leaves_the_claim() {
     assert_eq!(refusal["details"]["finished"]["stash"], "stash@{0}");
     git(&a, &["stash drop"]);
     assert_eq!((finished(&main), claims(&main)), (json!([]), json!([["Export", "ada"]])));
+}
+
+#[test]
+fn a_claimed_item_that_is_finished_by_hand_on_a_new_branch_counts() {
+    for ttl in ["1h", "1ms"] {
+        let project = project();
+        let main = Tree::init(&project);
+        let a = main.worktree("a");
+        a.json(&["claim", ID, "--as", "ada", "--ttl", ttl]);
+        git(&a, &["switch -c export"]);
+        a.write(PATH, &item(ID, "Export", "done"));
+        a.commit();
+        assert_eq!(finished(&main), json!([["export", true]]));
+        git(&a, &["switch a"]);
+        assert_eq!([&main, &a].map(finished), [(); 2].map(|()| json!([["export", true]])));
+    }
+}
+
+#[test]
+fn a_finish_counts_while_a_rebase_or_a_merge_has_put_it_aside() {
+    for command in ["rebase", "merge"] {
+        let project = project();
+        let main = Tree::init(&project);
+        let a = main.worktree("a");
+        for (tree, text) in [(&main, "ours"), (&a, "theirs")] {
+            tree.write("code.txt", text);
+            tree.commit();
+        }
+        a.json(DONE);
+        let mut stopped = project.program("git");
+        stopped.args([command, "--autostash", "main"]).current_dir(&a.root);
+        assert!(!stopped.output().unwrap().status.success());
+        assert!(a.read(PATH).contains("ready"));
+        assert_eq!(main.json(&["status"])["finished"][0]["stash"], "autostash", "{command}");
+    }
 }
 
 #[test]

@@ -4,7 +4,9 @@ mod environment;
 mod finishes;
 mod incomplete;
 mod moves;
+mod namesakes;
 mod nested;
+mod separate;
 mod twins;
 
 use plan_tests::{Sandbox, Tree, column, work};
@@ -12,6 +14,7 @@ use serde_json::{Value, json};
 
 const ID: &str = "WORK-001";
 const PATH: &str = "plan/work/WORK-001-export.md";
+const DONE: &[&str] = &["update", ID, "--status", "done"];
 
 fn item(id: &str, title: &str, status: &str) -> String {
     format!("{{% work id=\"{id}\" status=\"{status}\" %}}\n\n# {title}\n\n{{% /work %}}\n")

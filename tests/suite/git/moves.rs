@@ -122,3 +122,36 @@ fn another_plan_that_this_branch_lacks_is_not_taken_for_a_move() {
     other.commit();
     assert_eq!(offered(&main), [ID]);
 }
+
+#[test]
+fn the_first_claim_after_an_uncommitted_move_is_seen_from_the_old_place() {
+    let project = project();
+    let main = Tree::init(&project);
+    let old = main.worktree("old");
+    inside(&main, MOVES[1](&main)).json(&["claim", ID, "--as", "ada"]);
+    assert_eq!(claims(&old), json!([["Export", "ada"]]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_the_old_place_leads_to_the_same_claims_and_ids() {
+    let project = project();
+    let main = Tree::init(&project);
+    let old = main.worktree("old");
+    let new = inside(&main, MOVES[1](&main));
+    std::os::unix::fs::symlink("app/plan", main.root.join("plan")).unwrap();
+    main.commit();
+    let trees = [&main, &new, &old];
+    for (tree, number) in trees.into_iter().zip(2..) {
+        let holder = format!("agent {number}");
+        tree.json(&["claim", ID, "--as", &holder, "--takeover"]);
+        assert_eq!(trees.map(claims), [(); 3].map(|()| json!([["Export", holder]])));
+        assert_eq!(
+            tree.json(&["create", "work", "--title", "A"])["id"],
+            format!("WORK-00{number}")
+        );
+    }
+    main.json(DONE);
+    main.commit();
+    assert_eq!(finished(&old), json!([["main", true]]));
+}

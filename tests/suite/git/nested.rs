@@ -91,6 +91,24 @@ fn worktrees_of_the_project_share_claims_although_each_clones_the_submodule() {
 }
 
 #[test]
+fn the_branches_of_each_clone_of_the_submodule_count() {
+    let project = Sandbox::empty();
+    let [main, _] = with_submodule(&project);
+    let ada = main.worktree("ada");
+    git(&ada, &[&format!("{ALLOW} submodule update --init")]);
+    let plan = inside(&ada, "plan");
+    git(&plan, &["switch -c export"]);
+    ada.json(DONE);
+    plan.write("WORK-007-import.md", &item("WORK-007", "Import", "draft"));
+    plan.commit();
+    git(&ada, &["submodule update"]);
+    for tree in [&main, &ada] {
+        assert_eq!(finished(tree), json!([["export", true]]));
+    }
+    assert_eq!(next_id(&main), "WORK-008");
+}
+
+#[test]
 fn worktrees_of_the_plans_own_repository_share_claims() {
     for make in [with_submodule, with_own_repository] {
         let project = Sandbox::empty();

@@ -128,9 +128,7 @@ impl Ledger {
     /// The stored ledger, with each record under the id that its item has in `plan`.
     pub(crate) fn read(shared: &Shared, plan: &Workspace) -> Result<Self> {
         let mut ledger: Self = shared.read()?;
-        if !ledger.marks.is_empty() {
-            ledger.align(&Items::of(plan));
-        }
+        ledger.align(shared, plan);
         Ok(ledger)
     }
 
@@ -142,10 +140,20 @@ impl Ledger {
 
     /// Notes which item of `plan` has this id now.
     pub(super) fn mark(&mut self, plan: &Workspace, id: &str, now: i64) {
-        let items = Items::of(plan);
-        if let [item] = items.with_id(id) {
-            self.marks.insert(id.to_owned(), items.mark(*item, now));
+        if let [item] = Items::of(plan).with_id(id) {
+            self.set_mark(item.mark(now));
         }
+    }
+
+    /// A new mark of the same item remembers the ids in the old one.
+    fn set_mark(&mut self, mut mark: Mark) {
+        if let Some(old) = self.marks.remove(&mark.id)
+            && old.likeness(&mark.title, &mark.file) > 0
+        {
+            let ids = old.other_ids.into_iter().chain([old.id]);
+            mark.other_ids = ids.filter(|id| *id != mark.id).collect();
+        }
+        self.marks.insert(mark.id.clone(), mark);
     }
 
     pub(crate) fn grant(&mut self, id: &str, hold: Hold) {
@@ -167,7 +175,6 @@ impl Ledger {
         named: &[&str],
     ) {
         let items = Items::of(plan);
-        self.align(&items);
         self.renew_all(caller);
         for item in named.iter().flat_map(|id| items.with_id(id)) {
             self.touch(caller, item.task);
@@ -194,7 +201,7 @@ impl Ledger {
             }
             // An edit that leaves the record alone may be one of another item with the same id.
             if is_marked && id != before.task.id || self.record(id) != record_before {
-                self.marks.insert(id.to_owned(), items.mark(after, caller.now));
+                self.set_mark(after.mark(caller.now));
             }
         }
         self.prune(plan, caller.now);
@@ -275,9 +282,14 @@ impl Ledger {
     /// Moves the record of each item that was renumbered, here or in another clone, to its id here.
     ///
     /// Another worktree may still have the old ids. The marks lead the records back there.
-    fn align(&mut self, items: &Items) {
+    pub(crate) fn align(&mut self, shared: &Shared, plan: &Workspace) {
+        if self.marks.is_empty() {
+            return;
+        }
+        let items = Items::of(plan);
+        let git = shared.repository.as_ref().map(|repository| &repository.git);
         let moved = |(id, mark): (&String, &Mark)| {
-            let new = items.renumbered(id, mark)?;
+            let new = items.renumbered(id, mark, git)?;
             let is_taken = match self.marks.get(new) {
                 Some(other) => items.has(new, other),
                 None => self.last_change(new).is_some(),

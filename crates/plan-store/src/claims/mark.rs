@@ -1,13 +1,15 @@
 //! Tells which item a record is about, since an id alone does not.
 //!
-//! Two clones can give one id to different items, and `renumber` gives an item another.
+//! Two clones can give one id to different items, and `renumber` gives an item another. The id
+//! counts first: different items often have one title, so a title never leads to another id.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use plan_core::Workspace;
 use plan_core::internal::{Document, Task};
 use serde::{Deserialize, Serialize};
 
+use crate::git::{Git, raw};
 use crate::layout::file_name;
 
 /// An item as it was when its record last changed.
@@ -18,8 +20,9 @@ pub(crate) struct Mark {
     pub title: String,
     /// The name of its file.
     pub file: String,
-    /// Whether no other item had that title.
-    pub is_title_unique: bool,
+    /// The other ids that it has had, which some worktree may still know it by.
+    #[serde(default)]
+    pub other_ids: BTreeSet<String>,
     pub at: i64,
 }
 
@@ -81,6 +84,16 @@ impl<'a> Item<'a> {
     pub(super) fn of(document: &'a Document) -> Option<Self> {
         Some(Self { task: document.task()?, path: document.path() })
     }
+
+    pub(super) fn mark(&self, now: i64) -> Mark {
+        Mark {
+            id: self.task.id.to_owned(),
+            title: self.task.title.to_owned(),
+            file: file_name(self.path).to_owned(),
+            other_ids: BTreeSet::new(),
+            at: now,
+        }
+    }
 }
 
 /// The work items and bugs of a plan.
@@ -108,34 +121,42 @@ impl<'a> Items<'a> {
         self.by_id.values().map(Vec::len).filter(|count| *count > 1).sum()
     }
 
-    pub(super) fn mark(&self, item: Item, now: i64) -> Mark {
-        let Task { id, title, .. } = item.task;
-        let namesakes = self.by_title.get(title).map_or(0, Vec::len);
-        Mark {
-            id: id.to_owned(),
-            title: title.to_owned(),
-            file: file_name(item.path).to_owned(),
-            is_title_unique: !title.is_empty() && namesakes <= 1,
-            at: now,
-        }
-    }
-
     /// Whether an item with this id is anything like the marked one.
     pub(super) fn has(&self, id: &str, mark: &Mark) -> bool {
         self.with_id(id).iter().any(|item| mark.likeness(item.task.title, item.path) > 0)
     }
 
     /// The id that the marked item has here, if that is no longer `id`.
-    pub(super) fn renumbered(&self, id: &str, mark: &Mark) -> Option<&'a str> {
+    pub(super) fn renumbered(&self, id: &str, mark: &Mark, git: Option<&Git>) -> Option<&'a str> {
         if self.has(id, mark) {
             return None;
         }
-        if mark.id != id && self.has(&mark.id, mark) {
-            return Some(self.with_id(&mark.id).first()?.task.id);
+        let mut known_ids = std::iter::once(&mark.id).chain(&mark.other_ids);
+        if let Some(known) = known_ids.find(|known| self.has(known, mark)) {
+            return Some(self.with_id(known).first()?.task.id);
         }
-        match self.by_title.get(&*mark.title)?[..] {
-            [only] if mark.is_title_unique => Some(only.task.id),
-            _ => None,
-        }
+        // Another clone may have renumbered it in favour of a twin. Without a twin, that cannot
+        // be told from deleting the item and writing a new one.
+        let [twin] = self.with_id(&mark.id) else { return None };
+        let (git, namesakes) = (git?, self.by_title.get(&*mark.title)?);
+        let item = namesakes.iter().find(|item| was_renamed(git, mark, item, twin))?;
+        Some(item.task.id)
     }
+}
+
+/// Whether one commit replaced the marked file with that of `item`, and left `twin` alone.
+fn was_renamed(git: &Git, mark: &Mark, item: &Item, twin: &Item) -> bool {
+    const LOG: &str = "log --full-history --full-diff --no-merges --format=%x01%H HEAD";
+    let Some(path) = git.tree_path(item.path) else { return false };
+    let log = git.text(LOG.split(' ').chain(raw::OPTIONS).chain(["--", &path]));
+    let has = |files: &[raw::File], path: &str| {
+        files.iter().any(|file| file_name(&file.path) == file_name(path))
+    };
+    raw::commits(&log.unwrap_or_default(), 1).iter().any(|raw::Commit { before, after, .. }| {
+        let is_added = |path| has(after, path) && !has(before, path);
+        // A file that has no id in its name keeps the name.
+        let is_replaced = file_name(item.path) == mark.file
+            || is_added(item.path) && has(before, &mark.file) && !has(after, &mark.file);
+        is_replaced && !is_added(twin.path)
+    })
 }

@@ -56,7 +56,7 @@ impl Project {
             .then(|| Writer::begin(&layout, &self.cancel))
             .transpose()?;
         let mut plan = self.scan(&layout, Trust::BytesOnly)?;
-        let shared = Shared::of(&layout, &plan);
+        let shared = Shared::for_writing(&layout, &plan);
         let lock =
             writer.as_ref().map(|_| shared.lock()).transpose().map_err(|error| {
                 match error.hint {

@@ -1,6 +1,7 @@
 //! The branches and stashes of a clone, each with its commit.
 
 use std::collections::HashMap;
+use std::fs;
 
 use plan_core::Result;
 
@@ -58,13 +59,24 @@ pub(super) fn unmerged(git: &Git, head: Option<&str>) -> Result<Vec<Tip>> {
     Ok(tips)
 }
 
-/// The commits on no branch that a worktree has switched away from, newest first.
-pub(super) fn left_behind(git: &Git) -> Result<Vec<Tip>> {
-    let log =
-        git.text(["log", "--ignore-missing", "--walk-reflogs", "--format=%gs", "HEAD", "--"])?;
-    let tip =
-        |line: &str| Tip::detached(line.strip_prefix("checkout: moving from ")?.split(' ').next()?);
-    Ok(log.lines().filter_map(tip).collect())
+/// Each branch or commit that a worktree has switched away from, and when it last did, in seconds.
+pub(super) fn visits(git: &Git) -> Result<HashMap<String, i64>> {
+    const LOG: &str = "log --ignore-missing --walk-reflogs --date=unix --format=%gd%gs HEAD --";
+    let visit = |line: &str| {
+        let (time, event) = line.strip_prefix("HEAD@{")?.split_once('}')?;
+        let branch = event.strip_prefix("checkout: moving from ")?.split(' ').next()?;
+        Some((branch.to_owned(), time.parse().ok()?))
+    };
+    Ok(git.text(LOG.split(' '))?.lines().rev().filter_map(visit).collect())
+}
+
+/// What a rebase or a merge in this worktree has put aside until it ends. No stash lists it.
+pub(super) fn autostash(git: &Git) -> Option<Tip> {
+    let files = ["rebase-merge/autostash", "rebase-apply/autostash"];
+    let in_file =
+        files.iter().find_map(|file| fs::read_to_string(git.checkout.own.join(file)).ok());
+    let commit = in_file.or_else(|| git.object("MERGE_AUTOSTASH"))?;
+    Some(Tip { name: "autostash".to_owned(), commit: commit.trim().to_owned() })
 }
 
 /// Newest first.

@@ -1,6 +1,6 @@
 //! How each item stands, going by the ledger, the other worktrees and git.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use plan_core::internal::{ClaimState, Config};
 use plan_core::{Result, Workspace};
@@ -9,6 +9,7 @@ use super::ledger::{Caller, Finished, Ledger};
 use super::mark::{Item, Items, Mark};
 use super::neighbours::Neighbours;
 use super::unmerged::{Lead, Outcome, Search, Sighting};
+use crate::git::Git;
 use crate::layout::file_name;
 use crate::shared::{Shared, Worktree};
 
@@ -19,7 +20,7 @@ struct States {
     twins: BTreeSet<String>,
 }
 
-/// Tells `plan` how its open items stand. Git runs only for one that expired or may be finished.
+/// Tells `plan` how its open items stand. Git runs only for one that may be finished.
 pub(crate) fn supply(shared: &Shared, plan: &mut Workspace) -> Result<()> {
     let ledger = Ledger::read(shared, plan)?;
     let States { by_id, twins } = states(shared, plan, &ledger, ledger.ids())?;
@@ -80,16 +81,30 @@ fn states(
 }
 
 fn search(shared: &Shared, config: &Config, leads: &[Lead]) -> Vec<Outcome> {
-    let repository = shared.repository.as_ref().filter(|_| !leads.is_empty());
-    let mut search =
-        repository.and_then(|repository| Search::new(shared, repository, config, leads).ok());
-    let outcome = |lead: &Lead| match search.as_mut().and_then(|search| search.find(lead).ok()) {
-        Some(outcome) => outcome,
-        // If git cannot tell, the record stands: waiting costs less than doing the work twice.
-        None if lead.is_recorded => Outcome::Finished(lead.record.finish(true)),
-        None => Outcome::NotFound,
+    let Some(repository) = &shared.repository else { return Vec::new() };
+    let mut by_clone = HashMap::new();
+    let mut find = |git, lead| {
+        let Git { checkout, .. }: &Git = git;
+        let start = || Search::new(shared.places(repository), git, config, leads).ok();
+        by_clone.entry(&checkout.common).or_insert_with(start).as_mut()?.find(lead).ok()
     };
-    leads.iter().map(outcome).collect()
+    let mut outcomes = Vec::new();
+    for lead in leads {
+        let mut outcome = find(&repository.git, lead);
+        // A worktree with its own clone of a submodule has branches that ours lacks.
+        if let (Some(Outcome::NotFound), Some(git)) = (&outcome, &lead.worktree.git)
+            && git.checkout.common != repository.git.checkout.common
+        {
+            outcome = find(git, lead);
+        }
+        outcomes.push(match outcome {
+            Some(outcome) => outcome,
+            // If git cannot tell, the record stands: waiting costs less than doing the work twice.
+            None if lead.is_recorded => Outcome::Finished(lead.record.finish(true)),
+            None => Outcome::NotFound,
+        });
+    }
+    outcomes
 }
 
 /// All that can be learnt without running git.
@@ -141,11 +156,13 @@ impl Survey<'_> {
         let versions =
             self.neighbours.versions(&record.worktree, &mark.id, &[&record.path, item.path]);
         let is_resumed = hold.is_some_and(|hold| hold.renewed > record.at);
-        let mut lead =
-            Lead { item, mark, record, is_recorded: finished.is_some(), is_resumed, worktree };
+        let (is_recorded, since) = (finished.is_some(), hold.map_or(record.at, |hold| hold.since));
+        // A claim sets the item in progress. Where it is ready again, git has taken the work away.
+        let has_left = versions.iter().any(|version| version.status == item.task.ready_status);
+        let mut lead = Lead { item, mark, record, is_recorded, since, is_resumed, worktree };
         lead.worktree.finished = lead.finished(versions);
         let is_live = hold.is_some_and(|hold| hold.is_live(self.caller.now));
-        (lead.is_recorded || !is_live || lead.worktree.finished.is_some()).then_some(lead)
+        (is_recorded || !is_live || has_left || lead.worktree.finished.is_some()).then_some(lead)
     }
 
     /// Looks at a worktree, and corrects its root if it has been moved.

@@ -17,7 +17,6 @@ use super::refs::{self, Branches, Tip};
 use crate::git::Git;
 use crate::layout::file_name;
 use crate::reserved::id_in_name;
-use crate::shared::{Repository, Shared};
 
 /// An item that is open here, and what is known of where it may be finished.
 pub(super) struct Lead<'a> {
@@ -26,6 +25,8 @@ pub(super) struct Lead<'a> {
     pub record: Finished,
     /// Whether a finish was recorded. Otherwise its holder may have made one by editing the file.
     pub is_recorded: bool,
+    /// When the claim on it began, or else when it was finished.
+    pub since: i64,
     /// Whether its holder has worked on it again since the finish.
     pub is_resumed: bool,
     pub worktree: Sighting,
@@ -88,29 +89,29 @@ pub(super) struct Search<'a> {
     /// The time of the earliest lead, in seconds.
     earliest: i64,
     unmerged: Option<Rc<[Tip]>>,
-    stashes: Option<Rc<[Tip]>>,
-    /// By worktree.
-    left_behind: HashMap<String, Rc<[Tip]>>,
+    /// By worktree, the stashes of the clone and that worktree's autostash.
+    stashes: HashMap<String, Rc<[Tip]>>,
+    /// By worktree, what it has switched away from, and when.
+    visits: HashMap<String, Vec<(Tip, i64)>>,
     /// By worktree, the names of the files that are not committed in its clone of a submodule.
     uncommitted: HashMap<String, HashSet<String>>,
 }
 
 impl<'a> Search<'a> {
     pub(super) fn new(
-        shared: &Shared,
-        repository: &'a Repository,
+        places: BTreeSet<String>,
+        git: &'a Git,
         config: &'a Config,
         leads: &[Lead],
     ) -> Result<Self> {
-        let git = &repository.git;
         let mut search = Self {
             git,
             branches: Branches::of(git)?,
-            commits: Commits::new(git, config, shared.places(repository)),
+            commits: Commits::new(git, config, places),
             earliest: leads.iter().map(|lead| lead.record.at / 1000).min().unwrap_or_default(),
             unmerged: None,
-            stashes: None,
-            left_behind: HashMap::new(),
+            stashes: HashMap::new(),
+            visits: HashMap::new(),
             uncommitted: HashMap::new(),
         };
         let tips: Vec<_> = leads.iter().flat_map(|lead| search.likely_tips(lead)).collect();
@@ -132,18 +133,18 @@ impl<'a> Search<'a> {
                 return Ok(Outcome::Finished(finish));
             }
         }
-        if !lead.is_recorded {
-            return Ok(Outcome::NotFound);
-        }
-        if self.has_arrived(lead, None)? {
+        if lead.is_recorded && self.has_arrived(lead, None)? {
             return Ok(Outcome::Reopened);
         }
         let left_behind = self.left_behind(lead)?;
         if let Some(finish) = self.on_any(lead, &left_behind)? {
             return Ok(Outcome::Finished(finish));
         }
+        if !lead.is_recorded {
+            return Ok(Outcome::NotFound);
+        }
         let Sighting { git, head, .. } = &lead.worktree;
-        let stashes = if lead.is_resumed { Rc::default() } else { self.stashes()? };
+        let stashes = if lead.is_resumed { Rc::default() } else { self.stashes(lead)? };
         if let Some(found) = self.on_any(lead, &stashes)? {
             let branch = head.as_ref().unwrap_or(&lead.record.branch);
             let mut finish = lead.found(&found.status, branch, false);
@@ -246,29 +247,37 @@ impl<'a> Search<'a> {
         Ok(self.unmerged.clone().unwrap_or_default())
     }
 
-    /// Where a finish may be that was made on no branch, once its worktree has moved on.
-    fn left_behind(&mut self, lead: &Lead) -> Result<Rc<[Tip]>> {
-        let was_detached = Tip::detached(&lead.record.branch).is_some();
-        let is_ours = self.other_clone(lead).is_none();
-        let Some(git) = lead.worktree.git.as_ref().filter(|_| was_detached && is_ours) else {
-            return Ok(Rc::default());
-        };
+    /// What the lead's worktree has switched away from since. A finish there may be on no branch,
+    /// or may have been made by hand on a branch that the ledger has never heard of.
+    fn left_behind(&mut self, lead: &Lead) -> Result<Vec<Tip>> {
+        let Some(git) = self.own_worktree(lead) else { return Ok(Vec::new()) };
         let name = &lead.record.worktree.name;
-        if !self.left_behind.contains_key(name) {
-            let tips = refs::left_behind(git)?;
-            self.prepare(&tips)?;
-            self.left_behind.insert(name.clone(), tips.into());
+        if !self.visits.contains_key(name) {
+            let tip = |(name, time): (String, i64)| Some((self.branches.checked_out(&name)?, time));
+            let mut visits: Vec<_> = refs::visits(git)?.into_iter().filter_map(tip).collect();
+            visits.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.name.cmp(&b.0.name)));
+            self.visits.insert(name.clone(), visits);
         }
-        Ok(Rc::clone(&self.left_behind[name]))
+        let recent = self.visits[name].iter().filter(|(_, time)| *time >= lead.since / 1000);
+        let tips: Vec<_> = recent.map(|(tip, _)| tip.clone()).collect();
+        self.prepare(&tips)?;
+        Ok(tips)
     }
 
-    fn stashes(&mut self) -> Result<Rc<[Tip]>> {
-        if self.stashes.is_none() {
-            let tips = refs::stashes(self.git)?;
+    fn stashes(&mut self, lead: &Lead) -> Result<Rc<[Tip]>> {
+        let name = &lead.record.worktree.name;
+        if !self.stashes.contains_key(name) {
+            let mut tips = refs::stashes(self.git)?;
+            tips.extend(self.own_worktree(lead).and_then(refs::autostash));
             self.prepare(&tips)?;
-            self.stashes = Some(tips.into());
+            self.stashes.insert(name.clone(), tips.into());
         }
-        Ok(self.stashes.clone().unwrap_or_default())
+        Ok(Rc::clone(&self.stashes[name]))
+    }
+
+    /// The lead's worktree, if it can be seen and belongs to the clone that is being searched.
+    fn own_worktree<'l>(&self, lead: &'l Lead) -> Option<&'l Git> {
+        lead.worktree.git.as_ref().filter(|_| self.other_clone(lead).is_none())
     }
 
     fn prepare(&mut self, tips: &[Tip]) -> Result<()> {

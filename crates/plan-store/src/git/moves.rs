@@ -1,17 +1,25 @@
 //! Finds the other places that a plan folder has had. All paths here are tree paths.
 //!
-//! A folder has moved when its files turn up, under the same names, in a folder that is new.
+//! A folder has moved when one commit, or the change that is not committed yet, takes all its
+//! items away, and its files turn up under the same names in a folder that is new. So a
+//! copy is no move, even if the original is deleted later.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use plan_core::internal::Document;
 use plan_core::{Result, Workspace};
 
 use super::{Git, raw};
 use crate::layout::{file_name, relative};
+use crate::reserved::id_in_name;
 
-const LOG: &str = "log --ignore-missing --all --reflog --stdin --no-merges --full-history \
-    --full-diff --diff-filter=AD --format=%x01%H";
+const LOG: &str = "log --ignore-missing --stdin --no-merges --full-history --full-diff \
+    --date-order --diff-filter=AD --format=%x01%H";
+
+pub(crate) struct Move {
+    pub from: String,
+    pub to: String,
+}
 
 /// The `known` folders, with those that any commit moved them to or from.
 ///
@@ -21,31 +29,14 @@ pub(crate) fn committed(
     mut known: BTreeSet<String>,
     searched: &BTreeSet<String>,
 ) -> Result<BTreeSet<String>> {
-    let mut skipped: String = searched.iter().map(|tip| format!("^{tip}\n")).collect();
-    let mut todo = known.clone();
-    while !todo.is_empty() {
-        let folders = todo.iter().map(|folder| Git::pathspec(folder));
-        let args = LOG.split(' ').chain(raw::OPTIONS).chain(["--"]).chain(folders);
-        let mut found = BTreeSet::new();
-        for commit in raw::commits(&git.text_with(args, &skipped)?, 1) {
-            let [deleted, added] = [&commit.before, &commit.after]
-                .map(|files| files.iter().map(|file| file.path.as_str()).collect::<Vec<_>>());
-            let parent = format!("{}^", commit.fields.concat());
-            let is_new = |folder: &str| git.object(&format!("{parent}:{folder}")).is_none();
-            for folder in &todo {
-                let sources = counterparts(folder, &added, &deleted);
-                if !sources.is_empty() && is_new(folder) {
-                    found.extend(sources);
-                }
-                let targets = counterparts(folder, &deleted, &added);
-                found.extend(targets.into_iter().filter(|target| is_new(target)));
-            }
-        }
-        todo = &found - &known;
-        known.extend(found);
-        skipped.clear();
-    }
+    let moves = follow(git, &["--all", "--reflog"], known.clone(), searched)?;
+    known.extend(moves.into_iter().flat_map(|one| [one.from, one.to]));
     Ok(known)
+}
+
+/// The same moves in the history of `HEAD` alone. Those of `known` itself lead, newest first.
+pub(crate) fn in_head(git: &Git, known: BTreeSet<String>) -> Result<Vec<Move>> {
+    follow(git, &["HEAD"], known, &BTreeSet::new())
 }
 
 /// The folders that `HEAD` has in the place of the plan folder, whose move is not committed yet.
@@ -56,9 +47,99 @@ pub(crate) fn uncommitted(git: &Git, plan: &Workspace) -> Result<BTreeSet<String
     }
     let deleted = git.text(["diff-index", "-z", "--name-only", "--diff-filter=D", "HEAD", "--"])?;
     let paths = plan.documents().map(Document::path);
-    let present: Vec<_> = paths.filter_map(|path| git.tree_path(path)).collect();
-    let present: Vec<_> = present.iter().map(String::as_str).collect();
-    Ok(counterparts(&dir, &present, &Vec::from_iter(deleted.split('\0'))))
+    let added: Vec<_> = paths.filter_map(|path| git.tree_path(path)).collect();
+    let change = Change {
+        parent: "HEAD".to_owned(),
+        deleted: deleted.split('\0').collect(),
+        added: added.iter().map(String::as_str).collect(),
+    };
+    Ok(change.moves(git, &dir)?.into_iter().map(|one| one.from).collect())
+}
+
+/// The moves of the `known` folders, and then those of each folder that turns up in one.
+fn follow(
+    git: &Git,
+    tips: &[&str],
+    mut known: BTreeSet<String>,
+    searched: &BTreeSet<String>,
+) -> Result<Vec<Move>> {
+    let mut skipped: String = searched.iter().map(|tip| format!("^{tip}\n")).collect();
+    let (mut todo, mut moves) = (known.clone(), Vec::new());
+    while !todo.is_empty() {
+        moves.extend(involving(git, tips, &todo, &skipped)?);
+        let found = moves.iter().flat_map(|one| [one.from.clone(), one.to.clone()]);
+        todo = found.filter(|folder| known.insert(folder.clone())).collect();
+        skipped.clear();
+    }
+    Ok(moves)
+}
+
+/// The committed moves to or from any of `folders`, newest first.
+fn involving(
+    git: &Git,
+    tips: &[&str],
+    folders: &BTreeSet<String>,
+    skipped: &str,
+) -> Result<Vec<Move>> {
+    let pathspecs = folders.iter().map(|folder| Git::pathspec(folder));
+    let args = LOG.split(' ').chain(tips.iter().copied()).chain(raw::OPTIONS);
+    let args = args.chain(["--"]).chain(pathspecs);
+    let mut moves = Vec::new();
+    for commit in raw::commits(&git.text_with(args, skipped)?, 1) {
+        let [deleted, added] = [&commit.before, &commit.after]
+            .map(|files| files.iter().map(|file| file.path.as_str()).collect());
+        let change = Change { parent: format!("{}^", commit.fields.concat()), deleted, added };
+        for folder in folders {
+            moves.extend(change.moves(git, folder)?);
+        }
+    }
+    Ok(moves)
+}
+
+/// The files that were deleted and added since the commit `parent`.
+struct Change<'a> {
+    parent: String,
+    deleted: Vec<&'a str>,
+    added: Vec<&'a str>,
+}
+
+impl Change<'_> {
+    fn moves(&self, git: &Git, folder: &str) -> Result<Vec<Move>> {
+        let [deleted, added] = [&self.deleted, &self.added].map(|paths| with_unique_names(paths));
+        let sources = counterparts(folder, &added, &deleted).into_iter();
+        let targets = counterparts(folder, &deleted, &added).into_iter();
+        let arrivals = sources.map(|from| Move { from, to: folder.to_owned() });
+        let departures = targets.map(|to| Move { from: folder.to_owned(), to });
+        let mut moves = Vec::new();
+        for one in arrivals.chain(departures) {
+            let is_new = git.object(&format!("{}:{}", self.parent, one.to)).is_none();
+            if is_new && self.takes_whole_folder(git, &one)? {
+                moves.push(one);
+            }
+        }
+        Ok(moves)
+    }
+
+    fn takes_whole_folder(&self, git: &Git, Move { from, to }: &Move) -> Result<bool> {
+        let listing = git.text(["ls-tree", "-r", "-z", &self.parent, "--", Git::pathspec(from)])?;
+        let files = raw::tree(&listing);
+        let deleted: HashSet<_> = self.deleted.iter().copied().collect();
+        let (gone, kept): (Vec<_>, Vec<_>) =
+            files.iter().map(|file| file.path.as_str()).partition(|path| deleted.contains(path));
+        let within = self.added.iter().filter(|path| relative(path, to).is_some());
+        let names: HashSet<_> = within.map(|path| file_name(path)).collect();
+        let arrived = gone.iter().filter(|path| names.contains(file_name(path))).count();
+        Ok(arrived * 2 >= files.len() && kept.into_iter().all(|path| id_in_name(path).is_none()))
+    }
+}
+
+/// A name that several of `paths` have does not say which folder went where.
+fn with_unique_names<'a>(paths: &[&'a str]) -> Vec<&'a str> {
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    for path in paths {
+        *counts.entry(file_name(path)).or_default() += 1;
+    }
+    paths.iter().copied().filter(|path| counts[file_name(path)] == 1).collect()
 }
 
 /// The folders that stand for `folder` in `others`, going by the `files` that lie in it.

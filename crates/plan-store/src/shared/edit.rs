@@ -59,7 +59,10 @@ impl<'a> SharedEdit<'a> {
             _ => None,
         });
         let (caller, named) = (Caller::of(self.shared), named.collect::<Vec<_>>());
-        self.change(|ledger: &mut Ledger| ledger.follow(&caller, plan, changes, &named));
+        self.change(|ledger: &mut Ledger| {
+            ledger.align(self.shared, plan);
+            ledger.follow(&caller, plan, changes, &named);
+        });
         Ok(())
     }
 

@@ -3,8 +3,10 @@
 //! A *home* is named after the place of the plan folder, since one repository can hold several
 //! plans. So a plan has more than one home if its folder has moved, is a repository of its own, or
 //! was in use before `git init`. Each worktree, and an older plangraph, knows at least one of them.
+//!
+//! Only git can tell that a folder has moved: a copy looks the same. Its answer is kept in a label.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,10 +14,10 @@ use plan_core::internal::Document;
 use plan_core::{Result, Workspace, revision};
 use serde::{Deserialize, Serialize};
 
-use super::{Repository, Stored};
-use crate::git::{Git, moves, raw};
-use crate::layout::{Layout, relative};
-use crate::walk::walk;
+use super::{Repository, Stored, files_within};
+use crate::git::{Git, moves};
+use crate::layout::{self, Layout, relative};
+use crate::reserved::id_in_name;
 
 /// How many items a label names.
 const SAMPLE: usize = 32;
@@ -23,21 +25,24 @@ const SAMPLE: usize = 32;
 #[derive(Debug)]
 pub(super) struct Home {
     pub folder: PathBuf,
-    /// What its label is to say. A home that no other plan could be taken for needs none.
+    /// What its label is to say. A plan labels only the home of its present place.
     pub label: Option<Label>,
 }
 
-/// Says whose home a folder is, so that the plan is recognised after a move without running git.
+/// What is known of the plan in one place. All paths are tree paths.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Label {
-    /// The tree path of the plan folder.
-    pub dir: String,
-    /// The tree path of the project root, if the root's configuration named that folder.
+    /// The places that the plan folder has had, in any worktree.
+    pub places: BTreeSet<String>,
+    /// The project root, if the root's configuration named the folder.
     root: Option<String>,
-    /// A hash of the id and the title of some of its items.
+    /// The places of the plan that had this place before, and has moved away.
+    predecessor: BTreeSet<String>,
+    /// The other homes that there were when git was last asked. A new one is a reason to ask again.
+    seen: BTreeSet<String>,
+    /// A hash of some of its items. If none of them is left, git is asked again too.
     items: BTreeSet<String>,
-    /// The homes without a label that git's history has shown to be those of other plans.
-    unrelated: BTreeSet<String>,
 }
 
 impl Stored for Label {
@@ -53,12 +58,22 @@ pub(super) fn find(
     layout: &Layout,
     repository: Option<&Repository>,
     plan: &Workspace,
+    will_write: bool,
 ) -> Vec<Home> {
+    let mut homes = Vec::new();
     let outer = repository.and_then(|repository| repository.outer.as_ref());
-    let mut homes = match outer {
-        Some(outer) => in_repository(layout, outer, plan),
-        None => Vec::new(),
-    };
+    if let Some((repository, outer)) = repository.zip(outer) {
+        // If the plan folder is a link, its real place counts, and so does the name of the link.
+        let git = if repository.is_nested() { outer } else { &repository.git };
+        let [dir, named] =
+            [git, outer].map(|git| git.tree_path(layout.config.dir()).unwrap_or_default());
+        let is_configured = configured_dir(&layout.root).as_deref() == Some(layout.config.dir());
+        let root = outer.tree_path("").filter(|_| is_configured);
+        homes = Place { git, plan, dir: &dir, root }.homes(will_write);
+        if named != dir {
+            homes.push(Home { folder: folder(outer, &named), label: None });
+        }
+    }
     if let Some(repository) = repository.filter(|repository| repository.is_nested()) {
         homes.push(Home { folder: folder(&repository.git, &repository.tree_dir()), label: None });
     }
@@ -66,91 +81,160 @@ pub(super) fn find(
     if outer.is_none() || without_git.is_dir() {
         homes.push(Home { folder: without_git, label: None });
     }
+    // The sort is stable, so the home with the label is the one that stays.
     homes.sort_by(|a, b| a.folder.cmp(&b.folder));
     homes.dedup_by(|a, b| a.folder == b.folder);
     homes
 }
 
-fn in_repository(layout: &Layout, git: &Git, plan: &Workspace) -> Vec<Home> {
-    let dir = git.tree_path(layout.config.dir()).unwrap_or_default();
-    let is_configured = configured_dir(&layout.root).as_deref() == Some(layout.config.dir());
-    let root = git.tree_path("").filter(|_| is_configured);
-    let stored = read_label(&folder(git, &dir)).unwrap_or_default();
-    let items: BTreeSet<_> = fingerprints(plan).take(SAMPLE).collect();
-    let mut own = Label { dir, root, items: items.clone(), unrelated: stored.unrelated };
+/// A plan at its place in this worktree.
+struct Place<'a> {
+    git: &'a Git,
+    plan: &'a Workspace,
+    dir: &'a str,
+    root: Option<String>,
+}
 
-    let (mut candidates, mut unlabelled) = (Vec::new(), BTreeSet::new());
+/// What git's history says of a place.
+enum Answer {
+    /// The plan has had these places.
+    Places(BTreeSet<String>),
+    /// Another plan was here first, and has had these other places.
+    Predecessor(BTreeSet<String>),
+}
+
+impl Place<'_> {
+    fn homes(&self, will_write: bool) -> Vec<Home> {
+        let (git, dir) = (self.git, self.dir);
+        if let Some(label) = read_label(&second_folder(git, dir))
+            && label.predecessor.iter().any(|place| self.has_other_plan_at(place))
+        {
+            return self.second_home(label.predecessor);
+        }
+        let mut others = labels(git);
+        let stored = others.remove(&key(dir)).flatten();
+        // The first writer must tell the worktrees that still have the folder in an older place.
+        let lacks_folder = |top: &PathBuf| !top.join(dir).is_dir();
+        let is_first_write =
+            will_write && stored.is_none() && git.checkout.other_tops().iter().any(lacks_folder);
+        let mut label = stored.unwrap_or_default();
+        label.places.insert(dir.to_owned());
+        for other in others.values().flatten().filter(|other| other.places.contains(dir)) {
+            label.places.extend(other.places.iter().cloned());
+        }
+
+        let has_new_neighbour = others.keys().any(|name| !label.seen.contains(name));
+        let has_new_items = !label.items.is_empty()
+            && !fingerprints(self.plan).any(|item| label.items.contains(&item));
+        let is_contested = (label.places.iter())
+            .any(|place| self.has_other_plan_at(place) && !second_folder(git, place).exists());
+        if (is_first_write || has_new_neighbour || has_new_items || is_contested)
+            && let Ok(answer) = self.ask_git()
+        {
+            let places = match answer {
+                Answer::Places(places) => places,
+                Answer::Predecessor(places) => return self.second_home(places),
+            };
+            if is_contested {
+                label.places.clear();
+            }
+            label.places.extend(places);
+            label.seen = others.keys().cloned().collect();
+        }
+        // A project that is pointed at a folder within or around its plan folder has the same files.
+        let of_project = others.values().flatten().filter(|other| other.root == self.root);
+        let places = of_project.flat_map(|other| &other.places);
+        let overlapping = places.filter(|place| self.root.is_some() && overlap(place, dir));
+        label.places.extend(overlapping.cloned());
+
+        label.root.clone_from(&self.root);
+        label.items = fingerprints(self.plan).take(SAMPLE).collect();
+        let home = |place: &String| Home {
+            folder: folder(git, place),
+            label: (place == dir).then(|| label.clone()),
+        };
+        label.places.iter().map(home).collect()
+    }
+
+    fn ask_git(&self) -> Result<Answer> {
+        let mut known = moves::uncommitted(self.git, self.plan)?;
+        known.insert(self.dir.to_owned());
+        let places = moves::committed(self.git, known.clone(), &BTreeSet::new())?;
+        if !places.iter().any(|place| self.has_other_plan_at(place)) {
+            return Ok(Answer::Places(places));
+        }
+        // Two of those places hold a plan here, so a move on another branch says nothing of them.
+        let moves = moves::in_head(self.git, known.clone())?;
+        let has_moved_away = moves.first().is_some_and(|last| last.from == self.dir);
+        known.extend(moves.into_iter().flat_map(|one| [one.from, one.to]));
+        if !has_moved_away {
+            let all = known.clone();
+            known.retain(|place| !self.has_other_plan_at(place) || self.was_left_by(place, &all));
+            return Ok(Answer::Places(known));
+        }
+        known.remove(self.dir);
+        if self.was_left_by(self.dir, &known) {
+            return Ok(Answer::Predecessor(known));
+        }
+        Ok(Answer::Places(BTreeSet::from([self.dir.to_owned()])))
+    }
+
+    /// Whether the first home of `place` is that of the plan that has moved on to one of `places`.
+    /// In a clone that was made after the move, it is that of the plan which is there now.
+    fn was_left_by(&self, place: &str, places: &BTreeSet<String>) -> bool {
+        let mut labels = labels(self.git);
+        let sample = labels.remove(&key(place)).flatten().unwrap_or_default().items;
+        let Ok(anywhere) = self.plan.config().clone().with_dir("") else { return false };
+        let has_some = |place: &str| {
+            let documents =
+                files_within(&self.git.checkout.top, place).into_iter().filter_map(|file| {
+                    let name = file.file_name()?.to_str()?;
+                    Some(Document::parse(name, layout::read(&file).ok()?, &anywhere))
+                });
+            documents.filter_map(|it| fingerprint(&it)).any(|item| sample.contains(&item))
+        };
+        labels.values().flatten().any(|label| label.places.contains(place))
+            || !has_some(place) && places.iter().any(|place| has_some(place))
+    }
+
+    /// The first home of this place stays with the plan that has moved away.
+    fn second_home(&self, predecessor: BTreeSet<String>) -> Vec<Home> {
+        let label = Label { predecessor, ..Label::default() };
+        vec![Home { folder: second_folder(self.git, self.dir), label: Some(label) }]
+    }
+
+    /// Whether this worktree has items at `place` that are not ours, not even through a link.
+    fn has_other_plan_at(&self, place: &str) -> bool {
+        let top = &self.git.checkout.top;
+        let real = |place| layout::resolve(&top.join(place));
+        if overlap(place, self.dir) || real(place) == real(self.dir) {
+            return false;
+        }
+        let has_id = |file: &PathBuf| id_in_name(&file.file_name()?.to_string_lossy());
+        files_within(top, place).iter().any(|file| has_id(file).is_some())
+    }
+}
+
+fn overlap(first: &str, second: &str) -> bool {
+    relative(first, second).is_some() || relative(second, first).is_some()
+}
+
+/// All homes in the repository by name, each with its label. The first release wrote none.
+fn labels(git: &Git) -> BTreeMap<String, Option<Label>> {
     let entries = fs::read_dir(git.checkout.common.join("plangraph")).into_iter().flatten();
-    for entry in entries.flatten().filter(|entry| entry.path().is_dir()) {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if name == key(&own.dir) {
-            continue;
-        }
-        match read_label(&entry.path()) {
-            Some(label) => candidates.push(label),
-            None if own.unrelated.contains(&name) => {}
-            None => drop(unlabelled.insert(name)),
-        }
-    }
-    candidates.extend(in_other_worktrees(git, &own));
-    candidates.retain(|label| is_same_plan(git, plan, &own, label));
-
-    // The first release wrote no labels, so only git can tell whose those homes are.
-    if !unlabelled.is_empty()
-        && let Ok(dirs) = other_places(git, plan, &own.dir)
-    {
-        let former = dirs.into_iter().filter(|dir| unlabelled.remove(&key(dir)));
-        candidates.extend(former.map(|dir| Label { dir, ..Label::default() }));
-        own.unrelated.extend(unlabelled);
-    }
-    let home = |label: Label| Home {
-        folder: folder(git, &label.dir),
-        label: Some(Label { items: items.clone(), ..label }),
-    };
-    [own].into_iter().chain(candidates).map(home).collect()
-}
-
-/// The other plan folders that this project is configured to have in other worktrees.
-fn in_other_worktrees(git: &Git, own: &Label) -> Vec<Label> {
-    let Some(root) = &own.root else { return Vec::new() };
-    let label = |top: PathBuf| {
-        let root_there = top.join(root);
-        let dir = configured_dir(&root_there).filter(|dir| root_there.join(dir).is_dir())?;
-        let dir = git.tree_path(&dir).filter(|dir| *dir != own.dir)?;
-        Some(Label { dir, root: own.root.clone(), ..Label::default() })
-    };
-    git.checkout.other_tops().into_iter().filter_map(label).collect()
-}
-
-/// Any one sign can mislead: a branch may lack another plan, a project may be pointed at another
-/// folder, and a plan may be a copy. So it takes two.
-fn is_same_plan(git: &Git, plan: &Workspace, own: &Label, other: &Label) -> bool {
-    let has_same_root = own.root.is_some() && own.root == other.root;
-    let found = fingerprints(plan).filter(|item| other.items.contains(item)).count();
-    let has_same_items = found * 2 > other.items.len().min(own.items.len());
-    if has_same_root == has_same_items {
-        return has_same_root;
-    }
-    is_gone(&git.checkout.top, &other.dir)
-}
-
-/// A folder that was moved may leave hidden files and empty folders behind.
-fn is_gone(top: &Path, dir: &str) -> bool {
-    let Ok(files) = Layout::read(top, Some(dir)).and_then(|layout| walk(&layout)) else {
-        return false;
-    };
-    !files.iter().any(|(path, _)| relative(path, dir).is_some() && raw::is_markdown(path))
-}
-
-fn other_places(git: &Git, plan: &Workspace, dir: &str) -> Result<BTreeSet<String>> {
-    let mut known = moves::uncommitted(git, plan)?;
-    known.insert(dir.to_owned());
-    moves::committed(git, known, &BTreeSet::new())
+    let folders = entries.flatten().filter(|entry| entry.path().is_dir());
+    folders
+        .map(|entry| (entry.file_name().to_string_lossy().into_owned(), read_label(&entry.path())))
+        .collect()
 }
 
 fn fingerprints(plan: &Workspace) -> impl Iterator<Item = String> {
-    let tasks = plan.documents().filter_map(Document::task);
-    tasks.map(|task| revision(format!("{} {}", task.id, task.title).as_bytes()))
+    plan.documents().filter_map(fingerprint)
+}
+
+fn fingerprint(document: &Document) -> Option<String> {
+    let task = document.task()?;
+    Some(revision(format!("{} {}", task.id, task.title).as_bytes()))
 }
 
 fn configured_dir(root: &Path) -> Option<String> {
@@ -163,6 +247,11 @@ fn read_label(folder: &Path) -> Option<Label> {
 
 fn folder(git: &Git, dir: &str) -> PathBuf {
     git.checkout.common.join("plangraph").join(key(dir))
+}
+
+/// The home of a plan that lies where another has moved away from.
+fn second_folder(git: &Git, dir: &str) -> PathBuf {
+    folder(git, dir).with_extension("2")
 }
 
 fn key(dir: &str) -> String {

@@ -58,10 +58,19 @@ pub(crate) struct SharedLock {
 }
 
 impl<'a> Shared<'a> {
-    /// Writes nothing.
+    /// For a command that only reads.
     pub(crate) fn of(layout: &'a Layout, plan: &Workspace) -> Self {
+        Self::find(layout, plan, false)
+    }
+
+    /// For a command that will take the lock. This itself writes nothing.
+    pub(crate) fn for_writing(layout: &'a Layout, plan: &Workspace) -> Self {
+        Self::find(layout, plan, true)
+    }
+
+    fn find(layout: &'a Layout, plan: &Workspace, will_write: bool) -> Self {
         let repository = Repository::around(&layout.root, layout.config.dir());
-        let homes = homes::find(layout, repository.as_ref(), plan);
+        let homes = homes::find(layout, repository.as_ref(), plan, will_write);
         Self { layout, repository, homes }
     }
 
@@ -76,21 +85,15 @@ impl<'a> Shared<'a> {
         let mut places = BTreeSet::from([repository.tree_dir()]);
         if !repository.is_nested() {
             let labels = self.homes.iter().filter_map(|home| home.label.as_ref());
-            places.extend(labels.map(|label| label.dir.clone()));
+            places.extend(labels.flat_map(|label| label.places.iter().cloned()));
         }
         places
     }
 
     /// The files in the plan folder of another worktree. What cannot be read there is left out.
     pub(crate) fn files_in(&self, other: &Repository) -> Vec<PathBuf> {
-        let mut found = Vec::new();
-        for dir in self.places(other) {
-            let layout = Layout::read(&other.git.checkout.top, Some(&dir));
-            let entries = layout.and_then(|layout| walk(&layout)).unwrap_or_default();
-            let within = entries.into_iter().filter(|(path, _)| relative(path, &dir).is_some());
-            found.extend(within.filter_map(|(_, place)| place.ok()));
-        }
-        found
+        let top = &other.git.checkout.top;
+        self.places(other).iter().flat_map(|dir| files_within(top, dir)).collect()
     }
 
     pub(crate) fn lock(&self) -> Result<SharedLock> {
@@ -124,6 +127,13 @@ impl<'a> Shared<'a> {
     pub(crate) fn write<T: Stored>(&self, _held: &SharedLock, content: &T) -> Result<()> {
         self.homes.iter().try_for_each(|home| write_file(&home.folder, content))
     }
+}
+
+/// The files that a plan at the tree path `dir` would read there.
+fn files_within(top: &Path, dir: &str) -> Vec<PathBuf> {
+    let entries = Layout::read(top, Some(dir)).and_then(|layout| walk(&layout)).unwrap_or_default();
+    let within = entries.into_iter().filter(|(path, _)| relative(path, dir).is_some());
+    within.filter_map(|(_, place)| place.ok()).collect()
 }
 
 fn read_file<T: Stored>(folder: &Path) -> Result<Option<T>> {
