@@ -10,9 +10,7 @@ use crate::shell::{command, output, root, run, target};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const BINDGEN: &str = "cargo run --locked --quiet --package xtask-bindgen --";
-/// Merging similar functions and inlining large ones make the file smaller, but larger once compressed.
-const OPTIMISE: &str = "node_modules/.bin/wasm-opt -Oz --skip-pass=merge-similar-functions \
-    --one-caller-inline-max-function-size 40 --low-memory-unused --zero-filled-memory";
+const OPTIMISE: &str = "node_modules/.bin/wasm-opt -Oz";
 
 /// Writes `engine.js` and `engine_bg.wasm` to `out`.
 pub(crate) fn build(package: &str, out: &Path) -> Result<()> {
@@ -24,10 +22,9 @@ pub(crate) fn build(package: &str, out: &Path) -> Result<()> {
     cargo.args(["--package", package, "--target", TARGET]);
     run(cargo.env("CARGO_ENCODED_RUSTFLAGS", flags()?.join("\x1f")))?;
     let module = target().join(TARGET).join(format!("wasm/{}.wasm", package.replace('-', "_")));
-    run(command(BINDGEN).arg("glue").arg(module).arg(out))?;
+    run(command(BINDGEN).arg(module).arg(out))?;
     let module = out.join("engine_bg.wasm");
-    run(command(OPTIMISE).arg(&module).arg("--output").arg(&module))?;
-    run(command(BINDGEN).arg("reorder").arg(module))
+    run(command(OPTIMISE).arg(&module).arg("--output").arg(&module))
 }
 
 fn flags() -> Result<Vec<String>> {
