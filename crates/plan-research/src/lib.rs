@@ -31,6 +31,7 @@ mod mailbox;
 mod output;
 mod planner;
 mod process;
+mod process_group;
 mod run;
 mod runner;
 mod team;

@@ -1,19 +1,21 @@
 //! Runs one program under a deadline and an output cap, and leaves none of its processes behind.
 
 use std::io::{ErrorKind, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::failure::Failure;
+use crate::process_group::ProcessGroup;
 
-/// For both pipes together. An agent's event stream repeats every file it reads, so this is generous.
+/// The cap counts both pipes together. It is generous, because an agent's event stream repeats
+/// every file that the agent reads.
 const MAX_OUTPUT: usize = 32 << 20;
 const STDERR_KEPT: usize = 4096;
 const TICK: Duration = Duration::from_millis(10);
-/// How long a program has to end its own children, and its pipes have to close.
-const GRACE: Duration = Duration::from_secs(2);
+/// How long the pipes have to close once the program has exited.
+const TIME_TO_CLOSE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Exit {
     pub(crate) status: ExitStatus,
@@ -36,18 +38,20 @@ pub(crate) fn supervise(
 ) -> Result<Exit, Failure> {
     let started = Instant::now();
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut group = Group::spawn(&mut command)?;
+    let mut group = ProcessGroup::spawn(command)?;
 
     // These threads are never joined: a process that left the group could hold a pipe open for good.
     let (sender, chunks) = mpsc::sync_channel(16);
-    drain(group.0.stdout.take(), Chunk::Out, sender.clone());
-    drain(group.0.stderr.take(), Chunk::Err, sender);
-    if let Some(mut stdin) = group.0.stdin.take() {
+    drain(group.leader().stdout().take(), Chunk::Out, sender.clone());
+    drain(group.leader().stderr().take(), Chunk::Err, sender);
+    if let Some(mut stdin) = group.leader().stdin().take() {
         // A program may exit without reading; its status tells the rest.
         thread::spawn(move || stdin.write_all(input.as_bytes()));
     }
 
-    let (mut line, mut stderr, mut total) = (Vec::new(), Vec::new(), 0);
+    let mut line = Vec::new();
+    let mut stderr = Vec::new();
+    let mut total = 0;
     let mut exited: Option<(ExitStatus, Instant)> = None;
     let status = loop {
         let mut closed = false;
@@ -74,13 +78,13 @@ pub(crate) fn supervise(
             return Err(Failure::TooMuchOutput(MAX_OUTPUT));
         }
         if exited.is_none()
-            && let Some(status) = group.0.try_wait()?
+            && let Some(status) = group.leader().try_wait()?
         {
             group.kill();
             exited = Some((status, Instant::now()));
         }
         match exited {
-            Some((status, at)) if closed || at.elapsed() > GRACE => break status,
+            Some((status, at)) if closed || at.elapsed() > TIME_TO_CLOSE => break status,
             Some(_) => {}
             None if cancelled() => return Err(Failure::Interrupted),
             None if started.elapsed() > timeout => return Err(Failure::TimedOut(timeout)),
@@ -96,6 +100,7 @@ pub(crate) fn supervise(
     Ok(Exit { status, stderr: lines[lines.len().saturating_sub(3)..].join("\n") })
 }
 
+/// Sends what comes through `pipe` to `sender`, from a thread of its own.
 fn drain(
     pipe: Option<impl Read + Send + 'static>,
     wrap: fn(Vec<u8>) -> Chunk,
@@ -112,67 +117,6 @@ fn drain(
             }
         }
     });
-}
-
-/// A child that leads a process group of its own. Dropping it ends the group.
-struct Group(Child);
-
-impl Group {
-    fn spawn(command: &mut Command) -> std::io::Result<Self> {
-        own_group(command).spawn().map(Group)
-    }
-
-    fn running(&mut self) -> bool {
-        matches!(self.0.try_wait(), Ok(None))
-    }
-}
-
-#[cfg(unix)]
-impl Group {
-    fn terminate(&mut self) {
-        self.signal(rustix::process::Signal::TERM);
-    }
-
-    fn kill(&mut self) {
-        self.signal(rustix::process::Signal::KILL);
-    }
-
-    fn signal(&self, signal: rustix::process::Signal) {
-        // It fails only when the group is already empty.
-        let _ =
-            rustix::process::kill_process_group(rustix::process::Pid::from_child(&self.0), signal);
-    }
-}
-
-#[cfg(not(unix))]
-impl Group {
-    fn terminate(&mut self) {
-        self.kill();
-    }
-
-    fn kill(&mut self) {
-        let _ = self.0.kill();
-    }
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        if self.running() {
-            self.terminate();
-            let asked = Instant::now();
-            while self.running() && asked.elapsed() < GRACE {
-                thread::sleep(TICK);
-            }
-        }
-        self.kill();
-        let _ = self.0.wait();
-    }
-}
-
-fn own_group(command: &mut Command) -> &mut Command {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    command
 }
 
 #[cfg(all(test, unix))]
@@ -203,6 +147,20 @@ mod tests {
     fn a_program_that_reads_no_input_is_judged_by_its_exit() {
         let exit = sh("printf '1\\n2\\n3\\n4\\n' >&2; exit 3", "x".repeat(300_000)).0.unwrap();
         assert_eq!((exit.status.code(), &*exit.stderr), (Some(3), "2\n3\n4"));
+    }
+
+    #[test]
+    fn a_cancelled_program_gets_time_to_clean_up() {
+        let folder = tempfile::tempdir().unwrap();
+        let script =
+            "trap 'sleep 0.2; : > cleaned; exit' TERM; : > ready; while :; do sleep 0.1; done";
+        let mut command = Command::new("sh");
+        command.args(["-c", script]).current_dir(folder.path());
+        let cancelled = || folder.path().join("ready").exists();
+        let timeout = Duration::from_secs(60);
+        let exit = supervise(command, String::new(), timeout, &cancelled, &mut |_| Ok(()));
+        assert!(matches!(exit, Err(Failure::Interrupted)));
+        assert!(folder.path().join("cleaned").exists());
     }
 
     #[test]

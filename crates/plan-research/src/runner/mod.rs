@@ -5,7 +5,6 @@ mod codex;
 mod command;
 mod schema;
 
-use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -43,20 +42,20 @@ impl Runner {
 
     /// Claude Code, if it is on `PATH`.
     pub fn claude() -> Option<Runner> {
-        find("claude".as_ref(), &env::var_os("PATH")?).map(Runner::Claude)
+        find_on_path("claude").map(Runner::Claude)
     }
 
     /// Codex, if it is on `PATH`.
     pub fn codex() -> Option<Runner> {
-        find("codex".as_ref(), &env::var_os("PATH")?).map(Runner::Codex)
+        find_on_path("codex").map(Runner::Codex)
     }
 
     /// A program of your own, if it can be run: a path from the working directory, or a name on `PATH`.
     pub fn command(program: &Path) -> Option<Runner> {
         let path = if program.components().count() > 1 {
-            std::path::absolute(program).ok().filter(|path| is_executable(path))
+            which::which(program).ok()
         } else {
-            find(program.as_os_str(), &env::var_os("PATH")?)
+            find_on_path(program)
         };
         path.map(Runner::Command)
     }
@@ -184,10 +183,10 @@ trait Session {
 
 impl Exit {
     fn check(self) -> Result<(), Failure> {
-        match self.status.success() {
-            true => Ok(()),
-            false => Err(Failure::Crashed { status: self.status, stderr: self.stderr }),
+        if !self.status.success() {
+            return Err(Failure::Crashed { status: self.status, stderr: self.stderr });
         }
+        Ok(())
     }
 }
 
@@ -211,22 +210,10 @@ pub(crate) fn private_dir() -> std::io::Result<tempfile::TempDir> {
     builder.prefix("plan-research-").tempdir()
 }
 
-/// Relative entries are passed over, or a file in the repository could pose as the program.
-fn find(name: &OsStr, path: &OsStr) -> Option<PathBuf> {
-    let folders = env::split_paths(path).filter(|folder| folder.is_absolute());
-    let files = folders.map(|folder| folder.join(name));
-    files
-        .flat_map(|file| [file.with_added_extension(env::consts::EXE_EXTENSION), file])
-        .find(|file| is_executable(file))
-}
-
-fn is_executable(path: &Path) -> bool {
-    let Ok(metadata) = path.metadata() else { return false };
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::mode(&metadata) & 0o111 == 0 {
-        return false;
-    }
-    metadata.is_file()
+/// Finds a program by its name. Relative entries of `PATH` are passed over, because a file in the
+/// repository could otherwise pose as the program.
+fn find_on_path(name: impl AsRef<OsStr>) -> Option<PathBuf> {
+    which::which_all_global(name).ok()?.find(|program| program.is_absolute())
 }
 
 #[cfg(test)]
