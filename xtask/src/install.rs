@@ -66,8 +66,9 @@ fn forget_builds() -> Result<()> {
 
 /// Builds and runs each example in docs/rust.md as a crate of its own, with the page's dependencies.
 fn outside_crate(url: &str) -> Result<()> {
-    let [dependencies, code, shown] = ["toml", "rust", "text"].map(|it| doc_blocks("rust.md", it));
-    let (dependencies, code, shown) = (dependencies?.concat(), code?, shown?);
+    let dependencies = doc_blocks("rust.md", "toml")?.concat();
+    let code = doc_blocks("rust.md", "rust")?;
+    let shown = doc_blocks("rust.md", "text")?;
     ensure!(!code.is_empty() && code.len() == shown.len(), "each example needs its output");
 
     let project = sample_project()?;
@@ -75,7 +76,7 @@ fn outside_crate(url: &str) -> Result<()> {
         "[package]\nname = \"outside\"\nedition = \"2024\"\n[profile.dev]\ndebug = false\n";
     let manifest = format!("{package}{}", dependencies.replace(PLACEHOLDER, url));
     fs::write(project.path().join("Cargo.toml"), manifest)?;
-    // The same versions as ours, so that their builds are reused.
+    // The crate gets the same versions as ours, so that their builds are reused.
     fs::copy(root().join("Cargo.lock"), project.path().join("Cargo.lock"))?;
     let main = fresh_dir(project.path().join("src"))?.join("main.rs");
     for (code, shown) in code.iter().zip(&shown) {

@@ -44,7 +44,8 @@ pub(crate) fn c() -> Result<()> {
     static DONE: OnceLock<()> = OnceLock::new();
     once(&DONE, || {
         let built = native()?;
-        let (ffi, out) = (root().join("crates/plan-ffi"), fresh_dir(dist().join("c"))?);
+        let ffi = root().join("crates/plan-ffi");
+        let out = fresh_dir(dist().join("c"))?;
         copy_into(&out, &root().join("LICENSE"))?;
         copy_into(&out.join("include"), &ffi.join("include/plan.h"))?;
         copy_into(&out.join("lib"), &built.join(format!("{DLL_PREFIX}plangraph{DLL_SUFFIX}")))?;

@@ -52,8 +52,8 @@ fn pkg_config(flags: &str) -> Result<String> {
 }
 
 fn compile(compiler: &str, name: &str, libs: &str) -> Result<PathBuf> {
-    let (flags, program) =
-        (pkg_config("--cflags")?, fresh_dir(target().join("tmp/c").join(name))?.join(name));
+    let flags = pkg_config("--cflags")?;
+    let program = fresh_dir(target().join("tmp/c").join(name))?.join(name);
     let line = format!("{compiler} {WARNINGS} -pthread {flags} bindings/c/{name}.c {libs} -o");
     run(command(&line).arg(&program)).map(|()| program)
 }

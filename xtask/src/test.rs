@@ -16,7 +16,7 @@ struct Step {
     run: fn() -> Result<()>,
 }
 
-/// In the order they run: the quick ones first.
+/// The steps run in this order, with the quick ones first.
 const STEPS: &[Step] = &[
     Step {
         name: "fmt",

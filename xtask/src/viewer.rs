@@ -40,16 +40,19 @@ fn copy(from: &Path, to: &Path, keeps: impl Fn(&str) -> bool) -> Result<()> {
 
 /// Each file in and below `top` that is not hidden: its path from there, and its place.
 fn files(top: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let (mut found, mut todo) = (Vec::new(), vec![(String::new(), top.to_owned())]);
+    let mut found = Vec::new();
+    let mut todo = vec![(String::new(), top.to_owned())];
     while let Some((prefix, folder)) = todo.pop() {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
-            match entry.file_name().to_string_lossy() {
-                name if name.starts_with('.') => {}
-                name if entry.path().is_dir() => {
-                    todo.push((format!("{prefix}{name}/"), entry.path()))
-                }
-                name => found.push((format!("{prefix}{name}"), entry.path())),
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.starts_with('.') {
+                continue;
+            }
+            if entry.path().is_dir() {
+                todo.push((format!("{prefix}{name}/"), entry.path()));
+            } else {
+                found.push((format!("{prefix}{name}"), entry.path()));
             }
         }
     }

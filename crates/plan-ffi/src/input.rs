@@ -31,11 +31,11 @@ pub(crate) fn open(json: &str) -> Result<Handle, Error> {
 ///
 /// `ws` is NULL or stays open for `'a`.
 pub(crate) unsafe fn handle<'a>(ws: *const PlanWorkspace) -> Result<&'a Handle, Error> {
-    // SAFETY: as the caller promises.
+    // SAFETY: the caller vouches for the pointer.
     unsafe { ws.as_ref() }.map(|ws| &ws.0).ok_or_else(|| null("ws"))
 }
 
-/// Text given as a pointer and a length.
+/// Reads text that is given as a pointer and a length.
 ///
 /// # Safety
 ///
@@ -56,11 +56,11 @@ pub(crate) unsafe fn text<'a>(
     if isize::try_from(len).is_err() {
         return Err(invalid(format!("the length of `{argument}` is negative or too large")));
     }
-    // SAFETY: as the caller promises.
+    // SAFETY: the caller vouches for the pointer and the length.
     utf8(argument, unsafe { std::slice::from_raw_parts(start.cast(), len) })
 }
 
-/// Text that ends in a NUL.
+/// Reads text that ends in a NUL.
 ///
 /// # Safety
 ///
@@ -69,7 +69,7 @@ pub(crate) unsafe fn name<'a>(argument: &str, start: *const c_char) -> Result<&'
     if start.is_null() {
         return Err(null(argument));
     }
-    // SAFETY: as the caller promises.
+    // SAFETY: the caller vouches for the pointer.
     utf8(argument, unsafe { CStr::from_ptr(start) }.to_bytes())
 }
 

@@ -104,7 +104,8 @@ fn draw(input: &Input) -> Result<Drawing, Error> {
     Ok(whole)
 }
 
-/// The largest first. An edge from a node to itself is in none, and so passes no points.
+/// Splits the graph into connected groups, the largest first. An edge from a node to itself is in
+/// no group, and so passes no points.
 fn groups(input: &Input) -> Result<Vec<Group>, Error> {
     if input.nodes > MAX_NODES {
         return Err(Error::TooLarge);
@@ -125,10 +126,10 @@ fn groups(input: &Input) -> Result<Vec<Group>, Error> {
     }
     let mut groups: Vec<_> = groups.into_values().collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.nodes.len()));
-    match groups.iter().any(|group| group.edges.len() > MAX_CONNECTED_EDGES) {
-        true => Err(Error::TooLarge),
-        false => Ok(groups),
+    if groups.iter().any(|group| group.edges.len() > MAX_CONNECTED_EDGES) {
+        return Err(Error::TooLarge);
     }
+    Ok(groups)
 }
 
 fn draw_group(input: &Input, group: &Group) -> Drawing {
@@ -142,8 +143,13 @@ fn draw_group(input: &Input, group: &Group) -> Drawing {
     for [from, to] in group.edges.iter().map(|&edge| ends(edge)) {
         graph.set_edge(from, to, Some(EdgeLabel::default()), None);
     }
-    let (rankdir, nodesep, edgesep, ranksep) = (RankDir::LR, 16.0, 12.0, 64.0);
-    let options = LayoutOptions { rankdir, nodesep, edgesep, ranksep, ..LayoutOptions::default() };
+    let options = LayoutOptions {
+        rankdir: RankDir::LR,
+        nodesep: 16.0,
+        edgesep: 12.0,
+        ranksep: 64.0,
+        ..LayoutOptions::default()
+    };
     dagre::layout(&mut graph, Some(options));
 
     let centre = |node: &usize| graph.node(&node.to_string()).and_then(|n| Some([n.x?, n.y?]));
@@ -164,14 +170,19 @@ fn draw_group(input: &Input, group: &Group) -> Drawing {
 }
 
 impl Drawing {
-    /// Moves it to the origin and measures it. Edges may pass outside all the nodes.
+    /// Moves the drawing to the origin and measures it. Edges may pass outside all the nodes.
     fn crop(&mut self, half_node: Point) {
         for (axis, half) in half_node.into_iter().enumerate() {
             let sides = self.nodes.iter().flat_map(|node| [node[axis] - half, node[axis] + half]);
-            let all = sides.chain(self.edges.iter().flatten().map(|point| point[axis]));
-            let (low, high) = all.fold((f64::MAX, f64::MIN), |(a, b), at| (a.min(at), b.max(at)));
-            let points = self.nodes.iter_mut().chain(self.edges.iter_mut().flatten());
-            points.for_each(|point| point[axis] -= low);
+            let mut low = f64::MAX;
+            let mut high = f64::MIN;
+            for position in sides.chain(self.edges.iter().flatten().map(|point| point[axis])) {
+                low = low.min(position);
+                high = high.max(position);
+            }
+            for point in self.nodes.iter_mut().chain(self.edges.iter_mut().flatten()) {
+                point[axis] -= low;
+            }
             self.size[axis] = high - low;
         }
     }

@@ -34,7 +34,7 @@ impl Baseline {
 
         let mut input = ResearchValidateInput::default();
         input.changed_files = Some(changed);
-        // Judged on the configuration alone, so that the state of other research has no say.
+        // The files are judged on the configuration alone, so that the state of other research has no say.
         let judged = Workspace::new(self.plan.config().clone(), []).research_validate(&input);
         let codebase = judged.ok().and_then(|judged| judged.violations.into_iter().next());
         Changes { codebase, plan }
@@ -42,7 +42,8 @@ impl Baseline {
 
     fn changes_to_plan(&self, now: &Workspace, changed_in_tree: &[String]) -> BTreeSet<String> {
         let mut changed = BTreeSet::new();
-        let (before, after) = (revisions(&self.plan), revisions(now));
+        let before = revisions(&self.plan);
+        let after = revisions(now);
         for &path in before.keys().chain(after.keys()) {
             if before.get(path) != after.get(path) {
                 changed.insert(path.to_owned());

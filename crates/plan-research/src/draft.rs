@@ -84,7 +84,7 @@ pub fn draft(
         let prompt = planner::prompt(&job, &Outcomes::new(), "");
         job.output.prompts.insert(planner::NAME.to_owned(), prompt);
         job.output.plan = Some(preview);
-        return Ok(job.show());
+        return Ok(job.finish_dry_run());
     }
     let Some(runner) = &options.runner else {
         if flag == Some("--research") {
@@ -103,14 +103,19 @@ pub fn draft(
     let changes = job.changes_since(&before);
 
     job.output.interrupted = host.cancelled();
-    let written = (!job.output.interrupted).then(|| write(&mut job, outline, planned)).transpose();
-    let id = written.iter().flatten().next().map(|plan| plan.id.as_str());
+    let written =
+        if job.output.interrupted { Ok(None) } else { write(&mut job, outline, planned).map(Some) };
+    // The brief is recorded even if the plan could not be written.
+    let id = match &written {
+        Ok(Some(plan)) => Some(plan.id.as_str()),
+        _ => None,
+    };
     if let Err(error) = job.record(&outcomes, id) {
         job.warn(format!("the brief could not be recorded: {error}"));
     }
     job.output.plan = written?;
 
-    // Only warnings here, since the user may well have been editing meanwhile.
+    // Violations are only warnings here, since the user may well have been editing meanwhile.
     let recorded = job.output.research.iter().flat_map(|brief| brief.violations.clone());
     let violations: Vec<_> = changes.into_iter().chain(recorded).collect();
     for violation in violations.iter().filter(|violation| violation.severity == Severity::Error) {
@@ -136,8 +141,8 @@ fn outline(job: &Job<'_>) -> NewItem {
         .filter(|(path, _)| !path.contains(|c: char| c == '`' || c.is_control()));
     for (path, name) in files.take(LISTED) {
         let mut file = NewFile::from(path.clone());
-        (file.badge, file.note) =
-            (Some(Badge::Modified), Some(format!("the objective names `{name}`")));
+        file.badge = Some(Badge::Modified);
+        file.note = Some(format!("the objective names `{name}`"));
         item.plan.files.push(file);
     }
     item
@@ -169,8 +174,8 @@ fn clarify(
         questions.filter(|text| !text.is_empty() && seen.insert(text.to_lowercase())).enumerate()
     {
         let asks = !input.no_clarify && at < MOST_QUESTIONS_ASKED && !host.cancelled();
-        let answer =
-            asks.then(|| host.ask(&question)).flatten().map(|text| one_line(&text, usize::MAX));
+        let answer = if asks { host.ask(&question) } else { None };
+        let answer = answer.map(|text| one_line(&text, usize::MAX));
         let question = escape(&question);
         match answer.filter(|answer| !answer.is_empty()) {
             Some(answer) => answers += &format!("- {question} **Answer:** {answer}\n"),
@@ -194,11 +199,9 @@ fn write(job: &mut Job<'_>, outline: NewItem, planned: Option<Plan>) -> Result<C
         Some(Ok(created)) => return Ok(created),
         Some(Err(error)) => {
             let why = format!("gave a plan that was refused: {error}");
-            job.output
-                .members
-                .last_mut()
-                .into_iter()
-                .for_each(|planner| planner.error = Some(why.clone()));
+            if let Some(planner) = job.output.members.last_mut() {
+                planner.error = Some(why.clone());
+            }
             why
         }
         None => "gave no plan".to_owned(),

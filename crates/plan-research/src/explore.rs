@@ -86,7 +86,8 @@ fn tied_by_path(objective: &str, sources: &[&str]) -> BTreeMap<String, String> {
     let words = words.map(|word| word.trim_start_matches("./").trim_end_matches('.'));
     let mut tied = BTreeMap::new();
     for word in words.filter(|word| word.contains(['/', '.'])).collect::<BTreeSet<_>>() {
-        let (folder, suffix) = (format!("{}/", word.trim_end_matches('/')), format!("/{word}"));
+        let folder = format!("{}/", word.trim_end_matches('/'));
+        let suffix = format!("/{word}");
         let mut named: Vec<_> =
             sources.iter().filter(|path| **path == word || path.starts_with(&folder)).collect();
         if named.is_empty() {
@@ -127,7 +128,9 @@ fn tied_by_identifier(root: &Path, objective: &str, sources: &[&str]) -> BTreeMa
         for word in std::iter::once(stem).chain(words(&text)) {
             if let Some(&name) = names.get(word) {
                 mentions.insert((path, name));
-                defined.extend(after_definer.then_some(name));
+                if after_definer {
+                    defined.insert(name);
+                }
             }
             after_definer = DEFINERS.contains(&word);
         }
@@ -142,7 +145,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn read_source(path: &Path) -> Option<String> {
     let entry = fs::symlink_metadata(path).ok()?;
-    (entry.is_file() && entry.len() <= MAX_FILE).then(|| fs::read_to_string(path).ok())?
+    if !entry.is_file() || entry.len() > MAX_FILE {
+        return None;
+    }
+    fs::read_to_string(path).ok()
 }
 
 fn file_name(path: &str) -> &str {
@@ -173,7 +179,11 @@ fn test_folder(path: &str) -> Option<&str> {
     let name = file_name(path);
     let is_test = name.starts_with("test_")
         || [".test.", ".spec.", "_test.", "_spec."].iter().any(|mark| name.contains(mark));
-    is_test.then(|| if name == path { "./" } else { &path[..path.len() - name.len()] })
+    if !is_test {
+        return None;
+    }
+    let folder = &path[..path.len() - name.len()];
+    Some(if folder.is_empty() { "./" } else { folder })
 }
 
 fn layout(files: &[String]) -> String {

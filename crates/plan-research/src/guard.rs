@@ -112,8 +112,10 @@ fn check(command: &str) -> Result<(), Refusal> {
 /// Splits a command as a shell would, refusing all that a shell would do besides. Also tells
 /// whether a word begins with a pattern and so could become anything.
 fn split(command: &str) -> Result<(Vec<String>, bool), Refusal> {
-    let (mut words, mut word) = (Vec::new(), None::<String>);
-    let (mut quote, mut has_glob) = (None, false);
+    let mut words = Vec::new();
+    let mut word: Option<String> = None;
+    let mut quote = None;
+    let mut has_glob = false;
     let mut chars = command.chars().peekable();
     while let Some(c) = chars.next() {
         let literal = match (quote, c) {

@@ -27,7 +27,7 @@ pub(crate) struct Job<'a> {
     pub(crate) host: &'a dyn Host,
     pub(crate) objective: &'a str,
     task: Option<&'a str>,
-    /// Whether the task is an entity of this project, and not of another tracker.
+    /// This is the task if it is an entity of this project, and not of another tracker.
     pub(crate) own_task: Option<&'a str>,
     pub(crate) exploration: Exploration,
     /// What every member is told about the repository and the task.
@@ -55,14 +55,14 @@ impl<'a> Job<'a> {
         let exploration = explore(project.root(), objective);
         let task_context = task.and_then(|task| {
             let mut input = ContextInput::new(task);
-            (input.markdown, input.max_bytes) = (true, Some(TASK_CONTEXT_BYTES));
+            input.markdown = true;
+            input.max_bytes = Some(TASK_CONTEXT_BYTES);
             project.context(&input).ok()?.markdown
         });
         let own_task = task.filter(|_| task_context.is_some());
         let task_context = task_context
             .map(|text| format!("\nThe task that this serves:\n\n<task>\n{text}\n</task>"));
         let context = exploration.summary() + &task_context.unwrap_or_default();
-        let (prompts, output) = Default::default();
         Ok(Job {
             project,
             options,
@@ -72,8 +72,8 @@ impl<'a> Job<'a> {
             own_task,
             exploration,
             context,
-            prompts,
-            output,
+            prompts: BTreeMap::new(),
+            output: Output::default(),
         })
     }
 
@@ -92,7 +92,8 @@ impl<'a> Job<'a> {
         input.paths.extend(self.exploration.tied.keys().cloned());
         input.context = Some(self.context.clone());
         let decision = self.project.research_decide(&input)?;
-        (self.output.reasons, self.output.roles) = (decision.reasons, decision.roles);
+        self.output.reasons = decision.reasons;
+        self.output.roles = decision.roles;
         self.output.unreadable = decision.unreadable;
         if let Some(total) = self.options.budget_usd {
             self.share_out(total, others);
@@ -123,8 +124,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Ends a dry run.
-    pub(crate) fn show(mut self) -> Output {
+    /// Ends a dry run, with the prompts that the team would have been given.
+    pub(crate) fn finish_dry_run(mut self) -> Output {
         self.output
             .prompts
             .extend(self.prompts.into_iter().map(|(role, prompt)| (role.to_string(), prompt)));
@@ -189,8 +190,8 @@ impl<'a> Job<'a> {
                 Ok(report) => RoleReport::new(role, Clone::clone(report)),
                 Err(failure) => RoleReport::failed(role, failure.to_string()),
             };
-            (entry.cost_usd, entry.seconds) =
-                (outcome.cost_usd, Some(outcome.duration.as_secs_f64()));
+            entry.cost_usd = outcome.cost_usd;
+            entry.seconds = Some(outcome.duration.as_secs_f64());
             entry
         };
         let mut input = self.record_input(outcomes.iter().map(entry).collect(), plan);
@@ -211,7 +212,8 @@ impl<'a> Job<'a> {
 
     fn record_input(&self, reports: Vec<RoleReport>, plan: Option<&str>) -> ResearchRecordInput {
         let mut input = ResearchRecordInput::new(self.objective, reports);
-        (input.task, input.plan) = (self.task.map(str::to_owned), plan.map(str::to_owned));
+        input.task = self.task.map(str::to_owned);
+        input.plan = plan.map(str::to_owned);
         input
     }
 

@@ -2,7 +2,10 @@
 //!
 //! The mailbox is a temporary folder with one file of JSON lines for each role that can still
 //! read. Every researcher's program starts its own small MCP server on that folder, so there is
-//! no port and no daemon. Two tools do not earn an async runtime, hence no MCP library.
+//! no port and no daemon.
+//!
+//! The server does not use rmcp. That library must own its streams and move them between threads,
+//! while [`serve_mailbox`] accepts borrowed ones, such as a locked stdin.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
@@ -62,12 +65,12 @@ pub fn serve_mailbox(
     input: impl BufRead,
     mut output: impl Write,
 ) -> io::Result<()> {
-    let mut inbox = Inbox { folder, role, read: 0 };
+    let mut inbox = Inbox { folder, role, delivered_bytes: 0 };
     for line in input.split(b'\n') {
         let Ok(request) = serde_json::from_slice::<Value>(&line?) else { continue };
-        let (Some(id), Some(method)) = (request.get("id"), request["method"].as_str()) else {
-            continue;
-        };
+        // A message without an id is a notification, which gets no reply.
+        let Some(id) = request.get("id") else { continue };
+        let Some(method) = request["method"].as_str() else { continue };
         let reply = match inbox.handle(method, &request["params"]) {
             Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
             Err(error) => json!({ "jsonrpc": "2.0", "id": id, "error": error }),
@@ -81,8 +84,8 @@ pub fn serve_mailbox(
 struct Inbox<'a> {
     folder: &'a Path,
     role: &'a str,
-    /// How many bytes have been delivered.
-    read: u64,
+    /// The messages in this much of the role's file have been delivered.
+    delivered_bytes: u64,
 }
 
 impl Inbox<'_> {
@@ -147,10 +150,11 @@ impl Inbox<'_> {
         let started = Instant::now();
         loop {
             let mut file = BufReader::new(File::open(self.folder.join(self.role))?);
-            file.seek(SeekFrom::Start(self.read))?;
-            let (mut messages, mut line) = (Vec::new(), Vec::new());
+            file.seek(SeekFrom::Start(self.delivered_bytes))?;
+            let mut messages = Vec::new();
+            let mut line = Vec::new();
             while file.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
-                self.read += line.len() as u64;
+                self.delivered_bytes += line.len() as u64;
                 messages.extend(serde_json::from_slice::<String>(&line));
                 line.clear();
             }

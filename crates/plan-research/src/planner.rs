@@ -54,7 +54,9 @@ impl Plan {
         let steps = plan.steps.iter_mut();
         let parts =
             steps.flat_map(|step| [Some(&mut step.text), step.why.as_mut(), step.verify.as_mut()]);
-        notes.chain(parts.flatten()).for_each(|text| *text = clean(text));
+        for text in notes.chain(parts.flatten()) {
+            *text = clean(text);
+        }
         plan.tests = list(&self.tests);
         plan.verification = list(&self.verification);
         plan.next_steps = list(&self.next_steps);
@@ -71,8 +73,12 @@ pub(crate) fn prompt(job: &Job<'_>, outcomes: &Outcomes, answers: &str) -> Strin
         format!("## Objective\n\n{}\n", job.objective),
         format!("## What a quick scan of the repository found\n\n{}\n", job.context.trim_end()),
     ];
-    parts.extend((!outcomes.is_empty()).then(|| reports_section(outcomes)));
-    parts.extend((!answers.is_empty()).then(|| format!("## The author's answers\n\n{answers}")));
+    if !outcomes.is_empty() {
+        parts.push(reports_section(outcomes));
+    }
+    if !answers.is_empty() {
+        parts.push(format!("## The author's answers\n\n{answers}"));
+    }
     parts.join("\n")
 }
 

@@ -44,7 +44,7 @@ pub fn run(
     job.check_recording(input.plan.as_deref())?;
     job.decide(Some("--research"), 0)?;
     if input.dry_run {
-        return Ok(job.show());
+        return Ok(job.finish_dry_run());
     }
     let runner = options.runner.as_ref().ok_or_else(|| {
         Error::new(ErrorCode::NoRunner, "there is no agent program to run the researchers")

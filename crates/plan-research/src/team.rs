@@ -65,8 +65,10 @@ impl Team<'_> {
             let mut request = self.request(role.as_str(), prompt, role.tools());
             request.mailbox = mailbox.as_ref().map(|mailbox| mailbox.server(role));
             let outcome = self.runner.ask(&request, self.host);
-            mailbox.iter().for_each(|mailbox| mailbox.close(role));
-            // Announced under the lock, so the counts come in order.
+            if let Some(mailbox) = &mailbox {
+                mailbox.close(role);
+            }
+            // The end is announced under the lock, so that the counts come in order.
             let mut outcomes = lock();
             self.finished(role.as_str(), &outcome, Some((outcomes.len() + 1, roles.len())));
             outcomes.insert(role, outcome);

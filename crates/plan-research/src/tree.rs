@@ -1,4 +1,7 @@
 //! The files of a working tree, and a fingerprint that shows which of them changed.
+//!
+//! Git itself lists the files. A walk that only reads ignore rules would miss a tracked file that
+//! matches one, and so would miss a change to it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -9,32 +12,31 @@ use std::time::SystemTime;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Outside git there are no ignore rules to go by.
+/// These are passed over outside git, where there are no ignore rules to go by.
 const BUILD_FOLDERS: &[&str] = &[".git", ".venv", "__pycache__", "node_modules", "target"];
 /// Larger files are compared by size and time.
 const MAX_HASHED: u64 = 4 << 20;
 
-/// The tracked and untracked files below `root`, relative to it and sorted. Ignored files are left out.
+/// Lists the files below `root` that git does not ignore, relative to `root` and sorted.
 pub(crate) fn files(root: &Path) -> Vec<PathBuf> {
     let mut files = BTreeSet::new();
     let mut folders = vec![PathBuf::new()];
     while let Some(folder) = folders.pop() {
         let full = root.join(&folder);
         for path in git_files(&full).unwrap_or_else(|| walk(&full)) {
-            match fs::symlink_metadata(full.join(&path)) {
+            let Ok(entry) = fs::symlink_metadata(full.join(&path)) else { continue };
+            if !entry.is_dir() {
+                files.insert(folder.join(path));
+            } else if path.file_name().is_some() {
                 // Git lists a submodule or a nested repository as one entry.
-                Ok(entry) if entry.is_dir() => {
-                    folders.extend(path.file_name().map(|_| folder.join(&path)));
-                }
-                Ok(_) => drop(files.insert(folder.join(path))),
-                Err(_) => {}
+                folders.push(folder.join(path));
             }
         }
     }
     files.into_iter().collect()
 }
 
-/// Nothing if git fails or lists nothing, as it does for a folder that a repository above ignores.
+/// Gives `None` if git fails or lists nothing, as it does for a folder that a repository above ignores.
 fn git_files(folder: &Path) -> Option<Vec<PathBuf>> {
     let mut git = Command::new("git");
     plan_store::shield_git(&mut git);
@@ -44,8 +46,11 @@ fn git_files(folder: &Path) -> Option<Vec<PathBuf>> {
     }
     git.args(["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others"]);
     let output = git.arg("--exclude-standard").current_dir(folder).output().ok()?;
+    if !output.status.success() || output.stdout.is_empty() {
+        return None;
+    }
     let names = output.stdout.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-    (output.status.success() && !output.stdout.is_empty()).then(|| names.map(to_path).collect())
+    Some(names.map(to_path).collect())
 }
 
 fn to_path(name: &[u8]) -> PathBuf {
@@ -141,6 +146,20 @@ pub(crate) mod tests {
                 ["gone", "lib/edited", "src/né w"]
             );
         }
+    }
+
+    #[test]
+    fn a_tracked_file_counts_though_an_ignore_rule_matches_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        write(root, &[(".gitignore", "*.lock"), ("tracked.lock", "1"), ("ignored.lock", "1")]);
+        git_init(root);
+        let mut add = Command::new("git");
+        add.args(["add", "--force", "tracked.lock"]).current_dir(root);
+        assert!(add.status().unwrap().success());
+        let before = Fingerprint::take(root);
+        write(root, &[("tracked.lock", "2"), ("ignored.lock", "2")]);
+        assert_eq!(before.changes(&Fingerprint::take(root)), ["tracked.lock"]);
     }
 
     #[cfg(unix)]

@@ -13,13 +13,13 @@ pub struct Files(Vec<(String, Vec<u8>)>);
 
 #[wasm_bindgen]
 impl Files {
-    /// No files yet.
+    /// Starts with no files.
     #[wasm_bindgen(constructor)]
     pub fn new() -> Files {
         Files::default()
     }
 
-    /// Adds one.
+    /// Adds one file.
     pub fn add(&mut self, path: String, bytes: Vec<u8>) {
         self.0.push((path, bytes));
     }

@@ -25,8 +25,10 @@ pub(super) fn page(api: &Api) -> Result<String> {
     text += "| Operation | What it does | Writes | Needs a folder |\n|---|---|---|---|\n";
     let yes = |flag| if flag { "yes" } else { "" };
     for op in &api.operations {
-        let (name, summary) = (op.name, cell(op.summary));
-        let (writes, disk) = (yes(op.writes), yes(op.needs_disk));
+        let name = op.name;
+        let summary = cell(op.summary);
+        let writes = yes(op.writes);
+        let disk = yes(op.needs_disk);
         text += &format!("| [`{name}`](#{name}) | {summary} | {writes} | {disk} |\n");
     }
     for op in &api.operations {
@@ -50,8 +52,8 @@ fn table(heading: &str, schema: &Value, api: &Api) -> Result<String> {
             text += &format!("\n| {heading} | Type | Meaning |\n|---|---|---|\n");
         }
         let mark = if field.required { "" } else { "?" };
-        let (kind, meaning) =
-            (linked(&field_type(&field, None)?, api), cell(&description(field.schema)));
+        let kind = linked(&field_type(&field, None)?, api);
+        let meaning = cell(&description(field.schema));
         text += &format!("| `{}`{mark} | {kind} | {meaning} |\n", field.name);
     }
     let choices = [list(&schema["oneOf"]), list(&schema["anyOf"])].concat();
@@ -80,9 +82,8 @@ fn linked(kind: &str, api: &Api) -> String {
     let kind = cell(kind);
     let words = kind.split_inclusive(|c: char| !c.is_alphanumeric() && c != '"');
     let link = |piece: &str| {
-        let (word, rest) =
-            piece.split_at(piece.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
-        let rest = rest.replace('[', "\\[");
+        let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+        let rest = piece[word.len()..].replace('[', "\\[");
         match api.operations.iter().find(|op| op.type_name("Output") == word) {
             Some(op) => format!("[{word}](#{}){rest}", op.name),
             None if api.types.contains_key(word) => {

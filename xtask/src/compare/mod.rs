@@ -27,9 +27,11 @@ pub(crate) fn run(dir: &Path, scales: &[usize]) -> Result<()> {
     let refrakt = install_refrakt()?;
     let plan = Project::open(dir)?.load()?;
 
+    let our_folder = tempfile::tempdir()?;
     // Inside its installation, refrakt finds its plan plugin.
-    let (ours, theirs) = (tempfile::tempdir()?, tempfile::tempdir_in(&refrakt)?);
-    let (ours, theirs) = (Tool::ours(ours.path()), Tool::theirs(theirs.path(), &refrakt));
+    let their_folder = tempfile::tempdir_in(&refrakt)?;
+    let ours = Tool::ours(our_folder.path());
+    let theirs = Tool::theirs(their_folder.path(), &refrakt);
     let mut bytes = 0;
     for tool in [&ours, &theirs] {
         bytes = scale::write(&plan, &tool.root, 1)?;

@@ -31,7 +31,8 @@ pub(super) fn write(plan: &Workspace, root: &Path, times: usize) -> Result<usize
         let folder =
             root.join("plan").join(if copy == 0 { String::new() } else { format!("copy-{copy}") });
         for file in plan.documents() {
-            let (path, text) = (folder.join(renamed(name(plan, file))), renamed(file.text()));
+            let path = folder.join(renamed(name(plan, file)));
+            let text = renamed(file.text());
             fs::create_dir_all(path.parent().context("a file has a folder")?)?;
             bytes += text.len();
             fs::write(path, text)?;
@@ -51,7 +52,8 @@ pub(super) fn report(plan: &Workspace, scales: &[usize]) -> Result<()> {
         let megabytes = write(plan, root.path(), times)? as f64 / 1e6;
         let tool = Tool::ours(root.path());
         let time = tool.time((super::OUR_RUNS / times).max(5), "validate")?;
-        let (ratio, peak) = (time / *base.get_or_insert(time), peak_megabytes(&tool)?);
+        let ratio = time / *base.get_or_insert(time);
+        let peak = peak_megabytes(&tool)?;
         println!("| {times}× | {megabytes:.1} | {time:.1} | {ratio:.1} | {peak:.0} |");
     }
     Ok(())

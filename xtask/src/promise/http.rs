@@ -64,13 +64,14 @@ fn routes(server: &mut Child) -> Result<Lines> {
 }
 
 fn ask(host: &str, token: &str, route: &str, body: &str) -> Result<String> {
-    let (mut stream, mut reply) = (TcpStream::connect(host)?, String::new());
+    let mut stream = TcpStream::connect(host)?;
     let request = format!(
         "{route} HTTP/1.1\r\nHost: {host}\r\nAuthorization: Bearer {token}\r\nConnection: close\r\n\
          Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
         body.len()
     );
     stream.write_all(request.as_bytes())?;
+    let mut reply = String::new();
     stream.read_to_string(&mut reply)?;
     Ok(reply)
 }

@@ -34,7 +34,8 @@ const SURFACES: &[Surface] = &[
 pub(crate) fn run(extend: bool) -> Result<()> {
     setup::npm()?;
     setup::plan()?;
-    let (mut broken, mut new) = (String::new(), String::new());
+    let mut broken = String::new();
+    let mut new = String::new();
     for (name, lines) in SURFACES {
         let path = root().join(format!("tests/promise/{name}.txt"));
         let promised: Lines = fs::read_to_string(&path)?.lines().map(str::to_owned).collect();

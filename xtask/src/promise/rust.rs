@@ -2,6 +2,10 @@
 //!
 //! The `unreachable_pub` lint is an error in CI, so whatever says `pub` can really be reached. What is
 //! `#[doc(hidden)]`, or exported only by a module that is, is not promised.
+//!
+//! The usual tools do not fit. cargo-semver-checks passes a changed type of a field or parameter.
+//! public-api needs rustdoc's unstable JSON, and names a type from another of our crates by its private
+//! module, so moving a file would count as a break.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -19,11 +23,12 @@ use crate::shell::root;
 
 const CRATES: &[&str] = &["plan-core", "plan-store", "plan-mcp", "plan-research", "plan-viewer"];
 
-/// A new major version of its crate would otherwise be a break of ours.
+/// This trait is not promised, or a new major version of its crate would be a break of ours.
 const FOREIGN_TRAIT: &str = "JsonSchema";
 
 pub(super) fn lines() -> Result<Lines> {
-    let (mut lines, mut hidden) = (Lines::new(), BTreeSet::new());
+    let mut lines = Lines::new();
+    let mut hidden = BTreeSet::new();
     for name in CRATES {
         let src = root().join("crates").join(name).join("src");
         let top = syn::parse_file(&fs::read_to_string(src.join("lib.rs"))?)?.items;
@@ -117,7 +122,7 @@ fn public_type(item: &Item) -> Option<String> {
     }
 }
 
-/// Without the names of its parameters, which no caller can depend on.
+/// Writes a signature without the names of its parameters, which no caller can depend on.
 fn function(signature: &Signature) -> String {
     let input = |input: &FnArg| match input {
         FnArg::Receiver(receiver) => text(receiver),
@@ -139,7 +144,7 @@ fn data_type(
     name: &str,
     attributes: &[Attribute],
     members: Vec<String>,
-    is_open: bool,
+    has_private_fields: bool,
 ) -> Vec<String> {
     let mut lines = vec![format!("type {name}")];
     for derive in attributes.iter().filter(|attribute| attribute.path().is_ident("derive")) {
@@ -152,10 +157,12 @@ fn data_type(
                 .map(|one| format!("type {name}: {one}")),
         );
     }
-    match is_open || attributes.iter().any(|attribute| attribute.path().is_ident("non_exhaustive"))
-    {
-        true => lines.extend(members.iter().map(|member| format!("type {name} has {member}"))),
-        false => lines.push(format!("type {name} is exactly {}", members.join(", "))),
+    let is_non_exhaustive =
+        attributes.iter().any(|attribute| attribute.path().is_ident("non_exhaustive"));
+    if has_private_fields || is_non_exhaustive {
+        lines.extend(members.iter().map(|member| format!("type {name} has {member}")));
+    } else {
+        lines.push(format!("type {name} is exactly {}", members.join(", ")));
     }
     lines
 }
@@ -194,7 +201,8 @@ fn declared(item: &Item) -> Vec<String> {
             )
         }
         Item::Trait(it) if is_public(&it.vis) => {
-            let (mut required, mut lines) = (Vec::new(), Vec::new());
+            let mut required = Vec::new();
+            let mut lines = Vec::new();
             for member in &it.items {
                 match member {
                     TraitItem::Fn(method) if method.default.is_some() => {
@@ -229,8 +237,11 @@ fn implemented(item: &Item, types: &BTreeSet<String>) -> Vec<String> {
     let Item::Impl(block) = item else { return Vec::new() };
     let owner = text(&block.self_ty);
     if let Some((_, path, _)) = &block.trait_ {
+        if !types.contains(&owner) {
+            return Vec::new();
+        }
         let name = path.segments.last().map(text).unwrap_or_default();
-        return Vec::from_iter(types.contains(&owner).then(|| format!("type {owner}: {name}")));
+        return vec![format!("type {owner}: {name}")];
     }
     let member = |member: &ImplItem| match member {
         ImplItem::Fn(it) if is_public(&it.vis) && !is_hidden(&it.attrs) => {
@@ -251,7 +262,8 @@ fn exports(module: &str, items: &[Item], folder: &Path, lines: &mut Vec<String>)
             Item::Use(it) if is_public(&it.vis) => lines
                 .extend(leaves(&it.tree).iter().map(|[_, name]| format!("path {module}{name}"))),
             Item::Mod(it) if is_public(&it.vis) && !is_hidden(&it.attrs) => {
-                let (items, inner) = (content(it, folder)?, folder.join(it.ident.to_string()));
+                let items = content(it, folder)?;
+                let inner = folder.join(it.ident.to_string());
                 lines.push(format!("path {module}{}", it.ident));
                 exports(&format!("{module}{}::", it.ident), &items, &inner, lines)?;
             }
@@ -271,7 +283,7 @@ fn content(module: &ItemMod, folder: &Path) -> Result<Vec<Item>> {
     Ok(syn::parse_file(&source?)?.items)
 }
 
-/// The name that each is declared with, and the one that it is exported under.
+/// Gives for each item of a `use` the name that it is declared with, and the one that it is exported under.
 fn leaves(tree: &UseTree) -> Vec<[String; 2]> {
     match tree {
         UseTree::Path(path) => leaves(&path.tree),

@@ -86,12 +86,14 @@ pub(super) fn plan() -> Command {
 
 /// Every command and flag that the help names.
 pub(super) fn commands() -> Result<Lines> {
-    let (mut lines, mut todo) = (Lines::new(), vec![Vec::<String>::new()]);
+    let mut lines = Lines::new();
+    let mut todo = vec![Vec::<String>::new()];
     while let Some(words) = todo.pop() {
         let help = String::from_utf8(plan().args(&words).arg("-h").output()?.stdout)?;
         let name = super::squeeze(&format!("plan {}", words.join(" ")));
         ensure!(help.contains("Usage:"), "`{name}` has no help");
-        let (mut heading, is_root) = ("", words.is_empty());
+        let is_root = words.is_empty();
+        let mut heading = "";
         for line in help.lines() {
             // A description that wraps is indented further than any name.
             let entry = line

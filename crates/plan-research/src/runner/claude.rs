@@ -55,7 +55,7 @@ impl Session for Claude {
             ]);
         }
         if let Some(settings) = sign_in_settings() {
-            // In a file, because other users can read a command line.
+            // They go in a file, because other users can read a command line.
             let file = scratch.join("settings.json");
             fs::write(&file, settings.to_string())?;
             command.arg("--settings").arg(file);
@@ -122,5 +122,8 @@ fn sign_in_settings() -> Option<Value> {
     let text = fs::read(folder.join("settings.json")).ok()?;
     let mut settings: Map<String, Value> = serde_json::from_slice(&text).ok()?;
     settings.retain(|key, _| SIGN_IN_SETTINGS.contains(&key.as_str()));
-    (!settings.is_empty()).then(|| settings.into())
+    if settings.is_empty() {
+        return None;
+    }
+    Some(settings.into())
 }

@@ -40,7 +40,8 @@ mod tests {
 
     #[test]
     fn schemas_are_inline_and_require_every_property() {
-        let (schema, plan) = (super::strict::<Report>(), super::strict::<crate::planner::Plan>());
+        let schema = super::strict::<Report>();
+        let plan = super::strict::<crate::planner::Plan>();
         assert!(
             plan.to_string().contains(r#""enum":["new","modified","deleted","generated"]"#),
             "{plan}"
