@@ -8,10 +8,12 @@ export type NextInput = {
   count?: number;
   /** Only items in this milestone. */
   milestone?: string;
+  /** Only the children of this entity. */
+  parent?: string;
   /** Only items with this tag. */
   tag?: string;
-  /** Only work, or only bugs. */
-  type?: NextType;
+  /** Only work, only bugs, or only one of the project's own types. */
+  type?: NextType | string;
 };
 
 /** What to work on. */
@@ -32,11 +34,11 @@ export type NextOutput = {
 
 /** Asks for an entity with all that is needed to start on it. */
 export type ContextInput = {
-  /** Its exact id. */
+  /** Its id. */
   id: string;
   /** How many steps to follow from the entity. The default is 1. */
   depth?: number;
-  /** What to bring along. The default is `source` and `deps`. */
+  /** What to bring along. The default is `source`, `parent` and `deps`, and in Backlog.md its milestone too. */
   include?: Include[] | Include;
   /** Also give it all as one Markdown document, in `markdown`. */
   markdown?: boolean;
@@ -64,11 +66,11 @@ export type ContextOutput = {
 
 /** Asks for changes to one entity. They are written together, once. */
 export type UpdateInput = {
-  /** Its exact id. */
+  /** Its id. */
   id: string;
   /** Who works on it. */
   assignee?: string;
-  /** Any attribute, by the name that it has in the file. */
+  /** Any attribute, by the name that it has in the file, such as a field that the project has declared. */
   attrs?: { [key: string]: string };
   /** The ids that it is to wait for. */
   blockedBy?: string[] | string;
@@ -90,6 +92,8 @@ export type UpdateInput = {
   noMilestoneOk?: string;
   /** Markdown to add to its Notes. */
   note?: string;
+  /** The id of the entity that it is a part of. */
+  parent?: string;
   /** Plans: feature, fix, refactor, docs or chore. In the file it is `type`. */
   planType?: string;
   /** Pull requests as `org/repo#12`, separated by commas. */
@@ -140,6 +144,14 @@ export type UpdateOutput = {
   id: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** Its file, from the folder that it was found in. */
   file: string;
   /** Its file, from the project root. */
@@ -166,7 +178,7 @@ export type UpdateOutput = {
 export type CreateInput = {
   /** Who works on it. */
   assignee?: string;
-  /** Any attribute, by the name that it has in the file. */
+  /** Any attribute, by the name that it has in the file, such as a field that the project has declared. */
   attrs?: { [key: string]: string };
   /** The ids that it waits for. */
   blockedBy?: string[] | string;
@@ -200,6 +212,8 @@ export type CreateInput = {
   noMilestoneOk?: string;
   /** Plans: what will be true when it is done. */
   objective?: string;
+  /** The id of the entity that it is a part of. */
+  parent?: string;
   /** Plans: feature, fix, refactor, docs or chore. In the file it is `type`. */
   planType?: string;
   /** Pull requests as `org/repo#12`, separated by commas. */
@@ -232,8 +246,8 @@ export type CreateInput = {
   tests?: string[] | string;
   /** Its title, as plain text. */
   title?: string;
-  /** What it is. */
-  type?: EntityType;
+  /** What it is: a built-in type, or one of the project's or a format's own. */
+  type?: EntityType | string;
   /** Plans: how to check the whole, from end to end. */
   verification?: string[] | string;
   /** Specs: their own version. */
@@ -246,6 +260,14 @@ export type CreateOutput = {
   id: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** The same as `path`: here, unlike elsewhere, it includes the plan folder. */
   file: string;
   /** Its file, from the project root. */
@@ -272,8 +294,12 @@ export type StatusInput = {
 export type StatusOutput = {
   /** Every active milestone. */
   milestones: MilestoneProgress[];
-  /** How many entities have each status. */
+  /** How many entities have each status. A type counts under the built-in one that it is like. */
   counts: Counts;
+  /** How many entities of each type are in each stage, by the name of the type. */
+  stages: { [key: string]: { [key: string]: number } };
+  /** The open items that have children, with how far along those are. */
+  parents: ParentProgress[];
   /** The implementation plans that are not completed. */
   plans: PlanProgress[];
   /** What is being worked on. */
@@ -294,8 +320,12 @@ export type StatusOutput = {
   specRollups: SpecRollup[];
   /** Files that cannot be read with confidence, broken references, and items without a milestone. */
   warnings: StatusWarning[];
+  /** How many Markdown files in the sources gave no entity. */
+  unrecognisedCount: number;
   /** The milestone asked for, or the first active one. */
   milestone?: MilestoneProgress;
+  /** The folders of other tools that are there, but are not read. `init` adds them. */
+  otherSources?: SourceFolder[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -318,6 +348,8 @@ export type ValidateInput = {
 export type ValidateOutput = {
   /** How many entities were read. */
   scanned: number;
+  /** How many Markdown files in the sources gave no entity. */
+  unrecognisedCount: number;
   /** By severity, then file, then place. */
   issues: Issue[];
   /** How many there are of each severity. */
@@ -328,8 +360,12 @@ export type ValidateOutput = {
   fixed?: Repair[];
   /** With `since`: how many issues are left out because they were there before. */
   known?: number;
+  /** The folders of other tools that are there, but are not read. `init` adds them. */
+  otherSources?: SourceFolder[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
+  /** Those files, from the project root. */
+  unrecognised?: string[];
 };
 
 /** Asks for a list of entities. */
@@ -348,14 +384,18 @@ export type ListInput = {
   milestone?: string;
   /** Skip this many first. */
   offset?: number;
+  /** Only the children of this entity. */
+  parent?: string;
   /** What to order them by. The default is their files. */
   sort?: Sort;
+  /** Only those whose `source` names this entity. */
+  source?: string;
   /** Only these statuses. */
   status?: string[] | string;
   /** Only those with this tag. */
   tag?: string;
-  /** Only these types. */
-  type?: EntityType[] | EntityType;
+  /** Only these types. A built-in one brings the types that are like it. */
+  type?: (EntityType | string)[] | EntityType | string;
 };
 
 /** One page of entities. */
@@ -374,7 +414,7 @@ export type ListOutput = {
 
 /** Asks for one entity. */
 export type ShowInput = {
-  /** Its exact id. */
+  /** Its id. */
   id: string;
 };
 
@@ -384,6 +424,14 @@ export type ShowOutput = {
   id: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
   /** Its status, or the default of its type. */
@@ -402,6 +450,8 @@ export type ShowOutput = {
   refs: string[];
   /** The dependencies that it declares itself. */
   dependencies: Dependency[];
+  /** Every reference that it makes, with its place. Broken ones are among them. */
+  references: Reference[];
   /** The entities that it refers to, in any way, or waits for. */
   links: Link[];
   /** The entities that refer to it, in any way, or wait for it. */
@@ -410,6 +460,8 @@ export type ShowOutput = {
   body: string;
   /** Changes whenever its file does. Pass it as `ifRevision` to refuse a stale edit. */
   revision: string;
+  /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
+  childProgress?: Progress;
   /** The files that a plan touches. */
   files?: PlannedFile[];
   /** A plan's steps. */
@@ -462,14 +514,18 @@ export type SearchInput = {
   milestone?: string;
   /** Skip this many first. */
   offset?: number;
+  /** Only the children of this entity. */
+  parent?: string;
   /** What to order them by. The default is best match first. */
   sort?: Sort;
+  /** Only those whose `source` names this entity. */
+  source?: string;
   /** Only these statuses. */
   status?: string[] | string;
   /** Only those with this tag. */
   tag?: string;
-  /** Only these types. */
-  type?: EntityType[] | EntityType;
+  /** Only these types. A built-in one brings the types that are like it. */
+  type?: (EntityType | string)[] | EntityType | string;
 };
 
 /** One page of matches, best first. */
@@ -512,7 +568,7 @@ export type GraphOutput = {
   unreadable?: UnreadableFile[];
 };
 
-/** Asks for a three-way merge of one file. The workspace's own files play no part. */
+/** Asks for a three-way merge of one file. Of the workspace, only the settings play a part. */
 export type MergeInput = {
   /** The text that both sides started from. Empty if both added the file. */
   base: string;
@@ -520,7 +576,7 @@ export type MergeInput = {
   ours: string;
   /** Their text. */
   theirs: string;
-  /** The file's name. One that ends in `.jsonl` is merged by entry. */
+  /** The file's path from the project root, which says what format it is in. One that ends in `.jsonl` is merged by entry. */
   path?: string;
 };
 
@@ -536,7 +592,7 @@ export type MergeOutput = {
 export type BulkUpdateInput = {
   /** Who works on it. */
   assignee?: string;
-  /** Any attribute, by the name that it has in the file. */
+  /** Any attribute, by the name that it has in the file, such as a field that the project has declared. */
   attrs?: { [key: string]: string };
   /** Work: trivial, simple, moderate, complex or unknown. */
   complexity?: string;
@@ -550,6 +606,8 @@ export type BulkUpdateInput = {
   milestone?: string;
   /** `true` silences the warning that it has no milestone. */
   noMilestoneOk?: string;
+  /** The id of the entity that it is a part of. */
+  parent?: string;
   /** Plans: feature, fix, refactor, docs or chore. In the file it is `type`. */
   planType?: string;
   /** Pull requests as `org/repo#12`, separated by commas. */
@@ -658,8 +716,8 @@ export type MigrateOutput = ({
 
 /** Asks for the next free id. */
 export type NextIdInput = {
-  /** `spec`, `work`, `bug` or `decision`. */
-  type: EntityType;
+  /** `spec`, `work`, `bug`, `decision`, or another type that has numbered ids. */
+  type: EntityType | string;
 };
 
 /** The next free id. Nothing is reserved. */
@@ -832,6 +890,14 @@ export type ResearchShowOutput = {
   id: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
   /** Its status, or the default of its type. */
@@ -850,6 +916,8 @@ export type ResearchShowOutput = {
   refs: string[];
   /** The dependencies that it declares itself. */
   dependencies: Dependency[];
+  /** Every reference that it makes, with its place. Broken ones are among them. */
+  references: Reference[];
   /** The entities that it refers to, in any way, or waits for. */
   links: Link[];
   /** The entities that refer to it, in any way, or wait for it. */
@@ -866,6 +934,8 @@ export type ResearchShowOutput = {
   linkedTasks: string[];
   /** Its entry as written, unknown keys included, or `null` for a report without one. */
   entry: { [key: string]: unknown } | null;
+  /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
+  childProgress?: Progress;
   /** The files that a plan touches. */
   files?: PlannedFile[];
   /** A plan's steps. */
@@ -1139,6 +1209,14 @@ export type CreatedItem = {
   id: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** The same as `path`: here, unlike elsewhere, it includes the plan folder. */
   file: string;
   /** Its file, from the project root. */
@@ -1159,7 +1237,7 @@ export type Criterion = {
   line: number;
 };
 
-/** A reference under Blocked by or Blocks. */
+/** A dependency, from either side. */
 export type Dependency = {
   /** The other entity. */
   id: string;
@@ -1183,7 +1261,7 @@ export type DoneItem = {
 };
 
 /** What an edge says about the node that it starts from. */
-export type EdgeKind = "blocked-by" | "source" | "supersedes" | "milestone" | "ref" | "research" | "criterion" | "step";
+export type EdgeKind = "blocked-by" | "source" | "supersedes" | "milestone" | "ref" | "research" | "criterion" | "step" | "parent" | "related";
 
 /** An entity in full. It has the fields of its `Summary` too. */
 export type Entity = {
@@ -1191,6 +1269,14 @@ export type Entity = {
   id: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
   /** Its status, or the default of its type. */
@@ -1209,6 +1295,8 @@ export type Entity = {
   refs: string[];
   /** The dependencies that it declares itself. */
   dependencies: Dependency[];
+  /** Every reference that it makes, with its place. Broken ones are among them. */
+  references: Reference[];
   /** The entities that it refers to, in any way, or waits for. */
   links: Link[];
   /** The entities that refer to it, in any way, or wait for it. */
@@ -1217,6 +1305,8 @@ export type Entity = {
   body: string;
   /** Changes whenever its file does. Pass it as `ifRevision` to refuse a stale edit. */
   revision: string;
+  /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
+  childProgress?: Progress;
   /** The files that a plan touches. */
   files?: PlannedFile[];
   /** A plan's steps. */
@@ -1225,7 +1315,7 @@ export type Entity = {
   unreadable?: UnreadableFile[];
 };
 
-/** What an entity is. */
+/** What an entity is. A type that a project or a format adds is like one of these. */
 export type EntityType = "spec" | "work" | "bug" | "decision" | "milestone" | "plan" | "research";
 
 /** The kind of an `Error`. */
@@ -1317,6 +1407,12 @@ export type GraphEdge = {
   to: string;
   /** What it says. */
   kind: EdgeKind;
+  /** The file in which it is written, from the project root. */
+  path: string;
+  /** Its line there, from 1. */
+  line: number;
+  /** Its column, from 1, in Unicode scalar values. */
+  column: number;
 };
 
 /** An entity, a part of one, or an id that something refers to in vain. */
@@ -1331,6 +1427,14 @@ export type GraphNode = {
   status: string;
   /** Whether `next` would offer it. */
   ready: boolean;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format?: string;
+  /** The id that it names as its parent. */
+  parent?: string;
+  /** What its status means. */
+  stage?: Stage;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName?: string;
 };
 
 /** The kind of work that should follow a brief. */
@@ -1344,10 +1448,14 @@ export type HistoryEvent = {
   id: string;
   /** What the entity is. */
   type: EntityType;
+  /** The name of its own type. */
+  typeName: string;
   /** Its title then, or else its id. */
   title: string;
   /** Its status then. */
   status: string;
+  /** What that status means. */
+  stage: Stage;
   /** Its file then, from the folder that it was found in. */
   file: string;
   /** Its file then, from the project root. */
@@ -1384,6 +1492,14 @@ export type InProgressItem = {
   title: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** How many of its criteria are ticked. */
   progress: Progress;
   /** Its assignee. */
@@ -1393,7 +1509,7 @@ export type InProgressItem = {
 };
 
 /** A way in which one entity bears on another. */
-export type Include = "source" | "plans" | "deps" | "decisions" | "research" | "milestone";
+export type Include = "source" | "plans" | "deps" | "decisions" | "research" | "milestone" | "parent" | "children";
 
 /** One thing that is wrong. */
 export type Issue = {
@@ -1454,6 +1570,14 @@ export type Link = {
   title: string;
   /** Its status. */
   status: string;
+  /** What that status means. */
+  stage: Stage;
+  /** The file in which it is written, from the project root. */
+  path: string;
+  /** Its line there, from 1. */
+  line: number;
+  /** Its column, from 1, in Unicode scalar values. */
+  column: number;
 };
 
 /** An entity in a list. */
@@ -1516,6 +1640,12 @@ export type MissingReference = {
   relation: Include;
   /** The entity that holds it. */
   from: string;
+  /** The file in which it is written, from the project root. */
+  path: string;
+  /** Its line there, from 1. */
+  line: number;
+  /** Its column, from 1, in Unicode scalar values. */
+  column: number;
 };
 
 /** A file that a new plan touches. */
@@ -1530,13 +1660,13 @@ export type NewFile = {
 
 /** An entity to create. */
 export type NewItem = {
-  /** What it is. */
-  type: EntityType;
+  /** What it is: a built-in type, or one of the project's or a format's own. */
+  type: EntityType | string;
   /** Its title, as plain text. */
   title: string;
   /** Who works on it. */
   assignee?: string;
-  /** Any attribute, by the name that it has in the file. */
+  /** Any attribute, by the name that it has in the file, such as a field that the project has declared. */
   attrs?: { [key: string]: string };
   /** The ids that it waits for. */
   blockedBy?: string[] | string;
@@ -1564,6 +1694,8 @@ export type NewItem = {
   noMilestoneOk?: string;
   /** Plans: what will be true when it is done. */
   objective?: string;
+  /** The id of the entity that it is a part of. */
+  parent?: string;
   /** Plans: feature, fix, refactor, docs or chore. In the file it is `type`. */
   planType?: string;
   /** Pull requests as `org/repo#12`, separated by commas. */
@@ -1618,6 +1750,14 @@ export type NextItem = {
   title: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** Its priority. A bug's severity stands in. */
   priority: string;
   /** Its complexity. */
@@ -1647,6 +1787,18 @@ export type Omitted = {
   section: string | null;
   /** Its size. */
   bytes: number;
+};
+
+/** How far along the entities under a parent are. */
+export type ParentProgress = {
+  /** Its id. */
+  id: string;
+  /** Its title, or else its id. */
+  title: string;
+  /** Its status. */
+  status: string;
+  /** How many of the entities under it, at any depth, are achieved. Retired ones do not count. */
+  childProgress: Progress;
 };
 
 /** A file that a migration left as it is. */
@@ -1707,10 +1859,34 @@ export type ReadyItem = {
   title: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** Its priority. A bug's severity stands in. */
   priority: string;
   /** Its complexity. */
   complexity: string;
+};
+
+/** A reference, as it is written in an attribute or in prose. */
+export type Reference = {
+  /** The id that it names. */
+  id: string;
+  /** The kind of edge that it makes. For `blocked-by`, `dependencies` says which of the two waits. */
+  kind: EdgeKind;
+  /** Whether it leads nowhere. */
+  broken: boolean;
+  /** The file in which it is written, from the project root. */
+  path: string;
+  /** Its line there, from 1. */
+  line: number;
+  /** Its column, from 1, in Unicode scalar values. */
+  column: number;
 };
 
 /** An entity that bears on the one asked for. */
@@ -1721,6 +1897,14 @@ export type Related = {
   id: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** Its title, or else its id. */
   title: string;
   /** Its status. */
@@ -1763,6 +1947,14 @@ export type ResearchSummary = {
   id: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
   /** Its status, or the default of its type. */
@@ -1781,6 +1973,8 @@ export type ResearchSummary = {
   keyFindings: string[];
   /** The tasks that it serves, whichever tracker they are in. */
   linkedTasks: string[];
+  /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
+  childProgress?: Progress;
 };
 
 /** The place of a heading. */
@@ -1826,6 +2020,14 @@ export type SearchHit = {
   id: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
   /** Its status, or the default of its type. */
@@ -1844,6 +2046,8 @@ export type SearchHit = {
   snippet: string;
   /** That line's number. */
   line: number;
+  /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
+  childProgress?: Progress;
 };
 
 /** A condition that picks entities. */
@@ -1854,6 +2058,14 @@ export type Severity = "error" | "warning" | "info";
 
 /** What to order entities by. Numbers in text count as numbers, so `v0.9` comes before `v0.10`. */
 export type Sort = "id" | "title" | "status" | "priority" | "milestone" | "assignee" | "progress";
+
+/** A folder of plans, and the format that they are in. */
+export type SourceFolder = {
+  /** The name of the format, as `[[sources]]` in `plan.toml` takes it. */
+  format: string;
+  /** The folder, from the project root. */
+  dir: string;
+};
 
 /** A spec, and the items that implement it. */
 export type SpecRollup = {
@@ -1920,6 +2132,14 @@ export type Summary = {
   id: string;
   /** What it is. */
   type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. */
+  parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
   /** Its status, or the default of its type. */
@@ -1932,6 +2152,8 @@ export type Summary = {
   attributes: { [key: string]: string };
   /** How many of its criteria are ticked. */
   progress: Progress;
+  /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
+  childProgress?: Progress;
 };
 
 /** The number of entities of one type. */
@@ -1944,8 +2166,12 @@ export type TypeCount = {
 
 /** A type that is in use. */
 export type TypeFacet = {
-  /** Which. */
+  /** The built-in type that it is, or is like. */
   type: EntityType;
+  /** Its own name. Several types can be like one built-in type. */
+  typeName: string;
+  /** The format that it is written in. */
+  format: string;
   /** How many entities have it. */
   count: number;
   /** The statuses that they have or may have, by stage. */

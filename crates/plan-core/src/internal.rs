@@ -2,21 +2,20 @@
 //!
 //! The same goes for each method marked `#[doc(hidden)]`. Our crates pin each other's exact version.
 
-pub use crate::claim::{ClaimState, Task};
-pub use crate::config::Config;
-pub use crate::document::Document;
-pub use crate::env::{Env, HostFile, Need, PastCommit};
-pub use crate::input::{OneOrMany, one_or_many, parse as parse_input};
-pub use crate::merge::merge_file_with_marker_size;
-pub use crate::ops::migrate::PullRequests;
-pub use crate::snapshot::Snapshot;
-pub use crate::table::{Edit, Query, Request};
+pub use crate::format::{Config, Document, Root};
+pub use crate::graph::env::{Env, HostFile, Need, PastCommit, PullRequests};
+pub use crate::graph::unreadable::unreadable_notice;
+pub use crate::merge::merge_file_in;
+pub use crate::model::{ClaimState, Task};
+pub use crate::ops::changes::FileSummary;
+pub use crate::ops::table::{Edit, Query, Request};
+pub use crate::ops::types::OrTypeName;
 pub use crate::text::decode;
-pub use crate::unreadable::unreadable_notice;
+pub use crate::text::input::{OneOrMany, one_or_many, parse as parse_input};
 
 /// An agent's words as one line of Markdown that is only text, as a brief holds them.
 ///
 /// It starts no block and has no HTML, link, emphasis or tag. Simple code spans stay.
 pub fn escape(text: &str) -> String {
-    crate::ops::research_record::escape::text(text)
+    crate::ops::research::record::escape::text(text)
 }

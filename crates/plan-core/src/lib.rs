@@ -35,46 +35,49 @@
 //! ```
 //!
 //! The inputs and outputs of the operations are in [`ops`]. To run one by name with JSON, use
-//! [`Workspace::call`]. Lines and columns count from 1, and columns count Unicode scalar values.
+//! [`Workspace::call`]. To walk the graph yourself, or to add a rule, see [`graph`].
+//! Lines and columns count from 1, and columns count Unicode scalar values.
 //!
 //! What this reference shows keeps working in later versions, apart from the implementations of
 //! `schemars` traits: take a schema from its [`Signature`]. What it hides may change at any time.
 
-mod claim;
-mod config;
-mod document;
-mod edit;
-mod env;
+// The layers, from the bottom up. Each imports only from those above it in this list.
 mod error;
-mod format;
-mod graph;
-mod input;
-#[doc(hidden)]
-pub mod internal;
 pub mod limits;
-mod merge;
+
+mod text;
+
+mod syntax;
+
+mod schema;
+
 mod model;
-pub mod ops;
+
+mod format;
+
+pub mod graph;
+
+mod edit;
+
+mod rules;
+
+mod merge;
 mod render;
 pub mod research;
-mod rules;
-mod snapshot;
-mod sort;
-mod syntax;
-mod table;
+
+pub mod ops;
+
+#[doc(hidden)]
+pub mod internal;
 #[cfg(test)]
 mod testing;
-mod text;
-mod unreadable;
-mod workspace;
 
 pub use edit::{Change, Edited};
 pub use error::{Error, ErrorCode, Result};
-pub(crate) use internal::*;
+pub use graph::workspace::Workspace;
 pub use merge::{MergedFile, merge_file};
-pub use model::EntityType;
-pub(crate) use ops::{Claim, Finish};
-pub use rules::{Rule, Severity, rules};
-pub use table::{Signature, signatures};
+pub use model::Severity;
+pub use ops::table::{Signature, signatures};
+pub use rules::{Rule, rules};
+pub use schema::EntityType;
 pub use text::revision;
-pub use workspace::Workspace;

@@ -23,6 +23,9 @@ pub const TITLE_BYTES: usize = 2 << 10;
 /// The size of an id, a status or an attribute's name.
 pub const NAME_BYTES: usize = 256;
 
+/// How many types and sources `plan.toml` may declare, and how many statuses and fields for each type.
+pub const DECLARATIONS: usize = 100;
+
 /// The number of files in one workspace.
 pub const FILES: usize = 200_000;
 

@@ -6,8 +6,9 @@ use crate::{EntityType, Error, Workspace};
 
 /// A file with one entity, whose type follows from its id. The body starts on line 5.
 pub(crate) fn item(id: &str, attributes: &str, body: &str) -> (String, String) {
+    let prefix = |kind| crate::schema::Schema::built_in().of(kind).prefix.as_deref();
     let has_prefix =
-        |kind: &&EntityType| kind.prefix().is_some_and(|prefix| id.starts_with(prefix));
+        |kind: &&EntityType| prefix(**kind).is_some_and(|prefix| id.starts_with(prefix));
     let kind = EntityType::ALL.iter().find(has_prefix).unwrap_or(&EntityType::Milestone);
     let tag = format!("{kind} {}=\"{id}\" {attributes}", kind.id_attribute());
     let text = format!("{{% {} %}}\n\n# About {id}\n\n{body}\n\n{{% /{kind} %}}\n", tag.trim());
@@ -52,5 +53,5 @@ pub(crate) fn column(list: &Value, key: &str) -> String {
 
 /// The text of the file that holds `id`.
 pub(crate) fn text_of(plan: &Workspace, id: &str) -> String {
-    plan.linked()[plan.find(id).unwrap()].source.text.clone()
+    plan.entity_graph()[plan.find(id).unwrap()].source.text.clone()
 }

@@ -15,10 +15,21 @@ use crate::shared::Shared;
 use crate::{claims, past, tree};
 
 /// Today in UTC, as `YYYY-MM-DD`. `SOURCE_DATE_EPOCH` pins it.
-pub(crate) fn today() -> String {
+fn now() -> jiff::civil::DateTime {
     let pinned = std::env::var("SOURCE_DATE_EPOCH").ok().and_then(|seconds| seconds.parse().ok());
     let now = pinned.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
-    jiff::tz::Offset::UTC.to_datetime(now.unwrap_or_else(jiff::Timestamp::now)).date().to_string()
+    jiff::tz::Offset::UTC.to_datetime(now.unwrap_or_else(jiff::Timestamp::now))
+}
+
+pub(crate) fn today() -> String {
+    now().date().to_string()
+}
+
+/// Gives the plan today's date and the time.
+pub(crate) fn set_clock(plan: &mut Workspace) {
+    let now = now();
+    plan.env_mut().today = Some(now.date().to_string());
+    plan.env_mut().now = Some(now.strftime("%Y-%m-%d %H:%M").to_string());
 }
 
 /// Gives back the result of a search for ids, if it made one, so that a writer can save it.

@@ -45,7 +45,7 @@ impl Handle {
             Storage::Disk(project) => guard(|| project.call(op, json)),
             Storage::Memory { follows_clock, .. } => self.in_memory(|workspace| {
                 if *follows_clock {
-                    workspace.set_today(&crate::env::today())?;
+                    crate::env::set_clock(workspace);
                 }
                 workspace.call(op, json)
             }),

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use plan_core::internal::Config;
+use plan_core::internal::{Config, Root};
 use plan_core::{Error, ErrorCode, Result, limits};
 
 use crate::error::{Describe, if_present};
@@ -26,13 +26,7 @@ pub(crate) struct Layout {
 impl Layout {
     /// Reads the configuration in `root`. `dir`, a path from there, wins over what that says.
     pub(crate) fn read(root: &Path, dir: Option<&str>) -> Result<Self> {
-        let mut config = Config::load(|name| {
-            let path = root.join(name);
-            if_present(read(&path)).or_cannot("read", &path)
-        })?;
-        if let Some(dir) = dir {
-            config = config.with_dir(dir)?;
-        }
+        let config = Config::load(&Disk(root), dir)?;
         let dir = resolve(&root.join(config.dir()));
         Ok(Self { dir, root: root.to_owned(), config, is_inside: false })
     }
@@ -66,6 +60,20 @@ impl Layout {
             ));
         }
         Ok(real)
+    }
+}
+
+/// A project root on disk.
+struct Disk<'a>(&'a Path);
+
+impl Root for Disk<'_> {
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let path = self.0.join(path);
+        if_present(read(&path)).or_cannot("read", &path)
+    }
+
+    fn has_folder(&self, path: &str) -> bool {
+        self.0.join(path).is_dir()
     }
 }
 

@@ -46,7 +46,7 @@ pub(crate) fn upward(start: &Path) -> Result<Location> {
 fn project_around(top: &Path) -> Option<&Path> {
     let root = within_repository(top.parent()?).find(|folder| owns(folder, top))?;
     // A repository of source code can happen to be called `plan`.
-    let is_declared = [Config::FILES[0], ".gitmodules"].iter().any(|name| root.join(name).exists());
+    let is_declared = [Config::FILE, ".gitmodules"].iter().any(|name| root.join(name).exists());
     let is_plan_entry = |entry: fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
         SUBFOLDERS.contains(&&*name) || name == ".plangraph" || id_in_name(&name).is_some()
@@ -65,7 +65,7 @@ fn owns(root: &Path, dir: &Path) -> bool {
 pub(crate) fn at(dir: &Path) -> Result<Location> {
     let dir = absolute(dir)?;
     let has_subfolders = SUBFOLDERS.iter().any(|name| dir.join(name).is_dir());
-    if dir.join(Config::FILES[0]).is_file() || !has_subfolders && is_root(&dir) {
+    if dir.join(Config::FILE).is_file() || !has_subfolders && is_root(&dir) {
         return Ok(Location { root: dir, dir: None, is_inside: false });
     }
     // The search starts above `dir`, which may be a repository of its own.
@@ -94,7 +94,7 @@ fn is_root(folder: &Path) -> bool {
     // A configuration that cannot be read marks the root too, so that the user hears what is wrong.
     let Ok(layout) = Layout::read(folder, None) else { return true };
     let has_folder = layout.config.folders().any(|name| holds_plans(&folder.join(name)));
-    has_folder || layout.config != Config::default() || folder.join(Config::FILES[0]).is_file()
+    has_folder || layout.config.dir() != Config::USUAL_DIR || folder.join(Config::FILE).is_file()
 }
 
 /// Tells a plan folder, even an empty one, from a source folder that happens to be called `plan`.

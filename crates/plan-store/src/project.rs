@@ -156,7 +156,7 @@ impl Project {
         self.presence.check(layout)?;
         let mut plan =
             self.scan.lock().unwrap_or_else(PoisonError::into_inner).refresh(layout, trust)?;
-        plan.env_mut().today = Some(env::today());
+        env::set_clock(&mut plan);
         Ok(plan)
     }
 }

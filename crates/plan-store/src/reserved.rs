@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::sync::LazyLock;
+
 use plan_core::internal::{Config, Document};
 use plan_core::{Change, Result, Workspace};
 use serde::{Deserialize, Serialize};
@@ -50,16 +52,17 @@ impl Stored for Reserved {
 
 /// The numbered id that the name of a file starts with.
 pub(crate) fn id_in_name(path: &str) -> Option<String> {
-    Document::skipped(path, "").numbered_ids().next().map(str::to_owned)
+    static USUAL: LazyLock<Config> = LazyLock::new(Config::default);
+    USUAL.id_in_name(path)
 }
 
 impl Reserved {
     /// Adds the ids in use here, before and after `changes`.
     pub(crate) fn note(&mut self, plan: &Workspace, changes: &[Change]) {
-        plan.documents().for_each(|document| self.add(document));
+        plan.documents().for_each(|document| self.add(document, plan.config()));
         for (change, bytes) in changes.iter().filter_map(|change| Some((change, change.bytes()?))) {
             if change.expected_revision().is_none() && plan.config().reads(change.path()) {
-                self.add(&Document::parse(change.path(), bytes, plan.config()));
+                self.add(&Document::parse(change.path(), bytes, plan.config()), plan.config());
             }
         }
     }
@@ -71,14 +74,14 @@ impl Reserved {
     pub(crate) fn search(&mut self, shared: &Shared, plan: &Workspace) -> BTreeSet<String> {
         let mut warnings = BTreeSet::new();
         let Some(repository) = &shared.repository else { return warnings };
-        let Ok(config) = &plan.config().clone().with_dir("") else { return warnings };
+        let config = &plan.config().anywhere();
         let others = repository.others();
         for place in others.iter().flat_map(|other| shared.files_in(other)) {
             let name = place.file_name().unwrap_or_default().to_string_lossy();
             if let Some(id) = id_in_name(&name) {
                 self.ids.insert(id);
             } else if let Ok(bytes) = layout::read(&place) {
-                self.add(&Document::parse(name, bytes, config));
+                self.add(&Document::parse(name, bytes, config), config);
             }
         }
         // A plan folder that is a submodule may have begun as a folder of the project.
@@ -152,19 +155,15 @@ impl Reserved {
         let (mut blobs, mut has_all) = (Blobs::new(git, config), true);
         for (blob, name) in unnamed {
             match blobs.named(blob, name)? {
-                Some(document) => self.add(&document),
+                Some(document) => self.add(&document, config),
                 None => has_all = false,
             }
         }
         Ok(has_all)
     }
 
-    fn add(&mut self, document: &Document) {
-        for id in document.numbered_ids() {
-            if !self.ids.contains(id) {
-                self.ids.insert(id.to_owned());
-            }
-        }
+    fn add(&mut self, document: &Document, config: &Config) {
+        self.ids.extend(document.numbered_ids(config));
     }
 }
 

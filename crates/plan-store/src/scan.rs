@@ -14,9 +14,6 @@ use crate::journal::Journal;
 use crate::layout::{self, Layout};
 use crate::walk::{Entry, walk};
 
-/// From here on, it pays to prepare the threads for a first scan.
-const MANY_FILES: usize = 100;
-
 /// Whether a file that looks unchanged is believed to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Trust {
@@ -59,9 +56,6 @@ impl Scan {
         if trust == Trust::Stamps && self.is_current(&entries, now) {
             return Ok(());
         }
-        if self.files.is_empty() && entries.len() > MANY_FILES {
-            rayon::broadcast(|_| widen_heap());
-        }
         let known: HashMap<_, _> =
             self.files.iter().map(|file| (file.document.path(), file)).collect();
         let load = |(path, place): Entry| {
@@ -69,7 +63,7 @@ impl Scan {
             let load = |real: PathBuf| load(&path, &real, known, layout, trust, now);
             let loaded = place.and_then(|real| load(real).map_err(|error| error.to_string()));
             loaded.unwrap_or_else(|reason| Loaded {
-                document: Document::skipped(path, &reason),
+                document: Document::skipped(path, &reason, &layout.config),
                 stamp: None,
             })
         };
@@ -93,14 +87,6 @@ impl Scan {
             known.stamp.is_some() && known.document.path() == path && known.stamp == stamp()
         };
         entries.len() == self.files.len() && entries.par_iter().zip(&self.files).all(is_same)
-    }
-}
-
-/// glibc grows a thread's heap by a few pages at a time, and each time stalls the other threads.
-/// Once it has mapped and freed a large block, the next comes from the heap and leaves room there.
-fn widen_heap() {
-    for _ in 0..2 {
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
     }
 }
 

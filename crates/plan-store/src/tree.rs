@@ -94,7 +94,7 @@ fn read(git: &Git, config: &Config, list: &[&str], blob_at: usize) -> Result<Vec
         let path = git.project_path(tree_path);
         let is_own_folder = git.folders.iter().any(|folder| folder == tree_path);
         if words.starts_with(SUBMODULE) && is_own_folder {
-            documents.push(Document::skipped(path, "its submodule is not checked out"));
+            documents.push(Document::skipped(path, "its submodule is not checked out", config));
         } else if Git::is_file(words) && is_scanned(config, &path) {
             let blob = words.split(' ').nth(blob_at).unwrap_or_default();
             documents.push(blobs.named(blob, &path)?.ok_or_else(|| Git::lacks(&path))?);

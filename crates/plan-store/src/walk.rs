@@ -32,7 +32,7 @@ pub(crate) fn walk(layout: &Layout) -> Result<Vec<Entry>> {
         }
     }
     // A mistyped folder would otherwise pass every check, as an empty plan.
-    if layout.config.dir() != Config::default().dir() && !layout.dir().exists() {
+    if layout.config.dir() != Config::USUAL_DIR && !layout.dir().exists() {
         walk.skip(layout.config.dir().to_owned(), "the plan folder that was named does not exist");
     }
     while let Some((path, real)) = walk.todo.pop() {

@@ -3,7 +3,7 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use plan_core::internal::merge_file_with_marker_size;
+use plan_core::internal::{Config, merge_file_in};
 use plan_core::ops::MergeOutput;
 use plan_core::{Error, ErrorCode, Result, merge_file};
 
@@ -43,7 +43,12 @@ impl Args {
         if merged.conflicts > 0
             && let Some(size) = marker_size(path)
         {
-            merged = merge_file_with_marker_size(&name, [&base, &ours, &theirs], size.get().into());
+            merged = merge_file_in(
+                &Config::default(),
+                &name,
+                [&base, &ours, &theirs],
+                size.get().into(),
+            );
         }
         if !self.dry_run {
             fs::write(&self.ours, &merged.bytes)

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::draft::sound_entity;
-use super::{Change, Draft};
-use crate::format::research;
-use crate::graph::{EdgeKind, Graph, Node};
-use crate::model::{Entity, EntityType, Relation};
-use crate::{Document, Error, ErrorCode, Result, Workspace, limits, rules};
+use super::{Change, Editor};
+use crate::format::Document;
+use crate::graph::{EdgeKind, Graph, NodeId, Workspace};
+use crate::model::{Entity, Severity};
+use crate::schema::Relation;
+use crate::{Error, ErrorCode, Result, limits};
 
 pub(crate) struct Batch<'a> {
     before: &'a Workspace,
@@ -35,17 +35,22 @@ impl<'a> Batch<'a> {
     pub(crate) fn edit<T>(
         &mut self,
         entity: &Entity,
-        edit: impl FnOnce(&mut Draft) -> Result<T>,
+        edit: impl FnOnce(&mut Editor) -> Result<T>,
     ) -> Result<T> {
-        if entity.kind == EntityType::Research {
-            return Err(research::not_editable(entity));
-        }
-        let path = entity.path();
+        let (config, path) = (self.before.config(), entity.path());
         let gone = || Error::new(ErrorCode::Internal, format!("{path} is not in the workspace"));
-        let mut draft =
-            Draft::open(self.before.config(), self.current(path).ok_or_else(gone)?, &entity.id)?;
-        let result = edit(&mut draft)?;
-        self.staged.insert(path.to_owned(), Some(draft.into_document()));
+        let format = config.format_of(path).ok_or_else(gone)?;
+        format.check_editable(entity)?;
+        let document = self.current(path).ok_or_else(gone)?.clone();
+        document.doubt().map_or(Ok(()), Err)?;
+        // Linking may have given it another id, so it is known by its place.
+        let original = self.before.document(path).ok_or_else(gone)?.entities();
+        let index = original.iter().position(|other| other.head == entity.head).ok_or_else(gone)?;
+
+        let mut editor =
+            Editor { config, format, document, index, now: self.before.env().moment() };
+        let result = edit(&mut editor)?;
+        self.staged.insert(path.to_owned(), Some(editor.document));
         Ok(result)
     }
 
@@ -56,9 +61,14 @@ impl<'a> Batch<'a> {
                 .with_hint("choose another title"));
         }
         let document = Document::parse(path, text, self.before.config());
-        let entity = sound_entity(&document, id).map_err(|error| {
-            Error::new(document.refusal_code(), format!("{path} was not created: {error}"))
-        })?;
+        let refusal = |why: String| {
+            Error::new(document.refusal_code(), format!("{path} was not created: {why}"))
+        };
+        if let Some(doubt) = document.doubt() {
+            return Err(refusal(doubt.message));
+        }
+        let entity = document.entities().iter().find(|entity| entity.id == id).cloned();
+        let entity = entity.ok_or_else(|| refusal(format!("{id} would not be found in it")))?;
         self.staged.insert(path.to_owned(), Some(document));
         Ok(entity)
     }
@@ -80,8 +90,10 @@ impl<'a> Batch<'a> {
         }
         limits::check(after.documents().count(), "files", limits::FILES)?;
         if relinked {
-            refuse_broken_references(self.before.linked(), &after)?;
-            refuse_cycles(self.before.linked(), after.linked())?;
+            refuse_broken_references(self.before.entity_graph(), &after)?;
+            for kind in [EdgeKind::BlockedBy, EdgeKind::Parent] {
+                refuse_cycles(self.before.entity_graph(), after.entity_graph(), kind)?;
+            }
         }
         Ok(Checked { changes, after })
     }
@@ -102,35 +114,49 @@ fn links(document: Option<&Document>) -> Vec<(&str, Vec<(Relation, &str)>)> {
 fn refuse_broken_references(before: &Graph, after: &Workspace) -> Result<()> {
     let known: HashSet<_> =
         before.missing().map(|(entity, r)| (&entity.id, r.relation, &r.target)).collect();
-    let graph = after.linked();
+    let graph = after.entity_graph();
     for (entity, reference) in graph.missing() {
         let (relation, target) = (reference.relation, &reference.target);
-        if rules::refuses_missing(after, relation)
-            && !known.contains(&(&entity.id, relation, target))
-        {
+        if refuses_missing(after, relation) && !known.contains(&(&entity.id, relation, target)) {
             let message = format!("{} would refer to {target}, which does not exist", entity.id);
             let candidates = graph.nearest_target(relation, target);
             return Err(Error::new(ErrorCode::BrokenReference, message)
-                .with_hint(rules::missing_hint(graph, relation, target))
+                .with_hint(graph.missing_hint(relation, target))
                 .with_details(json!({ "target": target, "candidates": candidates })));
         }
     }
     Ok(())
 }
 
-fn refuse_cycles(before: &Graph, after: &Graph) -> Result<()> {
-    let old = LazyCell::new(|| waits(before));
-    for group in after.cycles() {
+/// Whether an edit is refused for adding such a reference to nothing. People name a milestone before
+/// they write its file, so that only warns, unless the project has made it an error.
+fn refuses_missing(plan: &Workspace, relation: Relation) -> bool {
+    match plan.config().rules.get(relation.rule_name()).map(|setting| setting.severity) {
+        Some(Some(Severity::Error)) => true,
+        Some(None) => false,
+        _ => relation != Relation::Milestone,
+    }
+}
+
+fn refuse_cycles(before: &Graph, after: &Graph, kind: EdgeKind) -> Result<()> {
+    let old = LazyCell::new(|| edges(before, kind));
+    for group in after.cycles(kind) {
         for &from in &group {
-            let is_new = |to: &Node| {
+            let is_new = |to: &NodeId| {
                 group.binary_search(to).is_ok() && !old.contains(&(&after[from].id, &after[*to].id))
             };
-            if let Some(to) = after.targets(from, EdgeKind::BlockedBy).find(is_new) {
-                let way = after.way_round(&group, from, to);
+            if let Some(to) = after.targets(from, kind).find(is_new) {
+                let way = after.way_round(&group, kind, from, to);
                 let ids: Vec<_> = way.iter().map(|&node| &after[node].id).collect();
                 let message = format!("that would close a cycle: {}", after.describe_way(&way));
+                let hint = match kind {
+                    EdgeKind::Parent => {
+                        "an item cannot be under itself; change one of the other parents first"
+                    }
+                    _ => "remove one of the other dependencies first",
+                };
                 return Err(Error::new(ErrorCode::CircularDependency, message)
-                    .with_hint("remove one of the other dependencies first")
+                    .with_hint(hint)
                     .with_details(json!({ "cycle": ids })));
             }
         }
@@ -138,10 +164,10 @@ fn refuse_cycles(before: &Graph, after: &Graph) -> Result<()> {
     Ok(())
 }
 
-/// Each id with one that it waits for.
-fn waits(graph: &Graph) -> HashSet<(&String, &String)> {
-    let edges = graph.entities().flat_map(|(from, entity)| {
-        graph.targets(from, EdgeKind::BlockedBy).map(|to| (&entity.id, &graph[to].id))
-    });
+/// The ids at the two ends of each edge of this kind.
+fn edges(graph: &Graph, kind: EdgeKind) -> HashSet<(&String, &String)> {
+    let edges = graph
+        .entities()
+        .flat_map(|(from, entity)| graph.targets(from, kind).map(|to| (&entity.id, &graph[to].id)));
     edges.collect()
 }

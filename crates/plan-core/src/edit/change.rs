@@ -1,6 +1,6 @@
 //! What an edit hands to the host.
 
-use crate::Document;
+use crate::format::{Config, Document};
 use crate::text::Encoding;
 
 /// The result of an edit, with the files that it changes. They are to be saved all or not at all.
@@ -25,16 +25,42 @@ impl<T> Edited<T> {
 pub struct Change {
     path: String,
     expected: Option<String>,
-    text: Option<String>,
-    encoding: Encoding,
+    content: Content,
     moved_from: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Content {
+    Removed,
+    /// The edit has parsed it already, so that nobody need do so again.
+    Parsed(Document),
+    Text(String),
 }
 
 impl Change {
     /// A change of the host's own making: `text` is the new content, or `None` to remove the file.
     #[doc(hidden)]
     pub fn new(path: String, expected_revision: Option<String>, text: Option<String>) -> Self {
-        Self { path, expected: expected_revision, text, encoding: Encoding::Utf8, moved_from: None }
+        let content = text.map_or(Content::Removed, Content::Text);
+        Self { path, expected: expected_revision, content, moved_from: None }
+    }
+
+    /// The file as it will be, unless it is removed.
+    #[doc(hidden)]
+    pub fn document(&self, config: &Config) -> Option<Document> {
+        match &self.content {
+            Content::Removed => None,
+            Content::Parsed(document) => Some(document.clone()),
+            Content::Text(text) => Some(Document::parse(&self.path, text.as_str(), config)),
+        }
+    }
+
+    fn text_and_encoding(&self) -> Option<(&str, Encoding)> {
+        match &self.content {
+            Content::Removed => None,
+            Content::Parsed(document) => Some((document.text(), document.source.encoding)),
+            Content::Text(text) => Some((text, Encoding::Utf8)),
+        }
     }
 
     pub(crate) fn between(
@@ -46,8 +72,7 @@ impl Change {
         (expected != new.map(Document::revision)).then(|| Self {
             path: path.to_owned(),
             expected: expected.map(str::to_owned),
-            text: new.map(|document| document.text().to_owned()),
-            encoding: new.map(|document| document.source.encoding).unwrap_or_default(),
+            content: new.cloned().map_or(Content::Removed, Content::Parsed),
             moved_from: None,
         })
     }
@@ -79,12 +104,13 @@ impl Change {
 
     /// The bytes to write, in the file's own encoding, or `None` to remove it.
     pub fn bytes(&self) -> Option<Vec<u8>> {
-        self.text.as_deref().map(|text| self.encoding.encode(text))
+        self.text_and_encoding().map(|(text, encoding)| encoding.encode(text))
     }
 
     /// The same as text, starting with U+FEFF if the file has a byte order mark.
     pub fn text(&self) -> Option<String> {
-        let mark = if self.encoding == Encoding::Utf8 { "" } else { "\u{FEFF}" };
-        self.text.as_deref().map(|text| [mark, text].concat())
+        let (text, encoding) = self.text_and_encoding()?;
+        let mark = if encoding == Encoding::Utf8 { "" } else { "\u{FEFF}" };
+        Some([mark, text].concat())
     }
 }

@@ -2,12 +2,9 @@
 
 mod batch;
 mod change;
-mod dependency;
-mod draft;
-pub(crate) mod prose;
-mod splice;
+mod editor;
+mod expected;
 
 pub(crate) use batch::Batch;
 pub use change::{Change, Edited};
-pub(crate) use draft::Draft;
-pub(crate) use splice::Splice;
+pub(crate) use editor::Editor;

@@ -1,130 +1,113 @@
-//! File formats. Each reads its own syntax into the one entity, and says how to splice it.
+//! File formats. Each reads its own syntax into the one entity, and turns an intent into splices.
+//!
+//! A format is one folder here, and one row of [`FORMATS`]. What several have in common is in `shared`.
 
-mod body;
-mod bounds;
-pub(crate) mod markdoc;
+mod check;
+mod config;
+mod document;
+mod intent;
+mod link;
+mod markdoc;
+mod native;
+mod new_entity;
+mod parsed;
 pub(crate) mod plan;
 pub(crate) mod research;
+mod shared;
 
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use crate::edit::Splice;
-use crate::model::{Entity, Problem, ProblemKind, id};
-use crate::syntax::{Outline, conflict};
-use crate::text::{Source, lines, path};
-use crate::{Config, Result};
+pub(crate) use check::{Check, Checked};
+pub use config::{Config, Root, SourceFolder};
+pub use document::Document;
+pub(crate) use intent::{Boxes, Intent};
+pub(crate) use link::Linked;
+pub(crate) use new_entity::{NewEntity, NewText};
+pub(crate) use parsed::ParsedFile;
 
-/// The edits whose syntax differs between formats. Sections and boxes are Markdown in all of them.
+use crate::Result;
+use crate::model::Entity;
+use crate::schema::{Schema, TypeSchema};
+use crate::text::{Source, Span, Splice, path};
+
+/// Every format. Their entities are linked in this order, and research gives way to all others.
+pub(crate) static FORMATS: &[&Row] = &[&markdoc::ROW, &plan::ROW, &research::ROW];
+
+/// What is known about a format before any of its folders is opened.
+#[derive(Debug)]
+pub(crate) struct Row {
+    /// Its name in `plan.toml` and in JSON.
+    pub name: &'static str,
+    /// What a file needs to be recognised, as advice that starts with a verb.
+    pub how_to_start: &'static str,
+    /// Looks for its folder at the usual places.
+    pub find: fn(&dyn Root) -> Option<Found>,
+    pub open: Open,
+    /// The checks that only its entities need.
+    pub checks: &'static [Check],
+}
+
+/// Opens the format in a folder, which is given from the project root.
+pub(crate) type Open = fn(dir: &str, &dyn Root, &Arc<Schema>) -> Result<Arc<dyn Format>>;
+
+/// A folder that a format has recognised.
+#[derive(Debug)]
+pub(crate) struct Found {
+    pub dir: String,
+    /// Whether a file of its tool says so. Without one, a folder that is named as the plan folder is ours.
+    pub is_certain: bool,
+}
+
+/// One folder of files in some format.
 pub(crate) trait Format: Debug + Send + Sync {
-    /// Sets an attribute, or removes it for `None`.
-    fn set_attribute(
-        &self,
-        entity: &Entity,
-        name: &str,
-        value: Option<&str>,
-    ) -> Result<Vec<Splice>>;
+    /// The types of entity that `create` can make here.
+    fn types(&self) -> Vec<Arc<TypeSchema>>;
 
-    /// How prose refers to another entity.
-    fn reference(&self, id: &str) -> String;
+    /// Whether to read a file, given by its path from the folder.
+    fn reads(&self, file: &str) -> bool {
+        path::is_markdown(file)
+    }
+
+    /// The files that git should hand to the merge driver, as a pattern from the folder.
+    fn merged_files(&self) -> &'static str {
+        "**/*.md"
+    }
+
+    /// Reads one file. This never fails, and needs no other file.
+    fn read(&self, source: &Arc<Source>) -> ParsedFile;
+
+    /// The id that a file's name uses up, whether or not the file can be read.
+    fn id_in_name(&self, name: &str) -> Option<String>;
+
+    /// Adds the entities of all its `files` to those of the earlier sources. A format settles here
+    /// whatever takes more than one file to know.
+    fn link(&self, files: &[&Document], linked: &mut Linked) {
+        linked.entities.extend(files.iter().flat_map(|file| file.entities()).cloned());
+    }
+
+    /// Where a file that declares no entity itself names `id`, so that `renumber` can follow.
+    fn places_naming(&self, _document: &Document, _id: &str) -> Vec<Span> {
+        Vec::new()
+    }
+
+    /// Refuses an entity that no edit may change.
+    fn check_editable(&self, _entity: &Entity) -> Result<()> {
+        Ok(())
+    }
+
+    /// The changes to `document` that carry out `intent`, or why the format cannot store that.
+    fn splices(&self, document: &Document, entity: &Entity, intent: &Intent)
+    -> Result<Vec<Splice>>;
+
+    /// A caller's note or resolution, changed so that it adds no section or criterion and ends nothing.
+    fn escape_note(&self, text: &str) -> String;
+
+    /// The path and the text of the file for a new entity of one of its types.
+    fn new_file(&self, new: &NewEntity) -> Result<NewText>;
 }
 
-/// All that one file gave.
-#[derive(Debug, Default)]
-pub(crate) struct Reading {
-    pub entities: Vec<Arc<Entity>>,
-    pub problems: Vec<Problem>,
-    /// Ids that the file seems to hold without giving an entity. They are not handed out again.
-    pub unread_ids: Vec<String>,
-    /// The lines of the research manifest.
-    pub entries: Vec<Arc<research::Entry>>,
-    /// What a research brief offers for its claims.
-    pub evidence: Option<research::Evidence>,
-}
-
-/// Reads a file of a project, where its folder says whether it is research.
-pub(crate) fn read_in(config: &Config, source: &Arc<Source>) -> Reading {
-    match path::is_markdown(&source.path) {
-        true => read_markdown(source, config.brief_file(&source.path)),
-        false => research::manifest::read(source, config),
-    }
-}
-
-/// Reads a file whose text alone says what it is.
-pub(crate) fn read(source: &Arc<Source>) -> Reading {
-    read_markdown(source, None)
-}
-
-fn read_markdown(source: &Arc<Source>, brief_file: Option<&str>) -> Reading {
-    let text = &source.text;
-    let mut reading = Reading::default();
-    let outline = if brief_file.is_some() { Outline::of(text) } else { Outline::skim(text) };
-    let mut excess = bounds::of_tags(text);
-    if excess.is_none() {
-        reading = match brief_file {
-            Some(file) => research::brief::read(source, &outline, file),
-            None => plan::read(source, &outline).unwrap_or_else(|| markdoc::read(source, &outline)),
-        };
-        if reading.entities.is_empty() {
-            reading.problems.extend(plan::near_miss(text));
-        }
-        excess = bounds::of_outline(&outline)
-            .or_else(|| reading.entities.iter().find_map(|entity| bounds::of_entity(entity)));
-    }
-    if let Some(at) = source.undecodable_at {
-        reading.refuse(ProblemKind::UndecodableFile.at(
-            at..text.ceil_char_boundary(at + 1),
-            "the file is not UTF-8, or UTF-16 with a byte order mark",
-            "save it as UTF-8",
-        ));
-    } else if let Some(problem) = excess {
-        reading.refuse(problem);
-    }
-    // A file that is no plan and never tried to be one is none of our business.
-    if !reading.entities.is_empty() || !reading.problems.is_empty() {
-        reading.problems.extend(conflict_problem(text, &outline));
-    }
-    if reading.entities.is_empty()
-        && let Some(id) = id::leading(path::file_name(&source.path))
-    {
-        if reading.problems.is_empty() {
-            reading.problems.push(ProblemKind::NoEntity.at(
-                0..0,
-                format!("the file is named for {id}, but has no opening tag outside code"),
-                "start it with a tag such as {% work id=\"…\" %}, or rename it",
-            ));
-        }
-        reading.unread_ids.push(id.to_owned());
-    }
-    reading
-}
-
-impl Reading {
-    /// Gives up on the whole file, keeping only its ids.
-    fn refuse(&mut self, problem: Problem) {
-        self.unread_ids.extend(self.entities.drain(..).map(|entity| entity.id.clone()));
-        (self.problems, self.evidence) = (vec![problem], None);
-    }
-}
-
-fn conflict_problem(text: &str, outline: &Outline) -> Option<Problem> {
-    let markers = conflict::markers(text);
-    let first = markers.first()?;
-    let in_closed_fence = |at: usize| {
-        let fence =
-            outline.fences.get(outline.fences.partition_point(|fence| fence.span.end <= at));
-        fence.is_some_and(|fence| fence.closed && fence.span.start <= at)
-    };
-    Some(match markers.iter().find(|marker| !in_closed_fence(marker.start)) {
-        Some(marker) => ProblemKind::ConflictMarkers.at(
-            marker.clone(),
-            "the file has an unresolved merge conflict",
-            "keep what should stay and delete the markers",
-        ),
-        None => ProblemKind::ConflictMarkersInCode.at(
-            lines::trim(text, first.clone()),
-            "a code block holds conflict markers",
-            "resolve the conflict, or indent the markers by one space if they are an example",
-        ),
-    })
+/// Reads a file that belongs to no source, by what its text says that it is.
+pub(crate) fn read_loose(source: &Arc<Source>, config: &Config) -> ParsedFile {
+    native::read(source, &config.schema)
 }

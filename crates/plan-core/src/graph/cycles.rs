@@ -1,49 +1,42 @@
-//! Items that wait for each other.
+//! Items that wait for each other, or are each other's parents.
 
-use std::collections::{HashMap, HashSet, VecDeque};
-
-use petgraph::algo::kosaraju_scc;
+use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graph::DiGraph;
-use petgraph::visit::EdgeRef;
+use petgraph::visit::{EdgeFiltered, EdgeRef};
 
-use super::{EdgeKind, Graph, Node};
-use crate::sort;
+use super::{EdgeKind, Graph, NodeId};
 
 impl Graph {
-    /// Each group of entities that all wait for each other, sorted.
-    pub(crate) fn cycles(&self) -> Vec<Vec<Node>> {
-        let waits =
-            self.links.edge_references().filter(|edge| *edge.weight() == EdgeKind::BlockedBy);
-        let waits = DiGraph::<(), ()>::from_edges(waits.map(|edge| (edge.source(), edge.target())));
+    /// Each group of entities that all lead to each other by edges of this kind, sorted.
+    pub(crate) fn cycles(&self, kind: EdgeKind) -> Vec<Vec<NodeId>> {
+        // A copy without criteria and other edges is far quicker to search than a filtered view.
+        let edges = self.links.edge_references().filter(|&edge| self.joins_entities(edge, kind));
+        let only = DiGraph::<(), ()>::from_edges(edges.map(|edge| (edge.source(), edge.target())));
         // Unlike Tarjan's in petgraph, this one does not recurse, so a long chain cannot overflow.
-        let mut groups = kosaraju_scc(&waits);
-        groups.retain(|group| group.len() > 1 || waits.contains_edge(group[0], group[0]));
-        groups.iter_mut().for_each(|group| sort::ascending(group));
-        sort::ascending(&mut groups);
+        let mut groups = kosaraju_scc(&only);
+        groups.retain(|group| group.len() > 1 || only.contains_edge(group[0], group[0]));
+        groups.iter_mut().for_each(|group| group.sort());
+        groups.sort();
         groups
     }
 
-    /// The shortest way round `group` that starts with `from` waiting for `to`. It ends with `from`.
-    pub(crate) fn way_round(&self, group: &[Node], from: Node, to: Node) -> Vec<Node> {
-        let members: HashSet<_> = group.iter().collect();
-        let mut came_from = HashMap::from([(to, to)]);
-        let mut queue = VecDeque::from([to]);
-        while let Some(node) = queue.pop_front().filter(|&node| node != from) {
-            for next in self.targets(node, EdgeKind::BlockedBy) {
-                if members.contains(&next) && !came_from.contains_key(&next) {
-                    came_from.insert(next, node);
-                    queue.push_back(next);
-                }
-            }
-        }
-        let back = |&node: &Node| came_from.get(&node).copied().filter(|_| node != to);
-        let mut way: Vec<_> = std::iter::successors(Some(from), back).chain([from]).collect();
-        way.reverse();
-        way
+    /// The shortest way round `group` that starts with the edge from `from` to `to`. It ends with `from`.
+    pub(crate) fn way_round(
+        &self,
+        group: &[NodeId],
+        kind: EdgeKind,
+        from: NodeId,
+        to: NodeId,
+    ) -> Vec<NodeId> {
+        let within = EdgeFiltered::from_fn(&self.links, |edge| {
+            edge.weight().kind == kind && group.binary_search(&edge.target()).is_ok()
+        });
+        let way_back = astar(&within, to, |node| node == from, |_| 1, |_| 0);
+        [from].into_iter().chain(way_back.into_iter().flat_map(|(_, nodes)| nodes)).collect()
     }
 
     /// "A → B → A", with the middle of a long one left out.
-    pub(crate) fn describe_way(&self, way: &[Node]) -> String {
+    pub(crate) fn describe_way(&self, way: &[NodeId]) -> String {
         const SHOWN: usize = 12;
         let mut ids: Vec<_> = way.iter().map(|&node| self[node].id.as_str()).collect();
         let gap = format!("({} more)", way.len().saturating_sub(SHOWN));

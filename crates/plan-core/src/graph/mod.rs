@@ -1,287 +1,234 @@
-//! The graph that the references imply. It is derived, and rebuilt whenever a file changes.
+//! The plan as one graph: entities, their criteria and steps, and the references between them.
+//!
+//! [`Workspace::graph_view`](crate::Workspace::graph_view) gives a read-only [`GraphView`]. A reference
+//! to an id that nothing has is an edge like any other, and leads to a node of the kind
+//! [`NodeKind::Missing`]. With the feature `petgraph-0_8`, petgraph's algorithms run on the view.
+//!
+//! ```
+//! use plan_core::Workspace;
+//! use plan_core::graph::EdgeKind;
+//!
+//! let work = r#"{% work id="WORK-001" source="SPEC-404" /%}"#;
+//! let plan = Workspace::from_files([("plan/work.md", work)])?;
+//!
+//! let edge = plan.graph_view().edges().find(|edge| edge.is_broken()).unwrap();
+//! assert_eq!((edge.kind(), edge.to().id()), (EdgeKind::Source, "SPEC-404".into()));
+//! assert_eq!(edge.location().to_string(), "plan/work.md:1:31");
+//! # Ok::<(), plan_core::Error>(())
+//! ```
 
+mod build;
+mod custom_rule;
 mod cycles;
-mod links;
+mod edge_kind;
+pub(crate) mod env;
+mod file_links;
+mod ids;
+mod location;
 mod nearest;
-mod ready;
-mod research;
+mod parents;
+pub(crate) mod ready;
 mod schedule;
+pub(crate) mod unreadable;
+mod view;
+pub(crate) mod workspace;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
-use petgraph::Direction::{self, Incoming, Outgoing};
-use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::EdgeRef;
-use schemars::JsonSchema;
-use serde::Serialize;
+use ::petgraph::Direction::{self, Incoming, Outgoing};
+use ::petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
+use ::petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Reversed, Walker};
 
-pub(crate) use ready::Readiness;
-pub use ready::{Blocker, BlockerState};
+pub use custom_rule::CustomRule;
+pub use edge_kind::EdgeKind;
+pub(crate) use env::{HostFile, Need};
+pub(crate) use ids::Target;
+pub use location::Location;
+pub(crate) use ready::{BlockerState, Readiness};
+pub(crate) use unreadable::{UnreadableFile, unreadable_notice};
+pub use view::{Edge, EntityView, GraphView, Node, NodeKind};
+pub(crate) use workspace::Workspace;
 
-use crate::Document;
-use crate::format::research::Entry;
-use crate::model::{Entity, EntityType, Reference, Relation, id};
+pub use crate::model::Finding;
+/// The version of petgraph that [`GraphView::petgraph`] is for.
+#[cfg(feature = "petgraph-0_8")]
+pub use ::petgraph;
 
-/// An entity in one particular graph. Their order is that of their files.
-pub(crate) type Node = NodeIndex;
+use crate::format::Document;
+use crate::model::{Entity, Reference};
+use crate::schema::Schema;
 
-/// What an edge says about the node that it starts from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum EdgeKind {
-    /// It waits for the other, whichever of the two says so.
-    BlockedBy,
-    /// It implements the other, or follows from it.
-    Source,
-    /// It replaces the other.
-    Supersedes,
-    /// It belongs to that milestone.
-    Milestone,
-    /// Its prose refers to the other.
-    Ref,
-    /// It rests on that research brief.
-    Research,
-    /// It owns that criterion.
-    Criterion,
-    /// It owns that step.
-    Step,
-}
+/// A node in one particular graph. Entities come first, in the order of their files.
+pub(crate) type NodeId = NodeIndex;
 
-impl EdgeKind {
-    /// The name used in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::BlockedBy => "blocked-by",
-            Self::Source => "source",
-            Self::Supersedes => "supersedes",
-            Self::Milestone => "milestone",
-            Self::Ref => "ref",
-            Self::Research => "research",
-            Self::Criterion => "criterion",
-            Self::Step => "step",
-        }
-    }
-
-    pub(crate) fn of(relation: Relation) -> Self {
-        match relation {
-            Relation::BlockedBy | Relation::Blocks => Self::BlockedBy,
-            Relation::Source => Self::Source,
-            Relation::Supersedes => Self::Supersedes,
-            Relation::Milestone => Self::Milestone,
-            Relation::Mention | Relation::Cites => Self::Ref,
-            Relation::Research => Self::Research,
-        }
-    }
-}
-
-/// What a node of the petgraph is. Entities come first, at the index that they have in the list.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What a node of the petgraph stands for.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Part {
+    /// The entity that has the node's index in the list of entities.
     Entity,
-    /// By its index in the entity that owns it.
-    Criterion(usize),
-    Step(usize),
+    Criterion {
+        owner: NodeId,
+        index: usize,
+    },
+    Step {
+        owner: NodeId,
+        index: usize,
+    },
+    /// An id that is referred to, but that nothing has.
+    Missing(String),
 }
 
-/// The state of a reference.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Target<'a> {
-    Resolved(Node),
-    Missing,
-    Ambiguous(&'a [Node]),
+/// What an edge of the petgraph stands for.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Link {
+    pub kind: EdgeKind,
+    /// The entity that says so. For a reference under Blocks, that is the one that the edge leads to.
+    pub owner: NodeId,
+    /// Which of the owner's references, criteria or steps it is.
+    pub index: usize,
 }
 
-#[derive(Debug, Default)]
+/// An edge between two entities, seen from one of them.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Neighbour<'a> {
+    pub kind: EdgeKind,
+    pub node: NodeId,
+    /// The first reference that makes the edge.
+    pub reference: &'a Reference,
+}
+
+/// The graph that the references imply. It is derived, and rebuilt whenever a file changes.
+#[derive(Debug)]
 pub(crate) struct Graph {
+    schema: Arc<Schema>,
     entities: Vec<Arc<Entity>>,
-    by_id: HashMap<String, Vec<Node>>,
+    by_id: HashMap<String, Vec<NodeId>>,
+    /// By each alias, in its loose spelling.
+    by_alias: HashMap<String, Vec<NodeId>>,
     /// Built on first use, since few operations ask.
-    by_path: OnceLock<HashMap<String, Node>>,
+    by_path: OnceLock<HashMap<String, NodeId>>,
     /// Files that seem to hold an id but could not be read.
     unread: HashMap<String, Document>,
     /// The first entity of each id that several have, unless all of them are achieved.
-    contested: HashSet<Node>,
+    contested: HashSet<NodeId>,
     /// Entities whose id is a name and not a number.
-    named: Vec<Node>,
-    /// The references that lead nowhere: their entity, and their index in it.
-    missing: Vec<(Node, usize)>,
-    /// The manifest entries of research, by the id of its entity.
-    entries: HashMap<String, Arc<Entry>>,
-    links: DiGraph<Part, EdgeKind>,
+    named: Vec<NodeId>,
+    /// The edges to missing ids, in the order of the files.
+    broken: Vec<Link>,
+    /// For each entity, how many of its descendants are achieved and how many count. Built on first use.
+    rollups: OnceLock<Vec<(usize, usize)>>,
+    links: DiGraph<Part, Link>,
 }
 
 impl Graph {
-    pub(crate) fn new<'a>(documents: impl Iterator<Item = &'a Document>) -> Self {
-        let (mut graph, mut research) = (Self::default(), Vec::new());
-        for document in documents {
-            if document.reading.evidence.is_some() || !document.reading.entries.is_empty() {
-                research.push(document);
-                continue;
-            }
-            graph.entities.extend(document.entities().iter().cloned());
-            let unread = document.reading.unread_ids.iter();
-            graph.unread.extend(unread.map(|id| (id.clone(), document.clone())));
-        }
-        graph.join_research(&research);
-        links::resolve(&mut graph.entities);
-        graph.by_id.reserve(graph.entities.len());
-        for entity in &graph.entities {
-            let node = graph.links.add_node(Part::Entity);
-            graph.by_id.entry(entity.id.clone()).or_default().push(node);
-            if id::split(&entity.id).is_none() {
-                graph.named.push(node);
-            }
-        }
-        let is_contested = |nodes: &&Vec<Node>| {
-            nodes.len() > 1 && nodes.iter().any(|&node| !graph[node].is_achieved())
-        };
-        graph.contested = graph.by_id.values().filter(is_contested).map(|nodes| nodes[0]).collect();
-        let (mut links, mut missing) = (std::mem::take(&mut graph.links), Vec::new());
-        for (node, entity) in graph.entities() {
-            for (index, reference) in entity.references.iter().enumerate() {
-                let target = match graph.resolve(reference) {
-                    Target::Resolved(target) => target,
-                    // Ambiguity is an error of its own. Until it is mended, the first file stands in.
-                    Target::Ambiguous(targets) => targets[0],
-                    Target::Missing => {
-                        missing.push((node, index));
-                        continue;
-                    }
-                };
-                let reversed = reference.relation == Relation::Blocks;
-                let (from, to) = if reversed { (target, node) } else { (node, target) };
-                links.add_edge(from, to, EdgeKind::of(reference.relation));
-            }
-            for index in 0..entity.criteria.len() {
-                let criterion = links.add_node(Part::Criterion(index));
-                links.add_edge(node, criterion, EdgeKind::Criterion);
-            }
-            for index in 0..entity.steps.len() {
-                let step = links.add_node(Part::Step(index));
-                links.add_edge(node, step, EdgeKind::Step);
-            }
-        }
-        Self { links, missing, ..graph }
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.schema
     }
 
-    pub(crate) fn entities(&self) -> impl ExactSizeIterator<Item = (Node, &Entity)> {
-        self.entities.iter().enumerate().map(|(index, entity)| (Node::new(index), &**entity))
+    pub(crate) fn entities(&self) -> impl ExactSizeIterator<Item = (NodeId, &Entity)> {
+        self.entities.iter().enumerate().map(|(index, entity)| (NodeId::new(index), &**entity))
     }
 
-    /// The entity that the file at `path` holds.
+    /// The entity that a link to the file at `path` means, which is the first in it.
     pub(crate) fn entity_in(&self, path: &str) -> Option<&Entity> {
-        let by_path = || self.entities().map(|(node, e)| (e.path().to_owned(), node)).collect();
-        self.by_path.get_or_init(by_path).get(path).map(|&node| &self[node])
-    }
-
-    /// Every id in use, read or not, in no order.
-    pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
-        self.by_id.keys().chain(self.unread.keys()).map(String::as_str)
-    }
-
-    pub(crate) fn lookup(&self, id: &str) -> Target<'_> {
-        match self.by_id.get(id).map(Vec::as_slice) {
-            None => Target::Missing,
-            Some(&[node]) => Target::Resolved(node),
-            Some(nodes) => Target::Ambiguous(nodes),
-        }
-    }
-
-    pub(crate) fn resolve(&self, reference: &Reference) -> Target<'_> {
-        match self.lookup(&reference.target) {
-            Target::Resolved(node)
-                if reference.relation == Relation::Milestone
-                    && self[node].kind != EntityType::Milestone =>
-            {
-                Target::Missing
-            }
-            target => target,
-        }
+        let by_path = self.by_path.get_or_init(|| file_links::first_in_each_file(&self.entities));
+        by_path.get(path).map(|&node| &self[node])
     }
 
     /// The references that lead nowhere, in the order of the files.
     pub(crate) fn missing(&self) -> impl Iterator<Item = (&Entity, &Reference)> {
-        self.missing.iter().map(|&(node, index)| (&self[node], &self[node].references[index]))
-    }
-
-    /// The unreadable file that seems to hold `id`.
-    pub(crate) fn unread(&self, id: &str) -> Option<&Document> {
-        self.unread.get(id)
+        self.broken.iter().map(|link| (&self[link.owner], self.reference(link)))
     }
 
     /// The distinct edges from an entity to entities, in the order in which they were written.
-    pub(crate) fn outgoing(&self, node: Node) -> Vec<(EdgeKind, Node)> {
-        self.edges(node, Outgoing, |_| true)
+    pub(crate) fn outgoing(&self, node: NodeId) -> Vec<Neighbour<'_>> {
+        self.neighbours(node, Outgoing, |_| true)
     }
 
-    /// The distinct edges to an entity, in the order in which they were written.
-    pub(crate) fn incoming(&self, node: Node) -> Vec<(EdgeKind, Node)> {
-        self.edges(node, Incoming, |_| true)
+    /// The distinct edges from entities to an entity, in the order in which they were written.
+    pub(crate) fn incoming(&self, node: NodeId) -> Vec<Neighbour<'_>> {
+        self.neighbours(node, Incoming, |_| true)
     }
 
-    /// Where the edges of one kind lead from `node`.
-    pub(crate) fn targets(&self, node: Node, kind: EdgeKind) -> impl Iterator<Item = Node> + use<> {
-        self.edges(node, Outgoing, |other| other == kind).into_iter().map(|(_, node)| node)
+    /// The entities that the edges of one kind lead to from `node`.
+    pub(crate) fn targets(&self, node: NodeId, kind: EdgeKind) -> impl Iterator<Item = NodeId> {
+        self.neighbours(node, Outgoing, |other| other == kind).into_iter().map(|found| found.node)
     }
 
-    /// Where the edges of one kind to `node` come from.
-    pub(crate) fn referrers(
+    /// The entities that the edges of one kind to `node` come from.
+    pub(crate) fn referrers(&self, node: NodeId, kind: EdgeKind) -> impl Iterator<Item = NodeId> {
+        self.neighbours(node, Incoming, |other| other == kind).into_iter().map(|found| found.node)
+    }
+
+    /// `node`, all that it waits for however indirectly, and all that wait for it so.
+    pub(crate) fn chain_through(&self, node: NodeId) -> Vec<NodeId> {
+        let waits = EdgeFiltered::from_fn(&self.links, |edge| {
+            self.joins_entities(edge, EdgeKind::BlockedBy)
+        });
+        let blockers = Dfs::new(&waits, node).iter(&waits);
+        blockers.chain(Dfs::new(Reversed(&waits), node).iter(Reversed(&waits))).collect()
+    }
+
+    /// Where the edge of this kind between two entities is written. Either may say that one waits.
+    pub(crate) fn declaration(
         &self,
-        node: Node,
+        from: NodeId,
+        to: NodeId,
         kind: EdgeKind,
-    ) -> impl Iterator<Item = Node> + use<> {
-        self.edges(node, Incoming, |other| other == kind).into_iter().map(|(_, node)| node)
+    ) -> Option<(&Entity, &Reference)> {
+        let links = self.links.edges_connecting(from, to).map(|edge| edge.weight());
+        let link = links
+            .filter(|link| link.kind == kind)
+            .min_by_key(|link| (link.owner != from, link.index))?;
+        Some((&self[link.owner], self.reference(link)))
     }
 
-    /// Where it is written that `waiter` waits for `blocker`: either of the two may say so.
-    pub(crate) fn declaration(&self, waiter: Node, blocker: Node) -> Option<(&Entity, &Reference)> {
-        let declared = |by: Node, relation, other: Node| {
-            let says = |r: &&Reference| r.relation == relation && r.target == self[other].id;
-            Some((&self[by], self[by].references.iter().find(says)?))
-        };
-        declared(waiter, Relation::BlockedBy, blocker)
-            .or_else(|| declared(blocker, Relation::Blocks, waiter))
+    fn reference(&self, link: &Link) -> &Reference {
+        &self[link.owner].references[link.index]
     }
 
-    /// The parts that an entity owns, in order.
-    pub(crate) fn parts(&self, node: Node) -> Vec<Part> {
-        let parts = self.links.neighbors(node).map(|other| self.links[other]);
-        let mut parts: Vec<_> = parts.filter(|part| *part != Part::Entity).collect();
-        parts.reverse();
-        parts
+    fn is_entity(&self, node: NodeId) -> bool {
+        node.index() < self.entities.len()
     }
 
-    fn edges(
+    fn joins_entities(&self, edge: EdgeReference<Link>, kind: EdgeKind) -> bool {
+        edge.weight().kind == kind && self.is_entity(edge.source()) && self.is_entity(edge.target())
+    }
+
+    fn neighbours(
         &self,
-        node: Node,
+        node: NodeId,
         direction: Direction,
         keep: impl Fn(EdgeKind) -> bool,
-    ) -> Vec<(EdgeKind, Node)> {
-        let mut edges: Vec<_> = self
-            .links
-            .edges_directed(node, direction)
-            .map(|edge| {
-                (*edge.weight(), if direction == Outgoing { edge.target() } else { edge.source() })
-            })
-            .filter(|&(kind, other)| keep(kind) && self.links[other] == Part::Entity)
-            .collect();
-        // petgraph lists the newest edge first.
-        edges.reverse();
-        if edges.len() > 1 {
-            let mut seen = HashSet::new();
-            edges.retain(|edge| seen.insert(*edge));
+    ) -> Vec<Neighbour<'_>> {
+        let mut found = Vec::new();
+        for edge in self.links.edges_directed(node, direction) {
+            let link = edge.weight();
+            let other = if direction == Outgoing { edge.target() } else { edge.source() };
+            if keep(link.kind) && self.is_entity(other) {
+                found.push(Neighbour {
+                    kind: link.kind,
+                    node: other,
+                    reference: self.reference(link),
+                });
+            }
         }
-        edges
+        // petgraph lists the newest edge first.
+        found.reverse();
+        if found.len() > 1 {
+            let mut seen = HashSet::new();
+            found.retain(|neighbour| seen.insert((neighbour.kind, neighbour.node)));
+        }
+        found
     }
 }
 
-impl Index<Node> for Graph {
+impl Index<NodeId> for Graph {
     type Output = Entity;
 
-    fn index(&self, node: Node) -> &Entity {
+    fn index(&self, node: NodeId) -> &Entity {
         &self.entities[node.index()]
     }
 }

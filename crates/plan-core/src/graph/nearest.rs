@@ -1,21 +1,30 @@
 //! The ids that a mistyped one was probably meant to be.
 
 use super::Graph;
-use crate::model::{EntityType, Relation, id};
+use crate::schema::{EntityType, Relation, Schema, id};
 use crate::text::words;
 
 const SHOWN: usize = 3;
 const MAX_NAMES: usize = 500;
 
 impl Graph {
+    /// The hint for a missing id that no other is near.
+    pub(crate) const PLAIN_HINT: &str = "correct the id, or create it first";
+
     /// Existing ids near `typed`, likeliest first.
     ///
     /// It tries the slips that people make, and so costs the same however many ids there are.
     pub(crate) fn nearest(&self, typed: &str) -> Vec<&str> {
-        let slips = slips(&typed.trim().to_uppercase());
+        let slips = slips(&typed.trim().to_uppercase(), &self.schema);
         let mut near: Vec<&str> = Vec::new();
         for (known, _) in slips.iter().filter_map(|slip| self.by_id.get_key_value(slip)) {
             if !near.contains(&known.as_str()) {
+                near.push(known);
+            }
+        }
+        for nodes in slips.iter().filter_map(|slip| self.by_alias.get(&id::loosely(slip))) {
+            let known = self[nodes[0]].id.as_str();
+            if !near.contains(&known) {
                 near.push(known);
             }
         }
@@ -27,7 +36,21 @@ impl Graph {
         near
     }
 
-    /// The same for the target of a reference: only a milestone will do for a milestone.
+    /// What to do about a reference to `target`, which is missing.
+    pub(crate) fn missing_hint(&self, relation: Relation, target: &str) -> String {
+        if let Some(document) = self.unread(target) {
+            return format!(
+                "{} seems to hold it, but cannot be read; mend that file",
+                document.path()
+            );
+        }
+        match self.nearest_target(relation, target).as_slice() {
+            [] => Self::PLAIN_HINT.to_owned(),
+            near => format!("did you mean {}?", words::either(near)),
+        }
+    }
+
+    /// Existing ids near the target of a reference. Only a milestone will do for a milestone.
     pub(crate) fn nearest_target(&self, relation: Relation, typed: &str) -> Vec<&str> {
         if relation != Relation::Milestone {
             return self.nearest(typed);
@@ -40,7 +63,7 @@ impl Graph {
     }
 }
 
-fn slips(typed: &str) -> Vec<String> {
+fn slips(typed: &str, schema: &Schema) -> Vec<String> {
     const MAX_BYTES: usize = 40;
     let prefix = typed.trim_end_matches(|c: char| c.is_ascii_digit());
     let digits = &typed[prefix.len()..];
@@ -48,12 +71,13 @@ fn slips(typed: &str) -> Vec<String> {
         return Vec::new();
     }
     let prefix = prefix.trim_end_matches(['-', '_', ' ']);
-    let ours: Vec<_> = EntityType::ALL.iter().filter_map(|kind| kind.prefix()).collect();
+    let ours: Vec<_> = schema.prefixes().collect();
     let prefix = words::similar(prefix, ours.iter().copied()).first().copied().unwrap_or(prefix);
     let edit = |at: usize, removed: usize, new: &str| {
         format!("{prefix}-{}{new}{}", &digits[..at], &digits[at + removed..])
     };
-    let padded = |prefix: &str| digits.parse().ok().map(|number| id::format(prefix, number));
+    let padded =
+        |prefix: &str| digits.parse::<u64>().ok().map(|number| format!("{prefix}-{number:03}"));
     let places = || (0..digits.len()).rev();
     let numerals = || (0..10).map(|numeral| numeral.to_string());
 
@@ -80,11 +104,11 @@ mod tests {
         let mut files: Vec<_> = ids.iter().map(|id| item(id, "", "")).collect();
         files.push(item("v1.0", "", ""));
         let plan = workspace(&files);
-        assert_eq!(plan.linked().nearest("SPEC-031"), ["SPEC-013", "SPEC-030"]);
+        assert_eq!(plan.entity_graph().nearest("SPEC-031"), ["SPEC-013", "SPEC-030"]);
         for typed in ["spec-013", "SPEC-13", "SEPC-013", "spec13", "WORK-013", "13"] {
-            assert_eq!(plan.linked().nearest(typed)[0], "SPEC-013", "{typed}");
+            assert_eq!(plan.entity_graph().nearest(typed)[0], "SPEC-013", "{typed}");
         }
-        assert_eq!(plan.linked().nearest("v1.1"), ["v1.0"]);
-        assert!(plan.linked().nearest("nothing like it").is_empty());
+        assert_eq!(plan.entity_graph().nearest("v1.1"), ["v1.0"]);
+        assert!(plan.entity_graph().nearest("nothing like it").is_empty());
     }
 }

@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{EdgeKind, Graph, Node, Target};
-use crate::model::vocabulary::{COMPLEXITIES, PRIORITIES, SEVERITIES};
-use crate::model::{Entity, EntityType, Relation};
-use crate::{ClaimState, Task, Workspace, sort};
+use super::{EdgeKind, Graph, NodeId, Target};
+use crate::graph::Workspace;
+use crate::model::{ClaimState, Entity, Task};
+use crate::schema::Relation;
 
 /// Something that an item still waits for.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -46,7 +46,7 @@ pub(crate) enum Readiness {
 
 impl Graph {
     /// All that `node` waits for, from either direction, and that is not achieved.
-    pub(crate) fn blockers(&self, node: Node) -> Vec<Blocker> {
+    pub(crate) fn blockers(&self, node: NodeId) -> Vec<Blocker> {
         let mut blockers = Vec::new();
         for other in self.targets(node, EdgeKind::BlockedBy).map(|other| &self[other]) {
             let state = match self.lookup(&other.id) {
@@ -73,8 +73,8 @@ impl Graph {
 }
 
 impl Workspace {
-    pub(crate) fn readiness(&self, node: Node) -> Readiness {
-        let graph = self.linked();
+    pub(crate) fn readiness(&self, node: NodeId) -> Readiness {
+        let graph = self.entity_graph();
         let is_offered = |task: Task| match self.claim_state(&graph[node]) {
             None => task.is_ready(),
             Some(ClaimState::Held(_) | ClaimState::Finished(_)) => false,
@@ -100,45 +100,11 @@ impl Workspace {
     }
 
     /// Every item that is ready or waiting, in the order in which to take them.
-    pub(crate) fn queue(&self) -> Vec<(Node, Readiness)> {
-        let graph = self.linked();
+    pub(crate) fn queue(&self) -> Vec<(NodeId, Readiness)> {
+        let graph = self.entity_graph();
         let all = graph.entities().map(|(node, _)| (node, self.readiness(node)));
         let mut queue: Vec<_> = all.filter(|(_, state)| *state != Readiness::NotOffered).collect();
-        sort::by_key(&mut queue, |&(node, _)| (graph[node].urgency(), node));
+        queue.sort_by_cached_key(|&(node, _)| (graph[node].urgency(), node));
         queue
-    }
-}
-
-impl Entity {
-    pub(crate) fn task(&self) -> Option<Task<'_>> {
-        let ready_status = match self.kind {
-            EntityType::Work => "ready",
-            EntityType::Bug => "confirmed",
-            _ => return None,
-        };
-        let status = self.status();
-        let is_finished = !self.is_open_task() || status == "review";
-        let title = self.title.as_deref().unwrap_or_default();
-        Some(Task { id: &self.id, title, status, ready_status, is_finished })
-    }
-
-    /// Its priority. A bug's severity stands in, and anything unknown is medium.
-    pub(crate) fn priority(&self) -> &'static str {
-        PRIORITIES[self.urgency().0]
-    }
-
-    pub(crate) fn complexity(&self) -> &'static str {
-        COMPLEXITIES[self.urgency().1]
-    }
-
-    /// Lower goes first.
-    pub(crate) fn urgency(&self) -> (usize, usize) {
-        let rank =
-            |name, scale: &[&str]| scale.iter().position(|step| Some(*step) == self.get(name));
-        let priority = match self.kind {
-            EntityType::Bug => rank("severity", SEVERITIES).or(rank("priority", PRIORITIES)),
-            _ => rank("priority", PRIORITIES),
-        };
-        (priority.unwrap_or(2), rank("complexity", COMPLEXITIES).unwrap_or(COMPLEXITIES.len() - 1))
     }
 }

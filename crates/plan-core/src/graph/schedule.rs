@@ -2,21 +2,20 @@
 
 use std::collections::HashMap;
 
-use super::{EdgeKind, Graph, Node};
-use crate::sort;
+use super::{EdgeKind, Graph, NodeId};
 
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
     /// Each wave waits only for earlier ones. Items in or behind a cycle are in none.
-    pub waves: Vec<Vec<Node>>,
+    pub waves: Vec<Vec<NodeId>>,
     /// The longest chain, first item first.
-    pub critical_path: Vec<Node>,
+    pub critical_path: Vec<NodeId>,
 }
 
 impl Graph {
     /// Schedules `nodes`, counting only the dependencies among them.
-    pub(crate) fn schedule(&self, nodes: &[Node]) -> Schedule {
-        let mut waits: HashMap<Node, usize> = nodes.iter().map(|&node| (node, 0)).collect();
+    pub(crate) fn schedule(&self, nodes: &[NodeId]) -> Schedule {
+        let mut waits: HashMap<NodeId, usize> = nodes.iter().map(|&node| (node, 0)).collect();
         for &node in nodes {
             let among =
                 self.targets(node, EdgeKind::BlockedBy).filter(|other| waits.contains_key(other));
@@ -27,7 +26,7 @@ impl Graph {
         let mut last_blocker = HashMap::new();
         let mut wave: Vec<_> = nodes.iter().copied().filter(|node| waits[node] == 0).collect();
         while !wave.is_empty() {
-            sort::by_key(&mut wave, |&node| (self[node].urgency(), node));
+            wave.sort_by_cached_key(|&node| (self[node].urgency(), node));
             let mut next = Vec::new();
             for &node in wave.iter().rev() {
                 for waiter in self.referrers(node, EdgeKind::BlockedBy) {

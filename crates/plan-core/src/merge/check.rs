@@ -8,10 +8,10 @@ use std::collections::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::tree::{Kind, Node};
-use super::values::LISTS;
 use super::version::Version;
 use super::{BASE, OURS, THEIRS, cut};
-use crate::model::{Entity, Relation, vocabulary};
+use crate::model::Entity;
+use crate::schema::{FieldKind, Relation, value};
 use crate::text::lines;
 
 /// The place of the result, after those of the three versions.
@@ -103,10 +103,14 @@ impl<'a> Tally<'a> {
     fn add_entity(&mut self, version: usize, entity: &'a Entity) {
         for attribute in &entity.attributes {
             let name = attribute.name.as_str();
+            // Of two times of the last change, the earlier is dropped.
+            if entity.schema.field(name).is_some_and(|field| field.kind == FieldKind::LastChange) {
+                continue;
+            }
             // Any other value of several lines merges by lines, into one that neither side has.
             let is_one_line = !entity.text(attribute.span.clone()).contains(lines::BREAK);
-            if LISTS.contains(&name) {
-                for value in HashSet::<_>::from_iter(vocabulary::entries(&attribute.value)) {
+            if entity.schema.is_list(name) {
+                for value in HashSet::<_>::from_iter(value::entries(&attribute.value)) {
                     self.add(version, Fact::Attribute { name, value });
                 }
             } else if is_one_line {

@@ -2,8 +2,8 @@
 
 use super::tree::{Kind, Node, Parts};
 use crate::format::plan;
-use crate::model::{Attribute, Entity, EntityType, Known};
-use crate::sort;
+use crate::model::{Attribute, Entity};
+use crate::schema::{EntityType, SectionRole};
 use crate::syntax::{Item, Outline};
 use crate::text::{Span, lines};
 
@@ -57,7 +57,7 @@ struct Cursor<'a> {
     text: &'a str,
     /// The end of what has been taken.
     at: usize,
-    section: Option<Known>,
+    section: Option<SectionRole>,
 }
 
 impl<'a> Cursor<'a> {
@@ -75,6 +75,7 @@ impl<'a> Cursor<'a> {
             own: Parts { rest: text, ..Parts::default() },
             section: self.section,
             is_listed: false,
+            field: None,
             children: Vec::new(),
             subsections: Vec::new(),
         }
@@ -134,9 +135,9 @@ fn blocks(entity: &Entity) -> Vec<Block> {
     let headings = outline.headings.into_iter().filter(|heading| !heading.nested);
     let headings = headings.filter(|heading| entity.body.contains(&heading.span.start));
     for (index, heading) in headings.enumerate() {
-        let section = entity.section_at(heading.span.start).and_then(|section| section.known);
+        let section = entity.section_at(heading.span.start).and_then(|section| section.role);
         // A heading within a note or a resolution is part of that text, and holds no later one.
-        let is_in_text = matches!(section, Some(Known::Notes | Known::Resolution));
+        let is_in_text = matches!(section, Some(SectionRole::Notes | SectionRole::Resolution));
         if heading.level == 1 && index == 0 {
             add(heading.span, Shape::Title);
         } else if heading.level <= 2 || !is_in_text {
@@ -150,7 +151,7 @@ fn blocks(entity: &Entity) -> Vec<Block> {
     for span in fences.chain(briefs.into_iter().map(|brief| brief.span)) {
         add(span, Shape::Fence);
     }
-    sort::by_key(&mut found, |block| block.span.start);
+    found.sort_by_key(|block| block.span.start);
     found.reverse();
     found
 }
@@ -199,6 +200,7 @@ impl<'a> Cutter<'a> {
         let (text, span, value) = (self.cursor.text, &attribute.span, &attribute.value_span);
         let mut node = self.cursor.take(Kind::Attribute, span.clone());
         node.name = &attribute.name;
+        node.field = self.entity.schema.field(&attribute.name);
         if span.start <= value.start && value.end <= span.end {
             node.own = Parts {
                 prefix: &text[span.start..value.start],
@@ -227,7 +229,7 @@ impl<'a> Cutter<'a> {
             .pop_if(|next| matches!(next.shape, Shape::Heading { level: next } if next > level))
         {
             let first = lines::trim(self.cursor.text, span.clone()).start;
-            self.cursor.section = self.entity.section_at(first).and_then(|section| section.known);
+            self.cursor.section = self.entity.section_at(first).and_then(|section| section.role);
             let mut section = self.cursor.take(Kind::Section, span.start..span.end.min(end));
             let start = self.cursor.at - section.text.len();
             self.fill(&mut section, deeper);
@@ -298,7 +300,7 @@ impl<'a> Cutter<'a> {
     }
 }
 
-fn is_list_of_things(section: Known) -> bool {
-    use Known::*;
+fn is_list_of_things(section: SectionRole) -> bool {
+    use SectionRole::*;
     matches!(section, AcceptanceCriteria | BlockedBy | Blocks | Steps | Files | Tests)
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use imara_diff::{Algorithm, Diff, InternedInput, Interner};
 
 use super::{BASE, OURS, THEIRS, other};
-use crate::{limits, sort};
+use crate::limits;
 
 /// A side has its elements `new` where the base has `old`.
 #[derive(Debug, Clone)]
@@ -64,7 +64,7 @@ pub(super) fn stretches(
 ) -> Vec<Stretch> {
     let ours = ours.iter().map(|change| (OURS, change));
     let mut all: Vec<_> = ours.chain(theirs.iter().map(|change| (THEIRS, change))).collect();
-    sort::by_key(&mut all, |(_, change)| (change.old.start, change.old.end));
+    all.sort_by_key(|(_, change)| (change.old.start, change.old.end));
 
     let mut found = Vec::new();
     // This is how far each version has been divided.

@@ -6,7 +6,8 @@ use std::collections::HashSet;
 
 use super::version::Version;
 use super::{BASE, OURS, THEIRS, tree};
-use crate::model::{Entity, EntityType};
+use crate::model::Entity;
+use crate::schema::EntityType;
 
 /// An item may get another id or another title, but a file in which both differ is another item.
 pub(super) fn is_one_item(versions: &[Version; 3]) -> bool {

@@ -1,6 +1,6 @@
 //! Merges the value of an attribute that holds a set, in whichever way it is written.
 
-use crate::model::vocabulary;
+use crate::schema::value;
 use crate::text::lines;
 
 /// Past this it is no list that a person keeps, and the search for entries is quadratic.
@@ -34,7 +34,7 @@ fn merge_block_lists(prefix: &str, lists: [&str; 3]) -> Option<String> {
 }
 
 fn merge_comma_lists(lists: [&str; 3]) -> Option<String> {
-    let entries = lists.map(|list| Vec::from_iter(vocabulary::entries(list)));
+    let entries = lists.map(|list| Vec::from_iter(value::entries(list)));
     let is_plain = |entry: &&str| {
         let quoted = ['"', '\''].iter().find_map(|&q| entry.strip_prefix(q)?.strip_suffix(q));
         !quoted.unwrap_or(entry).contains(['[', '"', '\'', '\\'])

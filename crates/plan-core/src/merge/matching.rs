@@ -9,7 +9,6 @@ use std::hash::Hash;
 
 use super::diff::{self, Change};
 use super::tree::{self, ALIKE, Key, Kind, Node, likeness};
-use crate::sort;
 
 /// How many pairs of nodes are compared in one change, in the search for rewordings.
 const MOST_COMPARISONS: usize = 2500;
@@ -210,7 +209,7 @@ impl Matching {
                 }
             }
         }
-        sort::by_key(&mut candidates, |&(likeness, ..)| Reverse(likeness));
+        candidates.sort_by_key(|&(likeness, ..)| Reverse(likeness));
 
         let mut pairs: Vec<(usize, usize)> = Vec::new();
         for equals in candidates.chunk_by(|a, b| a.0 == b.0) {

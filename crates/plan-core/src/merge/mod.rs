@@ -25,6 +25,7 @@ mod tree;
 mod values;
 mod version;
 
+use crate::format::Config;
 use crate::syntax::conflict::USUAL_MARKER_SIZE;
 use crate::text::{Source, decode, lines};
 use markers::Chunk;
@@ -48,13 +49,16 @@ pub struct MergedFile {
 /// Merges what two branches made of one file, in whichever encoding it has. This never fails.
 ///
 /// It is the [`merge`](crate::Workspace::merge) operation for bytes, and needs no workspace. Only the
-/// file name in `path` matters, and it may be empty.
+/// file name in `path` matters, and it may be empty. It knows only the built-in types, and merges a
+/// file of any other by lines.
 pub fn merge_file(path: &str, base: &[u8], ours: &[u8], theirs: &[u8]) -> MergedFile {
-    merge_file_with_marker_size(path, [base, ours, theirs], USUAL_MARKER_SIZE)
+    merge_file_in(&Config::default(), path, [base, ours, theirs], USUAL_MARKER_SIZE)
 }
 
-/// Merges the base, ours and theirs like [`merge_file`], with markers of `marker_size` characters.
-pub fn merge_file_with_marker_size(
+/// Merges the base, ours and theirs like [`merge_file`], in the formats and the vocabulary of a project,
+/// and with markers of `marker_size` characters.
+pub fn merge_file_in(
+    config: &Config,
     path: &str,
     files: [&[u8]; 3],
     marker_size: usize,
@@ -75,7 +79,7 @@ pub fn merge_file_with_marker_size(
         MergedFile { bytes: encoding.encode(unpadded(&text)), conflicts }
     };
 
-    let merged = write(merge_texts(path, texts));
+    let merged = write(merge_texts(config, path, texts));
     // A NUL that has come to stand at the start would make the file pass for a wider encoding.
     if decode(merged.bytes.clone()).is_none() {
         return write(by_lines::all_differences(texts[OURS], texts[THEIRS]));
@@ -91,11 +95,13 @@ fn merge_undecodable(files: [&[u8]; 3], marker_size: usize) -> MergedFile {
     MergedFile { bytes: unpadded(&text).chars().map(|c| c as u8).collect(), conflicts }
 }
 
-fn merge_texts(path: &str, texts: [&str; 3]) -> Vec<Chunk> {
+fn merge_texts(config: &Config, path: &str, texts: [&str; 3]) -> Vec<Chunk> {
     if is_manifest(path, texts[OURS]) {
         return nodes::merge(&texts.map(cut::manifest)).chunks;
     }
-    let [Some(base), Some(ours), Some(theirs)] = texts.map(|text| Version::read(path, text)) else {
+    let [Some(base), Some(ours), Some(theirs)] =
+        texts.map(|text| Version::read(config, path, text))
+    else {
         return by_lines::merge(texts);
     };
     let versions = [base, ours, theirs];
@@ -105,7 +111,7 @@ fn merge_texts(path: &str, texts: [&str; 3]) -> Vec<Chunk> {
     let trees = versions.each_ref().map(|version| cut::entity(&version.entity));
     let merged = nodes::merge(&trees);
     let Some(text) = markers::clean_text(&merged.chunks) else { return merged.chunks };
-    let is_sound = Version::read(path, &text)
+    let is_sound = Version::read(config, path, &text)
         .is_some_and(|result| check::holds_both(&versions, &trees, &result, &merged.old_names));
     if is_sound { merged.chunks } else { by_lines::all_differences(texts[OURS], texts[THEIRS]) }
 }

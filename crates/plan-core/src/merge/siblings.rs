@@ -7,7 +7,7 @@ use super::diff::{self, Change, ChangedBy};
 use super::matching::{self, Match, Matching};
 use super::tree::{Kind, Node};
 use super::{BASE, OURS, THEIRS, notes, other};
-use crate::model::Known;
+use crate::schema::SectionRole;
 
 /// Where one node stands among its siblings, in each version that has it.
 pub(super) type Places = [Option<usize>; 3];
@@ -286,7 +286,7 @@ impl<'t, 'a> Siblings<'t, 'a> {
         let (resolution, rest): (Vec<_>, Vec<_>) =
             ours.iter().chain(theirs).partition(|&&places| {
                 let node = self.node(places);
-                node.kind == Kind::Section && node.section == Some(Known::Resolution)
+                node.kind == Kind::Section && node.section == Some(SectionRole::Resolution)
             });
         Some([start, &rest, &resolution].concat())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::model::Known;
+use crate::schema::{Field, SectionRole};
 use crate::text::lines;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,9 +40,11 @@ pub(super) struct Node<'a> {
     /// The start of `text`, up to what it holds.
     pub own: Parts<'a>,
     /// The known section that it is, or stands in.
-    pub section: Option<Known>,
+    pub section: Option<SectionRole>,
     /// Whether it is an item in a list of things, such as criteria or steps. Other items are prose.
     pub is_listed: bool,
+    /// The field that an attribute is, if its type has it.
+    pub field: Option<&'a Field>,
     pub children: Vec<Node<'a>>,
     /// The sections under it, which come after its children.
     pub subsections: Vec<Node<'a>>,
@@ -100,11 +102,11 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn is_step(&self) -> bool {
-        self.kind == Kind::Item && self.section == Some(Known::Steps)
+        self.kind == Kind::Item && self.section == Some(SectionRole::Steps)
     }
 
     pub(super) fn is_notes(&self) -> bool {
-        self.kind == Kind::Section && self.section == Some(Known::Notes)
+        self.kind == Kind::Section && self.section == Some(SectionRole::Notes)
     }
 
     /// Whether it is free text, whose sense may depend on what stands beside it.

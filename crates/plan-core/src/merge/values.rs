@@ -1,11 +1,9 @@
 //! Merges a node's own text: a heading, an item's box and words, or an attribute.
 
 use super::tree::{Kind, Node, Parts};
-use super::{by_lines, lists, markers, pick};
+use super::{OURS, THEIRS, by_lines, lists, markers, pick};
+use crate::schema::{Field, FieldKind};
 use crate::text::lines;
-
-/// The attributes that hold a comma-separated set.
-pub(super) const LISTS: [&str; 5] = ["tags", "source", "pr", "supersedes", "research"];
 
 /// The own text with the changes of both sides, unless they disagree. There is no `base` for a node
 /// that both added.
@@ -23,7 +21,7 @@ pub(super) fn merge(base: Option<&Node>, ours: &Node, theirs: &Node) -> Option<S
     let value = match pick(values) {
         Some(value) => value.to_owned(),
         None if ours.is_ticked() && theirs.is_ticked() => ours.own.value.to_owned(),
-        None if ours.kind == Kind::Attribute => merge_attribute(ours.name, prefix, values)?,
+        None if ours.kind == Kind::Attribute => merge_attribute(ours.field, prefix, values)?,
         None => return None,
     };
     let rest = match pick(rests) {
@@ -45,8 +43,11 @@ pub(super) fn merge(base: Option<&Node>, ours: &Node, theirs: &Node) -> Option<S
     Some([prefix, &value, &rest].concat())
 }
 
-fn merge_attribute(name: &str, prefix: &str, values: [&str; 3]) -> Option<String> {
-    if LISTS.contains(&name)
+fn merge_attribute(field: Option<&Field>, prefix: &str, values: [&str; 3]) -> Option<String> {
+    if field.is_some_and(|field| field.kind == FieldKind::LastChange) {
+        return Some(values[OURS].max(values[THEIRS]).to_owned());
+    }
+    if field.is_some_and(Field::is_list)
         && let Some(merged) = lists::merge(prefix, values)
     {
         return Some(merged);

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::format::{Config, read_loose};
+use crate::limits;
 use crate::model::{Entity, ProblemKind};
 use crate::text::Source;
-use crate::{format, limits};
 
 pub(super) struct Version {
     pub entity: Arc<Entity>,
@@ -14,14 +15,22 @@ pub(super) struct Version {
 
 impl Version {
     /// Gives `None` unless the text holds an entity that can be read with confidence.
-    pub(super) fn read(path: &str, text: &str) -> Option<Self> {
+    pub(super) fn read(config: &Config, path: &str, text: &str) -> Option<Self> {
         if text.len() > limits::FILE_BYTES {
             return None;
         }
         let path = if path.is_empty() { "merged.md" } else { path };
-        let reading = format::read(&Arc::new(Source::decode(path.to_owned(), text.into())));
+        let source = Arc::new(Source::decode(path.to_owned(), text.into()));
+        let format = config.format_of(path);
+        let parsed =
+            format.map_or_else(|| read_loose(&source, config), |format| format.read(&source));
+        // The tree is of one entity. A file with several, or with one that no edit may change, has none.
+        let [entity] = &parsed.entities[..] else { return None };
+        if format.is_some_and(|format| format.check_editable(entity).is_err()) {
+            return None;
+        }
         let mut problems = Vec::new();
-        for problem in &reading.problems {
+        for problem in &parsed.problems {
             if problem.kind.blocks_writes() {
                 return None;
             }
@@ -29,6 +38,6 @@ impl Version {
                 problems.push(problem.kind);
             }
         }
-        Some(Self { entity: reading.entities.into_iter().next()?, problems })
+        Some(Self { entity: entity.clone(), problems })
     }
 }

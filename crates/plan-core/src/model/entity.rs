@@ -1,23 +1,30 @@
 //! An entity: what was read, and where each part stands in its file.
 
+use std::any::Any;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::vocabulary::{self, ACHIEVED, RETIRED};
-use super::{EntityType, FileLink, Known, PlannedFile, Section, Step};
-use crate::format::Format;
-use crate::sort;
+use super::{Attribute, Criterion, FileLink, PlannedFile, Reference, Section, Step};
+use crate::schema::{EntityType, Relation, SectionRole, Stage, TypeSchema, id, value};
 use crate::text::words::count;
 use crate::text::{Source, Span, covers, lines};
 
+/// What a format keeps for itself. Only the format that made it knows its type.
+pub(crate) type FormatData = Arc<dyn Any + Send + Sync>;
+
 #[derive(Debug, Clone)]
 pub(crate) struct Entity {
+    /// The file that declares it, which may hold other entities too.
     pub source: Arc<Source>,
-    /// Only edits look at this; they ask it how to write.
-    pub format: &'static dyn Format,
+    pub schema: Arc<TypeSchema>,
+    /// The built-in type that its own is like.
     pub kind: EntityType,
     pub id: String,
+    /// Other names that lead to it, such as a bare number. Case and leading zeros mean nothing in them.
+    pub aliases: Vec<String>,
     pub title: Option<String>,
+    /// The heading or the field that gives the title.
+    pub title_span: Span,
     pub attributes: Vec<Attribute>,
     /// What declares the entity, such as its opening tag.
     pub head: Span,
@@ -35,78 +42,34 @@ pub(crate) struct Entity {
     /// The parts that earlier releases passed over, in order. A plan that passed `validate` must
     /// still pass, so what would be an error is only a warning there.
     pub lenient: Vec<Span>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Attribute {
-    pub name: String,
-    /// As meant: `Ready` reads as `ready`.
-    pub value: String,
-    pub span: Span,
-    /// Inside any quotes.
-    pub value_span: Span,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Criterion {
-    /// The Markdown source, with wrapped lines joined by one space.
-    pub text: String,
-    pub checked: bool,
-    /// What stands between the brackets, or where a box would go.
-    pub mark: Span,
-    /// A plan's criterion may be a plain bullet.
-    pub boxed: bool,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Reference {
-    pub relation: Relation,
-    pub target: String,
-    /// The whole tag or link, or the id within an attribute.
-    pub span: Span,
-}
-
-/// What a reference says about its target.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Relation {
-    Mention,
-    BlockedBy,
-    Blocks,
-    Source,
-    Supersedes,
-    Milestone,
-    Research,
-    /// Research names a task that it serves, or an entity among its sources.
-    Cites,
-}
-
-impl Relation {
-    /// Whether it is written in the prose and not in an attribute.
-    pub(crate) fn is_in_body(self) -> bool {
-        matches!(self, Self::Mention | Self::BlockedBy | Self::Blocks)
-    }
-
-    pub(crate) fn is_dependency(self) -> bool {
-        matches!(self, Self::BlockedBy | Self::Blocks)
-    }
+    /// The status that its format derives for it, where the file gives none.
+    pub derived_status: Option<&'static str>,
+    /// The stage that its place gives it whatever its status, as an archive folder does.
+    pub fixed_stage: Option<Stage>,
+    /// Whether it is put away, as in an archive. What is wrong with it is then only remarked.
+    pub is_shelved: bool,
+    /// Its place in an order that people set by hand. A lower one goes first.
+    pub order: Option<i64>,
+    pub format_data: Option<FormatData>,
 }
 
 impl Entity {
     /// An entity of which nothing but its place has been read yet.
     pub(crate) fn new(
         source: &Arc<Source>,
-        format: &'static dyn Format,
-        kind: EntityType,
+        schema: &Arc<TypeSchema>,
         id: String,
         head: Span,
         body: Span,
     ) -> Self {
         Self {
             source: source.clone(),
-            format,
-            kind,
+            schema: schema.clone(),
+            kind: schema.like,
             id,
+            aliases: Vec::new(),
             title: None,
+            title_span: head.clone(),
             attributes: Vec::new(),
             head,
             body,
@@ -118,6 +81,11 @@ impl Entity {
             files: Vec::new(),
             hidden: Vec::new(),
             lenient: Vec::new(),
+            derived_status: None,
+            fixed_stage: None,
+            is_shelved: false,
+            order: None,
+            format_data: None,
         }
     }
 
@@ -133,12 +101,20 @@ impl Entity {
         self.text(self.body.clone()).trim()
     }
 
+    /// What its id starts with, if that is a numbered one.
+    pub(crate) fn id_prefix(&self) -> Option<&str> {
+        self.schema.prefix.as_ref()?;
+        Some(id::split(&self.id)?.0)
+    }
+
     /// Its title, or else its id.
     pub(crate) fn label(&self) -> &str {
         self.title.as_deref().unwrap_or(&self.id)
     }
 
+    /// An attribute, by its name in the file or by our name for it.
     pub(crate) fn attribute(&self, name: &str) -> Option<&Attribute> {
+        let name = self.schema.stored_name(name);
         self.attributes.iter().find(|attribute| attribute.name == name)
     }
 
@@ -151,34 +127,17 @@ impl Entity {
 
     /// The entries of a comma-separated attribute.
     pub(crate) fn entries(&self, name: &str) -> impl Iterator<Item = &str> {
-        vocabulary::entries(self.get(name).unwrap_or_default())
+        value::entries(self.get(name).unwrap_or_default())
     }
 
     pub(crate) fn attribute_map(&self) -> BTreeMap<String, String> {
         // Reversed, so that the first of a repeated attribute wins here as it does in `get`.
-        sort::map(self.attributes.iter().rev().map(|a| (a.name.clone(), a.value.clone())))
+        BTreeMap::from_iter(self.attributes.iter().rev().map(|a| (a.name.clone(), a.value.clone())))
     }
 
     /// Where to point when the trouble is with this attribute, or with its absence.
     pub(crate) fn span_of(&self, name: &str) -> Span {
         self.attribute(name).map_or(self.head.clone(), |attribute| attribute.span.clone())
-    }
-
-    pub(crate) fn status(&self) -> &str {
-        self.get("status").unwrap_or(self.kind.statuses()[0])
-    }
-
-    pub(crate) fn is_achieved(&self) -> bool {
-        ACHIEVED.contains(&self.status())
-    }
-
-    pub(crate) fn is_retired(&self) -> bool {
-        RETIRED.contains(&self.status())
-    }
-
-    /// Work or a bug that still has to be done.
-    pub(crate) fn is_open_task(&self) -> bool {
-        self.kind.is_task() && !self.is_achieved() && !self.is_retired()
     }
 
     pub(crate) fn open_criteria(&self) -> usize {
@@ -205,12 +164,15 @@ impl Entity {
         lines::unwrap(&lines::dedent(&self.source.text, span))
     }
 
-    pub(crate) fn sections_of(&self, known: Known) -> impl DoubleEndedIterator<Item = &Section> {
-        self.sections.iter().filter(move |section| section.known == Some(known))
+    pub(crate) fn sections_of(
+        &self,
+        role: SectionRole,
+    ) -> impl DoubleEndedIterator<Item = &Section> {
+        self.sections.iter().filter(move |section| section.role == Some(role))
     }
 
-    pub(crate) fn has_section(&self, known: Known) -> bool {
-        self.sections_of(known).next().is_some()
+    pub(crate) fn has_section(&self, role: SectionRole) -> bool {
+        self.sections_of(role).next().is_some()
     }
 
     pub(crate) fn section_at(&self, at: usize) -> Option<&Section> {
@@ -237,7 +199,7 @@ impl Entity {
                 .last()?;
             Some(lines::trim(text, at + label.len()..lines::end(text, at).min(content.end)))
         };
-        let mut sections = self.sections_of(Known::Resolution).rev();
+        let mut sections = self.sections_of(SectionRole::Resolution).rev();
         sections.find_map(|section| last_in(section.content())).filter(|value| !value.is_empty())
     }
 
@@ -249,8 +211,38 @@ impl Entity {
     /// The distinct targets of the references in its prose, in order.
     pub(crate) fn refs(&self) -> Vec<String> {
         let mut seen = HashSet::new();
-        let in_body = self.references.iter().filter(|r| r.relation.is_in_body());
-        in_body.filter(|r| seen.insert(&r.target)).map(|r| r.target.clone()).collect()
+        let first_mentions = self.prose_references().filter(|r| seen.insert(&r.target));
+        first_mentions.map(|reference| reference.target.clone()).collect()
+    }
+
+    pub(crate) fn prose_references(&self) -> impl Iterator<Item = &Reference> {
+        let is_in_prose =
+            |r: &&Reference| r.relation.fits_prose() && r.span.start >= self.body.start;
+        self.references.iter().filter(is_in_prose)
+    }
+
+    /// The ids that it names with this relation.
+    pub(crate) fn targets(&self, relation: Relation) -> impl Iterator<Item = &str> {
+        let references = self.references.iter().filter(move |r| r.relation == relation);
+        references.map(|reference| reference.target.as_str())
+    }
+
+    pub(crate) fn parent(&self) -> Option<&str> {
+        self.targets(Relation::Parent).next()
+    }
+
+    /// The id of its milestone. A type without such a field may still have the attribute.
+    pub(crate) fn milestone(&self) -> Option<&str> {
+        self.targets(Relation::Milestone).next().or_else(|| self.get("milestone"))
+    }
+
+    /// The value of a field that holds one, or each entry of a list.
+    pub(crate) fn values(&self, name: &str) -> Vec<&str> {
+        if self.schema.is_list(name) {
+            self.entries(name).collect()
+        } else {
+            Vec::from_iter(self.get(name))
+        }
     }
 
     /// The distinct dependencies that it declares itself, in order.

@@ -1,15 +1,22 @@
-//! The one entity that every format is read into, and the words it may use.
+//! The one entity that every format is read into, and what can be said about it.
 
+mod claim;
 mod entity;
-pub(crate) mod id;
+mod finding;
+mod meaning;
+mod new_plan;
+mod parts;
 mod plan;
 mod problem;
-mod section;
-pub(crate) mod vocabulary;
+mod state;
 
-pub(crate) use entity::{Attribute, Criterion, Entity, Reference, Relation};
+pub use claim::{Claim, ClaimState, Finish, Task};
+pub(crate) use entity::{Entity, FormatData};
+pub use finding::{Finding, Severity};
+pub(crate) use meaning::Meaning;
+pub use new_plan::{NewFile, NewStep, PlanSections};
+pub(crate) use parts::{Attribute, Criterion, Reference, Section};
 pub use plan::Badge;
 pub(crate) use plan::{FileLink, PlannedFile, Step};
 pub(crate) use problem::{Problem, ProblemKind};
-pub(crate) use section::{Known, Section};
-pub use vocabulary::EntityType;
+pub(crate) use state::Urgency;

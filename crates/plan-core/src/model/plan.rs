@@ -1,12 +1,16 @@
 //! The parts that only an implementation plan has.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::text::Span;
+use crate::text::{Source, Span};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Step {
+    /// The file that it is written in.
+    pub source: Arc<Source>,
     /// The whole item.
     pub span: Span,
     pub done: bool,

@@ -1,6 +1,6 @@
 //! What went wrong while reading a file. Parsing never fails; it leaves these.
 
-use crate::text::Span;
+use crate::text::{Span, Splice};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ProblemKind {
@@ -19,6 +19,7 @@ pub(crate) enum ProblemKind {
     ExtraEntity,
     OutsideEntity,
     NoEntity,
+    UnknownType,
     UnclosedFence,
     OddCheckbox,
     BareDependency,
@@ -46,7 +47,7 @@ impl ProblemKind {
         message: impl Into<String>,
         hint: impl Into<String>,
     ) -> Problem {
-        Problem { kind: self, span, message: message.into(), hint: hint.into() }
+        Problem { kind: self, span, message: message.into(), hint: hint.into(), repair: None }
     }
 }
 
@@ -56,4 +57,6 @@ pub(crate) struct Problem {
     pub span: Span,
     pub message: String,
     pub hint: String,
+    /// The change that mends it, if that takes no guess and leaves the meaning as it is.
+    pub repair: Option<Splice>,
 }

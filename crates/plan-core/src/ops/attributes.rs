@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::edit::Draft;
-use crate::graph::Target;
-use crate::model::vocabulary::{self, is_pull_request, is_version};
-use crate::model::{Entity, EntityType, Relation};
+use crate::edit::Editor;
+use crate::graph::{Target, Workspace};
+use crate::model::Entity;
+use crate::schema::{Conventions, EntityType, FieldKind, FieldOrigin, Relation, TypeSchema, value};
 use crate::text::words::suggest;
-use crate::{Error, Result, Workspace, limits, rules};
+use crate::{Error, Result, limits, rules};
 
 /// Attribute values to set. An empty value removes the attribute.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -55,7 +55,9 @@ pub struct Attributes {
     pub research: Option<String>,
     /// Work: `research` makes it a research task, whose context states the protocol's rules.
     pub protocol: Option<String>,
-    /// Any attribute, by the name that it has in the file.
+    /// The id of the entity that it is a part of.
+    pub parent: Option<String>,
+    /// Any attribute, by the name that it has in the file, such as a field that the project has declared.
     #[serde(default)]
     pub attrs: BTreeMap<String, String>,
 }
@@ -105,6 +107,7 @@ impl Attributes {
             ("protocol", &self.protocol),
             ("type", &self.plan_type),
             ("research", &self.research),
+            ("parent", &self.parent),
         ];
         let named = named.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)));
         named.chain(self.attrs.iter().map(|(name, value)| (name.as_str(), value.as_str())))
@@ -113,26 +116,29 @@ impl Attributes {
     /// Checks every name and value. An attribute that `entity` already has may be set, known or not.
     pub(crate) fn settings(
         &self,
+        plan: &Workspace,
         unset: &[String],
-        kind: EntityType,
+        schema: &TypeSchema,
         entity: Option<&Entity>,
     ) -> Result<Vec<Setting>> {
         limits::check(self.attrs.len() + unset.len(), "attributes", limits::REQUEST_NAMES)?;
         let mut settings: Vec<Setting> = Vec::new();
         for (name, value) in self.given().chain(unset.iter().map(|name| (name.as_str(), ""))) {
-            if name == "id" || name == kind.id_attribute() {
+            let name = schema.stored_name(name);
+            if name == "id" || name == schema.like.id_attribute() {
                 return Err(Error::invalid(format!("`{name}` cannot be set as an attribute")));
             }
-            if !kind.attributes().contains(&name)
-                && entity.is_none_or(|e| e.attribute(name).is_none())
-            {
-                return Err(Error::invalid(format!("`{name}` is not an attribute of type {kind}"))
-                    .with_hint(suggest(name, kind.attributes())));
+            let known: Vec<_> = schema.settable_fields().collect();
+            if !known.contains(&name) && entity.is_none_or(|e| e.attribute(name).is_none()) {
+                return Err(Error::invalid(format!(
+                    "`{name}` is not an attribute of type {}",
+                    schema.name
+                ))
+                .with_hint(suggest(name, &known)));
             }
-            let setting = (
-                name.to_owned(),
-                (!value.is_empty()).then(|| checked(kind, name, value)).transpose()?,
-            );
+            let value =
+                if value.is_empty() { None } else { Some(checked(plan, schema, name, value)?) };
+            let setting = (name.to_owned(), value);
             match settings.iter().find(|(other, _)| other == name) {
                 Some(earlier) if *earlier == setting => {}
                 Some(_) => {
@@ -145,33 +151,39 @@ impl Attributes {
     }
 }
 
-fn checked(kind: EntityType, name: &str, value: &str) -> Result<String> {
-    let wrong =
-        |value: &str| Error::invalid(format!("`{value}` is not a valid {name} for type {kind}"));
-    if let Some(choices) = kind.choices(name) {
-        let choice = kind
+/// `value` as it is to be stored: a choice in its listed spelling, and ids in full.
+fn checked(plan: &Workspace, schema: &TypeSchema, name: &str, value: &str) -> Result<String> {
+    let wrong = |value: &str| {
+        Error::invalid(format!("`{value}` is not a valid {name} for type {}", schema.name))
+    };
+    if let Some(choices) = schema.choices(name) {
+        let choice = schema
             .choice(name, value)
-            .ok_or_else(|| wrong(value).with_hint(suggest(value, choices)))?;
+            .ok_or_else(|| wrong(value).with_hint(suggest(value, &choices)))?;
         return Ok(choice.to_owned());
     }
-    if name == "pr"
-        && let Some(entry) = vocabulary::entries(value).find(|entry| !is_pull_request(entry))
-    {
-        return Err(wrong(entry).with_hint("write it as org/repo#12"));
+    let Some(field) = schema.field(name) else { return Ok(value.to_owned()) };
+    // Our built-in dates have always taken any text, so a wrong one gets only a warning.
+    let is_lenient = field.kind == FieldKind::Date
+        && field.origin != FieldOrigin::Declared
+        && schema.conventions != Conventions::Foreign;
+    if let Some((part, hint)) = field.objection(value).filter(|_| !is_lenient) {
+        return Err(wrong(part).with_hint(hint));
     }
-    if name == "released-in" && !is_version(value) {
-        return Err(wrong(value).with_hint("write it as v1.2.3"));
-    }
-    Ok(value.to_owned())
+    let Some(relation) = field.relation() else { return Ok(value.to_owned()) };
+    let typed = if field.is_list() { value::entries(value).collect() } else { vec![value] };
+    let full: Vec<_> =
+        typed.iter().map(|id| plan.entity_graph().full_id(id, Some(relation))).collect();
+    Ok(if full == typed { value.to_owned() } else { full.join(", ") })
 }
 
 /// Setting a value that is already there is reported like any other, but touches no byte.
-pub(crate) fn apply(draft: &mut Draft, settings: &[Setting]) -> Result<Vec<FieldChange>> {
+pub(crate) fn apply(editor: &mut Editor, settings: &[Setting]) -> Result<Vec<FieldChange>> {
     let mut changes = Vec::new();
     for (name, new) in settings {
-        let old = draft.entity().attribute(name).map(|attribute| attribute.value.clone());
+        let old = editor.entity().attribute(name).map(|attribute| attribute.value.clone());
         if old != *new {
-            draft.set(name, new.as_deref())?;
+            editor.set(name, new.as_deref())?;
         }
         if old.is_some() || new.is_some() {
             let new = new.as_deref().unwrap_or(FieldChange::REMOVED);
@@ -195,13 +207,17 @@ pub(crate) fn warnings(plan: &Workspace, entity: &Entity, settings: &[Setting]) 
     {
         warnings.push(format!("{id} is {status} with {open}"));
     }
-    if was_set("status") && status == "shipped" && entity.get("released-in").is_none() {
+    if was_set("status")
+        && entity.kind == EntityType::Spec
+        && status == "shipped"
+        && entity.get("released-in").is_none()
+    {
         warnings.push(format!("{id} is shipped without `released-in`, which fails `validate`"));
     }
     if let Some(name) = entity.get("milestone").filter(|_| was_set("milestone"))
-        && plan.linked().lookup(name) == Target::Missing
+        && plan.entity_graph().lookup(name) == Target::Missing
     {
-        let hint = rules::missing_hint(plan.linked(), Relation::Milestone, name);
+        let hint = plan.entity_graph().missing_hint(Relation::Milestone, name);
         warnings.push(format!("there is no milestone {name}: {hint}"));
     }
     let dates = settings.iter().filter_map(|(name, _)| rules::invalid_date(entity, name));

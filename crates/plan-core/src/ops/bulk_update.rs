@@ -6,10 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Attributes, FieldChange, UnreadableFile, attributes};
-use crate::edit::Batch;
-use crate::graph::Node;
-use crate::input::{OneOrMany, one_or_many};
-use crate::{Edit, Edited, Error, Result, Workspace};
+use crate::edit::{Batch, Edited};
+use crate::graph::{NodeId, Workspace};
+use crate::ops::table::Edit;
+use crate::text::input::{OneOrMany, one_or_many};
+use crate::{Error, Result};
 
 /// Asks for the same attributes on many entities. Give either `ids` or `where`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -72,12 +73,12 @@ pub struct BulkResult {
 }
 
 impl BulkUpdateInput {
-    fn choose(&self, plan: &Workspace) -> Result<Vec<Node>> {
+    fn choose(&self, plan: &Workspace) -> Result<Vec<NodeId>> {
         match (self.selection, self.ids.is_empty()) {
             (None, false) => self.ids.iter().map(|id| plan.find(id)).collect(),
             (Some(Selection::NoMilestone), true) => {
                 let lacking =
-                    plan.linked().entities().filter(|(_, entity)| entity.lacks_milestone());
+                    plan.entity_graph().entities().filter(|(_, entity)| entity.lacks_milestone());
                 lacking.map(|(_, entity)| plan.find(&entity.id)).collect()
             }
             _ => Err(Error::invalid("give either ids or `where`")),
@@ -99,12 +100,12 @@ impl Edit for BulkUpdateInput {
         let (mut batch, mut results, mut warnings) = (Batch::new(plan), Vec::new(), Vec::new());
         let mut seen = HashSet::new();
         for node in self.choose(plan)?.into_iter().filter(|&node| seen.insert(node)) {
-            let entity = &plan.linked()[node];
-            let settings = self.set.settings(&self.unset, entity.kind, Some(entity));
+            let entity = &plan.entity_graph()[node];
+            let settings = self.set.settings(plan, &self.unset, &entity.schema, Some(entity));
             let settings = settings.map_err(|error| error.within(&entity.id))?;
-            let changes = batch.edit(entity, |draft| {
-                let changes = attributes::apply(draft, &settings)?;
-                warnings.extend(attributes::warnings(plan, draft.entity(), &settings));
+            let changes = batch.edit(entity, |editor| {
+                let changes = attributes::apply(editor, &settings)?;
+                warnings.extend(attributes::warnings(plan, editor.entity(), &settings));
                 Ok(changes)
             })?;
             results.push(BulkResult { id: entity.id.clone(), changes });

@@ -5,9 +5,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::NextItem;
-use crate::graph::{Node, Readiness};
-use crate::model::Entity;
-use crate::{Claim, ClaimState, Error, ErrorCode, Finish, Result, Workspace};
+use crate::graph::{NodeId, Readiness, Workspace};
+use crate::model::{Claim, ClaimState, Entity, Finish};
+use crate::{Error, ErrorCode, Result};
 
 /// An item that someone has taken.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -63,7 +63,8 @@ impl Workspace {
     #[doc(hidden)]
     pub fn offer(&self, id: &str) -> Result<NextItem> {
         let node = self.find(id)?;
-        let entity = &self.linked()[node];
+        let entity = &self.entity_graph()[node];
+        let id = &entity.id;
         let not_ready = |why: String| Error::new(ErrorCode::NotReady, format!("{id} {why}"));
         Err(match self.readiness(node) {
             Readiness::Ready => return Ok(NextItem::of(self, entity)),
@@ -74,7 +75,7 @@ impl Workspace {
                     .with_details(json!({ "waitsFor": blockers }))
             }
             Readiness::NotOffered => self.refusal(node).unwrap_or_else(|| match entity.task() {
-                None => not_ready(format!("is a {}, not work or a bug", entity.kind)),
+                None => not_ready(format!("is a {}, not work or a bug", entity.schema.name)),
                 Some(task) if task.is_in_progress() => {
                     not_ready("is in progress without a claim".to_owned())
                         .with_hint("if nobody else is on it, claim it with `takeover`")
@@ -86,8 +87,8 @@ impl Workspace {
     }
 
     /// The error for an item that is held, or finished elsewhere.
-    pub(super) fn refusal(&self, node: Node) -> Option<Error> {
-        let entity = &self.linked()[node];
+    pub(super) fn refusal(&self, node: NodeId) -> Option<Error> {
+        let entity = &self.entity_graph()[node];
         let taken = |why: String| Error::new(ErrorCode::Claimed, format!("{} is {why}", entity.id));
         Some(match self.claim_state(entity)? {
             ClaimState::Held(claim) => taken(claim.to_string())
@@ -101,8 +102,8 @@ impl Workspace {
     }
 
     /// What whoever changes this item should know, unless the claim is their own.
-    pub(super) fn claim_warning(&self, node: Node) -> Option<String> {
-        match self.claim_state(&self.linked()[node])? {
+    pub(super) fn claim_warning(&self, node: NodeId) -> Option<String> {
+        match self.claim_state(&self.entity_graph()[node])? {
             ClaimState::Held(claim) if claim.here => None,
             _ => self.refusal(node).map(|error| error.message),
         }

@@ -1,11 +1,13 @@
 //! The values that the filters of `list` and `search` can take.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::order::natural;
-use crate::model::vocabulary::{ACHIEVED, RETIRED};
-use crate::{EntityType, Workspace, sort};
+use crate::graph::Workspace;
+use crate::schema::{EntityType, Stage, TypeSchema};
 
 /// What there is to filter by, in the whole plan.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -23,11 +25,16 @@ pub struct Facets {
 
 /// A type that is in use.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct TypeFacet {
-    /// Which.
+    /// The built-in type that it is, or is like.
     #[serde(rename = "type")]
     pub kind: EntityType,
+    /// Its own name. Several types can be like one built-in type.
+    pub type_name: String,
+    /// The format that it is written in.
+    pub format: String,
     /// How many entities have it.
     pub count: usize,
     /// The statuses that they have or may have, by stage.
@@ -48,86 +55,56 @@ pub struct StatusFacet {
     pub count: usize,
 }
 
-/// How far along a status is, in words that all types share.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Stage {
-    /// Not yet meant to start, or unknown.
-    Upcoming,
-    /// Meant to start once its blockers allow.
-    Ready,
-    /// Under way.
-    Active,
-    /// Stopped by hand.
-    Blocked,
-    /// Finished, so that whatever waits for it can go ahead.
-    Achieved,
-    /// Never to be finished.
-    Retired,
-}
-
-impl Stage {
-    /// The stage of a status.
-    pub fn of(status: &str) -> Self {
-        match status {
-            "ready" | "confirmed" | "todo" => Self::Ready,
-            "in-progress" | "review" | "active" | "partial" => Self::Active,
-            "blocked" => Self::Blocked,
-            _ if ACHIEVED.contains(&status) => Self::Achieved,
-            _ if RETIRED.contains(&status) => Self::Retired,
-            _ => Self::Upcoming,
-        }
-    }
-
-    /// The name used in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Upcoming => "upcoming",
-            Self::Ready => "ready",
-            Self::Active => "active",
-            Self::Blocked => "blocked",
-            Self::Achieved => "achieved",
-            Self::Retired => "retired",
-        }
-    }
-}
-
 impl Facets {
     pub(super) fn of(plan: &Workspace) -> Self {
-        let all = || plan.linked().entities().map(|(_, entity)| entity);
-        let named = |attribute| all().filter_map(move |entity| entity.get(attribute));
-        let milestones = all().filter(|entity| entity.kind == EntityType::Milestone);
+        let all = || plan.entity_graph().entities().map(|(_, entity)| entity);
+        let milestones =
+            all().filter(|entity| entity.kind == EntityType::Milestone).map(|entity| &*entity.id);
+        let mut types: Vec<_> =
+            plan.config().types().filter_map(|schema| TypeFacet::of(plan, schema)).collect();
+        types.sort_by_key(|facet| facet.kind);
         Self {
-            types: EntityType::ALL.iter().filter_map(|&kind| TypeFacet::of(plan, kind)).collect(),
-            milestones: distinct(milestones.map(|entity| &*entity.id).chain(named("milestone"))),
-            assignees: distinct(named("assignee")),
+            types,
+            milestones: distinct(milestones.chain(all().filter_map(|entity| entity.milestone()))),
+            assignees: distinct(all().flat_map(|entity| entity.values("assignee"))),
             tags: distinct(all().flat_map(|e| e.entries("tags")).map(str::to_ascii_lowercase)),
         }
     }
 }
 
 impl TypeFacet {
-    fn of(plan: &Workspace, kind: EntityType) -> Option<Self> {
-        let of_kind = plan.linked().entities().filter(|(_, entity)| entity.kind == kind);
-        let mut used: Vec<_> = of_kind.map(|(_, entity)| entity.status()).collect();
-        sort::ascending(&mut used);
+    fn of(plan: &Workspace, schema: &TypeSchema) -> Option<Self> {
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for (_, entity) in plan.entity_graph().entities() {
+            if std::ptr::eq(&*entity.schema, schema) {
+                *counts
+                    .entry(schema.choice("status", entity.status()).unwrap_or(entity.status()))
+                    .or_default() += 1;
+            }
+        }
         let facet = |status: &str| StatusFacet {
             status: status.to_owned(),
-            stage: Stage::of(status),
-            valid: kind.statuses().contains(&status),
-            count: used.partition_point(|s| *s <= status) - used.partition_point(|s| *s < status),
+            stage: schema.stage_of(status),
+            valid: schema.status(status).is_some(),
+            count: counts.get(status).copied().unwrap_or(0),
         };
-        let strays = used.chunk_by(PartialEq::eq).map(|run| facet(run[0])).filter(|f| !f.valid);
-        let mut statuses: Vec<_> = kind.statuses().iter().map(|s| facet(s)).chain(strays).collect();
-        sort::by_key(&mut statuses, |facet| facet.stage);
-        (!used.is_empty()).then_some(Self { kind, count: used.len(), statuses })
+        let listed = schema.statuses.iter().map(|status| facet(&status.name));
+        let strays = counts.keys().map(|status| facet(status)).filter(|facet| !facet.valid);
+        let mut statuses: Vec<_> = listed.chain(strays).collect();
+        statuses.sort_by_key(|facet| facet.stage);
+        (!counts.is_empty()).then(|| Self {
+            kind: schema.like,
+            type_name: schema.name.clone(),
+            format: schema.format.to_owned(),
+            count: counts.values().sum(),
+            statuses,
+        })
     }
 }
 
 fn distinct<T: Ord + Into<String>>(values: impl Iterator<Item = T>) -> Vec<String> {
-    let mut values: Vec<String> = sort::distinct(values).into_iter().map(T::into).collect();
-    sort::by_key(&mut values, |value| natural(value));
+    let mut values: Vec<String> = BTreeSet::from_iter(values).into_iter().map(T::into).collect();
+    values.sort_by_cached_key(|value| natural(value));
     values
 }
 

@@ -1,34 +1,12 @@
-//! `list`, and the filter that other operations share.
+//! `list`.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Entity, Facets, Page, Sort, Summary, UnreadableFile};
-use crate::input::{OneOrMany, one_or_many};
-use crate::text::words::suggest;
-use crate::{EntityType, Error, Query, Result, Workspace, limits, model, sort};
-
-/// Which entities to take. They must meet every field that is set.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Only these types.
-    #[serde(default, deserialize_with = "one_or_many")]
-    #[schemars(with = "OneOrMany<EntityType>")]
-    #[serde(rename = "type")]
-    pub types: Vec<EntityType>,
-    /// Only these statuses.
-    #[serde(default, deserialize_with = "one_or_many")]
-    #[schemars(with = "OneOrMany<String>")]
-    #[serde(rename = "status")]
-    pub statuses: Vec<String>,
-    /// Only those with this tag.
-    pub tag: Option<String>,
-    /// Only those in this milestone.
-    pub milestone: Option<String>,
-    /// Only those with this assignee.
-    pub assignee: Option<String>,
-}
+use super::{Entity, Facets, Filter, Page, Sort, Summary, UnreadableFile};
+use crate::Result;
+use crate::graph::Workspace;
+use crate::ops::table::Query;
 
 /// Asks for a list of entities.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -96,57 +74,20 @@ impl std::ops::Deref for ListItem {
     }
 }
 
-impl Filter {
-    /// Refuses a status that nothing could have, which would otherwise look like an empty result.
-    pub(crate) fn check(&self, plan: &Workspace) -> Result<()> {
-        limits::check(
-            self.types.len() + self.statuses.len(),
-            "filter values",
-            limits::REQUEST_NAMES,
-        )?;
-        for status in &self.statuses {
-            let in_use = plan.linked().entities().map(|(_, entity)| entity.status());
-            let listed = || EntityType::ALL.iter().flat_map(|kind| kind.statuses()).copied();
-            if !listed().chain(in_use).any(|known| known.eq_ignore_ascii_case(status)) {
-                let mut choices: Vec<_> = listed().collect();
-                sort::ascending(&mut choices);
-                choices.dedup();
-                return Err(Error::invalid(format!("`{status}` is not a status"))
-                    .with_hint(suggest(status, &choices)));
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn keeps(&self, entity: &model::Entity) -> bool {
-        let has = |name, wanted: &Option<String>| {
-            wanted.as_deref().is_none_or(|w| entity.get(name) == Some(w))
-        };
-        let has_tag =
-            |wanted: &String| entity.entries("tags").any(|tag| tag.eq_ignore_ascii_case(wanted));
-        let has_status = |wanted: &String| wanted.eq_ignore_ascii_case(entity.status());
-        (self.types.is_empty() || self.types.contains(&entity.kind))
-            && (self.statuses.is_empty() || self.statuses.iter().any(has_status))
-            && self.tag.iter().all(has_tag)
-            && has("milestone", &self.milestone)
-            && has("assignee", &self.assignee)
-    }
-}
-
 impl Query for ListInput {
     type Output = ListOutput;
 
     fn run(&self, plan: &Workspace) -> Result<ListOutput> {
-        self.filter.check(plan)?;
+        let filter = self.filter.checked(plan)?;
         let mut all: Vec<_> =
-            plan.linked().entities().filter(|(_, entity)| self.filter.keeps(entity)).collect();
+            plan.entity_graph().entities().filter(|(_, entity)| filter.keeps(entity)).collect();
         if let Some(sort) = self.sort {
             sort.apply(&mut all, self.descending);
         }
         let (page, next_offset) = self.page.cut(&all, usize::MAX);
-        let items = page.iter().map(|&(node, entity)| match self.full {
+        let items = page.iter().map(|&(node, _)| match self.full {
             true => ListItem::Full(Box::new(Entity::of(plan, node))),
-            false => ListItem::Summary(Summary::of(plan, entity)),
+            false => ListItem::Summary(Summary::of(plan, node)),
         });
         let facets = self.facets.then(|| Facets::of(plan));
         Ok(ListOutput {

@@ -3,9 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{MergedFile, Query, Result, Workspace, merge_file};
+use crate::Result;
+use crate::graph::Workspace;
+use crate::merge::{MergedFile, merge_file_in};
+use crate::ops::table::Query;
+use crate::syntax::conflict::USUAL_MARKER_SIZE;
 
-/// Asks for a three-way merge of one file. The workspace's own files play no part.
+/// Asks for a three-way merge of one file. Of the workspace, only the settings play a part.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
@@ -16,7 +20,7 @@ pub struct MergeInput {
     pub ours: String,
     /// Their text.
     pub theirs: String,
-    /// The file's name. One that ends in `.jsonl` is merged by entry.
+    /// The file's path from the project root, which says what format it is in. One that ends in `.jsonl` is merged by entry.
     pub path: Option<String>,
 }
 
@@ -45,9 +49,15 @@ impl MergeInput {
 impl Query for MergeInput {
     type Output = MergeOutput;
 
-    fn run(&self, _plan: &Workspace) -> Result<MergeOutput> {
-        let [base, ours, theirs] = [&self.base, &self.ours, &self.theirs].map(String::as_bytes);
-        Ok(merge_file(self.path.as_deref().unwrap_or_default(), base, ours, theirs).into())
+    fn run(&self, plan: &Workspace) -> Result<MergeOutput> {
+        let files = [&self.base, &self.ours, &self.theirs].map(String::as_bytes);
+        Ok(merge_file_in(
+            plan.config(),
+            self.path.as_deref().unwrap_or_default(),
+            files,
+            USUAL_MARKER_SIZE,
+        )
+        .into())
     }
 }
 

@@ -6,10 +6,12 @@
 
 mod attributes;
 mod bulk_update;
+pub(crate) mod changes;
 mod claims;
 mod context;
 mod create;
 mod facets;
+mod filter;
 mod graph;
 mod list;
 mod merge;
@@ -18,26 +20,28 @@ mod next;
 mod next_id;
 mod order;
 mod page;
+mod profile;
 mod render;
 mod renumber;
-mod research_decide;
-mod research_list;
-pub(crate) mod research_record;
-mod research_validate;
+pub(crate) mod research;
 mod search;
 mod show;
 mod status;
+pub(crate) mod table;
+pub(crate) mod types;
 mod update;
 mod validate;
+mod workspace;
 
 pub use attributes::{Attributes, FieldChange};
 pub use bulk_update::{BulkResult, BulkUpdateInput, BulkUpdateOutput, Selection};
 pub use claims::{ClaimedItem, FinishedItem};
 pub use context::{ContextInput, ContextOutput, Include, MissingReference, Omitted, Related};
-pub use create::{CreateInput, CreateOutput, CreatedItem, NewFile, NewItem, NewStep, PlanSections};
-pub use facets::{Facets, Stage, StatusFacet, TypeFacet};
+pub use create::{CreateInput, CreateOutput, CreatedItem, NewItem};
+pub use facets::{Facets, StatusFacet, TypeFacet};
+pub use filter::Filter;
 pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};
-pub use list::{Filter, ListInput, ListItem, ListOutput};
+pub use list::{ListInput, ListItem, ListOutput};
 pub use merge::{MergeInput, MergeOutput};
 pub use migrate::{
     FileRename, FilenamesSkipped, FoundPr, MigrateInput, MigrateOutput, Migrated,
@@ -48,29 +52,33 @@ pub use next::{NextInput, NextItem, NextOutput, NextType, Waiting};
 pub use next_id::{NextIdInput, NextIdOutput};
 pub use order::Sort;
 pub use page::Page;
+pub use profile::Profile;
 pub use render::{RenderInput, RenderOutput};
 pub use renumber::{Place, RenumberInput, RenumberOutput, Undecided, UndecidedReason};
-pub use research_decide::{ResearchDecideInput, ResearchDecideOutput};
-pub use research_list::{
+pub use research::decide::{ResearchDecideInput, ResearchDecideOutput};
+pub use research::list::{
     ManifestSummary, ResearchListInput, ResearchListOutput, ResearchShowInput, ResearchShowOutput,
     ResearchSummary,
 };
-pub use research_record::{ResearchRecordInput, ResearchRecordOutput, RoleReport};
-pub use research_validate::{ResearchValidateInput, ResearchValidateOutput, Violation};
+pub use research::record::{ResearchRecordInput, ResearchRecordOutput, RoleReport};
+pub use research::validate::{ResearchValidateInput, ResearchValidateOutput, Violation};
 pub use search::{SearchHit, SearchInput, SearchOutput};
 pub use show::{
-    Criterion, Dependency, Direction, Entity, Link, PlannedFile, Progress, ShowInput, Step, Summary,
+    Criterion, Dependency, Direction, Entity, Link, PlannedFile, Progress, Reference, ShowInput,
+    Step, Summary,
 };
 pub use status::{
-    BlockedItem, Counts, DoneItem, InProgressItem, MilestoneProgress, PlanProgress, ReadyItem,
-    SpecRollup, StatusInput, StatusOutput, StatusWarning, TypeCount,
+    BlockedItem, Counts, DoneItem, InProgressItem, MilestoneProgress, ParentProgress, PlanProgress,
+    ReadyItem, SpecRollup, StatusInput, StatusOutput, StatusWarning, TypeCount,
 };
 pub use update::{Unmatched, UnmatchedReason, UpdateInput, UpdateOutput};
 pub(crate) use validate::ValidateCall;
 pub use validate::{FixInput, Issue, IssueCounts, Repair, ValidateInput, ValidateOutput};
 
-pub use crate::claim::{Claim, Finish};
-pub use crate::graph::{Blocker, BlockerState, EdgeKind};
-pub use crate::model::Badge;
-pub use crate::snapshot::{AttributeChange, ChangeKind, EntityChange, ItemAction, ItemChange};
-pub use crate::unreadable::UnreadableFile;
+pub use self::changes::{AttributeChange, ChangeKind, EntityChange, ItemAction, ItemChange};
+pub use crate::format::SourceFolder;
+pub use crate::graph::ready::{Blocker, BlockerState};
+pub use crate::graph::unreadable::UnreadableFile;
+pub use crate::graph::{EdgeKind, Location};
+pub use crate::model::{Badge, Claim, Finish, NewFile, NewStep, PlanSections};
+pub use crate::schema::Stage;

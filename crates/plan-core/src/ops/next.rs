@@ -3,15 +3,19 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::types::OrTypeName;
 use super::{Blocker, ClaimedItem, Criterion, Filter, FinishedItem, UnreadableFile};
-use crate::graph::Readiness;
-use crate::{EntityType, Error, Need, Query, Result, Workspace, model};
+use crate::graph::{Need, Readiness, Workspace};
+use crate::ops::Profile;
+use crate::ops::table::Query;
+use crate::schema::EntityType;
+use crate::{Error, Result, model};
 
 /// Asks what to work on.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, JsonSchema)]
+#[schemars(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NextInput {
     /// Only items in this milestone.
@@ -20,11 +24,39 @@ pub struct NextInput {
     pub tag: Option<String>,
     /// Only items with this assignee.
     pub assignee: Option<String>,
-    /// Only work, or only bugs.
-    #[serde(default, rename = "type")]
+    /// Only the children of this entity.
+    pub parent: Option<String>,
+    /// Only work, only bugs, or only one of the project's own types.
+    #[schemars(default, rename = "type", with = "OrTypeName<NextType>")]
     pub kind: NextType,
+    /// Only the type with this name, whatever `kind` is. In JSON it is `type`.
+    #[schemars(skip)]
+    pub type_name: Option<String>,
     /// How many to give. The default is 1.
     pub count: Option<usize>,
+}
+
+/// The input as JSON has it, where one key holds either kind of type.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NextJson {
+    milestone: Option<String>,
+    tag: Option<String>,
+    assignee: Option<String>,
+    parent: Option<String>,
+    #[serde(rename = "type")]
+    type_name: Option<String>,
+    count: Option<usize>,
+}
+
+impl<'de> Deserialize<'de> for NextInput {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let NextJson { milestone, tag, assignee, parent, type_name, count } =
+            NextJson::deserialize(deserializer)?;
+        let mut input = Self { milestone, tag, assignee, parent, count, ..Self::default() };
+        input.set_type(type_name.as_deref().unwrap_or("all"));
+        Ok(input)
+    }
 }
 
 /// Which types `next` offers.
@@ -76,6 +108,9 @@ pub struct NextItem {
     /// What it is.
     #[serde(rename = "type")]
     pub kind: EntityType,
+    /// Its own type, its stage, its format and its parent.
+    #[serde(flatten)]
+    pub profile: Profile,
     /// Its priority. A bug's severity stands in.
     pub priority: String,
     /// Its complexity.
@@ -108,18 +143,40 @@ pub struct Waiting {
 }
 
 impl NextInput {
-    fn filter(&self) -> Filter {
-        Filter {
-            types: match self.kind {
-                NextType::All => Vec::new(),
-                NextType::Work => vec![EntityType::Work],
-                NextType::Bug => vec![EntityType::Bug],
-            },
-            statuses: Vec::new(),
+    /// Asks for one type, given by any name, or for `all`.
+    pub fn set_type(&mut self, name: &str) {
+        self.type_name = None;
+        match name.to_ascii_lowercase().as_str() {
+            "all" => self.kind = NextType::All,
+            "work" => self.kind = NextType::Work,
+            "bug" => self.kind = NextType::Bug,
+            _ => self.type_name = Some(name.to_owned()),
+        }
+    }
+
+    fn filter(&self, plan: &Workspace) -> Result<Filter> {
+        let mut filter = Filter {
             tag: self.tag.clone(),
             milestone: self.milestone.clone(),
             assignee: self.assignee.clone(),
+            parent: self.parent.clone(),
+            ..Filter::default()
+        };
+        match (&self.type_name, self.kind) {
+            (Some(name), _) => {
+                plan.check_type_name(name)?;
+                let mut tasks = plan.config().types().filter(|schema| schema.like.is_task());
+                if !tasks.any(|schema| schema.name.eq_ignore_ascii_case(name)) {
+                    return Err(Error::invalid(format!("a {name} is never offered"))
+                        .with_hint("use all, work, bug, or a type that is like one of those"));
+                }
+                filter.add_type(name);
+            }
+            (None, NextType::All) => {}
+            (None, NextType::Work) => filter.types.push(EntityType::Work),
+            (None, NextType::Bug) => filter.types.push(EntityType::Bug),
         }
+        filter.checked(plan)
     }
 }
 
@@ -134,7 +191,7 @@ impl Query for NextInput {
         if self.count == Some(0) {
             return Err(Error::invalid("`count` must be at least 1"));
         }
-        let (graph, filter) = (plan.linked(), self.filter());
+        let (graph, filter) = (plan.entity_graph(), self.filter(plan)?);
         let (mut ready, mut waiting) = (Vec::new(), Vec::new());
         for (node, readiness) in
             plan.queue().into_iter().filter(|(node, _)| filter.keeps(&graph[*node]))
@@ -186,6 +243,7 @@ impl NextItem {
             id: entity.id.clone(),
             title: entity.label().to_owned(),
             kind: entity.kind,
+            profile: Profile::of(entity),
             priority: entity.priority().to_owned(),
             complexity: entity.complexity().to_owned(),
             file: plan.file(entity.path()),

@@ -1,21 +1,38 @@
 //! `next_id`.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::model::id;
+use super::types::OrTypeName;
+use crate::graph::{Need, Workspace};
 use crate::ops::UnreadableFile;
-use crate::text::path;
-use crate::{EntityType, Error, Need, Query, Result, Workspace};
+use crate::ops::table::Query;
+use crate::schema::{EntityType, TypeSchema, id};
+use crate::{Error, Result};
 
 /// Asks for the next free id.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, PartialEq, Eq, JsonSchema)]
+#[schemars(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NextIdInput {
-    /// `spec`, `work`, `bug` or `decision`.
-    #[serde(rename = "type")]
+    /// `spec`, `work`, `bug`, `decision`, or another type that has numbered ids.
+    #[schemars(rename = "type", with = "OrTypeName<EntityType>")]
     pub kind: EntityType,
+    /// The name of a type that is not built in, which wins over `kind`. In JSON it is `type`.
+    #[schemars(skip)]
+    pub type_name: Option<String>,
+}
+
+impl<'de> Deserialize<'de> for NextIdInput {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Json {
+            #[serde(rename = "type")]
+            type_name: String,
+        }
+        Ok(Self::of_type(&Json::deserialize(deserializer)?.type_name))
+    }
 }
 
 /// The next free id. Nothing is reserved.
@@ -41,7 +58,15 @@ pub struct NextIdOutput {
 impl NextIdInput {
     /// Asks about this type.
     pub fn new(kind: EntityType) -> Self {
-        Self { kind }
+        Self { kind, type_name: None }
+    }
+
+    /// Asks about a type, given by any name: a built-in one, or one of the project's or a format's own.
+    pub fn of_type(name: &str) -> Self {
+        match name.parse() {
+            Ok(kind) => Self::new(kind),
+            Err(_) => Self { kind: EntityType::Work, type_name: Some(name.to_owned()) },
+        }
     }
 }
 
@@ -53,16 +78,16 @@ impl Query for NextIdInput {
     }
 
     fn run(&self, plan: &Workspace) -> Result<NextIdOutput> {
-        let prefix = self.kind.prefix().ok_or_else(|| {
-            Error::invalid(format!("a {} has a name, not a numbered id", self.kind))
-                .with_hint("use spec, work, bug or decision")
-        })?;
-        let highest = plan.highest_id(prefix);
-        let next_id = id::format(prefix, after(highest.map_or(0, |(number, _)| number))?);
+        let name = self.type_name.as_deref().unwrap_or(self.kind.as_str());
+        let schema = match name {
+            "research" => plan.config().schema.of(EntityType::Research).clone(),
+            _ => plan.type_to_create(name)?.1,
+        };
+        let (next_id, highest) = plan.free_id(&schema)?;
         Ok(NextIdOutput {
-            kind: self.kind,
+            kind: schema.like,
             next_id,
-            highest: highest.map(|(_, id)| id.to_owned()),
+            highest,
             warnings: plan.env().warnings.clone(),
             unreadable: plan.unreadable_files(),
         })
@@ -81,13 +106,26 @@ impl Workspace {
         input.run(self)
     }
 
+    /// The next free id of a type, and the highest in use.
+    pub(crate) fn free_id(&self, schema: &TypeSchema) -> Result<(String, Option<String>)> {
+        let has_a_name = || {
+            Error::invalid(format!("a {} has a name, not a numbered id", schema.name))
+                .with_hint("use spec, work, bug or decision")
+        };
+        let highest = self.highest_id(schema.prefix.as_deref().ok_or_else(has_a_name)?);
+        let number = after(highest.as_ref().map_or(0, |(number, _)| *number))?;
+        Ok((schema.numbered_id(number).ok_or_else(has_a_name)?, highest.map(|(_, id)| id)))
+    }
+
     /// Ids that only a file's name or an unreadable file holds count too, as do reserved ones.
-    pub(crate) fn highest_id(&self, prefix: &str) -> Option<(u64, &str)> {
+    pub(crate) fn highest_id(&self, prefix: &str) -> Option<(u64, String)> {
         let read = self.documents().filter(|document| self.config().reads(document.path()));
-        let in_names = read.filter_map(|document| id::leading(path::file_name(document.path())));
-        let reserved = self.env().reserved_ids.iter().map(String::as_str);
-        let all = self.linked().ids().chain(in_names).chain(reserved);
-        all.filter_map(|id| Some((id::number(id, prefix)?, id))).max()
+        let in_names: Vec<_> =
+            read.filter_map(|document| self.config().id_in_name(document.path())).collect();
+        let elsewhere = in_names.iter().chain(&self.env().reserved_ids).map(String::as_str);
+        let all = self.entity_graph().ids().chain(elsewhere);
+        let (number, id) = all.filter_map(|id| Some((id::number(id, prefix)?, id))).max()?;
+        Some((number, id.to_owned()))
     }
 }
 

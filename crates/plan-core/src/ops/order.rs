@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Progress, Stage};
-use crate::model::Entity;
-use crate::sort;
+use super::Progress;
+use crate::model::{Entity, Urgency};
 
 /// What to order entities by. Numbers in text count as numbers, so `v0.9` comes before `v0.10`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -56,7 +55,7 @@ fn number(value: usize) -> [u8; size_of::<usize>()] {
 impl Sort {
     /// Ties keep their order, and entities that lack the value come last in either direction.
     pub(super) fn apply<T>(self, rows: &mut [(T, &Entity)], descending: bool) {
-        sort::by_key(rows, |(_, entity)| {
+        rows.sort_by_cached_key(|(_, entity)| {
             let key = self.key(entity);
             match descending {
                 true => (key.is_none(), None, Reverse(key)),
@@ -69,14 +68,16 @@ impl Sort {
         match self {
             Self::Id => Some(natural(&entity.id)),
             Self::Title => Some(natural(entity.label())),
-            Self::Status => {
-                Some([&[Stage::of(entity.status()) as u8], entity.status().as_bytes()].concat())
-            }
+            Self::Status => Some([&[entity.stage() as u8], entity.status().as_bytes()].concat()),
             Self::Priority => {
-                let (priority, complexity) = entity.urgency();
-                entity.kind.is_task().then(|| [number(priority), number(complexity)].concat())
+                let Urgency { priority, complexity, order } = entity.urgency();
+                let order = order.abs_diff(i64::MIN).to_be_bytes();
+                entity
+                    .kind
+                    .is_task()
+                    .then(|| [&number(priority)[..], &number(complexity), &order].concat())
             }
-            Self::Milestone => entity.get("milestone").map(natural),
+            Self::Milestone => entity.milestone().map(natural),
             Self::Assignee => entity.get("assignee").map(natural),
             Self::Progress => {
                 let Progress { done, total } = Progress::of(entity);

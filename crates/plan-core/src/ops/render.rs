@@ -3,8 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::graph::Workspace;
 use crate::ops::UnreadableFile;
-use crate::{Error, Query, Result, Workspace, render};
+use crate::ops::table::Query;
+use crate::{Error, Result, render};
 
 /// Asks for an entity as HTML.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -62,7 +64,7 @@ impl Query for RenderInput {
             return Err(Error::invalid(format!("the href `{href}` has no `{{id}}`"))
                 .with_hint("write it as #/e/{id} or {id}.html"));
         }
-        let entity = &plan.linked()[node];
+        let entity = &plan.entity_graph()[node];
         let write = if self.fragment { render::fragment } else { render::page };
         Ok(RenderOutput {
             id: entity.id.clone(),

@@ -6,8 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Filter, Page, Sort, Summary, UnreadableFile};
+use crate::graph::Workspace;
+use crate::ops::table::Query;
 use crate::text::{Caseless, Haystack, Span, lines, words};
-use crate::{Error, Query, Result, Workspace, model, sort};
+use crate::{Error, Result, model};
 
 const DEFAULT_LIMIT: usize = 20;
 const MAX_TERMS: usize = 32;
@@ -77,24 +79,24 @@ impl Query for SearchInput {
     type Output = SearchOutput;
 
     fn run(&self, plan: &Workspace) -> Result<SearchOutput> {
-        self.filter.check(plan)?;
+        let filter = self.filter.checked(plan)?;
         let text = words::squeeze(&self.text.to_lowercase());
         let terms = terms(&text);
         if !(1..=MAX_TERMS).contains(&terms.len()) {
             return Err(Error::invalid(format!("a search needs from 1 to {MAX_TERMS} words")));
         }
-        let kept =
-            plan.linked().entities().map(|(_, entity)| entity).filter(|e| self.filter.keeps(e));
-        let mut all: Vec<_> =
-            kept.filter_map(|entity| Some((score(entity, &text, &terms)?, entity))).collect();
-        sort::by_key(&mut all, |&(score, _)| Reverse(score));
+        let kept = plan.entity_graph().entities().filter(|(_, entity)| filter.keeps(entity));
+        let scored =
+            kept.filter_map(|(node, entity)| Some(((score(entity, &text, &terms)?, node), entity)));
+        let mut all: Vec<_> = scored.collect();
+        all.sort_by_key(|&((score, _), _)| Reverse(score));
         if let Some(sort) = self.sort {
             sort.apply(&mut all, self.descending);
         }
         let (page, next_offset) = self.page.cut(&all, DEFAULT_LIMIT);
-        let items = page.iter().map(|&(score, entity)| {
+        let items = page.iter().map(|&((score, node), entity)| {
             let (snippet, line) = snippet(entity, &terms);
-            SearchHit { summary: Summary::of(plan, entity), score, snippet, line }
+            SearchHit { summary: Summary::of(plan, node), score, snippet, line }
         });
         Ok(SearchOutput {
             items: items.collect(),

@@ -5,17 +5,19 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::graph::{EdgeKind, Node};
-use crate::model::{self, Badge, Relation};
-use crate::ops::UnreadableFile;
-use crate::{EntityType, Query, Result, Workspace};
+use crate::Result;
+use crate::graph::{EdgeKind, Location, Neighbour, NodeId, Target, Workspace};
+use crate::model::{self, Badge};
+use crate::ops::table::Query;
+use crate::ops::{Profile, UnreadableFile};
+use crate::schema::{EntityType, Relation, Stage};
 
 /// Asks for one entity.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ShowInput {
-    /// Its exact id.
+    /// Its id.
     pub id: String,
 }
 
@@ -29,6 +31,9 @@ pub struct Summary {
     /// What it is.
     #[serde(rename = "type")]
     pub kind: EntityType,
+    /// Its own type, its stage, its format and its parent.
+    #[serde(flatten)]
+    pub profile: Profile,
     /// Its title as plain text, or else its id.
     pub title: String,
     /// Its status, or the default of its type.
@@ -41,6 +46,9 @@ pub struct Summary {
     pub attributes: BTreeMap<String, String>,
     /// How many of its criteria are ticked.
     pub progress: Progress,
+    /// If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub child_progress: Option<Progress>,
 }
 
 /// How much of something is done.
@@ -73,6 +81,8 @@ pub struct Entity {
     pub refs: Vec<String>,
     /// The dependencies that it declares itself.
     pub dependencies: Vec<Dependency>,
+    /// Every reference that it makes, with its place. Broken ones are among them.
+    pub references: Vec<Reference>,
     /// The entities that it refers to, in any way, or waits for.
     pub links: Vec<Link>,
     /// The entities that refer to it, in any way, or wait for it.
@@ -131,7 +141,22 @@ pub struct PlannedFile {
     pub note: Option<String>,
 }
 
-/// A reference under Blocked by or Blocks.
+/// A reference, as it is written in an attribute or in prose.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Reference {
+    /// The id that it names.
+    pub id: String,
+    /// The kind of edge that it makes. For `blocked-by`, `dependencies` says which of the two waits.
+    pub kind: EdgeKind,
+    /// Whether it leads nowhere.
+    pub broken: bool,
+    /// Where it is written.
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+/// A dependency, from either side.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -166,6 +191,11 @@ pub struct Link {
     pub title: String,
     /// Its status.
     pub status: String,
+    /// What that status means.
+    pub stage: Stage,
+    /// Where the reference is written, which may be in either entity.
+    #[serde(flatten)]
+    pub location: Location,
 }
 
 impl ShowInput {
@@ -192,16 +222,20 @@ impl Workspace {
 }
 
 impl Summary {
-    pub(crate) fn of(plan: &Workspace, entity: &model::Entity) -> Self {
+    pub(crate) fn of(plan: &Workspace, node: NodeId) -> Self {
+        let graph = plan.entity_graph();
+        let entity = &graph[node];
         Self {
             id: entity.id.clone(),
             kind: entity.kind,
+            profile: Profile::of(entity),
             title: entity.label().to_owned(),
             status: entity.status().to_owned(),
             file: plan.file(entity.path()),
             path: entity.path().to_owned(),
             attributes: entity.attribute_map(),
             progress: Progress::of(entity),
+            child_progress: graph.rollup(node).map(|(done, total)| Progress { done, total }),
         }
     }
 }
@@ -219,7 +253,7 @@ impl Criterion {
             text: criterion.text.clone(),
             checked: criterion.checked,
             section: entity.section_at(criterion.mark.start).map(|section| section.title.clone()),
-            line: entity.source.position(criterion.mark.start).line,
+            line: criterion.source.position(criterion.mark.start).line,
         };
         entity.criteria.iter().map(view).collect()
     }
@@ -233,7 +267,7 @@ impl Step {
             why: step.why.clone().map(|span| entity.item_part(span)),
             verify: step.verify.clone().map(|span| entity.item_part(span)),
             done: step.done,
-            line: entity.source.position(step.span.start).line,
+            line: step.source.position(step.span.start).line,
         };
         entity.steps.iter().zip(1..).map(view).collect()
     }
@@ -256,15 +290,17 @@ impl PlannedFile {
 }
 
 impl Entity {
-    pub(crate) fn of(plan: &Workspace, node: Node) -> Self {
-        let (graph, entity) = (plan.linked(), &plan.linked()[node]);
-        let link = |(kind, other): (EdgeKind, Node)| {
-            let other = &graph[other];
+    pub(crate) fn of(plan: &Workspace, node: NodeId) -> Self {
+        let (graph, entity) = (plan.entity_graph(), &plan.entity_graph()[node]);
+        let link = |Neighbour { kind, node, reference }| {
+            let other = &graph[node];
             Link {
                 id: other.id.clone(),
                 kind,
                 title: other.label().into(),
                 status: other.status().into(),
+                stage: other.stage(),
+                location: Location::of(reference),
             }
         };
         let dependency = |reference: &model::Reference| Dependency {
@@ -274,8 +310,15 @@ impl Entity {
                 _ => Direction::BlockedBy,
             },
         };
+        let reference = |reference: &model::Reference| Reference {
+            id: reference.target.clone(),
+            kind: EdgeKind::of(reference.relation),
+            broken: graph.resolve(reference) == Target::Missing,
+            location: Location::of(reference),
+        };
         Self {
-            summary: Summary::of(plan, entity),
+            summary: Summary::of(plan, node),
+            references: entity.references.iter().map(reference).collect(),
             criteria: Criterion::all(entity),
             steps: (entity.kind == EntityType::Plan).then(|| Step::all(entity)),
             files: (entity.kind == EntityType::Plan).then(|| PlannedFile::all(entity)),

@@ -4,11 +4,12 @@ use super::definitions::Definitions;
 use super::markdown;
 use super::slots::{Slots, with_bare_markers};
 use crate::format::plan::{self, Brief};
-use crate::graph::{EdgeKind, Node};
-use crate::model::{Entity, Known, Section};
+use crate::graph::{EdgeKind, NodeId, Workspace};
+use crate::limits;
+use crate::model::{Entity, Section};
+use crate::schema::{EntityType, SectionRole};
 use crate::syntax::Outline;
 use crate::text::{Span, lines};
-use crate::{EntityType, Workspace, limits, sort};
 
 /// An `<article>` being written.
 pub(super) struct Article<'a> {
@@ -34,11 +35,11 @@ pub(super) struct Article<'a> {
 impl<'a> Article<'a> {
     pub(super) fn write(
         plan: &'a Workspace,
-        node: Node,
+        node: NodeId,
         href: Option<&'a str>,
         is_page: bool,
     ) -> Self {
-        let entity = &plan.linked()[node];
+        let entity = &plan.entity_graph()[node];
         let whole = Outline::of(&entity.source.text);
         let (slots, briefs) = if entity.kind == EntityType::Plan {
             let (own, briefs) = plan::own_prose(&entity.source.text, entity.body.start, &whole);
@@ -73,9 +74,9 @@ impl<'a> Article<'a> {
         let entity = self.entity;
         let is_plan = entity.kind == EntityType::Plan;
         // A plan opens with its objective, and closes its work with the checklist.
-        let objective = entity.sections_of(Known::Objective).next();
+        let objective = entity.sections_of(SectionRole::Objective).next();
         let is_after_work =
-            |s: &&Section| matches!(s.known, Some(Known::NextSteps | Known::Questions));
+            |s: &&Section| matches!(s.role, Some(SectionRole::NextSteps | SectionRole::Questions));
         let after_work = entity.sections.iter().find(is_after_work).map(|s| s.span.start);
         if let Some(objective) = objective {
             self.section(objective);
@@ -100,11 +101,11 @@ impl<'a> Article<'a> {
     }
 
     fn section(&mut self, section: &Section) {
-        let class = match section.known {
-            Some(Known::Objective) => " class=\"pg-objective\"",
-            Some(Known::Tests | Known::NextSteps) => " class=\"pg-cards\"",
-            Some(Known::Questions) => " class=\"pg-cards pg-questions\"",
-            Some(Known::Resolution) => " class=\"pg-resolution\"",
+        let class = match section.role {
+            Some(SectionRole::Objective) => " class=\"pg-objective\"",
+            Some(SectionRole::Tests | SectionRole::NextSteps) => " class=\"pg-cards\"",
+            Some(SectionRole::Questions) => " class=\"pg-cards pg-questions\"",
+            Some(SectionRole::Resolution) => " class=\"pg-resolution\"",
             _ => "",
         };
         self.out.push_str(&format!("<section{class}>\n"));
@@ -141,9 +142,9 @@ impl<'a> Article<'a> {
     }
 
     /// A fragment has none: its host has `show`, and a place of its own for them.
-    fn backlinks(&mut self, node: Node) {
-        let graph = self.plan.linked();
-        let row = |(kind, other): (EdgeKind, Node)| {
+    fn backlinks(&mut self, node: NodeId) {
+        let graph = self.plan.entity_graph();
+        let row = |(kind, other): (EdgeKind, NodeId)| {
             let how = match kind {
                 EdgeKind::BlockedBy => "Blocks",
                 EdgeKind::Source => "Source of",
@@ -158,8 +159,9 @@ impl<'a> Article<'a> {
             );
             format!("<li><span class=\"pg-muted\">{how}</span> <span>{link}</span> {status}</li>\n")
         };
-        let mut edges = graph.incoming(node);
-        sort::ascending(&mut edges);
+        let mut edges: Vec<_> =
+            graph.incoming(node).iter().map(|from| (from.kind, from.node)).collect();
+        edges.sort();
         let rows: String = edges.into_iter().map(row).collect();
         if !rows.is_empty() {
             self.own_section(

@@ -4,12 +4,11 @@
 use super::Article;
 use super::html::{attribute, escape, percent_encoded, without_tags};
 use super::slots::{CLOSE, OPEN, Slot};
-use crate::edit::Splice;
 use crate::graph::Target;
 use crate::model::Entity;
 use crate::syntax::inline::heading_text;
 use crate::syntax::tag::{self, Tag};
-use crate::text::path;
+use crate::text::{Splice, path};
 
 impl Article<'_> {
     pub(super) fn finish(&mut self, html: &str) {
@@ -90,7 +89,7 @@ impl Article<'_> {
 
     /// An entity by its id and title: a link if there is an address for it, and otherwise a label.
     pub(super) fn reference(&self, id: &str, label: Option<&str>, in_link: bool) -> String {
-        let graph = self.plan.linked();
+        let graph = self.plan.entity_graph();
         let name = format!("<span class=\"pg-id\">{}</span>", escape(id));
         let target = match graph.lookup(id) {
             Target::Resolved(node) => &graph[node],
@@ -135,7 +134,7 @@ impl Article<'_> {
         {
             return (format!("<a href=\"#{id}\"{title}>"), "</a>");
         }
-        match path.and_then(|path| self.plan.linked().entity_in(&path)) {
+        match path.and_then(|path| self.plan.entity_graph().entity_in(&path)) {
             Some(target) => self.entity_link(target, false),
             None if href.is_empty() => ("<span>".to_owned(), "</span>"),
             None => (format!("<span class=\"pg-path\" title=\"{href}\">"), "</span>"),

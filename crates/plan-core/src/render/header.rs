@@ -1,16 +1,15 @@
 //! The top of an article: title, status, attributes and progress.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::Article;
 use super::html::escape;
-use crate::EntityType;
-use crate::model::{Attribute, Entity, vocabulary};
-use crate::ops::Stage;
+use crate::model::{Attribute, Entity};
+use crate::schema::{EntityType, Field, Stage, value};
 
 /// An entity's status. `lead` is said before it by a screen reader, and not shown.
 pub(super) fn badge(entity: &Entity, lead: &str) -> String {
-    let tone = match Stage::of(entity.status()) {
+    let tone = match entity.stage() {
         Stage::Achieved => " pg-good",
         Stage::Active => " pg-busy",
         Stage::Ready => " pg-info",
@@ -31,7 +30,7 @@ impl Article<'_> {
         let kind = match entity.kind {
             EntityType::Plan => "Implementation plan",
             EntityType::Research => "Research brief",
-            kind => kind.as_str(),
+            _ => &entity.schema.name,
         };
         let (id, title) = (escape(&entity.id), escape(entity.label()));
         let status = badge(entity, &format!("Status of {title}: "));
@@ -60,18 +59,20 @@ impl Article<'_> {
     /// The entities that an attribute names, or else its text.
     fn value(&self, attribute: &Attribute) -> String {
         let Attribute { name, value, .. } = attribute;
-        if !["source", "supersedes", "milestone", "research", "task"].contains(&name.as_str()) {
+        let holds_ids = self.entity.schema.field(name).and_then(Field::relation).is_some();
+        if !holds_ids && name != "task" {
             return escape(value);
         }
-        let targets: HashSet<_> = self.entity.references.iter().map(|r| &*r.target).collect();
-        let draw = |id: &str| match targets.contains(id) {
-            true => self.reference(id, None, false),
-            false => escape(id),
+        let references = self.entity.references.iter();
+        let targets: HashMap<_, _> = references.map(|r| (r.as_written(), &*r.target)).collect();
+        let draw = |written: &str| match targets.get(written) {
+            Some(id) => self.reference(id, None, false),
+            None => escape(written),
         };
-        match targets.contains(value.trim()) {
-            true => draw(value.trim()),
-            false => vocabulary::entries(value).map(draw).collect::<Vec<_>>().join("<br>"),
+        if targets.contains_key(value.trim()) {
+            return draw(value.trim());
         }
+        value::entries(value).map(draw).collect::<Vec<_>>().join("<br>")
     }
 
     /// How far along it is, and for a plan the prompt that carries it on.

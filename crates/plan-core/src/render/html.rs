@@ -1,5 +1,7 @@
 //! Text as HTML, and the little that must be read back from HTML.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 /// Safe between tags and inside a quoted attribute, and on a terminal.
 pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
@@ -21,11 +23,9 @@ pub(super) fn printable(c: char) -> char {
 
 /// `text` as one part of a URL.
 pub(super) fn percent_encoded(text: &str) -> String {
-    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encode).collect()
+    const RESERVED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    utf8_percent_encode(text, RESERVED).to_string()
 }
 
 /// The value of an attribute, still escaped, in a tag that the Markdown renderer wrote.

@@ -15,8 +15,7 @@ mod tests;
 
 use self::article::Article;
 use self::html::escape;
-use crate::Workspace;
-use crate::graph::Node;
+use crate::graph::{NodeId, Workspace};
 
 /// All of its rules are under the class `plangraph`.
 pub(crate) const STYLESHEET: &str = include_str!("article.css");
@@ -38,12 +37,12 @@ const SCRIPT_HASH: &str = "o1v/hwnF1KDfia7AwGYiHmhWVJ1Iuvfs3VQ3Ixo3vFc=";
 const MIN_CONTENTS: usize = 3;
 
 /// Just the `<article>`. `href` is the address of an entity, with `{id}` for its id.
-pub(crate) fn fragment(plan: &Workspace, node: Node, href: Option<&str>) -> String {
+pub(crate) fn fragment(plan: &Workspace, node: NodeId, href: Option<&str>) -> String {
     Article::write(plan, node, href, false).out
 }
 
 /// A whole page.
-pub(crate) fn page(plan: &Workspace, node: Node, href: Option<&str>) -> String {
+pub(crate) fn page(plan: &Workspace, node: NodeId, href: Option<&str>) -> String {
     let Article { out: article, contents, entity, .. } = Article::write(plan, node, href, true);
     let title = escape(entity.label());
     let entries: String = contents

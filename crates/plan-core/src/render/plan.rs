@@ -3,7 +3,6 @@
 use super::Article;
 use super::html::escape;
 use crate::model::Step;
-use crate::sort;
 use crate::text::Span;
 
 /// A part of a plan that is drawn from the model and not from its Markdown, by its index there.
@@ -21,7 +20,7 @@ impl Article<'_> {
         let mut parts = within(&entity.steps, &span, |step| &step.span, Part::Step);
         parts.extend(within(&entity.files, &span, |file| &file.span, Part::File));
         parts.extend(within(&self.briefs, &span, |brief| &brief.span, Part::Brief));
-        sort::by_key(&mut parts, |(span, _)| span.start);
+        parts.sort_by_key(|(span, _)| span.start);
 
         let is_run = |(a, first): &(Span, Part), (b, second): &(Span, Part)| {
             matches!(

@@ -11,10 +11,10 @@
 use super::anchors::Anchors;
 use super::html::printable;
 use crate::model::{Entity, Reference};
+use crate::schema::EntityType;
 use crate::syntax::Outline;
 use crate::syntax::tag::Tag;
 use crate::text::{Span, lines};
-use crate::{EntityType, sort};
 
 pub(super) const OPEN: char = '\u{1}';
 pub(super) const CLOSE: char = '\u{2}';
@@ -83,7 +83,7 @@ impl<'a> Slots<'a> {
             all.hide_comment(lines::trim(text, comment));
         }
         all.guard_fences(whole);
-        sort::by_key(&mut all.swaps, |(span, _)| (span.start, span.end));
+        all.swaps.sort_by_key(|(span, _)| (span.start, span.end));
         all
     }
 
@@ -137,7 +137,9 @@ impl<'a> Slots<'a> {
 
     /// A brief cites an id as code, and has its attributes as bold lines, which the header shows already.
     fn add_research(&mut self, entity: &'a Entity) {
-        for Reference { target, span, .. } in &entity.references {
+        for Reference { target, span, .. } in
+            entity.references.iter().filter(|r| r.source.path == entity.path())
+        {
             let code = span.start.saturating_sub(1)..span.end + 1;
             if self.text.get(code.clone()) == Some(&format!("`{target}`")) {
                 let marker = self.marker(Slot::Reference { target, label: None });

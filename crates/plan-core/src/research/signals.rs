@@ -3,9 +3,7 @@
 //! A team costs money, so the lists leave out words with a common second meaning, such as
 //! "client", "table" and "job".
 
-use crate::sort;
-
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 const SUBSYSTEMS: &[(&str, &[&str])] = &[
     ("frontend", &["front end", "ui", "gui", "user interface", "client side", "web app"]),
@@ -128,7 +126,8 @@ impl Words {
         let terms: HashMap<_, _> =
             usual.chain(extra).map(|(term, name)| (term.to_lowercase(), name)).collect();
         let named = terms.iter().filter(|(term, _)| self.has_noun(term));
-        sort::distinct(named.map(|(_, name)| name.to_lowercase()))
+        let names: BTreeSet<_> = named.map(|(_, name)| name.to_lowercase()).collect();
+        names.into_iter().collect()
     }
 
     pub(crate) fn cross_layer_verb(&self) -> Option<&'static str> {

@@ -1,11 +1,11 @@
 //! An attribute with a fixed form has another.
 
-use super::{Finding, Rule, Severity, each};
-use crate::model::vocabulary::{is_pull_request, is_version};
+use super::{Finding, Rule, Severity, each_of_ours};
+use crate::schema::value::{is_pull_request, is_version};
 
 pub(super) const PR: Rule =
     Rule::new("invalid-pr", Severity::Error, "An entry of `pr` is not `org/repo#N`.", |plan| {
-        each(plan, |entity| {
+        each_of_ours(plan, |entity| {
             entity.entries("pr").filter(|entry| !is_pull_request(entry)).map(move |entry| {
                 let says = format!("has the invalid pr \"{entry}\"");
                 Finding::at(entity, "pr", &says, "write it as org/repo#12").target(entry)
@@ -15,7 +15,7 @@ pub(super) const PR: Rule =
 
 pub(super) const RELEASED_IN: Rule =
     Rule::new("invalid-released-in", Severity::Error, "`released-in` is not a version.", |plan| {
-        each(plan, |entity| {
+        each_of_ours(plan, |entity| {
             let value = entity.get("released-in").filter(|value| !is_version(value))?;
             let says = format!("has the invalid released-in \"{value}\"");
             Some(Finding::at(entity, "released-in", &says, "write it as v1.2.3"))

@@ -1,9 +1,10 @@
 //! An attribute with a fixed list of values has another.
 
 use super::{Finding, Rule, Severity, each};
-use crate::Workspace;
-use crate::model::{Entity, EntityType};
-use crate::text::words::suggest;
+use crate::graph::Workspace;
+use crate::model::Entity;
+use crate::schema::{Conventions, FieldOrigin};
+use crate::text::words::{excerpt, suggest};
 
 pub(super) const STATUS: Rule = Rule::new(
     "invalid-status",
@@ -36,22 +37,43 @@ pub(super) const IN_PLAN: Rule = Rule::new(
     "A plan's `status` or `type` is not a known one.",
     |plan| {
         each(plan, |entity| {
-            let names = ["status", "type"].into_iter().filter(|_| entity.kind == EntityType::Plan);
-            names.filter_map(move |name| wrong(entity, name))
+            ["status", "type"]
+                .into_iter()
+                .filter_map(|name| wrong(entity, name, Conventions::Advised))
         })
     },
 );
 
+pub(super) const DECLARED_FIELD: Rule = Rule::new(
+    "invalid-field",
+    Severity::Error,
+    "A field that `plan.toml` declares has a value of another kind.",
+    |plan| each(plan, wrong_declared_fields),
+);
+
 fn check(plan: &Workspace, name: &str) -> Vec<Finding> {
-    let is_strict = |kind| !matches!(kind, EntityType::Plan | EntityType::Research);
-    each(plan, |entity| wrong(entity, name).filter(|_| is_strict(entity.kind)))
+    each(plan, |entity| wrong(entity, name, Conventions::Required))
 }
 
-fn wrong(entity: &Entity, name: &str) -> Option<Finding> {
-    let choices = entity.kind.choices(name)?;
-    let value = entity.get(name).filter(|value| !choices.contains(value))?;
+fn wrong(entity: &Entity, name: &str, conventions: Conventions) -> Option<Finding> {
+    let schema = &entity.schema;
+    let value = entity.get(name).filter(|value| schema.choice(name, value).is_none())?;
+    let is_declared = schema.field(name).is_some_and(|field| field.origin == FieldOrigin::Declared);
+    if schema.conventions != conventions || is_declared {
+        return None;
+    }
     let says = format!("has the invalid {name} \"{value}\"");
-    Some(Finding::at(entity, name, &says, suggest(value, choices)))
+    Some(Finding::at(entity, name, &says, suggest(value, &schema.choices(name)?)))
+}
+
+fn wrong_declared_fields(entity: &Entity) -> impl Iterator<Item = Finding> {
+    let declared =
+        entity.schema.fields.iter().filter(|field| field.origin == FieldOrigin::Declared);
+    declared.filter_map(|field| {
+        let (value, hint) = field.objection(entity.get(&field.name)?)?;
+        let says = format!("has the invalid {} \"{}\"", field.name, excerpt(value));
+        Some(Finding::at(entity, &field.name, &says, hint))
+    })
 }
 
 #[cfg(test)]

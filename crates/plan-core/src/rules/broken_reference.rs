@@ -1,102 +1,110 @@
 //! References that lead nowhere. Which rule reports one depends on where it is written.
 
 use super::{Finding, Rule, Severity};
-use crate::Workspace;
-use crate::graph::Graph;
-use crate::model::Relation;
-use crate::text::words;
-
-const PLAIN_HINT: &str = "correct the id, or create it first";
+use crate::graph::{Graph, Workspace};
+use crate::model::{Entity, Reference};
+use crate::schema::Relation;
 
 /// For how many references the nearest ids are looked for, which costs far more than the check.
 const ADVISED: usize = 500;
 
-pub(super) const CODE: Option<&str> = Some("BROKEN_REFERENCE");
+const CODE: Option<&str> = Some("BROKEN_REFERENCE");
 
 pub(super) const REF: Rule = Rule {
     code: CODE,
     ..Rule::new(
-        "broken-ref",
+        Relation::Mention.rule_name(),
         Severity::Error,
-        "A `ref` tag or a dependency names no entity.",
-        |plan| check(plan, &REF, "refers to"),
+        "A `ref` tag, a dependency or a field of ids names no entity.",
+        |plan| check(plan, &REF),
     )
 };
 
 pub(super) const SOURCE: Rule = Rule {
     code: CODE,
-    ..Rule::new("broken-source", Severity::Error, "`source` names no entity.", |plan| {
-        check(plan, &SOURCE, "has the source")
-    })
+    ..Rule::new(
+        Relation::Source.rule_name(),
+        Severity::Error,
+        "`source` names no entity.",
+        |plan| check(plan, &SOURCE),
+    )
 };
 
 pub(super) const RESEARCH: Rule = Rule {
     code: CODE,
     ..Rule::new(
-        "broken-research",
+        Relation::Research.rule_name(),
         Severity::Error,
         "A plan's `research` names no entity.",
-        |plan| check(plan, &RESEARCH, "rests on the research"),
+        |plan| check(plan, &RESEARCH),
     )
 };
 
-pub(super) const SUPERSEDES: Rule =
-    Rule::new("broken-supersedes", Severity::Warning, "`supersedes` names no entity.", |plan| {
-        check(plan, &SUPERSEDES, "supersedes")
-    });
+/// An attribute of this name used to mean nothing, so a plan that has one must not come to fail.
+pub(super) const PARENT: Rule = Rule {
+    code: CODE,
+    ..Rule::new(
+        Relation::Parent.rule_name(),
+        Severity::Warning,
+        "`parent` names no entity.",
+        |plan| check(plan, &PARENT),
+    )
+};
 
-pub(super) const MILESTONE: Rule =
-    Rule::new("unknown-milestone", Severity::Warning, "`milestone` names no milestone.", |plan| {
-        check(plan, &MILESTONE, "is in the milestone")
-    });
+pub(super) const CITATION: Rule = Rule {
+    code: CODE,
+    ..Rule::new(
+        Relation::Cites.rule_name(),
+        Severity::Warning,
+        "Research links a task, or cites an entity, that does not exist.",
+        |plan| check(plan, &CITATION),
+    )
+};
 
-fn rule_for(relation: Relation) -> Rule {
-    match relation {
-        Relation::Mention | Relation::BlockedBy | Relation::Blocks => REF,
-        Relation::Source => SOURCE,
-        Relation::Research => RESEARCH,
-        Relation::Cites => super::research::BROKEN_CITATION,
-        Relation::Supersedes => SUPERSEDES,
-        Relation::Milestone => MILESTONE,
+pub(super) const SUPERSEDES: Rule = Rule::new(
+    Relation::Supersedes.rule_name(),
+    Severity::Warning,
+    "`supersedes` names no entity.",
+    |plan| check(plan, &SUPERSEDES),
+);
+
+pub(super) const MILESTONE: Rule = Rule::new(
+    Relation::Milestone.rule_name(),
+    Severity::Warning,
+    "`milestone` names no milestone.",
+    |plan| check(plan, &MILESTONE),
+);
+
+fn check(plan: &Workspace, rule: &Rule) -> Vec<Finding> {
+    let graph = plan.entity_graph();
+    let ours = graph.missing().filter(|(_, reference)| reference.relation.rule_name() == rule.name);
+    let mut findings = Vec::new();
+    for (entity, reference) in ours {
+        let target = &reference.target;
+        let says = format!("{} {target}, which does not exist", verb(entity, reference));
+        let hint = if findings.len() < ADVISED {
+            graph.missing_hint(reference.relation, target)
+        } else {
+            Graph::PLAIN_HINT.to_owned()
+        };
+        findings.push(Finding::at_reference(entity, reference, &says, hint));
     }
+    findings
 }
 
-fn check(plan: &Workspace, rule: &Rule, verb: &str) -> Vec<Finding> {
-    let graph = plan.linked();
-    let ours =
-        graph.missing().filter(|(_, reference)| rule_for(reference.relation).name == rule.name);
-    ours.enumerate()
-        .map(|(index, (entity, reference))| {
-            let target = &reference.target;
-            let says = format!("{verb} {target}, which does not exist");
-            let hint = nth_hint(graph, reference.relation, target, index);
-            Finding::new(entity, reference.span.clone(), &says, hint).target(target)
-        })
-        .collect()
-}
-
-pub(super) fn nth_hint(graph: &Graph, relation: Relation, target: &str, index: usize) -> String {
-    if index < ADVISED { missing_hint(graph, relation, target) } else { PLAIN_HINT.to_owned() }
-}
-
-/// What to do about a reference to `target`, which is missing.
-pub(crate) fn missing_hint(graph: &Graph, relation: Relation, target: &str) -> String {
-    if let Some(document) = graph.unread(target) {
-        return format!("{} seems to hold it, but cannot be read; mend that file", document.path());
-    }
-    match graph.nearest_target(relation, target).as_slice() {
-        [] => PLAIN_HINT.to_owned(),
-        near => format!("did you mean {}?", words::either(near)),
-    }
-}
-
-/// Whether an edit is refused for adding such a reference to nothing. People name a milestone before
-/// they write its file, so that only warns, unless the project has made it an error.
-pub(crate) fn refuses_missing(plan: &Workspace, relation: Relation) -> bool {
-    match rule_for(relation).severity(plan) {
-        Some(Severity::Error) => true,
-        Some(_) => relation != Relation::Milestone,
-        None => false,
+fn verb(entity: &Entity, reference: &Reference) -> &'static str {
+    let is_in_own_prose = reference.source.path == entity.path() && entity.body != entity.head;
+    match reference.relation {
+        Relation::Mention | Relation::BlockedBy | Relation::Blocks | Relation::Related => {
+            "refers to"
+        }
+        Relation::Source => "has the source",
+        Relation::Research => "rests on the research",
+        Relation::Parent => "has the parent",
+        Relation::Cites if is_in_own_prose => "cites",
+        Relation::Cites => "links",
+        Relation::Supersedes => "supersedes",
+        Relation::Milestone => "is in the milestone",
     }
 }
 
@@ -121,7 +129,7 @@ mod tests {
     fn only_a_milestone_is_suggested_for_a_milestone() {
         let files = [item("v1", "", ""), item("WORK-002", "milestone='v2'", "")];
         assert!(found(MILESTONE, &files)[0].ends_with("(did you mean v1?)"));
-        assert!(found(MILESTONE, &files[1..])[0].contains(PLAIN_HINT));
+        assert!(found(MILESTONE, &files[1..])[0].contains(Graph::PLAIN_HINT));
     }
 
     #[test]

@@ -2,34 +2,58 @@ use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;
 
 use super::{Finding, Rule, Severity};
-use crate::Workspace;
-use crate::graph::{EdgeKind, Graph, Node, Target};
-use crate::model::{Entity, Reference, Relation};
+use crate::graph::{EdgeKind, Graph, NodeId, Target, Workspace};
+use crate::model::{Entity, Reference};
+use crate::schema::Relation;
 
 pub(super) const RULE: Rule =
     Rule::new("circular-dependency", Severity::Error, "Items wait for each other.", check);
 
+/// An attribute of this name used to mean nothing, so a plan that has one must not come to fail.
+pub(super) const PARENTS: Rule = Rule::new(
+    "circular-parent",
+    Severity::Warning,
+    "An item is under itself, by way of its parents.",
+    check_parents,
+);
+
 fn check(plan: &Workspace) -> Vec<Finding> {
-    let graph = plan.linked();
-    graph.cycles().iter().filter_map(|group| finding(graph, group)).collect()
+    let graph = plan.entity_graph();
+    graph.cycles(EdgeKind::BlockedBy).iter().filter_map(|group| finding(graph, group)).collect()
 }
 
-fn finding(graph: &Graph, group: &[Node]) -> Option<Finding> {
+fn check_parents(plan: &Workspace) -> Vec<Finding> {
+    let graph = plan.entity_graph();
+    let finding = |group: &Vec<NodeId>| {
+        let child = *group.first()?;
+        let parent = graph.targets(child, EdgeKind::Parent).next()?;
+        let way = graph.way_round(group, EdgeKind::Parent, child, parent);
+        let says = format!("is under itself: {}", graph.describe_way(&way));
+        let (entity, reference) = graph.declaration(child, parent, EdgeKind::Parent)?;
+        let hint = format!("break the cycle, as with `plan update {} --unset parent`", entity.id);
+        Some(Finding::at_reference(entity, reference, &says, hint))
+    };
+    graph.cycles(EdgeKind::Parent).iter().filter_map(finding).collect()
+}
+
+fn finding(graph: &Graph, group: &[NodeId]) -> Option<Finding> {
     let from = *group.first()?;
     let to = graph.targets(from, EdgeKind::BlockedBy).find(|to| group.binary_search(to).is_ok())?;
-    let says = format!("is in a cycle: {}", graph.describe_way(&graph.way_round(group, from, to)));
-    let (entity, reference) = graph.declaration(from, to)?;
+    let way = graph.way_round(group, EdgeKind::BlockedBy, from, to);
+    let says = format!("is in a cycle: {}", graph.describe_way(&way));
+    let (entity, reference) = graph.declaration(from, to, EdgeKind::BlockedBy)?;
     let hint =
         format!("break it, as with `plan update {} --unblock {}`", graph[from].id, graph[to].id);
-    let finding = Finding::new(entity, reference.span.clone(), &says, hint);
+    let finding = Finding::at_reference(entity, reference, &says, hint);
     Some(Finding {
         is_lenient: needs_lenient_part(graph, group),
-        ..finding.target(&reference.target)
+        is_shelved: group.iter().all(|&node| graph[node].is_shelved),
+        ..finding
     })
 }
 
 /// Whether the group has no cycle without the dependencies that earlier releases passed over.
-fn needs_lenient_part(graph: &Graph, group: &[Node]) -> bool {
+fn needs_lenient_part(graph: &Graph, group: &[NodeId]) -> bool {
     let mut waits = Vec::new();
     for (own, &node) in group.iter().enumerate() {
         let entity = &graph[node];
@@ -41,7 +65,7 @@ fn needs_lenient_part(graph: &Graph, group: &[Node]) -> bool {
                 continue;
             };
             let Ok(other) = group.binary_search(&target) else { continue };
-            let (own, other) = (Node::new(own), Node::new(other));
+            let (own, other) = (NodeId::new(own), NodeId::new(other));
             waits.push(if reference.relation == Relation::Blocks {
                 (other, own)
             } else {

@@ -1,7 +1,6 @@
 use super::{Finding, Rule, Severity};
-use crate::Workspace;
-use crate::graph::EdgeKind;
-use crate::model::EntityType;
+use crate::graph::{EdgeKind, Workspace};
+use crate::schema::EntityType;
 
 pub(super) const RULE: Rule = Rule::new(
     "complete-milestone-open-item",
@@ -11,7 +10,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(plan: &Workspace) -> Vec<Finding> {
-    let graph = plan.linked();
+    let graph = plan.entity_graph();
     let mut findings = Vec::new();
     for (node, milestone) in graph.entities() {
         if milestone.kind != EntityType::Milestone || !milestone.is_achieved() {

@@ -1,5 +1,6 @@
 use super::{Finding, Rule, Severity, each};
-use crate::model::{Entity, EntityType};
+use crate::model::Entity;
+use crate::schema::EntityType;
 
 pub(super) const RULE: Rule = Rule::new(
     "completed-plan-open-item",
@@ -9,7 +10,9 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(entity: &Entity) -> Option<Finding> {
-    (entity.kind == EntityType::Plan && entity.is_achieved()).then_some(())?;
+    if entity.kind != EntityType::Plan || !entity.is_achieved() {
+        return None;
+    }
     let says = format!("is {} with {}", entity.status(), entity.still_open()?);
     Some(Finding::at(entity, "status", &says, "tick what was done, or set it to in-progress"))
 }

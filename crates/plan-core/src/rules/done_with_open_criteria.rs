@@ -1,4 +1,4 @@
-use super::{Finding, Rule, Severity, each};
+use super::{Finding, Rule, Severity, each_of_ours};
 use crate::model::Entity;
 use crate::text::words::count;
 
@@ -6,7 +6,7 @@ pub(super) const RULE: Rule = Rule::new(
     "done-with-open-criteria",
     Severity::Info,
     "A finished item still has open criteria.",
-    |plan| each(plan, check),
+    |plan| each_of_ours(plan, check),
 );
 
 fn check(entity: &Entity) -> Option<Finding> {

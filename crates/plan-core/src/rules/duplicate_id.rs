@@ -1,12 +1,11 @@
 use super::{Finding, Rule, Severity};
-use crate::Workspace;
-use crate::graph::Target;
+use crate::graph::{Target, Workspace};
 
 pub(super) const RULE: Rule =
     Rule::new("duplicate-id", Severity::Error, "Two files have the same id.", check);
 
 fn check(plan: &Workspace) -> Vec<Finding> {
-    let graph = plan.linked();
+    let graph = plan.entity_graph();
     let duplicates = graph.entities().filter_map(|(node, entity)| match graph.lookup(&entity.id) {
         Target::Ambiguous(&[first, ..]) if first != node => Some((entity, graph[first].path())),
         _ => None,

@@ -1,7 +1,8 @@
 //! A file's name starts with the id of its entity.
 
-use super::{Finding, Rule, Severity, each};
-use crate::model::{Entity, id};
+use super::{Finding, Rule, Severity, each_of_ours};
+use crate::model::Entity;
+use crate::schema::Conventions;
 use crate::text::path;
 
 pub(super) const ID_MISMATCH: Rule = Rule::new(
@@ -9,8 +10,8 @@ pub(super) const ID_MISMATCH: Rule = Rule::new(
     Severity::Warning,
     "A file's name starts with another id.",
     |plan| {
-        each(plan, |entity| {
-            let other = id::leading(misnamed(entity)?)?;
+        each_of_ours(plan, |entity| {
+            let other = plan.config().schema.leading_id(misnamed(entity)?)?;
             Some(finding(entity, &format!("is in a file named for {other}")).target(other))
         })
     },
@@ -21,8 +22,10 @@ pub(super) const MISSING_ID: Rule = Rule::new(
     Severity::Warning,
     "A file's name does not start with its id.",
     |plan| {
-        each(plan, |entity| {
-            id::leading(misnamed(entity)?)
+        each_of_ours(plan, |entity| {
+            plan.config()
+                .schema
+                .leading_id(misnamed(entity)?)
                 .is_none()
                 .then(|| finding(entity, "is not in its file's name"))
         })
@@ -31,10 +34,12 @@ pub(super) const MISSING_ID: Rule = Rule::new(
 
 /// The file's stem, if it should start with the id and does not.
 pub(crate) fn misnamed(entity: &Entity) -> Option<&str> {
+    let is_numbered =
+        entity.schema.prefix.is_some() && entity.schema.conventions == Conventions::Required;
     let stem = path::stem(entity.path());
     let fits =
         stem.strip_prefix(&entity.id).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
-    (entity.kind.prefix().is_some() && !fits).then_some(stem)
+    (is_numbered && !fits).then_some(stem)
 }
 
 fn finding(entity: &Entity, says: &str) -> Finding {

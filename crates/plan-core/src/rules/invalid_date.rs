@@ -1,15 +1,16 @@
 //! A date that is none.
 
-use super::{Finding, Rule, Severity, each};
-use crate::env::is_date;
-use crate::model::{Entity, EntityType};
+use super::{Finding, Rule, Severity, each_of_ours};
+use crate::model::Entity;
+use crate::schema::{FieldKind, FieldOrigin};
+use crate::text::date::starts_with_date;
 use crate::text::words::excerpt;
 
 pub(super) const RULE: Rule = Rule::new(
     "invalid-date",
     Severity::Warning,
     "A `date`, `target` or `created`, or a Resolution's `Completed:`, is not a day of the calendar.",
-    |plan| each(plan, check),
+    |plan| each_of_ours(plan, check),
 );
 
 const HINT: &str = "write it as YYYY-MM-DD";
@@ -26,35 +27,14 @@ fn check(entity: &Entity) -> impl Iterator<Item = Finding> {
 
 /// The finding for the attribute `name`, if that should hold a date and does not.
 pub(crate) fn invalid_date(entity: &Entity, name: &str) -> Option<Finding> {
-    let holds_date = match name {
-        "target" => entity.kind == EntityType::Milestone,
-        "date" | "created" | "modified" => entity.kind != EntityType::Research,
-        _ => false,
-    };
-    if !holds_date {
+    // A field that the project has declared is held to its kind by another rule.
+    let field = entity.schema.field(name).filter(|field| field.origin != FieldOrigin::Declared)?;
+    if field.kind != FieldKind::Date {
         return None;
     }
-    let value = entity.get(name).filter(|value| !is_date(value) && !is_moment(value))?;
+    let (value, _) = field.objection(entity.get(name)?)?;
     let says = format!("has the {name} \"{}\", which is not a date", excerpt(value));
     Some(Finding::at(entity, name, &says, HINT))
-}
-
-/// A date with a time of day, as in `2026-03-02T09:30:00Z`.
-fn is_moment(value: &str) -> bool {
-    let time = value.get(10..).and_then(|rest| rest.strip_prefix(['T', 't', ' ']));
-    starts_with_date(value)
-        && time.is_some_and(|time| {
-            matches!(
-                time.as_bytes(),
-                [b'0'..=b'2', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', ..]
-            )
-        })
-}
-
-fn starts_with_date(value: &str) -> bool {
-    value
-        .split_at_checked(10)
-        .is_some_and(|(day, rest)| is_date(day) && !rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 #[cfg(test)]

@@ -1,24 +1,25 @@
-use super::{Finding, Rule, Severity, each};
-use crate::model::{Entity, EntityType, Known};
+use super::{Finding, Rule, Severity, each_of_ours};
+use crate::model::Entity;
+use crate::schema::{Conventions, Stage};
 
 pub(super) const RULE: Rule = Rule::new(
     "missing-section",
     Severity::Warning,
     "Work, a bug or a decision is under way without a section that it needs.",
-    |plan| each(plan, check),
+    |plan| each_of_ours(plan, check),
 );
 
 fn check(entity: &Entity) -> impl Iterator<Item = Finding> {
-    let under_way = matches!(
-        (entity.kind, entity.status()),
-        (EntityType::Work, "ready" | "in-progress" | "review" | "done")
-            | (EntityType::Bug, "confirmed" | "in-progress" | "fixed")
-            | (EntityType::Decision, "accepted")
-    );
-    let required = Known::required(entity.kind).iter();
-    required.filter(move |&&known| under_way && !entity.has_section(known)).map(move |known| {
-        let says = format!("is {} but has no {} section", entity.status(), known.name());
-        Finding::at(entity, "status", &says, format!("add `## {}`", known.name()))
+    let under_way = match entity.stage() {
+        Stage::Ready | Stage::Active | Stage::Achieved => {
+            entity.schema.conventions == Conventions::Required
+        }
+        Stage::Upcoming | Stage::Blocked | Stage::Retired => false,
+    };
+    let required = entity.schema.required_sections.iter();
+    required.filter(move |&&role| under_way && !entity.has_section(role)).map(move |role| {
+        let says = format!("is {} but has no {} section", entity.status(), role.name());
+        Finding::at(entity, "status", &says, format!("add `## {}`", role.name()))
     })
 }
 

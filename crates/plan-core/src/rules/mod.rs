@@ -10,15 +10,13 @@ mod completed_plan_open_item;
 mod done_with_open_criteria;
 mod duplicate_id;
 mod filename;
-mod finding;
 mod invalid_date;
-mod markdoc_syntax;
 mod missing_section;
 mod nested_fence;
 mod no_milestone;
+mod nothing_recognised;
 mod planned_file;
 mod reading;
-pub(crate) mod research;
 mod resolution;
 mod retired_blocker;
 mod shipped_without_release;
@@ -27,42 +25,20 @@ mod superseded_without_target;
 mod unread;
 mod value_spelling;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
-pub(crate) use broken_reference::{missing_hint, refuses_missing};
 pub(crate) use filename::misnamed;
-pub(crate) use finding::Finding;
 pub(crate) use invalid_date::invalid_date;
 pub(crate) use planned_file::needs;
 
-use crate::edit::Draft;
-use crate::model::Entity;
-use crate::{Result, Workspace};
+use std::sync::LazyLock;
 
-/// How much a problem matters. Only an error fails `validate`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Severity {
-    /// The plan cannot be trusted here.
-    Error,
-    /// Probably a mistake.
-    Warning,
-    /// Worth knowing.
-    Info,
-}
-
-impl Severity {
-    /// The name used in `plan.toml` and JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Info => "info",
-        }
-    }
-}
+use crate::edit::Editor;
+use crate::format::{Check, Checked, Config, FORMATS, Row};
+use crate::graph::{CustomRule, HostFile, Workspace};
+use crate::model::{Entity, Finding, Severity};
+use crate::schema::Conventions;
+use crate::text::path;
+use crate::text::words::suggest;
+use crate::{Error, ErrorCode, Result};
 
 /// One check that `validate` runs.
 #[derive(Debug, Clone, Copy)]
@@ -72,12 +48,21 @@ pub struct Rule {
     summary: &'static str,
     /// Set where the code is not the name in capitals.
     code: Option<&'static str>,
-    check: fn(&Workspace) -> Vec<Finding>,
+    finder: Finder,
     /// Repairs an entity that the check found fault with. Only a repair that guesses nothing is here.
-    pub(crate) fix: Option<fn(&mut Draft) -> Result<()>>,
+    pub(crate) fix: Option<fn(&mut Editor) -> Result<()>>,
 }
 
-static RULES: &[Rule] = &[
+#[derive(Debug, Clone, Copy)]
+enum Finder {
+    /// It looks at the whole plan.
+    Plan(fn(&Workspace) -> Vec<Finding>),
+    /// It is a format's own, and looks at that format's entities.
+    Format(&'static Row, &'static Check),
+}
+
+/// The rules that hold for every format. The checks of each format follow them.
+const SHARED: &[Rule] = &[
     reading::UNDECODABLE_FILE,
     reading::LIMIT_EXCEEDED,
     reading::CONFLICT_MARKERS,
@@ -93,6 +78,7 @@ static RULES: &[Rule] = &[
     bad_value::PRIORITY,
     bad_value::SEVERITY,
     bad_value::COMPLEXITY,
+    bad_value::DECLARED_FIELD,
     bad_format::PR,
     bad_format::RELEASED_IN,
     shipped_without_release::RULE,
@@ -101,6 +87,8 @@ static RULES: &[Rule] = &[
     reading::EXTRA_ENTITY,
     reading::OUTSIDE_ENTITY,
     reading::NO_ENTITY,
+    reading::UNKNOWN_TYPE,
+    nothing_recognised::RULE,
     reading::MISSING_CLOSING_TAG,
     reading::MALFORMED_TAG,
     reading::UNCLOSED_FENCE,
@@ -112,6 +100,8 @@ static RULES: &[Rule] = &[
     unread::STATUS,
     unread::ATTRIBUTE,
     invalid_date::RULE,
+    broken_reference::PARENT,
+    circular_dependency::PARENTS,
     broken_reference::SUPERSEDES,
     broken_reference::MILESTONE,
     superseded_without_target::RULE,
@@ -127,17 +117,8 @@ static RULES: &[Rule] = &[
     planned_file::EXISTS,
     completed_plan_open_item::RULE,
     broken_link::RULE,
-    research::BROKEN_CITATION,
-    research::REPEATED_ID,
-    research::NO_SOURCES,
-    research::MISSING_FILE,
-    research::BAD_LINE,
-    research::KEY_FINDING_COUNT,
-    research::ONE_SOURCE,
-    research::NOT_CROSS_REFERENCED,
-    research::NO_CONFIDENCE,
-    research::NO_GAPS,
-    research::NO_TASK,
+    broken_reference::CITATION,
+    reading::BAD_MANIFEST_LINE,
     resolution::NOT_DONE,
     resolution::MULTIPLE,
     filename::ID_MISMATCH,
@@ -145,7 +126,6 @@ static RULES: &[Rule] = &[
     resolution::MISSING,
     done_with_open_criteria::RULE,
     value_spelling::RULE,
-    markdoc_syntax::RULE,
 ];
 
 /// The rules whose findings `status` repeats.
@@ -157,6 +137,7 @@ pub(crate) const IN_STATUS: &[Rule] = &[
     reading::MALFORMED_ENTITY_TAG,
     reading::MISSING_ID,
     reading::SKIPPED_FILE,
+    nothing_recognised::RULE,
     broken_reference::REF,
     broken_reference::SOURCE,
     no_milestone::RULE,
@@ -164,7 +145,37 @@ pub(crate) const IN_STATUS: &[Rule] = &[
 
 /// Every rule.
 pub fn rules() -> &'static [Rule] {
-    RULES
+    static ALL: LazyLock<Vec<Rule>> = LazyLock::new(|| {
+        let own = FORMATS
+            .iter()
+            .flat_map(|row| row.checks.iter().map(|check| Rule::of_format(row, check)));
+        SHARED.iter().copied().chain(own).collect()
+    });
+    &ALL
+}
+
+/// Refuses a line under `[rules]` that names no rule. A program's own rule may be set for programs that lack it.
+pub(crate) fn check_settings(config: &Config) -> Result<()> {
+    for (name, setting) in &config.rules {
+        if !CustomRule::can_be_called(name) && rules().iter().all(|rule| rule.name != name) {
+            let names: Vec<_> = rules().iter().map(Rule::name).collect();
+            let message = format!("{}: there is no rule `{name}`", setting.place);
+            return Err(
+                Error::new(ErrorCode::InvalidConfig, message).with_hint(suggest(name, &names))
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The severity that the project gives a rule, or `None` if it has turned the rule off.
+pub(crate) fn severity_of(plan: &Workspace, name: &str, usual: Severity) -> Option<Severity> {
+    plan.config().rules.get(name).map_or(Some(usual), |setting| setting.severity)
+}
+
+/// The code of a rule that has no other.
+pub(crate) fn code_of(name: &str) -> String {
+    name.to_uppercase().replace(['-', '/'], "_")
 }
 
 impl Rule {
@@ -174,7 +185,12 @@ impl Rule {
         summary: &'static str,
         check: fn(&Workspace) -> Vec<Finding>,
     ) -> Self {
-        Self { name, severity, summary, code: None, check, fix: None }
+        Self { name, severity, summary, code: None, finder: Finder::Plan(check), fix: None }
+    }
+
+    fn of_format(row: &'static Row, check: &'static Check) -> Self {
+        let Check { name, code, severity, summary, .. } = *check;
+        Self { name, severity, summary, code, finder: Finder::Format(row, check), fix: None }
     }
 
     /// Its name in `plan.toml`, and the `type` of its issues.
@@ -184,7 +200,7 @@ impl Rule {
 
     /// The `code` of its issues.
     pub fn code(&self) -> String {
-        self.code.map_or_else(|| self.name.to_uppercase().replace('-', "_"), str::to_owned)
+        self.code.map_or_else(|| code_of(self.name), str::to_owned)
     }
 
     /// Its severity unless `plan.toml` sets another.
@@ -204,16 +220,30 @@ impl Rule {
 
     /// `None` when the project has turned it off.
     pub(crate) fn severity(&self, plan: &Workspace) -> Option<Severity> {
-        plan.config().rules.get(self.name).copied().unwrap_or(Some(self.severity))
+        severity_of(plan, self.name, self.severity)
     }
 
     /// What it finds, even if the project has turned it off.
     pub(crate) fn check(&self, plan: &Workspace) -> Vec<Finding> {
-        (self.check)(plan)
+        let (row, check) = match self.finder {
+            Finder::Plan(find) => return find(plan),
+            Finder::Format(row, check) => (row, check),
+        };
+        // Only Markdown is read. Any other file is taken to be there unless the host says that it is not.
+        let is_missing = |path: &str| {
+            if path::is_markdown(path) {
+                plan.document(path).is_none()
+            } else {
+                plan.env().files.get(path) == Some(&HostFile::Missing)
+            }
+        };
+        let entities = plan.entity_graph().entities().map(|(_, entity)| entity);
+        let entities = entities.filter(|entity| entity.schema.format == row.name).collect();
+        (check.find)(&Checked { entities, is_missing: &is_missing })
     }
 
     pub(crate) fn findings(&self, plan: &Workspace) -> Vec<Finding> {
-        self.severity(plan).map_or_else(Vec::new, |_| (self.check)(plan))
+        self.severity(plan).map_or_else(Vec::new, |_| self.check(plan))
     }
 }
 
@@ -222,12 +252,29 @@ fn each<'a, I>(plan: &'a Workspace, check: impl Fn(&'a Entity) -> I) -> Vec<Find
 where
     I: IntoIterator<Item = Finding>,
 {
-    plan.linked().entities().flat_map(|(_, entity)| check(entity)).collect()
+    plan.entity_graph().entities().flat_map(|(_, entity)| check(entity)).collect()
+}
+
+/// Runs a check of how an entity is written. Files that keep another tool's conventions are spared.
+fn each_of_ours<'a, I>(plan: &'a Workspace, check: impl Fn(&'a Entity) -> I) -> Vec<Finding>
+where
+    I: IntoIterator<Item = Finding>,
+{
+    let entities = plan.entity_graph().entities().map(|(_, entity)| entity);
+    entities
+        .filter(|entity| entity.schema.conventions != Conventions::Foreign)
+        .flat_map(check)
+        .collect()
+}
+
+#[cfg(test)]
+pub(crate) fn named(name: &str) -> Rule {
+    *rules().iter().find(|rule| rule.name == name).unwrap()
 }
 
 /// What a rule finds in these files, as `line:column message (hint)`.
 #[cfg(test)]
-fn found(rule: Rule, files: &[(String, String)]) -> Vec<String> {
+pub(crate) fn found(rule: Rule, files: &[(String, String)]) -> Vec<String> {
     let describe = |finding: Finding| {
         let at = finding.source.position(finding.span.start);
         format!("{}:{} {} ({})", at.line, at.column, finding.message, finding.hint)

@@ -1,8 +1,8 @@
 //! A fence that seems to open inside another. Fences do not nest, so its closing line ends the outer
 //! one, and from there on prose is read as code and code as prose.
 
-use super::{Finding, Rule, Severity, each};
-use crate::model::{Entity, EntityType};
+use super::{Finding, Rule, Severity, each_of_ours};
+use crate::model::Entity;
 use crate::text::words::excerpt;
 use crate::text::{Span, lines};
 
@@ -10,14 +10,11 @@ pub(super) const RULE: Rule = Rule::new(
     "nested-fence",
     Severity::Warning,
     "A code fence or a comment seems to open inside another, so prose may be hidden.",
-    |plan| each(plan, check),
+    |plan| each_of_ours(plan, check),
 );
 
 /// Only the first is named, since the later ones are mostly its consequences.
 fn check(entity: &Entity) -> Option<Finding> {
-    if entity.kind == EntityType::Research {
-        return None;
-    }
     entity.hidden.iter().find_map(|block| {
         inner_opening(entity, block.clone()).or_else(|| inner_comment(entity, block.clone()))
     })

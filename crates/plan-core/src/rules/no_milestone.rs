@@ -1,4 +1,4 @@
-use super::{Finding, Rule, Severity, each};
+use super::{Finding, Rule, Severity, each_of_ours};
 use crate::model::Entity;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -7,7 +7,7 @@ pub(super) const RULE: Rule = Rule::new(
     "Open work or an open bug has no milestone, and no `no-milestone-ok=\"true\"`.",
     |plan| {
         let hint = "set one (`plan bulk-update --where no-milestone --milestone NAME`) or no-milestone-ok=\"true\"";
-        each(plan, |entity| {
+        each_of_ours(plan, |entity| {
             entity.lacks_milestone().then(|| Finding::at(entity, "id", "has no milestone", hint))
         })
     },
@@ -16,6 +16,7 @@ pub(super) const RULE: Rule = Rule::new(
 impl Entity {
     pub(crate) fn lacks_milestone(&self) -> bool {
         self.is_open_task()
+            && self.schema.field("no-milestone-ok").is_some()
             && self.get("milestone").is_none()
             && self.get("no-milestone-ok") != Some("true")
     }

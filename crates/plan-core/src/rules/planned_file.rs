@@ -1,9 +1,10 @@
 //! A plan's files against what is on disk. Once work starts, the two are meant to drift apart.
 
 use super::{Finding, Rule, Severity};
+use crate::graph::{HostFile, Need, Workspace};
 use crate::model::{Badge, Entity, PlannedFile};
+use crate::schema::Stage;
 use crate::text::path;
-use crate::{HostFile, Need, Workspace};
 
 pub(super) const MISSING: Rule = Rule::new(
     "planned-file-missing",
@@ -25,9 +26,12 @@ pub(crate) fn needs(plan: &Workspace) -> Vec<Need> {
 
 /// The files whose badge says whether they exist now, each with its path.
 fn expectations(plan: &Workspace) -> impl Iterator<Item = (&Entity, &PlannedFile, String)> {
-    let entities = plan.linked().entities().map(|(_, entity)| entity);
-    let waiting =
-        entities.filter(|e| e.status() == "todo" && e.steps.iter().all(|step| !step.done));
+    let entities = plan.entity_graph().entities().map(|(_, entity)| entity);
+    let waiting = entities.filter(|e| {
+        !e.files.is_empty()
+            && e.schema.status(e.status()).is_some_and(|status| status.stage == Stage::Ready)
+            && e.steps.iter().all(|step| !step.done)
+    });
     waiting.flat_map(|entity| {
         entity.files.iter().filter_map(move |file| {
             let is_pattern = file.path.contains(['*', '{', '<', '…']);

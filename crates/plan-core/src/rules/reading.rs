@@ -2,8 +2,7 @@
 
 use super::Severity::{Error, Warning};
 use super::{Finding, Rule};
-use crate::Workspace;
-use crate::format::markdoc;
+use crate::graph::Workspace;
 use crate::model::ProblemKind as Kind;
 
 pub(super) const UNDECODABLE_FILE: Rule = Rule::new(
@@ -71,8 +70,25 @@ pub(super) const NO_ENTITY: Rule =
         met(plan, Kind::NoEntity)
     });
 
+pub(super) const UNKNOWN_TYPE: Rule = Rule::new(
+    "unknown-type",
+    Warning,
+    "A file opens with a tag of a type that is neither built in nor declared.",
+    |plan| met(plan, Kind::UnknownType),
+);
+
+pub(super) const BAD_MANIFEST_LINE: Rule = Rule {
+    code: Some("RSCH-004"),
+    ..Rule::new(
+        "research-bad-line",
+        Warning,
+        "A line of the manifest is not a JSON object.",
+        |plan| met(plan, Kind::BadManifestLine),
+    )
+};
+
 pub(super) const MISSING_CLOSING_TAG: Rule = Rule {
-    fix: Some(|draft| draft.splice(vec![markdoc::close_tag(draft.entity())], |_| {})),
+    fix: Some(|editor| editor.repair(Kind::MissingClosingTag)),
     ..Rule::new("missing-closing-tag", Warning, "An entity's tag is never closed.", |plan| {
         met(plan, Kind::MissingClosingTag)
     })
@@ -118,18 +134,20 @@ pub(super) const BARE_DEPENDENCY: Rule = Rule::new(
     |plan| met(plan, Kind::BareDependency),
 );
 
-pub(super) fn met(plan: &Workspace, kind: Kind) -> Vec<Finding> {
+fn met(plan: &Workspace, kind: Kind) -> Vec<Finding> {
     let mut findings = Vec::new();
     for document in plan.documents() {
         for problem in document.problems().iter().filter(|problem| problem.kind == kind) {
+            let entity = document.entity_at(problem.span.start);
             findings.push(Finding {
                 source: document.source.clone(),
                 span: problem.span.clone(),
-                entity: document.entities().first().map(|entity| entity.id.clone()),
+                entity: entity.map(|entity| entity.id.clone()),
                 target: None,
                 message: problem.message.clone(),
                 hint: problem.hint.clone(),
-                is_lenient: document.entities().iter().any(|e| e.is_lenient(problem.span.start)),
+                is_lenient: entity.is_some_and(|entity| entity.is_lenient(problem.span.start)),
+                is_shelved: entity.is_some_and(|entity| entity.is_shelved),
             });
         }
     }

@@ -1,14 +1,14 @@
 //! A finished item has one Resolution section, and an open one has none.
 
-use super::{Finding, Rule, Severity, each};
-use crate::model::Known::Resolution;
+use super::{Finding, Rule, Severity, each_of_ours};
+use crate::schema::SectionRole::Resolution;
 
 pub(super) const MISSING: Rule = Rule::new(
     "done-without-resolution",
     Severity::Info,
     "A finished item has no Resolution.",
     |plan| {
-        each(plan, |entity| {
+        each_of_ours(plan, |entity| {
             (entity.kind.is_task() && entity.is_achieved() && !entity.has_section(Resolution)).then(
                 || {
                     let says = format!("is {} but has no Resolution", entity.status());
@@ -26,7 +26,7 @@ pub(super) const MISSING: Rule = Rule::new(
 
 pub(super) const NOT_DONE: Rule =
     Rule::new("resolution-not-done", Severity::Warning, "An open item has a Resolution.", |plan| {
-        each(plan, |entity| {
+        each_of_ours(plan, |entity| {
             let section =
                 entity.sections_of(Resolution).next().filter(|_| entity.is_open_task())?;
             let says = format!("has a Resolution but is {}", entity.status());
@@ -44,7 +44,7 @@ pub(super) const MULTIPLE: Rule = Rule::new(
     Severity::Warning,
     "An item has several Resolutions.",
     |plan| {
-        each(plan, |entity| {
+        each_of_ours(plan, |entity| {
             let second = entity.sections_of(Resolution).nth(1)?;
             Some(Finding::new(
                 entity,

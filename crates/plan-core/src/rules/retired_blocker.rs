@@ -2,9 +2,8 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use super::{Finding, Rule, Severity};
-use crate::Workspace;
-use crate::graph::{BlockerState, Node, Target};
-use crate::model::Relation;
+use crate::graph::{BlockerState, NodeId, Target, Workspace};
+use crate::schema::Relation;
 
 pub(super) const RULE: Rule = Rule::new(
     "retired-blocker",
@@ -14,12 +13,12 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(plan: &Workspace) -> Vec<Finding> {
-    let open = plan.linked().entities().filter(|(_, entity)| entity.is_open_task());
+    let open = plan.entity_graph().entities().filter(|(_, entity)| entity.is_open_task());
     open.flat_map(|(node, _)| findings(plan, node)).collect()
 }
 
-fn findings(plan: &Workspace, node: Node) -> impl Iterator<Item = Finding> {
-    let (graph, entity) = (plan.linked(), &plan.linked()[node]);
+fn findings(plan: &Workspace, node: NodeId) -> impl Iterator<Item = Finding> {
+    let (graph, entity) = (plan.entity_graph(), &plan.entity_graph()[node]);
     let retired =
         graph.blockers(node).into_iter().filter(|blocker| blocker.state == BlockerState::Retired);
     let declared: LazyCell<HashMap<_, _>, _> = LazyCell::new(move || {

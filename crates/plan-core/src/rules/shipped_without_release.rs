@@ -1,5 +1,5 @@
 use super::{Finding, Rule, Severity, each};
-use crate::model::EntityType;
+use crate::schema::EntityType;
 
 pub(super) const RULE: Rule = Rule::new(
     "shipped-without-release",

@@ -1,7 +1,6 @@
 use super::{Finding, Rule, Severity};
-use crate::Workspace;
-use crate::graph::EdgeKind;
-use crate::model::EntityType;
+use crate::graph::{EdgeKind, Workspace};
+use crate::schema::EntityType;
 
 pub(super) const RULE: Rule = Rule::new(
     "superseded-without-target",
@@ -11,7 +10,7 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(plan: &Workspace) -> Vec<Finding> {
-    let graph = plan.linked();
+    let graph = plan.entity_graph();
     let unexplained = graph.entities().filter(|&(node, entity)| {
         entity.kind == EntityType::Work
             && entity.status() == "superseded"

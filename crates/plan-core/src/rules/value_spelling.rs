@@ -1,23 +1,22 @@
-use super::{Finding, Rule, Severity, each};
-use crate::model::{Attribute, Entity, EntityType};
+use super::{Finding, Rule, Severity, each_of_ours};
+use crate::model::{Attribute, Entity};
 
 pub(super) const RULE: Rule = Rule {
-    fix: Some(|draft| {
-        let wrong: Vec<_> = misspelled(draft.entity()).cloned().collect();
-        wrong.iter().try_for_each(|attribute| draft.set(&attribute.name, Some(&attribute.value)))
+    fix: Some(|editor| {
+        let wrong: Vec<_> = misspelled(editor.entity()).cloned().collect();
+        wrong.iter().try_for_each(|attribute| editor.set(&attribute.name, Some(&attribute.value)))
     }),
     ..Rule::new(
         "value-spelling",
         Severity::Info,
         "A value such as `Ready` is read as meant here, but other tools need it in lower case.",
-        |plan| each(plan, check),
+        |plan| each_of_ours(plan, check),
     )
 };
 
 fn misspelled(entity: &Entity) -> impl Iterator<Item = &Attribute> {
     entity.attributes.iter().filter(|attribute| {
-        entity.kind != EntityType::Research
-            && entity.kind.choice(&attribute.name, &attribute.value).is_some()
+        entity.schema.choice(&attribute.name, &attribute.value).is_some()
             && is_respelled(entity.text(attribute.value_span.clone()), &attribute.value)
     })
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use crate::sort;
 use crate::text::{Span, lines};
 
 /// The length of a marker, unless `conflict-marker-size` sets another.
@@ -12,7 +11,7 @@ pub(crate) const USUAL_MARKER_SIZE: usize = 7;
 pub(crate) fn markers(text: &str) -> Vec<Span> {
     let mut found = usual_markers(text);
     found.extend(markers_of_other_sizes(text));
-    sort::by_key(&mut found, |span| span.start);
+    found.sort_by_key(|span| span.start);
     found
 }
 

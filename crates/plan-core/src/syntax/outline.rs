@@ -6,8 +6,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use super::mask::mask;
 use super::skim;
 use super::tag::{self, Form};
+use crate::limits;
 use crate::text::{Span, covers, lines};
-use crate::{limits, sort};
 
 /// How often indented text inside indented text is looked into. Each look reads it once more.
 const INDENT_ROUNDS: usize = 4;
@@ -107,7 +107,7 @@ impl Outline {
                 .cloned()
                 .collect::<Vec<_>>(),
         );
-        sort::by_key(&mut outline.inert, |span| span.start);
+        outline.inert.sort_by_key(|span| span.start);
         outline
     }
 
@@ -220,7 +220,7 @@ impl Outline {
         self.links.retain(|link| !covers(&hidden, link.span.start));
         self.inert.retain(|span| !covers(&hidden, span.start));
         self.inert.extend(hidden);
-        sort::by_key(&mut self.inert, |span| span.start);
+        self.inert.sort_by_key(|span| span.start);
     }
 }
 

@@ -179,6 +179,11 @@ pub(crate) fn without_annotation(heading: &str) -> &str {
     annotation().map_or(heading, |start| heading[..start].trim_end())
 }
 
+/// The tag with which prose refers to `id`.
+pub(crate) fn reference(id: &str) -> String {
+    format!("{{% ref \"{}\" /%}}", escape(id, '"'))
+}
+
 /// `value` as the inside of a string that `quote` encloses.
 pub(crate) fn escape(value: &str, quote: char) -> String {
     let mut escaped = String::with_capacity(value.len());

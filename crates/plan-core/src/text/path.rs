@@ -1,5 +1,7 @@
 //! Paths from the project root: `/`-separated text that never climbs out.
 
+use percent_encoding::percent_decode_str;
+
 use super::words::{is_combining_mark, is_word_character};
 use crate::{Error, Result};
 
@@ -36,14 +38,7 @@ pub(crate) fn of_link(from: &str, destination: &str) -> Option<String> {
 }
 
 pub(crate) fn percent_decoded(text: &str) -> Option<String> {
-    let mut parts = text.split('%');
-    let mut bytes = parts.next()?.as_bytes().to_vec();
-    for part in parts {
-        let byte = part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.push(byte.unwrap_or(b'%'));
-        bytes.extend(&part.as_bytes()[if byte.is_some() { 2 } else { 0 }..]);
-    }
-    String::from_utf8(bytes).ok()
+    Some(percent_decode_str(text).decode_utf8().ok()?.into_owned())
 }
 
 pub(crate) fn join(folder: &str, rest: &str) -> String {

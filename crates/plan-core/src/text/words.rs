@@ -2,8 +2,6 @@
 
 use unicode_id::UnicodeID;
 
-use crate::sort;
-
 /// Whether `c` belongs to the letter before it, as a combining accent or a virama does.
 pub(crate) fn is_combining_mark(c: char) -> bool {
     // Besides letters, digits and marks, an identifier may go on with these few signs.
@@ -73,7 +71,7 @@ pub(crate) fn similar<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str
         .map(|choice| (strsim::osa_distance(&typed, &choice.to_lowercase()), choice))
         .filter(|(distance, _)| *distance <= allowed)
         .collect();
-    sort::ascending(&mut near);
+    near.sort();
     near.into_iter().map(|(_, choice)| choice).collect()
 }
 

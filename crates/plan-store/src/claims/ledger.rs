@@ -272,7 +272,11 @@ impl Ledger {
 
     fn prune(&mut self, plan: &Workspace, now: i64) {
         let is_old = |time: i64| now.saturating_sub(time) > MEMORY;
-        for task in plan.documents().filter_map(Document::task).filter(|task| task.is_finished) {
+        for task in plan
+            .documents()
+            .filter_map(|document| document.tasks().next())
+            .filter(|task| task.is_finished)
+        {
             if self.last_change(task.id).is_some_and(is_old) {
                 self.take(task.id);
             }

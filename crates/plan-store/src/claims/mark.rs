@@ -39,7 +39,7 @@ pub(super) struct Version {
 
 impl Version {
     pub(super) fn of(document: &Document) -> Option<Self> {
-        let task = document.task()?;
+        let task = document.tasks().next()?;
         Some(Self {
             id: task.id.to_owned(),
             title: task.title.to_owned(),
@@ -82,7 +82,7 @@ pub(super) struct Item<'a> {
 
 impl<'a> Item<'a> {
     pub(super) fn of(document: &'a Document) -> Option<Self> {
-        Some(Self { task: document.task()?, path: document.path() })
+        Some(Self { task: document.tasks().next()?, path: document.path() })
     }
 
     pub(super) fn mark(&self, now: i64) -> Mark {

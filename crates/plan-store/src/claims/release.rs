@@ -74,15 +74,16 @@ impl ReleaseInput {
             Some(item) if twins.len() > 1 => (item.task.status.to_owned(), None),
             item => (
                 turn.plan.show(&ShowInput::new(&id))?.summary.status,
-                item.filter(|item| item.task.is_in_progress()).map(|item| item.task.ready_status),
+                item.filter(|item| item.task.is_in_progress())
+                    .map(|item| item.task.ready_status.to_owned()),
             ),
         };
         let state = turn.plan.env().claims.get(&id).cloned();
         self.check(state.as_ref())?;
         // After a release from elsewhere, this copy of the file may still have to be set back.
         if let Some(ready) = ready.filter(|_| state.is_some()) {
-            turn.set_status(&id, ready)?;
-            status = ready.to_owned();
+            turn.set_status(&id, &ready)?;
+            status = ready;
         }
         let released =
             !turn.changes.is_empty() || !matches!(state, None | Some(ClaimState::Released));

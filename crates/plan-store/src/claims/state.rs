@@ -49,7 +49,7 @@ fn states(
     if ids.is_empty() {
         return Ok(states);
     }
-    let anywhere = plan.config().clone().with_dir("")?;
+    let anywhere = plan.config().anywhere();
     let mut survey = Survey {
         shared,
         ledger,

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use plan_core::internal::{Config, Document, Snapshot};
+use plan_core::internal::{Config, Document, FileSummary};
 use plan_core::ops::EntityChange;
 use plan_core::{Result, merge_file};
 
@@ -85,12 +85,12 @@ impl Merge<'_> {
                 continue;
             }
             if let Some(lost) = outcomes(path, base, sides).into_iter().find(|it| *it != result) {
-                let sum_up = |bytes| Snapshot::of(&Document::parse(path, bytes, config));
+                let sum_up = |bytes| FileSummary::of(&Document::parse(path, bytes, config));
                 before.extend(lost.map(sum_up));
                 after.extend(result.map(sum_up));
             }
         }
-        Ok(Snapshot::compare(config, &Vec::from_iter(&before), &Vec::from_iter(&after)))
+        Ok(FileSummary::compare(config, &Vec::from_iter(&before), &Vec::from_iter(&after)))
     }
 }
 

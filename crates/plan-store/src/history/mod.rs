@@ -7,7 +7,7 @@ mod since;
 
 use std::collections::{BTreeSet, HashMap};
 
-use plan_core::internal::{Config, OneOrMany, Snapshot, one_or_many};
+use plan_core::internal::{Config, FileSummary, OneOrMany, one_or_many};
 use plan_core::ops::{ChangeKind, EntityChange, Page, ShowInput, UnreadableFile};
 use plan_core::{EntityType, Result};
 use rayon::prelude::*;
@@ -190,7 +190,7 @@ fn changes<'a>(git: &Git, config: &Config, commits: &'a [Commit]) -> Result<Vec<
         let [before, after] = [&commit.before, &commit.after]
             .map(|files| files.iter().filter_map(|file| snapshots.get(file)).collect::<Vec<_>>());
         let merged = merges.get(&*commit.hash).cloned();
-        let changes = merged.unwrap_or_else(|| Snapshot::compare(config, &before, &after));
+        let changes = merged.unwrap_or_else(|| FileSummary::compare(config, &before, &after));
         changes.into_iter().map(move |change| (commit, change))
     };
     let mut changes: Vec<_> = commits.par_iter().flat_map_iter(compare).collect();
@@ -218,21 +218,21 @@ fn snapshots<'a>(
     git: &Git,
     config: &Config,
     commits: &'a [Commit],
-) -> Result<HashMap<&'a File, Snapshot>> {
+) -> Result<HashMap<&'a File, FileSummary>> {
     // Below this, one more git process costs more than it saves.
     const LEAST_PER_THREAD: usize = 200;
     let files: BTreeSet<_> =
         commits.iter().flat_map(|commit| commit.before.iter().chain(&commit.after)).collect();
     let files = Vec::from_iter(files);
     // The plan folder may have been anywhere.
-    let anywhere = config.clone().with_dir("")?;
+    let anywhere = config.anywhere();
     let read = |files: &[&'a File]| {
         let (mut here, mut elsewhere) = (Blobs::new(git, config), Blobs::new(git, &anywhere));
         let snapshot = |&file: &&'a File| {
             let blobs = if config.reads(&file.path) { &mut here } else { &mut elsewhere };
             let document =
                 blobs.named(&file.blob, &file.path)?.ok_or_else(|| Git::lacks(&file.path))?;
-            Ok((file, Snapshot::of(&document)))
+            Ok((file, FileSummary::of(&document)))
         };
         files.iter().map(snapshot).collect::<Result<Vec<_>>>()
     };

@@ -13,7 +13,8 @@ const SETTING: &str = "merge.plan.driver";
 /// `merge` setting there yet.
 pub(super) fn attributes(old: &str, config: &Config, git: &Git) -> Option<String> {
     let is_held = |folder| git.tree_path(folder).is_some_and(|path| git.folders.contains(&path));
-    let folders = (config.folders().zip(["**/*.md", "**/*.md", "MANIFEST.jsonl"]))
+    let folders = config
+        .merged_files()
         .filter(|(folder, _)| is_held(folder))
         .filter_map(|(folder, files)| Some((relative(folder, &git.base)?, files)));
     let is_set = |pattern: &str| {

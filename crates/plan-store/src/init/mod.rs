@@ -89,7 +89,7 @@ impl Project {
             }
         }
         if !input.no_config && Layout::read(self.root(), None)?.config.dir() != dir {
-            setup.amend(Config::FILES[0], |old| name_folder(old, dir));
+            setup.amend(Config::FILE, |old| name_folder(old, dir));
         }
         agents::instruct(&mut setup, input.agent);
         if !input.no_mcp {
@@ -194,7 +194,8 @@ fn append(old: &str, lines: &str) -> String {
 fn name_folder(old: &str, dir: &str) -> Result<Option<String>> {
     // A JSON string is a TOML string too.
     let new = like(old, &format!("dir = {}\n", serde_json::json!(dir))) + old;
-    let read = |name: &str| Ok((name == Config::FILES[0]).then(|| new.clone().into_bytes()));
-    Config::load(read).map_err(|_| refusal("it names another plan folder"))?;
+    let files =
+        std::collections::BTreeMap::from([(Config::FILE.to_owned(), new.clone().into_bytes())]);
+    Config::load(&files, None).map_err(|_| refusal("it names another plan folder"))?;
     Ok(Some(new))
 }

@@ -184,7 +184,7 @@ impl Place<'_> {
     fn was_left_by(&self, place: &str, places: &BTreeSet<String>) -> bool {
         let mut labels = labels(self.git);
         let sample = labels.remove(&key(place)).flatten().unwrap_or_default().items;
-        let Ok(anywhere) = self.plan.config().clone().with_dir("") else { return false };
+        let anywhere = self.plan.config().anywhere();
         let has_some = |place: &str| {
             let documents =
                 files_within(&self.git.checkout.top, place).into_iter().filter_map(|file| {
@@ -233,7 +233,7 @@ fn fingerprints(plan: &Workspace) -> impl Iterator<Item = String> {
 }
 
 fn fingerprint(document: &Document) -> Option<String> {
-    let task = document.task()?;
+    let task = document.tasks().next()?;
     Some(revision(format!("{} {}", task.id, task.title).as_bytes()))
 }
 

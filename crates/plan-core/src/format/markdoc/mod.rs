@@ -1,35 +1,44 @@
-//! Entities written as a Markdoc tag around Markdown: specs, work, bugs, decisions and milestones.
+//! Entities written as a Markdoc tag around Markdown: specs, work, bugs, decisions, milestones, and
+//! the project's own types.
 
+mod create;
+mod grammar_check;
 mod outside;
 mod read;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub(super) use read::{add_reference, read};
-pub(crate) use write::{close_tag, new_file};
+use std::sync::Arc;
 
-use crate::model::EntityType;
+pub(super) use create::new_file;
+pub(super) use read::{add_reference, read};
+pub(super) use write::set_field;
+
+use super::Row;
+use super::native::Native;
+use crate::schema::{Schema, TypeSchema};
 use crate::syntax::tag::Tag;
 
-#[derive(Debug)]
-pub(crate) struct Markdoc;
+pub(super) static ROW: Row = Row {
+    name: "markdoc",
+    how_to_start: "start each file with a tag such as {% work id=\"…\" %}",
+    find: |_| None,
+    open: |dir, _, schema| {
+        Ok(Arc::new(Native { name: ROW.name, dir: dir.to_owned(), schema: schema.clone() }))
+    },
+    checks: &[grammar_check::CHECK],
+};
 
-/// Each type with the folder that its new files go to.
-const TYPES: [(EntityType, &str); 5] = [
-    (EntityType::Spec, "specs"),
-    (EntityType::Work, "work"),
-    (EntityType::Bug, "bugs"),
-    (EntityType::Decision, "decisions"),
-    (EntityType::Milestone, "milestones"),
-];
-
-/// The type of entity that this tag opens or closes.
-pub(crate) fn entity_type(tag: &Tag) -> Option<EntityType> {
-    TYPES.iter().map(|(kind, _)| *kind).find(|kind| kind.as_str().eq_ignore_ascii_case(tag.name))
+/// The types that are written as tags.
+fn tag_types(schema: &Schema) -> impl Iterator<Item = &Arc<TypeSchema>> {
+    schema.types().iter().filter(|known| known.format == ROW.name)
 }
 
-/// Where new files of this type go, within the plan folder.
-pub(crate) fn folder(kind: EntityType) -> Option<&'static str> {
-    TYPES.iter().find(|(other, _)| *other == kind).map(|(_, folder)| *folder)
+/// The type of entity that this tag opens or closes.
+pub(super) fn entity_type<'s>(tag: &Tag, schema: &'s Schema) -> Option<&'s Arc<TypeSchema>> {
+    schema
+        .types()
+        .iter()
+        .find(|known| known.name.eq_ignore_ascii_case(tag.name) && known.format == ROW.name)
 }

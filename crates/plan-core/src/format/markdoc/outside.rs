@@ -24,7 +24,7 @@ pub(super) fn problems(
         ProblemKind::OutsideEntity.at(
             span,
             format!("{what} stands {side} tag, so it does not count"),
-            format!("move it between {{% {0} … %}} and {{% /{0} %}}", entity.kind),
+            format!("move it between {{% {0} … %}} and {{% /{0} %}}", entity.schema.name),
         )
     };
 

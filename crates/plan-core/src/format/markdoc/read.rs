@@ -3,81 +3,116 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Markdoc, entity_type, outside};
-use crate::format::{Reading, body};
+use super::{entity_type, outside, tag_types};
+use crate::format::ParsedFile;
+use crate::format::shared::body;
 use crate::limits;
-use crate::model::{
-    Attribute, Entity, EntityType, Known, Problem, ProblemKind, Reference, Relation, id,
-};
+use crate::model::{Attribute, Entity, Problem, ProblemKind, Reference};
+use crate::schema::{Relation, Schema, SectionRole, TypeSchema};
 use crate::syntax::tag::{Argument, Fault, Form, Tag};
 use crate::syntax::{Outline, grammar};
-use crate::text::{Source, Span, lines, path};
+use crate::text::words::similar;
+use crate::text::{Source, Span, Splice, lines, path};
 
-pub(in crate::format) fn read(source: &Arc<Source>, outline: &Outline) -> Reading {
+pub(in crate::format) fn read(
+    source: &Arc<Source>,
+    outline: &Outline,
+    schema: &Schema,
+) -> ParsedFile {
     let text = &source.text;
     let tags = outline.tags(text);
-    let mut reading = Reading::default();
-    let opening = tags.iter().enumerate().find_map(|(index, tag)| Some((index, opens(text, tag)?)));
-    let Some((index, kind)) = opening else { return reading };
+    let mut parsed = ParsedFile::default();
+    let opening =
+        tags.iter().enumerate().find_map(|(index, tag)| Some((index, opens(text, tag, schema)?)));
+    let Some((index, kind)) = opening else {
+        parsed.problems.extend(unknown_type(text, &tags, schema));
+        return parsed;
+    };
     let (open, later) = (&tags[index], &tags[index + 1..]);
 
-    let head = attributes(text, open, kind, &mut reading.problems)
-        .and_then(|attributes| Ok((entity_id(&attributes, open, kind, &source.path)?, attributes)));
+    let head = attributes(text, open, kind, &mut parsed.problems).and_then(|attributes| {
+        Ok((
+            entity_id(&attributes, open, kind, schema.leading_id(path::file_name(&source.path)))?,
+            attributes,
+        ))
+    });
     let (id, attributes) = match head {
         Ok(head) => head,
         Err(problem) => {
-            reading.problems.push(problem);
-            reading.unread_ids.extend(guess_id(text, open));
-            return reading;
+            parsed.problems.push(problem);
+            parsed.unread_ids.extend(guess_id(text, open, schema));
+            return parsed;
         }
     };
-    let end = body_end(text, outline, open, later, &mut reading);
+    let end = body_end(text, outline, open, later, schema, &mut parsed);
     let mut entity = Entity {
         attributes,
-        ..Entity::new(source, &Markdoc, kind, id, open.span.clone(), open.span.end..end)
+        ..Entity::new(source, kind, id, open.span.clone(), open.span.end..end)
     };
-    body::read(&mut entity, outline, &mut reading.problems);
+    body::read(&mut entity, outline, &mut parsed.problems);
     entity.references = body::attribute_references(&entity);
     for tag in later.iter().take_while(|tag| tag.span.start < end) {
         if let Err(fault) = add_reference(&mut entity, tag) {
-            reading.problems.push(ProblemKind::MalformedTag.at(
+            parsed.problems.push(ProblemKind::MalformedTag.at(
                 tag.span.start..tag.span.start + 2,
                 format!("this tag is read as text: {}", fault.cause),
                 "mend it, or put it in backticks if it is an example",
             ));
         }
     }
-    reading.problems.extend(bare_dependencies(&entity, outline));
+    parsed.problems.extend(bare_dependencies(&entity, outline, schema));
     let has_text_outside = !text[..open.span.start].trim().is_empty()
         || !text[lines::next(text, end)..].trim().is_empty();
     if has_text_outside {
-        let extra =
-            reading.problems.iter().find(|problem| problem.kind == ProblemKind::ExtraEntity);
+        let extra = parsed.problems.iter().find(|problem| problem.kind == ProblemKind::ExtraEntity);
         let limit = extra.map_or(text.len(), |extra| extra.span.start);
-        reading.problems.extend(outside::problems(&entity, outline, &tags, limit));
+        parsed.problems.extend(outside::problems(&entity, outline, &tags, limit));
     }
-    reading.entities.push(Arc::new(entity));
-    reading
+    parsed.entities.push(Arc::new(entity));
+    parsed
 }
 
 /// An entity tag only opens one at the start of a line; anywhere else it is prose about a tag.
-fn opens(text: &str, tag: &Tag) -> Option<EntityType> {
-    let kind = entity_type(tag).filter(|_| tag.form != Form::Close)?;
+fn opens<'s>(text: &str, tag: &Tag, schema: &'s Schema) -> Option<&'s Arc<TypeSchema>> {
+    let kind = entity_type(tag, schema).filter(|_| tag.form != Form::Close)?;
     let after_comment = text[..tag.span.start].trim_end_matches(lines::BLANK).ends_with("-->");
     (lines::is_first(text, tag.span.start) || after_comment).then_some(kind)
+}
+
+/// A file's first tag that stands where an entity's would, and has an id or a status.
+fn unknown_type(text: &str, tags: &[Tag], schema: &Schema) -> Option<Problem> {
+    let tag = tags
+        .first()
+        .filter(|tag| tag.form != Form::Close && lines::is_first(text, tag.span.start))?;
+    let arguments = tag.arguments(text).ok()?;
+    if !arguments.iter().any(|argument| matches!(argument.name, Some("id" | "status"))) {
+        return None;
+    }
+    let name = tag.name;
+    let declare = format!("declare it in plan.toml, with `[types.{name}]` and `like = \"work\"`");
+    let hint = match similar(name, tag_types(schema).map(|known| known.name.as_str())).first() {
+        Some(near) => format!("did you mean `{near}`? If not, {declare}"),
+        None => declare,
+    };
+    let message = format!("`{name}` is not a type of this project, so the file is not read");
+    Some(ProblemKind::UnknownType.at(tag.span.clone(), message, hint))
 }
 
 fn attributes(
     text: &str,
     open: &Tag,
-    kind: EntityType,
+    kind: &TypeSchema,
     problems: &mut Vec<Problem>,
 ) -> Result<Vec<Attribute>, Problem> {
+    let type_name = &kind.name;
     let malformed = |Fault { at, cause }| {
         ProblemKind::MalformedEntityTag.at(
             at..text.ceil_char_boundary(at + 1),
-            format!("the opening `{kind}` tag cannot be read: {cause}"),
-            format!("write it as {{% {kind} {}=\"…\" status=\"…\" %}}", kind.id_attribute()),
+            format!("the opening `{type_name}` tag cannot be read: {cause}"),
+            format!(
+                "write it as {{% {type_name} {}=\"…\" status=\"…\" %}}",
+                kind.like.id_attribute()
+            ),
         )
     };
     let arguments = open.arguments(text).map_err(malformed)?;
@@ -116,7 +151,7 @@ fn attributes(
             ));
         }
         let (span, value_span) = (argument.span.clone(), argument.value_span.clone());
-        let is_id = name == "id" || name == kind.id_attribute();
+        let is_id = name == "id" || name == kind.like.id_attribute();
         let value = if is_id { argument.value } else { argument.into_text() };
         found.push(body::attribute(kind, name, value, span, value_span));
     }
@@ -126,30 +161,30 @@ fn attributes(
 fn entity_id(
     attributes: &[Attribute],
     open: &Tag,
-    kind: EntityType,
-    path: &str,
+    kind: &TypeSchema,
+    id_in_name: Option<&str>,
 ) -> Result<String, Problem> {
     let value = |name: &str| {
         let found = attributes.iter().find(|attribute| attribute.name == name)?;
         Some(found.value.trim().to_owned()).filter(|value| !value.is_empty())
     };
-    let name = kind.id_attribute();
+    let name = kind.like.id_attribute();
     value(name).or_else(|| value("id")).ok_or_else(|| {
-        let likely = id::leading(path::file_name(path)).unwrap_or("…");
+        let likely = id_in_name.unwrap_or("…");
         ProblemKind::MissingId.at(
             open.span.clone(),
-            format!("the `{kind}` tag has no `{name}`"),
+            format!("the `{}` tag has no `{name}`", kind.name),
             format!("add {name}=\"{likely}\""),
         )
     })
 }
 
 /// The id that an unreadable opening tag was probably meant to have.
-fn guess_id(text: &str, open: &Tag) -> Option<String> {
+fn guess_id(text: &str, open: &Tag, schema: &Schema) -> Option<String> {
     const REACH: usize = 500;
     let tag = &text[open.span.start..text.floor_char_boundary(open.span.end + REACH)];
     let tag = tag.split("%}").next()?;
-    id::first(&tag[tag.find("id")?..]).map(str::to_owned)
+    schema.first_id(&tag[tag.find("id")?..]).map(str::to_owned)
 }
 
 /// Where the body ends. The last closing tag counts, so that a stray one in the prose cuts nothing off.
@@ -158,7 +193,8 @@ fn body_end(
     outline: &Outline,
     open: &Tag,
     later: &[Tag],
-    reading: &mut Reading,
+    schema: &Schema,
+    parsed: &mut ParsedFile,
 ) -> usize {
     if open.form == Form::SelfClosing {
         return open.span.end;
@@ -171,14 +207,16 @@ fn body_end(
         let alone = lines::is_first(text, tag.span.start) && lines::is_last(text, tag.span.end);
         if closes(tag) && !after_entity && (alone || text[tag.span.end..].trim_start().is_empty()) {
             end = Some(tag.span.start);
-        } else if let Some(id) = end.and(opens(text, tag)).and_then(|_| guess_id(text, tag)) {
+        } else if let Some(id) =
+            end.and(opens(text, tag, schema)).and_then(|_| guess_id(text, tag, schema))
+        {
             after_entity = true;
-            reading.problems.push(ProblemKind::ExtraEntity.at(
+            parsed.problems.push(ProblemKind::ExtraEntity.at(
                 tag.span.clone(),
                 format!("a file holds one entity, so {id} is not read"),
                 "move it to a file of its own",
             ));
-            reading.unread_ids.push(id);
+            parsed.unread_ids.push(id);
         }
     }
     // A fence that never closes swallows the closing tag too. It is reported; the tag is still there.
@@ -189,11 +227,15 @@ fn body_end(
             .then_some(last)
     };
     end.or_else(swallowed).unwrap_or_else(|| {
-        reading.problems.push(ProblemKind::MissingClosingTag.at(
+        let closing_tag = format!("{{% /{} %}}", open.name.to_lowercase());
+        let problem = ProblemKind::MissingClosingTag.at(
             open.span.clone(),
             format!("the `{}` tag is never closed", open.name),
-            format!("end the file with {{% /{} %}}", open.name),
-        ));
+            format!("end the file with {closing_tag}"),
+        );
+        let repair =
+            Splice::insert(text.trim_end_matches(lines::BREAK).len(), format!("\n\n{closing_tag}"));
+        parsed.problems.push(Problem { repair: Some(repair), ..problem });
         text.len()
     })
 }
@@ -224,26 +266,28 @@ pub(super) fn reference(entity: &Entity, tag: &Tag) -> Result<Option<(Reference,
         .or_else(named)
         .filter(|argument| argument.is_quoted() && !argument.value.trim().is_empty())
         .ok_or(Fault { at: tag.span.start, cause: "it names no id in quotes" })?;
-    let target = primary.value.trim().to_owned();
+    let target = primary.value.trim();
     let is_lenient = primary.name.is_some()
         || arguments.iter().any(|next| next.span.start == primary.span.end)
         || lines::split(&text[tag.span.clone()]).any(|line| line.trim().is_empty());
-    let relation = match entity.section_at(tag.span.start).and_then(|section| section.known) {
-        Some(Known::BlockedBy) => Relation::BlockedBy,
-        Some(Known::Blocks) => Relation::Blocks,
+    let relation = match entity.section_at(tag.span.start).and_then(|section| section.role) {
+        Some(SectionRole::BlockedBy) => Relation::BlockedBy,
+        Some(SectionRole::Blocks) => Relation::Blocks,
         _ => Relation::Mention,
     };
-    Ok(Some((Reference { relation, target, span: tag.span.clone() }, is_lenient)))
+    Ok(Some((Reference::new(relation, target, &entity.source, tag.span.clone()), is_lenient)))
 }
 
 /// Items under Blocked by or Blocks that start with an id but are no tag.
-fn bare_dependencies(entity: &Entity, outline: &Outline) -> Vec<Problem> {
+fn bare_dependencies(entity: &Entity, outline: &Outline, schema: &Schema) -> Vec<Problem> {
     let declared: HashSet<_> = entity.dependencies().map(|r| r.target.as_str()).collect();
     let bare = |lead: Span| {
         let section = entity.section_at(lead.start)?;
-        matches!(section.known?, Known::BlockedBy | Known::Blocks).then_some(())?;
+        if !matches!(section.role?, SectionRole::BlockedBy | SectionRole::Blocks) {
+            return None;
+        }
         let rest = entity.text(lead.clone()).trim_start_matches(['*', '_', '`', '[']);
-        let id = id::leading(rest).filter(|id| !declared.contains(id))?;
+        let id = schema.leading_id(rest).filter(|id| !declared.contains(id))?;
         let start = lead.end - rest.len();
         Some(ProblemKind::BareDependency.at(
             start..start + id.len(),

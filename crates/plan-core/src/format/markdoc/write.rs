@@ -1,39 +1,30 @@
 //! Writes Markdoc tags.
 
-use super::Markdoc;
-use crate::Result;
-use crate::edit::Splice;
-use crate::format::Format;
-use crate::model::{Attribute, Entity, EntityType, vocabulary};
+use crate::model::{Attribute, Entity};
+use crate::schema::value;
 use crate::syntax::tag::{array_entries, escape};
-use crate::text::lines;
+use crate::text::{Splice, lines};
 
-impl Format for Markdoc {
-    fn set_attribute(
-        &self,
-        entity: &Entity,
-        name: &str,
-        value: Option<&str>,
-    ) -> Result<Vec<Splice>> {
-        let splice = match (entity.attribute(name), value) {
-            (Some(old), Some(value)) => Some(replace(entity, old, value)),
-            (None, Some(value)) => Some(append(entity, name, value)),
-            // No space need follow a primary value, and then the one before it must stay.
-            (Some(old), None) if entity.attributes.iter().any(|a| a.span.start == old.span.end) => {
-                Some(Splice::delete(old.span.clone()))
-            }
-            (Some(old), None) => {
-                let before = entity.text(0..old.span.start).trim_end();
-                Some(Splice::delete(before.len()..old.span.end))
-            }
-            (None, None) => None,
-        };
-        Ok(splice.into_iter().collect())
-    }
-
-    fn reference(&self, id: &str) -> String {
-        format!("{{% ref \"{}\" /%}}", escape(id, '"'))
-    }
+/// Sets an attribute, or removes it for `None`.
+pub(in crate::format) fn set_field(
+    entity: &Entity,
+    name: &str,
+    value: Option<&str>,
+) -> Vec<Splice> {
+    let splice = match (entity.attribute(name), value) {
+        (Some(old), Some(value)) => Some(replace(entity, old, value)),
+        (None, Some(value)) => Some(append(entity, name, value)),
+        // No space need follow a primary value, and then the one before it must stay.
+        (Some(old), None) if entity.attributes.iter().any(|a| a.span.start == old.span.end) => {
+            Some(Splice::delete(old.span.clone()))
+        }
+        (Some(old), None) => {
+            let before = entity.text(0..old.span.start).trim_end();
+            Some(Splice::delete(before.len()..old.span.end))
+        }
+        (None, None) => None,
+    };
+    splice.into_iter().collect()
 }
 
 fn quote_of(entity: &Entity, attribute: &Attribute) -> Option<char> {
@@ -42,13 +33,13 @@ fn quote_of(entity: &Entity, attribute: &Attribute) -> Option<char> {
 
 fn replace(entity: &Entity, old: &Attribute, value: &str) -> Splice {
     let quoted = |value: &str| format!("\"{}\"", escape(value, '"'));
-    let entries: Vec<_> = vocabulary::entries(value).collect();
+    let entries: Vec<_> = value::entries(value).collect();
     let was_array = || array_entries(entity.text(old.value_span.clone())).is_some();
     let text = match quote_of(entity, old) {
         Some(quote) => escape(value, quote),
         // An array stays one if the value reads back from it unchanged.
         None if was_array()
-            && entity.kind.choices(&old.name).is_none()
+            && entity.schema.choices(&old.name).is_none()
             && entries.join(", ") == value =>
         {
             format!("[{}]", Vec::from_iter(entries.into_iter().map(quoted)).join(", "))
@@ -69,19 +60,4 @@ fn append(entity: &Entity, name: &str, value: &str) -> Splice {
         false => " ".to_owned(),
     };
     Splice::insert(span.end, format!("{gap}{name}={quote}{}{quote}", escape(value, quote)))
-}
-
-/// Adds the closing tag that an entity lacks.
-pub(crate) fn close_tag(entity: &Entity) -> Splice {
-    let end = entity.source.text.trim_end_matches(lines::BREAK).len();
-    Splice::insert(end, format!("\n\n{{% /{} %}}", entity.kind))
-}
-
-/// The text of a new file.
-pub(crate) fn new_file(kind: EntityType, attributes: &[(String, String)], body: &str) -> String {
-    let attributes: String = attributes
-        .iter()
-        .map(|(name, value)| format!(" {name}=\"{}\"", escape(value, '"')))
-        .collect();
-    format!("{{% {kind}{attributes} %}}\n\n{body}\n\n{{% /{kind} %}}\n")
 }

@@ -1,7 +1,8 @@
 //! The items under Files: `path (badge) — note`, flat or nested under their folders.
 
 use super::after_box;
-use crate::model::{Badge, Entity, Known, PlannedFile};
+use crate::model::{Badge, Entity, PlannedFile};
+use crate::schema::SectionRole;
 use crate::syntax::Outline;
 use crate::text::{Span, lines};
 
@@ -17,7 +18,7 @@ pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<PlannedFile> {
     let mut folders: Vec<(usize, String)> = Vec::new();
     for (index, item) in outline.items.iter().enumerate() {
         let listed =
-            entity.section_at(item.span.start).is_some_and(|s| s.known == Some(Known::Files));
+            entity.section_at(item.span.start).is_some_and(|s| s.role == Some(SectionRole::Files));
         if !listed
             || item.quoted
             || files.last().is_some_and(|last| item.span.start < last.span.end)

@@ -1,65 +1,62 @@
 //! Implementation plans: plain Markdown whose first heading is `# Plan: …`, with optional front matter.
 
 mod brief;
+mod create;
 mod files;
-mod front_matter;
 mod steps;
 #[cfg(test)]
 mod tests;
-mod write;
-mod yaml;
 
 use std::sync::Arc;
 
 pub(crate) use brief::{Brief, briefs};
-pub(crate) use steps::escape_labels;
-pub(crate) use write::new_file;
+pub(super) use create::new_file;
 
-use self::front_matter::FrontMatter;
-use super::{Reading, body, bounds, markdoc};
-use crate::model::{Criterion, Entity, EntityType, FileLink, Known, Problem, ProblemKind};
-use crate::sort;
+use super::native::Native;
+use super::shared::front_matter::{self, FrontMatter};
+use super::shared::{body, bounds};
+use super::{ParsedFile, Row, markdoc};
+use crate::model::{Criterion, Entity, FileLink, Problem, ProblemKind};
+use crate::schema::{EntityType, Schema, SectionRole};
 use crate::syntax::inline::heading_text;
 use crate::syntax::tag::without_annotation;
 use crate::syntax::{Item, Outline};
 use crate::text::{Source, Span, lines, path};
 
 /// What the first heading starts with.
-pub(crate) const PREFIX: &str = "Plan:";
+const PREFIX: &str = "Plan:";
 
-#[derive(Debug)]
-struct Plan;
+pub(super) static ROW: Row = Row {
+    name: "plans",
+    how_to_start: "start each plan with the heading `# Plan: …`",
+    find: |_| None,
+    open: |dir, _, schema| {
+        Ok(Arc::new(Native { name: ROW.name, dir: dir.to_owned(), schema: schema.clone() }))
+    },
+    checks: &[],
+};
 
-/// `None` if the file is not a plan.
-pub(super) fn read(source: &Arc<Source>, whole: &Outline) -> Option<Reading> {
+/// Gives `None` if the file is not a plan.
+pub(super) fn read(source: &Arc<Source>, whole: &Outline, schema: &Schema) -> Option<ParsedFile> {
     let front = FrontMatter::find(&source.text);
+    // Most files are no plan, and this spares them a second outline.
     if front.is_none() {
-        title(&source.text, whole)?;
+        title(&source.text, whole, schema)?;
     }
-    read_likely(source, whole, front)
-}
-
-// Out of line, so that a JavaScript engine need not optimise it along with its busy caller.
-#[inline(never)]
-fn read_likely(
-    source: &Arc<Source>,
-    whole: &Outline,
-    front: Option<FrontMatter>,
-) -> Option<Reading> {
     let text = &source.text;
     let start = front.as_ref().map_or(0, |front| front.span.end);
     let (outline, _) = own_prose(text, start, whole);
-    let (head, title) = title(text, &outline)?;
+    let (head, title) = title(text, &outline, schema)?;
 
-    let mut reading = Reading::default();
+    let mut parsed = ParsedFile::default();
     let mut entity =
-        Entity::new(source, &Plan, EntityType::Plan, String::new(), head, start..text.len());
+        Entity::new(source, schema.of(EntityType::Plan), String::new(), head, start..text.len());
     match &front {
-        Some(front) => front.read(&mut entity, &mut reading.problems),
-        None => reading.problems.extend(front_matter::unclosed(text, entity.head.start)),
+        Some(front) => front.read(&mut entity, &mut parsed.problems),
+        None => parsed.problems.extend(front_matter::unclosed(text, entity.head.start)),
     }
-    entity.id = id(&entity, &mut reading.problems);
-    body::read(&mut entity, &outline, &mut reading.problems);
+    entity.id = id(&entity, &mut parsed.problems);
+    body::read(&mut entity, &outline, &mut parsed.problems);
     entity.title = Some(title).filter(|title| !title.is_empty());
     entity.steps = steps::read(&entity, &outline);
     entity.files = files::read(&entity, &outline);
@@ -78,11 +75,11 @@ fn read_likely(
             Some(FileLink { path, span: link.span.clone() })
         })
         .collect();
-    reading.entities.push(Arc::new(entity));
+    parsed.entities.push(Arc::new(entity));
     if let Some(problem) = bounds::of_outline(&outline) {
-        reading.refuse(problem);
+        parsed.refuse(problem);
     }
-    Some(reading)
+    Some(parsed)
 }
 
 /// The `id` of the front matter, or else the file's stem.
@@ -130,11 +127,11 @@ pub(crate) fn own_prose(text: &str, start: usize, whole: &Outline) -> (Outline, 
 }
 
 /// The first heading and the title in it, if that heading makes the file a plan.
-fn title(text: &str, outline: &Outline) -> Option<(Span, String)> {
+fn title(text: &str, outline: &Outline, schema: &Schema) -> Option<(Span, String)> {
     let heading = outline.headings.first().filter(|h| h.level == 1 && !h.nested)?;
     // A spec may well be titled "Plan: …".
     let above = outline.tags(&text[..heading.span.start]);
-    if above.iter().any(|tag| markdoc::entity_type(tag).is_some()) {
+    if above.iter().any(|tag| markdoc::entity_type(tag, schema).is_some()) {
         return None;
     }
     let words = heading_text(without_annotation(&text[heading.span.clone()]));
@@ -145,12 +142,12 @@ fn title(text: &str, outline: &Outline) -> Option<(Span, String)> {
 }
 
 /// The items of the sections of one kind that no other item holds.
-fn outer_items<'a>(entity: &Entity, outline: &'a Outline, known: Known) -> Vec<&'a Item> {
+fn outer_items<'a>(entity: &Entity, outline: &'a Outline, role: SectionRole) -> Vec<&'a Item> {
     let mut end = 0;
     let is_outer = |item: &&Item| {
         let outer = item.span.start >= end;
         end = end.max(item.span.end);
-        outer && entity.section_at(item.span.start).is_some_and(|s| s.known == Some(known))
+        outer && entity.section_at(item.span.start).is_some_and(|s| s.role == Some(role))
     };
     outline.items.iter().filter(is_outer).collect()
 }
@@ -163,11 +160,12 @@ fn after_box(text: &str, item: &Item) -> Span {
 /// Steps are not criteria, and a plain bullet under Acceptance Criteria is one.
 fn settle_criteria(entity: &mut Entity, outline: &Outline) {
     let text = &entity.source.text;
-    let plain = outer_items(entity, outline, Known::AcceptanceCriteria)
+    let plain = outer_items(entity, outline, SectionRole::AcceptanceCriteria)
         .into_iter()
         .filter(|item| !item.quoted && item.mark(text).is_none())
         .filter(|item| !matches!(&text[item.lead.clone()], "" | "[ ]" | "[x]" | "[X]" | "[]"))
         .map(|item| Criterion {
+            source: entity.source.clone(),
             text: item.unwrapped(text, item.lead.clone()),
             checked: false,
             mark: item.lead.start..item.lead.start,
@@ -176,5 +174,5 @@ fn settle_criteria(entity: &mut Entity, outline: &Outline) {
     let is_step = |at| entity.steps.binary_search_by_key(&at, |step| step.mark.start).is_ok();
     entity.criteria.retain(|criterion| !is_step(criterion.mark.start));
     entity.criteria.extend(plain);
-    sort::by_key(&mut entity.criteria, |criterion| criterion.mark.start);
+    entity.criteria.sort_by_key(|criterion| criterion.mark.start);
 }

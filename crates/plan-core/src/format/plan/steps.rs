@@ -1,10 +1,10 @@
 //! The items under Steps, each split into what to do, why, and how to verify it.
 
 use super::{after_box, outer_items};
-use crate::edit::Splice;
-use crate::model::{Entity, Known, Step};
+use crate::model::{Entity, Step};
+use crate::schema::SectionRole;
 use crate::syntax::{Item, Outline};
-use crate::text::{Span, lines};
+use crate::text::{Span, Splice, lines};
 
 /// `Why:` or `Verify:`.
 struct Label {
@@ -18,7 +18,7 @@ pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<Step> {
     let text = &entity.source.text;
     let is_numbered =
         |item: &Item| text[item.span.start..].starts_with(|c: char| c.is_ascii_digit());
-    let mut items = outer_items(entity, outline, Known::Steps);
+    let mut items = outer_items(entity, outline, SectionRole::Steps);
     items.retain(|item| !item.quoted && !item.lead.is_empty());
     let any_numbered = items.iter().any(|item| is_numbered(item));
 
@@ -43,10 +43,11 @@ pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<Step> {
             _ => found.push((item, end)),
         }
     }
-    found.into_iter().map(|(item, end)| step(text, item, end, outline)).collect()
+    found.into_iter().map(|(item, end)| step(entity, item, end, outline)).collect()
 }
 
-fn step(text: &str, item: &Item, end: usize, outline: &Outline) -> Step {
+fn step(entity: &Entity, item: &Item, end: usize, outline: &Outline) -> Step {
+    let text = &entity.source.text;
     let start = after_box(text, item).start;
     let end = end.max(start);
     let mut labels = labels(text, start..end, outline);
@@ -61,6 +62,7 @@ fn step(text: &str, item: &Item, end: usize, outline: &Outline) -> Step {
     let action = lines::trim(text, start..labels.first().map_or(end, |label| label.span.start));
     let mark = item.mark(text);
     Step {
+        source: entity.source.clone(),
         span: item.span.start..end,
         done: mark.clone().is_some_and(|mark| text[mark].trim().eq_ignore_ascii_case("x")),
         boxed: mark.is_some(),
@@ -107,7 +109,7 @@ fn labels(text: &str, within: Span, outline: &Outline) -> Vec<Label> {
 }
 
 /// `text` with nothing left in it that would start a step's Why or Verify.
-pub(crate) fn escape_labels(text: &str) -> String {
+pub(super) fn escape_labels(text: &str) -> String {
     let labels = labels(text, 0..text.len(), &Outline::of(text));
     Splice::apply(text, labels.iter().map(|label| Splice::insert(label.colon, "\\")).collect())
 }

@@ -2,27 +2,42 @@
 
 use std::sync::Arc;
 
-use super::Evidence;
-use crate::format::{Reading, body};
-use crate::model::{Attribute, Entity};
+use super::{Evidence, Research};
+use crate::format::ParsedFile;
+use crate::format::shared::body;
+use crate::model::{Attribute, Entity, Reference};
+use crate::schema::Relation;
 use crate::syntax::Outline;
-use crate::text::{Source, lines};
+use crate::text::{Source, lines, path};
 
-/// `file` is its path within the research folder. Without `.md`, that is its id until an entry names it.
-// Out of line, so that a JavaScript engine need not optimise it along with its busy caller.
-#[inline(never)]
-pub(in crate::format) fn read(source: &Arc<Source>, outline: &Outline, file: &str) -> Reading {
-    let text = &source.text;
-    let id = file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned();
-    let mut entity = super::entity(source, id, 0..lines::end(text, 0), 0..text.len());
-    // A report asks for nothing, so its boxes are no criteria, and odd ones no problem.
-    body::read(&mut entity, outline, &mut Vec::new());
-    entity.criteria.clear();
-    entity.attributes = header(&entity, outline);
-    let task = entity.attribute("task").map(|task| super::cites(&task.value, &task.value_span));
-    entity.references.extend(task);
-    let evidence = Evidence::read(&mut entity, outline);
-    Reading { entities: vec![Arc::new(entity)], evidence: Some(evidence), ..Reading::default() }
+impl Research {
+    pub(super) fn read_brief(&self, source: &Arc<Source>) -> ParsedFile {
+        let outline = Outline::of(&source.text);
+        ParsedFile::of_markdown(source, &outline, || {
+            let entities = vec![Arc::new(self.brief(source, &outline))];
+            ParsedFile { entities, ..ParsedFile::default() }
+        })
+    }
+
+    /// Its path within the research folder, without `.md`, is its id until an entry names it.
+    fn brief(&self, source: &Arc<Source>, outline: &Outline) -> Entity {
+        let text = &source.text;
+        let file = path::relative(&source.path, &self.dir).unwrap_or(&source.path);
+        let id = file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned();
+        let mut entity = self.entity(source, id, 0..lines::end(text, 0), 0..text.len());
+        // A report asks for nothing, so its boxes are no criteria, and odd ones no problem.
+        body::read(&mut entity, outline, &mut Vec::new());
+        entity.criteria.clear();
+        entity.attributes = header(&entity, outline);
+        if let Some(task) = entity.attribute("task") {
+            let task =
+                Reference::new(Relation::Cites, &task.value, source, task.value_span.clone());
+            entity.references.push(task);
+        }
+        let evidence = Evidence::read(&mut entity, outline, &self.schema);
+        entity.format_data = Some(Arc::new(evidence));
+        entity
+    }
 }
 
 /// The lines such as `**Status**: complete` above the first section.
@@ -39,7 +54,7 @@ fn header(entity: &Entity, outline: &Outline) -> Vec<Attribute> {
             && found.iter().all(|earlier| earlier.name != name)
         {
             let span = lines::trim(text, line.end - value.len()..line.end);
-            found.push(body::attribute(entity.kind, &name, value.trim().to_owned(), line, span));
+            found.push(body::attribute(&entity.schema, &name, value.trim().to_owned(), line, span));
         }
     }
     found.retain(|attribute| attribute.name != "task" || attribute.value != "none");

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::model::{Entity, id};
+use crate::model::{Entity, Reference};
+use crate::schema::{Relation, Schema};
 use crate::syntax::Outline;
 use crate::text::{Span, lines};
 
@@ -17,8 +18,8 @@ const GAP_WORDS: &[&str] =
 const AGREEMENT_WORDS: &[&str] =
     &["also found by", "cross-referenc", "cross-check", "corroborat", "confirmed by"];
 
-#[derive(Debug, Default)]
-pub(crate) struct Evidence {
+#[derive(Debug, Clone, Default)]
+pub(super) struct Evidence {
     /// Whether it cites anything, found or not.
     pub cites: bool,
     /// The sources not marked unverified. Two places in one file or page are one source.
@@ -31,7 +32,7 @@ pub(crate) struct Evidence {
 
 impl Evidence {
     /// Also gives `entity` a reference for each entity among its sources.
-    pub(super) fn read(entity: &mut Entity, outline: &Outline) -> Self {
+    pub(super) fn read(entity: &mut Entity, outline: &Outline, schema: &Schema) -> Self {
         let text = &entity.source.text;
         let mut evidence = Self::default();
         evidence.sources.extend(tokens(text).filter(|token| is_url(token)).map(origin));
@@ -49,9 +50,15 @@ impl Evidence {
                     let is_code = whole.starts_with('`');
                     evidence.sources.insert(origin(if is_code { source } else { whole }));
                 }
-                if remark.trim() == "entity" || id::leading(source) == Some(source) {
+                if remark.trim() == "entity" || schema.leading_id(source) == Some(source) {
                     let start = cell.start + text[cell].find(source).unwrap_or(0);
-                    entity.references.push(super::cites(source, &(start..start + source.len())));
+                    let span = start..start + source.len();
+                    entity.references.push(Reference::new(
+                        Relation::Cites,
+                        source,
+                        &entity.source,
+                        span,
+                    ));
                 }
             }
         }

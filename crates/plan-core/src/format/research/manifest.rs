@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use crate::edit::Splice;
-use crate::format::{Reading, bounds};
+use crate::format::shared::bounds;
+use crate::format::{Config, Document, ParsedFile};
 use crate::model::{Problem, ProblemKind};
-use crate::text::{Source, Span, lines, path};
-use crate::{Config, Document, Error, ErrorCode, Result, limits};
+use crate::text::{Source, Span, Splice, lines, path};
+use crate::{Error, ErrorCode, Result, limits};
 
 pub(crate) const NAME: &str = "MANIFEST.jsonl";
 /// The `agent_type` of the entries that are ours.
@@ -83,32 +83,50 @@ fn filled(value: &Value) -> Option<&str> {
     value.as_str().map(str::trim).filter(|text| !text.is_empty())
 }
 
-pub(in crate::format) fn read(source: &Arc<Source>, config: &Config) -> Reading {
+/// The lines of a manifest. Any other file has none.
+pub(crate) fn entries(document: &Document) -> &[Arc<Entry>] {
+    let data = document.parsed.format_data.as_ref();
+    data.and_then(|data| data.downcast_ref::<Vec<Arc<Entry>>>()).map_or(&[], Vec::as_slice)
+}
+
+/// Whether a file at `path` would be read as a brief, and not by another source with the same folder.
+pub(crate) fn holds_brief(config: &Config, path: &str) -> bool {
+    config
+        .source_index(path)
+        .is_some_and(|index| config.sources()[index].row.name == super::ROW.name)
+}
+
+/// The path of the manifest that new research is recorded in.
+pub(crate) fn path_in(config: &Config) -> String {
+    path::join(&config.research_dir, NAME)
+}
+
+pub(super) fn read(source: &Arc<Source>, folder: &str) -> ParsedFile {
+    let mut entries = Vec::new();
     let text = &source.text;
-    let mut reading = Reading::default();
+    let mut parsed = ParsedFile::default();
     let spans = lines::spans(text, 0..text.len()).map(|line| lines::trim(text, line));
     for (span, number) in spans.zip(1..).filter(|(span, _)| !span.is_empty()) {
         if number > limits::PARTS {
-            reading.refuse(bounds::over(
+            parsed.refuse(bounds::over(
                 span.start,
                 "the file has more lines",
                 limits::PARTS,
                 "archive old ones",
             ));
-            reading.entries.clear();
-            break;
+            return parsed;
         }
         match object(source, span.clone()) {
             Ok(fields) => {
                 let file = fields.get("file").and_then(filled);
-                let paths = file.map(|file| paths(file, &config.research_dir)).unwrap_or_default();
+                let paths = file.map(|file| paths(file, folder)).unwrap_or_default();
                 let (source, tasks_span) = (source.clone(), key_span(text, &span, "linked_tasks"));
-                reading.entries.push(Arc::new(Entry { source, span, fields, paths, tasks_span }));
+                entries.push(Arc::new(Entry { source, span, fields, paths, tasks_span }));
             }
-            Err(why) => reading.problems.push(bad_line(span, number, &why)),
+            Err(why) => parsed.problems.push(bad_line(span, number, &why)),
         }
     }
-    reading
+    ParsedFile { format_data: Some(Arc::new(entries)), ..parsed }
 }
 
 fn object(source: &Source, line: Span) -> Result<Map<String, Value>, String> {
@@ -150,7 +168,7 @@ fn paths(file: &str, folder: &str) -> Vec<String> {
 /// The manifest with one more line. Every byte that was there stays, bad lines included.
 pub(crate) fn append(old: Option<&Document>, line: &str, config: &Config) -> Result<Document> {
     let Some(old) = old else {
-        return Ok(Document::parse(config.manifest(), format!("{line}\n"), config));
+        return Ok(Document::parse(path_in(config), format!("{line}\n"), config));
     };
     old.doubt().map_or(Ok(()), Err)?;
     let Source { text, encoding, undecodable_at, .. } = &*old.source;

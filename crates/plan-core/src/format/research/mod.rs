@@ -1,46 +1,101 @@
 //! The research folder: briefs in plain Markdown, and the manifest that indexes them.
 //!
-//! Each file is read alone. The graph joins a manifest entry and its brief into one entity.
+//! Each file is read alone. Linking joins a manifest entry and its brief into one entity.
 
-pub(super) mod brief;
+mod brief;
+mod checks;
 mod evidence;
+mod join;
 pub(crate) mod manifest;
 
 use std::sync::Arc;
 
-pub(crate) use evidence::{Evidence, NOTHING, UNVERIFIED};
+pub(crate) use checks::KEY_FINDINGS;
+use evidence::Evidence;
+pub(crate) use evidence::{NOTHING, UNVERIFIED};
+pub(crate) use join::entry_of;
 pub(crate) use manifest::Entry;
 
-use super::Format;
-use crate::edit::Splice;
-use crate::model::{Entity, EntityType, Reference, Relation};
-use crate::text::{Source, Span};
+use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Row};
+use crate::model::Entity;
+use crate::schema::{EntityType, Schema, TypeSchema};
+use crate::text::{Source, Span, Splice, path};
 use crate::{Error, Result};
 
+pub(super) static ROW: Row = Row {
+    name: "research",
+    how_to_start: "give each brief an entry with the `agent_type` \"research\"",
+    find: |_| None,
+    open: |dir, _, schema| Ok(Arc::new(Research { dir: dir.to_owned(), schema: schema.clone() })),
+    checks: checks::ALL,
+};
+
 #[derive(Debug)]
-struct Research;
+struct Research {
+    dir: String,
+    schema: Arc<Schema>,
+}
+
+impl Research {
+    /// A research entity with nothing filled in yet.
+    fn entity(&self, source: &Arc<Source>, id: String, head: Span, body: Span) -> Entity {
+        Entity::new(source, self.schema.of(EntityType::Research), id, head, body)
+    }
+}
 
 impl Format for Research {
-    fn set_attribute(&self, entity: &Entity, _: &str, _: Option<&str>) -> Result<Vec<Splice>> {
-        Err(not_editable(entity))
+    fn types(&self) -> Vec<Arc<TypeSchema>> {
+        Vec::new()
     }
 
-    fn reference(&self, id: &str) -> String {
-        id.to_owned()
+    fn reads(&self, file: &str) -> bool {
+        path::is_markdown(file) || file == manifest::NAME
+    }
+
+    fn merged_files(&self) -> &'static str {
+        manifest::NAME
+    }
+
+    fn read(&self, source: &Arc<Source>) -> ParsedFile {
+        if path::is_markdown(&source.path) {
+            self.read_brief(source)
+        } else {
+            manifest::read(source, &self.dir)
+        }
+    }
+
+    fn id_in_name(&self, name: &str) -> Option<String> {
+        self.schema.leading_id(name).map(str::to_owned)
+    }
+
+    fn link(&self, files: &[&Document], linked: &mut Linked) {
+        self.join(files, linked);
+    }
+
+    fn places_naming(&self, document: &Document, id: &str) -> Vec<Span> {
+        let entries = manifest::entries(document).iter().filter(|entry| entry.is_research());
+        entries.flat_map(|entry| entry.links_to(id)).collect()
+    }
+
+    fn check_editable(&self, entity: &Entity) -> Result<()> {
+        Err(not_editable(&entity.id))
+    }
+
+    fn splices(&self, _: &Document, entity: &Entity, _: &Intent) -> Result<Vec<Splice>> {
+        Err(not_editable(&entity.id))
+    }
+
+    fn escape_note(&self, text: &str) -> String {
+        text.to_owned()
+    }
+
+    fn new_file(&self, new: &NewEntity) -> Result<NewText> {
+        Err(not_editable(new.id))
     }
 }
 
 /// The manifest only grows, and a brief says what was found on its day.
-pub(crate) fn not_editable(entity: &Entity) -> Error {
-    Error::invalid(format!("{} is research, which is recorded and not updated", entity.id))
+fn not_editable(id: &str) -> Error {
+    Error::invalid(format!("{id} is research, which is recorded and not updated"))
         .with_hint("record a new brief, or edit the file by hand")
-}
-
-pub(crate) fn cites(target: &str, span: &Span) -> Reference {
-    Reference { relation: Relation::Cites, target: target.to_owned(), span: span.clone() }
-}
-
-/// A research entity with nothing filled in yet.
-pub(crate) fn entity(source: &Arc<Source>, id: String, head: Span, body: Span) -> Entity {
-    Entity::new(source, &Research, EntityType::Research, id, head, body)
 }

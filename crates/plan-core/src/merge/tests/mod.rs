@@ -303,7 +303,7 @@ proptest! {
         let texts = [&base, &side, &base].map(|text| padded(text));
         let texts = texts.each_ref().map(String::as_str);
         prop_assert_eq!(&markers::clean_text(&by_lines::merge(texts)).unwrap(), texts[OURS]);
-        let versions = texts.map(|text| Version::read("a.md", text).unwrap());
+        let versions = texts.map(|text| Version::read(&super::Config::default(), "a.md", text).unwrap());
         let trees = versions.each_ref().map(|version| cut::entity(&version.entity));
         prop_assert_eq!(&markers::clean_text(&nodes::merge(&trees).chunks).unwrap(), texts[OURS]);
     }

@@ -16,6 +16,8 @@ impl Include {
             Self::Decisions => "Decision",
             Self::Research => "Research",
             Self::Milestone => "Milestone",
+            Self::Parent => "Parent",
+            Self::Children => "Child",
         }
     }
 }
@@ -30,7 +32,12 @@ impl ContextOutput {
         let facts: String = shown.map(|(name, value)| format!(" · {name}: {value}")).collect();
         let mut parts = vec![format!(
             "**{}** ({}, {}){facts}\n`{}` at revision {}\n\n{}",
-            entity.id, entity.kind, entity.status, entity.path, entity.revision, entity.body
+            entity.id,
+            entity.profile.type_name,
+            entity.status,
+            entity.path,
+            entity.revision,
+            entity.body
         )];
         parts.extend(self.protocol.as_ref().map(|rules| {
             format!(
@@ -42,7 +49,7 @@ impl ContextOutput {
             let (label, id, path) = (related.relation.label(), &related.id, &related.path);
             format!(
                 "**{label}: {id}** ({}, {})\n`{path}`\n\n{}",
-                related.kind, related.status, related.body
+                related.profile.type_name, related.status, related.body
             )
         }));
         if !self.missing.is_empty() {
@@ -59,7 +66,8 @@ impl ContextOutput {
             ));
         }
         parts.extend(
-            crate::unreadable_notice(&self.unreadable).map(|text| format!("**Warning:** {text}")),
+            crate::graph::unreadable_notice(&self.unreadable)
+                .map(|text| format!("**Warning:** {text}")),
         );
         parts.join("\n\n---\n\n") + "\n"
     }

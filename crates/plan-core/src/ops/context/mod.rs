@@ -9,20 +9,22 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Entity, UnreadableFile};
-use crate::graph::{EdgeKind, Graph, Node, Target};
-use crate::input::{OneOrMany, one_or_many};
-use crate::model::Relation;
+use crate::Result;
+use crate::graph::{EdgeKind, Graph, Location, NodeId, Target, Workspace};
+use crate::ops::Profile;
+use crate::ops::table::Query;
 use crate::research::protocol;
-use crate::{EntityType, Query, Result, Workspace, sort};
+use crate::schema::{EntityType, Relation};
+use crate::text::input::{OneOrMany, one_or_many};
 
 /// Asks for an entity with all that is needed to start on it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ContextInput {
-    /// Its exact id.
+    /// Its id.
     pub id: String,
-    /// What to bring along. The default is `source` and `deps`.
+    /// What to bring along. The default is `source`, `parent` and `deps`, and in Backlog.md its milestone too.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<Include>")]
     pub include: Vec<Include>,
@@ -54,6 +56,10 @@ pub enum Include {
     Research,
     /// Its milestone, and the other items there.
     Milestone,
+    /// Its parent.
+    Parent,
+    /// The entities whose parent it is.
+    Children,
 }
 
 /// An entity and its surroundings.
@@ -92,6 +98,9 @@ pub struct Related {
     /// What it is.
     #[serde(rename = "type")]
     pub kind: EntityType,
+    /// Its own type, its stage, its format and its parent.
+    #[serde(flatten)]
+    pub profile: Profile,
     /// Its title, or else its id.
     pub title: String,
     /// Its status.
@@ -115,6 +124,9 @@ pub struct MissingReference {
     pub relation: Include,
     /// The entity that holds it.
     pub from: String,
+    /// Where it is written.
+    #[serde(flatten)]
+    pub location: Location,
 }
 
 /// One cut.
@@ -141,37 +153,55 @@ impl Query for ContextInput {
     type Output = ContextOutput;
 
     fn run(&self, plan: &Workspace) -> Result<ContextOutput> {
-        let (graph, root) = (plan.linked(), plan.find(&self.id)?);
+        let (graph, root) = (plan.entity_graph(), plan.find(&self.id)?);
         let mut includes = self.include.clone();
         if includes.is_empty() {
-            includes = vec![Include::Source, Include::Deps];
+            includes.extend(
+                graph[root].schema.context.iter().filter_map(|&relation| Include::of(relation)),
+            );
         }
-        sort::ascending(&mut includes);
+        includes.sort();
         includes.dedup();
 
         let (mut related, mut missing) = (Vec::new(), Vec::new());
         let (mut seen, mut asked) = (HashSet::from([root]), HashSet::new());
+        let mut children = HashSet::new();
         let mut found = vec![(root, 0)];
         for index in 0.. {
-            let within_reach = |&&(_, depth): &&(Node, usize)| depth < self.depth.unwrap_or(1);
+            let within_reach = |&&(_, depth): &&(NodeId, usize)| depth < self.depth.unwrap_or(1);
             let Some(&(from, depth)) = found.get(index).filter(within_reach) else { break };
             // Following every neighbour's milestone or plans would soon bring in everything.
             let is_own = |include| matches!(include, Include::Milestone | Include::Plans);
-            for &include in includes.iter().filter(|&&include| from == root || !is_own(include)) {
+            // Children are followed downwards only, or a parent would bring in all its other children.
+            let is_followed = |include| {
+                from == root
+                    || !is_own(include)
+                        && (include != Include::Children || children.contains(&from))
+            };
+            let followed: Vec<_> =
+                includes.iter().copied().filter(|&include| is_followed(include)).collect();
+            for include in followed {
                 missing.extend(unfollowed(graph, from, include));
-                for node in neighbours(graph, from, include, &mut asked)
-                    .into_iter()
-                    .filter(|&node| seen.insert(node))
-                {
+                let nodes = match include {
+                    // Unless it is asked for, a milestone comes without its other items.
+                    Include::Milestone if self.include.is_empty() => {
+                        graph.targets(from, EdgeKind::Milestone).collect()
+                    }
+                    _ => neighbours(graph, from, include, &mut asked),
+                };
+                for node in nodes.into_iter().filter(|&node| seen.insert(node)) {
                     related.push(Related::of(graph, node, include, depth + 1));
                     found.push((node, depth + 1));
+                    if include == Include::Children {
+                        children.insert(node);
+                    }
                 }
             }
         }
 
         let entity = Entity::of(plan, root);
-        let protocol =
-            protocol::applies_to(&graph[root]).then(|| protocol::rules(&self.id, plan.config()));
+        let protocol = protocol::applies_to(&graph[root])
+            .then(|| protocol::rules(&graph[root].id, plan.config()));
         let mut context = ContextOutput {
             entity,
             related,
@@ -198,13 +228,28 @@ impl Workspace {
     }
 }
 
+impl Include {
+    /// The way of following references that have this relation.
+    fn of(relation: Relation) -> Option<Self> {
+        match relation {
+            Relation::Source => Some(Self::Source),
+            Relation::BlockedBy => Some(Self::Deps),
+            Relation::Research => Some(Self::Research),
+            Relation::Milestone => Some(Self::Milestone),
+            Relation::Parent => Some(Self::Parent),
+            _ => None,
+        }
+    }
+}
+
 impl Related {
-    fn of(graph: &Graph, node: Node, relation: Include, depth: usize) -> Self {
+    fn of(graph: &Graph, node: NodeId, relation: Include, depth: usize) -> Self {
         let entity = &graph[node];
         Self {
             relation,
             id: entity.id.clone(),
             kind: entity.kind,
+            profile: Profile::of(entity),
             title: entity.label().to_owned(),
             status: entity.status().to_owned(),
             path: entity.path().to_owned(),
@@ -215,14 +260,21 @@ impl Related {
 }
 
 /// `asked` holds the entities whose decisions are known already, since many items share one spec.
-fn neighbours(graph: &Graph, from: Node, include: Include, asked: &mut HashSet<Node>) -> Vec<Node> {
-    let named = || graph.outgoing(from).into_iter().map(|(_, node)| node);
-    let is = |kind: EntityType| move |node: &Node| graph[*node].kind == kind;
+fn neighbours(
+    graph: &Graph,
+    from: NodeId,
+    include: Include,
+    asked: &mut HashSet<NodeId>,
+) -> Vec<NodeId> {
+    let named = || graph.outgoing(from).into_iter().map(|other| other.node);
+    let is = |kind: EntityType| move |node: &NodeId| graph[*node].kind == kind;
     match include {
         Include::Source => graph.targets(from, EdgeKind::Source).collect(),
         Include::Plans => {
             graph.referrers(from, EdgeKind::Source).filter(is(EntityType::Plan)).collect()
         }
+        Include::Parent => graph.targets(from, EdgeKind::Parent).collect(),
+        Include::Children => graph.referrers(from, EdgeKind::Parent).collect(),
         Include::Deps => graph.targets(from, EdgeKind::BlockedBy).collect(),
         Include::Decisions => {
             let specs = graph.targets(from, EdgeKind::Source).filter(is(EntityType::Spec));
@@ -234,7 +286,7 @@ fn neighbours(graph: &Graph, from: Node, include: Include, asked: &mut HashSet<N
             named().chain(about).filter(is(EntityType::Decision)).collect()
         }
         Include::Research => {
-            let about = graph.incoming(from).into_iter().map(|(_, node)| node);
+            let about = graph.incoming(from).into_iter().map(|other| other.node);
             named().chain(about).filter(is(EntityType::Research)).collect()
         }
         Include::Milestone => {
@@ -249,16 +301,15 @@ fn neighbours(graph: &Graph, from: Node, include: Include, asked: &mut HashSet<N
     }
 }
 
-fn unfollowed(graph: &Graph, from: Node, include: Include) -> Vec<MissingReference> {
+fn unfollowed(graph: &Graph, from: NodeId, include: Include) -> Vec<MissingReference> {
     let entity = &graph[from];
     let mut seen = HashSet::new();
+    let decision_prefix = graph.schema().of(EntityType::Decision).prefix.as_deref();
     let wanted = entity.references.iter().filter(|reference| match (include, reference.relation) {
-        (Include::Source, Relation::Source)
-        | (Include::Deps, Relation::BlockedBy)
-        | (Include::Research, Relation::Research)
-        | (Include::Milestone, Relation::Milestone) => true,
-        (Include::Decisions, Relation::Mention) => reference.target.starts_with("ADR-"),
-        _ => false,
+        (Include::Decisions, Relation::Mention) => {
+            reference.target.split_once('-').map(|(prefix, _)| prefix) == decision_prefix
+        }
+        (_, relation) => Include::of(relation) == Some(include),
     });
     wanted
         .filter(|r| !matches!(graph.resolve(r), Target::Resolved(_)) && seen.insert(&r.target))
@@ -266,6 +317,7 @@ fn unfollowed(graph: &Graph, from: Node, include: Include) -> Vec<MissingReferen
             id: r.target.clone(),
             relation: include,
             from: entity.id.clone(),
+            location: Location::of(r),
         })
         .collect()
 }
@@ -305,7 +357,7 @@ mod tests {
         assert_eq!(column(&context["related"], "id"), "SPEC-001 WORK-002");
         assert_eq!(
             context["missing"],
-            json!([{ "id": "SPEC-404", "relation": "source", "from": "WORK-001" }])
+            json!([{ "id": "SPEC-404", "relation": "source", "from": "WORK-001", "path": "plan/WORK-001-a.md", "line": 1, "column": 41 }])
         );
         let wide = call(
             &mut plan,

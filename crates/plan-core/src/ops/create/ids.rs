@@ -3,46 +3,53 @@
 use std::collections::{HashMap, HashSet};
 
 use super::NewItem;
-use crate::edit::Splice;
-use crate::model::{id, vocabulary};
+use crate::graph::Workspace;
 use crate::ops::next_id;
+use crate::schema::{EntityType, TypeSchema, id, value};
 use crate::syntax::Outline;
-use crate::text::path;
 use crate::text::words::{is_word_character, suggest};
-use crate::{EntityType, Error, ErrorCode, Result, Workspace, sort};
+use crate::text::{Splice, path};
+use crate::{Error, ErrorCode, Result};
 
 /// One id for each item. An error comes with the index of its item.
-pub(super) fn assign(plan: &Workspace, items: &[NewItem]) -> Result<Vec<String>, (usize, Error)> {
+pub(super) fn assign(
+    plan: &Workspace,
+    items: &[NewItem],
+    types: &[&TypeSchema],
+) -> Result<Vec<String>, (usize, Error)> {
     let reserved = plan.env().reserved_ids.iter().map(String::as_str);
     let mut taken: HashSet<_> =
-        plan.linked().ids().chain(reserved).map(str::to_lowercase).collect();
-    let mut last = HashMap::new();
-    let mut one = |item: &NewItem| match (&item.id, item.kind.prefix()) {
-        _ if item.kind == EntityType::Research => Err(Error::invalid("`create` makes no research")
-            .with_hint(
-                "record it with `research record`, or create work with the protocol `research`",
-            )),
-        (Some(id), _) => take(id, &mut taken),
-        (None, Some(prefix)) => {
-            let last = last.entry(prefix).or_insert_with(|| {
-                let asked = items.iter().filter_map(|item| id::number(item.id.as_deref()?, prefix));
-                asked.chain(plan.highest_id(prefix).map(|(number, _)| number)).max().unwrap_or(0)
-            });
-            *last = next_id::after(*last)?;
-            Ok(id::format(prefix, *last))
-        }
-        (None, None) if item.kind == EntityType::Plan => {
-            take(&path::slug(&item.plain_title()), &mut taken)
-                .map_err(|error| error.with_hint("choose another title, or give an id"))
-        }
-        (None, None) => Err(Error::invalid(format!("a {} needs an id", item.kind))
-            .with_hint("give its name, such as v1.0.0")),
-    };
-    items
-        .iter()
-        .enumerate()
-        .map(|(index, item)| one(item).map_err(|error| (index, error)))
-        .collect()
+        plan.entity_graph().ids().chain(reserved).map(str::to_lowercase).collect();
+    let mut last_numbers = HashMap::new();
+    let mut ids = Vec::new();
+    for (index, (item, schema)) in items.iter().zip(types).enumerate() {
+        let id = match (&item.id, schema.prefix.as_deref()) {
+            // Where a format has aliases, `task-07` is the id `TASK-7` too.
+            (Some(id), _) => take(plan.full_id(id), &mut taken),
+            (None, Some(prefix)) => {
+                let last = last_numbers.entry(prefix).or_insert_with(|| {
+                    let asked =
+                        items.iter().filter_map(|item| id::number(item.id.as_deref()?, prefix));
+                    asked
+                        .chain(plan.highest_id(prefix).map(|(number, _)| number))
+                        .max()
+                        .unwrap_or(0)
+                });
+                next_id::after(*last).map(|number| {
+                    *last = number;
+                    schema.numbered_id(number).unwrap_or_default()
+                })
+            }
+            (None, None) if schema.like == EntityType::Plan => {
+                take(&path::slug(&item.plain_title(schema)), &mut taken)
+                    .map_err(|error| error.with_hint("choose another title, or give an id"))
+            }
+            (None, None) => Err(Error::invalid(format!("a {} needs an id", schema.name))
+                .with_hint("give its name, such as v1.0.0")),
+        };
+        ids.push(id.map_err(|error| (index, error))?);
+    }
+    Ok(ids)
 }
 
 pub(in crate::ops) fn take(id: &str, taken: &mut HashSet<String>) -> Result<String> {
@@ -93,7 +100,7 @@ impl<'a> Keys<'a> {
         let Some(key) = given.strip_prefix('@') else { return Ok(given) };
         self.0.get(key).copied().ok_or_else(|| {
             let mut keys: Vec<_> = self.0.keys().copied().collect();
-            sort::ascending(&mut keys);
+            keys.sort();
             let error = Error::invalid(format!("no item has the key `{key}`"));
             if keys.is_empty() { error } else { error.with_hint(suggest(key, &keys)) }
         })
@@ -103,8 +110,7 @@ impl<'a> Keys<'a> {
         if !list.contains('@') {
             return Ok(list.to_owned());
         }
-        let ids: Result<Vec<_>> =
-            vocabulary::entries(list).map(|entry| self.resolve(entry)).collect();
+        let ids: Result<Vec<_>> = value::entries(list).map(|entry| self.resolve(entry)).collect();
         Ok(ids?.join(", "))
     }
 

@@ -6,12 +6,14 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::PlanSections;
-use crate::format::plan::PREFIX;
-use crate::input::{self, OneOrMany, one_or_many};
+use crate::graph::Workspace;
+use crate::model::PlanSections;
 use crate::ops::Attributes;
+use crate::ops::types::OrTypeName;
+use crate::schema::{EntityType, TypeSchema};
+use crate::text::input::{self, OneOrMany, one_or_many};
 use crate::text::words::squeeze;
-use crate::{EntityType, Error, Result, Workspace};
+use crate::{Error, Result};
 
 /// Asks for new entities.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
@@ -31,9 +33,13 @@ pub struct CreateInput {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NewItem {
-    /// What it is.
+    /// What it is: a built-in type, or one of the project's or a format's own.
     #[serde(rename = "type")]
+    #[schemars(with = "OrTypeName<EntityType>")]
     pub kind: EntityType,
+    /// The name of a type that is not built in, which wins over `kind`. In JSON it is `type`.
+    #[serde(skip)]
+    pub type_name: Option<String>,
     /// Its title, as plain text.
     pub title: String,
     /// Its id. The default is the next free one, or for a plan its title as a file name; a milestone needs its name here.
@@ -79,6 +85,7 @@ impl NewItem {
     pub fn new(kind: EntityType, title: impl Into<String>) -> Self {
         Self {
             kind,
+            type_name: None,
             title: title.into(),
             id: None,
             key: None,
@@ -90,10 +97,35 @@ impl NewItem {
         }
     }
 
-    /// The title on one line. A plan's heading gets its `Plan:` anyway.
-    pub(super) fn plain_title(&self) -> String {
-        let bare = self.title.trim().strip_prefix(PREFIX).filter(|_| self.kind == EntityType::Plan);
-        squeeze(bare.unwrap_or(&self.title))
+    /// An entity with just a title, of a type that is given by any name.
+    pub fn of_type(name: &str, title: impl Into<String>) -> Self {
+        match name.parse() {
+            Ok(kind) => Self::new(kind, title),
+            Err(_) => {
+                Self { type_name: Some(name.to_owned()), ..Self::new(EntityType::Work, title) }
+            }
+        }
+    }
+
+    /// Reads an item whose `type` may be any name.
+    fn from_json(mut item: Value) -> Result<Self> {
+        let name = item["type"]
+            .as_str()
+            .filter(|name| name.parse::<EntityType>().is_err())
+            .map(str::to_owned);
+        if name.is_some() {
+            item["type"] = json!(EntityType::Work);
+        }
+        Ok(Self { type_name: name, ..input::parse(&item.to_string())? })
+    }
+
+    pub(super) fn type_name(&self) -> &str {
+        self.type_name.as_deref().unwrap_or(self.kind.as_str())
+    }
+
+    /// The title on one line. A heading gets its type's label, such as `Plan:`, anyway.
+    pub(super) fn plain_title(&self, schema: &TypeSchema) -> String {
+        squeeze(self.title.trim().strip_prefix(schema.title_label).unwrap_or(&self.title))
     }
 }
 
@@ -122,13 +154,13 @@ impl TryFrom<Map<String, Value>> for CreateInput {
         let (outer, own): (Map<_, _>, Map<_, _>) =
             fields.into_iter().partition(|(name, _)| is_list || name == "dryRun");
         let Outer { items, from, dry_run } = input::parse(&Value::Object(outer).to_string())?;
-        let read = |item: &Value| input::parse::<NewItem>(&item.to_string());
-        let numbered = |(item, number): (&Value, usize)| {
-            read(item).map_err(|e| e.within(&format!("item {number}")))
+        let numbered = |(item, number): (Value, usize)| {
+            NewItem::from_json(item).map_err(|e| e.within(&format!("item {number}")))
         };
-        let items = match is_list {
-            true => items.iter().zip(1..).map(numbered).collect::<Result<_>>()?,
-            false => vec![read(&Value::Object(own))?],
+        let items = if is_list {
+            items.into_iter().zip(1..).map(numbered).collect::<Result<_>>()?
+        } else {
+            vec![NewItem::from_json(Value::Object(own))?]
         };
         Ok(Self { items, from, dry_run })
     }

@@ -2,7 +2,6 @@
 
 pub(super) mod ids;
 mod input;
-mod plan;
 #[cfg(test)]
 mod tests;
 
@@ -13,16 +12,16 @@ use serde::Serialize;
 
 use self::ids::Keys;
 pub use self::input::{CreateInput, NewItem};
-pub use self::plan::{NewFile, NewStep, PlanSections};
+use super::UnreadableFile;
 use super::attributes::{self, Setting};
-use crate::edit::{Batch, prose};
-use crate::format::{self, Format, markdoc};
-use crate::model::{Entity, Known};
-use crate::ops::UnreadableFile;
-use crate::syntax::inline::escape_heading;
-use crate::text::path;
-use crate::text::words::squeeze;
-use crate::{Edit, Edited, EntityType, Error, ErrorCode, Need, Result, Workspace};
+use crate::edit::{Batch, Edited};
+use crate::format::{Format, NewEntity};
+use crate::graph::{Need, Workspace};
+use crate::model::{Entity, PlanSections};
+use crate::ops::Profile;
+use crate::ops::table::Edit;
+use crate::schema::{EntityType, Field, Initial, Relation, TypeSchema};
+use crate::{Error, ErrorCode, Result};
 
 /// What was created. It has the fields of its first item too, which is often the only one.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -56,6 +55,9 @@ pub struct CreatedItem {
     /// What it is.
     #[serde(rename = "type")]
     pub kind: EntityType,
+    /// Its own type, its stage, its format and its parent.
+    #[serde(flatten)]
+    pub profile: Profile,
     /// The same as `path`: here, unlike elsewhere, it includes the plan folder.
     pub file: String,
     /// Its file, from the project root.
@@ -79,23 +81,35 @@ impl Edit for CreateInput {
             1 => error,
             _ => error.within(&format!("item {}", index + 1)),
         };
-        let ids = ids::assign(plan, &items).map_err(|(index, error)| place(index, error))?;
-        let keys = Keys::new(&items, &ids)?;
-        let (mut batch, mut created, mut made) = (Batch::new(plan), Vec::new(), Vec::new());
-        for (index, (item, id)) in items.iter().zip(&ids).enumerate() {
-            let (entity, settings) =
-                add(&mut batch, plan, item, id, &keys).map_err(|error| place(index, error))?;
-            let path = entity.path().to_owned();
+        let mut types = Vec::new();
+        for (index, item) in items.iter().enumerate() {
+            types.push(plan.type_to_create(item.type_name()).map_err(|error| place(index, error))?);
+        }
+        let schemas: Vec<_> = types.iter().map(|(_, schema)| &**schema).collect();
+        let ids =
+            ids::assign(plan, &items, &schemas).map_err(|(index, error)| place(index, error))?;
+        let mut creation = Creation {
+            plan,
+            batch: Batch::new(plan),
+            keys: Keys::new(&items, &ids)?,
+            last_order: plan.entity_graph().entities().filter_map(|(_, entity)| entity.order).max(),
+        };
+        let (mut created, mut made) = (Vec::new(), Vec::new());
+        for (index, (item, (format, schema))) in items.iter().zip(&types).enumerate() {
+            let (entity, settings) = creation
+                .add(*format, schema, item, &ids[index])
+                .map_err(|error| place(index, error))?;
             created.push(CreatedItem {
                 key: item.key.clone(),
-                id: id.clone(),
-                kind: item.kind,
-                file: path.clone(),
-                path,
+                id: entity.id.clone(),
+                kind: entity.kind,
+                profile: Profile::of(&entity),
+                file: entity.path().to_owned(),
+                path: entity.path().to_owned(),
             });
             made.push((entity, settings));
         }
-        let checked = batch.finish()?;
+        let checked = creation.batch.finish()?;
         let warnings = made
             .iter()
             .flat_map(|(entity, set)| attributes::warnings(&checked.after, entity, set))
@@ -122,52 +136,84 @@ impl Workspace {
     }
 }
 
-fn add(
-    batch: &mut Batch,
-    plan: &Workspace,
-    item: &NewItem,
-    id: &str,
-    keys: &Keys,
-) -> Result<(Arc<Entity>, Vec<Setting>)> {
-    let (kind, title) = (item.kind, item.plain_title());
-    if kind != EntityType::Plan && item.plan != PlanSections::default() {
+/// The entities of one call, as far as they have been made.
+struct Creation<'a> {
+    plan: &'a Workspace,
+    batch: Batch<'a>,
+    keys: Keys<'a>,
+    last_order: Option<i64>,
+}
+
+impl Creation<'_> {
+    fn add(
+        &mut self,
+        format: &dyn Format,
+        schema: &TypeSchema,
+        item: &NewItem,
+        id: &str,
+    ) -> Result<(Arc<Entity>, Vec<Setting>)> {
+        let title = item.plain_title(schema);
+        check_item(schema, item, &title)?;
+        let mut settings = item.set.settings(self.plan, &[], schema, None)?;
+        for (name, value) in &mut settings {
+            if let Some(value) = value
+                && schema.field(name).and_then(Field::relation).is_some()
+            {
+                *value = self.keys.in_list(value)?;
+            }
+        }
+        let mut blocked_by = Vec::new();
+        for given in &item.blocked_by {
+            let id = self.keys.resolve(given)?;
+            blocked_by
+                .push(self.plan.entity_graph().full_id(id, Some(Relation::BlockedBy)).to_owned());
+        }
+        let mut sections = item.plan.clone();
+        for text in sections.texts_mut() {
+            *text = self.keys.in_prose(text);
+        }
+        let body = item.body.as_deref().map(str::trim).filter(|body| !body.is_empty());
+        let file = format.new_file(&NewEntity {
+            schema,
+            id,
+            title: &title,
+            fields: initial_fields(self.plan, schema, &settings),
+            body: body.map(|body| self.keys.in_prose(body)),
+            criteria: item.criteria.iter().map(|text| self.keys.in_prose(text)).collect(),
+            blocked_by,
+            plan: sections,
+            now: self.plan.env().moment(),
+            last_order: self.last_order,
+        })?;
+        let entity = self.batch.create(&file.path, file.text, id)?;
+        check_read_back(&entity, item, &title)?;
+        self.last_order = self.last_order.max(entity.order);
+        Ok((entity, settings))
+    }
+}
+
+fn check_item(schema: &TypeSchema, item: &NewItem, title: &str) -> Result<()> {
+    let (name, is_plan) = (&schema.name, schema.like == EntityType::Plan);
+    if !is_plan && item.plan != PlanSections::default() {
         return Err(Error::invalid(format!(
-            "only a plan has an objective, files, steps and the like, not a {kind}"
+            "only a plan has an objective, files, steps and the like, not a {name}"
         ))
         .with_hint("put the text in `body`"));
     }
     if title.is_empty() {
         return Err(Error::invalid("the title is empty"));
     }
-    if !kind.is_task() && !item.blocked_by.is_empty() {
-        return Err(Error::invalid(format!("only work and bugs can be blocked, not a {kind}")));
+    if !schema.like.is_task() && !item.blocked_by.is_empty() {
+        return Err(Error::invalid(format!("only work and bugs can be blocked, not a {name}")));
     }
-    let mut settings = item.set.settings(&[], kind, None)?;
-    for (name, value) in &mut settings {
-        if let ("source" | "supersedes" | "milestone" | "research", Some(value)) =
-            (name.as_str(), value)
-        {
-            *value = keys.in_list(value)?;
-        }
+    if !is_plan && item.criteria.iter().any(|text| text.trim().is_empty()) {
+        return Err(Error::invalid("the text of a criterion is empty"));
     }
-    let head = head(plan, kind, id, &settings);
-    let (path, text) = match (kind, markdoc::folder(kind)) {
-        (EntityType::Plan, _) => (
-            path::join(&plan.config().plans_dir, &format!("{id}.md")),
-            format::plan::new_file(&head, &self::plan::body(item, &title, keys)?),
-        ),
-        (_, Some(folder)) => {
-            let slug = path::slug(&title);
-            let name = if kind == EntityType::Milestone { slug } else { format!("{id}-{slug}") };
-            (
-                path::join(plan.config().dir(), &format!("{folder}/{name}.md")),
-                markdoc::new_file(kind, &head, &body(item, &title, keys)?),
-            )
-        }
-        _ => return Err(Error::invalid(format!("`create` makes no {kind}"))),
-    };
-    let entity = batch.create(&path, text, id)?;
-    if entity.title.as_ref() != Some(&title) || entity.criteria.len() < item.criteria.len() {
+    Ok(())
+}
+
+fn check_read_back(entity: &Entity, item: &NewItem, title: &str) -> Result<()> {
+    if entity.title.as_deref() != Some(title) || entity.criteria.len() < item.criteria.len() {
         let message = "the title or a criterion would not read back as given";
         return Err(Error::new(ErrorCode::UnsafeEdit, message).with_hint("reword it"));
     }
@@ -178,78 +224,30 @@ fn add(
         )
         .with_hint("write a file as `src/a.rs (new) — note`, and start a step with words"));
     }
-    Ok((entity, settings))
+    Ok(())
 }
 
-/// The attributes of the opening tag: the defaults of the type, with `settings` over them.
-fn head(
+/// The status and the initial values of the type, with `settings` over them.
+fn initial_fields(
     plan: &Workspace,
-    kind: EntityType,
-    id: &str,
+    schema: &TypeSchema,
     settings: &[Setting],
 ) -> Vec<(String, String)> {
-    let mut defaults = vec![(kind.id_attribute(), id), ("status", kind.statuses()[0])];
-    match kind {
-        EntityType::Plan => {
-            // Its id is the name of its file.
-            defaults.remove(0);
-            defaults.extend(plan.env().today.as_deref().map(|today| ("created", today)));
-        }
-        EntityType::Work => defaults.extend([("priority", "medium"), ("complexity", "unknown")]),
-        EntityType::Bug => defaults.push(("severity", "major")),
-        EntityType::Decision => {
-            defaults.extend(plan.env().today.as_deref().map(|today| ("date", today)))
-        }
-        _ => {}
+    let mut fields = vec![("status", schema.default_status())];
+    for field in &schema.fields {
+        let value = match field.initial {
+            Initial::Absent => None,
+            Initial::Value(value) => Some(value),
+            Initial::Today => plan.env().today.as_deref(),
+        };
+        fields.extend(value.map(|value| (field.name.as_str(), value)));
     }
-    if kind.is_task() || kind == EntityType::Decision {
-        defaults.push(("source", ""));
-    }
-    if !matches!(kind, EntityType::Milestone | EntityType::Plan) {
-        defaults.push(("tags", ""));
-    }
-    for (name, value) in
-        settings.iter().filter_map(|(name, value)| Some((name.as_str(), value.as_deref()?)))
-    {
-        match defaults.iter_mut().find(|(other, _)| *other == name) {
-            Some(default) => default.1 = value,
-            None => defaults.push((name, value)),
+    for (name, value) in settings {
+        let Some(value) = value else { continue };
+        match fields.iter_mut().find(|(other, _)| other == name) {
+            Some(initial) => initial.1 = value,
+            None => fields.push((name, value)),
         }
     }
-    defaults.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
-}
-
-fn body(item: &NewItem, title: &str, keys: &Keys) -> Result<String> {
-    let mut blocks = vec![format!("# {}", escape_heading(title))];
-    let section =
-        |known: Known, lines: Vec<String>| format!("## {}\n\n{}", known.name(), lines.join("\n"));
-    match item.body.as_deref().map(str::trim).filter(|body| !body.is_empty()) {
-        Some(body) => blocks.push(prose::body(&keys.in_prose(body))),
-        // Empty headings show what to fill in, and unlike placeholder text they claim nothing.
-        None => {
-            let to_fill =
-                |known: &&Known| **known != Known::AcceptanceCriteria || item.criteria.is_empty();
-            blocks.extend(
-                Known::required(item.kind)
-                    .iter()
-                    .filter(to_fill)
-                    .map(|known| format!("## {}", known.name())),
-            );
-        }
-    }
-    if item.criteria.iter().any(|text| text.trim().is_empty()) {
-        return Err(Error::invalid("the text of a criterion is empty"));
-    }
-    if !item.criteria.is_empty() {
-        let line = |text: &String| prose::body(&format!("- [ ] {}", squeeze(&keys.in_prose(text))));
-        blocks.push(section(Known::AcceptanceCriteria, item.criteria.iter().map(line).collect()));
-    }
-    if !item.blocked_by.is_empty() {
-        let line = |id: &String| Ok(format!("- {}", markdoc::Markdoc.reference(keys.resolve(id)?)));
-        blocks.push(section(
-            Known::BlockedBy,
-            item.blocked_by.iter().map(line).collect::<Result<_>>()?,
-        ));
-    }
-    Ok(blocks.join("\n\n"))
+    fields.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }

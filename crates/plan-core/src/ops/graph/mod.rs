@@ -2,15 +2,18 @@
 
 mod diagram;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::graph::{EdgeKind, Graph, Node, Part, Readiness, Target};
-use crate::model::{Entity, EntityType, Relation};
-use crate::ops::UnreadableFile;
-use crate::{Error, Need, Query, Result, Workspace, sort};
+use crate::graph::{
+    Edge, EdgeKind, Graph, Location, Need, Node, NodeId, Readiness, Target, Workspace,
+};
+use crate::ops::table::Query;
+use crate::ops::{Profile, UnreadableFile};
+use crate::schema::{EntityType, Relation};
+use crate::{Error, Result};
 
 /// Asks for the graph, or for a part of it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -65,6 +68,9 @@ pub struct GraphNode {
     pub status: String,
     /// Whether `next` would offer it.
     pub ready: bool,
+    /// An entity's own type, its stage, its format and its parent.
+    #[serde(flatten)]
+    pub profile: Option<Profile>,
 }
 
 /// A reference.
@@ -78,6 +84,9 @@ pub struct GraphEdge {
     pub to: String,
     /// What it says.
     pub kind: EdgeKind,
+    /// Where it is written.
+    #[serde(flatten)]
+    pub location: Location,
 }
 
 impl Query for GraphInput {
@@ -88,53 +97,69 @@ impl Query for GraphInput {
     }
 
     fn run(&self, plan: &Workspace) -> Result<GraphOutput> {
-        let (graph, chosen) = (plan.linked(), self.choose(plan)?);
+        let (graph, chosen) = (plan.entity_graph(), self.choose(plan)?);
         let ids =
-            |nodes: &[Node]| nodes.iter().map(|&node| graph[node].id.clone()).collect::<Vec<_>>();
-        let (mut nodes, mut edges, mut missing) = (Vec::new(), Vec::new(), Vec::new());
-        let is_chosen = |node: &Node| chosen.binary_search(node).is_ok();
+            |nodes: &[NodeId]| nodes.iter().map(|&node| graph[node].id.clone()).collect::<Vec<_>>();
+        let (mut nodes, mut edges, mut missing) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let is_chosen = |node: &NodeId| chosen.binary_search(node).is_ok();
         for &node in &chosen {
             let entity = &graph[node];
-            let edge =
-                |kind, to: &str| GraphEdge { from: entity.id.clone(), to: to.to_owned(), kind };
-            let ready = plan.readiness(node) == Readiness::Ready;
+            let edge = |kind, to: &str, location| GraphEdge {
+                from: entity.id.clone(),
+                to: to.to_owned(),
+                kind,
+                location,
+            };
             nodes.push(GraphNode {
-                ready,
+                ready: plan.readiness(node) == Readiness::Ready,
+                profile: Some(Profile::of(entity)),
                 ..GraphNode::new(&entity.id, entity.kind.as_str(), entity.label(), entity.status())
             });
-            let among = graph.outgoing(node).into_iter().filter(|(_, to)| is_chosen(to));
-            edges.extend(among.map(|(kind, to)| edge(kind, &graph[to].id)));
+            let among = graph.outgoing(node).into_iter().filter(|to| is_chosen(&to.node));
+            edges.extend(
+                among.map(|to| edge(to.kind, &graph[to.node].id, Location::of(to.reference))),
+            );
 
             let mut seen = HashSet::new();
             let broken =
                 entity.references.iter().filter(|r| graph.lookup(&r.target) == Target::Missing);
             for reference in broken.filter(|r| seen.insert((r.relation, &r.target))) {
-                let mut edge = edge(EdgeKind::of(reference.relation), &reference.target);
+                let mut edge = edge(
+                    EdgeKind::of(reference.relation),
+                    &reference.target,
+                    Location::of(reference),
+                );
                 if reference.relation == Relation::Blocks {
                     std::mem::swap(&mut edge.from, &mut edge.to);
                 }
                 edges.push(edge);
-                missing.push(&reference.target);
+                missing.insert(&reference.target);
             }
             if self.criteria {
-                for (kind, part) in
-                    graph.parts(node).into_iter().filter_map(|part| part_node(entity, part))
-                {
-                    edges.push(edge(kind, &part.id));
-                    nodes.push(part);
+                let is_part =
+                    |tie: &Edge| matches!(tie.kind(), EdgeKind::Criterion | EdgeKind::Step);
+                for tie in Node::new(graph, node).outgoing().filter(is_part) {
+                    let part = tie.to();
+                    let status = if part.is_done() { "done" } else { "open" };
+                    edges.push(edge(tie.kind(), &part.id(), tie.location()));
+                    nodes.push(GraphNode::new(
+                        &part.id(),
+                        tie.kind().as_str(),
+                        &part.text(),
+                        status,
+                    ));
                 }
             }
         }
-        nodes.extend(
-            sort::distinct(missing)
-                .into_iter()
-                .map(|id| GraphNode::new(id, "missing", id, "missing")),
-        );
+        nodes.extend(missing.into_iter().map(|id| GraphNode::new(id, "missing", id, "missing")));
 
         let open: Vec<_> =
             chosen.iter().copied().filter(|&node| graph[node].is_open_task()).collect();
         let schedule = graph.schedule(&open);
-        let cycles = graph.cycles().into_iter().filter(|group| group.iter().any(is_chosen));
+        let cycles = graph
+            .cycles(EdgeKind::BlockedBy)
+            .into_iter()
+            .filter(|group| group.iter().any(is_chosen));
         Ok(GraphOutput {
             nodes,
             edges,
@@ -155,14 +180,14 @@ impl Workspace {
 
 impl GraphInput {
     /// In the order of their files.
-    fn choose(&self, plan: &Workspace) -> Result<Vec<Node>> {
-        let graph = plan.linked();
+    fn choose(&self, plan: &Workspace) -> Result<Vec<NodeId>> {
+        let graph = plan.entity_graph();
         let mut chosen: Vec<_> = graph.entities().map(|(node, _)| node).collect();
         if let Some(id) = &self.id {
             chosen = around(graph, plan.find(id)?);
         }
         if let Some(name) = &self.milestone {
-            let milestone = plan.find(name)?;
+            let milestone = plan.find(graph.full_id(name, Some(Relation::Milestone)))?;
             if graph[milestone].kind != EntityType::Milestone {
                 return Err(Error::invalid(format!("{name} is not a milestone")));
             }
@@ -176,36 +201,11 @@ impl GraphInput {
     }
 }
 
-fn around(graph: &Graph, centre: Node) -> Vec<Node> {
-    let chain = |step: &dyn Fn(Node) -> Vec<Node>| {
-        let (mut reached, mut todo) = (HashSet::from([centre]), vec![centre]);
-        while let Some(node) = todo.pop() {
-            todo.extend(step(node).into_iter().filter(|&next| reached.insert(next)));
-        }
-        reached
-    };
-    let mut chosen = chain(&|node| graph.targets(node, EdgeKind::BlockedBy).collect());
-    chosen.extend(chain(&|node| graph.referrers(node, EdgeKind::BlockedBy).collect()));
-    chosen.extend(
-        graph.outgoing(centre).into_iter().chain(graph.incoming(centre)).map(|(_, node)| node),
-    );
-    sort::distinct(chosen)
-}
-
-fn part_node(entity: &Entity, part: Part) -> Option<(EdgeKind, GraphNode)> {
-    let (kind, index, text, done) = match part {
-        Part::Entity => return None,
-        Part::Criterion(index) => {
-            let criterion = &entity.criteria[index];
-            (EdgeKind::Criterion, index, criterion.text.clone(), criterion.checked)
-        }
-        Part::Step(index) => {
-            let step = &entity.steps[index];
-            (EdgeKind::Step, index, entity.item_part(step.action.clone()), step.done)
-        }
-    };
-    let id = format!("{}#{}{}", entity.id, &kind.as_str()[..1], index + 1);
-    Some((kind, GraphNode::new(&id, kind.as_str(), &text, if done { "done" } else { "open" })))
+fn around(graph: &Graph, centre: NodeId) -> Vec<NodeId> {
+    let neighbours = graph.outgoing(centre).into_iter().chain(graph.incoming(centre));
+    let chosen: BTreeSet<_> =
+        neighbours.map(|other| other.node).chain(graph.chain_through(centre)).collect();
+    chosen.into_iter().collect()
 }
 
 impl GraphNode {
@@ -216,6 +216,7 @@ impl GraphNode {
             title: title.into(),
             status: status.into(),
             ready: false,
+            profile: None,
         }
     }
 }

@@ -4,10 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Migrated, PassedOver};
-use crate::edit::{Batch, Draft, Splice};
-use crate::model::{Entity, Known, Relation};
+use crate::Result;
+use crate::edit::{Batch, Edited, Editor};
+use crate::format::Intent;
+use crate::graph::Workspace;
+use crate::model::Entity;
+use crate::schema::{Relation, SectionRole};
 use crate::text::lines;
-use crate::{Edited, Result, Workspace};
 
 const OLD_TITLE: &str = "dependencies";
 
@@ -55,18 +58,18 @@ pub struct ReverseFlag {
 
 pub(super) fn migrate(plan: &Workspace, errors: &mut Vec<PassedOver>) -> Result<Edited<Migrated>> {
     let (mut batch, mut report) = (Batch::new(plan), MigratedDependencies::default());
-    for (_, entity) in plan.linked().entities() {
+    for (_, entity) in plan.entity_graph().entities() {
         report.reverse_flags.extend(reversed(plan, entity));
         let is_old = |&index: &usize| {
             let section = &entity.sections[index];
-            section.known == Some(Known::BlockedBy)
+            section.role == Some(SectionRole::BlockedBy)
                 && section.title.trim_end_matches([':', ' ']).eq_ignore_ascii_case(OLD_TITLE)
         };
         let old: Vec<_> = (0..entity.sections.len()).filter(is_old).collect();
         if old.is_empty() {
             continue;
         }
-        match batch.edit(entity, |draft| retitle(draft, &old)) {
+        match batch.edit(entity, |editor| retitle(editor, &old)) {
             Ok(()) => report.renamed.extend(old.iter().map(|&index| Retitled {
                 file: plan.file(entity.path()),
                 line: entity.source.position(entity.sections[index].heading.start).line,
@@ -77,22 +80,19 @@ pub(super) fn migrate(plan: &Workspace, errors: &mut Vec<PassedOver>) -> Result<
     Ok(Edited::new(Migrated::Dependencies(report), batch.finish()?.changes))
 }
 
-fn retitle(draft: &mut Draft, sections: &[usize]) -> Result<()> {
-    let title = Known::BlockedBy.name();
-    let splice = |&index: &usize| {
-        Splice::replace(draft.entity().sections[index].heading.clone(), format!("## {title}"))
-    };
-    draft.splice(sections.iter().map(splice).collect(), |meaning| {
-        sections.iter().for_each(|&index| meaning.sections[index] = title.to_owned());
-    })
+fn retitle(editor: &mut Editor, sections: &[usize]) -> Result<()> {
+    let role = SectionRole::BlockedBy;
+    sections.iter().try_for_each(|&index| editor.apply(&Intent::RetitleSection { index, role }))
 }
 
 fn reversed(plan: &Workspace, entity: &Entity) -> Vec<ReverseFlag> {
     let (text, mut done) = (&entity.source.text, 0);
     let blockers =
-        entity.references.iter().filter(|reference| reference.relation == Relation::BlockedBy);
+        entity.prose_references().filter(|reference| reference.relation == Relation::BlockedBy);
     let flag = |at: usize| {
-        (at >= done).then_some(())?;
+        if at < done {
+            return None;
+        }
         done = lines::end(text, at);
         let line = text[lines::start(text, at)..done].trim();
         let [before, whole] = [&text[lines::start(text, at)..at], line].map(str::to_lowercase);

@@ -6,11 +6,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Migrated, PassedOver};
-use crate::edit::Splice;
-use crate::model::{Entity, EntityType, id};
+use crate::edit::{Change, Edited};
+use crate::format::Document;
+use crate::graph::Workspace;
+use crate::model::Entity;
 use crate::rules::misnamed;
-use crate::text::path;
-use crate::{Change, Document, Edited, Workspace};
+use crate::schema::EntityType;
+use crate::text::{Splice, path};
 
 /// The files that are renamed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -57,7 +59,8 @@ pub(super) fn migrate(
     let mut taken: HashSet<_> =
         plan.documents().map(|document| document.path().to_lowercase()).collect();
     for document in plan.documents() {
-        let Some(entity) = document.entities().first() else {
+        // Only a file that holds one entity is named for it.
+        let [entity] = document.entities() else {
             let unread = |doubt: crate::Error| PassedOver {
                 id: None,
                 file: plan.file(document.path()),
@@ -73,7 +76,7 @@ pub(super) fn migrate(
         } else if !entity.id.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_') {
             errors.push(PassedOver::new(plan, entity, "its id cannot be part of a file's name"));
         } else {
-            let to = new_path(entity);
+            let to = new_path(plan, entity);
             if taken.insert(to.to_lowercase())
                 || to.eq_ignore_ascii_case(entity.path()) && plan.document(&to).is_none()
             {
@@ -96,10 +99,11 @@ pub(super) fn migrate(
 }
 
 /// The id takes the place of any other that the name starts with.
-fn new_path(entity: &Entity) -> String {
+fn new_path(plan: &Workspace, entity: &Entity) -> String {
     let name = path::file_name(entity.path());
     let folder = &entity.path()[..entity.path().len() - name.len()];
-    let rest = name[id::leading(name).map_or(0, str::len)..].trim_start_matches(['-', '_', ' ']);
+    let rest = name[plan.config().schema.leading_id(name).map_or(0, str::len)..]
+        .trim_start_matches(['-', '_', ' ']);
     format!("{folder}{}{}{rest}", entity.id, if rest.starts_with('.') { "" } else { "-" })
 }
 
@@ -116,12 +120,7 @@ fn changes(plan: &Workspace, document: &Document, moves: &HashMap<&str, String>)
     if splices.is_empty() && to == from {
         return Vec::new();
     }
-    let after = Document::parse(
-        to,
-        source.encoding.encode(&Splice::apply(&source.text, splices)),
-        plan.config(),
-    );
-    Change::replacing(document, &after)
+    Change::replacing(document, &document.spliced(to, splices, plan.config()))
 }
 
 #[cfg(test)]

@@ -9,10 +9,13 @@ use serde::{Deserialize, Serialize};
 
 pub use dependencies::{MigratedDependencies, Retitled, ReverseFlag};
 pub use filenames::{FileRename, FilenamesSkipped, MigratedFilenames};
-pub use pr_attrs::{FoundPr, MigratedPrAttrs, PullRequests};
+pub use pr_attrs::{FoundPr, MigratedPrAttrs};
 
+use crate::Result;
+use crate::edit::Edited;
+use crate::graph::{Need, Workspace};
 use crate::ops::UnreadableFile;
-use crate::{Edit, Edited, Need, Result, Workspace};
+use crate::ops::table::Edit;
 
 /// Asks for a migration. Without `apply` it is only shown.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -122,7 +125,7 @@ impl Edit for MigrateInput {
         };
         let output = MigrateOutput {
             mode: if self.apply { "apply" } else { "dry-run" }.to_owned(),
-            scanned: plan.linked().entities().len(),
+            scanned: plan.entity_graph().entities().len(),
             migrated,
             exit_code: u8::from(!errors.is_empty()),
             errors,

@@ -1,26 +1,13 @@
 //! Fills in `pr` on finished items.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Migrated, PassedOver};
-use crate::edit::Batch;
-use crate::model::vocabulary::is_pull_request;
-use crate::{Edited, Error, Result, Workspace};
-
-/// What git's history says about pull requests: the answer to [`Need::PullRequests`](crate::Need::PullRequests).
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PullRequests {
-    /// Where they were made, as `org/repo`.
-    pub repository: Option<String>,
-    /// By id, those that brought a commit that finished the item.
-    pub numbers: BTreeMap<String, BTreeSet<u64>>,
-    /// Whether the clone lacks the older commits.
-    pub is_shallow: bool,
-}
+use crate::edit::{Batch, Edited};
+use crate::graph::Workspace;
+use crate::schema::value::is_pull_request;
+use crate::{Error, Result};
 
 /// The finished items that have no `pr`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -59,7 +46,7 @@ pub(super) fn migrate(plan: &Workspace, apply: bool) -> Result<Edited<Migrated>>
     let mut report =
         MigratedPrAttrs { repo_slug: repository.clone(), ..MigratedPrAttrs::default() };
     let mut batch = Batch::new(plan);
-    let entities = plan.linked().entities().map(|(_, entity)| entity);
+    let entities = plan.entity_graph().entities().map(|(_, entity)| entity);
     for entity in entities.filter(|e| e.kind.is_task() && e.is_achieved() && e.get("pr").is_none())
     {
         let numbers = Vec::from_iter(known.numbers.get(&entity.id).into_iter().flatten());
@@ -79,7 +66,7 @@ pub(super) fn migrate(plan: &Workspace, apply: bool) -> Result<Edited<Migrated>>
         };
         let set = |pr: String| {
             plan.find(&entity.id)
-                .and_then(|_| batch.edit(entity, |draft| draft.set("pr", Some(&pr))))
+                .and_then(|_| batch.edit(entity, |editor| editor.set("pr", Some(&pr))))
                 .map(|()| pr)
         };
         match pr.map(set) {

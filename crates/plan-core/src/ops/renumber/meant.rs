@@ -5,10 +5,11 @@
 use std::collections::HashMap;
 
 use super::UndecidedReason;
-use crate::graph::{Graph, Node};
-use crate::model::{Entity, Reference, Relation, id};
+use crate::format::Document;
+use crate::graph::{Graph, NodeId, Workspace};
+use crate::model::{Entity, Reference};
+use crate::schema::{Relation, id};
 use crate::text::{lines, words};
-use crate::{Document, Workspace, sort};
 
 /// How much of its line, on either side, tells one reference from another.
 const REACH: usize = 200;
@@ -34,7 +35,7 @@ pub(super) struct Evidence<'a> {
     graph: &'a Graph,
     id: &'a str,
     /// For each entity meant, the most references of this kind that one commit had.
-    votes: HashMap<Key, HashMap<Node, usize>>,
+    votes: HashMap<Key, HashMap<NodeId, usize>>,
 }
 
 pub(super) fn references<'a>(entity: &'a Entity, id: &str) -> impl Iterator<Item = &'a Reference> {
@@ -42,8 +43,8 @@ pub(super) fn references<'a>(entity: &'a Entity, id: &str) -> impl Iterator<Item
 }
 
 impl<'a> Evidence<'a> {
-    pub(super) fn gather(plan: &'a Workspace, twins: &[Node]) -> Self {
-        let graph = plan.linked();
+    pub(super) fn gather(plan: &'a Workspace, twins: &[NodeId]) -> Self {
+        let graph = plan.entity_graph();
         let mut evidence = Self { graph, id: &graph[twins[0]].id, votes: HashMap::new() };
         let involved = |entity: &Entity| {
             entity.id == evidence.id || references(entity, evidence.id).next().is_some()
@@ -75,7 +76,7 @@ impl<'a> Evidence<'a> {
     pub(super) fn verdicts<'e>(
         &self,
         referrer: &'e Entity,
-        this: Node,
+        this: NodeId,
     ) -> Vec<(&'e Reference, Verdict)> {
         let mut groups: HashMap<_, Vec<_>> = HashMap::new();
         for reference in references(referrer, self.id) {
@@ -104,7 +105,7 @@ impl<'a> Evidence<'a> {
             };
             verdicts.extend(group.iter().enumerate().map(|(index, r)| (*r, verdict(index))));
         }
-        sort::by_key(&mut verdicts, |(reference, _)| reference.span.start);
+        verdicts.sort_by_key(|(reference, _)| reference.span.start);
         verdicts
     }
 
@@ -126,7 +127,7 @@ impl<'a> Evidence<'a> {
         snapshot
     }
 
-    fn vote(&mut self, meant: Node, counts: HashMap<Key, usize>) {
+    fn vote(&mut self, meant: NodeId, counts: HashMap<Key, usize>) {
         for (key, count) in counts {
             let most = self.votes.entry(key).or_default().entry(meant).or_default();
             *most = count.max(*most);
@@ -137,19 +138,19 @@ impl<'a> Evidence<'a> {
 /// One side of a commit.
 struct Snapshot {
     /// The entities that had the id. `None` is one that is not among today's.
-    twins: Vec<Option<Node>>,
+    twins: Vec<Option<NodeId>>,
     counts: HashMap<Key, usize>,
 }
 
 /// Finds today's entity from an old version of it. A key that several have leads to `None`.
-struct Present<'a>([HashMap<&'a str, Option<Node>>; 3]);
+struct Present<'a>([HashMap<&'a str, Option<NodeId>>; 3]);
 
 impl<'a> Present<'a> {
     fn keys(entity: &Entity) -> [&str; 3] {
         [entity.path(), entity.label(), &entity.id]
     }
 
-    fn new(graph: &'a Graph, nodes: &[Node]) -> Self {
+    fn new(graph: &'a Graph, nodes: &[NodeId]) -> Self {
         let mut indexes = <[HashMap<_, _>; 3]>::default();
         for &node in nodes {
             for (index, key) in indexes.iter_mut().zip(Self::keys(&graph[node])) {
@@ -159,7 +160,7 @@ impl<'a> Present<'a> {
         Self(indexes)
     }
 
-    fn find(&self, old: &Entity) -> Option<Node> {
+    fn find(&self, old: &Entity) -> Option<NodeId> {
         self.0.iter().zip(Self::keys(old)).find_map(|(index, key)| *index.get(key)?)
     }
 }
@@ -176,7 +177,7 @@ impl Key {
 
 /// The rest of its line. That of an attribute says nothing, since it changes with every status.
 fn around<'a>(entity: &'a Entity, reference: &Reference) -> [&'a str; 2] {
-    if !reference.relation.is_in_body() {
+    if !reference.relation.fits_prose() {
         return ["", ""];
     }
     let (text, span) = (&entity.source.text, &reference.span);
@@ -186,9 +187,19 @@ fn around<'a>(entity: &'a Entity, reference: &Reference) -> [&'a str; 2] {
         .map(Option::unwrap_or_default)
 }
 
+/// The first word in `text` that has the form of a numbered id, whatever its prefix.
+fn any_id(text: &str) -> Option<&str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '-');
+    words.into_iter().find_map(|word| {
+        let prefix =
+            word.split('-').next().filter(|prefix| prefix.starts_with(char::is_uppercase))?;
+        id::leading(word, prefix)
+    })
+}
+
 fn steady(text: &str) -> String {
     let mut text = words::squeeze(text).replace("[x]", "[ ]").replace("[X]", "[ ]");
-    while let Some(id) = id::first(&text).map(str::to_owned) {
+    while let Some(id) = any_id(&text).map(str::to_owned) {
         text = text.replacen(&id, "#", 1);
     }
     text

@@ -14,14 +14,14 @@ use serde_json::json;
 use self::meant::{Evidence, Verdict};
 use self::rewrite::Rename;
 use super::create::ids;
-use super::next_id::NextIdInput;
-use crate::graph::{Node, Target};
-use crate::model::{Entity, id};
+use crate::edit::{Change, Edited};
+use crate::graph::{Need, NodeId, Target, Workspace};
+use crate::model::{ClaimState, Entity};
 use crate::ops::UnreadableFile;
+use crate::ops::table::Edit;
+use crate::schema::{Conventions, EntityType, id};
 use crate::text::{Source, lines, path};
-use crate::{
-    Change, ClaimState, Edit, Edited, EntityType, Error, ErrorCode, Need, Result, Workspace,
-};
+use crate::{Error, ErrorCode, Result};
 
 /// How much of a line a [`Place`] quotes.
 const QUOTE_BYTES: usize = 200;
@@ -115,8 +115,8 @@ impl RenumberInput {
     }
 
     /// The entity to renumber, and all that have its id.
-    fn choose(&self, plan: &Workspace) -> Result<(Node, Vec<Node>)> {
-        let graph = plan.linked();
+    fn choose(&self, plan: &Workspace) -> Result<(NodeId, Vec<NodeId>)> {
+        let graph = plan.entity_graph();
         let all = match (graph.lookup(&self.old), &self.file) {
             (Target::Ambiguous(all), Some(_)) => all.to_vec(),
             _ => vec![plan.find(&self.old)?],
@@ -124,7 +124,7 @@ impl RenumberInput {
         let Some(file) = &self.file else { return Ok((all[0], all)) };
         let file = path::normalize(file)?;
         let is_it =
-            |node: &Node| graph[*node].path() == file || plan.file(graph[*node].path()) == file;
+            |node: &NodeId| graph[*node].path() == file || plan.file(graph[*node].path()) == file;
         let Some(chosen) = all.iter().copied().find(is_it) else {
             let paths: Vec<_> = all.iter().map(|&node| graph[node].path()).collect();
             return Err(Error::new(
@@ -138,23 +138,28 @@ impl RenumberInput {
     }
 
     fn new_id(&self, plan: &Workspace, entity: &Entity) -> Result<String> {
-        let kind = entity.kind;
-        if kind.prefix().is_none() && kind != EntityType::Milestone {
-            return Err(Error::invalid(format!("{} is a {kind}, which has no number", entity.id))
+        let (schema, name) = (&entity.schema, &entity.schema.name);
+        if schema.prefix.is_none() && entity.kind != EntityType::Milestone {
+            return Err(Error::invalid(format!("{} is a {name}, which has no number", entity.id))
                 .with_hint("rename its file"));
         }
-        let Some(new) = &self.new else {
-            return Ok(plan.next_id(&NextIdInput::new(kind))?.next_id);
-        };
-        if let Some(prefix) =
-            kind.prefix().filter(|prefix| id::split(new).is_none_or(|(own, _)| own != *prefix))
+        if schema.conventions == Conventions::Foreign {
+            return Err(Error::invalid(format!(
+                "{} is in the format {}, whose ids only its own tool changes",
+                entity.id, schema.format
+            ))
+            .with_hint("use that tool, or change the id and the file's name by hand"));
+        }
+        let Some(new) = &self.new else { return Ok(plan.free_id(schema)?.0) };
+        if let Some(example) = schema.numbered_id(12)
+            && id::split(new).map(|(own, _)| own) != schema.prefix.as_deref()
         {
-            return Err(Error::invalid(format!("`{new}` is not an id for type {kind}"))
-                .with_hint(format!("write it as {}", id::format(prefix, 12))));
+            return Err(Error::invalid(format!("`{new}` is not an id for type {name}"))
+                .with_hint(format!("write it as {example}")));
         }
         let reserved = plan.env().reserved_ids.iter().map(String::as_str);
         let mut taken: HashSet<_> =
-            plan.linked().ids().chain(reserved).map(str::to_lowercase).collect();
+            plan.entity_graph().ids().chain(reserved).map(str::to_lowercase).collect();
         ids::take(new, &mut taken)
     }
 }
@@ -168,14 +173,14 @@ impl Edit for RenumberInput {
 
     fn needs(&self, plan: &Workspace) -> Vec<Need> {
         let mut needs = vec![Need::EveryMention(self.old.clone()), Need::ReservedIds, Need::Claims];
-        if let Target::Ambiguous(_) = plan.linked().lookup(&self.old) {
+        if let Target::Ambiguous(_) = plan.entity_graph().lookup(&self.old) {
             needs.push(Need::Past(self.old.clone()));
         }
         needs
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<RenumberOutput>> {
-        let (graph, (node, all)) = (plan.linked(), self.choose(plan)?);
+        let (graph, (node, all)) = (plan.entity_graph(), self.choose(plan)?);
         let entity = &graph[node];
         // Its holder knows it by the old id, and every other worktree would offer it under the new.
         if let Some(error) = plan.refusal(node) {

@@ -1,15 +1,15 @@
 //! Puts the new id and the new file name into one file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::meant::Verdict;
 use super::{Place, RenumberOutput, Undecided};
-use crate::edit::Splice;
-use crate::graph::Target;
-use crate::model::{Entity, Reference, id};
+use crate::format::{Config, Document};
+use crate::graph::{Target, Workspace};
+use crate::model::{Entity, Reference};
 use crate::syntax::Outline;
-use crate::text::{Span, path};
-use crate::{Config, Document, Error, ErrorCode, Result, Workspace, sort};
+use crate::text::{Span, Splice, path};
+use crate::{Error, ErrorCode, Result};
 
 pub(super) struct Rename<'a> {
     entity: &'a Entity,
@@ -23,8 +23,8 @@ impl<'a> Rename<'a> {
     pub(super) fn new(plan: &Workspace, entity: &'a Entity, new: String) -> Result<Self> {
         let name = path::file_name(entity.path());
         let folder = &entity.path()[..entity.path().len() - name.len()];
-        let new_path = match entity.kind.prefix() {
-            Some(_) => match id::leading(name) {
+        let new_path = match entity.schema.prefix {
+            Some(_) => match plan.config().schema.leading_id(name) {
                 Some(leading) => format!("{folder}{new}{}", &name[leading.len()..]),
                 None => entity.path().to_owned(),
             },
@@ -36,7 +36,7 @@ impl<'a> Rename<'a> {
         if new_path != entity.path() && plan.document(&new_path).is_some() {
             return Err(Error::new(ErrorCode::FileExists, format!("{new_path} is already there")));
         }
-        let is_alone = matches!(plan.linked().lookup(&entity.id), Target::Resolved(_));
+        let is_alone = matches!(plan.entity_graph().lookup(&entity.id), Target::Resolved(_));
         Ok(Self { entity, new, new_path, is_alone })
     }
 
@@ -60,7 +60,7 @@ impl<'a> Rename<'a> {
     ) -> Result<Document> {
         let (source, old) = (&document.source, &self.entity.id);
         let is_own = document.path() == self.entity.path();
-        let (links, tasks) = (self.links(document), self.linked_tasks(document));
+        let (links, tasks) = (self.links(document), self.places_without_entity(config, document));
         let moved: Vec<_> = verdicts
             .iter()
             .filter(|(_, verdict)| *verdict == Verdict::This)
@@ -99,12 +99,8 @@ impl<'a> Rename<'a> {
             true => document.clone(),
             false => {
                 document.doubt().map_or(Ok(()), Err)?;
-                let bytes = source.encoding.encode(&Splice::apply(&source.text, splices));
-                let after = Document::parse(
-                    if is_own { &self.new_path } else { document.path() },
-                    bytes,
-                    config,
-                );
+                let path = if is_own { &self.new_path } else { document.path() };
+                let after = document.spliced(path, splices, config);
                 self.confirm(document, &after, &moved)?;
                 after
             }
@@ -124,7 +120,7 @@ impl<'a> Rename<'a> {
                 }
             }
         }
-        output.changed.extend(sort::distinct(changed).into_iter().map(&place));
+        output.changed.extend(BTreeSet::from_iter(changed).into_iter().map(&place));
         let known = verdicts
             .iter()
             .map(|(reference, _)| &reference.span)
@@ -136,17 +132,16 @@ impl<'a> Rename<'a> {
             .filter(|span| !known.contains(&span.start));
         output
             .mentions
-            .extend(sort::distinct(plain.map(|span| line(&span))).into_iter().map(&place));
+            .extend(BTreeSet::from_iter(plain.map(|span| line(&span))).into_iter().map(&place));
         Ok(after.clone())
     }
 
-    /// Where the manifest's research entries link the old id. One that two entities have is left alone.
-    fn linked_tasks(&self, document: &Document) -> Vec<Span> {
+    /// Where a file such as the research manifest names the old id. One that two entities have is left alone.
+    fn places_without_entity(&self, config: &Config, document: &Document) -> Vec<Span> {
         // Bytes that were not decoded could not be written back.
         let is_safe = self.is_alone && document.source.undecodable_at.is_none();
-        let entries =
-            document.reading.entries.iter().filter(|entry| is_safe && entry.is_research());
-        entries.flat_map(|entry| entry.links_to(&self.entity.id)).collect()
+        let format = config.format_of(document.path()).filter(|_| is_safe);
+        format.map(|format| format.places_naming(document, &self.entity.id)).unwrap_or_default()
     }
 
     /// Where the destination of a Markdown link ends in the old file's name, and leads to that file.

@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
+use crate::internal::{Config, Document, PastCommit};
 use crate::testing::*;
-use crate::{Config, Document, ErrorCode, PastCommit, Workspace};
+use crate::{ErrorCode, Workspace};
 
 type File = (String, String);
 

@@ -5,6 +5,8 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -12,18 +14,22 @@ use serde_json::json;
 pub use matching::{Unmatched, UnmatchedReason};
 
 use super::{Attributes, FieldChange, UnreadableFile, attributes};
-use crate::edit::{Batch, Draft, prose};
-use crate::graph::{Node, Target};
-use crate::input::{OneOrMany, one_or_many};
-use crate::model::{Entity, Known, Relation};
-use crate::{Edit, Edited, EntityType, Error, ErrorCode, Need, Result, Workspace, limits};
+use crate::edit::{Batch, Edited, Editor};
+use crate::format::{Boxes, Intent};
+use crate::graph::{Need, NodeId, Target, Workspace};
+use crate::model::{Entity, Reference};
+use crate::ops::Profile;
+use crate::ops::table::Edit;
+use crate::schema::{EntityType, Relation, SectionRole};
+use crate::text::input::{OneOrMany, one_or_many};
+use crate::{Error, ErrorCode, Result, limits};
 
 /// Asks for changes to one entity. They are written together, once.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct UpdateInput {
-    /// Its exact id.
+    /// Its id.
     pub id: String,
     /// The attributes to set.
     #[serde(flatten)]
@@ -87,6 +93,9 @@ pub struct UpdateOutput {
     /// What it is.
     #[serde(rename = "type")]
     pub kind: EntityType,
+    /// Its own type, its stage, its format and its parent.
+    #[serde(flatten)]
+    pub profile: Profile,
     /// Its file, from the folder that it was found in.
     pub file: String,
     /// Its file, from the project root.
@@ -126,7 +135,7 @@ impl UpdateInput {
             == (Self {
                 dry_run: self.dry_run,
                 if_revision: self.if_revision.clone(),
-                ..Self::new(id)
+                ..Self::new(&self.id)
             })
         {
             return Err(Error::invalid("nothing to change was given"));
@@ -144,7 +153,7 @@ impl UpdateInput {
             let what = if resolves { "be resolved" } else { "be blocked" };
             return Err(Error::invalid(format!(
                 "only work and bugs can {what}, and {id} is a {}",
-                entity.kind
+                entity.schema.name
             )));
         }
         match self.blocked_by.iter().find(|id| self.unblock.contains(id)) {
@@ -170,16 +179,16 @@ impl Edit for UpdateInput {
         self.dry_run
     }
 
-    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
         let files = self.resolve_file.iter().filter_map(|path| Need::content(path));
-        files.chain([Need::Holder(self.id.clone())]).collect()
+        files.chain([Need::Holder(plan.full_id(&self.id).to_owned())]).collect()
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<UpdateOutput>> {
         let node = plan.find(&self.id)?;
-        let entity = &plan.linked()[node];
+        let entity = &plan.entity_graph()[node];
         self.check(entity)?;
-        let mut settings = self.set.settings(&self.unset, entity.kind, Some(entity))?;
+        let mut settings = self.set.settings(plan, &self.unset, &entity.schema, Some(entity))?;
         let mut resolution = self.resolution(plan)?;
         let found = matching::find(entity, self)?;
 
@@ -193,14 +202,14 @@ impl Edit for UpdateInput {
         }
 
         let (mut batch, mut warnings) = (Batch::new(plan), Vec::new());
-        let mut changes = batch.edit(entity, |draft| {
-            let mut changes = attributes::apply(draft, &settings)?;
+        let mut changes = batch.edit(entity, |editor| {
+            let mut changes = attributes::apply(editor, &settings)?;
             if !found.marks.is_empty() {
-                draft.mark(&found.marks)?;
+                editor.apply(&Intent::Tick { boxes: Boxes::Criteria, marks: &found.marks })?;
                 changes.extend(found.changes(entity));
             }
-            changes.extend(steps::mark(draft, &self.step, &self.undo_step)?);
-            warnings = attributes::warnings(plan, draft.entity(), &settings);
+            changes.extend(steps::mark(editor, &self.step, &self.undo_step)?);
+            warnings = attributes::warnings(plan, editor.entity(), &settings);
             Ok(changes)
         })?;
         warnings.extend(found.warnings);
@@ -209,28 +218,34 @@ impl Edit for UpdateInput {
         }
         warnings.extend(plan.claim_warning(node));
         warnings.extend_from_slice(&plan.env().warnings);
-        for id in &self.unblock {
+        let full_id = |id| plan.entity_graph().full_id(id, Some(Relation::BlockedBy));
+        for id in self.unblock.iter().map(|id| full_id(id)) {
             match unblock(&mut batch, plan, node, id)? {
                 true => changes.push(FieldChange::new("blocked-by", id, FieldChange::REMOVED)),
                 false => warnings.push(format!("{} does not wait for {id}", entity.id)),
             }
         }
-        let revision = batch.edit(entity, |draft| {
+        let (revision, profile) = batch.edit(entity, |editor| {
             for id in &self.blocked_by {
-                changes.extend(block(draft, id)?);
+                changes.extend(block(editor, entity, full_id(id))?);
             }
-            changes.extend(self.note.as_deref().map(|text| note(draft, text)).transpose()?);
+            changes.extend(self.note.as_deref().map(|text| note(editor, text)).transpose()?);
             changes.extend(
                 resolution
-                    .map(|text| resolve(draft, &text, plan.env().today.as_deref()))
+                    .map(|text| resolve(editor, &text, plan.env().today.as_deref()))
                     .transpose()?,
             );
-            Ok(draft.entity().source.revision.clone())
+            let after = editor.entity();
+            let parent = after
+                .parent()
+                .map(|id| plan.entity_graph().full_id(id, Some(Relation::Parent)).to_owned());
+            Ok((after.source.revision.clone(), Profile { parent, ..Profile::of(after) }))
         })?;
 
         let output = UpdateOutput {
             id: entity.id.clone(),
             kind: entity.kind,
+            profile,
             file: plan.file(entity.path()),
             path: entity.path().to_owned(),
             changes,
@@ -253,54 +268,57 @@ impl Workspace {
     }
 }
 
-fn declares(entity: &Entity, relation: Relation, id: &str) -> bool {
-    entity
-        .references
-        .iter()
-        .any(|reference| reference.relation == relation && reference.target == id)
+/// The ways in which `entity` writes its dependencies on `id` that have this relation.
+fn spellings<'a>(entity: &'a Entity, relation: Relation, id: &str) -> BTreeSet<&'a str> {
+    let references = entity.references.iter().filter(|r| r.relation == relation && r.target == id);
+    references.map(Reference::as_written).collect()
 }
 
-fn block(draft: &mut Draft, id: &str) -> Result<Option<FieldChange>> {
-    if declares(draft.entity(), Relation::BlockedBy, id) {
+/// `linked` is the entity as the graph had it, which alone knows what its aliases stand for.
+fn block(editor: &mut Editor, linked: &Entity, id: &str) -> Result<Option<FieldChange>> {
+    if [linked, editor.entity()]
+        .iter()
+        .any(|entity| !spellings(entity, Relation::BlockedBy, id).is_empty())
+    {
         return Ok(None);
     }
-    draft.add_blocker(id)?;
+    editor.add_blocker(id)?;
     Ok(Some(FieldChange::new("blocked-by", "", id)))
 }
 
 /// Removes the dependency from whichever of the two files declares it, and returns whether either did.
-fn unblock(batch: &mut Batch, plan: &Workspace, waiter: Node, id: &str) -> Result<bool> {
-    let (graph, mut found) = (plan.linked(), false);
+fn unblock(batch: &mut Batch, plan: &Workspace, waiter: NodeId, id: &str) -> Result<bool> {
+    let (graph, mut found) = (plan.entity_graph(), false);
     let mut sides = vec![(&graph[waiter], Relation::BlockedBy, id)];
     if let Target::Resolved(blocker) = graph.lookup(id) {
         sides.push((&graph[blocker], Relation::Blocks, &graph[waiter].id));
     }
     for (entity, relation, other) in sides {
-        if declares(entity, relation, other) {
-            batch.edit(entity, |draft| draft.remove_dependency(relation, other))?;
+        for written in spellings(entity, relation, other) {
+            batch.edit(entity, |editor| editor.remove_dependency(relation, written))?;
             found = true;
         }
     }
     Ok(found)
 }
 
-fn note(draft: &mut Draft, text: &str) -> Result<FieldChange> {
+fn note(editor: &mut Editor, text: &str) -> Result<FieldChange> {
     if text.trim().is_empty() {
         return Err(Error::invalid("the note is empty"));
     }
-    draft.append(Known::Notes, &prose::note(text), |_| {})?;
+    editor.apply(&Intent::Append { role: SectionRole::Notes, text: &editor.escape_note(text) })?;
     Ok(FieldChange::new("note", "", "added"))
 }
 
-fn resolve(draft: &mut Draft, text: &str, today: Option<&str>) -> Result<FieldChange> {
-    let again = draft.entity().has_section(Known::Resolution);
+fn resolve(editor: &mut Editor, text: &str, today: Option<&str>) -> Result<FieldChange> {
+    let again = editor.entity().has_section(SectionRole::Resolution);
     let blocks = [
         again.then(|| "---".to_owned()),
         today.map(|day| format!("Completed: {day}")),
-        Some(prose::note(text)),
+        Some(editor.escape_note(text)),
     ];
     let blocks: Vec<_> = blocks.into_iter().flatten().filter(|block| !block.is_empty()).collect();
-    draft.append(Known::Resolution, &blocks.join("\n\n"), |_| {})?;
+    editor.apply(&Intent::Append { role: SectionRole::Resolution, text: &blocks.join("\n\n") })?;
     Ok(if again {
         FieldChange::new("resolution", "(appended)", "updated")
     } else {

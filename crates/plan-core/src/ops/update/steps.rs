@@ -2,14 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use crate::edit::Draft;
+use crate::edit::Editor;
+use crate::format::{Boxes, Intent};
 use crate::ops::FieldChange;
 use crate::text::words::count;
 use crate::{Error, Result};
 
 /// A step that is already as asked is left alone.
-pub(super) fn mark(draft: &mut Draft, done: &[usize], open: &[usize]) -> Result<Vec<FieldChange>> {
-    let (entity, mut marks) = (draft.entity(), BTreeMap::new());
+pub(super) fn mark(
+    editor: &mut Editor,
+    done: &[usize],
+    open: &[usize],
+) -> Result<Vec<FieldChange>> {
+    let (entity, mut marks) = (editor.entity(), BTreeMap::new());
     for (numbers, done) in [(done, true), (open, false)] {
         for &number in numbers {
             if !(1..=entity.steps.len()).contains(&number) {
@@ -32,7 +37,7 @@ pub(super) fn mark(draft: &mut Draft, done: &[usize], open: &[usize]) -> Result<
     };
     let changes = marks.iter().map(change).collect();
     if !marks.is_empty() {
-        draft.mark_steps(&marks)?;
+        editor.apply(&Intent::Tick { boxes: Boxes::Steps, marks: &marks })?;
     }
     Ok(changes)
 }

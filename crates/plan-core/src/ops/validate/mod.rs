@@ -2,14 +2,20 @@
 
 mod since;
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::edit::Batch;
+use crate::edit::{Batch, Edited};
+use crate::format::{Document, SourceFolder};
+use crate::graph::{Need, Workspace};
+use crate::model::{Finding, Severity};
 use crate::ops::UnreadableFile;
-use crate::rules::{Finding, Rule, needs, rules};
+use crate::ops::table::{Edit, Query};
+use crate::rules::{code_of, needs, rules, severity_of};
 use crate::text::lines;
-use crate::{Document, Edit, Edited, Error, Need, Query, Result, Severity, Workspace, sort};
+use crate::{Error, Result};
 
 /// Asks what is wrong with the plan.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -61,6 +67,14 @@ pub(crate) struct ValidateCall {
 pub struct ValidateOutput {
     /// How many entities were read.
     pub scanned: usize,
+    /// How many Markdown files in the sources gave no entity.
+    pub unrecognised_count: usize,
+    /// Those files, from the project root.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unrecognised: Vec<String>,
+    /// The folders of other tools that are there, but are not read. `init` adds them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_sources: Vec<SourceFolder>,
     /// By severity, then file, then place.
     pub issues: Vec<Issue>,
     /// How many there are of each severity.
@@ -154,11 +168,8 @@ impl Query for ValidateInput {
         let version = |documents: Option<&Vec<Document>>| -> Result<_> {
             let no_git =
                 || Error::invalid("`since` and `staged` need a folder in a git repository");
-            let mut version = Workspace::new(
-                plan.config().clone(),
-                documents.ok_or_else(no_git)?.iter().cloned(),
-            );
-            version.env_mut().files = plan.env().files.clone();
+            let documents = documents.ok_or_else(no_git)?.iter().cloned();
+            let version = plan.with_files(plan.config().clone(), documents);
             Ok(self.check(&version))
         };
         let now = if self.staged { version(plan.env().staged.as_ref())? } else { self.check(plan) };
@@ -173,23 +184,69 @@ impl ValidateInput {
     fn check(&self, plan: &Workspace) -> ValidateOutput {
         let mut issues = Vec::new();
         for rule in rules() {
-            let Some(usual) = rule.severity(plan) else { continue };
+            let Some(severity) = rule.severity(plan) else { continue };
             for finding in rule.findings(plan) {
-                let mut severity = usual;
-                if finding.is_lenient && rule.default_severity() == Severity::Error {
-                    severity = severity.max(Severity::Warning);
-                }
-                if severity == Severity::Warning && self.strict {
-                    severity = Severity::Error;
-                }
-                issues.push(Issue::of(plan, rule, severity, finding));
+                let is_lenient = finding.is_lenient && rule.default_severity() == Severity::Error;
+                let severity = if is_lenient { severity.max(Severity::Warning) } else { severity };
+                issues.push(self.issue(plan, rule.name(), rule.code(), severity, finding));
             }
         }
-        sort::by(&mut issues, |a, b| {
+        for rule in &plan.custom_rules {
+            let Some(severity) = severity_of(plan, &rule.name, rule.severity) else { continue };
+            for finding in (rule.check)(plan.graph_view()) {
+                issues.push(self.issue(plan, &rule.name, code_of(&rule.name), severity, finding));
+            }
+        }
+        issues.sort_by(|a, b| {
             (a.severity, &a.path, a.line, a.column).cmp(&(b.severity, &b.path, b.line, b.column))
         });
-        let report = ValidateOutput::new(plan.linked().entities().len(), issues);
-        ValidateOutput { unreadable: plan.unreadable_files(), ..report }
+        let unrecognised: Vec<_> =
+            plan.unrecognised_files().map(|file| file.path().to_owned()).collect();
+        let counts = IssueCounts::of(&issues);
+        ValidateOutput {
+            scanned: plan.entity_graph().entities().len(),
+            unrecognised_count: unrecognised.len(),
+            unrecognised,
+            other_sources: plan.config().other_sources().to_vec(),
+            issues,
+            counts,
+            exit_code: counts.exit_code(),
+            known: None,
+            fixed: None,
+            unreadable: plan.unreadable_files(),
+        }
+    }
+
+    fn issue(
+        &self,
+        plan: &Workspace,
+        rule: &str,
+        code: String,
+        severity: Severity,
+        finding: Finding,
+    ) -> Issue {
+        let Finding { source, span, entity, target, message, hint, is_shelved, .. } = finding;
+        let start = source.position(span.start);
+        let end = source.position(lines::end(&source.text[..span.end], span.start));
+        let file = plan.file(&source.path);
+        Issue {
+            severity: match severity {
+                _ if is_shelved => Severity::Info,
+                Severity::Warning if self.strict => Severity::Error,
+                other => other,
+            },
+            rule: rule.to_owned(),
+            code,
+            source: entity.unwrap_or_else(|| file.clone()),
+            file,
+            path: source.path.clone(),
+            line: start.line,
+            column: start.column,
+            end_column: end.column,
+            message,
+            target,
+            hint,
+        }
     }
 }
 
@@ -207,9 +264,16 @@ impl Edit for FixInput {
     fn run(&self, plan: &Workspace) -> Result<Edited<ValidateOutput>> {
         let (mut batch, mut fixed) = (Batch::new(plan), Vec::new());
         for (rule, fix) in rules().iter().filter_map(|rule| Some((rule, rule.fix?))) {
-            let paths =
-                sort::distinct(rule.findings(plan).iter().map(|found| found.source.path.clone()));
-            for entity in paths.iter().filter_map(|path| plan.document(path)?.entities().first()) {
+            let mut seen = HashSet::new();
+            for found in rule.findings(plan) {
+                let entity = plan
+                    .document(&found.source.path)
+                    .and_then(|file| file.entity_at(found.span.start));
+                let Some(entity) =
+                    entity.filter(|entity| seen.insert((entity.path(), entity.head.start)))
+                else {
+                    continue;
+                };
                 // A repair that would not read back is left undone, and so is still reported.
                 if batch.edit(entity, fix).is_ok() {
                     let (source, path) = (entity.id.clone(), entity.path().to_owned());
@@ -265,46 +329,18 @@ impl Workspace {
     }
 }
 
-impl ValidateOutput {
-    pub(crate) fn new(scanned: usize, issues: Vec<Issue>) -> Self {
+impl IssueCounts {
+    fn of(issues: &[Issue]) -> Self {
         let count = |severity| issues.iter().filter(|issue| issue.severity == severity).count();
-        let counts = IssueCounts {
+        Self {
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
             info: count(Severity::Info),
-        };
-        Self {
-            scanned,
-            issues,
-            counts,
-            exit_code: u8::from(counts.errors > 0),
-            known: None,
-            fixed: None,
-            unreadable: Vec::new(),
         }
     }
-}
 
-impl Issue {
-    fn of(plan: &Workspace, rule: &Rule, severity: Severity, finding: Finding) -> Self {
-        let Finding { source, span, entity, target, message, hint, .. } = finding;
-        let start = source.position(span.start);
-        let end = source.position(lines::end(&source.text[..span.end], span.start));
-        let file = plan.file(&source.path);
-        Self {
-            severity,
-            rule: rule.name().to_owned(),
-            code: rule.code(),
-            source: entity.unwrap_or_else(|| file.clone()),
-            file,
-            path: source.path.clone(),
-            line: start.line,
-            column: start.column,
-            end_column: end.column,
-            message,
-            target,
-            hint,
-        }
+    fn exit_code(self) -> u8 {
+        u8::from(self.errors > 0)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Issue, ValidateOutput};
+use super::{Issue, IssueCounts, ValidateOutput};
 
 impl ValidateOutput {
     /// Keeps the issues that `earlier` does not account for.
@@ -27,6 +27,7 @@ impl ValidateOutput {
         });
         issues.retain(|issue| !take(left.get_mut(&kind(issue))));
         let known = Some(all - issues.len());
-        Self { known, unreadable: self.unreadable, ..Self::new(self.scanned, issues) }
+        let counts = IssueCounts::of(&issues);
+        Self { known, issues, counts, exit_code: counts.exit_code(), ..self }
     }
 }

@@ -2,15 +2,16 @@
 
 use super::line::words;
 use super::phrase;
-use crate::model::{Attribute, Entity, EntityType, Known, Relation};
-use crate::rules::{Finding, Rule, Severity, each};
+use crate::model::{Attribute, Entity, Finding, Severity};
+use crate::rules::{Rule, each_of_ours};
+use crate::schema::{Relation, SectionRole};
 use crate::text::words::excerpt;
 
 pub(in crate::rules) const RULE: Rule = Rule::new(
     "unread-attribute",
     Severity::Warning,
     "An attribute such as `Status` or `blocked-by` has no effect.",
-    |plan| each(plan, check),
+    |plan| each_of_ours(plan, check),
 );
 
 /// Names that other tools have for ours, in lower case and without hyphens.
@@ -29,11 +30,9 @@ const OTHER_NAMES: &[(&str, &str)] = &[
 ];
 
 fn check(entity: &Entity) -> impl Iterator<Item = Finding> {
-    let kind = entity.kind;
     let is_unknown = move |attribute: &&Attribute| {
         let name = attribute.name.as_str();
-        kind != EntityType::Research
-            && !kind.attributes().contains(&name)
+        !entity.schema.settable_fields().any(|known| known == name)
             && name != "id"
             && !attribute.value.trim().is_empty()
     };
@@ -48,7 +47,8 @@ fn check(entity: &Entity) -> impl Iterator<Item = Finding> {
 /// What to write instead of the attribute `name`, if it seems to be meant for us.
 fn advice(entity: &Entity, name: &str) -> Option<String> {
     if let Some(relation) = phrase::named(name) {
-        let section = if relation == Relation::Blocks { Known::Blocks } else { Known::BlockedBy };
+        let section =
+            if relation == Relation::Blocks { SectionRole::Blocks } else { SectionRole::BlockedBy };
         let place = if entity.kind.is_task() { "" } else { " in a work item or a bug" };
         return Some(format!(
             "list each as {{% ref \"…\" /%}} under `## {}`{place}",
@@ -59,13 +59,13 @@ fn advice(entity: &Entity, name: &str) -> Option<String> {
     if ["acceptancecriteria", "acceptance", "criteria"].contains(&name.as_str()) {
         return Some("list each as `- [ ] …` under `## Acceptance Criteria`".to_owned());
     }
-    let is_meant = |known: &&&str| {
+    let is_meant = |known: &&str| {
         let is_slip = known.len() > 3 && strsim::osa_distance(&name, &letters(known)) == 1;
         // Next to the real one, a similar name is likely to be the project's own.
         let is_stand_in = is_slip || OTHER_NAMES.contains(&(name.as_str(), known));
         name == letters(known) || is_stand_in && entity.get(known).is_none()
     };
-    let meant = entity.kind.attributes().iter().find(is_meant)?;
+    let meant = entity.schema.settable_fields().find(is_meant)?;
     Some(format!("did you mean `{meant}`?"))
 }
 

@@ -4,7 +4,8 @@ use super::line::{Line, Scope, is_among, places_of, prose, words};
 use super::mention::{Mention, may_hold_id, mentions, name_at_start, series};
 use super::phrase;
 use crate::graph::Graph;
-use crate::model::{Entity, Relation};
+use crate::model::Entity;
+use crate::schema::Relation;
 use crate::text::words::excerpt;
 use crate::text::{Span, lines};
 

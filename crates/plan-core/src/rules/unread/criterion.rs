@@ -2,8 +2,9 @@
 
 use super::line::{Line, Scope, is_among, prose, words};
 use super::{MOST_FINDINGS, is_unfinished};
-use crate::model::{Entity, EntityType, Known};
-use crate::rules::{Finding, Rule, Severity, each};
+use crate::model::{Entity, Finding, Severity};
+use crate::rules::{Rule, each_of_ours};
+use crate::schema::{EntityType, SectionRole};
 use crate::text::Span;
 use crate::text::words::excerpt;
 
@@ -11,7 +12,7 @@ pub(in crate::rules) const RULE: Rule = Rule::new(
     "unread-criterion",
     Severity::Warning,
     "A line of an unfinished entity looks like a criterion, but does not count as one.",
-    |plan| each(plan, check),
+    |plan| each_of_ours(plan, check),
 );
 
 /// What people write in a box instead of `x` or a space.
@@ -47,7 +48,7 @@ fn check(entity: &Entity) -> Vec<Finding> {
         return within(entity, entity.body.clone());
     }
     // In a spec or a decision a list is prose, so only an attempt at a box among its criteria counts.
-    let sections = entity.sections_of(Known::AcceptanceCriteria);
+    let sections = entity.sections_of(SectionRole::AcceptanceCriteria);
     sections.flat_map(|section| within(entity, section.content())).take(MOST_FINDINGS).collect()
 }
 
@@ -78,8 +79,8 @@ fn within(entity: &Entity, span: Span) -> Vec<Finding> {
             let hint = "if it is one, start it with `- [ ] ` or `- [x] `";
             findings.push(Finding::new(entity, line.span.clone(), &says, hint));
             // Under a heading that is only like the real one, the first item speaks for its list.
-            let section = entity.section_at(line.span.start).and_then(|section| section.known);
-            if is_plain_item && section != Some(Known::AcceptanceCriteria) {
+            let section = entity.section_at(line.span.start).and_then(|section| section.role);
+            if is_plain_item && section != Some(SectionRole::AcceptanceCriteria) {
                 criteria = None;
             }
         }
@@ -106,7 +107,8 @@ fn announces_criteria(entity: &Entity, line: &Line) -> bool {
 fn counts(entity: &Entity, line: &Line) -> bool {
     let criterion = entity.criteria.partition_point(|c| c.mark.start < line.span.start);
     let step = entity.steps.partition_point(|step| step.mark.start < line.span.start);
-    let is_file = entity.section_at(line.span.start).is_some_and(|s| s.known == Some(Known::Files));
+    let is_file =
+        entity.section_at(line.span.start).is_some_and(|s| s.role == Some(SectionRole::Files));
     entity.criteria.get(criterion).is_some_and(|c| line.span.contains(&c.mark.start))
         || entity.steps.get(step).is_some_and(|step| line.span.contains(&step.mark.start))
         || is_file

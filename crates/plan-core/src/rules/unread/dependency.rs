@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::claim::{Claim, claims};
 use super::mention::Mention;
 use super::{MOST_FINDINGS, is_unfinished};
-use crate::Workspace;
-use crate::graph::{EdgeKind, Node};
-use crate::model::{Entity, Known, ProblemKind, Relation};
-use crate::rules::{Finding, Rule, Severity};
+use crate::graph::{EdgeKind, NodeId, Workspace};
+use crate::model::{Entity, Finding, ProblemKind, Severity};
+use crate::rules::Rule;
+use crate::schema::{Relation, SectionRole};
 use crate::text::words::excerpt;
 
 pub(in crate::rules) const RULE: Rule = Rule::new(
@@ -16,13 +16,13 @@ pub(in crate::rules) const RULE: Rule = Rule::new(
     Severity::Warning,
     "An unfinished entity seems to state a dependency, in a form that blocks nothing.",
     |plan| {
-        let unfinished = plan.linked().entities().filter(|(_, entity)| is_unfinished(entity));
+        let unfinished = plan.entity_graph().entities().filter(|(_, entity)| is_unfinished(entity));
         unfinished.flat_map(|(node, entity)| check(plan, node, entity)).collect()
     },
 );
 
-fn check(plan: &Workspace, node: Node, entity: &Entity) -> Vec<Finding> {
-    let graph = plan.linked();
+fn check(plan: &Workspace, node: NodeId, entity: &Entity) -> Vec<Finding> {
+    let graph = plan.entity_graph();
     let mut claims = claims(graph, entity);
     // Only tasks wait. A spec's "Dependencies" are prose, but what it says that it blocks is not held up.
     claims.retain(|claim| entity.kind.is_task() || claim.label.to_lowercase().contains("block"));
@@ -65,9 +65,9 @@ fn reported_places(plan: &Workspace, entity: &Entity) -> HashSet<usize> {
 fn finding(entity: &Entity, Claim { mention, relation, label }: &Claim) -> Finding {
     let id = excerpt(&mention.id);
     let (verb, section, waiter, blocker) = if *relation == Relation::Blocks {
-        ("block", Known::Blocks, &id, &entity.id)
+        ("block", SectionRole::Blocks, &id, &entity.id)
     } else {
-        ("wait for", Known::BlockedBy, &entity.id, &id)
+        ("wait for", SectionRole::BlockedBy, &entity.id, &id)
     };
     let says = format!("seems to {verb} {id} (\"{label}\"), but that is not read as a dependency");
     let hint = if entity.kind.is_task() {

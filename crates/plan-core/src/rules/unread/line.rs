@@ -1,7 +1,6 @@
 //! The lines of a file as a person sees them, whatever Markdown makes of them.
 
 use crate::model::Entity;
-use crate::sort;
 use crate::text::{Span, lines};
 
 /// A line that is not blank.
@@ -128,7 +127,7 @@ impl Scope {
 pub(super) fn places_of(text: &str, part: &str) -> Vec<usize> {
     let mut places = Vec::from_iter(memchr::memmem::find_iter(text.as_bytes(), part));
     places.extend(memchr::memmem::find_iter(text.as_bytes(), &part.to_uppercase()));
-    sort::ascending(&mut places);
+    places.sort();
     places
 }
 

@@ -2,7 +2,8 @@
 
 use super::line::{Line, is_among, words};
 use crate::graph::{Graph, Target};
-use crate::model::{Entity, EntityType};
+use crate::model::Entity;
+use crate::schema::Schema;
 use crate::text::Span;
 
 /// An id in the text, in a tag or not.
@@ -103,6 +104,6 @@ fn plain_id(text: &str) -> Option<(String, usize)> {
     let is_spaced = after_prefix.starts_with(' ');
     let is_typed =
         |prefix: &&str| *prefix == typed || prefix.eq_ignore_ascii_case(typed) && !is_spaced;
-    let prefix = EntityType::ALL.iter().filter_map(|kind| kind.prefix()).find(is_typed)?;
+    let prefix = Schema::built_in().prefixes().find(is_typed)?;
     Some((format!("{prefix}-{}", &digits[..digits.len() - rest.len()]), text.len() - rest.len()))
 }

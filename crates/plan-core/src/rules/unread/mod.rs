@@ -18,12 +18,13 @@ pub(super) use criterion::RULE as CRITERION;
 pub(super) use dependency::RULE as DEPENDENCY;
 pub(super) use status::RULE as STATUS;
 
-use crate::model::{Entity, EntityType};
+use crate::model::Entity;
+use crate::schema::Conventions;
 
 /// How many findings one rule gives for one entity. Unlike list items, lines have no limit of their own.
 const MOST_FINDINGS: usize = 100;
 
 /// Whether its criteria and dependencies still decide anything.
 fn is_unfinished(entity: &Entity) -> bool {
-    entity.kind != EntityType::Research && !entity.is_achieved()
+    entity.schema.conventions != Conventions::Foreign && !entity.is_achieved()
 }

@@ -1,7 +1,8 @@
 //! The words with which people say that one item waits for another.
 
 use super::line::{is_among, words};
-use crate::model::Relation::{self, BlockedBy, Blocks};
+use crate::schema::Relation;
+use crate::schema::Relation::{BlockedBy, Blocks};
 
 /// In the order of the alphabet.
 ///

@@ -1,8 +1,9 @@
 //! A line such as `**Status:** Done` that disagrees with the status attribute.
 
 use super::line::{Line, is_among, places_of, prose, words};
-use crate::model::{Entity, EntityType};
-use crate::rules::{Finding, Rule, Severity, each};
+use crate::model::{Entity, Finding, Severity};
+use crate::rules::{Rule, each_of_ours};
+use crate::schema::EntityType;
 use crate::text::words::excerpt;
 use crate::text::{Span, lines};
 
@@ -10,7 +11,7 @@ pub(in crate::rules) const RULE: Rule = Rule::new(
     "unread-status",
     Severity::Warning,
     "A line such as `Status: Done` gives another status than the entity has.",
-    |plan| each(plan, check),
+    |plan| each_of_ours(plan, check),
 );
 
 /// Words that people use for one and the same status.
@@ -35,9 +36,6 @@ const SYNONYMS: &[&[&str]] = &[
 ];
 
 fn check(entity: &Entity) -> Vec<Finding> {
-    if entity.kind == EntityType::Research {
-        return Vec::new();
-    }
     let text = &entity.source.text;
     let top_end = entity.sections.first().map_or(entity.body.end, |first| first.span.start);
     let top = entity.head.end..top_end.max(entity.head.end);

@@ -1,0 +1,125 @@
+//! One entity being edited.
+
+use std::sync::Arc;
+
+use super::expected;
+use crate::format::{Config, Document, Format, Intent};
+use crate::model::{Entity, Meaning, ProblemKind};
+use crate::schema::{FieldKind, Relation, SectionRole};
+use crate::{Error, ErrorCode, Result};
+
+/// An entity with the edits made so far. After each one the file is parsed again, so no span goes stale.
+///
+/// The entity is as its file alone has it, so its references are not linked.
+pub(crate) struct Editor<'a> {
+    pub(super) config: &'a Config,
+    pub(super) format: &'a dyn Format,
+    pub(super) document: Document,
+    /// Which of the file's entities it is.
+    pub(super) index: usize,
+    /// What a field for the time of the last change is set to.
+    pub(super) now: Option<&'a str>,
+}
+
+impl Editor<'_> {
+    pub(crate) fn entity(&self) -> &Entity {
+        &self.document.entities()[self.index]
+    }
+
+    /// Carries `intent` out, provided that the file then says just what it should.
+    pub(crate) fn apply(&mut self, intent: &Intent) -> Result<()> {
+        let before = self.document.clone();
+        self.splice(intent)?;
+        let schema = self.entity().schema.clone();
+        let last_change = schema.fields.iter().find(|field| field.kind == FieldKind::LastChange);
+        if let (Some(field), Some(now)) = (last_change, self.now)
+            && self.document != before
+            && self.entity().get(&field.name) != Some(now)
+            && !matches!(intent, Intent::SetField { name, .. } if *name == field.name)
+        {
+            self.splice(&Intent::SetField { name: &field.name, value: Some(now) })?;
+        }
+        Ok(())
+    }
+
+    /// Sets a field, or removes it for `None`.
+    pub(crate) fn set(&mut self, name: &str, value: Option<&str>) -> Result<()> {
+        self.apply(&Intent::SetField { name: self.entity().schema.stored_name(name), value })
+    }
+
+    /// A caller's text as it can be appended to a section.
+    pub(crate) fn escape_note(&self, text: &str) -> String {
+        self.format.escape_note(text)
+    }
+
+    /// Makes the entity wait for `id`, in a field or in its prose as its type has it.
+    pub(crate) fn add_blocker(&mut self, id: &str) -> Result<()> {
+        let entity = self.entity();
+        let Some(field) = entity.schema.field_for(Relation::BlockedBy) else {
+            return self.apply(&Intent::AddBlocker { id });
+        };
+        let ids: Vec<_> = entity.entries(&field.name).chain([id]).collect();
+        self.set(&field.name.clone(), Some(&ids.join(", ")))
+    }
+
+    /// Removes every dependency with this relation that is written as `id`, and a section that is then empty.
+    pub(crate) fn remove_dependency(&mut self, relation: Relation, id: &str) -> Result<()> {
+        let entity = self.entity();
+        if let Some(field) = entity.schema.field_for(relation) {
+            let others: Vec<_> = entity.entries(&field.name).filter(|other| *other != id).collect();
+            let value = (!others.is_empty()).then(|| others.join(", "));
+            return self.set(&field.name.clone(), value.as_deref());
+        }
+        self.apply(&Intent::RemoveDependency { relation, id })?;
+
+        let entity = self.entity();
+        let role =
+            if relation == Relation::Blocks { SectionRole::Blocks } else { SectionRole::BlockedBy };
+        let empty = entity.sections.iter().position(|section| {
+            section.role == Some(role) && entity.text(section.content()).trim().is_empty()
+        });
+        empty.map_or(Ok(()), |index| self.apply(&Intent::RemoveSection { index }))
+    }
+
+    /// Mends the file's problem of this kind, in the way that its reader gave.
+    pub(crate) fn repair(&mut self, kind: ProblemKind) -> Result<()> {
+        let mut problems = self.document.problems().iter().filter(|problem| problem.kind == kind);
+        let repair = problems.find_map(|problem| problem.repair.clone());
+        self.apply(&Intent::Reword(repair.ok_or_else(|| self.refusal("it has no sure repair"))?))
+    }
+
+    fn splice(&mut self, intent: &Intent) -> Result<()> {
+        let splices = self.format.splices(&self.document, self.entity(), intent)?;
+        let result = self.document.spliced(self.document.path(), splices, self.config);
+        if let Some(doubt) = result.doubt() {
+            return Err(Error { code: result.refusal_code(), ..self.refusal(&doubt.message) });
+        }
+        let (before, after) = (self.document.entities(), result.entities());
+        if before.len() != after.len() {
+            return Err(self.refusal(&format!("{} would not be found in it", self.entity().id)));
+        }
+        let is_as_meant = |(index, (old, new)): (usize, (&Arc<Entity>, &Arc<Entity>))| {
+            let expected = if index == self.index {
+                expected::meaning(old, intent, new)
+            } else {
+                Meaning::of(old)
+            };
+            Meaning::of(new) == expected
+        };
+        if !before.iter().zip(after).enumerate().all(is_as_meant) {
+            return Err(
+                self.refusal("its sections, criteria or dependencies would not read back as meant")
+            );
+        }
+        self.document = result;
+        Ok(())
+    }
+
+    fn refusal(&self, why: &str) -> Error {
+        Error::new(
+            ErrorCode::UnsafeEdit,
+            format!("{} was not changed: {why}", self.document.path()),
+        )
+        .with_hint("reword the text, or edit the file by hand")
+    }
+}

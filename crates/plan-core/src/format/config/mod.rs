@@ -1,0 +1,190 @@
+//! A project's settings: its sources, its vocabulary, and how much each rule matters.
+
+mod file;
+mod root;
+mod sources;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use self::file::Settings;
+pub use self::root::Root;
+use self::root::{Answers, Recorder};
+pub use self::sources::SourceFolder;
+use self::sources::{OpenSource, Sources};
+use super::Format;
+use crate::Result;
+use crate::model::Severity;
+use crate::schema::{Schema, TypeSchema};
+use crate::text::path;
+
+/// A project's settings. The default needs no file.
+#[derive(Debug, Clone)]
+pub struct Config {
+    /// The folder in which the store keeps its lock.
+    dir: String,
+    /// Where new research is recorded.
+    pub(crate) research_dir: String,
+    pub(crate) schema: Arc<Schema>,
+    sources: Vec<OpenSource>,
+    /// The built-in and declared types, and then those of other tools' formats.
+    types: Vec<Arc<TypeSchema>>,
+    /// The folders of other tools that are there, but are not read.
+    other_sources: Vec<SourceFolder>,
+    /// By the rule's name in lower case.
+    pub(crate) rules: BTreeMap<String, RuleSetting>,
+    /// Further subsystems for `research_decide`, each with its synonyms.
+    pub(crate) subsystems: BTreeMap<String, Vec<String>>,
+    /// All that was asked about the project root. The same answers give the same settings.
+    answers: Answers,
+}
+
+/// A line under `[rules]`.
+#[derive(Debug, Clone)]
+pub(crate) struct RuleSetting {
+    /// `None` turns the rule off.
+    pub severity: Option<Severity>,
+    /// Where it stands, as `file:line:column`.
+    pub place: String,
+}
+
+impl PartialEq for Config {
+    fn eq(&self, other: &Self) -> bool {
+        self.dir == other.dir && self.answers == other.answers
+    }
+}
+
+impl Eq for Config {}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self::read(&BTreeMap::<String, Vec<u8>>::new(), None)
+            .expect("an empty project has nothing to refuse")
+    }
+}
+
+impl Config {
+    /// The name of our own file in a project root.
+    pub const FILE: &str = "plan.toml";
+
+    /// The plan folder of a project that names none.
+    pub const USUAL_DIR: &str = "plan";
+
+    /// Reads the settings of the project at `root`. `dir` names its plan folder, whatever they say.
+    pub(crate) fn read(root: &dyn Root, dir: Option<&str>) -> Result<Self> {
+        let root = Recorder::new(root);
+        let mut settings = Settings::read(&root)?;
+        if let Some(dir) = dir {
+            settings.dir = Some(path::normalize(dir)?);
+        }
+        let Sources { dir, open, unread } = Sources::choose(&root, &settings)?;
+        let mut types = settings.schema.types().to_vec();
+        for own in open.iter().flat_map(|source| source.format.types()) {
+            if !types.iter().any(|known| Arc::ptr_eq(known, &own)) {
+                types.push(own);
+            }
+        }
+        let Settings { research_dir, schema, rules, subsystems, .. } = settings;
+        let answers = root.into_answers();
+        Ok(Self {
+            dir,
+            research_dir,
+            schema,
+            sources: open,
+            types,
+            other_sources: unread,
+            rules,
+            subsystems,
+            answers,
+        })
+    }
+
+    /// The plan folder, from the project root. It is empty when it is the root itself. In another
+    /// tool's project it is that tool's folder.
+    pub fn dir(&self) -> &str {
+        &self.dir
+    }
+
+    /// The same settings for files of the plan folder that lie at any path, as in an old commit.
+    #[must_use]
+    pub fn anywhere(&self) -> Self {
+        let mut config = Self { dir: String::new(), ..self.clone() };
+        if let Some(home) = config.sources.iter_mut().find(|source| source.dir == self.dir) {
+            home.dir.clear();
+        }
+        config
+    }
+
+    /// Every folder whose files are read, the plan folder first.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        let others = self.sources.iter().map(|source| source.dir.as_str());
+        [self.dir()].into_iter().chain(others.filter(|dir| *dir != self.dir))
+    }
+
+    /// Every folder whose files are read, with its format.
+    pub fn source_folders(&self) -> impl Iterator<Item = SourceFolder> {
+        self.sources.iter().map(|source| SourceFolder::new(source.row, &source.dir))
+    }
+
+    /// The folders of other tools that are there, but are not read.
+    pub fn other_sources(&self) -> &[SourceFolder] {
+        &self.other_sources
+    }
+
+    /// Each folder, with a pattern for the files in it that git should hand to the merge driver.
+    pub fn merged_files(&self) -> impl Iterator<Item = (&str, &'static str)> {
+        self.sources.iter().map(|source| (source.dir.as_str(), source.format.merged_files()))
+    }
+
+    /// The files that the settings were looked for in, from the project root, there or not.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.answers.files()
+    }
+
+    /// Whether the file at `path`, from the project root, is one to parse.
+    pub fn reads(&self, path: &str) -> bool {
+        self.source_index(path).is_some()
+    }
+
+    /// The id that the name of the file at `path` uses up. Outside the sources, the plan folder decides.
+    pub fn id_in_name(&self, path: &str) -> Option<String> {
+        let home = || self.sources.iter().find(|source| source.dir == self.dir);
+        let format = self.format_of(path).or_else(|| Some(&*home()?.format))?;
+        format.id_in_name(path::file_name(path))
+    }
+
+    /// Whether a change to the file at `path`, after which the project is `root`, may change the settings.
+    pub(crate) fn is_outdated_by(&self, path: &str, root: &dyn Root) -> bool {
+        self.answers.are_outdated_by(path, root)
+    }
+
+    pub(crate) fn sources(&self) -> &[OpenSource] {
+        &self.sources
+    }
+
+    /// Of the sources that read `path`, the one whose folder is innermost. In a tie it is the first.
+    pub(crate) fn source_index(&self, path: &str) -> Option<usize> {
+        let readers = self.sources.iter().enumerate().filter_map(|(index, source)| {
+            let file = path::relative(path, &source.dir)?;
+            source.format.reads(file).then_some((file.len(), index))
+        });
+        readers.min().map(|(_, index)| index)
+    }
+
+    pub(crate) fn format_of(&self, path: &str) -> Option<&dyn Format> {
+        Some(&*self.sources[self.source_index(path)?].format)
+    }
+
+    /// Every type that an entity of the project can have.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &Arc<TypeSchema>> {
+        self.types.iter()
+    }
+
+    /// `path` from the innermost folder that holds it.
+    pub(crate) fn file<'a>(&self, path: &'a str) -> &'a str {
+        let found = self.folders().filter_map(|folder| path::relative(path, folder));
+        found.min_by_key(|file| file.len()).unwrap_or(path)
+    }
+}

@@ -1,0 +1,107 @@
+//! What the settings ask about a project, and the answers that they got.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+use crate::format::Document;
+use crate::text::{Source, path, revision};
+use crate::{Error, ErrorCode, Result, limits};
+
+/// A project as its host sees it. Paths are from its root.
+pub trait Root {
+    /// The bytes of a file, if it is there.
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>>;
+
+    /// Whether there is a folder at `path`.
+    fn has_folder(&self, path: &str) -> bool;
+}
+
+impl dyn Root + '_ {
+    /// The text of a configuration file, if it is there.
+    pub(in crate::format) fn read_text(&self, path: &str) -> Result<Option<Source>> {
+        let Some(bytes) = self.read(path)? else { return Ok(None) };
+        if bytes.len() > limits::FILE_BYTES {
+            let message =
+                format!("{path}: the file is over the limit of {} MiB", limits::FILE_BYTES >> 20);
+            return Err(Error::new(ErrorCode::LimitExceeded, message));
+        }
+        Ok(Some(Source::decode(path.to_owned(), bytes)))
+    }
+}
+
+impl Root for BTreeMap<String, Vec<u8>> {
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.get(path).cloned())
+    }
+
+    fn has_folder(&self, path: &str) -> bool {
+        has_file_in(self, path)
+    }
+}
+
+impl Root for BTreeMap<String, Document> {
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.get(path).map(|document| document.source.bytes()))
+    }
+
+    fn has_folder(&self, path: &str) -> bool {
+        has_file_in(self, path)
+    }
+}
+
+fn has_file_in<T>(files: &BTreeMap<String, T>, folder: &str) -> bool {
+    let start = path::join(folder, "");
+    let mut later = files.range::<str, _>((Bound::Included(&*start), Bound::Unbounded));
+    later.next().is_some_and(|(path, _)| path.starts_with(&start))
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(super) struct Answers {
+    /// The revision of each file, or `None` if it was not there.
+    files: BTreeMap<String, Option<String>>,
+    folders: BTreeMap<String, bool>,
+}
+
+impl Answers {
+    pub(super) fn files(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub(super) fn are_outdated_by(&self, changed: &str, root: &dyn Root) -> bool {
+        let has_come_or_gone = |(folder, was_there): (&String, &bool)| {
+            path::relative(changed, folder).is_some() && root.has_folder(folder) != *was_there
+        };
+        self.files.contains_key(changed) || self.folders.iter().any(has_come_or_gone)
+    }
+}
+
+/// Passes each question on, and notes its answer.
+pub(super) struct Recorder<'a> {
+    root: &'a dyn Root,
+    answers: RefCell<Answers>,
+}
+
+impl<'a> Recorder<'a> {
+    pub(super) fn new(root: &'a dyn Root) -> Self {
+        Self { root, answers: RefCell::default() }
+    }
+
+    pub(super) fn into_answers(self) -> Answers {
+        self.answers.into_inner()
+    }
+}
+
+impl Root for Recorder<'_> {
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let bytes = self.root.read(path)?;
+        self.answers.borrow_mut().files.insert(path.to_owned(), bytes.as_deref().map(revision));
+        Ok(bytes)
+    }
+
+    fn has_folder(&self, path: &str) -> bool {
+        let is_there = self.root.has_folder(path);
+        self.answers.borrow_mut().folders.insert(path.to_owned(), is_there);
+        is_there
+    }
+}

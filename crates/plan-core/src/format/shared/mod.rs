@@ -1,0 +1,8 @@
+//! The parts that several formats are built from.
+
+pub(super) mod body;
+pub(super) mod bounds;
+mod dependencies;
+pub(super) mod edits;
+pub(super) mod front_matter;
+pub(super) mod prose;

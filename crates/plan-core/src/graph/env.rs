@@ -1,0 +1,119 @@
+//! What only the host can know.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::format::Document;
+use crate::model::ClaimState;
+use crate::text::path;
+
+/// Facts from outside the plan files. The core has no clock and no disk, so the host states them.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Env {
+    /// Today, as `YYYY-MM-DD`. Without it, edits leave dates out.
+    pub today: Option<String>,
+    /// The time in UTC, as `YYYY-MM-DD HH:MM`, for formats that record when an item was changed.
+    pub now: Option<String>,
+    /// Ids in use elsewhere, such as on another branch. New ids come after them.
+    pub reserved_ids: BTreeSet<String>,
+    /// By id, the items that are claimed, were given back, or are finished on another branch.
+    pub claims: BTreeMap<String, ClaimState>,
+    /// The paths of the items that only share their id with the one that `claims` is about.
+    pub unclaimed_twins: BTreeSet<String>,
+    /// The commits that answer [`Need::Past`], in any order.
+    pub past: Vec<PastCommit>,
+    /// The answers to [`Need::Revision`], by the name that it gave.
+    pub revisions: BTreeMap<String, Vec<Document>>,
+    /// The answer to [`Need::Staged`].
+    pub staged: Option<Vec<Document>>,
+    /// The answer to [`Need::PullRequests`].
+    pub pull_requests: Option<PullRequests>,
+    /// Other files of the project, by path from its root: the answers to [`Need`]s.
+    pub files: BTreeMap<String, HostFile>,
+    /// The answer to [`Need::ChangedFiles`], as paths from the project root.
+    pub changed_files: Option<Vec<String>>,
+    /// What the host could not look up or will not record. An output with `warnings` passes these on.
+    pub warnings: Vec<String>,
+}
+
+/// Something that an operation wants in the [`Env`] before it runs.
+///
+/// A host may ignore any of these. The operation then goes by the workspace's own files.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Need {
+    /// Whether anything is at this path from the project root.
+    Exists(String),
+    /// The content of the file at this path from the project root.
+    Content(String),
+    /// How many lines the file at this path from the project root has.
+    Lines(String),
+    /// The files that have changed since this git revision, or since `HEAD`, untracked ones included.
+    ChangedFiles(Option<String>),
+    /// All of [`Env::claims`].
+    Claims,
+    /// Who holds the item that the operation changes, if anyone does.
+    Holder(String),
+    /// [`Env::reserved_ids`].
+    ReservedIds,
+    /// That every file with this id in it is among the plan's. The host refuses if one is missing.
+    EveryMention(String),
+    /// Every commit that added or removed a line with this id, in [`Env::past`].
+    Past(String),
+    /// The plan's files as this git revision has them.
+    Revision(String),
+    /// The plan's files as they are staged for the next commit.
+    Staged,
+    /// The pull requests that finished items.
+    PullRequests,
+}
+
+/// What git's history says about pull requests: the answer to [`Need::PullRequests`].
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PullRequests {
+    /// Where they were made, as `org/repo`.
+    pub repository: Option<String>,
+    /// By id, those that brought a commit that finished the item.
+    pub numbers: BTreeMap<String, BTreeSet<u64>>,
+    /// Whether the clone lacks the older commits.
+    pub is_shallow: bool,
+}
+
+/// The plan files that held some id, changed or not, on either side of one commit.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PastCommit {
+    /// As its parent has them.
+    pub before: Vec<Document>,
+    /// As it has them.
+    pub after: Vec<Document>,
+}
+
+impl Env {
+    /// The time, or only the day if that is all that the host has said.
+    pub(crate) fn moment(&self) -> Option<&str> {
+        self.now.as_deref().or(self.today.as_deref())
+    }
+}
+
+impl Need {
+    /// `None` for a path outside the project, which the operation itself then refuses.
+    pub(crate) fn content(given: &str) -> Option<Self> {
+        path::normalize(given).ok().map(Self::Content)
+    }
+}
+
+/// What the host found at a path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HostFile {
+    /// Nothing.
+    Missing,
+    /// A folder, or a file that was not read.
+    Exists,
+    /// A file, with its bytes.
+    Content(Vec<u8>),
+    /// A file, with its number of lines.
+    Lines(usize),
+}

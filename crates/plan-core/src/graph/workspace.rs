@@ -1,0 +1,197 @@
+//! A set of parsed files, and the graph over them.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use serde_json::json;
+
+use super::env::{Env, HostFile};
+use super::{CustomRule, Graph, NodeId, Target, UnreadableFile};
+use crate::format::{Config, Document};
+use crate::text::date::is_date;
+use crate::text::{Source, path, words};
+use crate::{Error, ErrorCode, Result};
+
+/// A plan in memory: its files, read as one graph.
+///
+/// Every operation is a method here. Cloning is cheap, and clones do not affect each other.
+#[derive(Debug, Clone, Default)]
+pub struct Workspace {
+    config: Arc<Config>,
+    documents: Arc<BTreeMap<String, Document>>,
+    /// Built on first use, and shared with clones until one of them changes.
+    graph: Arc<OnceLock<Graph>>,
+    /// Found on first use and shared, like the graph.
+    unreadable: Arc<OnceLock<Vec<UnreadableFile>>>,
+    env: Env,
+    pub(crate) custom_rules: Vec<CustomRule>,
+}
+
+impl Workspace {
+    /// Joins documents that were parsed with this `config`.
+    #[doc(hidden)]
+    pub fn new(config: Config, documents: impl IntoIterator<Item = Document>) -> Self {
+        let documents =
+            documents.into_iter().map(|document| (document.path().to_owned(), document));
+        Self {
+            config: Arc::new(config),
+            documents: Arc::new(documents.collect()),
+            graph: Arc::default(),
+            unreadable: Arc::default(),
+            env: Env::default(),
+            custom_rules: Vec::new(),
+        }
+    }
+
+    /// Other files with other settings, in the same surroundings and under the same rules.
+    pub(crate) fn with_files(
+        &self,
+        config: Config,
+        documents: impl IntoIterator<Item = Document>,
+    ) -> Self {
+        Self {
+            env: self.env.clone(),
+            custom_rules: self.custom_rules.clone(),
+            ..Self::new(config, documents)
+        }
+    }
+
+    /// The files by their paths, which is also how the settings see the project.
+    pub(crate) fn files(&self) -> &BTreeMap<String, Document> {
+        &self.documents
+    }
+
+    /// Sets the date that edits record, as in `2026-01-31`. Until it is set, they record none.
+    pub fn set_today(&mut self, date: &str) -> Result<()> {
+        if !is_date(date) {
+            let message = format!("`today` must be a date such as 2026-01-31, not `{date}`");
+            return Err(Error::invalid(message));
+        }
+        self.env.today = Some(date.to_owned());
+        Ok(())
+    }
+
+    /// The file at this path from the project root.
+    #[doc(hidden)]
+    pub fn document(&self, path: &str) -> Option<&Document> {
+        self.documents.get(path)
+    }
+
+    /// Every file, in the order of their paths.
+    #[doc(hidden)]
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.documents.values()
+    }
+
+    /// The files that could not be read, as every output gives them.
+    #[doc(hidden)]
+    pub fn unreadable_files(&self) -> Vec<UnreadableFile> {
+        let check = |document| UnreadableFile::of(document, self.entity_graph());
+        self.unreadable.get_or_init(|| self.documents().filter_map(check).collect()).clone()
+    }
+
+    /// The Markdown files in a source that gave no entity, and have no problem that would say why.
+    pub(crate) fn unrecognised_files(&self) -> impl Iterator<Item = &Document> {
+        self.documents().filter(|document| {
+            document.entities().is_empty()
+                && document.problems().is_empty()
+                && path::is_markdown(document.path())
+                && self.config.reads(document.path())
+        })
+    }
+
+    /// The project's settings.
+    #[doc(hidden)]
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// What the host has said about the world outside the plan.
+    #[doc(hidden)]
+    pub fn env(&self) -> &Env {
+        &self.env
+    }
+
+    /// Lets the host state today's date, and more.
+    #[doc(hidden)]
+    pub fn env_mut(&mut self) -> &mut Env {
+        &mut self.env
+    }
+
+    /// Puts or removes a document that is not the configuration.
+    pub(crate) fn put(&mut self, path: &str, document: Option<Document>) {
+        let documents = Arc::make_mut(&mut self.documents);
+        match document {
+            Some(document) => documents.insert(path.to_owned(), document),
+            None => documents.remove(path),
+        };
+        self.graph = Arc::default();
+        self.unreadable = Arc::default();
+    }
+
+    pub(crate) fn entity_graph(&self) -> &Graph {
+        self.graph.get_or_init(|| Graph::new(&self.config, self.documents()))
+    }
+
+    /// `path` from the folder that it was found in.
+    pub(crate) fn file(&self, path: &str) -> String {
+        self.config.file(path).to_owned()
+    }
+
+    /// The id that `typed` is, or is a short form of. Any other is given back as it is.
+    #[doc(hidden)]
+    pub fn full_id<'a>(&'a self, typed: &'a str) -> &'a str {
+        self.entity_graph().full_id(typed, None)
+    }
+
+    /// The one entity with this id, or with this alias in a format that has them.
+    pub(crate) fn find(&self, id: &str) -> Result<NodeId> {
+        let graph = self.entity_graph();
+        let id = self.full_id(id);
+        match graph.lookup(id) {
+            Target::Resolved(node) => Ok(node),
+            Target::Ambiguous(nodes) => {
+                let paths: Vec<_> = nodes.iter().map(|&node| graph[node].path()).collect();
+                let message = format!("{id} is the id of several files: {}", paths.join(", "));
+                Err(Error::new(ErrorCode::AmbiguousId, message)
+                    .with_hint(
+                        "give all but one of them another id, with `renumber` and its `file`",
+                    )
+                    .with_details(json!({ "candidates": paths })))
+            }
+            Target::Missing => {
+                Err(graph.unread(id).and_then(Document::doubt).unwrap_or_else(|| {
+                    let near = graph.nearest(id);
+                    let mut hint = match near.is_empty() {
+                        true => "`list` and `search` show the ids".to_owned(),
+                        false => format!("did you mean {}?", words::either(&near)),
+                    };
+                    if let Some(first) = self.unreadable_files().first() {
+                        hint += &format!(" (it may be in {}, which could not be read)", first.path);
+                    }
+                    Error::new(ErrorCode::NotFound, format!("no entity has the id {id}"))
+                        .with_hint(hint)
+                        .with_details(json!({ "candidates": near }))
+                }))
+            }
+        }
+    }
+
+    /// The text of any file of the project, from the host or from the workspace's own.
+    pub(crate) fn read_text(&self, given: &str) -> Result<String> {
+        let path = path::normalize(given)?;
+        let decoded;
+        let source = match (self.env.files.get(&path), self.document(&path)) {
+            (Some(HostFile::Content(bytes)), _) => {
+                decoded = Source::decode(path, bytes.clone());
+                &decoded
+            }
+            (_, Some(document)) => &*document.source,
+            _ => return Err(Error::invalid(format!("there is no file `{given}` in the project"))),
+        };
+        match source.undecodable_at {
+            Some(at) => Err(Error::invalid(format!("{}: the file is not UTF-8", source.place(at)))),
+            None => Ok(source.text.clone()),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What other worktrees have done with an item, as the host states it.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::schema::Stage;
+
+/// How an item stands, beyond what its file here says.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClaimState {
+    /// Someone holds it, so it is not offered.
+    Held(Claim),
+    /// The claim on it ran out. It is offered again, even if its file says `in-progress`.
+    Expired(Claim),
+    /// Its holder gave it back, with the same effect.
+    Released,
+    /// It is finished on a branch that is not merged here, so it is not offered.
+    Finished(Finish),
+}
+
+/// Who took an item, and until when.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Claim {
+    /// The name that it was taken under.
+    pub holder: String,
+    /// The project root that it was taken from.
+    pub worktree: String,
+    /// The branch that was checked out there, or else the commit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// Whether that worktree is the one that is asking.
+    pub here: bool,
+    /// When it was taken, in RFC 3339.
+    pub since: String,
+    /// When it runs out unless it is renewed, in RFC 3339.
+    pub expires: String,
+}
+
+/// Where an item was finished.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Finish {
+    /// Its status there.
+    pub status: String,
+    /// The branch to merge, or the commit if it is on no branch.
+    pub branch: String,
+    /// The project root in which it was finished.
+    pub worktree: String,
+    /// Whether the branch has it. If not, it waits in that worktree to be committed.
+    pub committed: bool,
+    /// The stash that has it, such as `stash@{0}`, if it was put aside before it was committed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stash: Option<String>,
+}
+
+/// The work item or bug in a file, for a host that keeps claims.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Task<'a> {
+    /// Its id.
+    pub id: &'a str,
+    /// Its title, which is empty if it has none.
+    pub title: &'a str,
+    /// Its status.
+    pub status: &'a str,
+    /// What that status means.
+    pub stage: Stage,
+    /// The status that a release sets, such as `ready` or `confirmed`.
+    pub ready_status: &'a str,
+    /// The status that a claim sets, such as `in-progress`.
+    pub started_status: &'a str,
+    /// Whether nobody needs to take it again: it is achieved, retired or in review.
+    pub is_finished: bool,
+}
+
+impl Task<'_> {
+    /// Whether its status is the one that a claim sets.
+    pub fn is_in_progress(&self) -> bool {
+        self.status.eq_ignore_ascii_case(self.started_status) && self.stage == Stage::Active
+    }
+
+    /// Whether its status says that it can be taken.
+    pub fn is_ready(&self) -> bool {
+        self.stage == Stage::Ready
+    }
+}
+
+/// Reads as "claimed by ada in /src/app until 2026-03-02T10:00:00Z".
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = if self.here { "this worktree" } else { &self.worktree };
+        write!(f, "claimed by {} in {place} until {}", self.holder, self.expires)
+    }
+}
+
+/// Reads as "done on the unmerged branch timer".
+impl fmt::Display for Finish {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(stash) = &self.stash {
+            return write!(f, "{} in {stash}, put aside in {}", self.status, self.worktree);
+        }
+        write!(f, "{} on the unmerged branch {}", self.status, self.branch)?;
+        if !self.committed {
+            write!(f, ", not yet committed in {}", self.worktree)?;
+        }
+        Ok(())
+    }
+}

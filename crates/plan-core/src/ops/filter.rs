@@ -1,0 +1,142 @@
+//! The filter that `list`, `search` and `next` share.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+use super::types::OrTypeName;
+use crate::graph::{Target, Workspace};
+use crate::model::Entity;
+use crate::schema::{EntityType, Relation};
+use crate::text::input::{OneOrMany, one_or_many};
+use crate::text::words::suggest;
+use crate::{Error, Result, limits};
+
+/// Which entities to take. They must meet every field that is set.
+#[derive(Debug, Clone, Default, PartialEq, Eq, JsonSchema)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Only these types. A built-in one brings the types that are like it.
+    #[schemars(
+        default,
+        rename = "type",
+        with = "OneOrMany<OrTypeName<EntityType>>",
+        skip_serializing_if = "Vec::is_empty"
+    )]
+    pub types: Vec<EntityType>,
+    /// Further types to take, by their own names. In JSON they are among `type`.
+    #[schemars(skip)]
+    pub type_names: Vec<String>,
+    /// Only these statuses.
+    #[schemars(default, rename = "status", with = "OneOrMany<String>")]
+    pub statuses: Vec<String>,
+    /// Only those with this tag.
+    pub tag: Option<String>,
+    /// Only those in this milestone.
+    pub milestone: Option<String>,
+    /// Only those with this assignee.
+    pub assignee: Option<String>,
+    /// Only the children of this entity.
+    pub parent: Option<String>,
+    /// Only those whose `source` names this entity.
+    pub source: Option<String>,
+}
+
+/// A filter as JSON has it, where one key holds both kinds of type.
+#[derive(Deserialize)]
+struct FilterJson {
+    #[serde(default, rename = "type", deserialize_with = "one_or_many")]
+    types: Vec<String>,
+    #[serde(default, deserialize_with = "one_or_many")]
+    status: Vec<String>,
+    tag: Option<String>,
+    milestone: Option<String>,
+    assignee: Option<String>,
+    parent: Option<String>,
+    source: Option<String>,
+}
+
+impl<'de> Deserialize<'de> for Filter {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let FilterJson { types, status, tag, milestone, assignee, parent, source } =
+            FilterJson::deserialize(deserializer)?;
+        let mut filter =
+            Self { statuses: status, tag, milestone, assignee, parent, source, ..Self::default() };
+        types.iter().for_each(|name| filter.add_type(name));
+        Ok(filter)
+    }
+}
+
+impl Filter {
+    /// Takes this type too, given by any name: a built-in one, or one of the project's or a format's own.
+    pub fn add_type(&mut self, name: &str) {
+        match name.parse() {
+            Ok(built_in) => self.types.push(built_in),
+            Err(_) => self.type_names.push(name.to_owned()),
+        }
+    }
+
+    /// The same with full ids. A type, a status or an id that nothing has is refused, since it would
+    /// otherwise look like an empty result.
+    pub(crate) fn checked(&self, plan: &Workspace) -> Result<Self> {
+        let count = self.types.len() + self.type_names.len() + self.statuses.len();
+        limits::check(count, "filter values", limits::REQUEST_NAMES)?;
+        self.type_names.iter().try_for_each(|name| plan.check_type_name(name))?;
+        self.statuses.iter().try_for_each(|status| check_status(plan, status))?;
+        let full_milestone =
+            |name| plan.entity_graph().full_id(name, Some(Relation::Milestone)).to_owned();
+        Ok(Self {
+            milestone: self.milestone.as_deref().map(full_milestone),
+            parent: self.parent.as_deref().map(|id| known_id(plan, id)).transpose()?,
+            source: self.source.as_deref().map(|id| known_id(plan, id)).transpose()?,
+            ..self.clone()
+        })
+    }
+
+    pub(crate) fn keeps(&self, entity: &Entity) -> bool {
+        let takes_any_type = self.types.is_empty() && self.type_names.is_empty();
+        let has_type_name = |name: &String| name.eq_ignore_ascii_case(&entity.schema.name);
+        let has_status = |wanted: &String| wanted.eq_ignore_ascii_case(entity.status());
+        let has_tag =
+            |wanted: &String| entity.entries("tags").any(|tag| tag.eq_ignore_ascii_case(wanted));
+        (takes_any_type
+            || self.types.contains(&entity.kind)
+            || self.type_names.iter().any(has_type_name))
+            && (self.statuses.is_empty() || self.statuses.iter().any(has_status))
+            && self.tag.iter().all(has_tag)
+            && self.milestone.iter().all(|wanted| entity.milestone() == Some(wanted))
+            && self
+                .assignee
+                .iter()
+                .all(|wanted| entity.values("assignee").contains(&wanted.as_str()))
+            && self.parent.iter().all(|wanted| entity.parent() == Some(wanted))
+            && self
+                .source
+                .iter()
+                .all(|wanted| entity.targets(Relation::Source).any(|id| id == wanted))
+    }
+}
+
+fn check_status(plan: &Workspace, status: &str) -> Result<()> {
+    let in_use = plan.entity_graph().entities().map(|(_, entity)| entity.status());
+    let listed = || {
+        plan.config().types().flat_map(|schema| &schema.statuses).map(|known| known.name.as_str())
+    };
+    if listed().chain(in_use).any(|known| known.eq_ignore_ascii_case(status)) {
+        return Ok(());
+    }
+    let choices = Vec::from_iter(BTreeSet::from_iter(listed()));
+    Err(Error::invalid(format!("`{status}` is not a status")).with_hint(suggest(status, &choices)))
+}
+
+/// The full form of an id that some entity has, or at least refers to.
+fn known_id(plan: &Workspace, typed: &str) -> Result<String> {
+    let (graph, id) = (plan.entity_graph(), plan.full_id(typed));
+    if graph.lookup(id) == Target::Missing
+        && graph.missing().all(|(_, reference)| reference.target != id)
+    {
+        plan.find(id)?;
+    }
+    Ok(id.to_owned())
+}

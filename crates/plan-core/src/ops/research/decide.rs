@@ -1,0 +1,347 @@
+//! `research_decide`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::graph::Workspace;
+use crate::ops::UnreadableFile;
+use crate::ops::table::Query;
+use crate::research::Role;
+use crate::research::signals::Words;
+use crate::text::path;
+use crate::text::words::suggest;
+use crate::{Error, Result};
+
+/// This many subsystems, or top-level folders, make an objective complex.
+const COMPLEX: usize = 3;
+
+/// Each flag, and whether it asks for a team, declines one, or has no say.
+const FLAGS: &[(&str, Option<bool>)] = &[
+    ("--research", Some(true)),
+    ("--no-research", Some(false)),
+    ("--quick", Some(false)),
+    ("--no-clarify", None),
+    ("--no-align", None),
+    ("--no-interview", None),
+];
+
+/// Asks whether an objective calls for a research team, and who would be on it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ResearchDecideInput {
+    /// What the plan is to achieve.
+    pub objective: String,
+    /// Flags in the order typed. Of `--research`, `--no-research` and `--quick`, the last wins.
+    #[serde(default)]
+    pub flags: Vec<String>,
+    /// Run a team whatever the objective. Counts as the first flag.
+    #[serde(default)]
+    pub research: bool,
+    /// Run no team. Counts as a flag after `research` and before `flags`.
+    #[serde(default)]
+    pub no_research: bool,
+    /// The same as `noResearch`.
+    #[serde(default)]
+    pub quick: bool,
+    /// The source files that the objective names, by path or identifier, from the project root.
+    #[serde(default)]
+    pub paths: Vec<String>,
+    /// What a quick scan of the repository found, for the prompts.
+    pub context: Option<String>,
+    /// `research` marks a research task whatever the objective's words.
+    pub protocol: Option<String>,
+    /// `false` leaves the prompts out.
+    pub prompts: Option<bool>,
+}
+
+/// Whether a team should run, and who is on it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ResearchDecideOutput {
+    /// Whether to run the team.
+    pub run: bool,
+    /// Whether a flag asked for it. Only then should a host warn that it cannot run one.
+    pub requested: bool,
+    /// Why, in words.
+    pub reasons: Vec<String>,
+    /// The team. It is empty unless `run` is true.
+    pub roles: Vec<Role>,
+    /// Each role's prompt, with the objective and context filled in.
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub prompts: BTreeMap<Role, String>,
+    /// Whether this is a research task, under the protocol's rules. That alone starts no team.
+    pub protocol: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
+}
+
+impl ResearchDecideInput {
+    /// Asks about this objective, with no flags.
+    pub fn new(objective: impl Into<String>) -> Self {
+        Self { objective: objective.into(), ..Self::default() }
+    }
+
+    /// The flag that wins, and whether it asks for a team.
+    fn last_flag(&self) -> Result<Option<(&str, bool)>> {
+        let switches = [
+            (self.research, "--research"),
+            (self.no_research, "--no-research"),
+            (self.quick, "--quick"),
+        ];
+        let switches = switches.into_iter().filter_map(|(on, flag)| on.then_some(flag));
+        let mut last = None;
+        for flag in switches.chain(self.flags.iter().map(String::as_str)) {
+            let (_, run) = FLAGS.iter().find(|(name, _)| *name == flag).ok_or_else(|| {
+                let names: Vec<_> = FLAGS.iter().map(|(name, _)| *name).collect();
+                Error::invalid(format!("`flags`: there is no flag `{flag}`"))
+                    .with_hint(suggest(flag, &names))
+            })?;
+            last = run.map(|run| (flag, run)).or(last);
+        }
+        Ok(last)
+    }
+
+    /// What makes the objective complex, if anything does.
+    fn complexity(&self, words: &Words, plan: &Workspace) -> Result<Vec<String>> {
+        let mut folders = Vec::new();
+        for given in &self.paths {
+            folders.extend(
+                path::normalize(given)?.split_once('/').map(|(folder, _)| folder.to_owned()),
+            );
+        }
+        let many = |verb: &str, names: Vec<String>, kind: &str| {
+            let names = Vec::from_iter(BTreeSet::from_iter(names));
+            let (count, names) = (names.len(), names.join(", "));
+            (count >= COMPLEX).then(|| format!("{verb} {count} {kind}: {names}"))
+        };
+        let reasons = [
+            many("the objective names", words.subsystems(&plan.config().subsystems), "subsystems"),
+            words.cross_layer_verb().map(|verb| format!("the objective crosses layers: {verb}")),
+            many("its files span", folders, "top-level folders"),
+        ];
+        Ok(reasons.into_iter().flatten().collect())
+    }
+
+    fn context(&self) -> String {
+        match self.context.as_deref().map(str::trim).filter(|context| !context.is_empty()) {
+            Some(context) => context.to_owned(),
+            None if self.paths.is_empty() => "No scan was made.".to_owned(),
+            None => format!("The objective names these files: {}", self.paths.join(", ")),
+        }
+    }
+}
+
+impl Query for ResearchDecideInput {
+    type Output = ResearchDecideOutput;
+
+    fn run(&self, plan: &Workspace) -> Result<ResearchDecideOutput> {
+        let objective = self.objective.trim();
+        if objective.is_empty() {
+            return Err(Error::invalid("the objective is empty"));
+        }
+        let words = Words::new(objective);
+        let protocol = match self.protocol.as_deref() {
+            None => words.triggers_protocol(),
+            Some("research") => true,
+            Some(other) => {
+                return Err(Error::invalid(format!("there is no protocol `{other}`"))
+                    .with_hint("use research"));
+            }
+        };
+
+        let flag = self.last_flag()?;
+        let complexity = self.complexity(&words, plan)?;
+        let complex = !complexity.is_empty();
+        let run = flag.map_or(complex, |(_, run)| run);
+        let mut reasons = Vec::from_iter(flag.map(|(flag, _)| format!("{flag} was given")));
+        let mut roles = Vec::new();
+        if run {
+            let ui = words.ui_signals();
+            let joins = |role: &&Role| match role {
+                Role::UxResearcher => !ui.is_empty(),
+                Role::DevilsAdvocate => complex || !ui.is_empty(),
+                _ => true,
+            };
+            roles.extend(Role::ALL.iter().filter(joins));
+            reasons.extend(complexity);
+            reasons.extend(
+                (!ui.is_empty())
+                    .then(|| format!("it concerns a user interface: {}", ui.join(", "))),
+            );
+        } else if flag.is_none() {
+            reasons.push("the objective shows no sign of being complex".to_owned());
+        }
+
+        let context = self.context();
+        let prompted = roles.iter().filter(|_| self.prompts != Some(false));
+        let prompts = BTreeMap::from_iter(
+            prompted.map(|role: &Role| (*role, role.prompt(objective, &context))),
+        );
+        Ok(ResearchDecideOutput {
+            run,
+            requested: run && flag.is_some(),
+            reasons,
+            roles,
+            prompts,
+            protocol,
+            unreadable: plan.unreadable_files(),
+        })
+    }
+}
+
+impl Workspace {
+    /// Decides whether an objective calls for a research team, and gives each member's prompt.
+    pub fn research_decide(&self, input: &ResearchDecideInput) -> Result<ResearchDecideOutput> {
+        input.run(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use crate::testing::*;
+
+    const TYPO: &str = "Fix typo in README";
+    const LAYERS: &str =
+        "Add WebSocket real-time notifications across frontend, backend, and database layers";
+    const DASHBOARD: &str = "Add React dashboard with charts and filters";
+
+    fn decide(input: Value) -> Value {
+        call(&mut workspace(&[]), "research_decide", input)
+    }
+
+    fn team(objective: &str, flags: &[&str]) -> usize {
+        decide(json!({ "objective": objective, "flags": flags }))["roles"].as_array().unwrap().len()
+    }
+
+    #[test]
+    fn the_team_fits_the_objective() {
+        assert_eq!(team(TYPO, &[]), 0);
+        assert_eq!(team(TYPO, &["--research"]), 4);
+        assert_eq!(team(DASHBOARD, &[]), 0);
+        assert_eq!(team(DASHBOARD, &["--research"]), 6);
+        assert_eq!(
+            decide(json!({ "objective": LAYERS, "prompts": false })),
+            json!({
+                "run": true,
+                "requested": false,
+                "reasons": ["the objective names 3 subsystems: backend, database, frontend"],
+                "roles": [
+                    "codebase-analyst", "dependency-researcher", "prior-art-researcher",
+                    "test-strategist", "devils-advocate",
+                ],
+                "prompts": {},
+                "protocol": false,
+            })
+        );
+    }
+
+    #[test]
+    fn the_last_flag_wins() {
+        assert_eq!(team(LAYERS, &["--research", "--no-research"]), 0);
+        assert_eq!(team(LAYERS, &["--research", "--quick", "--no-clarify"]), 0);
+        assert_eq!(team(TYPO, &["--no-research", "--research"]), 4);
+        assert_eq!(team(TYPO, &["--quick", "--research", "--no-align"]), 4);
+        assert_eq!(decide(json!({ "objective": TYPO, "research": true }))["requested"], true);
+        assert_eq!(
+            decide(json!({ "objective": LAYERS, "research": true, "quick": true }))["run"],
+            false
+        );
+    }
+
+    #[test]
+    fn whole_words_and_their_inflections_count() {
+        for objective in [
+            "Migrating users",
+            "Keep calendars synced",
+            "It BRIDGES two buses",
+            "An integration with Slack",
+            "Touch the front-end, two APIs and Redis",
+            "Login, payments and queues",
+        ] {
+            assert_eq!(team(objective, &[]), 5, "{objective}");
+        }
+        for objective in ["Port to Vue", "A modal with two buttons", "Move forms out of App.tsx"] {
+            assert_eq!(team(objective, &["--research"]), 6, "{objective}");
+        }
+    }
+
+    #[test]
+    fn near_misses_do_not() {
+        for objective in [
+            "Make the loader async",
+            "Show information about the platform on the page",
+            "Fix a flaky integration test",
+            "Call sync_all on close",
+            "Rapid builds for the author's client",
+            "One database: Postgres, SQL and the DB",
+            "React to a closed socket",
+            "Rename a button, then the other buttons",
+        ] {
+            assert_eq!(
+                (team(objective, &[]), team(objective, &["--research"])),
+                (0, 4),
+                "{objective}"
+            );
+        }
+    }
+
+    #[test]
+    fn three_top_level_folders_make_it_complex() {
+        let run =
+            |paths: &[&str]| decide(json!({ "objective": TYPO, "paths": paths }))["run"] == true;
+        assert!(run(&["api/a.rs", "./web/b.ts", "db\\c.sql"]));
+        assert!(!run(&["api/a.rs", "./api/x/b.rs", "web/b.ts", "build.rs", "main.rs"]));
+    }
+
+    #[test]
+    fn a_project_can_add_subsystems() {
+        let config = "[subsystems]\nledger = ['journal entry', 'server']\nrouter = []\nbilling = ['dunning']";
+        let mut plan = workspace(&[("plan.toml".into(), config.into())]);
+        let mut run = |objective| {
+            call(&mut plan, "research_decide", json!({ "objective": objective }))["run"] == true
+        };
+        assert!(run("Journal entries, routers and dunning"));
+        assert!(!run("The ledger server and the router"));
+    }
+
+    #[test]
+    fn a_trigger_word_marks_a_research_task_and_starts_no_team() {
+        let marked = |input| {
+            let decision = decide(input);
+            assert_eq!(decision["run"], false);
+            decision["protocol"] == true
+        };
+        for objective in
+            ["Investigate slow starts", "Finding out why", "She studied logs", "Assesses risk"]
+        {
+            assert!(marked(json!({ "objective": objective })), "{objective}");
+        }
+        assert!(!marked(json!({ "objective": "Find the report in Explorer" })));
+        assert!(marked(json!({ "objective": TYPO, "protocol": "research" })));
+    }
+
+    #[test]
+    fn each_prompt_holds_the_objective_and_the_context() {
+        let decision = decide(json!({ "objective": LAYERS, "context": "A Rails app." }));
+        let prompts = decision["prompts"].as_object().unwrap();
+        assert_eq!(prompts.len(), 5);
+        for prompt in prompts.values().filter_map(Value::as_str) {
+            assert!(prompt.contains(LAYERS) && prompt.contains("A Rails app."));
+        }
+    }
+
+    #[test]
+    fn bad_input_is_named() {
+        let error = |input| try_call(&mut workspace(&[]), "research_decide", input).unwrap_err();
+        assert_eq!(error(json!({ "objective": " " })).message, "the objective is empty");
+        let typo = error(json!({ "objective": TYPO, "flags": ["--reserch"] }));
+        assert_eq!(typo.hint.unwrap(), "did you mean `--research`?");
+        assert!(error(json!({ "objective": TYPO, "protocol": "spec" })).message.contains("`spec`"));
+    }
+}

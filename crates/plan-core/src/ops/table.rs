@@ -1,0 +1,321 @@
+//! The one table of operations. Every surface but Rust's dispatches through it, by name, with JSON text.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::edit::Edited;
+use crate::graph::{Need, Workspace};
+use crate::ops::*;
+use crate::text::input;
+use crate::text::words::suggest;
+use crate::{Error, ErrorCode, Result};
+
+const OPERATIONS: &[Operation] = &[
+    Operation::query::<NextInput>(
+        "next",
+        "Picks the items that are ready to start, most urgent first.",
+    ),
+    Operation::query::<ContextInput>(
+        "context",
+        "Gives an item with all that is needed to start on it.",
+    ),
+    Operation::edit::<UpdateInput>(
+        "update",
+        "Changes one entity: attributes, criteria, notes, dependencies.",
+    ),
+    Operation::edit::<CreateInput>(
+        "create",
+        "Creates one entity, or several that refer to each other.",
+    ),
+    Operation::query::<StatusInput>(
+        "status",
+        "Sums up progress: milestones, and what is ready or blocked.",
+    ),
+    Operation::edit::<ValidateCall>(
+        "validate",
+        "Checks every file and reference, and can make the safe repairs.",
+    ),
+    Operation::query::<ListInput>("list", "Lists entities, filtered and paged."),
+    Operation::query::<ShowInput>("show", "Gives one entity in full."),
+    Operation::query::<RenderInput>(
+        "render",
+        "Gives one entity as HTML: a self-contained page, or a fragment.",
+    ),
+    Operation::query::<SearchInput>("search", "Finds entities by their words, best match first."),
+    Operation::query::<GraphInput>(
+        "graph",
+        "Gives the graph, with the order in which open work can be done.",
+    ),
+    Operation::query::<MergeInput>("merge", "Merges two versions of a file, field by field."),
+    Operation::edit::<BulkUpdateInput>(
+        "bulk_update",
+        "Sets attributes on many entities, all or none.",
+    ),
+    Operation::edit::<RenumberInput>(
+        "renumber",
+        "Changes an id, its file's name and every reference to it.",
+    ),
+    Operation::edit::<MigrateInput>("migrate", "Brings an older plan up to today's conventions."),
+    Operation::query::<NextIdInput>(
+        "next_id",
+        "Says which id the next entity of a type would get.",
+    ),
+    Operation::query::<ResearchDecideInput>(
+        "research_decide",
+        "Says whether an objective calls for a research team, and gives each role's prompt.",
+    ),
+    Operation::edit::<ResearchRecordInput>(
+        "research_record",
+        "Makes researchers' reports into a brief and its manifest entry.",
+    ),
+    Operation::query::<ResearchValidateInput>(
+        "research_validate",
+        "Checks research against the protocol.",
+    ),
+    Operation::query::<ResearchListInput>("research_list", "Lists the research, newest first."),
+    Operation::query::<ResearchShowInput>(
+        "research_show",
+        "Gives one piece of research with its manifest entry.",
+    ),
+];
+
+/// Every operation that needs nothing but a [`Workspace`].
+pub fn signatures() -> impl Iterator<Item = &'static Signature> {
+    OPERATIONS.iter().map(|operation| &operation.signature)
+}
+
+/// The input of an operation that only reads.
+pub trait Query {
+    /// What it answers.
+    type Output;
+
+    /// What the host should look up first.
+    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+        Vec::new()
+    }
+
+    /// Answers.
+    fn run(&self, plan: &Workspace) -> Result<Self::Output>;
+}
+
+/// The input of an operation that changes files.
+pub trait Edit {
+    /// What it reports.
+    type Output;
+
+    /// Whether its changes are only to be shown.
+    fn is_dry_run(&self) -> bool;
+
+    /// What the host should look up first.
+    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+        Vec::new()
+    }
+
+    /// Computes the changes, and applies none of them.
+    fn run(&self, plan: &Workspace) -> Result<Edited<Self::Output>>;
+}
+
+/// What a binding or a code generator needs to know about an operation.
+#[derive(Debug, Clone, Copy)]
+pub struct Signature {
+    name: &'static str,
+    summary: &'static str,
+    writes: bool,
+    input: fn() -> Value,
+    output: fn() -> Value,
+}
+
+impl Signature {
+    /// Describes an operation that takes `I` and gives `O`.
+    #[doc(hidden)]
+    pub const fn new<I: JsonSchema, O: JsonSchema>(
+        name: &'static str,
+        summary: &'static str,
+        writes: bool,
+    ) -> Self {
+        Self {
+            name,
+            summary,
+            writes,
+            input: || schema::<I>(SchemaSettings::default().for_deserialize()),
+            output: || schema::<O>(SchemaSettings::default().for_serialize()),
+        }
+    }
+
+    /// Its name, such as `bulk_update`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it does, in one sentence.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// Whether some input makes it write.
+    pub fn writes(&self) -> bool {
+        self.writes
+    }
+
+    /// The JSON Schema of its input.
+    pub fn input_schema(&self) -> Value {
+        (self.input)()
+    }
+
+    /// The JSON Schema of its output.
+    pub fn output_schema(&self) -> Value {
+        (self.output)()
+    }
+}
+
+fn schema<T: JsonSchema>(settings: SchemaSettings) -> Value {
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// A row of the table.
+#[derive(Debug, Clone, Copy)]
+struct Operation {
+    signature: Signature,
+    parse: Parse,
+}
+
+type Parse = fn(&str) -> Result<Box<dyn Edit<Output = String>>>;
+
+impl Operation {
+    const fn query<Q>(name: &'static str, summary: &'static str) -> Self
+    where
+        Q: Query<Output: Serialize + JsonSchema> + DeserializeOwned + JsonSchema + 'static,
+    {
+        let signature = Signature::new::<Q, Q::Output>(name, summary, false);
+        Self { signature, parse: |json| Ok(Box::new(AsJson(ReadOnly(input::parse::<Q>(json)?)))) }
+    }
+
+    const fn edit<E>(name: &'static str, summary: &'static str) -> Self
+    where
+        E: Edit<Output: Serialize + JsonSchema> + DeserializeOwned + JsonSchema + 'static,
+    {
+        let signature = Signature::new::<E, E::Output>(name, summary, true);
+        Self { signature, parse: |json| Ok(Box::new(AsJson(input::parse::<E>(json)?))) }
+    }
+}
+
+/// Any operation with its input checked, as an [`Edit`] whose output is JSON text.
+///
+/// This lets a host learn whether a call writes, and take its lock, before it runs the call.
+pub struct Request {
+    is_edit: bool,
+    inner: Box<dyn Edit<Output = String>>,
+}
+
+impl Request {
+    /// Finds the operation and reads its input. An unknown field is refused.
+    pub fn parse(operation: &str, input: &str) -> Result<Self> {
+        let Some(row) = OPERATIONS.iter().find(|row| row.signature.name == operation) else {
+            let names: Vec<_> = signatures().map(Signature::name).collect();
+            return Err(Error::new(
+                ErrorCode::UnknownOperation,
+                format!("there is no operation `{operation}`"),
+            )
+            .with_hint(suggest(operation, &names)));
+        };
+        Ok(Self { is_edit: row.signature.writes, inner: (row.parse)(input)? })
+    }
+
+    pub(crate) fn is_edit(&self) -> bool {
+        self.is_edit
+    }
+}
+
+impl Edit for Request {
+    type Output = String;
+
+    fn is_dry_run(&self) -> bool {
+        self.inner.is_dry_run()
+    }
+
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        self.inner.needs(plan)
+    }
+
+    fn run(&self, plan: &Workspace) -> Result<Edited<String>> {
+        self.inner.run(plan)
+    }
+}
+
+/// A query is an edit that changes nothing.
+struct ReadOnly<Q>(Q);
+
+impl<Q: Query> Edit for ReadOnly<Q> {
+    type Output = Q::Output;
+
+    fn is_dry_run(&self) -> bool {
+        true
+    }
+
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        self.0.needs(plan)
+    }
+
+    fn run(&self, plan: &Workspace) -> Result<Edited<Q::Output>> {
+        Ok(Edited::new(self.0.run(plan)?, Vec::new()))
+    }
+}
+
+struct AsJson<E>(E);
+
+impl<E: Edit<Output: Serialize>> Edit for AsJson<E> {
+    type Output = String;
+
+    fn is_dry_run(&self) -> bool {
+        self.0.is_dry_run()
+    }
+
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        self.0.needs(plan)
+    }
+
+    fn run(&self, plan: &Workspace) -> Result<Edited<String>> {
+        let Edited { output, changes } = self.0.run(plan)?;
+        let json = serde_json::to_string(&output);
+        Ok(Edited::new(
+            json.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?,
+            changes,
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn every_operation_refuses_an_unknown_field() {
+        for signature in signatures() {
+            let mut input = match signature.name() {
+                "create" => json!({ "dryrun": true, "type": "work", "title": "A" }),
+                _ => json!({ "dryrun": true }),
+            };
+            for required in signature.input_schema()["required"].as_array().into_iter().flatten() {
+                input[required.as_str().unwrap()] = json!("work");
+            }
+            let error = try_call(&mut workspace(&[]), signature.name(), input).unwrap_err();
+            assert!(
+                error.message.contains("unknown field `dryrun`"),
+                "{}: {error}",
+                signature.name()
+            );
+        }
+    }
+
+    #[test]
+    fn an_unknown_operation_gets_a_suggestion() {
+        let error = workspace(&[]).call("bulk-update", "{}").unwrap_err();
+        assert_eq!(error.hint.unwrap(), "did you mean `bulk_update`?");
+    }
+}

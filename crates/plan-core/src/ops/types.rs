@@ -1,0 +1,65 @@
+//! Finds the type that a caller names, which may be built in, the project's own, or a format's.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+
+use crate::format::Format;
+use crate::graph::Workspace;
+use crate::schema::{EntityType, TypeSchema};
+use crate::text::words::suggest;
+use crate::{Error, Result};
+
+/// The JSON Schema of a field that takes one of the built-in types `T`, or any other type's name.
+pub struct OrTypeName<T>(std::marker::PhantomData<T>);
+
+impl<T: JsonSchema> JsonSchema for OrTypeName<T> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("{}OrTypeName", T::schema_name()).into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        schemars::json_schema!({ "anyOf": [generator.subschema_for::<T>(), { "type": "string" }] })
+    }
+}
+
+impl Workspace {
+    /// Refuses a name that no type of the project has.
+    #[doc(hidden)]
+    pub fn check_type_name(&self, name: &str) -> Result<()> {
+        let names = || self.config().types().map(|known| known.name.as_str());
+        if names().any(|known| known.eq_ignore_ascii_case(name)) {
+            return Ok(());
+        }
+        let mut seen = BTreeSet::new();
+        let names: Vec<_> = names().filter(|known| seen.insert(*known)).collect();
+        Err(Error::invalid(format!("`{name}` is not a type")).with_hint(suggest(name, &names)))
+    }
+
+    /// The type that a new entity of this name gets, and the source that it goes to. That is the first
+    /// source that has the type, or else one that is like it.
+    pub(crate) fn type_to_create(&self, name: &str) -> Result<(&dyn Format, Arc<TypeSchema>)> {
+        self.check_type_name(name)?;
+        let offered = || {
+            let formats = self.config().sources().iter().map(|source| &*source.format);
+            formats
+                .flat_map(|format| format.types().into_iter().map(move |schema| (format, schema)))
+        };
+        let built_in = name.parse::<EntityType>().ok();
+        let same = offered().find(|(_, schema)| schema.name.eq_ignore_ascii_case(name));
+        same.or_else(|| offered().find(|(_, schema)| Some(schema.like) == built_in)).ok_or_else(|| {
+            if built_in == Some(EntityType::Research) {
+                return Error::invalid("`create` makes no research")
+                    .with_hint("record it with `research record`, or create work with the protocol `research`");
+            }
+            Error::invalid(format!("no source of this project can hold a {name}"))
+                .with_hint("add one to plan.toml: `[[sources]]`, `format = \"markdoc\"` and `dir = \"docs/specs\"`")
+        })
+    }
+}
