@@ -4,7 +4,7 @@ use std::fs;
 
 use criterion::Criterion;
 use plan_core::Workspace;
-use plan_core::internal::Edit;
+use plan_core::internal::{Edit, count_items};
 use plan_core::ops::{ContextInput, RenderInput, UpdateInput, ValidateInput};
 use plan_store::Project;
 
@@ -14,6 +14,7 @@ fn main() {
     let mut criterion = Criterion::default().sample_size(30).configure_from_args();
     let files = plan_benches::plan(ITEMS);
     in_memory(&mut criterion, &files);
+    outlines(&mut criterion, &files);
     on_disk(&mut criterion, &files);
     criterion.final_summary();
 }
@@ -45,6 +46,14 @@ fn in_memory(criterion: &mut Criterion, files: &[(String, String)]) {
             plan.set_file(path, text.as_str()).and_then(|()| plan.validate(&validate)).unwrap()
         });
     });
+}
+
+/// The skimmer is worth its code only while it is much faster than the parser that it stands in for.
+fn outlines(criterion: &mut Criterion, files: &[(String, String)]) {
+    let count = |skims| files.iter().map(|(_, text)| count_items(text, skims)).sum::<usize>();
+    assert_eq!(count(true), count(false));
+    criterion.bench_function("outline/skimmer", |b| b.iter(|| count(true)));
+    criterion.bench_function("outline/parser", |b| b.iter(|| count(false)));
 }
 
 fn on_disk(criterion: &mut Criterion, files: &[(String, String)]) {

@@ -10,6 +10,7 @@ pub use crate::model::{ClaimState, Task};
 pub use crate::ops::changes::FileSummary;
 pub use crate::ops::table::{Edit, Query, Request};
 pub use crate::ops::types::OrTypeName;
+use crate::syntax::Outline;
 pub use crate::text::decode;
 pub use crate::text::input::{OneOrMany, one_or_many, parse as parse_input};
 
@@ -18,4 +19,11 @@ pub use crate::text::input::{OneOrMany, one_or_many, parse as parse_input};
 /// It starts no block and has no HTML, link, emphasis or tag. Simple code spans stay.
 pub fn escape(text: &str) -> String {
     crate::ops::research::record::escape::text(text)
+}
+
+/// Outlines `text` with the skimmer or with the full parser, and counts its list items. A benchmark
+/// compares the two.
+pub fn count_items(text: &str, skims: bool) -> usize {
+    let outline = if skims { Outline::skim(text) } else { Outline::of(text) };
+    outline.items.len()
 }

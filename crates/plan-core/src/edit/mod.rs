@@ -4,7 +4,9 @@ mod batch;
 mod change;
 mod editor;
 mod expected;
+mod rename;
 
 pub(crate) use batch::Batch;
 pub use change::{Change, Edited};
 pub(crate) use editor::Editor;
+pub(crate) use rename::rename;

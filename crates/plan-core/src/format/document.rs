@@ -113,9 +113,10 @@ impl Document {
 
     /// The kind of error for an edit that would leave a file like this one.
     pub(crate) fn refusal_code(&self) -> ErrorCode {
-        match self.problems().iter().any(|problem| problem.kind == ProblemKind::LimitExceeded) {
-            true => ErrorCode::LimitExceeded,
-            false => ErrorCode::UnsafeEdit,
+        if self.problems().iter().any(|problem| problem.kind == ProblemKind::LimitExceeded) {
+            ErrorCode::LimitExceeded
+        } else {
+            ErrorCode::UnsafeEdit
         }
     }
 

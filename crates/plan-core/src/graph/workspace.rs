@@ -162,9 +162,10 @@ impl Workspace {
             Target::Missing => {
                 Err(graph.unread(id).and_then(Document::doubt).unwrap_or_else(|| {
                     let near = graph.nearest(id);
-                    let mut hint = match near.is_empty() {
-                        true => "`list` and `search` show the ids".to_owned(),
-                        false => format!("did you mean {}?", words::either(&near)),
+                    let mut hint = if near.is_empty() {
+                        "`list` and `search` show the ids".to_owned()
+                    } else {
+                        format!("did you mean {}?", words::either(&near))
                     };
                     if let Some(first) = self.unreadable_files().first() {
                         hint += &format!(" (it may be in {}, which could not be read)", first.path);

@@ -85,9 +85,12 @@ impl Query for ListInput {
             sort.apply(&mut all, self.descending);
         }
         let (page, next_offset) = self.page.cut(&all, usize::MAX);
-        let items = page.iter().map(|&(node, _)| match self.full {
-            true => ListItem::Full(Box::new(Entity::of(plan, node))),
-            false => ListItem::Summary(Summary::of(plan, node)),
+        let items = page.iter().map(|&(node, _)| {
+            if self.full {
+                ListItem::Full(Box::new(Entity::of(plan, node)))
+            } else {
+                ListItem::Summary(Summary::of(plan, node))
+            }
         });
         let facets = self.facets.then(|| Facets::of(plan));
         Ok(ListOutput {

@@ -57,9 +57,10 @@ impl Sort {
     pub(super) fn apply<T>(self, rows: &mut [(T, &Entity)], descending: bool) {
         rows.sort_by_cached_key(|(_, entity)| {
             let key = self.key(entity);
-            match descending {
-                true => (key.is_none(), None, Reverse(key)),
-                false => (key.is_none(), key, Reverse(None)),
+            if descending {
+                (key.is_none(), None, Reverse(key))
+            } else {
+                (key.is_none(), key, Reverse(None))
             }
         });
     }

@@ -58,8 +58,11 @@ impl Workspace {
                 return Error::invalid("`create` makes no research")
                     .with_hint("record it with `research record`, or create work with the protocol `research`");
             }
-            Error::invalid(format!("no source of this project can hold a {name}"))
-                .with_hint("add one to plan.toml: `[[sources]]`, `format = \"markdoc\"` and `dir = \"docs/specs\"`")
+            let known = self.config().types().find(|known| known.name.eq_ignore_ascii_case(name));
+            let format = known.map_or("", |known| known.format);
+            Error::invalid(format!("no source of this project can hold a {name}")).with_hint(format!(
+                "add one to plan.toml: `[[sources]]`, `format = \"{format}\"` and `dir = \"docs/specs\"`"
+            ))
         })
     }
 }

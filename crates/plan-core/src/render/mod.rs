@@ -49,9 +49,10 @@ pub(crate) fn page(plan: &Workspace, node: NodeId, href: Option<&str>) -> String
         .iter()
         .map(|(id, text)| format!("<li><a href=\"#{id}\">{text}</a></li>\n"))
         .collect();
-    let contents = match contents.len() < MIN_CONTENTS {
-        true => String::new(),
-        false => format!("<nav aria-label=\"Contents\">\n<ol>\n{entries}</ol>\n</nav>\n"),
+    let contents = if contents.len() < MIN_CONTENTS {
+        String::new()
+    } else {
+        format!("<nav aria-label=\"Contents\">\n<ol>\n{entries}</ol>\n</nav>\n")
     };
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\

@@ -93,20 +93,22 @@ impl Article<'_> {
 
     pub(super) fn prompt(&mut self) {
         let entity = self.entity;
-        let id = match entity.id.contains(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)) {
-            true => format!("'{}'", entity.id.replace('\'', "'\\''")),
-            false => entity.id.clone(),
+        let id = if entity.id.contains(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)) {
+            format!("'{}'", entity.id.replace('\'', "'\\''"))
+        } else {
+            entity.id.clone()
         };
         let (path, title) = (entity.path(), entity.label());
-        let prompt = escape(&match entity.is_achieved() {
-            true => format!(
+        let prompt = escape(&if entity.is_achieved() {
+            format!(
                 "Review the finished plan at {path} ({title}). Run each step's Verify and check each \
                  criterion against the code, then report whatever does not hold."
-            ),
-            false => format!(
+            )
+        } else {
+            format!(
                 "Implement the plan at {path} ({title}). Read `plan context {id}` first. Take the open \
                  steps in order, and when a step's Verify passes, tick it with `plan update {id} --step N`."
-            ),
+            )
         });
         self.out.push_str(&format!(
             "<div class=\"pg-prompt\">\n<span>Prompt for an agent</span>\n\

@@ -67,9 +67,10 @@ impl<'a> Slots<'a> {
         };
         for (index, criterion) in entity.criteria.iter().enumerate() {
             let (marker, mark) = (all.marker(Slot::Criterion(index)), &criterion.mark);
-            all.swaps.push(match criterion.boxed {
-                true => (mark.start - 1..mark.end + 1, marker),
-                false => (mark.clone(), marker + " "),
+            all.swaps.push(if criterion.boxed {
+                (mark.start - 1..mark.end + 1, marker)
+            } else {
+                (mark.clone(), marker + " ")
             });
         }
         for tag in outline.tags(text).iter().filter(|tag| tag.fault.is_none()) {

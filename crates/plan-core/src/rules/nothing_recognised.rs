@@ -54,3 +54,33 @@ fn check(plan: &Workspace) -> Vec<Finding> {
     }
     findings
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::testing::*;
+
+    #[test]
+    fn files_without_an_entity_are_counted_and_a_source_of_only_those_is_a_warning() {
+        let note = |path: &str| (path.to_owned(), "# Ideas\n".to_owned());
+        let mut plan = workspace(&[note("plan/README.md"), note("src/a.md")]);
+        assert_eq!(call(&mut plan, "validate", json!({ "strict": true }))["exitCode"], 0);
+
+        plan.set_file("plan/ideas.md", "# Ideas\n").unwrap();
+        let report = call(&mut plan, "validate", json!({ "strict": true }));
+        assert_eq!(
+            report["issues"][0]["message"],
+            "plan/ has 1 Markdown file, and nothing there is in the format markdoc"
+        );
+        assert_eq!(
+            (&report["exitCode"], &report["unrecognised"]),
+            (&json!(1), &json!(["plan/README.md", "plan/ideas.md"]))
+        );
+
+        let (path, text) = item("SPEC-001", "", "");
+        plan.set_file(&path, text).unwrap();
+        let status = call(&mut plan, "status", json!({}));
+        assert_eq!((&status["warnings"], &status["unrecognisedCount"]), (&json!([]), &json!(2)));
+    }
+}

@@ -10,6 +10,8 @@ mod field;
 pub(crate) mod id;
 mod section;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod type_schema;
 pub(crate) mod value;
 

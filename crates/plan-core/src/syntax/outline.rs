@@ -80,8 +80,8 @@ impl Outline {
         outline
     }
 
-    /// The same much sooner, but it may lack the links, end each item with its first paragraph, and
-    /// know only of tags whether they are in inline code.
+    /// Outlines a text much faster than [`Self::of`], but with less detail. The result may lack the
+    /// links, may end each item with its first paragraph, and knows of inline code only around tags.
     pub(crate) fn skim(text: &str) -> Self {
         let tags: Vec<_> = tag::starts(text).collect();
         let Some(mut outline) = skim::outline(text, &tags) else { return Self::of(text) };
@@ -91,7 +91,7 @@ impl Outline {
         outline
     }
 
-    /// The same, as if the `hidden` spans were comments that end any list.
+    /// Outlines a text as if the `hidden` spans were comments that end any list.
     pub(crate) fn without(text: &str, hidden: &[Span]) -> Self {
         let mut bytes = text.as_bytes().to_vec();
         for span in hidden {

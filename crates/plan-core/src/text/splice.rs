@@ -28,9 +28,10 @@ impl Splice {
         let (mut result, mut done) = (String::with_capacity(text.len()), 0);
         for Self { span, text: new } in splices {
             result.push_str(&text[done..span.start.max(done)]);
-            match new.contains('\n') {
-                true => result.push_str(&new.replace('\n', lines::ending_near(text, span.start))),
-                false => result.push_str(&new),
+            if new.contains('\n') {
+                result.push_str(&new.replace('\n', lines::ending_near(text, span.start)));
+            } else {
+                result.push_str(&new);
             }
             done = span.end.max(done);
         }

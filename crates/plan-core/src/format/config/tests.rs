@@ -37,3 +37,16 @@ fn a_mistake_is_named_with_its_place() {
         assert!(load(toml).unwrap_err().hint.unwrap().contains(cause));
     }
 }
+
+#[test]
+fn a_declared_source_is_read_beside_the_plan_folder_or_stands_in_for_it() {
+    let toml = "[[sources]]\nformat = 'markdoc'\ndir = 'specs'";
+    let files = [("plan.toml", toml), ("specs/a.md", "{% spec id='SPEC-001' /%}")];
+    let mut plan = crate::Workspace::from_files(files).unwrap();
+    assert_eq!((plan.config().dir(), plan.graph_view().entities().count()), ("specs", 1));
+    plan.set_file("plan/b.md", "{% spec id='SPEC-002' /%}").unwrap();
+    assert_eq!((plan.config().dir(), plan.graph_view().entities().count()), ("plan", 2));
+
+    assert!(plan.set_file("plan.toml", "dir = 3").is_err());
+    assert_eq!(plan.document("plan.toml").unwrap().text(), toml);
+}

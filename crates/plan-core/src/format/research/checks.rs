@@ -58,9 +58,10 @@ const KEY_FINDING_COUNT: Check = requirement(
             let found = entry.list("key_findings").count();
             let says =
                 format!("has {}, and needs 3 to 7", count(found, "key finding", "key findings"));
-            let hint = match found > *KEY_FINDINGS.end() {
-                true => "keep the 7 that matter most; the brief can hold the rest",
-                false => "research further; do not pad the list",
+            let hint = if found > *KEY_FINDINGS.end() {
+                "keep the 7 that matter most; the brief can hold the rest"
+            } else {
+                "research further; do not pad the list"
             };
             (!KEY_FINDINGS.contains(&found)).then(|| at(entity, entry, "key_findings", &says, hint))
         })

@@ -1,12 +1,13 @@
 //! Makes each file's name start with its id, and keeps the links to it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Migrated, PassedOver};
-use crate::edit::{Change, Edited};
+use crate::Result;
+use crate::edit::{self, Change, Edited};
 use crate::format::Document;
 use crate::graph::Workspace;
 use crate::model::Entity;
@@ -53,7 +54,7 @@ pub(super) fn migrate(
     plan: &Workspace,
     apply: bool,
     errors: &mut Vec<PassedOver>,
-) -> Edited<Migrated> {
+) -> Result<Edited<Migrated>> {
     let (mut report, mut moves) = (MigratedFilenames::default(), HashMap::new());
     // Many disks do not tell names apart by case.
     let mut taken: HashSet<_> =
@@ -94,8 +95,11 @@ pub(super) fn migrate(
     if apply {
         report.applied = report.planned.clone();
     }
-    let changes = plan.documents().flat_map(|document| changes(plan, document, &moves));
-    Edited::new(Migrated::Filenames(report), changes.collect())
+    let mut changes = Vec::new();
+    for document in plan.documents() {
+        changes.extend(Change::replacing(document, &moved(plan, document, &moves)?));
+    }
+    Ok(Edited::new(Migrated::Filenames(report), changes))
 }
 
 /// The id takes the place of any other that the name starts with.
@@ -107,20 +111,26 @@ fn new_path(plan: &Workspace, entity: &Entity) -> String {
     format!("{folder}{}{}{rest}", entity.id, if rest.starts_with('.') { "" } else { "-" })
 }
 
-fn changes(plan: &Workspace, document: &Document, moves: &HashMap<&str, String>) -> Vec<Change> {
-    let (from, source) = (document.path(), &document.source);
-    let links = document.entities().iter().flat_map(|entity| &entity.links);
-    let relink = links.filter_map(|link| {
-        let (old, new) = (path::file_name(&link.path), path::file_name(moves.get(&*link.path)?));
-        let at = link.span.start + source.text[link.span.clone()].rfind(old)?;
-        Some(Splice::replace(at..at + old.len(), new))
-    });
-    let splices: Vec<_> = relink.filter(|_| document.doubt().is_none()).collect();
-    let to = moves.get(from).map_or(from, String::as_str);
-    if splices.is_empty() && to == from {
-        return Vec::new();
+/// The file at its new path, and with its links leading to the new paths of others.
+fn moved(plan: &Workspace, document: &Document, moves: &HashMap<&str, String>) -> Result<Document> {
+    let (mut splices, mut names) = (Vec::new(), BTreeSet::new());
+    for link in document.entities().iter().flat_map(|entity| &entity.links) {
+        let Some(new_path) = moves.get(&*link.path) else { continue };
+        let (old, new) = (path::file_name(&link.path), path::file_name(new_path));
+        if let Some(offset) = document.text()[link.span.clone()].rfind(old) {
+            let start = link.span.start + offset;
+            splices.push(Splice::replace(start..start + old.len(), new));
+            names.extend([old, new]);
+        }
     }
-    Change::replacing(document, &document.spliced(to, splices, plan.config()))
+    let to = moves.get(document.path()).map_or(document.path(), String::as_str);
+    if !splices.is_empty() && document.doubt().is_none() {
+        return edit::rename(plan.config(), document, to, splices, &Vec::from_iter(names));
+    }
+    if to == document.path() {
+        return Ok(document.clone());
+    }
+    Ok(document.spliced(to, Vec::new(), plan.config()))
 }
 
 #[cfg(test)]

@@ -119,7 +119,7 @@ impl Edit for MigrateInput {
     fn run(&self, plan: &Workspace) -> Result<Edited<MigrateOutput>> {
         let mut errors = Vec::new();
         let Edited { output: migrated, changes } = match self.subcommand {
-            Migration::Filenames => filenames::migrate(plan, self.apply, &mut errors),
+            Migration::Filenames => filenames::migrate(plan, self.apply, &mut errors)?,
             Migration::Dependencies => dependencies::migrate(plan, &mut errors)?,
             Migration::PrAttrs => pr_attrs::migrate(plan, self.apply)?,
         };

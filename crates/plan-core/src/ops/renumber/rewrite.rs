@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::meant::Verdict;
 use super::{Place, RenumberOutput, Undecided};
+use crate::edit;
 use crate::format::{Config, Document};
 use crate::graph::{Target, Workspace};
 use crate::model::{Entity, Reference};
@@ -95,16 +96,13 @@ impl<'a> Rename<'a> {
             .map(|span| Splice::replace(span, &self.new))
             .chain(links.iter().map(|span| Splice::replace(span.clone(), new_name)))
             .collect();
-        let after = match splices.is_empty() && moved.is_empty() && !is_own {
-            true => document.clone(),
-            false => {
-                document.doubt().map_or(Ok(()), Err)?;
-                let path = if is_own { &self.new_path } else { document.path() };
-                let after = document.spliced(path, splices, config);
-                self.confirm(document, &after, &moved)?;
-                after
-            }
-        };
+        let mut after = document.clone();
+        if !splices.is_empty() || !moved.is_empty() || is_own {
+            let path = if is_own { &self.new_path } else { document.path() };
+            let names = [old, &self.new, path::file_name(self.entity.path()), new_name];
+            after = edit::rename(config, document, path, splices, &names)?;
+            self.confirm(document, &after, &moved)?;
+        }
 
         // No splice adds or removes a line.
         let (line, place) =
@@ -170,7 +168,7 @@ impl<'a> Rename<'a> {
         words(text, 0..text.len(), name).filter(is_link).collect()
     }
 
-    /// The file must read as before, but for the ids that were meant to change.
+    /// Exactly the ids that were meant to change must have changed.
     fn confirm(&self, before: &Document, after: &Document, moved: &[&Reference]) -> Result<()> {
         let moved: HashSet<_> = moved.iter().map(|reference| reference.span.start).collect();
         let is_as_meant = |old: &Entity, new: &Entity| {
@@ -178,13 +176,10 @@ impl<'a> Rename<'a> {
             let meant = old.references.iter().map(|r| {
                 (r.relation, if moved.contains(&r.span.start) { &self.new } else { &r.target })
             });
-            new.id == *id
-                && new.references.iter().map(|r| (r.relation, &r.target)).eq(meant)
-                && (new.sections.len(), new.criteria.len())
-                    == (old.sections.len(), old.criteria.len())
+            new.id == *id && new.references.iter().map(|r| (r.relation, &r.target)).eq(meant)
         };
         let (old, new) = (before.entities(), after.entities());
-        if old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_as_meant(old, new)) {
+        if old.iter().zip(new).all(|(old, new)| is_as_meant(old, new)) {
             return Ok(());
         }
         let message =

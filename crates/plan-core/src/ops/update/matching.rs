@@ -113,10 +113,12 @@ pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
                 hits.iter().try_for_each(|&index| take(&mut found, index, checked))?;
                 continue;
             }
-            let (reason, near) = match hits.is_empty() {
-                true if found.unmatched.len() >= ADVISED => (UnmatchedReason::NotFound, Vec::new()),
-                true => (UnmatchedReason::NotFound, closest(&texts, &needle)),
-                false => (UnmatchedReason::Ambiguous, hits.clone()),
+            let (reason, near) = if !hits.is_empty() {
+                (UnmatchedReason::Ambiguous, hits.clone())
+            } else if found.unmatched.len() < ADVISED {
+                (UnmatchedReason::NotFound, closest(&texts, &needle))
+            } else {
+                (UnmatchedReason::NotFound, Vec::new())
             };
             let candidates =
                 near.iter().take(CANDIDATES).map(|&i| entity.criteria[i].text.clone()).collect();

@@ -220,9 +220,10 @@ impl Edit for UpdateInput {
         warnings.extend_from_slice(&plan.env().warnings);
         let full_id = |id| plan.entity_graph().full_id(id, Some(Relation::BlockedBy));
         for id in self.unblock.iter().map(|id| full_id(id)) {
-            match unblock(&mut batch, plan, node, id)? {
-                true => changes.push(FieldChange::new("blocked-by", id, FieldChange::REMOVED)),
-                false => warnings.push(format!("{} does not wait for {id}", entity.id)),
+            if unblock(&mut batch, plan, node, id)? {
+                changes.push(FieldChange::new("blocked-by", id, FieldChange::REMOVED));
+            } else {
+                warnings.push(format!("{} does not wait for {id}", entity.id));
             }
         }
         let (revision, profile) = batch.edit(entity, |editor| {

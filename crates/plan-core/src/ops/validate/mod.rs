@@ -307,13 +307,13 @@ impl Edit for ValidateCall {
 
     fn run(&self, plan: &Workspace) -> Result<Edited<ValidateOutput>> {
         let Self { strict, fix, dry_run, .. } = *self;
-        match fix {
-            true if self.since.is_some() || self.staged => {
-                Err(Error::invalid("`fix` goes with neither `since` nor `staged`"))
-            }
-            true => FixInput { strict, dry_run }.run(plan),
-            false => Ok(Edited::new(self.query().run(plan)?, Vec::new())),
+        if !fix {
+            return Ok(Edited::new(self.query().run(plan)?, Vec::new()));
         }
+        if self.since.is_some() || self.staged {
+            return Err(Error::invalid("`fix` goes with neither `since` nor `staged`"));
+        }
+        FixInput { strict, dry_run }.run(plan)
     }
 }
 

@@ -100,7 +100,9 @@ impl Skim<'_> {
             leads = container != Container::Quote;
             self.open.push(container);
             depth += 1;
-            (depth <= DEEPEST).then_some(())?;
+            if depth > DEEPEST {
+                return None;
+            }
         }
     }
 
@@ -122,7 +124,9 @@ impl Skim<'_> {
         let marker = first.at..first.at + length;
         let mut line = first;
         loop {
-            (line.next < self.text.len()).then_some(())?;
+            if line.next >= self.text.len() {
+                return None;
+            }
             line = Line::at(self.text, line.next);
             // A tag of several lines would hide the margins of the later ones.
             if !self.open.is_empty()

@@ -164,11 +164,12 @@ impl ResearchRecordInput {
         {
             return plan.find(task).map(drop);
         }
-        match task.is_empty()
+        if task.is_empty()
             || task.contains(|c: char| c.is_whitespace() || c.is_control() || c == ',')
         {
-            true => Err(Error::invalid(format!("`{task}` is not the id of one task"))),
-            false => Ok(()),
+            Err(Error::invalid(format!("`{task}` is not the id of one task")))
+        } else {
+            Ok(())
         }
     }
 
