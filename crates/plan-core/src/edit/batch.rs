@@ -15,7 +15,7 @@ use crate::{Error, ErrorCode, Result, limits};
 
 pub(crate) struct Batch<'a> {
     before: &'a Workspace,
-    /// `None` removes the file.
+    /// Each changed file by its path, or `None` for one that is removed.
     staged: BTreeMap<String, Option<Document>>,
 }
 
@@ -37,7 +37,8 @@ impl<'a> Batch<'a> {
         entity: &Entity,
         edit: impl FnOnce(&mut Editor) -> Result<T>,
     ) -> Result<T> {
-        let (config, path) = (self.before.config(), entity.path());
+        let config = self.before.config();
+        let path = entity.path();
         let gone = || Error::new(ErrorCode::Internal, format!("{path} is not in the workspace"));
         let format = config.format_of(path).ok_or_else(gone)?;
         format.check_editable(entity)?;
@@ -81,7 +82,8 @@ impl<'a> Batch<'a> {
     /// Refuses a new broken reference or a new cycle. Those that were there before block nothing.
     pub(crate) fn finish(self) -> Result<Checked> {
         let mut after = self.before.clone();
-        let (mut changes, mut relinked) = (Vec::new(), false);
+        let mut changes = Vec::new();
+        let mut relinked = false;
         for (path, new) in self.staged {
             let old = self.before.document(&path);
             changes.extend(Change::between(&path, old, new.as_ref()));
@@ -116,7 +118,8 @@ fn refuse_broken_references(before: &Graph, after: &Workspace) -> Result<()> {
         before.missing().map(|(entity, r)| (&entity.id, r.relation, &r.target)).collect();
     let graph = after.entity_graph();
     for (entity, reference) in graph.missing() {
-        let (relation, target) = (reference.relation, &reference.target);
+        let relation = reference.relation;
+        let target = &reference.target;
         if refuses_missing(after, relation) && !known.contains(&(&entity.id, relation, target)) {
             let message = format!("{} would refer to {target}, which does not exist", entity.id);
             let candidates = graph.nearest_target(relation, target);

@@ -107,10 +107,31 @@ impl Change {
         self.text_and_encoding().map(|(text, encoding)| encoding.encode(text))
     }
 
-    /// The same as text, starting with U+FEFF if the file has a byte order mark.
+    /// The content to write as text. It starts with U+FEFF if the file has a byte order mark.
     pub fn text(&self) -> Option<String> {
         let (text, encoding) = self.text_and_encoding()?;
         let mark = if encoding == Encoding::Utf8 { "" } else { "\u{FEFF}" };
         Some([mark, text].concat())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+
+    use crate::ops::UpdateInput;
+    use crate::testing::*;
+
+    #[test]
+    fn a_change_can_cross_threads_and_catch_unwind() {
+        fn path_of(
+            change: impl Send + Sync + UnwindSafe + RefUnwindSafe + Into<super::Change>,
+        ) -> String {
+            change.into().path().to_owned()
+        }
+        let mut update = UpdateInput::new("WORK-001");
+        update.note = Some("a".into());
+        let mut edited = workspace(&[item("WORK-001", "", "")]).update(&update).unwrap();
+        assert_eq!(path_of(edited.changes.remove(0)), "plan/WORK-001-a.md");
     }
 }

@@ -94,7 +94,8 @@ impl Editor<'_> {
         if let Some(doubt) = result.doubt() {
             return Err(Error { code: result.refusal_code(), ..self.refusal(&doubt.message) });
         }
-        let (before, after) = (self.document.entities(), result.entities());
+        let before = self.document.entities();
+        let after = result.entities();
         if before.len() != after.len() {
             return Err(self.refusal(&format!("{} would not be found in it", self.entity().id)));
         }

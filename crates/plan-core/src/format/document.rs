@@ -1,5 +1,6 @@
 //! One parsed file.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::{Config, ParsedFile};
@@ -12,7 +13,7 @@ use crate::{Error, ErrorCode, limits};
 ///
 /// Parsing one file needs no other, so a host can spread it over threads and hand the results to
 /// [`Workspace::new`](crate::Workspace::new).
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Document {
     pub(crate) source: Arc<Source>,
     pub(crate) parsed: Arc<ParsedFile>,
@@ -26,6 +27,15 @@ impl PartialEq for Document {
 }
 
 impl Eq for Document {}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document")
+            .field("path", &self.path())
+            .field("text", &self.text())
+            .finish_non_exhaustive()
+    }
+}
 
 impl Document {
     /// Reads a file. This never fails: whatever is wrong with the file shows in `validate`.

@@ -98,7 +98,7 @@ impl Env {
 }
 
 impl Need {
-    /// `None` for a path outside the project, which the operation itself then refuses.
+    /// Asks for a file. It gives `None` for a path outside the project, which the operation itself then refuses.
     pub(crate) fn content(given: &str) -> Option<Self> {
         path::normalize(given).ok().map(Self::Content)
     }

@@ -1,16 +1,12 @@
 //! An entity: what was read, and where each part stands in its file.
 
-use std::any::Any;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::{Attribute, Criterion, FileLink, PlannedFile, Reference, Section, Step};
+use super::{Attribute, Criterion, FileLink, FormatData, PlannedFile, Reference, Section, Step};
 use crate::schema::{EntityType, Relation, SectionRole, Stage, TypeSchema, id, value};
 use crate::text::words::count;
 use crate::text::{Source, Span, covers, lines};
-
-/// What a format keeps for itself. Only the format that made it knows its type.
-pub(crate) type FormatData = Arc<dyn Any + Send + Sync>;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Entity {

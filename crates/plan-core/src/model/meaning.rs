@@ -15,7 +15,7 @@ pub(crate) struct Meaning {
     pub sections: Vec<String>,
     pub criteria: Vec<(String, bool)>,
     pub steps: Vec<(String, bool)>,
-    /// Those that its prose declares. Any others are among the attributes.
+    /// The dependencies that its prose declares. Any others are among the attributes.
     pub dependencies: HashSet<(Relation, String)>,
 }
 
@@ -39,7 +39,8 @@ impl Meaning {
 fn step_text(entity: &Entity, step: &Step) -> String {
     let first = entity.criteria.partition_point(|c| c.mark.start < step.action.start);
     let nested = entity.criteria[first..].iter().take_while(|c| c.mark.end <= step.action.end);
-    let (mut text, mut start) = (String::new(), step.action.start);
+    let mut text = String::new();
+    let mut start = step.action.start;
     for criterion in nested {
         text += &entity.item_part(start..criterion.mark.start);
         start = criterion.mark.end;

@@ -3,6 +3,7 @@
 mod claim;
 mod entity;
 mod finding;
+mod format_data;
 mod meaning;
 mod new_plan;
 mod parts;
@@ -11,8 +12,9 @@ mod problem;
 mod state;
 
 pub use claim::{Claim, ClaimState, Finish, Task};
-pub(crate) use entity::{Entity, FormatData};
+pub(crate) use entity::Entity;
 pub use finding::{Finding, Severity};
+pub(crate) use format_data::FormatData;
 pub(crate) use meaning::Meaning;
 pub use new_plan::{NewFile, NewStep, PlanSections};
 pub(crate) use parts::{Attribute, Criterion, Reference, Section};

@@ -197,7 +197,8 @@ pub(crate) fn apply(editor: &mut Editor, settings: &[Setting]) -> Result<Vec<Fie
 pub(crate) fn warnings(plan: &Workspace, entity: &Entity, settings: &[Setting]) -> Vec<String> {
     let was_set =
         |name: &str| settings.iter().any(|(other, value)| other == name && value.is_some());
-    let (id, status) = (&entity.id, entity.status());
+    let id = &entity.id;
+    let status = entity.status();
     let mut warnings = Vec::new();
     let is_deliverable = entity.kind.is_task() || entity.kind == EntityType::Plan;
     if was_set("status")

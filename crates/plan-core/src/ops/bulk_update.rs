@@ -21,7 +21,7 @@ pub struct BulkUpdateInput {
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     pub ids: Vec<String>,
-    /// Or the entities that meet a condition.
+    /// A condition that picks the entities, in place of `ids`.
     #[serde(rename = "where")]
     pub selection: Option<Selection>,
     /// The attributes to set.
@@ -41,7 +41,7 @@ pub struct BulkUpdateInput {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Selection {
-    /// Those that the `no-milestone` rule warns about.
+    /// The items that the `no-milestone` rule warns about.
     NoMilestone,
 }
 
@@ -97,7 +97,9 @@ impl Edit for BulkUpdateInput {
         if self.set == Attributes::default() && self.unset.is_empty() {
             return Err(Error::invalid("no attribute to set was given"));
         }
-        let (mut batch, mut results, mut warnings) = (Batch::new(plan), Vec::new(), Vec::new());
+        let mut batch = Batch::new(plan);
+        let mut results = Vec::new();
+        let mut warnings = Vec::new();
         let mut seen = HashSet::new();
         for node in self.choose(plan)?.into_iter().filter(|&node| seen.insert(node)) {
             let entity = &plan.entity_graph()[node];

@@ -247,7 +247,8 @@ fn changed(
     let names: BTreeSet<_> =
         old.meaning.attributes.keys().chain(new.meaning.attributes.keys()).collect();
     let attribute = |name: &String| {
-        let (from, to) = (old.meaning.attributes.get(name), new.meaning.attributes.get(name));
+        let from = old.meaning.attributes.get(name);
+        let to = new.meaning.attributes.get(name);
         (from != to).then(|| AttributeChange {
             field: name.clone(),
             from: from.cloned(),

@@ -45,7 +45,7 @@ pub struct TypeFacet {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct StatusFacet {
-    /// Which.
+    /// The status, as files write it.
     pub status: String,
     /// What it means, whatever the type.
     pub stage: Stage,

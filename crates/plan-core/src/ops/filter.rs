@@ -77,7 +77,7 @@ impl Filter {
         }
     }
 
-    /// The same with full ids. A type, a status or an id that nothing has is refused, since it would
+    /// Gives this filter with full ids. A type, a status or an id that nothing has is refused, since it would
     /// otherwise look like an empty result.
     pub(crate) fn checked(&self, plan: &Workspace) -> Result<Self> {
         let count = self.types.len() + self.type_names.len() + self.statuses.len();
@@ -132,7 +132,8 @@ fn check_status(plan: &Workspace, status: &str) -> Result<()> {
 
 /// The full form of an id that some entity has, or at least refers to.
 fn known_id(plan: &Workspace, typed: &str) -> Result<String> {
-    let (graph, id) = (plan.entity_graph(), plan.full_id(typed));
+    let graph = plan.entity_graph();
+    let id = plan.full_id(typed);
     if graph.lookup(id) == Target::Missing
         && graph.missing().all(|(_, reference)| reference.target != id)
     {

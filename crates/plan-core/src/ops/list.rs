@@ -57,9 +57,9 @@ pub struct ListOutput {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum ListItem {
-    /// With `full`.
+    /// The whole entity, if `full` was asked for.
     Full(Box<Entity>),
-    /// Without.
+    /// Only its summary.
     Summary(Summary),
 }
 

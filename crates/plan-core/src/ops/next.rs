@@ -191,8 +191,10 @@ impl Query for NextInput {
         if self.count == Some(0) {
             return Err(Error::invalid("`count` must be at least 1"));
         }
-        let (graph, filter) = (plan.entity_graph(), self.filter(plan)?);
-        let (mut ready, mut waiting) = (Vec::new(), Vec::new());
+        let graph = plan.entity_graph();
+        let filter = self.filter(plan)?;
+        let mut ready = Vec::new();
+        let mut waiting = Vec::new();
         for (node, readiness) in
             plan.queue().into_iter().filter(|(node, _)| filter.keeps(&graph[*node]))
         {

@@ -59,7 +59,8 @@ impl Query for RenderInput {
     type Output = RenderOutput;
 
     fn run(&self, plan: &Workspace) -> Result<RenderOutput> {
-        let (node, href) = (plan.find(&self.id)?, self.href.as_deref());
+        let node = plan.find(&self.id)?;
+        let href = self.href.as_deref();
         if let Some(href) = href.filter(|href| !href.contains("{id}")) {
             return Err(Error::invalid(format!("the href `{href}` has no `{{id}}`"))
                 .with_hint("write it as #/e/{id} or {id}.html"));

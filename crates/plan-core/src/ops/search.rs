@@ -120,7 +120,7 @@ fn terms(text: &str) -> Vec<Caseless<'_>> {
     terms.map(str::trim).filter(|term| !term.is_empty()).map(Caseless::new).collect()
 }
 
-/// `None` unless every term appears.
+/// Scores an entity, or gives `None` unless every term appears in it.
 fn score(entity: &model::Entity, whole: &str, terms: &[Caseless]) -> Option<usize> {
     let [id, title, tags] =
         [&entity.id, entity.label(), entity.get("tags").unwrap_or_default()].map(str::to_lowercase);

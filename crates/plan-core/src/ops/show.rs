@@ -291,7 +291,8 @@ impl PlannedFile {
 
 impl Entity {
     pub(crate) fn of(plan: &Workspace, node: NodeId) -> Self {
-        let (graph, entity) = (plan.entity_graph(), &plan.entity_graph()[node]);
+        let graph = plan.entity_graph();
+        let entity = &plan.entity_graph()[node];
         let link = |Neighbour { kind, node, reference }| {
             let other = &graph[node];
             Link {

@@ -12,7 +12,8 @@ pub(crate) fn applies_to(entity: &Entity) -> bool {
 }
 
 pub(crate) fn rules(task: &str, config: &Config) -> Vec<String> {
-    let (folder, manifest) = (&config.research_dir, manifest::path_in(config));
+    let folder = &config.research_dir;
+    let manifest = manifest::path_in(config);
     vec![
         "RSCH-001: Change nothing in the codebase. Read and search; do not implement.".to_owned(),
         "RSCH-002: Cite a source for each claim: a path with lines, a URL or an entity id.".to_owned(),

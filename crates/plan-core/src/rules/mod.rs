@@ -218,7 +218,7 @@ impl Rule {
         self.fix.is_some()
     }
 
-    /// `None` when the project has turned it off.
+    /// Its severity in this project, or `None` if the project has turned it off.
     pub(crate) fn severity(&self, plan: &Workspace) -> Option<Severity> {
         severity_of(plan, self.name, self.severity)
     }

@@ -41,7 +41,7 @@ fn expectations(plan: &Workspace) -> impl Iterator<Item = (&Entity, &PlannedFile
     })
 }
 
-/// `None` if the host has not said, and the workspace cannot tell.
+/// Whether a file exists, or `None` if the host has not said, and the workspace cannot tell.
 fn exists(plan: &Workspace, path: &str) -> Option<bool> {
     match plan.env().files.get(path) {
         Some(file) => Some(*file != HostFile::Missing),

@@ -44,9 +44,12 @@ impl<'a> Caseless<'a> {
             let lower = haystack.lower.get_or_init(|| haystack.text.to_lowercase());
             return lower.matches(self.word).take(most).count();
         };
-        let (word, text) = (self.word.as_bytes(), haystack.text.as_bytes());
-        let (lower, upper) = (word[anchor], word[anchor].to_ascii_uppercase());
-        let (mut count, mut free) = (0, 0);
+        let word = self.word.as_bytes();
+        let text = haystack.text.as_bytes();
+        let lower = word[anchor];
+        let upper = word[anchor].to_ascii_uppercase();
+        let mut count = 0;
+        let mut free = 0;
         // Counted from the anchor's place in the word, a find is where the word would start.
         for start in memchr::memchr2_iter(lower, upper, text.get(anchor..).unwrap_or_default()) {
             if start >= free && starts_with(&text[start..], word) {

@@ -26,7 +26,8 @@ fn past_ending(text: &str, end: usize) -> usize {
 
 /// The lines of `within`, without their endings.
 pub(crate) fn spans(text: &str, within: Span) -> impl Iterator<Item = Span> {
-    let (text, mut at) = (&text[..within.end], within.start);
+    let text = &text[..within.end];
+    let mut at = within.start;
     std::iter::from_fn(move || {
         let line = (at < text.len()).then(|| at..end(text, at))?;
         at = past_ending(text, line.end);

@@ -166,7 +166,8 @@ fn utf8(bytes: Vec<u8>, skip: usize) -> Result<String, Undecodable> {
 
 fn utf16(bytes: Vec<u8>, unit: fn([u8; 2]) -> u16) -> Result<String, Undecodable> {
     let (pairs, odd) = bytes[2..].as_chunks();
-    let (mut text, mut bad) = (String::new(), None);
+    let mut text = String::new();
+    let mut bad = None;
     for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
         bad = bad.or(decoded.is_err().then_some(text.len()));
         text.push(decoded.unwrap_or(char::REPLACEMENT_CHARACTER));

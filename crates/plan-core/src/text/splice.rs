@@ -25,7 +25,8 @@ impl Splice {
     /// Applies all at once. Where two overlap, the later one takes only what is left.
     pub(crate) fn apply(text: &str, mut splices: Vec<Self>) -> String {
         splices.sort_by_key(|splice| splice.span.start);
-        let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+        let mut result = String::with_capacity(text.len());
+        let mut done = 0;
         for Self { span, text: new } in splices {
             result.push_str(&text[done..span.start.max(done)]);
             if new.contains('\n') {

@@ -44,7 +44,7 @@ pub struct Config {
 /// A line under `[rules]`.
 #[derive(Debug, Clone)]
 pub(crate) struct RuleSetting {
-    /// `None` turns the rule off.
+    /// The severity, or `None` to turn the rule off.
     pub severity: Option<Severity>,
     /// Where it stands, as `file:line:column`.
     pub place: String,

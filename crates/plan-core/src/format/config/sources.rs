@@ -37,7 +37,7 @@ pub(super) struct Sources {
     pub dir: String,
     /// In the order of their formats.
     pub open: Vec<OpenSource>,
-    /// Those that were found, but are not read.
+    /// The folders that were found, but are not read.
     pub unread: Vec<SourceFolder>,
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Evidence, Research};
 use crate::format::ParsedFile;
 use crate::format::shared::body;
-use crate::model::{Attribute, Entity, Reference};
+use crate::model::{Attribute, Entity, FormatData, Reference};
 use crate::schema::Relation;
 use crate::syntax::Outline;
 use crate::text::{Source, lines, path};
@@ -35,7 +35,7 @@ impl Research {
             entity.references.push(task);
         }
         let evidence = Evidence::read(&mut entity, outline, &self.schema);
-        entity.format_data = Some(Arc::new(evidence));
+        entity.format_data = Some(FormatData::new(evidence));
         entity
     }
 }

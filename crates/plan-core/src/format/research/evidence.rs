@@ -18,7 +18,7 @@ const GAP_WORDS: &[&str] =
 const AGREEMENT_WORDS: &[&str] =
     &["also found by", "cross-referenc", "cross-check", "corroborat", "confirmed by"];
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Evidence {
     /// Whether it cites anything, found or not.
     pub cites: bool,
@@ -84,7 +84,8 @@ fn is_about_sources(title: &str) -> bool {
 
 /// What stands under each heading, below the title, that is `wanted` in lower case.
 fn parts(text: &str, outline: &Outline, wanted: impl Fn(&str) -> bool) -> Vec<Span> {
-    let (mut found, mut open) = (Vec::new(), None);
+    let mut found = Vec::new();
+    let mut open = None;
     for heading in &outline.headings {
         if let Some((_, start)) = open.take_if(|(level, _)| heading.level <= *level) {
             found.push(start..heading.span.start);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Entry, Evidence, Research, manifest};
 use crate::format::{Document, Linked};
 use crate::limits;
-use crate::model::{Attribute, Entity, Reference};
+use crate::model::{Attribute, Entity, FormatData, Reference};
 use crate::schema::{Relation, id};
 use crate::text::path;
 use crate::text::words::squeeze;
@@ -19,17 +19,17 @@ pub(super) struct Recorded {
     pub entry: Arc<Entry>,
     /// The research folder.
     pub folder: String,
-    /// What its brief offers, unless that is missing.
-    evidence: Option<Arc<Evidence>>,
+    /// The [`Evidence`] of its brief, unless that is missing.
+    evidence: Option<FormatData>,
 }
 
 impl Recorded {
     pub(super) fn of(entity: &Entity) -> Option<&Self> {
-        entity.format_data.as_ref()?.downcast_ref()
+        entity.format_data.as_ref()?.get()
     }
 
     pub(super) fn evidence(&self) -> Option<&Evidence> {
-        self.evidence.as_deref()
+        self.evidence.as_ref()?.get()
     }
 }
 
@@ -54,7 +54,7 @@ impl Research {
         let mut copies = HashMap::new();
         for entry in entries().filter(|entry| entry.is_research()) {
             let brief = brief_of(entry);
-            let evidence = brief.and_then(|brief| brief.format_data.clone()?.downcast().ok());
+            let evidence = brief.and_then(|brief| brief.format_data.clone());
             let body = brief.filter(|brief| {
                 *copies.entry(brief.path()).and_modify(|made| *made += 1).or_insert(1) <= COPIES
             });
@@ -62,7 +62,7 @@ impl Research {
                 with_entry(body.cloned().unwrap_or_else(|| self.without_brief(entry)), entry);
             entity.id = ids.unique(&entity.id);
             let recorded = Recorded { entry: entry.clone(), folder: self.dir.clone(), evidence };
-            entity.format_data = Some(Arc::new(recorded));
+            entity.format_data = Some(FormatData::new(recorded));
             joined.push(entity);
         }
         // A file that an entry of another type names is that agent's output, and no research.
@@ -96,7 +96,8 @@ fn with_entry(mut entity: Entity, entry: &Entry) -> Entity {
     {
         let Some(value) = value else { continue };
         let value = bounded(entity.schema.choice(name, value).unwrap_or(value), limits::NAME_BYTES);
-        let (span, value_span) = (entity.head.clone(), entity.head.clone());
+        let span = entity.head.clone();
+        let value_span = entity.head.clone();
         entity.attributes.retain(|attribute| attribute.name != name);
         entity.attributes.push(Attribute { name: name.to_owned(), value, span, value_span });
     }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::format::shared::bounds;
 use crate::format::{Config, Document, ParsedFile};
-use crate::model::{Problem, ProblemKind};
+use crate::model::{FormatData, Problem, ProblemKind};
 use crate::text::{Source, Span, Splice, lines, path};
 use crate::{Error, ErrorCode, Result, limits};
 
@@ -61,8 +61,8 @@ impl Entry {
         let start = self.tasks_span.end;
         let rest = &self.source.text[start..self.span.end];
         let list = rest.split_once(']').map_or(rest, |(list, _)| list);
-        let (quoted, linked) =
-            (format!("\"{task}\""), self.list("linked_tasks").filter(|id| *id == task));
+        let quoted = format!("\"{task}\"");
+        let linked = self.list("linked_tasks").filter(|id| *id == task);
         let found = list.match_indices(&quoted).take(linked.count());
         found.map(|(at, _)| start + at + 1..start + at + 1 + task.len()).collect()
     }
@@ -86,7 +86,7 @@ fn filled(value: &Value) -> Option<&str> {
 /// The lines of a manifest. Any other file has none.
 pub(crate) fn entries(document: &Document) -> &[Arc<Entry>] {
     let data = document.parsed.format_data.as_ref();
-    data.and_then(|data| data.downcast_ref::<Vec<Arc<Entry>>>()).map_or(&[], Vec::as_slice)
+    data.and_then(|data| data.get::<Vec<Arc<Entry>>>()).map_or(&[], Vec::as_slice)
 }
 
 /// Whether a file at `path` would be read as a brief, and not by another source with the same folder.
@@ -120,13 +120,14 @@ pub(super) fn read(source: &Arc<Source>, folder: &str) -> ParsedFile {
             Ok(fields) => {
                 let file = fields.get("file").and_then(filled);
                 let paths = file.map(|file| paths(file, folder)).unwrap_or_default();
-                let (source, tasks_span) = (source.clone(), key_span(text, &span, "linked_tasks"));
+                let source = source.clone();
+                let tasks_span = key_span(text, &span, "linked_tasks");
                 entries.push(Arc::new(Entry { source, span, fields, paths, tasks_span }));
             }
             Err(why) => parsed.problems.push(bad_line(span, number, &why)),
         }
     }
-    ParsedFile { format_data: Some(Arc::new(entries)), ..parsed }
+    ParsedFile { format_data: Some(FormatData::new(entries)), ..parsed }
 }
 
 fn object(source: &Source, line: Span) -> Result<Map<String, Value>, String> {

@@ -46,7 +46,9 @@ impl ContextOutput {
             )
         }));
         parts.extend(self.related.iter().map(|related| {
-            let (label, id, path) = (related.relation.label(), &related.id, &related.path);
+            let label = related.relation.label();
+            let id = &related.id;
+            let path = &related.path;
             format!(
                 "**{label}: {id}** ({}, {})\n`{path}`\n\n{}",
                 related.profile.type_name, related.status, related.body

@@ -153,7 +153,8 @@ impl Query for ContextInput {
     type Output = ContextOutput;
 
     fn run(&self, plan: &Workspace) -> Result<ContextOutput> {
-        let (graph, root) = (plan.entity_graph(), plan.find(&self.id)?);
+        let graph = plan.entity_graph();
+        let root = plan.find(&self.id)?;
         let mut includes = self.include.clone();
         if includes.is_empty() {
             includes.extend(
@@ -163,8 +164,10 @@ impl Query for ContextInput {
         includes.sort();
         includes.dedup();
 
-        let (mut related, mut missing) = (Vec::new(), Vec::new());
-        let (mut seen, mut asked) = (HashSet::from([root]), HashSet::new());
+        let mut related = Vec::new();
+        let mut missing = Vec::new();
+        let mut seen = HashSet::from([root]);
+        let mut asked = HashSet::new();
         let mut children = HashSet::new();
         let mut found = vec![(root, 0)];
         for index in 0.. {

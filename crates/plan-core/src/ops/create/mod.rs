@@ -94,7 +94,8 @@ impl Edit for CreateInput {
             keys: Keys::new(&items, &ids)?,
             last_order: plan.entity_graph().entities().filter_map(|(_, entity)| entity.order).max(),
         };
-        let (mut created, mut made) = (Vec::new(), Vec::new());
+        let mut created = Vec::new();
+        let mut made = Vec::new();
         for (index, (item, (format, schema))) in items.iter().zip(&types).enumerate() {
             let (entity, settings) = creation
                 .add(*format, schema, item, &ids[index])
@@ -193,7 +194,8 @@ impl Creation<'_> {
 }
 
 fn check_item(schema: &TypeSchema, item: &NewItem, title: &str) -> Result<()> {
-    let (name, is_plan) = (&schema.name, schema.like == EntityType::Plan);
+    let name = &schema.name;
+    let is_plan = schema.like == EntityType::Plan;
     if !is_plan && item.plan != PlanSections::default() {
         return Err(Error::invalid(format!(
             "only a plan has an objective, files, steps and the like, not a {name}"

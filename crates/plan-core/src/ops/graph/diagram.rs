@@ -27,7 +27,8 @@ impl GraphOutput {
                 EdgeKind::BlockedBy => "",
                 _ => ", style=dashed",
             };
-            let (from, to) = (dot_text(&edge.from), dot_text(&edge.to));
+            let from = dot_text(&edge.from);
+            let to = dot_text(&edge.to);
             out +=
                 &format!("  \"{from}\" -> \"{to}\" [label=\"{}\"{style}];\n", edge.kind.as_str());
         }

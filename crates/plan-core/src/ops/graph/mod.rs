@@ -97,10 +97,13 @@ impl Query for GraphInput {
     }
 
     fn run(&self, plan: &Workspace) -> Result<GraphOutput> {
-        let (graph, chosen) = (plan.entity_graph(), self.choose(plan)?);
+        let graph = plan.entity_graph();
+        let chosen = self.choose(plan)?;
         let ids =
             |nodes: &[NodeId]| nodes.iter().map(|&node| graph[node].id.clone()).collect::<Vec<_>>();
-        let (mut nodes, mut edges, mut missing) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let mut nodes = Vec::new();
+        let mut edges = Vec::new();
+        let mut missing = BTreeSet::new();
         let is_chosen = |node: &NodeId| chosen.binary_search(node).is_ok();
         for &node in &chosen {
             let entity = &graph[node];

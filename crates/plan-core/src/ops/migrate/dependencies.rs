@@ -17,7 +17,7 @@ const OLD_TITLE: &str = "dependencies";
 /// Words that say that the other item is the one that waits, if they come before the reference to it.
 const BEFORE: [&str; 6] =
     ["unblocks", "blocks", "enables", "required by", "needed by", "prerequisite for"];
-/// The same, wherever they stand in its line.
+/// Words that say so wherever they stand in the line.
 const ANYWHERE: [&str; 5] =
     ["depends on this", "builds on this", "blocked by this", "waits for this", "downstream"];
 
@@ -57,7 +57,8 @@ pub struct ReverseFlag {
 }
 
 pub(super) fn migrate(plan: &Workspace, errors: &mut Vec<PassedOver>) -> Result<Edited<Migrated>> {
-    let (mut batch, mut report) = (Batch::new(plan), MigratedDependencies::default());
+    let mut batch = Batch::new(plan);
+    let mut report = MigratedDependencies::default();
     for (_, entity) in plan.entity_graph().entities() {
         report.reverse_flags.extend(reversed(plan, entity));
         let is_old = |&index: &usize| {
@@ -86,7 +87,8 @@ fn retitle(editor: &mut Editor, sections: &[usize]) -> Result<()> {
 }
 
 fn reversed(plan: &Workspace, entity: &Entity) -> Vec<ReverseFlag> {
-    let (text, mut done) = (&entity.source.text, 0);
+    let text = &entity.source.text;
+    let mut done = 0;
     let blockers =
         entity.prose_references().filter(|reference| reference.relation == Relation::BlockedBy);
     let flag = |at: usize| {

@@ -19,9 +19,9 @@ use crate::text::{Splice, path};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MigratedFilenames {
-    /// Those that need it.
+    /// The files that need another name.
     pub planned: Vec<FileRename>,
-    /// The same, if they were renamed.
+    /// The files that were renamed. It is empty unless `apply` is given.
     pub applied: Vec<FileRename>,
     /// How many need nothing.
     pub skipped: FilenamesSkipped,
@@ -46,7 +46,7 @@ pub struct FileRename {
 pub struct FilenamesSkipped {
     /// Milestones, which have no number.
     pub milestones: usize,
-    /// Those whose name is right.
+    /// Files whose name is right.
     pub already_correct: usize,
 }
 
@@ -55,7 +55,8 @@ pub(super) fn migrate(
     apply: bool,
     errors: &mut Vec<PassedOver>,
 ) -> Result<Edited<Migrated>> {
-    let (mut report, mut moves) = (MigratedFilenames::default(), HashMap::new());
+    let mut report = MigratedFilenames::default();
+    let mut moves = HashMap::new();
     // Many disks do not tell names apart by case.
     let mut taken: HashSet<_> =
         plan.documents().map(|document| document.path().to_lowercase()).collect();
@@ -113,10 +114,12 @@ fn new_path(plan: &Workspace, entity: &Entity) -> String {
 
 /// The file at its new path, and with its links leading to the new paths of others.
 fn moved(plan: &Workspace, document: &Document, moves: &HashMap<&str, String>) -> Result<Document> {
-    let (mut splices, mut names) = (Vec::new(), BTreeSet::new());
+    let mut splices = Vec::new();
+    let mut names = BTreeSet::new();
     for link in document.entities().iter().flat_map(|entity| &entity.links) {
         let Some(new_path) = moves.get(&*link.path) else { continue };
-        let (old, new) = (path::file_name(&link.path), path::file_name(new_path));
+        let old = path::file_name(&link.path);
+        let new = path::file_name(new_path);
         if let Some(offset) = document.text()[link.span.clone()].rfind(old) {
             let start = link.span.start + offset;
             splices.push(Splice::replace(start..start + old.len(), new));

@@ -16,13 +16,13 @@ use crate::{Error, Result};
 pub struct MigratedPrAttrs {
     /// The repository, as `org/repo`.
     pub repo_slug: Option<String>,
-    /// Those whose pull request was found.
+    /// The items whose pull request was found.
     pub resolved: Vec<FoundPr>,
-    /// The same, if they were changed.
+    /// The items that were changed. It is empty unless `apply` is given.
     pub applied: Vec<FoundPr>,
-    /// Those that several pull requests finished, and those whose file cannot be changed.
+    /// The items that several pull requests finished, and those whose file cannot be changed.
     pub skipped: Vec<PassedOver>,
-    /// Those for which none was found.
+    /// The items for which no pull request was found.
     pub unresolved: Vec<PassedOver>,
 }
 
@@ -34,7 +34,7 @@ pub struct FoundPr {
     pub id: String,
     /// Its file, from the folder that it was found in.
     pub file: String,
-    /// As `org/repo#12`.
+    /// Its pull request, as `org/repo#12`.
     pub pr: String,
 }
 

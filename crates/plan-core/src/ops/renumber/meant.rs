@@ -88,8 +88,8 @@ impl<'a> Evidence<'a> {
         let mut verdicts = Vec::new();
         for (key, group) in groups {
             let votes = self.votes.get(&key).cloned().unwrap_or_default();
-            let (for_this, total) =
-                (votes.get(&this).copied().unwrap_or(0), votes.values().sum::<usize>());
+            let for_this = votes.get(&this).copied().unwrap_or(0);
+            let total = votes.values().sum::<usize>();
             // Where both sides' lines are still there and say the same, either can stand for either.
             let are_alike =
                 || group.iter().all(|r| around(referrer, r) == around(referrer, group[0]));
@@ -180,7 +180,8 @@ fn around<'a>(entity: &'a Entity, reference: &Reference) -> [&'a str; 2] {
     if !reference.relation.fits_prose() {
         return ["", ""];
     }
-    let (text, span) = (&entity.source.text, &reference.span);
+    let text = &entity.source.text;
+    let span = &reference.span;
     let before = &text[text.ceil_char_boundary(span.start.saturating_sub(REACH))..span.start];
     let after = &text[span.end..text.floor_char_boundary(span.end + REACH)];
     [before.rsplit(lines::BREAK).next(), after.split(lines::BREAK).next()]

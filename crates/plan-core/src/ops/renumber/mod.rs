@@ -138,7 +138,8 @@ impl RenumberInput {
     }
 
     fn new_id(&self, plan: &Workspace, entity: &Entity) -> Result<String> {
-        let (schema, name) = (&entity.schema, &entity.schema.name);
+        let schema = &entity.schema;
+        let name = &entity.schema.name;
         if schema.prefix.is_none() && entity.kind != EntityType::Milestone {
             return Err(Error::invalid(format!("{} is a {name}, which has no number", entity.id))
                 .with_hint("rename its file"));

@@ -59,9 +59,11 @@ impl<'a> Rename<'a> {
         verdicts: Vec<(&Reference, Verdict)>,
         output: &mut RenumberOutput,
     ) -> Result<Document> {
-        let (source, old) = (&document.source, &self.entity.id);
+        let source = &document.source;
+        let old = &self.entity.id;
         let is_own = document.path() == self.entity.path();
-        let (links, tasks) = (self.links(document), self.places_without_entity(config, document));
+        let links = self.links(document);
+        let tasks = self.places_without_entity(config, document);
         let moved: Vec<_> = verdicts
             .iter()
             .filter(|(_, verdict)| *verdict == Verdict::This)
@@ -105,8 +107,8 @@ impl<'a> Rename<'a> {
         }
 
         // No splice adds or removes a line.
-        let (line, place) =
-            (|span: &Span| source.position(span.start).line, Place::finder(&after.source));
+        let line = |span: &Span| source.position(span.start).line;
+        let place = Place::finder(&after.source);
         let mut changed: Vec<_> = links.iter().chain(&tasks).map(line).collect();
         for (reference, verdict) in &verdicts {
             let at = line(&reference.span);
@@ -144,7 +146,8 @@ impl<'a> Rename<'a> {
 
     /// Where the destination of a Markdown link ends in the old file's name, and leads to that file.
     fn links(&self, document: &Document) -> Vec<Span> {
-        let (text, old_path) = (document.text(), self.entity.path());
+        let text = document.text();
+        let old_path = self.entity.path();
         let name = path::file_name(old_path);
         if self.new_path == old_path || !text.contains(name) {
             return Vec::new();
@@ -178,7 +181,8 @@ impl<'a> Rename<'a> {
             });
             new.id == *id && new.references.iter().map(|r| (r.relation, &r.target)).eq(meant)
         };
-        let (old, new) = (before.entities(), after.entities());
+        let old = before.entities();
+        let new = after.entities();
         if old.iter().zip(new).all(|(old, new)| is_as_meant(old, new)) {
             return Ok(());
         }

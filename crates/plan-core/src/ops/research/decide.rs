@@ -115,7 +115,8 @@ impl ResearchDecideInput {
         }
         let many = |verb: &str, names: Vec<String>, kind: &str| {
             let names = Vec::from_iter(BTreeSet::from_iter(names));
-            let (count, names) = (names.len(), names.join(", "));
+            let count = names.len();
+            let names = names.join(", ");
             (count >= COMPLEX).then(|| format!("{verb} {count} {kind}: {names}"))
         };
         let reasons = [

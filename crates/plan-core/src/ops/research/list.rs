@@ -157,8 +157,10 @@ impl Query for ResearchShowInput {
     type Output = ResearchShowOutput;
 
     fn run(&self, plan: &Workspace) -> Result<ResearchShowOutput> {
-        let (graph, node) = (plan.entity_graph(), plan.find(&self.id)?);
-        let (id, entity) = (&self.id, &graph[node]);
+        let graph = plan.entity_graph();
+        let node = plan.find(&self.id)?;
+        let id = &self.id;
+        let entity = &graph[node];
         if entity.kind != EntityType::Research {
             return Err(Error::invalid(format!("{id} has the type {}, not research", entity.kind))
                 .with_hint(format!("`research list --task {id}` gives the research for it")));

@@ -114,7 +114,8 @@ fn items(graph: &Graph, node: NodeId, kind: EdgeKind) -> Vec<&Entity> {
 }
 
 fn milestone(graph: &Graph, node: NodeId) -> MilestoneProgress {
-    let (entity, items) = (&graph[node], items(graph, node, EdgeKind::Milestone));
+    let entity = &graph[node];
+    let items = items(graph, node, EdgeKind::Milestone);
     MilestoneProgress {
         name: entity.id.clone(),
         status: entity.status().to_owned(),
@@ -220,7 +221,8 @@ fn done(graph: &Graph) -> Vec<DoneItem> {
 }
 
 fn rollup(graph: &Graph, node: NodeId) -> Option<SpecRollup> {
-    let (spec, items) = (&graph[node], items(graph, node, EdgeKind::Source));
+    let spec = &graph[node];
+    let items = items(graph, node, EdgeKind::Source);
     let lists = items.iter().filter_map(|item| item.pull_requests());
     let prs = BTreeSet::from_iter(lists.flat_map(value::entries));
     (!items.is_empty()).then(|| SpecRollup {

@@ -65,7 +65,8 @@ pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
     let mut by_text: HashMap<&str, Vec<usize>> = HashMap::new();
     texts.iter().enumerate().for_each(|(index, text)| by_text.entry(text).or_default().push(index));
 
-    let (mut found, mut asked) = (Found::default(), BTreeMap::new());
+    let mut found = Found::default();
+    let mut asked = BTreeMap::new();
     let mut take = |found: &mut Found, index: usize, checked: bool| {
         if asked.insert(index, checked) == Some(!checked) {
             let message = format!("\"{}\" is given both to tick and to clear", texts[index]);
@@ -100,7 +101,8 @@ pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
             let (as_asked, opposite): (Vec<usize>, Vec<usize>) =
                 all.iter().partition(|&&i| entity.criteria[i].checked == checked);
             if !is_whole && let ([changed], [other, ..]) = (&opposite[..], &as_asked[..]) {
-                let (changed, other) = (&texts[*changed], &texts[*other]);
+                let changed = &texts[*changed];
+                let other = &texts[*other];
                 let state = if checked { "ticked" } else { "cleared" };
                 found.warnings.push(format!(
                     "\"{needle}\" {state} \"{changed}\", but fits \"{other}\" just as well, \

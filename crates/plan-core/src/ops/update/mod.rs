@@ -66,7 +66,7 @@ pub struct UpdateInput {
     pub note: Option<String>,
     /// Markdown to add to its Resolution, under today's date. The status stays as it is.
     pub resolve: Option<String>,
-    /// The same from a file, by its path from the project root. It wins over `resolve`.
+    /// A file that holds the resolution, by its path from the project root. It wins over `resolve`.
     pub resolve_file: Option<String>,
     /// The ids that it is to wait for.
     #[serde(default, deserialize_with = "one_or_many")]
@@ -130,7 +130,8 @@ impl UpdateInput {
         limits::check(self.check.len() + self.uncheck.len(), "criteria", limits::REQUEST_CRITERIA)?;
         let dependencies = self.blocked_by.len() + self.unblock.len();
         limits::check(dependencies, "dependencies", limits::REQUEST_NAMES)?;
-        let (id, revision) = (&entity.id, &entity.source.revision);
+        let id = &entity.id;
+        let revision = &entity.source.revision;
         if *self
             == (Self {
                 dry_run: self.dry_run,
@@ -201,7 +202,8 @@ impl Edit for UpdateInput {
             withheld.extend(resolution.take().map(|_| "resolve".to_owned()));
         }
 
-        let (mut batch, mut warnings) = (Batch::new(plan), Vec::new());
+        let mut batch = Batch::new(plan);
+        let mut warnings = Vec::new();
         let mut changes = batch.edit(entity, |editor| {
             let mut changes = attributes::apply(editor, &settings)?;
             if !found.marks.is_empty() {
@@ -289,7 +291,8 @@ fn block(editor: &mut Editor, linked: &Entity, id: &str) -> Result<Option<FieldC
 
 /// Removes the dependency from whichever of the two files declares it, and returns whether either did.
 fn unblock(batch: &mut Batch, plan: &Workspace, waiter: NodeId, id: &str) -> Result<bool> {
-    let (graph, mut found) = (plan.entity_graph(), false);
+    let graph = plan.entity_graph();
+    let mut found = false;
     let mut sides = vec![(&graph[waiter], Relation::BlockedBy, id)];
     if let Target::Resolved(blocker) = graph.lookup(id) {
         sides.push((&graph[blocker], Relation::Blocks, &graph[waiter].id));

@@ -14,7 +14,8 @@ pub(super) fn mark(
     done: &[usize],
     open: &[usize],
 ) -> Result<Vec<FieldChange>> {
-    let (entity, mut marks) = (editor.entity(), BTreeMap::new());
+    let entity = editor.entity();
+    let mut marks = BTreeMap::new();
     for (numbers, done) in [(done, true), (open, false)] {
         for &number in numbers {
             if !(1..=entity.steps.len()).contains(&number) {

@@ -69,7 +69,7 @@ pub struct ValidateOutput {
     pub scanned: usize,
     /// How many Markdown files in the sources gave no entity.
     pub unrecognised_count: usize,
-    /// Those files, from the project root.
+    /// The paths of the files that gave no entity, from the project root.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unrecognised: Vec<String>,
     /// The folders of other tools that are there, but are not read. `init` adds them.
@@ -262,7 +262,8 @@ impl Edit for FixInput {
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<ValidateOutput>> {
-        let (mut batch, mut fixed) = (Batch::new(plan), Vec::new());
+        let mut batch = Batch::new(plan);
+        let mut fixed = Vec::new();
         for (rule, fix) in rules().iter().filter_map(|rule| Some((rule, rule.fix?))) {
             let mut seen = HashSet::new();
             for found in rule.findings(plan) {
@@ -276,7 +277,8 @@ impl Edit for FixInput {
                 };
                 // A repair that would not read back is left undone, and so is still reported.
                 if batch.edit(entity, fix).is_ok() {
-                    let (source, path) = (entity.id.clone(), entity.path().to_owned());
+                    let source = entity.id.clone();
+                    let path = entity.path().to_owned();
                     fixed.push(Repair { rule: rule.name().to_owned(), source, path });
                 }
             }

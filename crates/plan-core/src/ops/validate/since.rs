@@ -20,7 +20,8 @@ impl ValidateOutput {
         let take = |count: Option<&mut usize>| {
             count.filter(|count| **count > 0).map(|count| *count -= 1).is_some()
         };
-        let (all, mut issues) = (self.issues.len(), self.issues);
+        let all = self.issues.len();
+        let mut issues = self.issues;
         issues.retain(|issue| {
             !(take(worded.get_mut(&(kind(issue), issue.message.clone())))
                 && take(left.get_mut(&kind(issue))))

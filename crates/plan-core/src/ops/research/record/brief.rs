@@ -36,7 +36,8 @@ impl Brief<'_> {
 
     /// All below the header, with headings that start at `level`.
     pub(super) fn sections(&self, level: usize) -> String {
-        let (found, marks) = (self.found, "#".repeat(level));
+        let found = self.found;
+        let marks = "#".repeat(level);
         let parts = found
             .reports
             .iter()
@@ -59,7 +60,8 @@ impl Brief<'_> {
 
     fn summary(&self) -> String {
         let found = self.found;
-        let (asked, unverified) = (found.reports.len(), found.unverified().count());
+        let asked = found.reports.len();
+        let unverified = found.unverified().count();
         let mut text = format!(
             "{} of {} reported, with {} from {}{}.",
             asked - found.missing_roles().len(),
@@ -81,7 +83,8 @@ impl Brief<'_> {
 
     /// One role's findings. They are numbered through the whole brief, and a shared one is told once.
     fn part(&self, given: &RoleReport) -> String {
-        let (role, numbered) = (given.role, || self.found.claims.iter().zip(1..));
+        let role = given.role;
+        let numbered = || self.found.claims.iter().zip(1..);
         let own = numbered().filter(|(claim, _)| claim.roles[0] == role);
         let own: Vec<_> =
             own.map(|(claim, number)| format!("{number}. {}", self.claim(claim))).collect();

@@ -20,7 +20,8 @@ pub(super) fn put(editor: &mut Editor, brief: &str) -> Result<()> {
 }
 
 fn earlier(plan: &Entity) -> Result<Option<Span>> {
-    let (text, outline) = (&plan.source.text, Outline::of(&plan.source.text));
+    let text = &plan.source.text;
+    let outline = Outline::of(&plan.source.text);
     let tags = |tag| text.match_indices(tag).map(|(at, _)| at).filter(|&at| !outline.is_inert(at));
     let opening = |summary: usize| {
         let before = text[..summary].trim_end();

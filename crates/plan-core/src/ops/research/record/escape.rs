@@ -9,14 +9,16 @@ pub(super) fn one_line(text: &str) -> String {
 /// One line that starts no block and holds no HTML, link, emphasis or tag. Simple code spans stay.
 pub(crate) fn text(given: &str) -> String {
     let line = one_line(given);
-    let (mut out, has_html) = (String::with_capacity(line.len()), line.contains('<'));
+    let mut out = String::with_capacity(line.len());
+    let has_html = line.contains('<');
     let number = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
     let mut done = 0;
     for (at, c) in line.char_indices() {
         if at < done {
             continue;
         }
-        let (before, after) = (line[..at].chars().next_back(), &line[at + c.len_utf8()..]);
+        let before = line[..at].chars().next_back();
+        let after = &line[at + c.len_utf8()..];
         let escaped = match c {
             '`' => {
                 let code = after.split_once('`').filter(|(code, rest)| {
@@ -131,7 +133,8 @@ mod tests {
 
         #[test]
         fn any_text_reads_back_as_itself(pieces in prop::collection::vec(prop::sample::select(PIECES), 1..12)) {
-            let (given, mut read) = (pieces.concat(), String::new());
+            let given = pieces.concat();
+            let mut read = String::new();
             let written = text(&given);
             for event in Parser::new_ext(&written, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES) {
                 match event {

@@ -196,7 +196,8 @@ impl ResearchRecordInput {
     /// An id and a file name that nothing has yet.
     fn names(&self, plan: &Workspace, title: &str) -> (String, String) {
         const MAX_BYTES: usize = 50;
-        let (slug, today) = (path::slug(title), plan.env().today.as_deref());
+        let slug = path::slug(title);
+        let today = plan.env().today.as_deref();
         let slug = whole_words(&slug, '-', MAX_BYTES);
         let manifest = plan.document(&manifest::path_in(plan.config()));
         let entries = manifest.iter().flat_map(|file| manifest::entries(file));
@@ -227,7 +228,8 @@ impl ResearchRecordInput {
         if !self.topics.is_empty() {
             return self.topics.iter().map(|topic| escape::one_line(topic)).collect();
         }
-        let (title, mut seen) = (title.to_lowercase(), HashSet::new());
+        let title = title.to_lowercase();
+        let mut seen = HashSet::new();
         let words = title.split(|c: char| !c.is_alphanumeric());
         let main =
             words.filter(|word| word.len() > 2 && !FILLERS.contains(word) && seen.insert(*word));
@@ -252,9 +254,12 @@ impl Edit for ResearchRecordInput {
 
     fn run(&self, plan: &Workspace) -> Result<Edited<ResearchRecordOutput>> {
         self.check(plan)?;
-        let (config, target, title) = (plan.config(), self.target_plan(plan)?, self.title());
+        let config = plan.config();
+        let target = self.target_plan(plan)?;
+        let title = self.title();
         let (found, (id, file)) = (Synthesis::of(plan, &self.reports), self.names(plan, &title));
-        let (path, manifest) = (path::join(&config.research_dir, &file), manifest::path_in(config));
+        let path = path::join(&config.research_dir, &file);
+        let manifest = manifest::path_in(config);
         if !manifest::holds_brief(config, &path) {
             return Err(Error::new(
                 crate::ErrorCode::InvalidConfig,

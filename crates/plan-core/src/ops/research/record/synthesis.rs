@@ -41,7 +41,9 @@ impl<'a> Synthesis<'a> {
         reports.sort_by_key(|given| given.role);
         let received =
             || reports.iter().filter_map(|given| Some((given.role, given.report.as_ref()?)));
-        let (mut claims, mut sources, mut known) = (Points::default(), Vec::new(), HashMap::new());
+        let mut claims = Points::default();
+        let mut sources = Vec::new();
+        let mut known = HashMap::new();
         for (role, report) in received() {
             for (rank, finding) in report.findings.iter().enumerate() {
                 let Some(claim) = claims.add(role, rank, &finding.claim) else { continue };

@@ -77,7 +77,8 @@ pub struct Violation {
 
 impl Violation {
     fn error(requirement: &str, message: String, fix: &str) -> Self {
-        let (requirement, fix) = (requirement.to_owned(), fix.to_owned());
+        let requirement = requirement.to_owned();
+        let fix = fix.to_owned();
         Self { requirement, severity: Severity::Error, message, fix, entry: None, line: None }
     }
 
