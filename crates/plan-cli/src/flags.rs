@@ -11,7 +11,7 @@ pub(crate) const ATTRIBUTES_HEADING: &str = "Attributes";
 #[derive(Args)]
 #[command(next_help_heading = ATTRIBUTES_HEADING)]
 pub(crate) struct AttributeFlags {
-    /// For work: draft, ready, in-progress, review, done, blocked, pending, cancelled, superseded. For plans: todo, in-progress, completed
+    /// For work: draft, ready, in-progress, review, done, blocked, pending, cancelled, superseded. For plans: todo, in-progress, completed. Or one of the project's own
     #[arg(long, value_parser = NonEmpty::new())]
     status: Option<String>,
     /// Work: critical, high, medium, low
@@ -29,6 +29,9 @@ pub(crate) struct AttributeFlags {
     /// The milestone that it belongs to
     #[arg(long, value_name = "NAME", value_parser = NonEmpty::new())]
     milestone: Option<String>,
+    /// The entity that it is a part of
+    #[arg(long, value_name = "ID", value_parser = NonEmpty::new())]
+    parent: Option<String>,
     /// What it follows from, separated by commas
     #[arg(long, value_name = "IDS", value_parser = NonEmpty::new())]
     source: Vec<String>,
@@ -65,7 +68,7 @@ pub(crate) struct AttributeFlags {
     /// Work: `research` makes it a research task, whose context states the protocol's rules
     #[arg(long, value_name = "NAME", value_parser = NonEmpty::new())]
     protocol: Option<String>,
-    /// Any attribute, by the name that it has in the file
+    /// Any attribute, by the name that it has in the file, such as a field that plan.toml declares
     #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
     attr: Vec<(String, String)>,
 }
@@ -79,6 +82,7 @@ impl From<AttributeFlags> for Attributes {
         set.severity = flags.severity;
         set.assignee = flags.assignee;
         set.milestone = flags.milestone;
+        set.parent = flags.parent;
         let list = |parts: Vec<String>| (!parts.is_empty()).then(|| parts.join(", "));
         set.source = list(flags.source);
         set.supersedes = list(flags.supersedes);
@@ -99,9 +103,9 @@ impl From<AttributeFlags> for Attributes {
 
 #[derive(Args)]
 pub(crate) struct FilterFlags {
-    /// Only these types, separated by commas
-    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',', value_parser = entity_type)]
-    types: Vec<EntityType>,
+    /// Only these types, separated by commas; a built-in one brings those that are like it
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
+    types: Vec<String>,
     /// Only these statuses, separated by commas
     #[arg(long, value_delimiter = ',')]
     status: Vec<String>,
@@ -114,16 +118,26 @@ pub(crate) struct FilterFlags {
     /// Only those with this assignee
     #[arg(long, value_name = "NAME")]
     assignee: Option<String>,
+    /// Only the children of this entity
+    #[arg(long, value_name = "ID")]
+    parent: Option<String>,
+    /// Only those whose source is this entity
+    #[arg(long, value_name = "ID")]
+    source: Option<String>,
 }
 
 impl From<FilterFlags> for Filter {
     fn from(flags: FilterFlags) -> Self {
         let mut filter = Self::default();
-        filter.types = flags.types;
+        for name in &flags.types {
+            filter.add_type(name.trim());
+        }
         filter.statuses = flags.status;
         filter.tag = flags.tag;
         filter.milestone = flags.milestone;
         filter.assignee = flags.assignee;
+        filter.parent = flags.parent;
+        filter.source = flags.source;
         filter
     }
 }
@@ -151,14 +165,15 @@ pub(crate) struct PageFlags {
 impl From<PageFlags> for Page {
     fn from(flags: PageFlags) -> Self {
         let mut page = Self::default();
-        (page.limit, page.offset) = (flags.limit, flags.offset);
+        page.limit = flags.limit;
+        page.offset = flags.offset;
         page
     }
 }
 
 #[derive(Args)]
 pub(crate) struct ContextFlags {
-    /// What the context brings: source, plans, deps, decisions, research, milestone [default: source,deps]
+    /// What the context brings: source, plans, deps, decisions, research, milestone, parent, children [default: source,parent,deps]
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = word::<Include>)]
     pub include: Vec<Include>,
     /// How many steps it follows [default: 1]

@@ -6,7 +6,8 @@
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
-use plan_core::ops::Stage;
+use plan_core::EntityType;
+use plan_core::ops::{Profile, Stage};
 
 pub(crate) const HEADING: Style = Style::new().bold();
 pub(crate) const ID: Style = AnsiColor::Cyan.on_default();
@@ -32,16 +33,32 @@ pub(crate) fn trust(styled: &str) -> String {
     styled.replace('\u{1B}', STAND_IN.encode_utf8(&mut [0; 4]))
 }
 
-/// A status or a priority, in the colour of what it means.
-pub(crate) fn state(word: &str) -> String {
-    let style = match (Stage::of(word), word) {
-        (Stage::Achieved, _) => GOOD,
-        (Stage::Active, _) | (_, "high") => WARNING,
-        (Stage::Blocked, _) | (_, "critical" | "missing") => ERROR,
-        (Stage::Ready, _) | (_, "medium") => Style::new(),
+/// A status, in the colour of its stage. The word itself may mean anything in a project.
+pub(crate) fn status(word: &str, stage: Stage) -> String {
+    let style = match stage {
+        Stage::Achieved => GOOD,
+        Stage::Active => WARNING,
+        Stage::Blocked => ERROR,
+        Stage::Ready => Style::new(),
         _ => DIM,
     };
     paint(style, word)
+}
+
+/// A priority, in the colour of its urgency.
+pub(crate) fn priority(word: &str) -> String {
+    let style = match word.to_lowercase().as_str() {
+        "critical" => ERROR,
+        "high" => WARNING,
+        "medium" => Style::new(),
+        _ => DIM,
+    };
+    paint(style, word)
+}
+
+/// The name of a type that is not built in, or nothing. The id already tells a built-in one.
+pub(crate) fn own_type(kind: EntityType, profile: &Profile) -> String {
+    if profile.type_name == kind.as_str() { String::new() } else { paint(DIM, &profile.type_name) }
 }
 
 /// "1 item", "2 items".

@@ -14,7 +14,7 @@ Examples:
   plan bulk-update WORK-012 WORK-013 --priority high
   plan bulk-update --where no-milestone --milestone v1.0 --dry-run")]
 pub(crate) struct Args {
-    /// The exact ids
+    /// The ids
     #[arg(value_name = "ID")]
     ids: Vec<String>,
     /// In place of ids, `no-milestone`: the items that this rule warns about

@@ -18,7 +18,7 @@ Examples:
 
 Every worktree of the clone sees the claim at once. Each update from this one renews it.")]
 pub(crate) struct Args {
-    /// The exact id [default: the first that `plan next` would give]
+    /// The id [default: the first that `plan next` would give]
     id: Option<String>,
     /// The name to hold it under
     #[arg(long = "as", value_name = "NAME")]
@@ -86,9 +86,10 @@ fn short(branch: &str) -> String {
 pub(super) fn claims(items: &[ClaimedItem]) -> String {
     let row = |item: &ClaimedItem| {
         let claim = &item.claim;
-        let until = match item.expired {
-            true => paint(style::WARNING, format!("expired {}", claim.expires)),
-            false => format!("until {}", claim.expires),
+        let until = if item.expired {
+            paint(style::WARNING, format!("expired {}", claim.expires))
+        } else {
+            format!("until {}", claim.expires)
         };
         let place = paint(style::DIM, if claim.here { "this worktree" } else { &claim.worktree });
         let branch = short(claim.branch.as_deref().unwrap_or_default());
@@ -108,7 +109,7 @@ pub(super) fn finished(items: &[FinishedItem]) -> String {
         let note = (!note.is_empty()).then(|| paint(style::WARNING, note));
         [
             paint(style::ID, id),
-            style::state(&finish.status),
+            finish.status.clone(),
             short(&finish.branch),
             title.clone(),
             note.unwrap_or_default(),

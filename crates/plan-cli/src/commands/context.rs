@@ -10,10 +10,11 @@ use crate::host::Host;
 Examples:
   plan context WORK-012
   plan context WORK-012 --include source,deps,decisions --max-bytes 30000
+  plan context WORK-012 --include parent,children
 
 The text is one Markdown document, to hand to an agent.")]
 pub(crate) struct Args {
-    /// The exact id
+    /// The id
     id: String,
     #[command(flatten)]
     context: ContextFlags,

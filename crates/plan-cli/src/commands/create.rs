@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use plan_core::ops::{Attributes, CreateInput, CreateOutput, NewItem, PlanSections};
-use plan_core::{EntityType, Error, ErrorCode, Result};
+use plan_core::{Error, ErrorCode, Result};
 
 use super::afterword;
-use crate::flags::{AttributeFlags, entity_type, paragraphs};
+use crate::flags::{AttributeFlags, paragraphs};
 use crate::host::{Host, read_text};
 use crate::style::{self, paint};
 use crate::table::table;
@@ -13,6 +13,7 @@ use crate::table::table;
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
   plan create work --title 'Add the idle timer' --source SPEC-004 --criterion 'Idle users are signed out'
+  plan create work --title 'Show a warning first' --parent WORK-012 --attr due=2027-01-15
   plan create milestone --id v1.0 --title 'First release'
   plan create plan --title 'Expire idle logins' --file 'src/expiry.rs (new) - the timer' \
     --step 'Add the timer. Why: nothing tracks idleness. Verify: its tests pass.'
@@ -22,9 +23,9 @@ In that file, @key stands for the id of another new item:
   {"items": [{"key": "api", "type": "work", "title": "Add the endpoint"},
              {"type": "work", "title": "Call it", "blockedBy": ["@api"]}]}"#)]
 pub(crate) struct Args {
-    /// spec, work, bug, decision, milestone or plan
-    #[arg(value_name = "TYPE", value_parser = entity_type, required_unless_present = "from", requires = "title")]
-    kind: Option<EntityType>,
+    /// spec, work, bug, decision, milestone, plan, or one of the project's own types
+    #[arg(value_name = "TYPE", required_unless_present = "from", requires = "title")]
+    kind: Option<String>,
     /// Its title, as plain text
     #[arg(long, allow_hyphen_values = true)]
     title: Option<String>,
@@ -102,7 +103,7 @@ impl Args {
         let (project, set) = (host.project_or_new()?, Attributes::from(self.set));
         let mut input = match (self.kind, self.from) {
             (Some(kind), _) => {
-                let mut item = NewItem::new(kind, self.title.unwrap_or_default());
+                let mut item = NewItem::of_type(kind.trim(), self.title.unwrap_or_default());
                 item.id = self.id;
                 item.set = set;
                 item.body = paragraphs(&self.body);

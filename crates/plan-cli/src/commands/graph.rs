@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use plan_core::Result;
-use plan_core::ops::{GraphInput, GraphOutput};
+use plan_core::ops::{GraphInput, GraphOutput, Stage};
 
 use crate::cli::Format;
 use crate::host::Host;
@@ -74,7 +74,8 @@ fn text(graph: &GraphOutput) -> String {
     for (wave, number) in graph.waves.iter().zip(1..) {
         let wave = wave.iter().filter_map(|id| nodes.get(id));
         let rows = wave.map(|node| {
-            [paint(style::ID, &node.id), style::state(&node.status), node.title.clone()]
+            let stage = node.profile.as_ref().map_or(Stage::Upcoming, |profile| profile.stage);
+            [paint(style::ID, &node.id), style::status(&node.status, stage), node.title.clone()]
         });
         text += &section(&format!("Wave {number}"), &table("  ", rows));
     }

@@ -96,9 +96,7 @@ fn lines(change: &EntityChange) -> Vec<String> {
         format!("{sign} {}", item.text.lines().next().unwrap_or_default())
     };
     let what = match change.kind {
-        ChangeKind::Created => {
-            Some(format!("created as {}: {}", style::state(&change.status), change.title))
-        }
+        ChangeKind::Created => Some(format!("created as {}: {}", change.status, change.title)),
         ChangeKind::Deleted => Some(format!("deleted: {}", change.title)),
         ChangeKind::Resolution => Some("resolution written".to_owned()),
         ChangeKind::Content => Some("edited".to_owned()),

@@ -12,6 +12,7 @@ use crate::table::{fraction, rest, table};
 #[command(after_help = "\
 Examples:
   plan list --type work,bug --status ready,in-progress
+  plan list --parent WORK-012
   plan list --milestone v1.0 --full --format json")]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -32,7 +33,8 @@ impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let mut input = ListInput::default();
         input.filter = self.filter.into();
-        (input.sort, input.descending) = (self.order.sort, self.order.descending);
+        input.sort = self.order.sort;
+        input.descending = self.order.descending;
         input.page = self.page.into();
         input.full = self.full;
         input.facets = self.facets;
@@ -52,11 +54,27 @@ fn text(list: &ListOutput) -> String {
     full + &table("", rows) + &rest(list.items.len(), list.total, list.next_offset)
 }
 
-fn row(item: &Summary) -> [String; 4] {
+fn row(item: &Summary) -> [String; 5] {
     [
         paint(style::ID, &item.id),
-        style::state(&item.status),
+        style::own_type(item.kind, &item.profile),
+        style::status(&item.status, item.profile.stage),
         fraction(item.progress),
-        item.title.clone(),
+        title_with_family(item),
     ]
+}
+
+/// The title, followed by the parent and by how far along the children are.
+fn title_with_family(item: &Summary) -> String {
+    let mut notes = Vec::new();
+    if let Some(parent) = &item.profile.parent {
+        notes.push(format!("part of {parent}"));
+    }
+    if let Some(progress) = item.child_progress {
+        notes.push(format!("{}/{} under it finished", progress.done, progress.total));
+    }
+    if notes.is_empty() {
+        return item.title.clone();
+    }
+    format!("{}  {}", item.title, paint(style::DIM, format!("({})", notes.join("; "))))
 }

@@ -24,6 +24,7 @@ pub(crate) mod search;
 pub(crate) mod serve;
 pub(crate) mod show;
 pub(crate) mod status;
+mod unread;
 pub(crate) mod update;
 pub(crate) mod validate;
 

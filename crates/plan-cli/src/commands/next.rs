@@ -1,9 +1,8 @@
 use plan_core::Result;
-use plan_core::ops::{Blocker, NextInput, NextItem, NextOutput, NextType};
+use plan_core::ops::{Blocker, BlockerState, NextInput, NextItem, NextOutput};
 use plan_store::ops::ClaimInput;
 
 use super::claim::ClaimFlags;
-use crate::flags::word;
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::table;
@@ -27,9 +26,12 @@ pub(crate) struct Args {
     /// Only items with this assignee
     #[arg(long, value_name = "NAME")]
     assignee: Option<String>,
-    /// work, bug or all
-    #[arg(long = "type", value_name = "TYPE", default_value = "all", value_parser = word::<NextType>)]
-    kind: NextType,
+    /// Only the children of this entity
+    #[arg(long, value_name = "ID")]
+    parent: Option<String>,
+    /// work, bug, all, or one of the project's own types
+    #[arg(long = "type", value_name = "TYPE", default_value = "all")]
+    kind: String,
     /// How many to give [default: 1]
     #[arg(long, value_name = "N")]
     count: Option<usize>,
@@ -50,14 +52,16 @@ impl Args {
             input.milestone = self.milestone;
             input.tag = self.tag;
             input.assignee = self.assignee;
-            input.kind = self.kind;
+            input.parent = self.parent;
+            input.type_name = Some(self.kind.trim().to_owned());
             return self.flags.run(host, input);
         }
         let mut input = NextInput::default();
         input.milestone = self.milestone;
         input.tag = self.tag;
         input.assignee = self.assignee;
-        input.kind = self.kind;
+        input.parent = self.parent;
+        input.set_type(self.kind.trim());
         input.count = self.count;
         let next = host.project()?.next(&input)?;
         host.print(&next, text)?;
@@ -69,26 +73,40 @@ fn text(next: &NextOutput) -> String {
     let Some(first) = next.items.first() else { return waiting(next) };
     let row = |item: &NextItem| {
         let complexity = paint(style::DIM, &item.complexity);
-        [paint(style::ID, &item.id), style::state(&item.priority), complexity, item.title.clone()]
+        [
+            paint(style::ID, &item.id),
+            style::own_type(item.kind, &item.profile),
+            style::priority(&item.priority),
+            complexity,
+            item.title.clone(),
+        ]
     };
     let mut text = table("", next.items.iter().map(row));
     if next.items.len() == 1 {
         text += &format!("{}\n", paint(style::DIM, &first.path));
+        if let Some(parent) = &first.profile.parent {
+            text += &format!("{}\n", paint(style::DIM, format!("part of {parent}")));
+        }
         for criterion in &first.criteria {
             text +=
                 &format!("  [{}] {}\n", if criterion.checked { 'x' } else { ' ' }, criterion.text);
         }
     }
-    let more = match next.total > next.items.len() {
-        true => format!("{0} are ready; --count {0} lists them. ", next.total),
-        false => String::new(),
+    let more = if next.total > next.items.len() {
+        format!("{0} are ready; --count {0} lists them. ", next.total)
+    } else {
+        String::new()
     };
     format!("{text}\n{}", paint(style::DIM, format!("{more}To start: plan context {}", first.id)))
 }
 
 pub(super) fn waiting(next: &NextOutput) -> String {
-    let blocker = |blocker: &Blocker| {
-        format!("{} ({})", blocker.id, style::state(blocker.status.as_deref().unwrap_or("missing")))
+    let blocker = |blocker: &Blocker| match &blocker.status {
+        Some(status) if blocker.state == BlockerState::Retired => {
+            format!("{} ({})", blocker.id, paint(style::DIM, status))
+        }
+        Some(status) => format!("{} ({status})", blocker.id),
+        None => format!("{} ({})", blocker.id, paint(style::ERROR, "missing")),
     };
     let rows = next.waiting.iter().map(|item| {
         let blockers: Vec<_> = item.waits_for.iter().map(blocker).collect();
@@ -101,10 +119,10 @@ pub(super) fn waiting(next: &NextOutput) -> String {
         .iter()
         .map(|item| [paint(style::ID, &item.id), format!("is {}", item.finish)]);
     let rows: Vec<_> = claims.chain(finished).chain(rows).collect();
-    match rows.is_empty() {
-        true => "Nothing is ready: found no `ready` work and no `confirmed` bug.\n\
-                 To offer a draft: plan update ID --status ready"
-            .to_owned(),
-        false => format!("Nothing is ready.\n{}", table("  ", rows)),
+    if rows.is_empty() {
+        return "Nothing is ready: no item has a status that lets it start, such as `ready` for work.\n\
+                To offer a draft: plan update ID --status ready"
+            .to_owned();
     }
+    format!("Nothing is ready.\n{}", table("  ", rows))
 }

@@ -1,8 +1,7 @@
+use plan_core::Result;
 use plan_core::ops::NextIdInput;
-use plan_core::{EntityType, Result};
 
 use super::afterword;
-use crate::flags::entity_type;
 use crate::host::Host;
 use crate::output;
 
@@ -14,14 +13,14 @@ Example:
 
 Nothing is reserved. `plan create` picks its id itself, safely beside other writers.")]
 pub(crate) struct Args {
-    /// spec, work, bug or decision
-    #[arg(value_name = "TYPE", value_parser = entity_type)]
-    kind: EntityType,
+    /// spec, work, bug, decision, or one of the project's own types
+    #[arg(value_name = "TYPE")]
+    kind: String,
 }
 
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
-        let found = host.project_or_new()?.next_id(&NextIdInput::new(self.kind))?;
+        let found = host.project_or_new()?.next_id(&NextIdInput::of_type(self.kind.trim()))?;
         host.print(&found, |found| {
             // Scripts take all of stdout for the id.
             output::note(&afterword(&found.warnings, false));

@@ -29,7 +29,8 @@ impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let mut input = SearchInput::new(self.text.join(" "));
         input.filter = self.filter.into();
-        (input.sort, input.descending) = (self.order.sort, self.order.descending);
+        input.sort = self.order.sort;
+        input.descending = self.order.descending;
         input.page = self.page.into();
         host.print(&host.project()?.search(&input)?, text)?;
         Ok(0)
@@ -38,12 +39,12 @@ impl Args {
 
 fn text(found: &SearchOutput) -> String {
     let hit = |SearchHit { summary, snippet, line, .. }: &SearchHit| {
-        let (id, status) = (paint(style::ID, &summary.id), style::state(&summary.status));
+        let id = paint(style::ID, &summary.id);
+        let status = style::status(&summary.status, summary.profile.stage);
+        let own_type = style::own_type(summary.kind, &summary.profile);
+        let head = format!("{id}  {}  {status}  {own_type}", paint(style::HEADING, &summary.title));
         let place = paint(style::DIM, format!("{}:{line}", summary.path));
-        format!(
-            "{id}  {}  {status}\n  {snippet}\n  {place}\n\n",
-            paint(style::HEADING, &summary.title)
-        )
+        format!("{}\n  {snippet}\n  {place}\n\n", head.trim_end())
     };
     found.items.iter().map(hit).collect::<String>()
         + &rest(found.items.len(), found.total, found.next_offset)

@@ -1,5 +1,5 @@
-use plan_core::Result;
-use plan_core::ops::{EdgeKind, Entity, Link, ShowInput};
+use plan_core::ops::{EdgeKind, Entity, Link, Progress, ShowInput};
+use plan_core::{EntityType, Result};
 
 use crate::host::Host;
 use crate::style::{self, paint};
@@ -12,7 +12,7 @@ Examples:
   plan show WORK-012
   plan show WORK-012 --format json")]
 pub(crate) struct Args {
-    /// The exact id
+    /// The id
     id: String,
 }
 
@@ -32,10 +32,16 @@ pub(super) fn head(entity: &Entity) -> String {
     let is_shown = |(name, value): &(&String, &String)| {
         !value.is_empty() && !["id", "name", "status"].contains(&name.as_str())
     };
-    let mut facts =
-        vec![("type", entity.kind.to_string()), ("status", style::state(&entity.status))];
+    let status = style::status(&entity.status, entity.profile.stage);
+    let mut facts = vec![("type", entity.profile.type_name.clone()), ("status", status)];
     facts.extend(entity.attributes.iter().filter(is_shown).map(|(name, value)| {
-        (if name == "type" { "plan type" } else { name.as_str() }, value.clone())
+        // An attribute called `type` must not pass for the entity's own type.
+        let label = match (name.as_str(), entity.kind) {
+            ("type", EntityType::Plan) => "plan type",
+            ("type", _) => "kind",
+            (name, _) => name,
+        };
+        (label, value.clone())
     }));
     if let Some(steps) = entity.steps.as_ref().filter(|steps| !steps.is_empty()) {
         let done = steps.iter().filter(|step| step.done).count();
@@ -60,26 +66,32 @@ pub(super) fn head(entity: &Entity) -> String {
             format!("{} {}", bar(progress.done, progress.total), fraction(progress)),
         ));
     }
+    if let Some(Progress { done, total, .. }) = entity.child_progress {
+        facts.push(("under it", format!("{} {done}/{total}", bar(done, total))));
+    }
     facts.extend([("path", entity.path.clone()), ("revision", entity.revision.clone())]);
-    let links = |links: &[Link], label: fn(EdgeKind) -> &'static str| {
+    let links = |links: &[&Link], label: fn(EdgeKind) -> &'static str| {
         let row = |link: &Link| {
             let id = paint(style::ID, &link.id);
             [
                 paint(style::DIM, label(link.kind)),
                 id,
-                style::state(&link.status),
+                style::status(&link.status, link.stage),
                 link.title.clone(),
             ]
         };
-        table("  ", links.iter().map(row))
+        table("  ", links.iter().copied().map(row))
     };
     let backward =
         |kind: EdgeKind| if kind == EdgeKind::BlockedBy { "blocks" } else { kind.as_str() };
+    let (children, backlinks): (Vec<_>, Vec<_>) =
+        entity.backlinks.iter().partition(|link| link.kind == EdgeKind::Parent);
     [
         format!("{}  {}\n", paint(style::ID, &entity.id), paint(style::HEADING, &entity.title)),
         table("  ", facts.into_iter().map(|(name, value)| [paint(style::DIM, name), value])) + "\n",
-        section("Links", &links(&entity.links, EdgeKind::as_str)),
-        section("Backlinks", &links(&entity.backlinks, backward)),
+        section("Links", &links(&Vec::from_iter(&entity.links), EdgeKind::as_str)),
+        section("Children", &links(&children, |_| "")),
+        section("Backlinks", &links(&backlinks, backward)),
     ]
     .concat()
 }

@@ -1,9 +1,11 @@
 use std::collections::BTreeMap;
 
-use plan_core::Result;
-use plan_core::ops::{MilestoneProgress, StatusInput, StatusOutput, StatusWarning, TypeCount};
+use plan_core::ops::{
+    MilestoneProgress, Progress, StatusInput, StatusOutput, StatusWarning, TypeCount,
+};
+use plan_core::{EntityType, Result};
 
-use super::claim;
+use super::{claim, unread};
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::{bar, fraction, section, table};
@@ -40,36 +42,31 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
         (Some(_), Some(one)) => table("  ", [milestone(one)]),
         (None, _) => table("  ", status.milestones.iter().map(milestone)),
     };
-    let counts = &status.counts;
-    let counts = [
-        ("specs", &counts.specs),
-        ("work", &counts.work),
-        ("bugs", &counts.bugs),
-        ("decisions", &counts.decisions),
-    ];
-    let counts = counts
-        .into_iter()
-        .filter(|(_, count)| count.total > 0)
-        .map(|(name, count)| by_status(name, count));
     let in_progress = status.in_progress.iter().map(|item| {
         [
             id(&item.id),
+            style::own_type(item.kind, &item.profile),
             fraction(item.progress),
             item.holder.clone().or(item.assignee.clone()).unwrap_or_default(),
             item.title.clone(),
         ]
     });
-    let ready = status
-        .ready
-        .iter()
-        .map(|item| [id(&item.id), style::state(&item.priority), item.title.clone()]);
-    let ready_heading = match status.ready_total > status.ready.len() {
-        true => format!(
+    let ready = status.ready.iter().map(|item| {
+        [
+            id(&item.id),
+            style::own_type(item.kind, &item.profile),
+            style::priority(&item.priority),
+            item.title.clone(),
+        ]
+    });
+    let ready_heading = if status.ready_total > status.ready.len() {
+        format!(
             "Ready ({} of {1}; `plan next --count {1}` lists all)",
             status.ready.len(),
             status.ready_total
-        ),
-        false => "Ready".to_owned(),
+        )
+    } else {
+        "Ready".to_owned()
     };
     let blocked = status.blocked.iter().map(|item| {
         let why = if item.blocked_by.is_empty() {
@@ -86,11 +83,17 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
             item.title.clone(),
         ]
     });
-    let plans = status.plans.iter().map(|plan| {
-        [id(&plan.id), style::state(&plan.status), fraction(plan.steps), plan.title.clone()]
+    let plans = status
+        .plans
+        .iter()
+        .map(|plan| [id(&plan.id), plan.status.clone(), fraction(plan.steps), plan.title.clone()]);
+    let parents = status.parents.iter().map(|parent| {
+        let Progress { done, total, .. } = parent.child_progress;
+        [id(&parent.id), bar(done, total), format!("{done}/{total}"), parent.title.clone()]
     });
     let text = [
         section("Milestones", &milestones),
+        section("Parents", &table("  ", parents)),
         section("In progress", &table("  ", in_progress)),
         section("Claims", &claim::claims(&status.claims)),
         section("Finished, not merged here", &claim::finished(&status.finished)),
@@ -98,7 +101,7 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
         section("Blocked", &table("  ", blocked)),
         section("Plans", &table("  ", plans)),
         section("Recently finished", &table("  ", done)),
-        section("Totals", &table("  ", counts)),
+        section("Totals", &totals(status)),
         section("Needs attention", &attention(status)),
     ]
     .concat();
@@ -118,6 +121,29 @@ fn milestone(milestone: &MilestoneProgress) -> [String; 4] {
         format!("{done}/{total}"),
         target.unwrap_or_default(),
     ]
+}
+
+/// The built-in statuses are counted by their words. With other types the stages count, because one
+/// word can then mean several things, as when a draft or an archived task says "To Do".
+fn totals(status: &StatusOutput) -> String {
+    if status.stages.keys().all(|name| name.parse::<EntityType>().is_ok()) {
+        let counts = &status.counts;
+        let named = [
+            ("specs", &counts.specs),
+            ("work", &counts.work),
+            ("bugs", &counts.bugs),
+            ("decisions", &counts.decisions),
+        ];
+        let in_use = named.into_iter().filter(|(_, count)| count.total > 0);
+        return table("  ", in_use.map(|(name, count)| by_status(name, count)));
+    }
+    let rows = status.stages.iter().map(|(name, stages)| {
+        let parts: Vec<_> =
+            stages.iter().map(|(stage, number)| format!("{number} {}", stage.as_str())).collect();
+        let total: usize = stages.values().sum();
+        [name.clone(), total.to_string(), paint(style::DIM, parts.join(", "))]
+    });
+    table("  ", rows)
 }
 
 fn by_status(name: &str, count: &TypeCount) -> [String; 3] {
@@ -157,6 +183,13 @@ fn attention(status: &StatusOutput) -> String {
             paint(style::GOOD, "implemented?"),
             format!("all work is finished for {}", few(&finished)),
         ]);
+    }
+    if let Some(files) = unread::unrecognised(status.unrecognised_count) {
+        let advice = format!("{files}; `plan validate --all` says which");
+        lines.push([paint(style::WARNING, "unrecognised"), advice]);
+    }
+    for source in &status.other_sources {
+        lines.push([paint(style::WARNING, "other source"), unread::other_source(source)]);
     }
     table("  ", lines)
 }

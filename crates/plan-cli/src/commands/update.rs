@@ -15,6 +15,7 @@ Examples:
   plan update WORK-012 --status in-progress --assignee sam
   plan update WORK-012 --check 'signed out' --check Tests --status done --resolve 'Added the timer.'
   plan update WORK-012 --blocked-by WORK-009 --note 'Needs the new clock first.'
+  plan update WORK-012 --parent WORK-003 --attr due=2027-01-15
   plan update expire-idle-logins --step 1 --step 2 --status in-progress
 
 If a text names no single criterion, the others are ticked, --status and --resolve are withheld, and
@@ -23,7 +24,7 @@ the exit code is 1. An unknown id exits with 2.
 To change a title or prose, to add a criterion or to delete an entity, edit or remove its file, and
 then run `plan validate`.")]
 pub(crate) struct Args {
-    /// The exact id
+    /// The id
     id: String,
     /// Tick a criterion, by its whole text or a part that only one open criterion has
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]

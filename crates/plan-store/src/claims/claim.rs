@@ -1,7 +1,7 @@
 //! `claim`.
 
 use jiff::{Span, SpanRelativeTo};
-use plan_core::internal::{ClaimState, OneOrMany, one_or_many};
+use plan_core::internal::{ClaimState, OneOrMany, OrTypeName, one_or_many};
 use plan_core::ops::{
     Claim, ContextInput, ContextOutput, Include, NextInput, NextOutput, NextType,
 };
@@ -41,9 +41,15 @@ pub struct ClaimInput {
     pub tag: Option<String>,
     /// Without `id`: only items with this assignee.
     pub assignee: Option<String>,
-    /// Without `id`: only work, or only bugs.
-    #[serde(default, rename = "type")]
+    /// Without `id`: only the children of this entity.
+    pub parent: Option<String>,
+    /// Without `id`: only work, or only bugs. `type_name` wins over it.
+    #[serde(skip)]
     pub kind: NextType,
+    /// Without `id`: only work, only bugs, or only one of the project's own types.
+    #[serde(default, rename = "type")]
+    #[schemars(with = "OrTypeName<NextType>", skip_serializing_if = "Option::is_none")]
+    pub type_name: Option<String>,
     /// What to bring along, as in `context`.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<Include>")]
@@ -102,8 +108,14 @@ impl ClaimInput {
 
     fn filters(&self) -> NextInput {
         let mut next = NextInput::default();
-        (next.milestone, next.tag) = (self.milestone.clone(), self.tag.clone());
-        (next.assignee, next.kind) = (self.assignee.clone(), self.kind);
+        next.milestone = self.milestone.clone();
+        next.tag = self.tag.clone();
+        next.assignee = self.assignee.clone();
+        next.parent = self.parent.clone();
+        next.kind = self.kind;
+        if let Some(name) = &self.type_name {
+            next.set_type(name);
+        }
         next
     }
 

@@ -44,7 +44,7 @@ fn text(list: &ResearchListOutput) -> String {
         [
             date.unwrap_or_default(),
             paint(style::ID, &summary.id),
-            style::state(&summary.status),
+            style::status(&summary.status, summary.profile.stage),
             summary.title.clone(),
         ]
     };

@@ -20,7 +20,7 @@ pub(super) fn github(issue: &Issue, prefix: &str) -> String {
     let level = level(issue.severity, "notice");
     // The runner decodes only these, so any other escape would be shown as it is.
     let file = escape(&format!("{prefix}{}", issue.path), |c| "%\r\n:,".contains(c));
-    let message = escape(&format!("{}\n{}", issue.message, issue.hint), |c| "%\r\n".contains(c));
+    let message = escape(&with_hint(issue, "\n"), |c| "%\r\n".contains(c));
     format!(
         "::{level} file={file},line={line},endLine={line},col={column},endColumn={end_column},title={rule}::{message}\n"
     )
@@ -41,7 +41,7 @@ pub(super) fn sarif(issues: &[&Issue], prefix: &str) -> Value {
         json!({
             "ruleId": issue.rule,
             "level": level(issue.severity, "note"),
-            "message": sarif_message(&format!("{}; {}", issue.message, issue.hint)),
+            "message": sarif_message(&with_hint(issue, "; ")),
             "locations": [{ "physicalLocation": {
                 "artifactLocation": { "uri": uri, "uriBaseId": "%SRCROOT%" },
                 "region": { "startLine": issue.line, "startColumn": issue.column, "endColumn": issue.end_column },
@@ -54,6 +54,14 @@ pub(super) fn sarif(issues: &[&Issue], prefix: &str) -> Value {
         "version": "2.1.0",
         "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": Vec::from_iter(results) }],
     })
+}
+
+/// The message, followed by the hint if there is one.
+fn with_hint(issue: &Issue, separator: &str) -> String {
+    if issue.hint.is_empty() {
+        return issue.message.clone();
+    }
+    format!("{}{separator}{}", issue.message, issue.hint)
 }
 
 /// In a SARIF message, `{0}` is a placeholder and `[text](target)` is a link.
@@ -71,9 +79,12 @@ fn level(severity: Severity, info: &str) -> &str {
 
 /// Both formats write a character that they cannot hold as `%` and its bytes.
 fn escape(text: &str, is_special: impl Fn(char) -> bool) -> String {
-    let character = |c: char| match is_special(c) {
-        true => c.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
-        false => c.to_string(),
+    let character = |c: char| {
+        if is_special(c) {
+            c.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect()
+        } else {
+            c.to_string()
+        }
     };
     text.chars().map(character).collect()
 }

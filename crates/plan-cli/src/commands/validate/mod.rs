@@ -36,7 +36,7 @@ pub(crate) struct Args {
     /// With --fix: report what would change, and write nothing
     #[arg(long)]
     dry_run: bool,
-    /// List every remark too, not only how many there are
+    /// List every remark and every Markdown file that gave no entity, not only how many there are
     #[arg(long)]
     all: bool,
 }
@@ -63,7 +63,8 @@ impl Args {
         match host.options.format {
             Format::Github => {
                 let annotations: String = shown.map(|issue| ci::github(issue, &prefix)).collect();
-                output::text(&(annotations + &text::summary(&report)))?;
+                let unread = text::unread(&report, self.all);
+                output::text(&(annotations + &unread + &text::summary(&report)))?;
             }
             Format::Sarif => output::json(&ci::sarif(&Vec::from_iter(shown), &prefix))?,
             _ => host.print(&report, |report| {

@@ -7,6 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use plan_core::Severity;
 use plan_core::ops::{Issue, ValidateOutput};
 
+use crate::commands::unread;
 use crate::style::{self, count, paint};
 
 /// How many issues of one rule show their source line. The rest take one line each.
@@ -38,7 +39,25 @@ pub(super) fn report(report: &ValidateOutput, root: &Path, all: bool) -> String 
             );
         }
     }
-    format!("{}\n{}\n", text, summary(report)).trim_start_matches('\n').to_owned()
+    let ending = unread(report, all) + &summary(report);
+    format!("{text}\n{ending}\n").trim_start_matches('\n').to_owned()
+}
+
+/// The lines about what was not checked, so that a pass does not say more than it should.
+pub(super) fn unread(report: &ValidateOutput, all: bool) -> String {
+    let mut text = String::new();
+    if let Some(files) = unread::unrecognised(report.unrecognised_count) {
+        if all {
+            text += &format!("{files}:\n");
+            text.extend(report.unrecognised.iter().map(|path| format!("  {path}\n")));
+        } else {
+            text += &format!("{files}; --all says which\n");
+        }
+    }
+    for source in &report.other_sources {
+        text += &format!("{}\n", unread::other_source(source));
+    }
+    text
 }
 
 pub(super) fn summary(report: &ValidateOutput) -> String {
@@ -90,7 +109,8 @@ fn in_place(issue: &Issue, root: &Path) -> String {
         }
         None => group.element(Origin::path(&path).line(issue.line).char_column(issue.column)),
     };
-    style::trust(&Renderer::styled().render(&[group.element(Level::HELP.message(&hint))]))
+    let group = if hint.is_empty() { group } else { group.element(Level::HELP.message(&hint)) };
+    style::trust(&Renderer::styled().render(&[group]))
 }
 
 /// `None` for a file that was not read, which may be a pipe or lie outside the project.
