@@ -10,7 +10,7 @@ const { Workspace } = await importPackage(surface);
 const files = { ...neighbours, ...shapes[shape](Number(scale)) };
 const base = files["plan/W.md"];
 
-const include = ["source", "deps", "decisions", "research", "milestone"];
+const include = ["source", "deps", "decisions", "research", "milestone", "parent", "children"];
 const calls = [
   ["validate", { fix: true, dryRun: true }],
   ["status", {}],

@@ -72,6 +72,9 @@ export const shapes = {
   "comments in front matter": (scale) => ({ "plan/W.md": inFront(`a: b${" ".repeat(MB * scale)}# c\n${" # c\n".repeat(200_000 * scale)}`) }),
   "a chain": many((id, next, last) => work(id, needs(last ? 0 : 1, () => next), 'status="ready" source="S"')),
   "a cycle": many((id, next) => work(id, needs(1, () => next))),
+  "a chain of parents": many((id, next, last) => work(id, "", last ? "" : `status="ready" parent="${next}"`)),
+  "a cycle of parents": many((id, next) => work(id, "", `parent="${next}"`)),
+  "one parent of all": many((id) => work(id, "", id === "W" ? 'status="ready"' : 'parent="W"')),
   "a chain of decisions' sources": many((id, next) => `{% decision id="${id}" source="${next}, S" %}\n- [ ] Mine\n{% /decision %}`),
   "one item that waits for all": many(
     (id) => work(id, "", 'status="cancelled"'),
