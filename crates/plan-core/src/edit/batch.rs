@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Change, Editor};
 use crate::format::Document;
-use crate::graph::{EdgeKind, Graph, NodeId, Workspace};
+use crate::graph::{EdgeKind, Graph, NodeId, Target, Workspace};
 use crate::model::{Entity, Severity};
 use crate::schema::Relation;
 use crate::{Error, ErrorCode, Result, limits};
@@ -93,6 +93,7 @@ impl<'a> Batch<'a> {
         limits::check(after.documents().count(), "files", limits::FILES)?;
         if relinked {
             refuse_broken_references(self.before.entity_graph(), &after)?;
+            refuse_what_formats_cannot_follow(self.before.entity_graph(), &after)?;
             for kind in [EdgeKind::BlockedBy, EdgeKind::Parent] {
                 refuse_cycles(self.before.entity_graph(), after.entity_graph(), kind)?;
             }
@@ -126,6 +127,26 @@ fn refuse_broken_references(before: &Graph, after: &Workspace) -> Result<()> {
             return Err(Error::new(ErrorCode::BrokenReference, message)
                 .with_hint(graph.missing_hint(relation, target))
                 .with_details(json!({ "target": target, "candidates": candidates })));
+        }
+    }
+    Ok(())
+}
+
+/// Asks its format about each reference that a file did not have before.
+fn refuse_what_formats_cannot_follow(before: &Graph, after: &Workspace) -> Result<()> {
+    let mut known = HashSet::new();
+    for (_, entity) in before.entities() {
+        known.extend(entity.references.iter().map(|r| (entity.path(), r.relation, r.as_written())));
+    }
+    let graph = after.entity_graph();
+    for (_, entity) in graph.entities() {
+        for reference in &entity.references {
+            if !known.contains(&(entity.path(), reference.relation, reference.as_written()))
+                && let Target::Resolved(target) = graph.resolve(reference)
+                && let Some(format) = after.config().format_of(entity.path())
+            {
+                format.check_reference(entity, reference.relation, &graph[target])?;
+            }
         }
     }
     Ok(())

@@ -2,6 +2,7 @@
 //!
 //! A format is one folder here, and one row of [`FORMATS`]. What several have in common is in `shared`.
 
+mod backlog;
 mod check;
 mod config;
 mod document;
@@ -28,11 +29,11 @@ pub(crate) use parsed::ParsedFile;
 
 use crate::Result;
 use crate::model::Entity;
-use crate::schema::{Schema, TypeSchema};
+use crate::schema::{Relation, Schema, TypeSchema};
 use crate::text::{Source, Span, Splice, path};
 
 /// Every format. Their entities are linked in this order, and research gives way to all others.
-pub(crate) static FORMATS: &[&Row] = &[&markdoc::ROW, &plan::ROW, &research::ROW];
+pub(crate) static FORMATS: &[&Row] = &[&markdoc::ROW, &plan::ROW, &backlog::ROW, &research::ROW];
 
 /// What is known about a format before any of its folders is opened.
 #[derive(Debug)]
@@ -93,6 +94,11 @@ pub(crate) trait Format: Debug + Send + Sync {
 
     /// Refuses an entity that no edit may change.
     fn check_editable(&self, _entity: &Entity) -> Result<()> {
+        Ok(())
+    }
+
+    /// Refuses a new reference from one of its entities, if its tool could not follow that.
+    fn check_reference(&self, _from: &Entity, _relation: Relation, _to: &Entity) -> Result<()> {
         Ok(())
     }
 

@@ -52,13 +52,23 @@ pub(in crate::format) fn read(entity: &mut Entity, outline: &Outline, problems: 
         });
     }
 
-    for fence in outline.fences.iter().filter(|f| !f.closed && body.contains(&f.span.start)) {
-        problems.push(ProblemKind::UnclosedFence.at(
+    problems.extend(unclosed_fences(text, outline, |at| body.contains(&at)));
+}
+
+/// The problem of each fence that never closes, among those that start at a place that `counts`.
+pub(in crate::format) fn unclosed_fences(
+    text: &str,
+    outline: &Outline,
+    counts: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = Problem> {
+    let unclosed = outline.fences.iter().filter(move |f| !f.closed && counts(f.span.start));
+    unclosed.map(|fence| {
+        ProblemKind::UnclosedFence.at(
             fence.marker.start..lines::end(text, fence.marker.start),
             "this code fence never closes, so all after it is read as code",
             format!("close it with {}", &text[fence.marker.clone()]),
-        ));
-    }
+        )
+    })
 }
 
 fn section(schema: &TypeSchema, title: String, heading: Span, end: usize) -> Section {

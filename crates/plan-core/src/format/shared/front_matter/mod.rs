@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use saphyr_parser::ScalarStyle;
 
-pub(in crate::format) use self::write::{scalar, set_field};
+pub(in crate::format) use self::write::{quoted, scalar, set_field, single_quoted};
 use self::yaml::{Entry, Mapping, Value};
 use super::body;
 use crate::limits;
@@ -146,7 +146,8 @@ fn attribute(text: &str, entry: Entry, schema: &TypeSchema) -> Attribute {
             && written.len() >= 2
             && text[written.clone()].starts_with(['"', '\'']);
     let value = match value {
-        Value::Scalar(value, _) | Value::List(value) => value,
+        Value::Scalar(value, _) => value,
+        Value::List(items) => items.join(", "),
         Value::Nested => text[written.clone()].to_owned(),
     };
     let value_span = if is_quoted { written.start + 1..written.end - 1 } else { written };

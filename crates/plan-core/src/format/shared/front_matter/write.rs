@@ -47,10 +47,8 @@ fn is_yaml(text: &str) -> bool {
 fn replace(text: &str, mapping: &Mapping, old: &Entry, value: &str) -> Splice {
     let entries: Vec<_> = value::entries(value).collect();
     let new = match old.value {
-        Value::Scalar(_, ScalarStyle::SingleQuoted) if !value.contains(needs_escape) => {
-            format!("'{}'", value.replace('\'', "''"))
-        }
-        Value::Scalar(_, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted) => quoted(value),
+        Value::Scalar(_, ScalarStyle::SingleQuoted) => single_quoted(value),
+        Value::Scalar(_, ScalarStyle::DoubleQuoted) => quoted(value),
         Value::List(_) if entries.join(", ") == value => {
             let entries = entries.iter().map(|entry| in_brackets(text, mapping, entry));
             format!("[{}]", Vec::from_iter(entries).join(", "))
@@ -142,7 +140,16 @@ fn needs_escape(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
-fn quoted(value: &str) -> String {
+/// `value` in single quotes, or in double ones if it needs an escape.
+pub(in crate::format) fn single_quoted(value: &str) -> String {
+    if value.contains(needs_escape) {
+        quoted(value)
+    } else {
+        format!("'{}'", value.replace('\'', "''"))
+    }
+}
+
+pub(in crate::format) fn quoted(value: &str) -> String {
     let mut quoted = String::from('"');
     for c in value.chars() {
         match c {

@@ -30,8 +30,8 @@ pub(in crate::format) struct Entry {
 pub(in crate::format) enum Value {
     /// A null is the empty text.
     Scalar(String, ScalarStyle),
-    /// A list of scalars, joined by commas.
-    List(String),
+    /// A list of scalars, without those that are empty.
+    List(Vec<String>),
     /// Anything deeper, which is kept as written.
     Nested,
 }
@@ -165,19 +165,20 @@ fn value(node: &[Placed], anchors: &mut Anchors) -> Value {
 }
 
 fn list(entries: &[Placed], anchors: &mut Anchors) -> Value {
-    let mut joined = String::new();
+    let mut items = Vec::new();
+    let mut bytes = 0;
     for entry in entries.chunks(1) {
         let Value::Scalar(text, _) = value(entry, anchors) else { return Value::Nested };
         // A few aliases of a long text would otherwise fill the memory.
-        if joined.len() > limits::VALUE_BYTES {
+        if bytes > limits::VALUE_BYTES {
             break;
         }
-        if !joined.is_empty() && !text.is_empty() {
-            joined.push_str(", ");
+        if !text.is_empty() {
+            bytes += text.len();
+            items.push(text);
         }
-        joined.push_str(&text);
     }
-    Value::List(joined)
+    Value::List(items)
 }
 
 /// Where the quoted scalar that `written` starts with closes.

@@ -1,0 +1,98 @@
+//! The files of Backlog.md, read and written in place: tasks, drafts, decisions and milestones, each
+//! as Markdown with front matter.
+//!
+//! That tool keeps working on the same files. So nothing is written that it would drop or misread.
+
+mod body;
+mod checks;
+mod create;
+mod fields;
+mod folder;
+mod ids;
+mod link;
+mod markers;
+mod notes;
+mod read;
+mod settings;
+mod types;
+mod unseen;
+
+use std::sync::Arc;
+
+use self::folder::Folder;
+use self::settings::Settings;
+use self::types::Types;
+use super::shared::edits;
+use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Root, Row};
+use crate::Result;
+use crate::model::Entity;
+use crate::schema::{Relation, Schema, TypeSchema};
+use crate::text::{Source, Splice};
+
+pub(super) static ROW: Row = Row {
+    name: "backlog",
+    how_to_start: "put each task in tasks/, with front matter that has its `id`",
+    find: settings::find,
+    open,
+    checks: checks::ALL,
+};
+
+#[derive(Debug)]
+struct Backlog {
+    /// From the project root.
+    dir: String,
+    settings: Settings,
+    types: Types,
+}
+
+fn open(dir: &str, root: &dyn Root, schema: &Arc<Schema>) -> Result<Arc<dyn Format>> {
+    let settings = Settings::read(dir, root)?;
+    let types = Types::new(&settings, schema);
+    Ok(Arc::new(Backlog { dir: dir.to_owned(), settings, types }))
+}
+
+impl Format for Backlog {
+    fn types(&self) -> Vec<Arc<TypeSchema>> {
+        self.types.all()
+    }
+
+    fn read(&self, source: &Arc<Source>) -> ParsedFile {
+        match Folder::at(&source.path, &self.dir) {
+            Some(folder) => read::read(self, source, folder),
+            None => ParsedFile::default(),
+        }
+    }
+
+    fn id_in_name(&self, name: &str) -> Option<String> {
+        ids::in_name(name, &self.settings.prefix)
+    }
+
+    fn link(&self, files: &[&Document], linked: &mut Linked) {
+        linked.entities.extend(link::entities(files));
+    }
+
+    fn check_reference(&self, entity: &Entity, relation: Relation, target: &Entity) -> Result<()> {
+        link::check_reference(entity, relation, target)
+    }
+
+    fn splices(
+        &self,
+        document: &Document,
+        entity: &Entity,
+        intent: &Intent,
+    ) -> Result<Vec<Splice>> {
+        match *intent {
+            Intent::SetField { name, value } => fields::set(entity, name, value),
+            Intent::Append { role, text } => Ok(vec![notes::append(document, entity, role, text)?]),
+            _ => edits::in_prose(document, entity, intent),
+        }
+    }
+
+    fn escape_note(&self, text: &str) -> String {
+        notes::escape(text)
+    }
+
+    fn new_file(&self, new: &NewEntity) -> Result<NewText> {
+        create::new_file(self, new)
+    }
+}
