@@ -8,6 +8,8 @@ export class Engine {
   constructor(files: Files);
   call(op: string, json: string, today: string): string;
   folders(): string[];
+  filesLookedFor(): string[];
+  foldersLookedFor(): string[];
   setFile(path: string, bytes: Uint8Array): void;
   removeFile(path: string): boolean;
   free(): void;

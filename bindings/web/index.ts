@@ -52,6 +52,14 @@ export class Workspace extends Operations<ChangedFiles> {
   async folders(): Promise<string[]> {
     return this.enqueue(this.#engine.folders);
   }
+
+  /**
+   * What the settings depend on, there or not. A host that loads files by need adds each of `files`, and any
+   * one file from each of `folders`, and asks again until there is nothing to add. Then `folders()` is final.
+   */
+  async lookedFor(): Promise<{ files: string[]; folders: string[] }> {
+    return this.enqueue(this.#engine.lookedFor);
+  }
 }
 
 function parse(paths: string[], contents: FileContent[]): WasmEngine {
@@ -62,6 +70,7 @@ function parse(paths: string[], contents: FileContent[]): WasmEngine {
 
 interface Supervised extends Engine {
   folders(): string[];
+  lookedFor(): { files: string[]; folders: string[] };
   setFile(path: string, bytes: Uint8Array): void;
 }
 
@@ -81,6 +90,7 @@ function supervise(engine: WasmEngine, today: string | undefined): Supervised {
   return {
     call: (op, json) => guard(() => engine.call(op, json, today ?? new Date().toISOString().slice(0, 10))),
     folders: () => guard(() => engine.folders()),
+    lookedFor: () => guard(() => ({ files: engine.filesLookedFor(), folders: engine.foldersLookedFor() })),
     setFile: (path, bytes) => guard(() => engine.setFile(path, bytes)),
     removeFile: (path) => guard(() => engine.removeFile(path)),
     free: () => broken || engine.free(),

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser as NonEmpty;
-use plan_core::ops::{Attributes, Filter, Include, Page, Sort};
+use plan_core::ops::{Attributes, Filter, Include, Page, Sort, Stage};
 use plan_core::{EntityType, Error};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
@@ -109,6 +109,9 @@ pub(crate) struct FilterFlags {
     /// Only these statuses, separated by commas
     #[arg(long, value_delimiter = ',')]
     status: Vec<String>,
+    /// Only these stages: upcoming, ready, active, blocked, achieved, retired
+    #[arg(long, value_delimiter = ',', value_parser = word::<Stage>)]
+    stage: Vec<Stage>,
     /// Only those with this tag
     #[arg(long)]
     tag: Option<String>,
@@ -133,6 +136,7 @@ impl From<FilterFlags> for Filter {
             filter.add_type(name.trim());
         }
         filter.statuses = flags.status;
+        filter.stages = flags.stage;
         filter.tag = flags.tag;
         filter.milestone = flags.milestone;
         filter.assignee = flags.assignee;

@@ -17,12 +17,13 @@ const JSON: &str = "application/json";
 const MARKDOWN: &str = "text/markdown";
 
 pub(crate) fn listed() -> Vec<Resource> {
-    let about = "Every entity's id, type, status, title and file, a page at a time.";
+    let about = "Every entity's id, type, status, stage, title and file, a page at a time.";
     vec![Resource::new("plan://index", "index").with_description(about).with_mime_type(JSON)]
 }
 
 pub(crate) fn templates() -> Vec<ResourceTemplate> {
-    let about = "The file of one entity, such as plan://work/WORK-012.";
+    let about =
+        "The file of one entity, such as plan://work/WORK-012. The type may be a project's own.";
     vec![
         ResourceTemplate::new("plan://{type}/{id}", "entity")
             .with_description(about)
@@ -52,10 +53,8 @@ pub(crate) fn read(projects: &Projects, uri: &str) -> Result<Vec<ResourceContent
         Some((kind, id)) => {
             let plan = project.load()?;
             let entity = plan.show(&ShowInput::new(percent_decode_str(id).decode_utf8_lossy()))?;
-            let file = plan
-                .document(&entity.path)
-                .filter(|_| entity.kind.as_str() == kind)
-                .ok_or_else(unknown)?;
+            let has_type = entity.kind.as_str() == kind || entity.profile.type_name == kind;
+            let file = plan.document(&entity.path).filter(|_| has_type).ok_or_else(unknown)?;
             notice = plan_core::internal::unreadable_notice(&entity.unreadable);
             (page(file.text(), offset, base), MARKDOWN)
         }
@@ -71,7 +70,15 @@ fn index(project: &Project, offset: usize) -> Result<String> {
     input.page.offset = offset;
     let list = project.list(&input)?;
     let entities = list.items.iter().map(|item| {
-        json!({ "id": item.id, "type": item.kind, "status": item.status, "title": item.title, "file": item.file })
+        json!({
+            "id": item.id,
+            "type": item.kind,
+            "typeName": item.profile.type_name,
+            "status": item.status,
+            "stage": item.profile.stage,
+            "title": item.title,
+            "file": item.file,
+        })
     });
     let mut output = Map::from_iter([
         ("entities".into(), entities.collect()),

@@ -2,6 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
+/// Starts the sentence that names the known values of a field that takes others too.
+const BUILT_IN: &str = "Built in: ";
+
 /// The fields of an operation's input.
 pub(crate) struct Fields {
     pub properties: Map<String, Value>,
@@ -31,7 +34,13 @@ fn plain(schema: &Value, root: &Value) -> Value {
         (None, None) => json!({ "type": first_type(schema) }),
     };
     if let Some(description) = schema["description"].as_str() {
-        result["description"] = json!(description.replace('\n', " "));
+        let mut text = description.replace('\n', " ");
+        // The values that an open field names are kept, whatever else is said about the field.
+        if let Some(values) = result["description"].as_str().filter(|own| own.starts_with(BUILT_IN))
+        {
+            text = format!("{text} {values}");
+        }
+        result["description"] = json!(text);
     }
     if let Some(values) = schema
         .get("const")
@@ -66,6 +75,15 @@ fn choose(mut branches: Vec<Value>) -> Value {
         let values: Vec<_> =
             branches.iter().filter_map(|branch| branch["enum"].as_array()).flatten().collect();
         return json!({ "type": "string", "enum": values });
+    }
+    // A strict client would refuse a project's own type if the built-in ones were an enum.
+    if let [known, any] = &branches[..]
+        && let Some(values) = known["enum"].as_array()
+        && any["type"] == "string"
+    {
+        let values: Vec<_> = values.iter().filter_map(Value::as_str).collect();
+        let description = format!("{BUILT_IN}{}.", values.join(", "));
+        return json!({ "type": "string", "description": description });
     }
     let richest = ["array", "object"]
         .iter()

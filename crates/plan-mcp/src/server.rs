@@ -20,18 +20,22 @@ use crate::tools::IsCancelled;
 use crate::{reply, resources, tools};
 
 const INSTRUCTIONS: &str = "\
-This project keeps its plan as Markdown files in git: specs, work items, bugs, decisions and milestones. \
-Work through it in three calls.
+This project keeps its plan as Markdown files in git: specs, work items, bugs, decisions, milestones and \
+any types of its own. Work through it in three calls.
 
 1. plan_next says which item is ready. When other agents share the plan, call plan_claim instead: it takes \
 the item for you and returns its context.
-2. plan_context gives that item with its spec and dependencies, in full. Read it before you start; there \
+2. plan_context gives that item with its spec, parent and dependencies, in full. Read it before you start; there \
 is no need to open those files.
 3. plan_update finishes it in one call: put every criterion that you met in `check`, with `status` \"done\" \
 (\"fixed\" for a bug) and a `resolve` that says what you did. If `unmatched` is not empty, the item is not \
 finished yet: call again with the exact texts.
 
-Record new work with plan_create, and link it with `source` and `blockedBy`. Prefer these tools to editing \
+A project, or a format such as Backlog.md, may have other types, statuses and fields. `typeName` is an \
+entity's own type, and `stage` is what its status means. plan_list with `facets` names the types and \
+statuses, and a wrong one is refused with a hint. Set a project's own fields in `attrs`.
+
+Record new work with plan_create, and link it with `source`, `parent` and `blockedBy`. Prefer these tools to editing \
 the files, since they lock and check references; after an edit by hand, call plan_validate.
 
 Each reply names the `root` that it used. If you have moved to another git worktree, pass that as `dir`. A \

@@ -3,23 +3,10 @@
 import { h } from "./dom.js";
 import { Refusal } from "./refusal.js";
 import { href, itemHref } from "./route.js";
+import { statusLabel } from "./vocabulary.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Facets, Page, Progress } from "./types.js" */
-
-/** @type {Record<string, string | undefined>} */
-const TYPE_NAMES = {
-  spec: "Specs",
-  work: "Work",
-  bug: "Bugs",
-  decision: "Decisions",
-  milestone: "Milestones",
-  plan: "Plans",
-  research: "Research",
-};
-
-/** @param {string} type */
-export const typeName = (type) => TYPE_NAMES[type] ?? type;
+/** @import { Facets, Page, Progress, Stage, Summary } from "./types.js" */
 
 /** @param {number} count */
 export const number = (count) => count.toLocaleString("en");
@@ -28,24 +15,24 @@ export const number = (count) => count.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** The engine's messages start in lower case and end without a stop. @param {string} text */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+export const sentence = (text) => text && text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 
 /** Shows what the engine puts in backticks as code. @param {string} text */
 export const prose = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", {}, part) : part));
 
-/** @param {Facets} facets @param {string} status */
-export function stageOf(facets, status) {
-  return facets.types.flatMap((type) => type.statuses).find((facet) => facet.status === status)?.stage ?? "upcoming";
+/** @param {Facets} facets @param {{ status: string, stage: Stage }} item */
+export function badge(facets, item) {
+  return h("span", { class: "badge", "data-stage": item.stage }, statusLabel(facets, item));
 }
 
-/** @param {Facets} facets @param {string} status */
-export function badge(facets, status) {
-  return h("span", { class: "badge", "data-stage": stageOf(facets, status) }, status);
+/** The name of a type that is not built in. The id already tells a built-in one. @param {{ type: string, typeName: string }} item */
+export function ownType({ type, typeName }) {
+  return typeName !== type && h("span", { class: "own-type" }, typeName);
 }
 
 /** @param {string | undefined} level */
 export function priority(level) {
-  return level && h("span", { class: "priority", "data-level": level }, level);
+  return level && h("span", { class: "priority", "data-level": level.toLowerCase() }, level);
 }
 
 /** @param {string | undefined} name */
@@ -57,6 +44,11 @@ export function person(name) {
 export function meter({ done, total }, what = "criteria") {
   const bar = h("progress", { value: done, max: total, "aria-label": `${done} of ${total} ${what} done` });
   return total > 0 && h("span", { class: "meter" }, bar, h("span", { "aria-hidden": "true" }, `${done}/${total}`));
+}
+
+/** How far along the items under it are, or else its criteria. @param {Summary} item */
+export function progressOf({ progress, childProgress }) {
+  return childProgress ? meter(childProgress, "items under it") : meter(progress);
 }
 
 /** @param {string} id */

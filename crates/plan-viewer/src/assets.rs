@@ -28,6 +28,7 @@ const FILES: &[(&str, &str)] = embed![
     "views/overview.js",
     "views/problems.js",
     "views/source.js",
+    "vocabulary.js",
 ];
 
 /// The file at this path in `app`.

@@ -13,8 +13,8 @@ use serde_json::{Map, Value, json};
 const ALLOWED: &[(&str, &str)] = &[
     ("status", "milestone"),
     ("next", "count"),
-    ("list", "type status tag milestone assignee sort descending limit offset facets"),
-    ("search", "type status tag milestone assignee sort descending limit offset text"),
+    ("list", "type status stage parent tag milestone assignee sort descending limit offset facets"),
+    ("search", "type status stage parent tag milestone assignee sort descending limit offset text"),
     ("show", "id"),
     ("render", "id fragment href"),
     ("context", "id include markdown"),

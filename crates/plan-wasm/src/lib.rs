@@ -48,6 +48,18 @@ impl Engine {
         self.0.config().folders().map(str::to_owned).collect()
     }
 
+    /// The files that the settings were looked for in, there or not.
+    #[wasm_bindgen(js_name = filesLookedFor)]
+    pub fn files_looked_for(&self) -> Vec<String> {
+        self.0.config().files().map(str::to_owned).collect()
+    }
+
+    /// The folders whose being there or not decided the settings.
+    #[wasm_bindgen(js_name = foldersLookedFor)]
+    pub fn folders_looked_for(&self) -> Vec<String> {
+        self.0.config().folders_looked_for().map(str::to_owned).collect()
+    }
+
     /// Adds or replaces one file.
     #[wasm_bindgen(js_name = setFile)]
     pub fn set_file(&mut self, path: &str, bytes: Vec<u8>) -> Result<(), JsError> {

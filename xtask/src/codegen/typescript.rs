@@ -84,7 +84,16 @@ fn members(schema: &Value, indent: Option<&str>) -> Result<Vec<String>> {
     }
     for choices in ["oneOf", "anyOf"].into_iter().filter_map(|key| schema.get(key)) {
         let choices = list(choices).iter().map(|choice| members(choice, indent));
-        unions.push(choices.collect::<Result<Vec<_>>>()?.concat());
+        let mut union = choices.collect::<Result<Vec<_>>>()?.concat();
+        // A bare `string` would swallow the built-in type names, and editors would no longer offer them.
+        if let [known, any] = &mut union[..]
+            && indent.is_some()
+            && known.ends_with("Type")
+            && any == "string"
+        {
+            *any = "(string & {})".into();
+        }
+        unions.push(union);
     }
     for part in list(&schema["allOf"]) {
         unions.push(members(part, indent)?);

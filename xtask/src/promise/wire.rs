@@ -59,6 +59,12 @@ fn schema(place: &str, shape: &Value, is_input: bool, lines: &mut Lines) {
     let words = ["type", "$ref", "const", "enum"].into_iter().flat_map(|key| list(shape, key));
     let words = words.filter_map(Value::as_str).map(|word| word.trim_start_matches("#/$defs/"));
     lines.extend(words.map(|word| format!("{place}: {word}")));
+    // An MCP field that also takes a project's own words names its built-in values in its description.
+    let description = shape["description"].as_str().unwrap_or_default();
+    if let Some((_, values)) = description.split_once("Built in: ") {
+        let values = values.trim_end_matches('.').split(", ");
+        lines.extend(values.map(|value| format!("{place}: {value}")));
+    }
     for branch in ["oneOf", "anyOf"].into_iter().flat_map(|key| list(shape, key)) {
         schema(place, branch, is_input, lines);
     }

@@ -51,7 +51,10 @@ pub struct StatusFacet {
     pub stage: Stage,
     /// Whether the type may have it. If not, some file has it by mistake.
     pub valid: bool,
-    /// How many entities of the type have it.
+    /// Whether these entities have their stage from something other than the status, such as being
+    /// archived. The status is then listed again with the stage that it usually means.
+    pub overridden: bool,
+    /// How many entities of the type have it, in this stage.
     pub count: usize,
 }
 
@@ -74,29 +77,42 @@ impl Facets {
 
 impl TypeFacet {
     fn of(plan: &Workspace, schema: &TypeSchema) -> Option<Self> {
-        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for (_, entity) in plan.entity_graph().entities() {
-            if std::ptr::eq(&*entity.schema, schema) {
-                *counts
-                    .entry(schema.choice("status", entity.status()).unwrap_or(entity.status()))
-                    .or_default() += 1;
-            }
-        }
-        let facet = |status: &str| StatusFacet {
+        let facet = |status: &str, stage: Stage| StatusFacet {
             status: status.to_owned(),
-            stage: schema.stage_of(status),
+            stage,
             valid: schema.status(status).is_some(),
-            count: counts.get(status).copied().unwrap_or(0),
+            overridden: stage != schema.stage_of(status),
+            count: 0,
         };
-        let listed = schema.statuses.iter().map(|status| facet(&status.name));
-        let strays = counts.keys().map(|status| facet(status)).filter(|facet| !facet.valid);
-        let mut statuses: Vec<_> = listed.chain(strays).collect();
+        let mut listed: Vec<_> =
+            schema.statuses.iter().map(|status| facet(&status.name, status.stage)).collect();
+        // The filters ignore case, so "To do" and "To Do" are one status here too.
+        let mut others = BTreeMap::new();
+        let mut count = 0;
+        for (_, entity) in plan.entity_graph().entities() {
+            if !std::ptr::eq(&*entity.schema, schema) {
+                continue;
+            }
+            let status = schema.choice("status", entity.status()).unwrap_or(entity.status());
+            let stage = entity.stage();
+            let is_same = |known: &&mut StatusFacet| known.status == status && known.stage == stage;
+            let found = match listed.iter_mut().find(is_same) {
+                Some(known) => known,
+                None => others
+                    .entry((status.to_ascii_lowercase(), stage))
+                    .or_insert_with(|| facet(status, stage)),
+            };
+            found.count += 1;
+            count += 1;
+        }
+        let mut statuses = listed;
+        statuses.extend(others.into_values());
         statuses.sort_by_key(|facet| facet.stage);
-        (!counts.is_empty()).then(|| Self {
+        (count > 0).then(|| Self {
             kind: schema.like,
             type_name: schema.name.clone(),
             format: schema.format.to_owned(),
-            count: counts.values().sum(),
+            count,
             statuses,
         })
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use super::types::OrTypeName;
 use crate::graph::{Target, Workspace};
 use crate::model::Entity;
-use crate::schema::{EntityType, Relation};
+use crate::schema::{EntityType, Relation, Stage};
 use crate::text::input::{OneOrMany, one_or_many};
 use crate::text::words::suggest;
 use crate::{Error, Result, limits};
@@ -31,6 +31,9 @@ pub struct Filter {
     /// Only these statuses.
     #[schemars(default, rename = "status", with = "OneOrMany<String>")]
     pub statuses: Vec<String>,
+    /// Only these stages, whatever the statuses are called.
+    #[schemars(default, rename = "stage", with = "OneOrMany<Stage>")]
+    pub stages: Vec<Stage>,
     /// Only those with this tag.
     pub tag: Option<String>,
     /// Only those in this milestone.
@@ -50,6 +53,8 @@ struct FilterJson {
     types: Vec<String>,
     #[serde(default, deserialize_with = "one_or_many")]
     status: Vec<String>,
+    #[serde(default, deserialize_with = "one_or_many")]
+    stage: Vec<Stage>,
     tag: Option<String>,
     milestone: Option<String>,
     assignee: Option<String>,
@@ -59,10 +64,18 @@ struct FilterJson {
 
 impl<'de> Deserialize<'de> for Filter {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let FilterJson { types, status, tag, milestone, assignee, parent, source } =
+        let FilterJson { types, status, stage, tag, milestone, assignee, parent, source } =
             FilterJson::deserialize(deserializer)?;
-        let mut filter =
-            Self { statuses: status, tag, milestone, assignee, parent, source, ..Self::default() };
+        let mut filter = Self {
+            statuses: status,
+            stages: stage,
+            tag,
+            milestone,
+            assignee,
+            parent,
+            source,
+            ..Self::default()
+        };
         types.iter().for_each(|name| filter.add_type(name));
         Ok(filter)
     }
@@ -80,7 +93,8 @@ impl Filter {
     /// Gives this filter with full ids. A type, a status or an id that nothing has is refused, since it would
     /// otherwise look like an empty result.
     pub(crate) fn checked(&self, plan: &Workspace) -> Result<Self> {
-        let count = self.types.len() + self.type_names.len() + self.statuses.len();
+        let count =
+            self.types.len() + self.type_names.len() + self.statuses.len() + self.stages.len();
         limits::check(count, "filter values", limits::REQUEST_NAMES)?;
         self.type_names.iter().try_for_each(|name| plan.check_type_name(name))?;
         self.statuses.iter().try_for_each(|status| check_status(plan, status))?;
@@ -104,6 +118,7 @@ impl Filter {
             || self.types.contains(&entity.kind)
             || self.type_names.iter().any(has_type_name))
             && (self.statuses.is_empty() || self.statuses.iter().any(has_status))
+            && (self.stages.is_empty() || self.stages.contains(&entity.stage()))
             && self.tag.iter().all(has_tag)
             && self.milestone.iter().all(|wanted| entity.milestone() == Some(wanted))
             && self

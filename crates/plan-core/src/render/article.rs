@@ -151,6 +151,7 @@ impl<'a> Article<'a> {
                 EdgeKind::Supersedes => "Superseded by",
                 EdgeKind::Milestone => "Includes",
                 EdgeKind::Research => "Research for",
+                EdgeKind::Parent => "Parent of",
                 _ => "Mentioned in",
             };
             let (link, status) = (

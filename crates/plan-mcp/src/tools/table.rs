@@ -41,9 +41,9 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "plan_context",
-        description: "Gives one entity of any type in full, with its spec and dependencies, as one Markdown text. \
-                      Call it before starting an item, instead of reading the files. `include` can add plans, decisions, \
-                      research and the milestone. Whatever does not fit is named at the end.",
+        description: "Gives one entity of any type in full, with its spec, parent and dependencies, as one Markdown text. \
+                      Call it before starting an item, instead of reading the files. `include` can add children, plans, \
+                      decisions, research and the milestone. Whatever does not fit is named at the end.",
         operations: &["context"],
         unlisted: &["markdown"],
         extra: &[FORMAT],
@@ -52,16 +52,16 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "plan_list",
-        description: "Lists entities by type, status, tag, milestone or assignee. With `text` it searches them, best \
-                      match first. Gives one page and the true `total`; pass `nextOffset` as `offset` for more.",
+        description: "Lists entities by type, status, stage, tag, milestone, assignee, parent or source. With `text` it \
+                      searches them, best match first. Gives one page and the true `total`; pass `nextOffset` as `offset` for more.",
         operations: &["list", "search"],
-        unlisted: &["sort", "descending", "facets"],
+        unlisted: &["sort", "descending"],
         run: list,
         ..TOOL
     },
     Tool {
         name: "plan_status",
-        description: "Sums up the plan: progress per milestone, and what is ready, in progress and blocked.",
+        description: "Sums up the plan: progress per milestone and parent, and what is ready, in progress and blocked.",
         operations: &["status"],
         run: |call| call.plain("plan_list and plan_validate give the full lists"),
         ..TOOL
@@ -107,8 +107,8 @@ pub(super) static TOOLS: &[Tool] = &[
     Tool {
         name: "plan_create",
         description: "Creates an entity from `type` and `title`, or several at once from `items`, all or none. In \
-                      `items`, give one a `key`, and the others write \"@key\" for its id. Work starts as a draft: \
-                      set `status` to \"ready\" when it can be picked up.",
+                      `items`, give one a `key`, and the others write \"@key\" for its id. The type may be one of the \
+                      project's own. Built-in work starts as a draft: set `status` to \"ready\" when it can be picked up.",
         effect: Adds,
         starts_plan: true,
         operations: &["create"],
@@ -195,8 +195,11 @@ fn list(mut call: Call) -> Result<Reply> {
     const PAGE: usize = 50;
     let operation = if call.arguments.contains_key("text") { "search" } else { "list" };
     call.arguments.entry("limit").or_insert(json!(PAGE));
-    if call.arguments.get("full") == Some(&json!(false)) {
-        call.arguments.remove("full");
+    // `search` has neither field, and clients send `false` for whatever they were offered.
+    for name in ["full", "facets"] {
+        if call.arguments.get(name) == Some(&json!(false)) {
+            call.arguments.remove(name);
+        }
     }
     call.page_of(operation, "items")
 }

@@ -10,13 +10,17 @@
  * @property {(path: string, bytes: Uint8Array<ArrayBuffer>) => Promise<void>} [write] Only a live folder has this.
  */
 
-export const CONFIG_FILES = ["plan.toml", "refrakt.config.json"];
+/** Whether the engine might parse a file of this name. @param {string} name */
+const isPlanFile = (name) => /\.(md|jsonl)$/i.test(name);
 
-/** Whether the engine might want a file of this name. @param {string} name */
-export const isPlanFile = (name) => /\.(md|jsonl)$/i.test(name) || CONFIG_FILES.includes(name);
+/** Whether a snapshot keeps a file. It is taken before the engine can say which files hold settings. @param {string} name */
+export const mayBeWanted = (name) => isPlanFile(name) || /\.(toml|json|ya?ml)$/i.test(name);
+
+/** A snapshot keeps other hidden folders, since a plan can be in one. @param {string} name */
+export const isNeverWanted = (name) => name === ".git" || name === "node_modules";
 
 /** @param {string} name */
-export const isSkipped = (name) => name.startsWith(".") || name === "node_modules";
+const isSkipped = (name) => name.startsWith(".") || name === "node_modules";
 
 /** @param {Choice} choice @returns {Folder} */
 export function openFolder(choice) {
@@ -26,7 +30,7 @@ export function openFolder(choice) {
   return {
     name: choice.name,
     get: async (path) => choice.files.get(path),
-    list: async (folder) => [...choice.files].filter(([path]) => isBelow(path, folder && `${folder}/`)),
+    list: async (folder) => [...choice.files].filter(([path]) => isPlanFile(path) && isBelow(path, folder && `${folder}/`)),
   };
 }
 
@@ -36,7 +40,7 @@ export function mounted({ name, get, list, write }, at) {
   return {
     name,
     get: async (path) => (path.startsWith(`${at}/`) ? get(inside(path)) : undefined),
-    list: async (folder) => (folder === at ? (await list("")).map(([path, file]) => [`${at}/${path}`, file]) : []),
+    list: async (folder) => (`${folder}/`.startsWith(`${at}/`) ? (await list(inside(folder))).map(([path, file]) => [`${at}/${path}`, file]) : []),
     write: write && ((path, bytes) => write(inside(path), bytes)),
   };
 }

@@ -1,7 +1,7 @@
 // Keeps a workspace of @plangraph/web in step with a folder, and knows what is not yet saved there.
 
 import { Refusal } from "../refusal.js";
-import { CONFIG_FILES, mounted } from "./folder.js";
+import { mounted } from "./folder.js";
 import { decode, encodeLike } from "./text.js";
 
 /** @import { Workspace } from "../../../../bindings/web/index.js" */
@@ -36,13 +36,26 @@ export async function openSession(Engine, folder) {
   const plan = await Engine.open({ files: {} });
   let version = 0;
 
-  async function listConfig() {
-    const files = await Promise.all(CONFIG_FILES.map(folder.get));
-    return files.flatMap((file, at) => (file ? [/** @type {[string, File]} */ ([CONFIG_FILES[at], file])] : []));
+  /** The files that the settings depend on. One file stands for a folder that only has to be there. @returns {Promise<[string, File][]>} */
+  async function listSettings() {
+    const { files, folders } = await plan.lookedFor();
+    const found = await Promise.all(files.map(folder.get));
+    const lists = await Promise.all(folders.map(listOnce));
+    const present = found.flatMap((file, at) => (file ? [/** @type {[string, File]} */ ([files[at], file])] : []));
+    return [...present, ...lists.flatMap((list) => list.slice(0, 1))];
   }
   async function listAll() {
-    const lists = await Promise.all([listConfig(), ...(await plan.folders()).map(folder.list)]);
+    const lists = await Promise.all([listSettings(), ...(await plan.folders()).map(listOnce)]);
     return new Map(lists.flat());
+  }
+
+  /** What one look at the folder has listed. @type {Map<string, Promise<[string, File][]>>} */
+  const listed = new Map();
+  /** @param {string} path */
+  function listOnce(path) {
+    const list = listed.get(path) ?? folder.list(path);
+    listed.set(path, list);
+    return list;
   }
 
   /** Makes the engine's copy of a file the folder's. @param {string} path @param {File | undefined} file @param {Uint8Array} [bytes] Its content, if read already. */
@@ -70,11 +83,24 @@ export async function openSession(Engine, folder) {
   /** @param {string} path */
   const reread = async (path) => folder.write && take(path, await folder.get(path));
 
-  // The settings come first, since they name the folders.
-  for (const [path, file] of await listConfig()) await take(path, file);
+  /** The settings come first, since they name the folders. One of their files can lead to another. */
+  async function takeSettings() {
+    for (;;) {
+      const fresh = (await listSettings()).filter(([path]) => !stored.has(path));
+      if (!fresh.length) return;
+      for (const [path, file] of fresh) await take(path, file);
+    }
+  }
+
+  await takeSettings();
   let found = await listAll();
   if (!found.size) {
-    folder = mounted(folder, (await plan.folders())[0]);
+    // A plan folder that was chosen by itself keeps its name, if the engine looks for one of that name.
+    const { files, folders } = await plan.lookedFor();
+    const isKnown = [...files, ...folders].some((path) => `${path}/`.startsWith(`${folder.name}/`));
+    folder = mounted(folder, isKnown ? folder.name : (await plan.folders())[0]);
+    listed.clear();
+    await takeSettings();
     found = await listAll();
   }
   const waiting = [...found];
@@ -101,6 +127,7 @@ export async function openSession(Engine, folder) {
     const began = performance.now();
     nextScan = Infinity;
     try {
+      listed.clear();
       const files = await listAll();
       for (const path of new Set([...files.keys(), ...stored.keys()])) {
         const file = files.get(path);

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { prose, sentence } from "../parts.js";
 import { Refusal } from "../refusal.js";
-import { isPlanFile, isSkipped } from "./folder.js";
+import { isNeverWanted, mayBeWanted } from "./folder.js";
 
 /** @import { Choice } from "./folder.js" */
 
@@ -81,7 +81,7 @@ async function example() {
 async function fromInput(input) {
   const all = [...(input.files ?? [])];
   const name = all[0]?.webkitRelativePath.split("/")[0] ?? "";
-  const kept = all.filter((file) => isPlanFile(file.name));
+  const kept = all.filter((file) => mayBeWanted(file.name) && !file.webkitRelativePath.split("/").some(isNeverWanted));
   return { name, files: new Map(kept.map((file) => [file.webkitRelativePath.slice(name.length + 1), file])) };
 }
 
@@ -98,9 +98,9 @@ async function fromDrop(item) {
     /** @type {any[]} */
     const batch = await new Promise(reader.readEntries.bind(reader));
     if (batch.length) readers.push(reader);
-    for (const found of batch.filter(({ name }) => !isSkipped(name))) {
+    for (const found of batch.filter(({ name }) => !isNeverWanted(name))) {
       if (found.isDirectory) readers.push(found.createReader());
-      else if (isPlanFile(found.name)) files.set(found.fullPath.slice(entry.fullPath.length + 1), await new Promise(found.file.bind(found)));
+      else if (mayBeWanted(found.name)) files.set(found.fullPath.slice(entry.fullPath.length + 1), await new Promise(found.file.bind(found)));
     }
   }
   return { name: entry.name, files };

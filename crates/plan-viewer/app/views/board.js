@@ -1,8 +1,9 @@
 // The entities of one type, grouped by status, in a lane for each stage.
 
 import { h } from "../dom.js";
-import { counted, folded, heading, meter, number, person, priority, row } from "../parts.js";
+import { counted, folded, heading, number, ownType, person, priority, progressOf, row } from "../parts.js";
 import { href } from "../route.js";
+import { statusesOf, statusLabel, typeChoices, typesNamed } from "../vocabulary.js";
 import { filters, find, nothingFound, words } from "./filters.js";
 
 /** @import { Page, Scene, StatusFacet, Summary } from "../types.js" */
@@ -13,25 +14,26 @@ const [CARDS, CARDS_WHEN_SHARING, MOST_CARDS] = [12, 4, 40];
 /** @param {Scene} scene @returns {Promise<Page>} */
 export async function board(scene) {
   const { facets, query } = scene;
-  const facet = facets.types.find(({ type }) => type === (query.type ?? "work")) ?? facets.types.at(0);
-  const type = facet?.type ?? "work";
+  const names = typeChoices(facets).map(([name]) => name);
+  const wanted = typesNamed(facets, query.type ?? "work");
+  const type = names.find((name) => name === (query.type ?? "work")) ?? wanted.at(0)?.typeName ?? names.at(0) ?? "work";
   const sort = words(scene).length ? undefined : "priority";
   /** @param {StatusFacet} one */
   async function fill({ status, stage, count }) {
-    const found = count ? await find(scene, { type, status, sort, limit: MOST_CARDS }) : { items: [], total: 0 };
+    const found = count ? await find(scene, { type, status, stage, sort, limit: MOST_CARDS }) : { items: [], total: 0 };
     return { status, stage, ...found };
   }
-  const groups = await Promise.all(facet?.statuses.map(fill) ?? []);
+  const groups = await Promise.all(statusesOf(facets, type).map(fill));
 
   /** @param {(typeof groups)[number]} group @param {number} shown */
   const column = ({ status, stage, items, total }, shown) =>
     h(
       "section",
       { class: "column", "data-stage": stage },
-      h("h2", { class: "dot" }, status, " ", h("span", { class: "count" }, number(total))),
-      total ? folded(status, items.map(card), shown) : h("p", { class: "none" }, "Nothing here"),
+      h("h2", { class: "dot" }, statusLabel(facets, { status, stage }), " ", h("span", { class: "count" }, number(total))),
+      total ? folded(`${stage} ${status}`, items.map(card), shown) : h("p", { class: "none" }, "Nothing here"),
       total > items.length &&
-        h("a", { class: "onward", href: href("list", { ...query, type, status }) }, `All ${number(total)} in the list`),
+        h("a", { class: "onward", href: href("list", { ...query, type, status, stage }) }, `All ${number(total)} in the list`),
     );
   const lanes = LANES.map((stages) => {
     const all = groups.filter(({ stage }) => stages.includes(stage));
@@ -53,5 +55,5 @@ export async function board(scene) {
 /** @param {Summary} item */
 function card(item) {
   const { severity, priority: level, assignee } = item.attributes;
-  return row(item, priority(severity ?? level), person(assignee), meter(item.progress));
+  return row(item, ownType(item), priority(severity ?? level), person(assignee), item.parent && `in ${item.parent}`, progressOf(item));
 }

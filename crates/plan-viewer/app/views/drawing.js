@@ -1,8 +1,8 @@
 // Draws a graph that has been laid out: links for the nodes, over curves for the edges.
 
 import { h, styled, svg } from "../dom.js";
-import { stageOf } from "../parts.js";
 import { href, itemHref } from "../route.js";
+import { statusLabel } from "../vocabulary.js";
 
 /** @import { GraphOutput, Layout, Point, Scene } from "../types.js" */
 
@@ -35,8 +35,7 @@ export function drawing({ facets, query }, { nodes, edges, criticalPath, cycles 
   function light(node = -1) {
     arrows.forEach((edge, at) => edge.classList.toggle("dim", node >= 0 && !pairs[at].includes(node)));
   }
-  const links = nodes.map(({ id, type, title, status, ready }, index) => {
-    const stage = stageOf(facets, status);
+  const links = nodes.map(({ id, type, title, status, stage, ready }, index) => {
     const isHeldBack = stage === "ready" && !ready;
     const isMissing = type === "missing";
     const mark = isMissing ? "broken" : cycleOf.has(id) ? "cycle" : stepOf.has(id) ? "critical" : "plain";
@@ -55,7 +54,7 @@ export function drawing({ facets, query }, { nodes, edges, criticalPath, cycles 
         onfocus: () => light(index),
         onblur: () => light(),
       },
-      h("span", { class: "facts" }, h("span", { class: "id" }, id), " ", h("span", { class: "dot" }, isHeldBack ? "waiting" : status), " "),
+      h("span", { class: "facts" }, h("span", { class: "id" }, id), " ", h("span", { class: "dot" }, isHeldBack ? "waiting" : statusLabel(facets, { status, stage })), " "),
       h("span", { class: "label" }, isMissing ? "Nothing has this id" : title),
       aside && h("span", { class: "unseen" }, aside),
     );

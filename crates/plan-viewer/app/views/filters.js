@@ -1,12 +1,13 @@
 // What the board and the list share: the filters in the address, and the call that they make.
 
 import { h } from "../dom.js";
-import { select, state, typeName } from "../parts.js";
+import { select, state } from "../parts.js";
 import { href } from "../route.js";
+import { statusesOf, typeChoices } from "../vocabulary.js";
 
-/** @import { EntityType, ListInput, Scene, Summary } from "../types.js" */
+/** @import { ListInput, Scene, Stage, Summary } from "../types.js" */
 
-const FILTERS = ["q", "type", "status", "milestone", "assignee", "tag"];
+const FILTERS = ["q", "type", "status", "stage", "parent", "milestone", "assignee", "tag"];
 
 /** The words to search for. A quote that was only just opened is none. @param {Scene} scene */
 export const words = ({ query }) => query.q?.match(/[^\s"]+/g) ?? [];
@@ -18,8 +19,9 @@ export const words = ({ query }) => query.q?.match(/[^\s"]+/g) ?? [];
  * @returns {Promise<{ total: number, items: (Summary & { snippet?: string })[] }>}
  */
 export function find(scene, more) {
-  const { q: text = "", type, status, milestone, assignee, tag } = scene.query;
-  const input = { type: /** @type {EntityType} */ (type), status: status?.split(","), milestone, assignee, tag, ...more };
+  const { q: text = "", type, status, stage, parent, milestone, assignee, tag } = scene.query;
+  const stages = /** @type {Stage[] | undefined} */ (stage?.split(","));
+  const input = { type, status: status?.split(","), stage: stages, parent, milestone, assignee, tag, ...more };
   return words(scene).length ? scene.call("search", { ...input, text }) : scene.call("list", input);
 }
 
@@ -39,15 +41,18 @@ export function filters({ view, query, facets }, boardType) {
     const value = fixed ?? query[name] ?? "";
     return Boolean(choices.length || value) && select(label, value, fixed ? choices : [["", "Any"], ...choices], choose);
   }
-  const types = facets.types.filter(({ type }) => !query.type || type === query.type);
-  const statuses = new Set(types.flatMap((type) => type.statuses.filter((s) => s.count).map((s) => s.status)));
+  const inUse = statusesOf(facets, query.type).filter(({ count }) => count);
+  const statuses = new Map(inUse.map(({ status }) => [status.toLowerCase(), status])).values();
+  const stages = new Set(inUse.map(({ stage }) => stage));
   const plain = (/** @type {Iterable<string>} */ values) => [...values].map((value) => [value]);
-  const kept = Object.fromEntries(FILTERS.map((name) => [name, name === "status" ? undefined : query[name]]));
+  const kept = Object.fromEntries(FILTERS.map((name) => [name, ["status", "stage"].includes(name) ? undefined : query[name]]));
   return h(
     "div",
     { class: "toolbar" },
-    filter("Type", facets.types.map(({ type }) => [type, typeName(type)])),
+    filter("Type", typeChoices(facets)),
     !boardType && filter("Status", plain(statuses)),
+    !boardType && filter("Stage", plain(stages)),
+    filter("Parent", []),
     filter("Milestone", plain(facets.milestones)),
     filter("Assignee", plain(facets.assignees)),
     filter("Tag", plain(facets.tags)),

@@ -1,16 +1,18 @@
 // One entity: its article as `render` draws it, what it is linked with, and the ways to change it.
 
 import { h } from "../dom.js";
-import { badge, counted, panel, row, select, sentence } from "../parts.js";
+import { badge, counted, meter, panel, row, select, sentence } from "../parts.js";
 import { Refusal } from "../refusal.js";
 import { href } from "../route.js";
 import { toast } from "../toast.js";
+import { isSameWord } from "../vocabulary.js";
 
 /** @import { Link, Page, Scene, ShowOutput, UpdateInput } from "../types.js" */
 /** @typedef {(control: Element, change: Partial<UpdateInput>, undo: () => void) => void} Save */
 
 /** For each kind of edge, the titles of the entity's links and of its backlinks. */
 const RELATIONS = {
+  parent: ["Parent", "Children"],
   "blocked-by": ["Waits for", "Blocks"],
   source: ["Source", "Source of"],
   milestone: ["Milestone", "Items"],
@@ -40,14 +42,14 @@ export async function item(scene) {
 
   /** @param {string} title @param {Link[]} links @param {string} kind */
   function related(title, links, kind) {
-    const rows = links.filter((link) => link.kind === kind).map((link) => row(link, badge(scene.facets, link.status)));
+    const rows = links.filter((link) => link.kind === kind).map((link) => row(link, badge(scene.facets, link)));
     return rows.length > 0 && panel(title, rows);
   }
   const relations = Object.entries(RELATIONS).flatMap(([kind, [outgoing, incoming]]) => [
     related(outgoing, entity.links, kind),
     related(incoming, entity.backlinks, kind),
   ]);
-  const side = h("div", { class: "side" }, tools(scene, entity, save), relations);
+  const side = h("div", { class: "side" }, tools(scene, entity, save), rollup(entity), relations);
   return {
     title: `${entity.id} ${entity.title}`,
     content: h("div", { class: "page item" }, article, side),
@@ -56,6 +58,13 @@ export async function item(scene) {
       if (arrived && scene.query.at && history.state?.top === undefined) scrollToHeading(scene.query.at);
     },
   };
+}
+
+/** How far along the items under it are, at any depth. @param {ShowOutput} entity */
+function rollup({ id, childProgress }) {
+  if (!childProgress?.total) return false;
+  const children = h("a", { href: href("list", { parent: id }) }, "List its children");
+  return h("section", { class: "panel rollup" }, h("h2", {}, "Finished under it"), meter(childProgress, "items under it"), children);
 }
 
 /** The part of the address after `#` is the router's, so a link to a heading becomes a route. @param {HTMLElement} article @param {string} id */
@@ -79,9 +88,11 @@ function scrollToHeading(anchor) {
 }
 
 /** @param {Scene} scene @param {ShowOutput} entity @param {Save | undefined} save */
-function tools({ call, facets, project }, { id, type, status, path }, save) {
-  const statuses = facets.types.find((facet) => facet.type === type)?.statuses.filter(({ valid }) => valid) ?? [];
-  const field = select("Status", status, statuses.map((facet) => [facet.status]), (chosen) =>
+function tools({ call, facets, project }, { id, type, typeName, format, status, path }, save) {
+  const own = facets.types.find((facet) => facet.typeName === typeName && facet.format === format);
+  const statuses = own?.statuses.filter(({ valid, overridden }) => valid && !overridden).map((facet) => facet.status) ?? [];
+  const current = statuses.find((word) => isSameWord(word, status)) ?? status;
+  const field = select("Status", current, statuses.map((word) => [word]), (chosen) =>
     save?.(field, { status: chosen }, () => field.querySelectorAll("option").forEach((one) => (one.selected = one.defaultSelected))),
   );
   const context = async () => (await call("context", { id, markdown: true })).markdown ?? "";
@@ -89,7 +100,7 @@ function tools({ call, facets, project }, { id, type, status, path }, save) {
   return h(
     "div",
     { class: "panel tools" },
-    save && type !== "research" && field,
+    save && type !== "research" && statuses.length > 1 && field,
     h("button", { class: "button primary", onclick: () => copy(`the context of ${id}`, context) }, "Copy context for an agent"),
     h(
       "div",

@@ -1,7 +1,7 @@
 // A table of entities. Only one page is ever drawn, so the size of the plan does not slow it.
 
 import { h } from "../dom.js";
-import { badge, counted, heading, meter, number, priority } from "../parts.js";
+import { badge, counted, heading, number, ownType, priority, progressOf } from "../parts.js";
 import { href, itemHref } from "../route.js";
 import { filters, find, marked, nothingFound, words } from "./filters.js";
 
@@ -63,17 +63,20 @@ export async function list(scene) {
  * @param {Summary & { snippet?: string }} item
  * @returns {Record<string, import("../dom.js").Child | import("../dom.js").Child[]>}
  */
-function cellsOf(scene, { id, title, status, attributes, progress, snippet }) {
+function cellsOf(scene, item) {
+  const { id, title, parent, attributes, snippet } = item;
   return {
-    Id: h("span", { class: "id" }, id),
+    Id: h("span", { class: "id", title: id }, id),
     Title: [
       h("a", { class: "title", href: itemHref(id) }, marked(scene, title)),
+      ownType(item),
+      parent && h("span", { class: "aside" }, `in ${parent}`),
       snippet && h("p", { class: "snippet" }, marked(scene, snippet)),
     ],
-    Status: badge(scene.facets, status),
+    Status: badge(scene.facets, item),
     Priority: priority(attributes.severity ?? attributes.priority),
     Milestone: attributes.milestone,
     Assignee: attributes.assignee,
-    Progress: meter(progress),
+    Progress: progressOf(item),
   };
 }

@@ -1,10 +1,11 @@
 // How the plan stands: milestones, and what is ready, in progress and blocked.
 
 import { h, styled } from "../dom.js";
-import { counted, heading, idLink, meter, number, panel, person, priority, row, state, typeName } from "../parts.js";
+import { counted, heading, idLink, meter, number, ownType, panel, person, priority, row, state } from "../parts.js";
 import { href, itemHref } from "../route.js";
+import { statusesOf, statusLabel, typeChoices } from "../vocabulary.js";
 
-/** @import { MilestoneProgress, Page, Scene, TypeFacet } from "../types.js" */
+/** @import { Facets, MilestoneProgress, Page, Scene } from "../types.js" */
 
 const MOST_ROWS = 50;
 
@@ -13,7 +14,9 @@ export async function overview({ call, facets }) {
   const title = "Overview";
   if (!facets.types.length) {
     const advice = "Add the first item with `plan create work --title \"…\"`, or check that this is the right folder.";
-    return { title, content: state("empty", h("h1", {}, "There is no plan here yet"), advice) };
+    const { unrecognisedCount, otherSources } = await call("status", {});
+    const unread = Boolean(unrecognisedCount || otherSources) && h("a", { class: "button", href: href("problems") }, "See what was not read");
+    return { title, content: state("empty", h("h1", {}, "There is no plan here yet"), advice, unread) };
   }
   const [status, next, milestones] = await Promise.all([
     call("status", {}),
@@ -21,20 +24,21 @@ export async function overview({ call, facets }) {
     call("list", { type: "milestone" }),
   ]);
   const titles = new Map(milestones.items.map(({ id, title }) => [id, title]));
-  const ready = next.items.map((item) => row(item, priority(item.priority), item.attributes.milestone));
+  const ready = next.items.map((item) => row(item, ownType(item), priority(item.priority), item.attributes.milestone));
   const branches = new Map(status.claims.map(({ id, branch }) => [id, branch && `on ${branch}`]));
   const started = [
-    ...status.inProgress.map((item) => row(item, person(item.holder ?? item.assignee), branches.get(item.id), meter(item.progress))),
+    ...status.inProgress.map((item) => row(item, ownType(item), person(item.holder ?? item.assignee), branches.get(item.id), meter(item.progress))),
     ...status.finished.map((item) => row(item, `${item.status} on ${item.branch}, not merged`)),
   ];
   const blocked = status.blocked
     .slice(0, MOST_ROWS)
     .map((item) => row(item, item.blockedBy.length ? "waits for" : "marked as blocked", item.blockedBy.map(idLink)));
   const done = status.done.slice(0, 5).map((item) => row(item, item.date));
-  /** @param {number} total @param {string} status */
-  const beyond = (total, status) => ({
+  const parents = status.parents.slice(0, MOST_ROWS).map((item) => row(item, meter(item.childProgress, "items under it")));
+  /** @param {number} total @param {string} stage */
+  const beyond = (total, stage) => ({
     total,
-    footer: total > MOST_ROWS && h("a", { class: "onward", href: href("list", { status }) }, "Open the list"),
+    footer: total > MOST_ROWS && h("a", { class: "onward", href: href("list", { stage }) }, "Open the list"),
   });
   const total = facets.types.reduce((sum, type) => sum + type.count, 0);
   const content = h(
@@ -50,14 +54,15 @@ export async function overview({ call, facets }) {
     h(
       "div",
       { class: "panels" },
-      panel("Ready", ready, { empty: "Nothing can be started now.", ...beyond(next.total, "ready,confirmed") }),
+      panel("Ready", ready, { empty: "Nothing can be started now.", ...beyond(next.total, "ready") }),
       panel("In progress", started, { empty: "Nobody is working on anything." }),
-      panel("Blocked", blocked, { empty: "Nothing is held up.", ...beyond(status.blocked.length, "blocked,ready,confirmed") }),
+      panel("Blocked", blocked, { empty: "Nothing is held up.", ...beyond(status.blocked.length, "blocked,ready") }),
     ),
     h(
       "div",
       { class: "panels" },
-      panel("By type", facets.types.map(typeRow), { total: 0 }),
+      panel("By type", typeChoices(facets).map((choice) => typeRow(facets, choice)), { total: 0 }),
+      parents.length > 0 && panel("Parents", parents, { total: status.parents.length }),
       panel("Finished lately", done, { total: 0, empty: "No finished item has a resolution yet." }),
     ),
   );
@@ -77,13 +82,14 @@ function milestoneCard({ name, done, total, target }, title = name) {
   );
 }
 
-/** @param {TypeFacet} facet */
-function typeRow({ type, count, statuses }) {
-  const used = statuses.filter((status) => status.count);
+/** @param {Facets} facets @param {string[]} choice A type's name and its label. */
+function typeRow(facets, [type, label]) {
+  const used = statusesOf(facets, type).filter((status) => status.count);
+  const count = used.reduce((sum, status) => sum + status.count, 0);
   return h(
     "li",
     { class: "row" },
-    h("a", { class: "title", href: href("list", { type }) }, typeName(type), " ", h("span", { class: "count" }, number(count))),
+    h("a", { class: "title", href: href("list", { type }) }, label, " ", h("span", { class: "count" }, number(count))),
     h(
       "div",
       { class: "stack" },
@@ -92,7 +98,7 @@ function typeRow({ type, count, statuses }) {
     h(
       "div",
       { class: "facts" },
-      used.map(({ status, stage, count }) => h("span", { class: "dot", "data-stage": stage }, `${number(count)} ${status}`)),
+      used.map((one) => h("span", { class: "dot", "data-stage": one.stage }, `${number(one.count)} ${statusLabel(facets, one)}`)),
     ),
   );
 }

@@ -1,7 +1,7 @@
 // What `validate` finds, grouped by rule.
 
 import { h } from "../dom.js";
-import { counted, heading, number, prose, sentence, state } from "../parts.js";
+import { counted, heading, number, panel, prose, sentence, state } from "../parts.js";
 import { href } from "../route.js";
 
 /** @import { Issue, Page, Scene } from "../types.js" */
@@ -10,7 +10,7 @@ const [FEW, MOST_ROWS] = [12, 100];
 
 /** @param {Scene} scene @returns {Promise<Page>} */
 export async function problems({ call, query }) {
-  const { issues, counts, scanned } = await call("validate", {});
+  const { issues, counts, scanned, unrecognised = [], otherSources = [] } = await call("validate", {});
   /** @type {Map<string, Issue[]>} */
   const byRule = new Map();
   for (const issue of issues) {
@@ -35,11 +35,17 @@ export async function problems({ call, query }) {
     );
   });
   const sums = [counted(counts.errors, "error"), counted(counts.warnings, "warning"), counted(counts.info, "remark")];
+  const files = unrecognised.map((path) => h("li", { class: "row" }, h("a", { class: "id place", href: href("source", {}, path) }, path)));
+  const folders = otherSources.map(({ dir, format }) =>
+    h("li", { class: "row" }, h("p", {}, prose(`\`${dir}/\` is in the ${format} format. \`plan init\` adds it to plan.toml.`))),
+  );
   const content = h(
     "div",
     { class: "page narrow" },
     heading("Problems", issues.length > 0 && h("p", {}, sums.join(" · "))),
     issues.length ? groups : state("good", h("h2", {}, "No problems"), `Checked ${counted(scanned, "item")} and every reference.`),
+    files.length > 0 && panel("Markdown files that gave no item", files),
+    folders.length > 0 && panel("Folders that are not read", folders),
   );
   return { title: "Problems", content };
 }
@@ -50,7 +56,7 @@ function issueRow({ message, hint, path, line }) {
     "li",
     { class: "row" },
     h("p", {}, prose(message)),
-    h("p", { class: "hint" }, prose(sentence(hint))),
+    hint && h("p", { class: "hint" }, prose(sentence(hint))),
     h("a", { class: "id place", href: href("source", { line }, path) }, `${path}:${line}`),
   );
 }

@@ -3,12 +3,22 @@
 use std::collections::{BTreeMap, HashMap};
 
 use percent_encoding::percent_decode_str;
-use plan_core::ops::Summary;
+use plan_core::ops::{Summary, TypeFacet};
 
 const NAME_BYTES: usize = 100;
 
 /// What `render` is given as `href`. [`Addresses::resolve`] then puts in the real addresses.
 pub(super) const PLACEHOLDER: &str = "entity:{id}";
+
+/// Where the list of a type is. It lies in the folder of the built-in type that it is like.
+pub(super) fn index_of(facet: &TypeFacet) -> String {
+    if facet.type_name == facet.kind.as_str() {
+        format!("{}/index.html", facet.kind)
+    } else {
+        // In the name of an entity's page, only a number follows a `~`.
+        format!("{}/index~{}.html", facet.kind, facet.type_name)
+    }
+}
 
 pub(super) struct Addresses<'a>(BTreeMap<&'a str, String>);
 

@@ -15,7 +15,7 @@ use plan_core::{EntityType, Error, ErrorCode, Result};
 use plan_store::Project;
 use serde::Serialize;
 
-use self::addresses::Addresses;
+use self::addresses::{Addresses, index_of};
 use self::ownership::{MARK, check_replaceable, marked};
 use self::pages::Pages;
 use crate::{Theme, assets};
@@ -65,7 +65,8 @@ fn prepare(
 ) -> Result<(Site, BTreeMap<String, String>)> {
     let plan = project.load()?;
     let mut everything = ListInput::default();
-    (everything.sort, everything.facets) = (Some(Sort::Id), true);
+    everything.sort = Some(Sort::Id);
+    everything.facets = true;
     let listed = plan.list(&everything)?;
     let all: Vec<_> = listed.items.iter().map(|item| &**item).collect();
     let types = listed.facets.as_ref().map_or(&[][..], |facets| &facets.types);
@@ -87,7 +88,7 @@ fn prepare(
     texts.insert("problems.html".to_owned(), pages.problems()?);
     texts.insert("search.html".to_owned(), pages.list(None));
     for facet in types {
-        texts.insert(format!("{}/index.html", facet.kind), pages.list(Some(facet.kind)));
+        texts.insert(index_of(facet), pages.list(Some(facet)));
     }
     for (id, path) in pages.addresses.all() {
         texts.insert(path.to_owned(), pages.item(id));

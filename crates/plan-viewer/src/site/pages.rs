@@ -5,18 +5,19 @@ use std::collections::BTreeMap;
 use maud::{Markup, PreEscaped, html};
 use plan_core::ops::{
     EdgeKind, Link, NextInput, RenderInput, ShowInput, StatusInput, Summary, TypeFacet,
-    ValidateInput,
+    ValidateInput, ValidateOutput,
 };
-use plan_core::{EntityType, Result, Workspace};
+use plan_core::{Result, Workspace};
 
 use super::addresses::{Addresses, PLACEHOLDER};
-use super::parts::{badge, meter, panel, priority, prose, type_name};
+use super::parts::{meter, panel, priority, prose, type_label};
 
 /// The way to the top from a page in a type's folder.
 const UP: &str = "../";
 
 /// For each kind of edge, the titles of an entity's links and of its backlinks.
 const RELATIONS: &[(EdgeKind, &str, &str)] = &[
+    (EdgeKind::Parent, "Parent", "Children"),
     (EdgeKind::BlockedBy, "Waits for", "Blocks"),
     (EdgeKind::Source, "Source", "Source of"),
     (EdgeKind::Milestone, "Milestone", "Items"),
@@ -45,7 +46,7 @@ impl Pages<'_> {
             next.items.iter().map(|i| self.row("", &i.id, &i.title, &priority(&i.priority)));
         let started = status.in_progress.iter().map(|item| {
             let person = html! { @if let Some(name) = item.holder.as_ref().or(item.assignee.as_ref()) { span.person { (name) } } };
-            self.row("", &item.id, &item.title, &html! { (person) (meter(item.progress)) })
+            self.row("", &item.id, &item.title, &html! { (person) (meter(item.progress, "Criteria")) })
         });
         let blocked = status.blocked.iter().map(|item| {
             let facts = html! {
@@ -54,6 +55,10 @@ impl Pages<'_> {
             };
             self.row("", &item.id, &item.title, &facts)
         });
+        let parents = status.parents.iter().map(|parent| {
+            self.row("", &parent.id, &parent.title, &meter(parent.child_progress, "Items under it"))
+        });
+        let parents: Vec<_> = parents.collect();
         let titles: BTreeMap<_, _> = self.all.iter().map(|item| (&item.id, &item.title)).collect();
         let content = html! {
             .page {
@@ -72,6 +77,7 @@ impl Pages<'_> {
                     (panel("Ready", &ready.collect::<Vec<_>>(), "Nothing can be started now."))
                     (panel("In progress", &started.collect::<Vec<_>>(), "Nobody is working on anything."))
                     (panel("Blocked", &blocked.collect::<Vec<_>>(), "Nothing is held up."))
+                    @if !parents.is_empty() { (panel("Parents", &parents, "")) }
                 }
             }
         };
@@ -79,9 +85,12 @@ impl Pages<'_> {
     }
 
     /// The entities of one type, or with none, all of them to search in.
-    pub(super) fn list(&self, kind: Option<EntityType>) -> String {
-        let (top, title) = kind.map_or(("", "Search"), |kind| (UP, type_name(kind)));
-        let items = self.all.iter().filter(|item| kind.is_none_or(|kind| kind == item.kind));
+    pub(super) fn list(&self, only: Option<&TypeFacet>) -> String {
+        let top = if only.is_some() { UP } else { "" };
+        let title = &only.map_or_else(|| "Search".to_owned(), type_label);
+        let is_listed =
+            |item: &Summary| only.is_none_or(|facet| facet.type_name == item.profile.type_name);
+        let items = self.all.iter().filter(|item| is_listed(item));
         let content = html! {
             .page {
                 .heading { h1 { (title) } p role="status" {} }
@@ -96,10 +105,13 @@ impl Pages<'_> {
                         tr data-tags=[get("tags")] {
                             td.col-id { span.id { (item.id) } }
                             td.col-title { a.title href=[self.addresses.href(top, &item.id)] { (item.title) } }
-                            td { (badge(&item.status)) }
+                            td { (self.badge(&item.status, item.profile.stage)) }
                             td.col-priority { @if let Some(level) = get("severity").or(get("priority")) { (priority(level)) } }
                             td.col-milestone { @if let Some(name) = get("milestone") { (name) } }
-                            td { (meter(item.progress)) }
+                            td {
+                                @if let Some(progress) = item.child_progress { (meter(progress, "Items under it")) }
+                                @else { (meter(item.progress, "Criteria")) }
+                            }
                         }
                     } }
                 }
@@ -120,22 +132,29 @@ impl Pages<'_> {
     fn article(&self, id: &str) -> Result<(String, Markup)> {
         let entity = self.plan.show(&ShowInput::new(id))?;
         let mut render = RenderInput::new(id);
-        (render.fragment, render.href) = (true, Some(PLACEHOLDER.to_owned()));
+        render.fragment = true;
+        render.href = Some(PLACEHOLDER.to_owned());
         let article = self.addresses.resolve(UP, &self.plan.render(&render)?.html);
         let related = |title, links: &[Link], kind| {
             let links = links.iter().filter(|link| link.kind == kind);
-            let rows: Vec<_> =
-                links.map(|l| self.row(UP, &l.id, &l.title, &badge(&l.status))).collect();
+            let rows: Vec<_> = links
+                .map(|l| self.row(UP, &l.id, &l.title, &self.badge(&l.status, l.stage)))
+                .collect();
             html! { @if !rows.is_empty() { (panel(title, &rows, "")) } }
         };
         let content = html! {
             .page.item {
                 // No script is here to hold the boxes as the file has them.
                 .panel.article { (PreEscaped(article.replace(" aria-disabled=\"true\"", " disabled"))) }
-                .side { @for &(kind, outgoing, incoming) in RELATIONS {
-                    (related(outgoing, &entity.links, kind))
-                    (related(incoming, &entity.backlinks, kind))
-                } }
+                .side {
+                    @if let Some(progress) = entity.child_progress.filter(|progress| progress.total > 0) {
+                        section.panel.rollup { h2 { "Finished under it" } (meter(progress, "Items under it")) }
+                    }
+                    @for &(kind, outgoing, incoming) in RELATIONS {
+                        (related(outgoing, &entity.links, kind))
+                        (related(incoming, &entity.backlinks, kind))
+                    }
+                }
             }
         };
         Ok((format!("{id} {}", entity.title), content))
@@ -160,13 +179,32 @@ impl Pages<'_> {
                         }
                         ul { @for issue in issues { li.row {
                             p { (prose(&issue.message)) }
-                            p.hint { (prose(&issue.hint)) }
+                            @if !issue.hint.is_empty() { p.hint { (prose(&issue.hint)) } }
                             a.id.place href=[self.addresses.href("", &issue.source)] { (issue.path) ":" (issue.line) }
                         } } }
                     }
                 }
+                (unread(&report))
             }
         };
         Ok(self.page("", "Problems", &content))
+    }
+}
+
+/// The files and folders that were not checked.
+fn unread(report: &ValidateOutput) -> Markup {
+    let files: Vec<_> =
+        report.unrecognised.iter().map(|path| html! { li.row { span.id { (path) } } }).collect();
+    let folders = report.other_sources.iter().map(|source| {
+        let advice = format!(
+            "`{}/` is in the {} format. `plan init` adds it to plan.toml.",
+            source.dir, source.format
+        );
+        html! { li.row { p { (prose(&advice)) } } }
+    });
+    let folders: Vec<_> = folders.collect();
+    html! {
+        @if !files.is_empty() { (panel("Markdown files that gave no item", &files, "")) }
+        @if !folders.is_empty() { (panel("Folders that are not read", &folders, "")) }
     }
 }

@@ -2,8 +2,9 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plan_core::EntityType;
-use plan_core::ops::{Progress, Stage};
+use plan_core::ops::{Progress, Stage, TypeFacet};
 
+use super::addresses::index_of;
 use super::{MARK, Pages};
 
 const POLICY: &str = "script-src 'self'; object-src 'none'; base-uri 'none'";
@@ -12,8 +13,15 @@ const ROWS_SHOWN: usize = 8;
 impl Pages<'_> {
     /// A whole page. `top` leads from it to the top of the site.
     pub(super) fn page(&self, top: &str, title: &str, content: &Markup) -> String {
-        let types = self.types.iter().map(|t| (format!("{}/index", t.kind), type_name(t.kind)));
-        let tabs = [("index".to_owned(), "Overview")].into_iter().chain(types);
+        let mut tabs = vec![("index.html".to_owned(), "Overview".to_owned())];
+        for facet in self.types {
+            // Two formats can each have a type of one name.
+            let tab = (index_of(facet), type_label(facet));
+            if !tabs.contains(&tab) {
+                tabs.push(tab);
+            }
+        }
+        tabs.push(("problems.html".to_owned(), "Problems".to_owned()));
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -34,9 +42,9 @@ impl Pages<'_> {
                             span { (self.name) }
                         }
                         nav.tabs aria-label="Views" {
-                            @for (path, name) in tabs.chain([("problems".to_owned(), "Problems")]) {
+                            @for (path, name) in &tabs {
                                 @let current = (name == title).then_some("page");
-                                a href={ (top) (path) ".html" } aria-current=[current] { (name) }
+                                a href={ (top) (path) } aria-current=[current] { (name) }
                             }
                         }
                         form.search role="search" action={ (top) "search.html" } {
@@ -51,6 +59,19 @@ impl Pages<'_> {
             }
         };
         page.into_string()
+    }
+
+    /// A status in the colour of its stage. It names the stage too where the word alone would mislead.
+    pub(super) fn badge(&self, status: &str, stage: Stage) -> Markup {
+        let mut known = self.types.iter().flat_map(|facet| &facet.statuses);
+        let is_overridden = known.any(|facet| {
+            facet.overridden && facet.stage == stage && facet.status.eq_ignore_ascii_case(status)
+        });
+        html! {
+            span.badge data-stage=(stage.as_str()) {
+                (status) @if is_overridden { " (" (stage.as_str()) ")" }
+            }
+        }
     }
 
     /// An entity in a panel.
@@ -78,18 +99,14 @@ pub(super) fn panel(title: &str, rows: &[Markup], if_empty: &str) -> Markup {
     }
 }
 
-pub(super) fn badge(status: &str) -> Markup {
-    html! { span.badge data-stage=(Stage::of(status).as_str()) { (status) } }
-}
-
 pub(super) fn priority(level: &str) -> Markup {
-    html! { span.priority data-level=(level) { (level) } }
+    html! { span.priority data-level=(level.to_lowercase()) { (level) } }
 }
 
-pub(super) fn meter(Progress { done, total, .. }: Progress) -> Markup {
+pub(super) fn meter(Progress { done, total, .. }: Progress, label: &str) -> Markup {
     html! {
         @if total > 0 {
-            span.meter { progress value=(done) max=(total) aria-label="Criteria" {} (done) "/" (total) }
+            span.meter { progress value=(done) max=(total) aria-label=(label) {} (done) "/" (total) }
         }
     }
 }
@@ -103,15 +120,16 @@ pub(super) fn prose(text: &str) -> Markup {
     }
 }
 
-pub(super) fn type_name(kind: EntityType) -> &'static str {
-    match kind {
-        EntityType::Spec => "Specs",
-        EntityType::Work => "Work",
-        EntityType::Bug => "Bugs",
-        EntityType::Decision => "Decisions",
-        EntityType::Milestone => "Milestones",
-        EntityType::Plan => "Plans",
-        EntityType::Research => "Research",
-        other => other.as_str(),
-    }
+/// A built-in type in the plural, and any other by its own name.
+pub(super) fn type_label(facet: &TypeFacet) -> String {
+    let plural = match facet.type_name.parse() {
+        Ok(EntityType::Spec) => "Specs",
+        Ok(EntityType::Bug) => "Bugs",
+        Ok(EntityType::Decision) => "Decisions",
+        Ok(EntityType::Milestone) => "Milestones",
+        Ok(EntityType::Plan) => "Plans",
+        _ => &facet.type_name,
+    };
+    let mut letters = plural.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

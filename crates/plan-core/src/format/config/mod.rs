@@ -143,6 +143,12 @@ impl Config {
         self.answers.files()
     }
 
+    /// The folders whose being there or not decided the settings, from the project root.
+    #[doc(hidden)]
+    pub fn folders_looked_for(&self) -> impl Iterator<Item = &str> {
+        self.answers.folders()
+    }
+
     /// Whether the file at `path`, from the project root, is one to parse.
     pub fn reads(&self, path: &str) -> bool {
         self.source_index(path).is_some()

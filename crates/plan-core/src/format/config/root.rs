@@ -68,6 +68,10 @@ impl Answers {
         self.files.keys().map(String::as_str)
     }
 
+    pub(super) fn folders(&self) -> impl Iterator<Item = &str> {
+        self.folders.keys().map(String::as_str)
+    }
+
     pub(super) fn are_outdated_by(&self, changed: &str, root: &dyn Root) -> bool {
         let has_come_or_gone = |(folder, was_there): (&String, &bool)| {
             path::relative(changed, folder).is_some() && root.has_folder(folder) != *was_there
