@@ -8,6 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { Ajv } from "ajv";
 
 import { corpora, needsCorpora, planBinary, root, tempDir } from "./support.js";
 
@@ -82,6 +83,28 @@ test("the tool list keeps to what every client tolerates", async (t) => {
   assert.deepEqual(destructive, ["plan_update", "plan_bulk_update", "plan_claim", "plan_research_record"]);
   assert.ok(tools.length <= 13 && Buffer.byteLength(client.getInstructions()) < 2048);
   assert.equal(tools.find((tool) => tool.name === "plan_update").inputSchema.properties.check.type, "array");
+});
+
+test("a project's own words fit the schemas, the tools and the resources", async (t) => {
+  const cwd = example();
+  writeFileSync(join(cwd, "plan.toml"), '[types.risk]\nlike = "work"\nstatuses = { open = "ready" }\nfields = { due = "date" }\n');
+  const { client, json, read } = await connect(t, cwd);
+  const { tools } = await client.listTools();
+  const strictly = (name, args) => {
+    const { inputSchema } = tools.find((tool) => tool.name === name);
+    assert.ok(new Ajv().validate({ ...inputSchema, additionalProperties: false }, args), `${name} ${JSON.stringify(args)}`);
+    return json(name, args);
+  };
+  const { id } = await strictly("plan_create", { type: "risk", title: "Full disk", status: "open", parent: "SPEC-001", attrs: { due: "2026-05-01" } });
+  assert.equal((await strictly("plan_next", { type: "risk", parent: "SPEC-001" })).items[0].id, id);
+  const listed = await strictly("plan_list", { type: ["risk"], status: ["open"], stage: ["ready"], facets: true });
+  assert.deepEqual([listed.total, listed.items[0].typeName], [1, "risk"]);
+  assert.ok(listed.facets.types.some((facet) => facet.typeName === "risk"));
+  assert.equal((await strictly("plan_list", { text: "disk", type: ["risk"], facets: false })).total, 1);
+  assert.equal((await strictly("plan_claim", { as: "ada", type: "risk", format: "json" })).items[0].id, id);
+  assert.equal(await read(`plan://risk/${id}`), await read(`plan://work/${id}`));
+  const indexed = JSON.parse(await read("plan://index")).entities.find((entity) => entity.id === id);
+  assert.deepEqual([indexed.typeName, indexed.stage], ["risk", "active"]);
 });
 
 test("a failing call is a reply, and a reading tool never writes", async (t) => {

@@ -25,4 +25,5 @@ mod stored;
 #[cfg(unix)]
 mod team;
 mod unreadable;
+mod vocabulary;
 mod writing;

@@ -17,6 +17,12 @@ for (const plan of [memory, browser]) {
   changedFiles["plan/a.md"] satisfies string | null;
 }
 
+const risk = await folder.create({ type: "risk", title: "Full disk", parent: "SPEC-001", attrs: { due: "2026-05-01" } });
+await folder.list({ type: [risk.typeName, "bug"], stage: risk.stage });
+await folder.next({ type: risk.typeName });
+risk.type satisfies web.EntityType;
+(await browser.lookedFor()).files satisfies string[];
+
 export function codeOf(error: unknown): ErrorCode | undefined {
   return error instanceof PlanError || error instanceof web.PlanError ? error.code : undefined;
 }

@@ -98,3 +98,15 @@ test("folders follow the settings", async () => {
   await plan.close();
   await assert.rejects(plan.folders(), { message: "the workspace is closed" });
 });
+
+test("a host that loads by need is told what the settings depend on", async () => {
+  const { Workspace } = await importPackage("web");
+  const plan = await Workspace.open({ files: {} });
+  const first = await plan.lookedFor();
+  assert.ok(first.files.includes("plan.toml") && first.folders.includes(".backlog"));
+  await plan.setFile(".backlog/tasks/task-1 - A.md", "---\nid: TASK-1\ntitle: A\nstatus: Shelved\n---\n");
+  assert.ok((await plan.lookedFor()).files.includes(".backlog/config.yml"));
+  await plan.setFile(".backlog/config.yml", 'statuses: ["To Do", "Shelved"]');
+  assert.equal((await plan.folders())[0], ".backlog");
+  assert.equal((await plan.show({ id: "TASK-1" })).stage, "achieved");
+});

@@ -4,7 +4,7 @@ import { after, test } from "node:test";
 import { launchChromium } from "../browser.js";
 import { corpora, needsCorpora } from "../support.js";
 import { assertAccessible, assertInert, reachedHeading } from "./checks.js";
-import { files, linked, SCRIPT, scripted } from "./fixture.js";
+import { backlog, files, linked, own, SCRIPT, scripted } from "./fixture.js";
 import { go, navigating, picked, readTree, served, settled } from "./ways.js";
 
 const browser = await launchChromium();
@@ -75,6 +75,65 @@ for (const [way, open] of [["served", served], ["on wasm", picked]]) {
     const path = Object.keys(real).find((path) => path.includes("/WORK-094-"));
     await tour(await open(t, browser, real), { total: 681, words: "vite plugin level 1 static", id: "WORK-094", source: "SPEC-031", path });
   });
+
+  test(`${way}: a project's own types, statuses and parents`, async (t) => {
+    const { page, read } = await open(t, browser, own);
+    assert.deepEqual(await texts(page, '.panel:has(> h2:has-text("Parents")) .facts'), ["EPIC-0011/2"]);
+    await go(page, "board");
+    assert.deepEqual(await texts(page, ".column h2"), ["draft 0", "shaped 1", "done 1", "live 1"]);
+    assert.deepEqual(await texts(page, '.column[data-stage="active"] .id'), ["WORK-002"]);
+    assert.deepEqual(await texts(page, "#select-type option"), ["Work of every type", "Epic"]);
+    await navigating(page, () => page.getByLabel("Type").selectOption("epic"));
+    assert.deepEqual(await texts(page, ".column .id"), ["EPIC-001"]);
+
+    await follow(page, ".column .title");
+    assert.ok((await texts(page, "#select-status option")).includes("shaped"));
+    assert.deepEqual(await texts(page, '.panel:has(> h2:has-text("Children")) .id'), ["WORK-001", "WORK-002"]);
+    await assertAccessible(page, "a parent");
+    await follow(page, "text=List its children");
+    assert.deepEqual(await texts(page, "tbody .id"), ["WORK-001", "WORK-002"]);
+
+    await go(page, "item/WORK-002");
+    assert.ok(!(await texts(page, "#select-status option")).includes("shaped"));
+    await page.getByLabel("Status", { exact: true }).selectOption("live");
+    await settled(page);
+    assert.match(await read("plan/WORK-002-a.md"), /status="live"/);
+    await follow(page, '.panel:has(> h2:has-text("Parent")) .title');
+    assert.deepEqual(await texts(page, ".rollup .meter"), ["2/2"]);
+
+    await go(page, "problems");
+    await follow(page, '.panel:has(> h2:has-text("gave no item")) a');
+    assert.match(await page.title(), /^plan\/notes\.md/);
+  });
+
+  for (const dir of ["backlog", ".backlog"]) {
+    test(`${way}: a Backlog.md project in ${dir}`, async (t) => {
+      const { page, read } = await open(t, browser, backlog(dir));
+      assert.deepEqual(await texts(page, '.panel:has(> h2:has-text("Ready")) .id'), ["TASK-1"]);
+      await go(page, "board");
+      assert.deepEqual(await texts(page, ".column h2"), ["To Do (upcoming) 1", "To Do 2", "Doing 0", "Shelved 1", "To Do (retired) 1"]);
+      assert.deepEqual(await texts(page, '.column[data-stage="ready"] .id'), ["TASK-1", "TASK-2"]);
+      await follow(page, "text=Fax the list");
+      await page.reload();
+      // On wasm, a reload asks for the folder again.
+      if (open === picked) await page.getByRole("button", { name: "Open a folder" }).click();
+      await settled(page);
+      assert.match(await page.title(), /^archive\/TASK-2 Fax/);
+      assert.equal(await page.locator("#select-status").count(), 0);
+
+      await go(page, "list");
+      assert.deepEqual(await texts(page, "#select-status option"), ["Any", "To Do", "Shelved"]);
+      await go(page, "graph");
+      assert.equal(await page.locator('.node[data-stage="ready"] .id').textContent(), "TASK-1");
+
+      await go(page, "item/TASK-1");
+      assert.deepEqual(await texts(page, "#select-status option"), ["To Do", "Doing", "Shelved"]);
+      await page.locator("#checkAt-1").click();
+      await page.getByLabel("Status", { exact: true }).selectOption("Doing");
+      await settled(page);
+      assert.match(await read(`${dir}/tasks/task-1 - Scan.md`), /status: Doing.*- \[x\] #1 A barcode/s);
+    });
+  }
 
   test(`${way}: script text stays text`, async (t) => {
     const { page } = await open(t, browser, scripted);

@@ -46,3 +46,24 @@ export const linked = {
   "plan/SPEC-001-a.md": entity("spec", "SPEC-001", "", "Long", `[Jump](#größe--form-1)\n\n## Größe & Form\n\n${filler}## Größe & Form\n\n${filler}`),
   "plan/WORK-001-a.md": "{% work id=“WORK-001” %}",
 };
+
+/** A project with a type, statuses and parents of its own. Here `done` is not the end. */
+export const own = {
+  "plan.toml": '[types.work]\nstatuses = { done = "active", live = "achieved" }\n[types.epic]\nlike = "work"\nstatuses = { shaped = "ready" }\n',
+  "plan/EPIC-001-a.md": entity("epic", "EPIC-001", 'status="shaped"', "Sign in"),
+  "plan/WORK-001-a.md": entity("work", "WORK-001", 'status="live" parent="EPIC-001"', "Store passwords"),
+  "plan/WORK-002-a.md": entity("work", "WORK-002", 'status="done" parent="EPIC-001"', "Draw the form"),
+  "plan/notes.md": "# Notes\n",
+};
+
+const task = (id, title, status, more = "", body = "") => `---\nid: ${id}\ntitle: ${title}\nstatus: ${status}\n${more}---\n${body}`;
+
+/** A Backlog.md project in the folder `dir`. Its draft and its archived task say "To Do" too. */
+export const backlog = (dir) => ({
+  [`${dir}/config.yml`]: 'project_name: "Books"\nstatuses: ["To Do", "Doing", "Shelved"]\n',
+  [`${dir}/tasks/task-1 - Scan.md`]: task("TASK-1", "Scan a book", "To do", "", "\n## Acceptance Criteria\n\n- [ ] #1 A barcode is read\n"),
+  [`${dir}/tasks/task-1.1 - Focus.md`]: task("TASK-1.1", "Focus the camera", "Shelved", "parent_task_id: TASK-1\n"),
+  [`${dir}/tasks/task-2 - Sort.md`]: task("TASK-2", "Sort the shelf", "To Do", "dependencies: [TASK-1]\n"),
+  [`${dir}/drafts/draft-1 - Lend.md`]: task("DRAFT-1", "Lend a book", "To Do"),
+  [`${dir}/archive/tasks/task-2 - Fax.md`]: task("TASK-2", "Fax the list", "To Do"),
+});

@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import { launchChromium } from "../browser.js";
 import { planBinary, tempDir } from "../support.js";
 import { assertAccessible, assertInert, reachedHeading } from "./checks.js";
-import { files, linked, scripted } from "./fixture.js";
+import { backlog, files, linked, own, scripted } from "./fixture.js";
 import { host, newPage } from "./ways.js";
 
 const browser = await launchChromium();
@@ -44,6 +44,25 @@ test("the pages are accessible, and script text stays text", async (t) => {
     await page.goto(odd + path);
     await assertInert(page, path);
   }
+});
+
+test("own types, parents and an archived task each have their place", async (t) => {
+  const [declared, foreign] = [build(own), build(backlog("backlog"))].map((site) => pathToFileURL(site).href);
+  const page = await newPage(t, browser, `${declared}index.html`);
+  await page.getByRole("link", { name: "Epic", exact: true }).click();
+  await page.getByRole("link", { name: "Sign in" }).click();
+  assert.match(await page.locator(".side").textContent(), /Finished under it1\/2Children 2/);
+  await assertAccessible(page, "a parent");
+  await page.getByRole("link", { name: "Problems" }).click();
+  await page.getByText("plan/notes.md").waitFor();
+
+  await page.goto(`${foreign}index.html`);
+  await page.getByRole("link", { name: "Task", exact: true }).click();
+  assert.equal(await page.locator('tr:has-text("Fax the list") .badge').textContent(), "To Do (retired)");
+  assert.deepEqual(await page.locator('tr:has([data-stage="ready"]) .id').allTextContents(), ["TASK-1", "TASK-2"]);
+  await page.getByRole("link", { name: "Fax the list" }).click();
+  await page.waitForURL(`${foreign}work/archive-task-2.html`);
+  await page.getByRole("heading", { name: "Fax the list" }).waitFor();
 });
 
 test("a link leads to a heading, on a page that names the unreadable file", async (t) => {

@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 import { launchChromium } from "../browser.js";
 import { tempDir } from "../support.js";
 import { assertAccessible } from "./checks.js";
-import { files } from "./fixture.js";
+import { backlog, files } from "./fixture.js";
 import { drop, go, picked, settled, uploaded, welcome } from "./ways.js";
 
 const browser = await launchChromium();
@@ -85,6 +85,19 @@ test("a plan folder can be dropped by itself, also where there are no handles", 
   await page.evaluate(() => delete DataTransferItem.prototype.getAsFileSystemHandle);
   await drop(page, join(tempDir(files), "plan"));
   await page.getByText("8 items").waitFor();
+});
+
+test("a backlog gets its settings, in a snapshot and when it is dropped by itself", async (t) => {
+  const dir = tempDir(backlog(".backlog"));
+  const pages = [(await uploaded(t, browser, backlog(".backlog"))).page];
+  for (const path of [dir, join(dir, ".backlog")]) {
+    const page = await welcome(t, browser);
+    await page.evaluate(() => delete DataTransferItem.prototype.getAsFileSystemHandle);
+    await drop(page, path);
+    pages.push(page);
+  }
+  // Only the settings say that this status means done.
+  for (const page of pages) await page.locator('.dot[data-stage="achieved"]:has-text("1 Shelved")').waitFor();
 });
 
 test("what cannot be opened is explained, and another try works", async (t) => {

@@ -88,10 +88,14 @@ function scrollToHeading(anchor) {
 }
 
 /** @param {Scene} scene @param {ShowOutput} entity @param {Save | undefined} save */
-function tools({ call, facets, project }, { id, type, typeName, format, status, path }, save) {
+function tools({ call, facets, project }, { id, type, typeName, format, status, stage, path, attributes }, save) {
   const own = facets.types.find((facet) => facet.typeName === typeName && facet.format === format);
   const statuses = own?.statuses.filter(({ valid, overridden }) => valid && !overridden).map((facet) => facet.status) ?? [];
   const current = statuses.find((word) => isSameWord(word, status)) ?? status;
+  // The status of research, and of a milestone whose file has none, follows from other things.
+  const isDerived = type === "research" || (type === "milestone" && !attributes.status);
+  const isOverridden = own?.statuses.some((facet) => facet.overridden && facet.stage === stage && isSameWord(facet.status, status));
+  const canSetStatus = !isDerived && !isOverridden;
   const field = select("Status", current, statuses.map((word) => [word]), (chosen) =>
     save?.(field, { status: chosen }, () => field.querySelectorAll("option").forEach((one) => (one.selected = one.defaultSelected))),
   );
@@ -100,7 +104,7 @@ function tools({ call, facets, project }, { id, type, typeName, format, status, 
   return h(
     "div",
     { class: "panel tools" },
-    save && type !== "research" && statuses.length > 1 && field,
+    save && canSetStatus && field,
     h("button", { class: "button primary", onclick: () => copy(`the context of ${id}`, context) }, "Copy context for an agent"),
     h(
       "div",

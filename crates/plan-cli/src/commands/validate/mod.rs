@@ -86,3 +86,17 @@ impl Args {
         Ok(report.exit_code)
     }
 }
+
+#[test]
+fn a_finding_without_a_hint_ends_with_its_message() {
+    let files = [("plan/a.md", "{% work id=\"WORK-001\" %}\n# A\n{% /work %}\n")];
+    let plan = plan_core::Workspace::from_files(files).unwrap();
+    let mut report = plan.validate(&ValidateInput::default()).unwrap();
+    report.issues.truncate(1);
+    report.issues[0].hint.clear();
+    let issue = &report.issues[0];
+    let shown = text::report(&report, std::path::Path::new("nowhere"), true);
+    assert!(shown.contains(&issue.message) && !shown.contains("help"), "{shown}");
+    assert!(ci::github(issue, "").ends_with(&format!("::{}\n", issue.message)));
+    assert_eq!(ci::sarif(&[issue], "")["runs"][0]["results"][0]["message"]["text"], issue.message);
+}
