@@ -13,7 +13,7 @@ export type NextInput = {
   /** Only items with this tag. */
   tag?: string;
   /** Only work, only bugs, or only one of the project's own types. */
-  type?: NextType | string;
+  type?: NextType | (string & {});
 };
 
 /** What to work on. */
@@ -108,7 +108,7 @@ export type UpdateInput = {
   research?: string;
   /** Markdown to add to its Resolution, under today's date. The status stays as it is. */
   resolve?: string;
-  /** The same from a file, by its path from the project root. It wins over `resolve`. */
+  /** A file that holds the resolution, by its path from the project root. It wins over `resolve`. */
   resolveFile?: string;
   /** Bugs: critical, major, minor or cosmetic. */
   severity?: string;
@@ -247,7 +247,7 @@ export type CreateInput = {
   /** Its title, as plain text. */
   title?: string;
   /** What it is: a built-in type, or one of the project's or a format's own. */
-  type?: EntityType | string;
+  type?: EntityType | (string & {});
   /** Plans: how to check the whole, from end to end. */
   verification?: string[] | string;
   /** Specs: their own version. */
@@ -364,7 +364,7 @@ export type ValidateOutput = {
   otherSources?: SourceFolder[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
-  /** Those files, from the project root. */
+  /** The paths of the files that gave no entity, from the project root. */
   unrecognised?: string[];
 };
 
@@ -390,12 +390,14 @@ export type ListInput = {
   sort?: Sort;
   /** Only those whose `source` names this entity. */
   source?: string;
+  /** Only these stages, whatever the statuses are called. */
+  stage?: Stage[] | Stage;
   /** Only these statuses. */
   status?: string[] | string;
   /** Only those with this tag. */
   tag?: string;
   /** Only these types. A built-in one brings the types that are like it. */
-  type?: (EntityType | string)[] | EntityType | string;
+  type?: (EntityType | (string & {}))[] | EntityType | (string & {});
 };
 
 /** One page of entities. */
@@ -520,12 +522,14 @@ export type SearchInput = {
   sort?: Sort;
   /** Only those whose `source` names this entity. */
   source?: string;
+  /** Only these stages, whatever the statuses are called. */
+  stage?: Stage[] | Stage;
   /** Only these statuses. */
   status?: string[] | string;
   /** Only those with this tag. */
   tag?: string;
   /** Only these types. A built-in one brings the types that are like it. */
-  type?: (EntityType | string)[] | EntityType | string;
+  type?: (EntityType | (string & {}))[] | EntityType | (string & {});
 };
 
 /** One page of matches, best first. */
@@ -636,7 +640,7 @@ export type BulkUpdateInput = {
   unset?: string[] | string;
   /** Specs: their own version. */
   version?: string;
-  /** Or the entities that meet a condition. */
+  /** A condition that picks the entities, in place of `ids`. */
   where?: Selection;
 };
 
@@ -717,7 +721,7 @@ export type MigrateOutput = ({
 /** Asks for the next free id. */
 export type NextIdInput = {
   /** `spec`, `work`, `bug`, `decision`, or another type that has numbered ids. */
-  type: EntityType | string;
+  type: EntityType | (string & {});
 };
 
 /** The next free id. Nothing is reserved. */
@@ -964,14 +968,16 @@ export type ClaimInput = {
   maxBytes?: number;
   /** Without `id`: only items in this milestone. */
   milestone?: string;
+  /** Without `id`: only the children of this entity. */
+  parent?: string;
   /** Without `id`: only items with this tag. */
   tag?: string;
   /** With `id`: take it although it is held, in progress, or finished on another branch. */
   takeover?: boolean;
   /** How long the claim lasts after the last update, such as `30m` or `2h`. The default is `1h`. */
   ttl?: string;
-  /** Without `id`: only work, or only bugs. */
-  type?: NextType;
+  /** Without `id`: only work, only bugs, or only one of the project's own types. */
+  type?: NextType | (string & {});
 };
 
 /** What was taken. That nothing was ready is no error: `claim` is then absent. */
@@ -1357,7 +1363,7 @@ export type FileRename = {
 export type FilenamesSkipped = {
   /** Milestones, which have no number. */
   milestones: number;
-  /** Those whose name is right. */
+  /** Files whose name is right. */
   alreadyCorrect: number;
 };
 
@@ -1395,7 +1401,7 @@ export type FoundPr = {
   id: string;
   /** Its file, from the folder that it was found in. */
   file: string;
-  /** As `org/repo#12`. */
+  /** Its pull request, as `org/repo#12`. */
   pr: string;
 };
 
@@ -1593,9 +1599,9 @@ export type MigratedDependencies = {
 
 /** The files that are renamed. */
 export type MigratedFilenames = {
-  /** Those that need it. */
+  /** The files that need another name. */
   planned: FileRename[];
-  /** The same, if they were renamed. */
+  /** The files that were renamed. It is empty unless `apply` is given. */
   applied: FileRename[];
   /** How many need nothing. */
   skipped: FilenamesSkipped;
@@ -1605,13 +1611,13 @@ export type MigratedFilenames = {
 export type MigratedPrAttrs = {
   /** The repository, as `org/repo`. */
   repoSlug: string | null;
-  /** Those whose pull request was found. */
+  /** The items whose pull request was found. */
   resolved: FoundPr[];
-  /** The same, if they were changed. */
+  /** The items that were changed. It is empty unless `apply` is given. */
   applied: FoundPr[];
-  /** Those that several pull requests finished, and those whose file cannot be changed. */
+  /** The items that several pull requests finished, and those whose file cannot be changed. */
   skipped: PassedOver[];
-  /** Those for which none was found. */
+  /** The items for which no pull request was found. */
   unresolved: PassedOver[];
 };
 
@@ -1661,7 +1667,7 @@ export type NewFile = {
 /** An entity to create. */
 export type NewItem = {
   /** What it is: a built-in type, or one of the project's or a format's own. */
-  type: EntityType | string;
+  type: EntityType | (string & {});
   /** Its title, as plain text. */
   title: string;
   /** Who works on it. */
@@ -2088,13 +2094,18 @@ export type Stage = "upcoming" | "ready" | "active" | "blocked" | "achieved" | "
 
 /** A status of one type. */
 export type StatusFacet = {
-  /** Which. */
+  /** The status, as files write it. */
   status: string;
   /** What it means, whatever the type. */
   stage: Stage;
   /** Whether the type may have it. If not, some file has it by mistake. */
   valid: boolean;
-  /** How many entities of the type have it. */
+  /**
+   * Whether these entities have their stage from something other than the status, such as being
+   * archived. The status is then listed again with the stage that it usually means.
+   */
+  overridden: boolean;
+  /** How many entities of the type have it, in this stage. */
   count: number;
 };
 

@@ -42,6 +42,10 @@ pub(crate) fn status(word: &str, stage: Stage) -> String {
         Stage::Ready => Style::new(),
         _ => DIM,
     };
+    // Without colour, an archived task that says "To Do" would pass for one to do.
+    if stage == Stage::Retired && Stage::of(word) != stage {
+        return paint(style, format!("{word} ({})", stage.as_str()));
+    }
     paint(style, word)
 }
 

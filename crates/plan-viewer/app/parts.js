@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { Refusal } from "./refusal.js";
 import { href, itemHref } from "./route.js";
-import { statusLabel } from "./vocabulary.js";
+import { hasSeveralNames, statusLabel } from "./vocabulary.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Facets, Page, Progress, Stage, Summary } from "./types.js" */
@@ -25,9 +25,13 @@ export function badge(facets, item) {
   return h("span", { class: "badge", "data-stage": item.stage }, statusLabel(facets, item));
 }
 
-/** The name of a type that is not built in. The id already tells a built-in one. @param {{ type: string, typeName: string }} item */
-export function ownType({ type, typeName }) {
-  return typeName !== type && h("span", { class: "own-type" }, typeName);
+/**
+ * The name of a type that is not built in, if it has to be told from another that is like it.
+ * @param {Facets} facets
+ * @param {{ type: string, typeName: string }} item
+ */
+export function ownType(facets, { type, typeName }) {
+  return typeName !== type && hasSeveralNames(facets, type) && h("span", { class: "own-type" }, typeName);
 }
 
 /** @param {string | undefined} level */
@@ -35,9 +39,9 @@ export function priority(level) {
   return level && h("span", { class: "priority", "data-level": level.toLowerCase() }, level);
 }
 
-/** @param {string | undefined} name */
+/** The stylesheet puts an `@` before it. @param {string | undefined} name */
 export function person(name) {
-  return name && h("span", { class: "person" }, name);
+  return name && h("span", { class: "person" }, name.replace(/^@/, ""));
 }
 
 /** @param {Progress} progress @param {string} what */

@@ -15,13 +15,17 @@ export function typesNamed(facets, name) {
   return facets.types.filter(({ type, typeName }) => !name || isSameWord(type, name) || isSameWord(typeName, name));
 }
 
+/** Whether a filter on this name takes several types. @param {Facets} facets @param {string} name */
+export function hasSeveralNames(facets, name) {
+  return new Set(typesNamed(facets, name).map(({ typeName }) => typeName)).size > 1;
+}
+
 /** Each name that the type filter can take, with its label. @param {Facets} facets */
 export function typeChoices(facets) {
-  const hasSeveralNames = (/** @type {string} */ name) => new Set(typesNamed(facets, name).map(({ typeName }) => typeName)).size > 1;
-  const names = new Set(facets.types.flatMap(({ type, typeName }) => (hasSeveralNames(type) ? [type, typeName] : [typeName])));
+  const names = new Set(facets.types.flatMap(({ type, typeName }) => (hasSeveralNames(facets, type) ? [type, typeName] : [typeName])));
   return [...names].map((name) => {
     const label = PLURALS.get(name) ?? name.charAt(0).toUpperCase() + name.slice(1);
-    return [name, hasSeveralNames(name) ? `${label} of every type` : label];
+    return [name, hasSeveralNames(facets, name) ? `${label} of every type` : label];
   });
 }
 

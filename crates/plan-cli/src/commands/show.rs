@@ -30,7 +30,8 @@ pub(super) fn text(entity: &Entity) -> String {
 /// All that stands above the body.
 pub(super) fn head(entity: &Entity) -> String {
     let is_shown = |(name, value): &(&String, &String)| {
-        !value.is_empty() && !["id", "name", "status"].contains(&name.as_str())
+        let repeats_title = *name == "title" && **value == entity.title;
+        !value.is_empty() && !repeats_title && !["id", "name", "status"].contains(&name.as_str())
     };
     let status = style::status(&entity.status, entity.profile.stage);
     let mut facts = vec![("type", entity.profile.type_name.clone()), ("status", status)];

@@ -21,7 +21,12 @@ pub(super) fn badge(entity: &Entity, lead: &str) -> String {
     } else {
         format!("<span class=\"pg-unseen\">{lead}</span>")
     };
-    format!("<span class=\"pg-badge{tone}\">{lead}{}</span>", escape(entity.status()))
+    let mut text = escape(entity.status());
+    // An archived task may still say "To Do".
+    if entity.stage() != entity.schema.stage_of(entity.status()) {
+        text += &format!(" ({})", entity.stage().as_str());
+    }
+    format!("<span class=\"pg-badge{tone}\">{lead}{text}</span>")
 }
 
 impl Article<'_> {
@@ -35,7 +40,9 @@ impl Article<'_> {
         let (id, title) = (escape(&entity.id), escape(entity.label()));
         let status = badge(entity, &format!("Status of {title}: "));
         let is_fact = |attribute: &&Attribute| {
+            let repeats_title = attribute.name == "title" && attribute.value == entity.label();
             !["id", "status", entity.kind.id_attribute()].contains(&&*attribute.name)
+                && !repeats_title
                 && !attribute.value.trim().is_empty()
         };
         let fact = |name: &str, value: String| {

@@ -6,7 +6,7 @@ import { href } from "../route.js";
 import { statusesOf, statusLabel, typeChoices, typesNamed } from "../vocabulary.js";
 import { filters, find, nothingFound, words } from "./filters.js";
 
-/** @import { Page, Scene, StatusFacet, Summary } from "../types.js" */
+/** @import { Facets, Page, Scene, StatusFacet, Summary } from "../types.js" */
 
 const LANES = [["upcoming"], ["ready"], ["active", "blocked"], ["achieved", "retired"]];
 const [CARDS, CARDS_WHEN_SHARING, MOST_CARDS] = [12, 4, 40];
@@ -31,7 +31,7 @@ export async function board(scene) {
       "section",
       { class: "column", "data-stage": stage },
       h("h2", { class: "dot" }, statusLabel(facets, { status, stage }), " ", h("span", { class: "count" }, number(total))),
-      total ? folded(`${stage} ${status}`, items.map(card), shown) : h("p", { class: "none" }, "Nothing here"),
+      total ? folded(`${stage} ${status}`, items.map((item) => card(facets, item)), shown) : h("p", { class: "none" }, "Nothing here"),
       total > items.length &&
         h("a", { class: "onward", href: href("list", { ...query, type, status, stage }) }, `All ${number(total)} in the list`),
     );
@@ -52,8 +52,8 @@ export async function board(scene) {
   return { title: "Board", content };
 }
 
-/** @param {Summary} item */
-function card(item) {
+/** @param {Facets} facets @param {Summary} item */
+function card(facets, item) {
   const { severity, priority: level, assignee } = item.attributes;
-  return row(item, ownType(item), priority(severity ?? level), person(assignee), item.parent && `in ${item.parent}`, progressOf(item));
+  return row(item, ownType(facets, item), priority(severity ?? level), person(assignee), item.parent && `in ${item.parent}`, progressOf(item));
 }

@@ -66,10 +66,10 @@ export async function list(scene) {
 function cellsOf(scene, item) {
   const { id, title, parent, attributes, snippet } = item;
   return {
-    Id: h("span", { class: "id", title: id }, id),
+    Id: h("span", { class: "id" }, id),
     Title: [
       h("a", { class: "title", href: itemHref(id) }, marked(scene, title)),
-      ownType(item),
+      ownType(scene.facets, item),
       parent && h("span", { class: "aside" }, `in ${parent}`),
       snippet && h("p", { class: "snippet" }, marked(scene, snippet)),
     ],

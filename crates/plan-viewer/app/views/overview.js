@@ -24,10 +24,10 @@ export async function overview({ call, facets }) {
     call("list", { type: "milestone" }),
   ]);
   const titles = new Map(milestones.items.map(({ id, title }) => [id, title]));
-  const ready = next.items.map((item) => row(item, ownType(item), priority(item.priority), item.attributes.milestone));
+  const ready = next.items.map((item) => row(item, ownType(facets, item), priority(item.priority), item.attributes.milestone));
   const branches = new Map(status.claims.map(({ id, branch }) => [id, branch && `on ${branch}`]));
   const started = [
-    ...status.inProgress.map((item) => row(item, ownType(item), person(item.holder ?? item.assignee), branches.get(item.id), meter(item.progress))),
+    ...status.inProgress.map((item) => row(item, ownType(facets, item), person(item.holder ?? item.assignee), branches.get(item.id), meter(item.progress))),
     ...status.finished.map((item) => row(item, `${item.status} on ${item.branch}, not merged`)),
   ];
   const blocked = status.blocked

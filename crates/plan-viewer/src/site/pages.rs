@@ -45,7 +45,7 @@ impl Pages<'_> {
         let ready =
             next.items.iter().map(|i| self.row("", &i.id, &i.title, &priority(&i.priority)));
         let started = status.in_progress.iter().map(|item| {
-            let person = html! { @if let Some(name) = item.holder.as_ref().or(item.assignee.as_ref()) { span.person { (name) } } };
+            let person = html! { @if let Some(name) = item.holder.as_ref().or(item.assignee.as_ref()) { span.person { (name.trim_start_matches('@')) } } };
             self.row("", &item.id, &item.title, &html! { (person) (meter(item.progress, "Criteria")) })
         });
         let blocked = status.blocked.iter().map(|item| {
