@@ -9,7 +9,9 @@ use std::process::Command;
 use anyhow::Result;
 use plan_core::Workspace;
 use plan_store::Project;
-use plan_tests::conformance::{Call, EPOCH, TODAY, cases, in_memory, left_out, on_disk, reply};
+use plan_tests::conformance::{
+    Call, EPOCH, TODAY, cases, folder_to_open, in_memory, left_out, on_disk, reply,
+};
 use serde_json::json;
 
 /// With this, a surface that lacks an operation fails a case unless `left-out.json` lists it.
@@ -72,7 +74,7 @@ fn through_rust_on_disk() -> Result<()> {
         return Ok(());
     }
     on_disk("rust", |root| {
-        let project = Project::open(root.join("plan"))?;
+        let project = Project::open(root.join(folder_to_open(root)))?;
         Ok(move |call: &Call| reply(project.call(&call.op, &json!(call.input).to_string())))
     })
 }

@@ -6,13 +6,15 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
 
-use super::{Call, EPOCH, Reply, TODAY, in_memory, on_disk};
+use super::{Call, EPOCH, Reply, TODAY, folder_to_open, in_memory, on_disk};
 
 /// Runs the cases in memory, and with `has_disk` on folders too, each through a new `command`.
 pub fn through_driver(surface: &str, has_disk: bool, command: impl Fn() -> Command) -> Result<()> {
     in_memory(surface, |files| open(&mut command(), json!({"files": files, "today": TODAY})))?;
     if has_disk {
-        on_disk(surface, |root| open(command().current_dir(root), json!({"dir": "plan"})))?;
+        on_disk(surface, |root| {
+            open(command().current_dir(root), json!({"dir": folder_to_open(root)}))
+        })?;
     }
     Ok(())
 }

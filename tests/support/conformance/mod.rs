@@ -36,6 +36,11 @@ pub fn reply(result: plan_core::Result<String>) -> Result<Reply> {
     })
 }
 
+/// The folder to open, from the root of a case's project. Another tool's project has no plan folder.
+pub fn folder_to_open(root: &Path) -> &'static str {
+    if root.join("plan").is_dir() { "plan" } else { "." }
+}
+
 /// Runs the cases on folders. `open` gets the root of each case's project, and returns what makes a
 /// call there. That fails only if the surface itself breaks.
 pub fn on_disk<S>(surface: &str, open: impl Fn(&Path) -> Result<S>) -> Result<()>
