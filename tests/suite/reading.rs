@@ -187,6 +187,15 @@ fn loops_outside_links_and_pipes_are_skipped_with_a_warning() {
 }
 
 #[test]
+fn a_file_named_for_an_id_with_another_extension_is_skipped_with_a_warning() {
+    let project = Sandbox::new(&[(PATH, CLEAN)]);
+    for name in ["WORK-002-a.markdown", "WORK-003-a", "WORK-001-sketch.png", "notes.markdown"] {
+        project.write(&format!("plan/{name}"), work("WORK-002", "", ""));
+    }
+    assert_eq!(issue_types(&project), ["skipped-file"; 2]);
+}
+
+#[test]
 fn reading_and_dry_runs_write_nothing() {
     let project = Sandbox::new(&[(PATH, CLEAN)]);
     for command in [

@@ -103,7 +103,19 @@ impl Walk<'_> {
             self.todo.push((path, real));
         } else if self.layout.config.reads(&path) {
             self.found.push((path, Ok(real)));
+        } else if self.lacks_only_the_extension(&path) {
+            self.skip(path, "it is named for an id, but only `.md` files are read");
         }
+    }
+
+    /// Whether it is named like `WORK-012-login.markdown`, or like that with no extension.
+    fn lacks_only_the_extension(&self, path: &str) -> bool {
+        let config = &self.layout.config;
+        let extension = Path::new(path).extension();
+        let renamed = format!("{path}.md");
+        extension.is_none_or(|found| found == "markdown" || found == "mdoc" || found == "mdx")
+            && config.reads(&renamed)
+            && config.id_in_name(&renamed).is_some()
     }
 
     fn link(&mut self, path: String, link: &Path) {

@@ -40,6 +40,9 @@ pub(super) fn read(source: &Arc<Source>, schema: &Schema) -> ParsedFile {
         }
         parsed.unread_ids.push(id.to_owned());
     }
+    if parsed.entities.is_empty() && parsed.problems.is_empty() {
+        markdoc::note_remains(source, &outline, schema, &mut parsed);
+    }
     parsed
 }
 

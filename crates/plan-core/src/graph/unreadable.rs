@@ -37,7 +37,10 @@ fn cause<'a>(document: &'a Document, graph: &Graph) -> Option<&'a Problem> {
     let is_missing = |id: &String| graph.lookup(id) == Target::Missing;
     let loses_an_entity = |problem: &&Problem| match problem.kind {
         // Notes such as `WORK-012-sketch.md` may lie beside the file that holds the item.
-        ProblemKind::NoEntity => document.parsed.unread_ids.iter().any(is_missing),
+        ProblemKind::NoEntity => {
+            let ids = &document.parsed.unread_ids;
+            ids.is_empty() || ids.iter().any(is_missing)
+        }
         ProblemKind::ExtraEntity => true,
         _ => document.entities().is_empty(),
     };

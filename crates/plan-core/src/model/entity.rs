@@ -185,23 +185,47 @@ impl Entity {
     }
 
     /// The value of the last line of its resolution that starts with `label`, such as `Completed:`.
+    ///
+    /// Failing that, a line such as `- **PR:** a/b#9` counts, if its value has a digit.
     pub(crate) fn resolution_field(&self, label: &str) -> Option<Span> {
         let text = &self.source.text;
+        let name = label.trim_end_matches(':');
         let last_in = |content: Span| {
-            let found = memchr::memmem::find_iter(text[content.clone()].as_bytes(), label);
-            let starts = found.map(|at| content.start + at);
-            let at = starts
-                .filter(|&at| text[..at].ends_with(lines::BREAK) && !self.is_hidden(at))
-                .last()?;
-            Some(lines::trim(text, at + label.len()..lines::end(text, at).min(content.end)))
+            let (mut plain, mut marked) = (None, None);
+            let initials =
+                memchr::memchr_iter(*name.as_bytes().first()?, text[content.clone()].as_bytes());
+            for at in initials.map(|at| content.start + at) {
+                let Some(rest) = text[at..content.end].strip_prefix(name) else { continue };
+                let Some(rest) = rest.trim_start_matches('*').strip_prefix(':') else { continue };
+                let before = text[..at].trim_end_matches(['-', '*', '+', ' ']);
+                if !before.ends_with(lines::BREAK) || self.is_hidden(at) {
+                    continue;
+                }
+                let start = content.end - rest.trim_start_matches('*').len();
+                let value = lines::trim(text, start..lines::end(text, at).min(content.end));
+                if before.len() == at {
+                    plain = Some(value);
+                } else if text[value.clone()].contains(|c: char| c.is_ascii_digit()) {
+                    marked = Some(value);
+                }
+            }
+            plain.or(marked)
         };
         let mut sections = self.sections_of(SectionRole::Resolution).rev();
         sections.find_map(|section| last_in(section.content())).filter(|value| !value.is_empty())
     }
 
     /// Its pull requests, separated by commas: from `pr`, or else from its resolution's `PR:` line.
-    pub(crate) fn pull_requests(&self) -> Option<&str> {
-        self.get("pr").or_else(|| Some(self.text(self.resolution_field("PR:")?)))
+    pub(crate) fn pull_requests(&self) -> Option<String> {
+        if let Some(list) = self.get("pr") {
+            return Some(list.to_owned());
+        }
+        // An entry without a number, such as "none", names no pull request.
+        let numbered: Vec<_> = value::entries(self.text(self.resolution_field("PR:")?))
+            .filter(|entry| entry.contains(|c: char| c.is_ascii_digit()))
+            .map(|entry| entry.trim_matches(['`', '*', '.']))
+            .collect();
+        (!numbered.is_empty()).then(|| numbered.join(", "))
     }
 
     /// The distinct targets of the references in its prose, in order.

@@ -14,6 +14,7 @@ use crate::model::{Entity, Reference};
 use crate::schema::EntityType;
 use crate::syntax::Outline;
 use crate::syntax::tag::Tag;
+use crate::syntax::tag::without_annotation;
 use crate::text::{Span, lines};
 
 pub(super) const OPEN: char = '\u{1}';
@@ -93,6 +94,7 @@ impl<'a> Slots<'a> {
         let in_body = |span: &Span| entity.body.contains(&span.start);
         let title = outline.headings.iter().find(|h| h.level == 1 && !h.nested && in_body(&h.span));
         for heading in whole.headings.iter().filter(|heading| in_body(&heading.span)) {
+            let words = without_annotation(&self.text[heading.span.clone()]);
             let id = self.anchors.add(&self.text[heading.span.clone()]);
             if title.is_some_and(|title| title.span == heading.span) {
                 self.title_id = Some(id);
@@ -100,6 +102,10 @@ impl<'a> Slots<'a> {
                 let signs = heading.span.start..heading.span.start + heading.level;
                 let marker = self.marker(Slot::HeadingId(id));
                 self.swaps.push((signs, format!("{} {marker}", "#".repeat(heading.level))));
+                let end = heading.span.start + words.len();
+                if end < heading.span.end {
+                    self.swaps.push((end..heading.span.end, String::new()));
+                }
             }
         }
         self.swaps.extend(title.map(|title| (title.span.clone(), String::new())));

@@ -364,3 +364,9 @@ proptest! {
         assert_inert(&work(&pieces.concat()));
     }
 }
+
+#[test]
+fn a_heading_is_shown_without_its_annotation() {
+    let text = without_tags(&work("## Heat {% #heat .wide %}\nIt hums."));
+    assert!(text.contains("Heat") && !text.contains("{%"), "{text}");
+}

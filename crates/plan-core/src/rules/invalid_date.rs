@@ -21,8 +21,8 @@ fn check(entity: &Entity) -> impl Iterator<Item = Finding> {
         let says = || format!("was completed on \"{}\", which is not a date", excerpt(value));
         (!starts_with_date(value)).then(|| Finding::new(entity, span, &says(), HINT))
     });
-    let names = entity.attributes.iter().map(|attribute| attribute.name.as_str());
-    names.filter_map(|name| invalid_date(entity, name)).chain(completed)
+    let dates = entity.schema.fields.iter().filter(|field| field.kind == FieldKind::Date);
+    dates.filter_map(|field| invalid_date(entity, &field.name)).chain(completed)
 }
 
 /// The finding for the attribute `name`, if that should hold a date and does not.
@@ -33,6 +33,11 @@ pub(crate) fn invalid_date(entity: &Entity, name: &str) -> Option<Finding> {
         return None;
     }
     let (value, _) = field.objection(entity.get(name)?)?;
+    // A Markdoc variable, such as `$file.created`, gets its value where the file is rendered.
+    let attribute = entity.attribute(name)?;
+    if value.starts_with('$') && attribute.value_span.end == attribute.span.end {
+        return None;
+    }
     let says = format!("has the {name} \"{}\", which is not a date", excerpt(value));
     Some(Finding::at(entity, name, &says, HINT))
 }
@@ -68,6 +73,7 @@ mod tests {
             plan_file("p", "created: 2026-03-02T09:30:00Z", ""),
             item("ADR-001", "date=\"2028-02-29\"", ""),
             item("WORK-001", "target=\"wasm\"", "## Resolution\nCompleted: 2026-03-02, by Ada"),
+            item("WORK-002", "created=$file.created", "## Resolution\n- Completed: the parser"),
             item("v1", "target=\"\"", ""),
         ];
         assert_eq!(found(RULE, &files), [""; 0]);

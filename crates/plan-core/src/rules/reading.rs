@@ -65,10 +65,12 @@ pub(super) const OUTSIDE_ENTITY: Rule = Rule::new(
     |plan| met(plan, Kind::OutsideEntity),
 );
 
-pub(super) const NO_ENTITY: Rule =
-    Rule::new("no-entity", Warning, "A file is named for an id, but holds no entity.", |plan| {
-        met(plan, Kind::NoEntity)
-    });
+pub(super) const NO_ENTITY: Rule = Rule::new(
+    "no-entity",
+    Warning,
+    "A file is named for an id or has part of an entity's tag, but holds no entity.",
+    |plan| met(plan, Kind::NoEntity),
+);
 
 pub(super) const UNKNOWN_TYPE: Rule = Rule::new(
     "unknown-type",

@@ -3,7 +3,7 @@
 use crate::format::Check;
 use crate::model::{Entity, Finding, Reference, Severity};
 use crate::syntax::grammar;
-use crate::syntax::tag::Tag;
+use crate::syntax::tag::{self, Form, Tag};
 use crate::text::words::excerpt;
 
 pub(super) const CHECK: Check = Check::new(
@@ -31,6 +31,9 @@ fn is_usual(entity: &Entity, reference: &Reference) -> bool {
 fn objection(entity: &Entity, start: usize) -> Option<Finding> {
     let text = &entity.source.text;
     let hint = match grammar::tag_end(text, start) {
+        Ok(_) if start != entity.head.start && is_unclosed_reference(text, start) => {
+            "end it with /%}"
+        }
         Err(at) => remedy(&text[start..at], &text[at..]),
         Ok(_) => {
             let name = text[start + 2..].trim_start().trim_start_matches('/');
@@ -45,6 +48,17 @@ fn objection(entity: &Entity, start: usize) -> Option<Finding> {
     let says =
         format!("has a tag that Markdoc does not read: {}", excerpt(entity.text(span.clone())));
     Some(Finding::new(entity, span, &says, hint))
+}
+
+/// Whether it is a `ref` without its slash, and the next tag does not close it.
+fn is_unclosed_reference(text: &str, start: usize) -> bool {
+    let tag = Tag::read(text, start);
+    if tag.form != Form::Open {
+        return false;
+    }
+    let next =
+        tag::starts(&text[tag.span.end..]).next().map(|at| Tag::read(text, tag.span.end + at));
+    next.is_none_or(|next| next.form != Form::Close || next.name != tag.name)
 }
 
 /// How to mend a tag that Markdoc reads up to the end of `read`.
@@ -93,6 +107,7 @@ mod tests {
             ("{% work id=A %}", "name=\"value\""),
             ("{% work id = \"A\" %}", "no space around"),
             ("{% work id=\"A\" tags=\"a\\b\" %}", "a backslash"),
+            ("{% work id=\"A\" %}\n{% ref \"A\" %}\n{% /work %}", "end it with /%}"),
             ("{% Work id=\"A\" %}", "lower case"),
             ("{% work id=\"A\" #top %}", "has #top, which Markdoc takes for its id"),
             ("{% work id=\"A\" %}\n{% ref 'A' /%}", "double quotes"),
@@ -105,5 +120,6 @@ mod tests {
     #[test]
     fn what_markdoc_reads_is_left_alone() {
         assert_eq!(in_text("{%work #A .b c=[1,] d=\"'#\"%}\n{% ref \"A\" /%}\n{%/work%}"), "");
+        assert_eq!(in_text("{% work #A %}\n{% ref \"A\" %}it{% /ref %}\n{% /work %}"), "");
     }
 }

@@ -5,6 +5,7 @@ mod create;
 mod grammar_check;
 mod outside;
 mod read;
+mod remains;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub(super) use create::new_file;
 pub(super) use read::{add_reference, read};
+pub(super) use remains::note_remains;
 pub(super) use write::set_field;
 
 use super::Row;

@@ -85,12 +85,15 @@ fn unknown_type(text: &str, tags: &[Tag], schema: &Schema) -> Option<Problem> {
         .first()
         .filter(|tag| tag.form != Form::Close && lines::is_first(text, tag.span.start))?;
     let arguments = tag.arguments(text).ok()?;
-    if !arguments.iter().any(|argument| matches!(argument.name, Some("id" | "status"))) {
+    let name = tag.name;
+    let near = similar(name, tag_types(schema).map(|known| known.name.as_str()));
+    let has = |attribute| arguments.iter().any(|argument| argument.name == Some(attribute));
+    // Many other tags have a `name`, as a milestone does.
+    if !(has("id") || has("status") || has("name") && !near.is_empty()) {
         return None;
     }
-    let name = tag.name;
     let declare = format!("declare it in plan.toml, with `[types.{name}]` and `like = \"work\"`");
-    let hint = match similar(name, tag_types(schema).map(|known| known.name.as_str())).first() {
+    let hint = match near.first() {
         Some(near) => format!("did you mean `{near}`? If not, {declare}"),
         None => declare,
     };

@@ -132,3 +132,18 @@ fn a_resolution_gives_the_pull_requests_that_no_attribute_does() {
     let status = call(&mut plan, "status", json!({}));
     assert_eq!(status["specRollups"][0]["prs"], json!(["a/b#1", "a/b#2", "a/b#3"]));
 }
+
+#[test]
+fn a_resolutions_line_may_have_markup_or_name_no_pull_request() {
+    let listed = |line: &str| {
+        let done = item("WORK-001", "status=\"done\"", &format!("## Resolution\n{line}"));
+        let plan = workspace(&[done]);
+        plan.entity_graph()[plan.find("WORK-001").unwrap()].pull_requests()
+    };
+    for line in ["PR: `a/b#9`", "**PR:** a/b#9", "- **PR**: a/b#9", "PR: a/b#9\n- PR: 2 reviews"] {
+        assert_eq!(listed(line).as_deref(), Some("a/b#9"), "{line}");
+    }
+    for line in ["PR: none", "PR: n/a", "See the PR: a/b#9"] {
+        assert_eq!(listed(line), None, "{line}");
+    }
+}

@@ -215,7 +215,7 @@ fn done(graph: &Graph) -> Vec<DoneItem> {
         id: entity.id.clone(),
         title: entity.label().to_owned(),
         date: date.map(str::to_owned),
-        pr: entity.pull_requests().map(str::to_owned),
+        pr: entity.pull_requests(),
     };
     dated.into_iter().take(DONE_SHOWN).map(item).collect()
 }
@@ -223,8 +223,8 @@ fn done(graph: &Graph) -> Vec<DoneItem> {
 fn rollup(graph: &Graph, node: NodeId) -> Option<SpecRollup> {
     let spec = &graph[node];
     let items = items(graph, node, EdgeKind::Source);
-    let lists = items.iter().filter_map(|item| item.pull_requests());
-    let prs = BTreeSet::from_iter(lists.flat_map(value::entries));
+    let lists: Vec<_> = items.iter().filter_map(|item| item.pull_requests()).collect();
+    let prs = BTreeSet::from_iter(lists.iter().flat_map(|list| value::entries(list)));
     (!items.is_empty()).then(|| SpecRollup {
         id: spec.id.clone(),
         title: spec.label().to_owned(),

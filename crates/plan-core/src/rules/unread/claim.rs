@@ -1,32 +1,17 @@
 //! Finds the ids that a text presents as dependencies, whether or not they are read as such.
+//!
+//! An id is one if it stands under a label such as "Blocked by", or in a sentence with a word of waiting.
 
-use super::line::{Line, Scope, is_among, places_of, prose, words};
-use super::mention::{Mention, may_hold_id, mentions, name_at_start, series};
-use super::phrase;
+use super::line::{Line, Scope, is_among, paragraphs, words};
+use super::mention::{Mention, mentions, name_at_start};
+use super::phrase::{self, Phrase};
 use crate::graph::Graph;
 use crate::model::Entity;
 use crate::schema::Relation;
 use crate::text::words::excerpt;
-use crate::text::{Span, lines};
 
-/// Words that say that the ids after them are not waited for.
-const DENIALS: &[&str] = &[
-    "none",
-    "no",
-    "not",
-    "nothing",
-    "never",
-    "n",
-    "t",
-    "independent",
-    "parallel",
-    "pairs",
-    "paired",
-    "alongside",
-    "related",
-    "was",
-    "formerly",
-];
+/// How many bytes on either side of an id are searched for a word of waiting.
+const REACH: usize = 120;
 
 /// An id that the text presents as a dependency.
 pub(super) struct Claim {
@@ -35,176 +20,158 @@ pub(super) struct Claim {
     pub label: String,
 }
 
-/// A heading or a label that announces dependencies.
-struct Label {
+/// A heading, a line or a table's cell that announces dependencies.
+struct Label<'a> {
     relation: Relation,
-    title: String,
+    title: &'a str,
     scope: Scope,
-    /// Whether it says nothing else. Under one such as "Risks and blockers", only a tag in a list
-    /// or an id that starts a line is taken for a dependency.
-    is_plain: bool,
+    /// For a cell, the column that it heads.
+    column: Option<usize>,
 }
 
-pub(super) fn claims(graph: &Graph, entity: &Entity) -> Vec<Claim> {
-    let text = &entity.source.text;
-    let is_task = entity.kind.is_task();
-    let title =
-        prose(entity, entity.body.clone()).take(3).find(|line| line.heading_level() == Some(1));
+/// The claims in the lines from `start` on, and where the search ended. Only ids that `matter` are looked at.
+///
+/// In an entity that is no task, it ends with the first line that is under no label.
+pub(super) fn claims_from(
+    graph: &Graph,
+    entity: &Entity,
+    start: usize,
+    matters: impl Fn(&Mention) -> bool,
+) -> (Vec<Claim>, usize) {
     let mut claims = Vec::new();
-    // Other entities are long, and only their lines that speak of blocking can start a claim.
-    let starts = if is_task { vec![0] } else { places_of(text, "lock") };
-    let mut done = 0;
-    for start in starts {
-        if start < done || !is_task && entity.is_hidden(start) {
+    // A label may stand inside a section, as `**Blocks:**` does under Dependencies.
+    let mut open: Vec<Label> = Vec::new();
+    for line in paragraphs(entity, start..entity.source.text.len()) {
+        open.retain_mut(|label| label.scope.holds(&line));
+        let is_title = line.span.start == entity.title_span.start && line.text.starts_with('#');
+        if is_title {
             continue;
         }
-        // A label may stand inside a section, as `**Blocks:**` does under Dependencies.
-        let mut open: Vec<Label> = Vec::new();
-        for line in prose(entity, lines::start(text, start)..text.len()) {
-            done = line.span.end;
-            open.retain_mut(|label| label.scope.holds(&line));
-            if title.as_ref().is_none_or(|title| title.span != line.span) {
-                claims.extend(in_line(graph, entity, &line, &mut open));
-            }
-            if !is_task && open.is_empty() {
-                break;
+        let mut mentions = mentions(graph.schema(), entity, &line);
+        if mentions.is_empty() && !open.is_empty() {
+            mentions.extend(name_at_start(graph, &line));
+        }
+        let has_no_id = mentions.is_empty();
+        for mention in mentions.into_iter().filter(&matters) {
+            let found = in_sentence(graph, entity, &line, &mention)
+                .or_else(|| under(open.last()?, &line, &mention));
+            if let Some((relation, label)) = found {
+                claims.push(Claim { mention, relation, label: excerpt(label) });
             }
         }
-        done = done.max(lines::end(text, start));
+        if has_no_id && let Some(label) = label(entity, &line) {
+            open.retain(|outer| outer.scope.is_heading());
+            open.push(label);
+        }
+        if !entity.kind.is_task() && open.is_empty() {
+            return (claims, line.span.end);
+        }
     }
-    claims
+    (claims, entity.source.text.len())
 }
 
-/// The claims of one line. If it is a label, it joins those that are `open`.
-fn in_line(graph: &Graph, entity: &Entity, line: &Line, open: &mut Vec<Label>) -> Vec<Claim> {
-    let claims = in_sentences(entity, line);
-    if !claims.is_empty() {
-        return claims;
+fn label<'a>(entity: &Entity, line: &Line<'a>) -> Option<Label<'a>> {
+    let scope = Scope::under(line);
+    if line.text.starts_with('|') {
+        return line.text.split('|').enumerate().find_map(|(column, cell)| {
+            Some(Label {
+                relation: phrase::named(cell)?,
+                title: cell.trim(),
+                scope: Scope::under(line),
+                column: Some(column),
+            })
+        });
     }
-    if let Some(label) = label(line) {
-        open.retain(|outer| outer.scope.is_heading());
-        open.push(label);
-        return Vec::new();
-    }
-    open.last().map(|label| under(graph, entity, label, line)).unwrap_or_default()
-}
-
-fn label(line: &Line) -> Option<Label> {
     if !line.may_be_label() {
         return None;
     }
-    let is_heading = line.heading_level().is_some();
     let content = line.content();
     // A remark may follow the name, as in "Blocked by (hard)".
-    let name = content.split(['(', ':', '<', '{', '|', '—', '–']).next()?;
-    let is_marked =
-        is_heading || name.len() == content.len() || !content.ends_with(char::is_alphanumeric);
-    let led = phrase::leading(name).filter(|(_, rest)| words(rest).next().is_none());
-    let plain =
-        led.map(|(relation, _)| relation).or_else(|| phrase::named(name)).filter(|_| is_marked);
-    let loose = || {
-        let announces = is_heading || line.text.trim_end_matches(['*', '_']).ends_with(':');
-        let led = phrase::leading(content).map(|(relation, _)| relation);
-        led.or_else(|| phrase::within(content)).filter(|_| announces)
-    };
+    let name = content.split(['(', ':', '<', '{', '—', '–']).next()?;
     // "After" heads the second half of many a comparison.
     if words(name).next().is_some_and(|word| word.eq_ignore_ascii_case("after")) {
         return None;
     }
-    Some(Label {
-        relation: plain.or_else(loose)?,
-        title: excerpt(line.text),
-        scope: Scope::under(line),
-        // A cell of a table may head a column, or only its own row.
-        is_plain: plain.is_some() && !line.text.starts_with('|'),
-    })
-}
-
-/// The ids that follow a phrase in their own sentence, as in "Depends on: A, B".
-fn in_sentences(entity: &Entity, line: &Line) -> Vec<Claim> {
-    let mut claims = Vec::new();
-    if !may_hold_id(line.text) {
-        return claims;
-    }
-    let mut rest = line.content();
-    while !rest.is_empty() {
-        let (start, length) = (line.place_of(rest), sentence_length(rest));
-        claims.extend(in_sentence(entity, start..start + length).unwrap_or_default());
-        rest = &rest[length..];
-    }
-    claims
-}
-
-fn in_sentence(entity: &Entity, span: Span) -> Option<Vec<Claim>> {
-    let sentence = entity.text(span.clone());
-    // In "The bell is blocked by A", the subject is the task itself unless it is another id.
-    let later = || {
-        let at = ["blocked by", "depends on"].iter().find_map(|words| sentence.find(words))?;
-        let subject = &sentence[..at];
-        (entity.kind.is_task() && !may_hold_id(subject) && !denies(subject)).then_some(at)
-    };
-    let from = if phrase::leading(sentence).is_some() { 0 } else { later()? };
-    let (relation, after) = phrase::leading(&sentence[from..])?;
-    let label = excerpt(&sentence[from..sentence.len() - after.len()]);
-    let within = span.end - after.len()..span.end;
-    let mentions = mentions(entity, within.clone());
-    let between = entity.text(within.start..mentions.first()?.span.start);
-
-    let has_colon = between
-        .split_once(':')
-        .is_some_and(|(before, _)| before.ends_with(')') || words(before).next().is_none());
-    // "After A, the heater hums" only tells of an order.
-    let is_order = label.to_lowercase().ends_with("after");
-    let is_claim = if has_colon { !denies(between) } else { is_only_markup(between) && !is_order };
-    let claim = |mention| Claim { mention, relation, label: label.clone() };
-    is_claim.then(|| series(entity, mentions).into_iter().map(claim).collect())
-}
-
-/// Whether the words `before` an id say that it is not waited for. "Not before A" says that it is.
-fn denies(before: &str) -> bool {
-    let has = |choices| words(before).any(|word| is_among(word, choices));
-    has(DENIALS) && !has(&["until", "before", "without"])
-}
-
-/// How long the first sentence of `text` is. A clause such as "(needs A)" starts a new one.
-fn sentence_length(text: &str) -> usize {
-    for (at, sign) in text.match_indices(['.', ';', '(', ',', '|', '·', '—']) {
-        let end = at + sign.len();
-        let next = text[end..].trim_start_matches([' ', '*', '_']);
-        let is_full_stop = sign == "." && text[end..].starts_with(' ');
-        let starts_clause =
-            next.starts_with(char::is_alphabetic) && phrase::leading(next).is_some();
-        if is_full_stop || starts_clause {
-            return end;
-        }
-    }
-    text.len()
-}
-
-/// Whether `text` has no words but those of a tag, as in `**: {% ref "`.
-fn is_only_markup(text: &str) -> bool {
-    words(text).all(|word| is_among(word, &["ref", "xref", "id", "both", "the", "b", "strong"]))
-}
-
-/// The ids that a line under a label lists.
-fn under(graph: &Graph, entity: &Entity, label: &Label, line: &Line) -> Vec<Claim> {
-    let start = line.place_of(line.content());
-    let mut mentions = mentions(entity, start..line.span.end);
-    if mentions.is_empty() {
-        mentions.extend(name_at_start(graph, line));
-    }
-    let Some(first) = mentions.first() else { return Vec::new() };
-    let before = entity.text(start..first.span.start);
-    let is_wrapped = line.indent > 0 && line.item().is_none() && !line.follows_blank;
-    let is_entry = if first.is_tag {
-        label.is_plain || line.item().is_some()
+    let is_marked = scope.is_heading()
+        || name.len() == content.len()
+        || !content.ends_with(char::is_alphanumeric);
+    let relation = if let Some(relation) = phrase::named(name).filter(|_| is_marked) {
+        relation
+    } else if !entity.kind.is_task() {
+        return None;
+    } else if scope.is_heading() {
+        phrase::in_heading(content)?
+    } else if line.text.trim_end_matches(['*', '_']).ends_with(':') {
+        phrase::all(content).last()?.relation
     } else {
-        label.is_plain && !is_wrapped
+        return None;
     };
-    let is_listed = if is_entry { !denies(before) } else { is_only_markup(before) && !is_wrapped };
-    if !is_listed {
-        return Vec::new();
+    Some(Label { relation, title: line.text, scope, column: None })
+}
+
+fn under<'a>(label: &Label<'a>, line: &Line, mention: &Mention) -> Option<(Relation, &'a str)> {
+    let before = &line.text[..mention.span.start - line.span.start];
+    let is_in_column = |column| before.split('|').take(column + 2).count() == column + 1;
+    label.column.is_none_or(is_in_column).then_some((label.relation, label.title))
+}
+
+/// The word of waiting that speaks of `mention` in its own sentence, and what it says.
+fn in_sentence<'a>(
+    graph: &Graph,
+    entity: &Entity,
+    line: &Line<'a>,
+    mention: &Mention,
+) -> Option<(Relation, &'a str)> {
+    let (before, after) = sentence_around(line, mention);
+    let Some(found) = phrase::all(before).last() else {
+        return if entity.kind.is_task() { said_afterwards(after) } else { None };
+    };
+    let Phrase { relation, text, preceding, following } = found;
+    let is_next = words(following).all(|word| is_among(word, &["ref", "b", "strong"]));
+    // These words have too many other uses, and a spec speaks of many blocks.
+    let must_be_next = is_among(text, &["after", "once"]) || !entity.kind.is_task();
+    let is_denied = words(following).last() == Some("not");
+    // "WORK-003 depends on WORK-002" is about those two.
+    let subject = preceding.split_whitespace().rfind(|word| !["is", "/%}"].contains(word));
+    let subject = subject.and_then(|word| graph.schema().leading_id(word.trim_matches(['"', '*'])));
+    let is_about_others = subject.is_some_and(|id| id != entity.id)
+        && !preceding.trim_end().ends_with([',', ':', '(']);
+    ((is_next || !must_be_next) && !is_denied && !is_about_others).then_some((relation, text))
+}
+
+/// What the words `after` an id say of it, as in "blocks this" or "is a prerequisite".
+fn said_afterwards(after: &str) -> Option<(Relation, &str)> {
+    let said =
+        phrase::all(after).find_map(|Phrase { relation, text, following, .. }| {
+            match words(following).next() {
+                Some("this" | "it") if relation == Relation::Blocks => {
+                    Some((Relation::BlockedBy, text))
+                }
+                Some("this") => Some((Relation::Blocks, text)),
+                _ if is_among(text, &["blocker", "prerequisite"]) => {
+                    Some((Relation::BlockedBy, text))
+                }
+                None if is_among(text, &["blocking", "dependency"]) => {
+                    Some((Relation::BlockedBy, text))
+                }
+                _ => None,
+            }
+        });
+    said.or_else(|| phrase::ends_with_first(after).then_some((Relation::BlockedBy, "first")))
+}
+
+/// The parts of the sentence of `mention` before it and after it.
+fn sentence_around<'a>(line: &Line<'a>, mention: &Mention) -> (&'a str, &'a str) {
+    let text = line.text;
+    let start = mention.span.start - line.span.start;
+    let end = text.len().min(mention.span.end - line.span.start);
+    let mut before = &text[text.ceil_char_boundary(start.saturating_sub(REACH))..start];
+    let mut after = &text[end..text.floor_char_boundary(end + REACH)];
+    // A table's row is one sentence. Elsewhere a bar parts fields.
+    let bar = (!text.starts_with('|')).then_some("|");
+    for stop in [". ", ".\n", ".\r", ".*", ";", "·"].into_iter().chain(bar) {
+        before = before.rsplit_once(stop).map_or(before, |(_, rest)| rest);
+        after = after.split_once(stop).map_or(after, |(rest, _)| rest);
     }
-    let claim = |mention| Claim { mention, relation: label.relation, label: label.title.clone() };
-    series(entity, mentions).into_iter().map(claim).collect()
+    (before, after)
 }

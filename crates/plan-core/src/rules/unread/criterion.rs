@@ -55,6 +55,7 @@ fn check(entity: &Entity) -> Vec<Finding> {
 fn within(entity: &Entity, span: Span) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut criteria: Option<Scope> = None;
+    let mut aside: Option<Scope> = None;
     let mut lines = prose(entity, span).peekable();
     while let Some(line) = lines.next().filter(|_| findings.len() < MOST_FINDINGS) {
         criteria.take_if(|scope| !scope.holds(&line));
@@ -62,7 +63,18 @@ fn within(entity: &Entity, span: Span) -> Vec<Finding> {
             criteria = Some(Scope::under(&line));
             continue;
         }
-        let is_listed = criteria.is_some();
+        aside.take_if(|scope| !scope.holds(&line));
+        if criteria.is_some() && announces_aside(&line) {
+            aside = Some(Scope::under(&line));
+        }
+        let is_listed = criteria.is_some() && aside.is_none();
+        let section = || entity.section_at(line.span.start).and_then(|section| section.role);
+        // A note's boxes are escaped on purpose, so an escaped one only counts in the real section.
+        let is_in_section = is_listed && section() == Some(SectionRole::AcceptanceCriteria);
+        let is_stray = (is_in_section || line.text.starts_with('|')) && holds_open_box(&line)
+            || is_listed
+                && is_numbered(&line)
+                && lines.peek().is_none_or(|next| !has_box(next, true));
         // An item that only groups others needs no box of its own.
         let is_group = is_listed
             && lines.peek().is_some_and(|next| next.indent > line.indent && has_box(next, true));
@@ -71,7 +83,7 @@ fn within(entity: &Entity, span: Span) -> Vec<Finding> {
             && line.item().is_some_and(|item| !item.starts_with('\\'))
             && !line.is_decoration()
             && !is_group;
-        if (is_plain_item || has_box(&line, is_listed)) && !counts(entity, &line) {
+        if (is_plain_item || is_stray || has_box(&line, is_listed)) && !counts(entity, &line) {
             let says = format!(
                 "has the line \"{}\", which does not count as a criterion",
                 excerpt(line.text)
@@ -79,8 +91,7 @@ fn within(entity: &Entity, span: Span) -> Vec<Finding> {
             let hint = "if it is one, start it with `- [ ] ` or `- [x] `";
             findings.push(Finding::new(entity, line.span.clone(), &says, hint));
             // Under a heading that is only like the real one, the first item speaks for its list.
-            let section = entity.section_at(line.span.start).and_then(|section| section.role);
-            if is_plain_item && section != Some(SectionRole::AcceptanceCriteria) {
+            if is_plain_item && !is_in_section {
                 criteria = None;
             }
         }
@@ -101,6 +112,30 @@ fn announces_criteria(entity: &Entity, line: &Line) -> bool {
     }
     let name = String::from_iter(words(name));
     is_among(&name, TITLES) || entity.criteria.is_empty() && is_among(&name, STAND_INS)
+}
+
+/// Whether it is a label such as "Out of scope:", under which a list among the criteria holds none.
+fn announces_aside(line: &Line) -> bool {
+    const ASIDES: &[&str] = &["non", "out", "note", "notes", "references", "examples", "context"];
+    let is_label = line.heading_level().is_some() || line.text.ends_with([':', '*']);
+    is_label
+        && line.item().is_none()
+        && words(line.text).next().is_some_and(|word| is_among(word, ASIDES))
+}
+
+/// Whether it has words, and an open box anywhere outside inline code.
+fn holds_open_box(line: &Line) -> bool {
+    let mut outside_code = line.text.split('`').step_by(2);
+    outside_code.any(|part| ["[ ]", "[ \\]", "☐"].iter().any(|sign| part.contains(sign)))
+        && !line.is_decoration()
+}
+
+/// Whether it starts as `**AC2:** It rings` does. A heading may only group criteria.
+fn is_numbered(line: &Line) -> bool {
+    let number = line.content().strip_prefix("AC").map(|rest| rest.trim_start_matches(['-', ' ']));
+    number.is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()))
+        && line.heading_level().is_none()
+        && line.indent == 0
 }
 
 /// Whether a criterion or a step starts on this line, or it is one of a plan's files.
@@ -194,6 +229,33 @@ mod tests {
                 assert_eq!(in_body(&format!("{label}\n\n{entry}")).len(), 1, "{label} {entry}");
             }
         }
+    }
+
+    #[test]
+    fn an_open_box_anywhere_among_the_criteria_is_named() {
+        for line in [
+            "| It rings | [ ] |",
+            "- \\[ \\] It rings",
+            "- \\[ ] It rings",
+            "  a. [ ] It rings",
+            "**AC2:** It rings",
+        ] {
+            assert_eq!(in_body(&format!("## Criteria\n- [x] It heats\n{line}")).len(), 1, "{line}");
+        }
+        assert_eq!(
+            in_body("## Criteria\nTick each `[ ]`.\n\n**AC1: Sound**\n- [ ] It rings"),
+            [""; 0]
+        );
+    }
+
+    #[test]
+    fn an_aside_among_the_criteria_is_prose() {
+        let under =
+            |label| in_body(&format!("## Criteria\n- [x] It heats\n\n{label}\n\n- Offline"));
+        for label in ["### Non-goals", "### Notes", "Out of scope:"] {
+            assert_eq!(under(label), [""; 0], "{label}");
+        }
+        assert_eq!(under("### Notes\n- A remark\n### Edge cases").len(), 1);
     }
 
     #[test]

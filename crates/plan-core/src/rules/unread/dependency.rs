@@ -1,14 +1,17 @@
-//! Ids under a heading or after a label such as "Blocked by", which make no dependency there.
+//! Ids that a text presents as dependencies, but that make none.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
-use super::claim::{Claim, claims};
+use super::claim::{Claim, claims_from};
+use super::line::Search;
 use super::mention::Mention;
 use super::{MOST_FINDINGS, is_unfinished};
-use crate::graph::{EdgeKind, NodeId, Workspace};
+use crate::graph::{EdgeKind, Graph, NodeId, Target, Workspace};
 use crate::model::{Entity, Finding, ProblemKind, Severity};
 use crate::rules::Rule;
 use crate::schema::{Relation, SectionRole};
+use crate::text::lines;
 use crate::text::words::excerpt;
 
 pub(in crate::rules) const RULE: Rule = Rule::new(
@@ -24,26 +27,55 @@ pub(in crate::rules) const RULE: Rule = Rule::new(
 fn check(plan: &Workspace, node: NodeId, entity: &Entity) -> Vec<Finding> {
     let graph = plan.entity_graph();
     let mut claims = claims(graph, entity);
-    // Only tasks wait. A spec's "Dependencies" are prose, but what it says that it blocks is not held up.
-    claims.retain(|claim| entity.kind.is_task() || claim.label.to_lowercase().contains("block"));
     if claims.is_empty() {
         return Vec::new();
     }
-    let blockers = graph.targets(node, EdgeKind::BlockedBy).map(|to| (Relation::BlockedBy, to));
-    let waiters = graph.referrers(node, EdgeKind::BlockedBy).map(|from| (Relation::Blocks, from));
-    let mut settled: HashSet<_> = blockers
-        .chain(waiters)
-        .map(|(relation, other)| (relation, graph[other].id.clone()))
-        .collect();
+    let blockers = graph.targets(node, EdgeKind::BlockedBy);
+    let joined = blockers.chain(graph.referrers(node, EdgeKind::BlockedBy));
+    let mut settled: HashSet<_> = joined.map(|other| graph[other].id.clone()).collect();
     // A dependency on nothing has no edge, and is reported as a broken reference.
-    settled.extend(entity.dependencies().map(|r| (r.relation, r.target.clone())));
+    settled.extend(entity.dependencies().map(|r| r.target.clone()));
     let reported = reported_places(plan, entity);
-    claims.retain(|Claim { mention, relation, .. }| {
-        mention.id != entity.id
-            && settled.insert((*relation, mention.id.clone()))
-            && !reported.contains(&tag_start(entity, mention))
+    claims.retain(|claim| {
+        let is_new = settled.insert(claim.mention.id.clone());
+        (is_new || is_read_backwards(entity, claim))
+            && !reported.contains(&tag_start(entity, &claim.mention))
     });
     claims.iter().take(MOST_FINDINGS).map(|claim| finding(entity, claim)).collect()
+}
+
+fn claims(graph: &Graph, entity: &Entity) -> Vec<Claim> {
+    static BLOCK: LazyLock<Search> = LazyLock::new(|| Search::new(&["lock", "LOCK"]));
+    // What is achieved holds nothing up, and waits for nothing.
+    let matters = |mention: &Mention| match graph.lookup(&mention.id) {
+        Target::Resolved(other) => mention.id != entity.id && !graph[other].is_achieved(),
+        _ => mention.id != entity.id,
+    };
+    if entity.kind.is_task() {
+        return claims_from(graph, entity, 0, matters).0;
+    }
+    // Only tasks wait. A spec's "Dependencies" are prose, but what it says that it blocks is not held up.
+    let text = &entity.source.text;
+    let (mut claims, mut done) = (Vec::new(), 0);
+    for at in BLOCK.places(text) {
+        // "A block" is no word of waiting, as "blocks", "blocked" and "blocking" are.
+        let has_ending = text[at + "lock".len()..].starts_with(char::is_alphabetic);
+        if has_ending && at >= done && !entity.is_hidden(at) {
+            let (found, end) = claims_from(graph, entity, lines::start(text, at), matters);
+            claims.extend(found.into_iter().filter(|c| c.label.to_lowercase().contains("block")));
+            done = end;
+        }
+    }
+    claims
+}
+
+/// Whether it is a tag that does make a dependency, but the other way round, as "Blocks: …" under Dependencies is.
+fn is_read_backwards(entity: &Entity, Claim { mention, relation, label }: &Claim) -> bool {
+    let index = entity.references.binary_search_by_key(&mention.span.start, |r| r.span.start);
+    let read = index.map(|index| entity.references[index].relation);
+    // In the remark on a true dependency, as in "the bell needs …", the subject may be either item.
+    let is_label = !label.starts_with(char::is_lowercase);
+    is_label && read.is_ok_and(|read| read.is_dependency() && read != *relation)
 }
 
 /// Where the `ref` tag starts that a plain id stands in, or else where the id does.
@@ -83,7 +115,7 @@ fn finding(entity: &Entity, Claim { mention, relation, label }: &Claim) -> Findi
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{item, plan_file, workspace};
+    use crate::testing::{item, needs, plan_file, workspace};
 
     const REF: &str = "{% ref \"WORK-002\" /%}";
 
@@ -160,10 +192,47 @@ mod tests {
         ] {
             assert_eq!(targets(line), "WORK-002", "{line}");
         }
-        assert_eq!(
-            targets("Needs REF (see WORK-009), and WORK-003 but not WORK-004"),
-            "WORK-002 WORK-003"
-        );
+        assert_eq!(targets("Needs REF and WORK-003, but not WORK-004"), "WORK-002 WORK-003");
+    }
+
+    #[test]
+    fn a_sentence_with_a_word_of_waiting() {
+        for text in [
+            "Depends on the outbox (WORK-002).",
+            "Blocked by the outbox work in REF.",
+            "Hard dependency on REF.",
+            "Must wait for REF.",
+            "Do not start until REF is done.",
+            "Start after REF.",
+            "Not ready, blocked by REF.",
+            "It depends on the\noutbox of REF.",
+            "REF must be done first.",
+            "REF is a prerequisite.",
+            "## Related\n- REF (blocker)",
+            "## Related\n- REF blocks this",
+            "## Must be done first\n- REF",
+            "| Task | Depends on | See |\n|-|-|-|\n| This | REF | WORK-003 |",
+        ] {
+            assert_eq!(targets(text), "WORK-002", "{text}");
+        }
+        let found = in_file(item("WORK-001", "", "WORK-002 depends on this."));
+        assert!(found[0].message.starts_with("WORK-001 seems to block WORK-002"));
+    }
+
+    #[test]
+    fn an_achieved_item_or_one_that_waits_for_this_is_left_alone() {
+        let own = item("WORK-001", "", "## Blocked by\nNone. WORK-002 builds on this.");
+        let with = |other| RULE.findings(&workspace(&[own.clone(), other])).len();
+        assert_eq!(with(item("WORK-002", "", "")), 1);
+        assert_eq!(with(item("WORK-002", "status=\"done\"", "")), 0);
+        assert_eq!(with(item("WORK-002", "", &needs(&["WORK-001"]))), 0);
+    }
+
+    #[test]
+    fn a_projects_own_prefix_makes_an_id() {
+        let config = ("plan.toml".into(), "[types.spike]\nlike = 'work'\nprefix = 'SPK'".into());
+        let plan = workspace(&[config, item("WORK-001", "", "Waits for SPK-004.")]);
+        assert_eq!(RULE.findings(&plan)[0].target.as_deref(), Some("SPK-004"));
     }
 
     #[test]
@@ -180,6 +249,10 @@ mod tests {
             "- WORK 002",
             "- WORK–002",
             "- Not before WORK-002",
+            "- Outbox table, not yet merged: WORK-002",
+            "- None except WORK-002",
+            "- {% ref \"WORK-003\" /%} has the table; WORK-002 has the API",
+            "- {% ref \"WORK-003\" \"WORK-002\" /%}",
             "- {% ref \"WORK-003\" /%} and WORK-002",
         ] {
             assert_eq!(targets(&format!("## Blocked by\n\n{entry}")), "WORK-002", "{entry}");
@@ -200,11 +273,14 @@ mod tests {
         for body in [
             "## Blocked by\n- REF",
             "Depends on WORK-002.\n## Blocked by\n- REF",
-            "## Dependencies\nNone. WORK-002 builds on this.",
-            "## Dependencies\n- {% ref \"WORK-003\" /%} — WORK-002 made it,\n  as WORK-004 asks",
+            "## Not blocked by\n- REF",
+            "It doesn't depend on REF, and is not a blocker for WORK-003.",
+            "It needs a bell. See REF.",
+            "Depends on: nothing\nRelated: REF",
+            "REF did this first.",
             "This is not blocked by REF.",
             "WORK-003 depends on REF.",
-            "After REF, it hums.",
+            "After the bell of REF, it hums.",
             "## Dependency injection\nAs in REF.",
             "### Blockers\nNone.\n### Related\n- REF",
             "**Blocked by:** nothing\n\n- REF",

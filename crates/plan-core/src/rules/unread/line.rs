@@ -1,5 +1,7 @@
 //! The lines of a file as a person sees them, whatever Markdown makes of them.
 
+use memchr::memmem::Finder;
+
 use crate::model::Entity;
 use crate::text::{Span, lines};
 
@@ -31,7 +33,33 @@ pub(super) fn prose(entity: &Entity, within: Span) -> impl Iterator<Item = Line<
     })
 }
 
+/// The same, with the lines of a wrapped sentence as one.
+pub(super) fn paragraphs(entity: &Entity, within: Span) -> impl Iterator<Item = Line<'_>> {
+    let mut lines = prose(entity, within).peekable();
+    std::iter::from_fn(move || {
+        let mut line = lines.next()?;
+        while let Some(next) = lines.next_if(|next| line.runs_on_into(next, entity)) {
+            line.span.end = next.span.end;
+            line.text = entity.text(line.span.clone());
+        }
+        Some(line)
+    })
+}
+
 impl<'a> Line<'a> {
+    fn runs_on_into(&self, next: &Line, entity: &Entity) -> bool {
+        // A capitalised word may start a field of its own, as in "Related: …", but an id may not.
+        let starts_inside = matches!(
+            next.text.as_bytes(),
+            [b'a'..=b'z' | b'{' | b'(', ..] | [b'A'..=b'Z', b'A'..=b'Z', ..]
+        );
+        starts_inside
+            && !next.follows_blank
+            && !self.text.starts_with(['#', '|'])
+            && !self.text.ends_with([':', '*'])
+            && entity.text(self.span.end..next.span.start).trim().is_empty()
+    }
+
     /// How many `#` it starts with, whether or not a space follows them. `#12` is no heading.
     pub(super) fn heading_level(&self) -> Option<usize> {
         let rest = self.text.trim_start_matches('#');
@@ -123,16 +151,28 @@ impl Scope {
     }
 }
 
-/// Where `part` stands in `text`, in lower case or in capitals, in order.
-pub(super) fn places_of(text: &str, part: &str) -> Vec<usize> {
-    let mut places = Vec::from_iter(memchr::memmem::find_iter(text.as_bytes(), part));
-    places.extend(memchr::memmem::find_iter(text.as_bytes(), &part.to_uppercase()));
-    places.sort();
-    places
+/// Searches for a few spellings of a word. It is built once, since that costs more than most searches.
+pub(super) struct Search(Vec<Finder<'static>>);
+
+impl Search {
+    pub(super) fn new(spellings: &[&'static str]) -> Self {
+        Self(spellings.iter().map(|&spelling| Finder::new(spelling)).collect())
+    }
+
+    /// Where any of them stands in `text`, in order.
+    pub(super) fn places(&self, text: &str) -> Vec<usize> {
+        let mut places = Vec::from_iter(self.0.iter().flat_map(|f| f.find_iter(text.as_bytes())));
+        places.sort();
+        places
+    }
+
+    pub(super) fn is_in(&self, text: &str) -> bool {
+        self.0.iter().any(|finder| finder.find(text.as_bytes()).is_some())
+    }
 }
 
 /// The words of `text`, whatever parts them.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 

@@ -23,6 +23,7 @@ const PHRASES: &[(&str, Relation)] = &[
     ("dependency", BlockedBy),
     ("dependenton", BlockedBy),
     ("dependents", Blocks),
+    ("dependon", BlockedBy),
     ("depends", BlockedBy),
     ("dependson", BlockedBy),
     ("dependsupon", BlockedBy),
@@ -32,6 +33,7 @@ const PHRASES: &[(&str, Relation)] = &[
     ("gatedon", BlockedBy),
     ("neededby", Blocks),
     ("needs", BlockedBy),
+    ("once", BlockedBy),
     ("preconditions", BlockedBy),
     ("predecessors", BlockedBy),
     ("prereq", BlockedBy),
@@ -42,55 +44,48 @@ const PHRASES: &[(&str, Relation)] = &[
     ("requiredby", Blocks),
     ("requires", BlockedBy),
     ("unblocks", Blocks),
+    ("until", BlockedBy),
     ("waitfor", BlockedBy),
     ("waitingfor", BlockedBy),
     ("waitingon", BlockedBy),
+    ("waiton", BlockedBy),
     ("waitsfor", BlockedBy),
     ("waitson", BlockedBy),
 ];
 
-/// Words that may come before a phrase without changing whom it is about.
-const LEAD_INS: &[&str] = &[
-    "this",
-    "it",
-    "is",
-    "s",
-    "item",
-    "work",
-    "task",
-    "bug",
-    "also",
-    "still",
-    "currently",
-    "now",
-    "note",
-    "but",
-    "hard",
-    "soft",
-    "external",
-    "upstream",
-    "known",
-    "open",
-    "other",
-];
+/// A phrase in a text, and all of the text on either side of it.
+pub(super) struct Phrase<'a> {
+    pub relation: Relation,
+    pub text: &'a str,
+    pub preceding: &'a str,
+    pub following: &'a str,
+}
 
-/// No phrase has more words than this, and few lead-ins have.
-const MOST_WORDS: usize = 4;
-
-/// The phrase that `text` starts with, perhaps after a lead-in, and what follows it.
-pub(super) fn leading(text: &str) -> Option<(Relation, &str)> {
+/// The phrases of `text`, apart from those that it denies, as in "not a blocker".
+pub(super) fn all(text: &str) -> impl Iterator<Item = Phrase<'_>> {
     let mut rest = text;
-    for _ in 0..=MOST_WORDS {
-        if let Some(found) = at_start(rest) {
-            return Some(found);
+    std::iter::from_fn(move || {
+        loop {
+            let (word, after_word) = first_word(rest)?;
+            let (preceding, from_word) = text.split_at(text.len() - after_word.len() - word.len());
+            let Some((relation, following)) = at_start(from_word) else {
+                rest = after_word;
+                continue;
+            };
+            rest = following;
+            let text = &from_word[..from_word.len() - following.len()];
+            // "Not until A" says that A is waited for.
+            if !ends_with_denial(preceding) || is_among(text, &["until", "after"]) {
+                return Some(Phrase { relation, text, preceding, following });
+            }
         }
-        let (word, after) = first_word(rest)?;
-        if !is_among(word, LEAD_INS) {
-            return None;
-        }
-        rest = after;
-    }
-    None
+    })
+}
+
+/// Whether one of the last two words of the last clause is a negation. The "t" is that of "isn't".
+fn ends_with_denial(text: &str) -> bool {
+    let clause = text.rsplit([',', ':', '(', '—']).next().unwrap_or_default();
+    words(clause).rev().take(2).any(|word| is_among(word, &["not", "no", "never", "nothing", "t"]))
 }
 
 /// The longest phrase that the first two words of `text` start with.
@@ -145,10 +140,18 @@ pub(super) fn named(name: &str) -> Option<Relation> {
     exact.or_else(|| phrases.iter().find(|(phrase, _)| is_slip(phrase))).map(|found| found.1)
 }
 
-/// What a heading says that has a word such as "dependencies" anywhere, as in "Risks and blockers".
-pub(super) fn within(heading: &str) -> Option<Relation> {
-    const NOUNS: &[&str] = &["dependencies", "blockers", "blocked", "prerequisites", "depends"];
-    words(heading).any(|word| is_among(word, NOUNS)).then_some(BlockedBy)
+/// What a heading such as "Risks and blockers" says. "Code blocks" and "Dependency injection" say nothing.
+pub(super) fn in_heading(heading: &str) -> Option<Relation> {
+    const ALONE: &[&str] = &["dependencies", "blockers", "blocked", "prerequisites", "depends"];
+    let is_clear = |phrase: &Phrase| is_among(phrase.text, ALONE) || phrase.text.contains(' ');
+    let relation = all(heading).find(is_clear).map(|phrase| phrase.relation);
+    relation.or_else(|| ends_with_first(heading).then_some(BlockedBy))
+}
+
+/// Whether `text` ends as "must be done first" does.
+pub(super) fn ends_with_first(text: &str) -> bool {
+    words(text).next_back() == Some("first")
+        && words(text).any(|word| is_among(word, &["must", "should", "needs", "has", "do"]))
 }
 
 #[cfg(test)]
@@ -159,7 +162,7 @@ mod tests {
     fn every_phrase_is_found() {
         for &(phrase, relation) in PHRASES {
             assert_eq!(named(phrase), Some(relation), "{phrase}");
-            assert_eq!(leading(phrase), Some((relation, "")), "{phrase}");
+            assert_eq!(at_start(phrase), Some((relation, "")), "{phrase}");
         }
     }
 }

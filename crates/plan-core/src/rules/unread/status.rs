@@ -1,9 +1,11 @@
 //! A line such as `**Status:** Done` that disagrees with the status attribute.
 
-use super::line::{Line, is_among, places_of, prose, words};
+use std::sync::LazyLock;
+
+use super::line::{Line, Search, is_among, prose, words};
 use crate::model::{Entity, Finding, Severity};
 use crate::rules::{Rule, each_of_ours};
-use crate::schema::EntityType;
+use crate::schema::{Schema, Stage};
 use crate::text::words::excerpt;
 use crate::text::{Span, lines};
 
@@ -11,7 +13,7 @@ pub(in crate::rules) const RULE: Rule = Rule::new(
     "unread-status",
     Severity::Warning,
     "A line such as `Status: Done` gives another status than the entity has.",
-    |plan| each_of_ours(plan, check),
+    |plan| each_of_ours(plan, |entity| check(plan.entity_graph().schema(), entity)),
 );
 
 /// Words that people use for one and the same status.
@@ -30,45 +32,62 @@ const SYNONYMS: &[&[&str]] = &[
     &["in-progress", "active", "wip", "started", "doing"],
     &["todo", "draft", "proposed", "planning", "planned", "reported", "not-started"],
     &["accepted", "approved"],
-    &["cancelled", "canceled", "abandoned", "wontfix"],
+    &["cancelled", "canceled", "abandoned", "wontfix", "wont"],
     &["review", "in-review"],
     &["blocked", "on-hold", "deferred", "pending"],
 ];
 
-fn check(entity: &Entity) -> Vec<Finding> {
+fn check(schema: &Schema, entity: &Entity) -> Vec<Finding> {
+    let is_open_task = entity.is_open_task();
     let text = &entity.source.text;
     let top_end = entity.sections.first().map_or(entity.body.end, |first| first.span.start);
     let top = entity.head.end..top_end.max(entity.head.end);
     let (above, below) = (0..entity.head.start, lines::next(text, entity.body.end)..text.len());
     // In a longer document, or under a heading such as "Phase 2", the line is about that part.
     let sections = entity.sections.iter().filter(|section| {
-        section.title.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("status"))
-            || entity.is_open_task() && !section.title.contains(|c: char| c.is_ascii_digit())
+        after_label(&section.title).is_some()
+            || section.title.starts_with("Status")
+            || is_open_task && !section.title.contains(|c: char| c.is_ascii_digit())
     });
     let places =
         [above, top, below].into_iter().chain(sections.map(|section| section.span.clone()));
     places
-        .filter(|place| !place.is_empty())
-        .filter_map(|place| disagreement(entity, place))
+        .filter(|place| {
+            !place.is_empty() && may_have_label(entity.text(place.clone()), is_open_task)
+        })
+        .filter_map(|place| disagreement(schema, entity, place))
         .collect()
 }
 
+/// A quick test that spares most texts the look at each line.
+fn may_have_label(text: &str, is_open_task: bool) -> bool {
+    static STATUS: LazyLock<Search> = LazyLock::new(|| Search::new(&["tatus", "TATUS"]));
+    static STATE: LazyLock<Search> = LazyLock::new(|| Search::new(&["State"]));
+    STATUS.is_in(text) || is_open_task && STATE.is_in(text)
+}
+
 /// The first line of `within`, above any subheading, that states another status.
-fn disagreement(entity: &Entity, within: Span) -> Option<Finding> {
-    if places_of(entity.text(within.clone()), "tatus").is_empty() {
-        return None;
-    }
+fn disagreement(schema: &Schema, entity: &Entity, within: Span) -> Option<Finding> {
     let mut follows_label = false;
-    for line in prose(entity, within).filter(|line| !line.is_decoration()) {
-        if line.heading_level().is_some_and(|level| level > 2)
-            && after_label(line.content()).is_none()
-        {
+    // The column of a table that the line before has headed "Status".
+    let mut column = None;
+    let mut lines = prose(entity, within).filter(|line| !line.is_decoration()).peekable();
+    while let Some(line) = lines.next() {
+        let labelled = after_label(line.content());
+        if line.heading_level().is_some_and(|level| level > 2) && labelled.is_none() {
             break;
         }
-        let value = after_label(line.content()).or_else(|| later_field(&line));
-        let stated = value.or(follows_label.then_some(line.text)).and_then(status_at_start);
+        let value = labelled.or_else(|| later_field(&line));
+        // A table with more rows is about parts, and so is a line such as "Done so far: the parser".
+        let is_last_row = lines.peek().is_none_or(|next| !next.text.starts_with('|'));
+        let cell = column.filter(|_| is_last_row).and_then(|at| line.text.split('|').nth(at));
+        let is_own_label =
+            || line.text.split(['.', ',', '(', '—']).next().is_some_and(|s| s.contains(':'));
+        let below_label = (follows_label && !is_own_label()).then_some(line.text);
+        let stated = value.or(cell).or(below_label).and_then(|text| status_at_start(schema, text));
         follows_label = value.is_some_and(|value| words(value).next().is_none());
-        if stated.is_some_and(|stated| !agrees(stated, entity.status())) {
+        column = status_column(&line);
+        if stated.is_some_and(|stated| !agrees(stated, entity)) {
             let says = format!(
                 "is {}, since \"{}\" is not read as its status",
                 entity.status(),
@@ -80,6 +99,15 @@ fn disagreement(entity: &Entity, within: Span) -> Option<Finding> {
         }
     }
     None
+}
+
+fn status_column(line: &Line) -> Option<usize> {
+    if !line.text.starts_with('|') {
+        return None;
+    }
+    line.text
+        .split('|')
+        .position(|cell| cell.trim_matches([' ', '*']).eq_ignore_ascii_case("status"))
 }
 
 /// The status among several fields of one line, as in `Owner: Ada | Status: Done`.
@@ -94,6 +122,10 @@ fn later_field<'a>(line: &Line<'a>) -> Option<&'a str> {
 /// What follows the label "Status:" if `text` starts with it. It is empty for a heading of that name.
 fn after_label(text: &str) -> Option<&str> {
     let content = text.trim_start_matches(['{', '%', '*', ' ']);
+    let content = content.strip_prefix("Current ").unwrap_or(content);
+    if let Some(rest) = content.strip_prefix("State") {
+        return rest.trim_start_matches('*').starts_with(':').then_some(rest);
+    }
     let (word, rest) = content.split_at_checked("status".len())?;
     let sign = rest.trim_start_matches(['*', '_', '"', ' ']);
     let is_label = sign.is_empty()
@@ -103,20 +135,25 @@ fn after_label(text: &str) -> Option<&str> {
 }
 
 /// The status that `text` starts with.
-fn status_at_start(text: &str) -> Option<&'static str> {
+fn status_at_start<'s>(schema: &'s Schema, text: &str) -> Option<&'s str> {
     let mut words = words(text);
     let first = words.next()?;
     let second = words.next().unwrap_or_default();
     let spellings = [first, &format!("{first}-{second}"), &format!("{first}{second}")];
-    let statuses = EntityType::ALL.iter().map(|kind| kind.statuses());
-    let mut known = statuses.chain(SYNONYMS.iter().copied()).flatten().copied();
-    known.find(|status| is_among(status, &spellings))
+    let statuses = schema.types().iter().flat_map(|kind| &kind.statuses).map(|s| s.name.as_str());
+    let known = statuses.chain(SYNONYMS.iter().copied().flatten().copied());
+    known.filter(|status| is_among(status, &spellings)).max_by_key(|status| status.len())
 }
 
-fn agrees(stated: &str, status: &str) -> bool {
-    // A spec that was built has also been accepted.
-    stated == status
+fn agrees(stated: &str, entity: &Entity) -> bool {
+    let status = entity.status();
+    // Where a project's own word for finished is `verified`, "Done" says the same.
+    let is_own_word = !SYNONYMS.iter().any(|same| same.contains(&status));
+    let are_both_achieved = entity.is_achieved() && Stage::of(stated) == Stage::Achieved;
+    stated.eq_ignore_ascii_case(status)
+        || is_own_word && are_both_achieved
         || SYNONYMS.iter().any(|same| same.contains(&stated) && same.contains(&status))
+        // A spec that was built has also been accepted.
         || matches!((stated, status), ("accepted" | "approved", "implemented" | "shipped"))
 }
 
@@ -144,11 +181,28 @@ mod tests {
             "| Status | Blocked |",
             "## Notes\n## Status\n\nCancelled in May.",
             "## Status: on hold",
+            "## Current Status\n\nDone",
+            "Current status: done",
+            "State: done",
+            "Status: Won't do",
+            "| Owner | Status |\n|-|-|\n| me | Done |",
             "**Owner:** Ada · **Status:** Done",
             "{% status=\"done\" %}",
         ] {
             assert_eq!(in_body(body).len(), 1, "{body}");
         }
+    }
+
+    #[test]
+    fn a_projects_own_statuses_are_known() {
+        let config = "[types.work.statuses]\nin-qa = 'active'\nverified = 'achieved'";
+        let count = |status, body| {
+            let own = item("WORK-001", &format!("status=\"{status}\""), body);
+            found(RULE, &[("plan.toml".into(), config.into()), own]).len()
+        };
+        assert_eq!(count("ready", "Status: In QA"), 1);
+        assert_eq!(count("in-qa", "Status: In QA"), 0);
+        assert_eq!(count("verified", "Status: Done"), 0);
     }
 
     #[test]
@@ -161,9 +215,14 @@ mod tests {
 
     #[test]
     fn agreement_and_prose_are_left_alone() {
-        for body in
-            ["Status: Ready", "Status codes: done", "Status: unclear", "## Phase 1\nStatus: done"]
-        {
+        for body in [
+            "Status: Ready",
+            "Status codes: done",
+            "Status: unclear",
+            "## Status\nDone so far: the parser.",
+            "| Part | Status |\n|-|-|\n| a | Done |\n| b | Done |",
+            "## Phase 1\nStatus: done",
+        ] {
             assert_eq!(in_body(body), [""; 0], "{body}");
         }
         assert!(found(RULE, &[plan_file("p", "status: completed", "**Status:** Done")]).is_empty());
