@@ -16,8 +16,11 @@ pub(super) const CHECK: Check = Check::new(
 fn check(entity: &Entity) -> Vec<Finding> {
     let text = &entity.source.text;
     let references = entity.prose_references().filter(|r| !is_usual(entity, r));
-    let starts =
-        [entity.head.start, entity.body.end].into_iter().chain(references.map(|r| r.span.start));
+    let closing = text[entity.body.end..].strip_prefix("{% /");
+    let after_name = closing.and_then(|rest| rest.strip_prefix(entity.schema.name.as_str()));
+    let closes_as_usual = after_name.is_some_and(|rest| rest.starts_with(" %}"));
+    let own = [entity.head.start].into_iter().chain((!closes_as_usual).then_some(entity.body.end));
+    let starts = own.chain(references.map(|r| r.span.start));
     let tags = starts.filter(|&at| text[at..].starts_with("{%"));
     tags.filter_map(|at| objection(entity, at)).chain(second_id(entity)).collect()
 }

@@ -278,6 +278,7 @@ mod tests {
             "It needs a bell. See REF.",
             "Depends on: nothing\nRelated: REF",
             "REF did this first.",
+            "REF has the `prerequisite` rune.",
             "This is not blocked by REF.",
             "WORK-003 depends on REF.",
             "After the bell of REF, it hums.",

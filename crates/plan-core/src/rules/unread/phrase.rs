@@ -75,7 +75,9 @@ pub(super) fn all(text: &str) -> impl Iterator<Item = Phrase<'_>> {
             rest = following;
             let text = &from_word[..from_word.len() - following.len()];
             // "Not until A" says that A is waited for.
-            if !ends_with_denial(preceding) || is_among(text, &["until", "after"]) {
+            let is_denied = ends_with_denial(preceding) && !is_among(text, &["until", "after"]);
+            let is_code = preceding.ends_with('`') && following.starts_with('`');
+            if !is_denied && !is_code {
                 return Some(Phrase { relation, text, preceding, following });
             }
         }

@@ -45,8 +45,11 @@ fn check(schema: &Schema, entity: &Entity) -> Vec<Finding> {
     let (above, below) = (0..entity.head.start, lines::next(text, entity.body.end)..text.len());
     // In a longer document, or under a heading such as "Phase 2", the line is about that part.
     let sections = entity.sections.iter().filter(|section| {
-        after_label(&section.title).is_some()
-            || section.title.starts_with("Status")
+        let starts_with = |word: &str| {
+            section.title.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+        };
+        starts_with("status")
+            || starts_with("current status")
             || is_open_task && !section.title.contains(|c: char| c.is_ascii_digit())
     });
     let places =
