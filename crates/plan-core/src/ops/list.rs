@@ -56,6 +56,7 @@ pub struct ListOutput {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "programs match on the summary without a box")]
 pub enum ListItem {
     /// The whole entity, if `full` was asked for.
     Full(Box<Entity>),

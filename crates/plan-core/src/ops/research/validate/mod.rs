@@ -200,7 +200,7 @@ fn weight(code: &str) -> Option<Severity> {
 
 fn entries(plan: &Workspace) -> impl DoubleEndedIterator<Item = &Entry> {
     let manifest = plan.document(&manifest::path_in(plan.config()));
-    manifest.into_iter().flat_map(|file| manifest::entries(file)).map(|entry| &**entry)
+    manifest.into_iter().flat_map(manifest::entries).map(|entry| &**entry)
 }
 
 /// A manifest that was not read has no bad entry, and must not pass for that.
