@@ -1,7 +1,7 @@
 //! Installing what a fresh machine lacks. Each function does nothing when there is nothing to do.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -39,6 +39,20 @@ pub(crate) fn agents() -> Result<()> {
         fs::write(installed, PACKAGES)?;
     }
     Ok(())
+}
+
+/// Backlog.md's npm release, which the suite holds that format to. Gives the path of its program.
+pub(crate) fn backlog_md() -> Result<PathBuf> {
+    const PACKAGE: &str = "backlog.md@1.52.0";
+    let folder = target().join("backlog-md");
+    let installed = folder.join("installed");
+    if !fs::read_to_string(&installed).is_ok_and(|package| package == PACKAGE) {
+        let install = format!("npm install --loglevel=error --no-save --ignore-scripts {PACKAGE}");
+        fs::create_dir_all(&folder)?;
+        run(command(&install).arg("--prefix").arg(&folder))?;
+        fs::write(installed, PACKAGE)?;
+    }
+    Ok(folder.join("node_modules/.bin/backlog"))
 }
 
 /// The terminal in which tests/agents runs Claude Code. It has no `--version`.

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::setup::{agents, c_tools, chromium, npm, plan, program, tmux};
+use crate::setup::{agents, backlog_md, c_tools, chromium, npm, plan, program, tmux};
 use crate::shell::{command, run as run_command, sh, target};
 use crate::{codegen, install, package, promise, surfaces, viewer};
 
@@ -46,6 +46,17 @@ const STEPS: &[Step] = &[
             // Otherwise they would build it again, with the features of the default members alone.
             let mut tests = command("cargo test --locked --workspace --no-fail-fast");
             run_command(tests.env("PLAN_BINARY", target().join("debug/plan")))
+        },
+    },
+    Step {
+        name: "backlog",
+        about: "the real Backlog.md reads back what we write, and we read what it writes",
+        needs: &[plan],
+        run: || {
+            let mut tests =
+                command("cargo test --locked --workspace --test suite -- --ignored backlog::peer");
+            tests.env("PLAN_BINARY", target().join("debug/plan")).env("BACKLOG_MD", backlog_md()?);
+            run_command(&mut tests)
         },
     },
     Step {

@@ -92,6 +92,11 @@ pub(crate) trait Format: Debug + Send + Sync {
         Vec::new()
     }
 
+    /// Each number in the entity that only counts the items of a list, with the value that its place gives it.
+    fn counters(&self, _entity: &Entity) -> Vec<(Span, usize)> {
+        Vec::new()
+    }
+
     /// Refuses an entity that no edit may change.
     fn check_editable(&self, _entity: &Entity) -> Result<()> {
         Ok(())

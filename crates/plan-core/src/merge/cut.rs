@@ -5,7 +5,7 @@ use crate::format::plan;
 use crate::model::{Attribute, Entity};
 use crate::schema::{EntityType, SectionRole};
 use crate::syntax::{Item, Outline};
-use crate::text::{Span, lines};
+use crate::text::{Span, covers, lines};
 
 /// The tree of the manifest, in which an entry is known by its `id`.
 pub(super) fn manifest(text: &str) -> Node<'_> {
@@ -75,6 +75,7 @@ impl<'a> Cursor<'a> {
             own: Parts { rest: text, ..Parts::default() },
             section: self.section,
             is_listed: false,
+            is_first_enclosed: false,
             field: None,
             children: Vec::new(),
             subsections: Vec::new(),
@@ -114,6 +115,7 @@ enum Shape {
     Heading { level: usize },
     Item(Item),
     Fence,
+    Enclosure,
 }
 
 /// The blocks of an entity's body, the last first.
@@ -132,7 +134,11 @@ fn blocks(entity: &Entity) -> Vec<Block> {
         }
     };
 
+    for span in &entity.enclosures {
+        add(span.clone(), Shape::Enclosure);
+    }
     let headings = outline.headings.into_iter().filter(|heading| !heading.nested);
+    let headings = headings.filter(|heading| !covers(&entity.enclosures, heading.span.start));
     let headings = headings.filter(|heading| entity.body.contains(&heading.span.start));
     for (index, heading) in headings.enumerate() {
         let section = entity.section_at(heading.span.start).and_then(|section| section.role);
@@ -255,11 +261,27 @@ impl<'a> Cutter<'a> {
             found.push(match block.shape {
                 Shape::Item(item) => self.item(&item, span, end, within),
                 Shape::Title => Node { name: "", ..self.cursor.take(Kind::Title, span) },
+                Shape::Enclosure => self.enclosure(span),
                 _ => self.cursor.take(Kind::Fence, span),
             });
         }
         found.extend(self.cursor.paragraphs(end));
         found
+    }
+
+    /// An enclosure's own text is its opening marker.
+    fn enclosure(&mut self, span: Span) -> Node<'a> {
+        let text = self.cursor.text;
+        let opening = span.start..lines::end(text, span.start).min(span.end);
+        let closing = lines::start(text, span.end).max(opening.end)..span.end;
+        let mut node = self.cursor.take(Kind::Enclosure, opening);
+        let end = lines::trim(text, self.cursor.at..closing.start).end;
+        node.children = self.children(lines::end(text, end).min(closing.start), None);
+        if let Some(first) = node.children.first_mut() {
+            first.is_first_enclosed = true;
+        }
+        node.subsections.push(self.cursor.take(Kind::End, closing));
+        self.close(node, span.start)
     }
 
     /// An item's own text is its first paragraph, or a step's up to its Why or Verify.

@@ -27,6 +27,9 @@ impl<'s, 'a> Gaps<'s, 'a> {
     /// The gap for the node at `places`, when it follows a node of the kind `previous`.
     pub(super) fn before(&self, places: Places, previous: Option<Kind>) -> String {
         let node = self.siblings.node(places);
+        if self.siblings.are_notes && node.is_first_enclosed && previous.is_some() {
+            return lines::ending_near(node.gap, 0).repeat(2);
+        }
         let depends_on_neighbour = !self.siblings.are_notes
             && matches!(node.kind, Kind::Item | Kind::Paragraph | Kind::Fence);
         let gaps = [BASE, OURS, THEIRS].map(|version| {

@@ -9,6 +9,7 @@
 
 mod by_lines;
 mod check;
+mod counters;
 mod cut;
 mod diff;
 mod gaps;
@@ -108,11 +109,29 @@ fn merge_texts(config: &Config, path: &str, texts: [&str; 3]) -> Vec<Chunk> {
     if !identity::is_one_item(&versions) {
         return by_lines::whole_conflict(texts[OURS], texts[THEIRS]);
     }
+    if counters::are_in_order(&versions)
+        && let Some(text) = merge_without_counters(config, path, &versions)
+    {
+        return vec![Chunk::Clean(text)];
+    }
+    merge_versions(config, path, &versions)
+}
+
+/// Gives `None` for a conflict, which is better shown with the numbers that each side wrote.
+fn merge_without_counters(config: &Config, path: &str, versions: &[Version; 3]) -> Option<String> {
+    let [base, ours, theirs] =
+        versions.each_ref().map(|version| Version::read(config, path, &counters::zeroed(version)));
+    let text = markers::clean_text(&merge_versions(config, path, &[base?, ours?, theirs?]))?;
+    Some(counters::counted(&Version::read(config, path, &text)?))
+}
+
+fn merge_versions(config: &Config, path: &str, versions: &[Version; 3]) -> Vec<Chunk> {
+    let texts = versions.each_ref().map(|version| version.entity.source.text.as_str());
     let trees = versions.each_ref().map(|version| cut::entity(&version.entity));
     let merged = nodes::merge(&trees);
     let Some(text) = markers::clean_text(&merged.chunks) else { return merged.chunks };
     let is_sound = Version::read(config, path, &text)
-        .is_some_and(|result| check::holds_both(&versions, &trees, &result, &merged.old_names));
+        .is_some_and(|result| check::holds_both(versions, &trees, &result, &merged.old_names));
     if is_sound { merged.chunks } else { by_lines::all_differences(texts[OURS], texts[THEIRS]) }
 }
 

@@ -31,7 +31,7 @@ fn contains(all: &[Node], part: &[Node]) -> bool {
 /// Whether `second` would still belong where it was written, if it came after `first`.
 fn can_follow(first: &[Node], second: &[Node]) -> bool {
     let Some(next) = second.first() else { return true };
-    if !next.follows_blank_line() {
+    if !next.follows_blank_line() && !next.is_first_enclosed {
         // It continues an old note, so only more items of that note's list may come between.
         let is_tight_item = |node: &Node| node.kind == Kind::Item && !node.follows_blank_line();
         return is_tight_item(next) && first.iter().all(is_tight_item);

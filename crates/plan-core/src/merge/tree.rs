@@ -12,11 +12,13 @@ pub(super) enum Kind {
     /// An opening tag or front matter, which holds the attributes.
     Head,
     Attribute,
-    /// What closes a head or an entity, or the white space that ends the file.
+    /// What closes a head, an enclosure or an entity, or the white space that ends the file.
     End,
     Title,
     /// A heading, with all that stands under it.
     Section,
+    /// The text of a section between two marker lines. The closing one is its only subsection.
+    Enclosure,
     /// A list item, with all that is nested in it.
     Item,
     /// Any other run of lines with no blank one among them, such as a table.
@@ -43,6 +45,8 @@ pub(super) struct Node<'a> {
     pub section: Option<SectionRole>,
     /// Whether it is an item in a list of things, such as criteria or steps. Other items are prose.
     pub is_listed: bool,
+    /// Whether it comes first in an enclosure, where it needs no blank line to start a text of its own.
+    pub is_first_enclosed: bool,
     /// The field that an attribute is, if its type has it.
     pub field: Option<&'a Field>,
     pub children: Vec<Node<'a>>,
@@ -105,8 +109,12 @@ impl<'a> Node<'a> {
         self.kind == Kind::Item && self.section == Some(SectionRole::Steps)
     }
 
+    /// Whether its children are the notes. Where a section has an enclosure, they are that one's.
     pub(super) fn is_notes(&self) -> bool {
-        self.kind == Kind::Section && self.section == Some(SectionRole::Notes)
+        let is_plain_section = self.kind == Kind::Section
+            && self.children.iter().all(|child| child.kind != Kind::Enclosure);
+        self.section == Some(SectionRole::Notes)
+            && (is_plain_section || self.kind == Kind::Enclosure)
     }
 
     /// Whether it is free text, whose sense may depend on what stands beside it.

@@ -14,6 +14,11 @@ pub(super) fn merge(base: Option<&Node>, ours: &Node, theirs: &Node) -> Option<S
         None => Parts::default(),
     };
     let parts = [old, ours.own, theirs.own];
+    if ours.field.is_some_and(Field::is_list) && parts.iter().any(lists::is_block) {
+        let whole = parts.map(Parts::text);
+        let unopposed = pick(whole.each_ref().map(String::as_str)).map(str::to_owned);
+        return unopposed.or_else(|| lists::merge_with_block(parts));
+    }
     let prefix = pick(parts.map(|parts| parts.prefix))?;
     let values = parts.map(|parts| parts.value);
     let rests = parts.map(|parts| parts.rest);
@@ -21,7 +26,7 @@ pub(super) fn merge(base: Option<&Node>, ours: &Node, theirs: &Node) -> Option<S
     let value = match pick(values) {
         Some(value) => value.to_owned(),
         None if ours.is_ticked() && theirs.is_ticked() => ours.own.value.to_owned(),
-        None if ours.kind == Kind::Attribute => merge_attribute(ours.field, prefix, values)?,
+        None if ours.kind == Kind::Attribute => merge_attribute(ours.field, values)?,
         None => return None,
     };
     let rest = match pick(rests) {
@@ -43,12 +48,12 @@ pub(super) fn merge(base: Option<&Node>, ours: &Node, theirs: &Node) -> Option<S
     Some([prefix, &value, &rest].concat())
 }
 
-fn merge_attribute(field: Option<&Field>, prefix: &str, values: [&str; 3]) -> Option<String> {
+fn merge_attribute(field: Option<&Field>, values: [&str; 3]) -> Option<String> {
     if field.is_some_and(|field| field.kind == FieldKind::LastChange) {
         return Some(values[OURS].max(values[THEIRS]).to_owned());
     }
     if field.is_some_and(Field::is_list)
-        && let Some(merged) = lists::merge(prefix, values)
+        && let Some(merged) = lists::merge(values)
     {
         return Some(merged);
     }

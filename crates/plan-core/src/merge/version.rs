@@ -5,10 +5,12 @@ use std::sync::Arc;
 use crate::format::{Config, read_loose};
 use crate::limits;
 use crate::model::{Entity, ProblemKind};
-use crate::text::Source;
+use crate::text::{Source, Span};
 
 pub(super) struct Version {
     pub entity: Arc<Entity>,
+    /// Its numbers that only count the items of a list, each with the value that its place gives it.
+    pub counters: Vec<(Span, usize)>,
     /// The problems of the file, none of which leaves it in doubt.
     pub problems: Vec<ProblemKind>,
 }
@@ -38,6 +40,7 @@ impl Version {
                 problems.push(problem.kind);
             }
         }
-        Some(Self { entity: entity.clone(), problems })
+        let counters = format.map(|format| format.counters(entity)).unwrap_or_default();
+        Some(Self { entity: entity.clone(), counters, problems })
     }
 }

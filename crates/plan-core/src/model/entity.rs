@@ -35,6 +35,8 @@ pub(crate) struct Entity {
     pub files: Vec<PlannedFile>,
     /// The code fences and comments of its file, in order.
     pub hidden: Vec<Span>,
+    /// Each stretch of its body from a line that opens a section's text to one that closes it, in order.
+    pub enclosures: Vec<Span>,
     /// The parts that earlier releases passed over, in order. A plan that passed `validate` must
     /// still pass, so what would be an error is only a warning there.
     pub lenient: Vec<Span>,
@@ -76,6 +78,7 @@ impl Entity {
             steps: Vec::new(),
             files: Vec::new(),
             hidden: Vec::new(),
+            enclosures: Vec::new(),
             lenient: Vec::new(),
             derived_status: None,
             fixed_stage: None,
@@ -101,6 +104,11 @@ impl Entity {
     pub(crate) fn id_prefix(&self) -> Option<&str> {
         self.schema.prefix.as_ref()?;
         Some(id::split(&self.id)?.0)
+    }
+
+    /// Whether its title comes from a field, and not from a heading.
+    pub(crate) fn has_title_field(&self) -> bool {
+        self.attribute("title").is_some_and(|field| field.span == self.title_span)
     }
 
     /// Its title, or else its id.
@@ -165,6 +173,20 @@ impl Entity {
         role: SectionRole,
     ) -> impl DoubleEndedIterator<Item = &Section> {
         self.sections.iter().filter(move |section| section.role == Some(role))
+    }
+
+    /// What a section says, without its heading or a pair of marker lines around all of it.
+    pub(crate) fn section_text(&self, section: &Section) -> &str {
+        let text = &self.source.text;
+        let content = lines::trim(text, section.content());
+        if self
+            .enclosures
+            .binary_search_by_key(&(content.start, content.end), |e| (e.start, e.end))
+            .is_err()
+        {
+            return self.text(content);
+        }
+        self.text(lines::end(text, content.start)..lines::start(text, content.end)).trim()
     }
 
     pub(crate) fn has_section(&self, role: SectionRole) -> bool {

@@ -110,7 +110,7 @@ impl<'a> Article<'a> {
         };
         self.out.push_str(&format!("<section{class}>\n"));
         self.prose(section.heading.clone());
-        if self.entity.text(section.content()).trim().is_empty() {
+        if self.entity.section_text(section).is_empty() {
             self.out.push_str("<p class=\"pg-muted\">Nothing here yet.</p>\n");
         }
         self.blocks(section.content());

@@ -93,6 +93,8 @@ impl<'a> Slots<'a> {
     fn add_headings(&mut self, entity: &Entity, outline: &Outline, whole: &Outline) {
         let in_body = |span: &Span| entity.body.contains(&span.start);
         let title = outline.headings.iter().find(|h| h.level == 1 && !h.nested && in_body(&h.span));
+        // Where a field gives the title, every heading is part of the text.
+        let title = title.filter(|_| !entity.has_title_field());
         for heading in whole.headings.iter().filter(|heading| in_body(&heading.span)) {
             let words = without_annotation(&self.text[heading.span.clone()]);
             let id = self.anchors.add(&self.text[heading.span.clone()]);

@@ -1,5 +1,6 @@
 use super::{Finding, Rule, Severity};
 use crate::graph::{Target, Workspace};
+use crate::schema::Conventions;
 
 pub(super) const RULE: Rule =
     Rule::new("duplicate-id", Severity::Error, "Two files have the same id.", check);
@@ -13,7 +14,11 @@ fn check(plan: &Workspace) -> Vec<Finding> {
     duplicates
         .map(|(entity, first)| {
             let says = format!("is also the id of {first}");
-            let hint = format!("run `plan renumber {} --file {}`", entity.id, entity.path());
+            let hint = if entity.schema.conventions == Conventions::Foreign {
+                "give one of them a free id, in its text and in its file's name".to_owned()
+            } else {
+                format!("run `plan renumber {} --file {}`", entity.id, entity.path())
+            };
             Finding::at(entity, entity.kind.id_attribute(), &says, hint)
                 .target(plan.config().file(first))
         })

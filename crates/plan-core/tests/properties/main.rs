@@ -3,6 +3,7 @@
 //! For a longer search: `PROPTEST_CASES=100000 cargo test -p plan-core --test properties`.
 
 mod any_text;
+mod backlog;
 mod checks;
 mod criteria;
 mod edits;

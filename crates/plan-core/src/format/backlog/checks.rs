@@ -56,7 +56,8 @@ fn old_prefix(checked: &Checked) -> Option<Finding> {
     for &entity in &checked.entities {
         links.extend(entity.references.iter().filter(is_old).map(|link| (entity, link)));
     }
-    let &(entity, link) = links.iter().min_by_key(|(entity, _)| !entity.is_open_task())?;
+    let &(entity, link) =
+        links.iter().min_by_key(|(entity, _)| (entity.is_shelved, !entity.is_open_task()))?;
     let says = format!(
         "names {} as {}; the backlog has {} with that old prefix",
         link.target,

@@ -79,6 +79,10 @@ pub(super) fn milestone_status() -> Error {
 pub(super) fn check_value(schema: &TypeSchema, name: &str, value: &str) -> Result<()> {
     let is_minute = is_moment(value) && value.len() == "YYYY-MM-DD HH:MM".len();
     match schema.field(name).map(|field| &field.kind) {
+        Some(_) if name == "due_date" && !is_date(value) => {
+            Err(Error::invalid(format!("`{value}` is not a day, and Backlog.md keeps no more"))
+                .with_hint("write it as YYYY-MM-DD"))
+        }
         Some(FieldKind::Date | FieldKind::LastChange) if !is_date(value) && !is_minute => {
             Err(Error::invalid(format!("`{value}` is not a valid {name} for Backlog.md"))
                 .with_hint("write it as YYYY-MM-DD, or as YYYY-MM-DD HH:MM in UTC"))

@@ -72,7 +72,7 @@ pub(super) struct Marker {
 }
 
 /// A pair of markers.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Block {
     pub part: &'static Part,
     /// From the start of the first marker to the end of the second.

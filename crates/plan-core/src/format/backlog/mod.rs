@@ -14,6 +14,8 @@ mod markers;
 mod notes;
 mod read;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod types;
 mod unseen;
 
@@ -27,7 +29,7 @@ use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Ro
 use crate::Result;
 use crate::model::Entity;
 use crate::schema::{Relation, Schema, TypeSchema};
-use crate::text::{Source, Splice};
+use crate::text::{Source, Span, Splice};
 
 pub(super) static ROW: Row = Row {
     name: "backlog",
@@ -69,6 +71,10 @@ impl Format for Backlog {
 
     fn link(&self, files: &[&Document], linked: &mut Linked) {
         linked.entities.extend(link::entities(files));
+    }
+
+    fn counters(&self, entity: &Entity) -> Vec<(Span, usize)> {
+        body::counters(entity)
     }
 
     fn check_reference(&self, entity: &Entity, relation: Relation, target: &Entity) -> Result<()> {

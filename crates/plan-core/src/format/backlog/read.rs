@@ -58,11 +58,11 @@ fn entity(
         _ => &backlog.types.task,
     };
     let prose = front.span.end..source.text.len();
-    let mut entity = Entity::new(source, schema, String::new(), front.span.clone(), prose);
+    let head = lines::trim(&source.text, front.span.clone());
+    let mut entity = Entity::new(source, schema, String::new(), head, prose);
     front.read(&mut entity, problems);
     read_bare_handles(&mut entity, problems);
     entity.id = entity.get("id")?.to_owned();
-    entity.head = entity.span_of("id");
     entity.title = entity.get("title").map(squeeze);
     entity.title_span = entity.span_of("title");
     let is_bug = entity.get("type").is_some_and(|kind| kind.eq_ignore_ascii_case(types::BUG));

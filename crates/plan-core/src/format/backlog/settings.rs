@@ -32,6 +32,7 @@ pub(super) struct Settings {
     /// In lower case, as files have them, and with the most urgent first.
     pub priorities: Vec<String>,
     pub types: Vec<String>,
+    pub projects: Vec<String>,
     pub default_assignees: Vec<String>,
     pub definition_of_done: Vec<String>,
 }
@@ -71,6 +72,7 @@ impl Settings {
             default_status: file.text("default_status")?.unwrap_or(USUAL_STATUSES[0]).to_owned(),
             priorities: priorities.iter().map(|priority| priority.to_lowercase()).collect(),
             types: file.names("types", USUAL_TYPES)?,
+            projects: file.names("projects", &[])?,
             default_assignees: match file.text("default_assignee") {
                 Ok(one) => Vec::from_iter(one.map(str::to_owned)),
                 Err(_) => file.list("default_assignee")?,

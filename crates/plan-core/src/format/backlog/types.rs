@@ -48,6 +48,12 @@ impl Types {
 }
 
 fn task(settings: &Settings) -> TypeSchema {
+    // Backlog.md lets a task name a project only where some are configured.
+    let project = if settings.projects.is_empty() {
+        Field { origin: FieldOrigin::Tolerated, ..Field::new("project", Text) }
+    } else {
+        Field::new("project", Choice(settings.projects.clone()))
+    };
     // These are all that Backlog.md keeps, in the order in which it writes them.
     let fields = vec![
         Field::new("assignee", List),
@@ -65,7 +71,7 @@ fn task(settings: &Settings) -> TypeSchema {
         Field { origin: FieldOrigin::Tolerated, ..Field::new("subtasks", List) },
         Field::new("priority", Choice(settings.priorities.clone())),
         Field::new("type", Choice(settings.types.clone())),
-        Field::new("project", Text),
+        project,
         Field::new("ordinal", Number),
     ];
     TypeSchema {

@@ -1,10 +1,9 @@
 //! What we read as it was meant, while Backlog.md passes over it. The two tools then disagree.
 
-use super::markers::{self, Block, Blocks};
+use super::markers::{self, Block, Blocks, PARTS, Part};
 use super::{Folder, ids};
-use crate::model::{Attribute, Entity, Finding, Section};
-use crate::schema::SectionRole;
-use crate::text::{Encoding, Span, lines, path};
+use crate::model::{Attribute, Entity, Finding};
+use crate::text::{Encoding, covers, lines, path};
 
 pub(super) fn findings(entity: &Entity) -> Vec<Finding> {
     let mut findings = Vec::from_iter(of_file(entity));
@@ -14,9 +13,9 @@ pub(super) fn findings(entity: &Entity) -> Vec<Finding> {
     }
     let blocks = markers::blocks(&entity.source.text, entity.body.clone());
     findings.extend(of_markers(entity, &blocks));
-    let marked = Vec::from_iter(blocks.outermost());
-    let checklists = entity.sections_of(SectionRole::AcceptanceCriteria);
-    findings.extend(checklists.filter_map(|section| of_checklist(entity, section, &marked)));
+    let outermost = Vec::from_iter(blocks.outermost());
+    let checklists = PARTS.iter().filter(|part| part.is_checklist());
+    findings.extend(checklists.filter_map(|list| of_checklist(entity, list, &outermost)));
     findings
 }
 
@@ -60,49 +59,41 @@ fn of_field(entity: &Entity, field: &Attribute) -> Option<Finding> {
 
 /// One marker without its other half can hide a whole section, so only the first is reported.
 fn of_markers(entity: &Entity, blocks: &Blocks) -> Option<Finding> {
-    let is_prose = |at: usize| {
-        blocks.pairs.iter().any(|block| !block.part.is_checklist() && block.inside.contains(&at))
-    };
-    let marker = blocks.unpaired.first().filter(|marker| !is_prose(marker.span.start))?;
+    let prose = blocks.outermost().filter(|block| !block.part.is_checklist());
+    let prose: Vec<_> = prose.map(|block| block.inside.clone()).collect();
+    let marker = blocks.unpaired.iter().find(|marker| !covers(&prose, marker.span.start))?;
     let missing = if marker.is_begin { "END" } else { "BEGIN" };
     let says = "has a marker without its other half, so Backlog.md may misread the section";
     let hint = format!("add `<!-- {}:{missing} -->`, or remove this one", marker.part.marker);
     Some(Finding::new(entity, marker.span.clone(), says, hint))
 }
 
-/// The first criterion of a section that Backlog.md does not count. `marked` is in the file's order.
-fn of_checklist(entity: &Entity, section: &Section, marked: &[&Block]) -> Option<Finding> {
+/// The first criterion of this checklist that Backlog.md does not count. `blocks` are the outermost.
+fn of_checklist(entity: &Entity, list: &Part, blocks: &[&Block]) -> Option<Finding> {
     let text = &entity.source.text;
-    let block_at = |at: usize| {
-        let index = marked.partition_point(|block| block.span.end <= at);
-        marked.get(index).filter(|block| block.span.start <= at)
-    };
-    let has_markers = marked.iter().any(|block| block.part.title == section.title);
-    let is_plain_heading = entity.text(section.heading.clone()).get(3..).is_some_and(|title| {
-        title.eq_ignore_ascii_case(&section.title)
-            && lines::start(text, section.span.start) == section.span.start
-    });
-    let advice = |mark: &Span| {
-        let line = &text[lines::start(text, mark.start)..];
-        if !is_plain_heading {
-            return Some(format!("write the heading as `## {}`", section.title));
+    let heading = format!("## {}", list.title);
+    let has_markers = blocks.iter().any(|block| block.part == list);
+    let advice = |at: usize| {
+        let section = entity.section_at(at).filter(|section| section.title == list.title)?;
+        let whole_heading = lines::start(text, section.heading.start)..section.heading.end;
+        if !text[whole_heading].eq_ignore_ascii_case(&heading) {
+            return Some(format!("write the heading as `{heading}`"));
         }
+        let line = &text[lines::start(text, at)..];
         if !line.starts_with("- [ ] ") && !line.starts_with("- [x] ") {
             return Some("start the line with `- [ ] ` or `- [x] `, with no indent".to_owned());
         }
-        match block_at(mark.start) {
-            Some(block) if block.part.title != section.title => {
+        let next = blocks.get(blocks.partition_point(|block| block.span.end <= at));
+        match next.filter(|block| block.span.start <= at) {
+            Some(block) if block.part != list => {
                 Some(format!("move `<!-- {}:END -->` above this section", block.part.marker))
             }
-            None if has_markers => {
-                Some(format!("move it between the markers of {}", section.title))
-            }
+            None if has_markers => Some(format!("move it between the markers of {}", list.title)),
             _ => None,
         }
     };
-    let first = entity.criteria.partition_point(|c| c.mark.start < section.span.start);
-    let mut own = entity.criteria[first..].iter().take_while(|c| c.mark.start < section.span.end);
-    let (mark, hint) = own.find_map(|c| Some((&c.mark, advice(&c.mark)?)))?;
+    let mut marks = entity.criteria.iter().map(|criterion| &criterion.mark);
+    let (mark, hint) = marks.find_map(|mark| Some((mark, advice(mark.start)?)))?;
     let says = "has a criterion that Backlog.md does not count";
     Some(Finding::new(entity, mark.start - 1..mark.end + 1, says, hint))
 }

@@ -3,14 +3,17 @@
 //! The input is the base, ours and theirs.
 
 use plan_core::internal::decode;
-use plan_core::merge_file;
+use plan_core::{MergedFile, merge_file};
 
 use super::split;
 
 pub(super) fn check(input: &[u8]) {
     let (base, rest) = split(input);
     let (ours, theirs) = split(rest);
-    let merged = merge_file("", base, ours, theirs);
+    loses_nothing([base, ours, theirs], &merge_file("", base, ours, theirs));
+}
+
+pub(super) fn loses_nothing([base, ours, theirs]: [&[u8]; 3], merged: &MergedFile) {
     let texts = [base, ours, theirs, &merged.bytes].map(|bytes| decode(bytes.to_vec()));
     let [Some(base), Some(ours), Some(theirs), result] = texts else { return };
     // `[X]` and `[x]` are the same tick.

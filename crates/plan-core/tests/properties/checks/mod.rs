@@ -2,6 +2,7 @@
 //!
 //! An input is one or more parts, with a line of `@@@@` between them.
 
+mod backlog;
 mod edit;
 mod merge;
 mod read;
@@ -22,6 +23,7 @@ pub(crate) const ALL: &[(&str, Check)] = &[
     ("render", render::check),
     ("request", request::check),
     ("research", research::check),
+    ("backlog", backlog::check),
 ];
 
 pub(crate) const SEPARATOR: &str = "\n@@@@\n";

@@ -1,6 +1,7 @@
 //! Any entity renders, as HTML whose tags are balanced and from a fixed list, and which runs nothing.
 
-use serde_json::json;
+use plan_core::Workspace;
+use serde_json::{Value, json};
 
 use super::{call, entity_at, path_for, plan_with};
 
@@ -11,9 +12,14 @@ const PAIRED: &str = "a article blockquote button code dd del details div dl dt 
 pub(super) fn check(file: &[u8]) {
     let path = path_for(file);
     let mut plan = plan_with(path, file);
-    let Some(entity) = entity_at(&mut plan, path) else { return };
+    if let Some(entity) = entity_at(&mut plan, path) {
+        is_sound(&mut plan, &entity, file);
+    }
+}
+
+pub(super) fn is_sound(plan: &mut Workspace, entity: &Value, file: &[u8]) {
     let input = json!({ "id": entity["id"], "fragment": true, "href": "#/e/{id}" });
-    let output = call(&mut plan, "render", &input).unwrap();
+    let output = call(plan, "render", &input).unwrap();
     let html = output["html"].as_str().unwrap();
     assert!(!html.contains(|c: char| c.is_control() && !c.is_ascii_whitespace()), "{html:?}");
     // A marker is a number between U+0001 and U+0002, which an address would hold as escapes.
