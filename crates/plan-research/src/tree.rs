@@ -39,7 +39,7 @@ pub(crate) fn files(root: &Path) -> Vec<PathBuf> {
 /// Gives `None` if git fails or lists nothing, as it does for a folder that a repository above ignores.
 fn git_files(folder: &Path) -> Option<Vec<PathBuf>> {
     let mut git = Command::new("git");
-    plan_store::shield_git(&mut git);
+    plan_store::internal::shield_git(&mut git);
     // A hook has these set, and they would point git at other files than those of `folder`.
     for name in ["GIT_COMMON_DIR", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"] {
         git.env_remove(name);

@@ -2,18 +2,19 @@
 
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use plan_core::{Error, ErrorCode, Result};
 
 /// Asks the host whether it still wants a call. By default it always does.
-#[derive(Default)]
-pub(crate) struct Cancel(Option<Box<dyn Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe>>);
+#[derive(Clone, Default)]
+pub(crate) struct Cancel(Option<Arc<dyn Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe>>);
 
 impl Cancel {
     pub(crate) fn when(
         is_cancelled: impl Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
     ) -> Self {
-        Self(Some(Box::new(is_cancelled)))
+        Self(Some(Arc::new(is_cancelled)))
     }
 
     /// Fails once the call is cancelled.

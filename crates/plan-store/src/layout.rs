@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use plan_core::internal::{Config, Root};
 use plan_core::{Error, ErrorCode, Result, limits};
 
+use crate::contents::Contents;
 use crate::error::{Describe, if_present};
 
 /// In the plan folder. It ignores itself, so it never shows in `git status`.
@@ -26,7 +27,23 @@ pub(crate) struct Layout {
 impl Layout {
     /// Reads the configuration in `root`. `dir`, a path from there, wins over what that says.
     pub(crate) fn read(root: &Path, dir: Option<&str>) -> Result<Self> {
-        let config = Config::load(&Disk(root), dir)?;
+        Self::load(&Disk { root, settings: None }, dir)
+    }
+
+    /// The layout that the project at `root` would have with this text in its `plan.toml`.
+    pub(crate) fn with_settings(root: &Path, settings: &str) -> Result<Self> {
+        Self::load(&Disk { root, settings: Some(settings) }, None)
+    }
+
+    /// As much of the settings as can be read. In the middle of a merge, they may be in conflict too.
+    pub(crate) fn settings_for_merging(root: &Path) -> Config {
+        let layout = Self::read(root, None).or_else(|_| Self::with_settings(root, ""));
+        layout.map(|layout| layout.config).unwrap_or_default()
+    }
+
+    fn load(disk: &Disk, dir: Option<&str>) -> Result<Self> {
+        let root = disk.root;
+        let config = Config::load(disk, dir)?;
         let dir = resolve(&root.join(config.dir()));
         Ok(Self { dir, root: root.to_owned(), config, is_inside: false })
     }
@@ -64,16 +81,28 @@ impl Layout {
 }
 
 /// A project root on disk.
-struct Disk<'a>(&'a Path);
+struct Disk<'a> {
+    root: &'a Path,
+    /// A text to take for that of `plan.toml`.
+    settings: Option<&'a str>,
+}
 
 impl Root for Disk<'_> {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let path = self.0.join(path);
+        if let Some(settings) = self.settings.filter(|_| path == Config::FILE) {
+            return Ok(Some(settings.into()));
+        }
+        let path = self.root.join(path);
         if_present(read(&path)).or_cannot("read", &path)
     }
 
     fn has_folder(&self, path: &str) -> bool {
-        self.0.join(path).is_dir()
+        let folder = self.root.join(path);
+        if path == Config::USUAL_DIR {
+            // Only plans there take a project away from the other tool whose folder it has.
+            return Contents::of(&folder) == Contents::Plans;
+        }
+        folder.is_dir()
     }
 }
 

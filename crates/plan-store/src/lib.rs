@@ -31,6 +31,7 @@ mod cancel;
 mod changed;
 mod claims;
 mod commit;
+mod contents;
 mod env;
 mod error;
 mod git;
@@ -51,12 +52,11 @@ mod shared;
 mod table;
 mod tree;
 mod walk;
+mod write;
 
-#[doc(hidden)]
-pub use git::shield_git;
 pub use handle::Handle;
 pub use plan_core::{
-    EntityType, Error, ErrorCode, Result, Severity, Signature, Workspace, research,
+    EntityType, Error, ErrorCode, Result, Severity, Signature, Workspace, graph, research,
 };
 pub use project::Project;
 pub use table::signatures;
@@ -68,4 +68,11 @@ pub mod ops {
     pub use crate::claims::{ClaimInput, ClaimOutput, ReleaseInput, ReleaseOutput};
     pub use crate::history::{HistoryEvent, HistoryInput, HistoryOutput};
     pub use crate::init::{Agent, InitInput, InitOutput};
+}
+
+/// What plangraph's own crates share, and nobody else should use: any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::git::shield_git;
+    pub use crate::locate::settings_for_file;
 }

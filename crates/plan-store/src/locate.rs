@@ -6,13 +6,10 @@ use std::path::{Path, PathBuf};
 use plan_core::internal::Config;
 use plan_core::{Error, ErrorCode, Result};
 
+use crate::contents::{Contents, SUBFOLDERS};
 use crate::error::Describe;
 use crate::git::Checkout;
 use crate::layout::{self, Layout};
-use crate::reserved::id_in_name;
-
-/// The usual folders within a plan folder.
-pub(crate) const SUBFOLDERS: [&str; 5] = ["specs", "work", "bugs", "decisions", "milestones"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Location {
@@ -47,12 +44,13 @@ fn project_around(top: &Path) -> Option<&Path> {
     let root = within_repository(top.parent()?).find(|folder| owns(folder, top))?;
     // A repository of source code can happen to be called `plan`.
     let is_declared = [Config::FILE, ".gitmodules"].iter().any(|name| root.join(name).exists());
+    let config = Layout::read(root, None).ok()?.config;
     let is_plan_entry = |entry: fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
-        SUBFOLDERS.contains(&&*name) || name == ".plangraph" || id_in_name(&name).is_some()
+        SUBFOLDERS.contains(&&*name) || name == ".plangraph" || config.id_in_name(&name).is_some()
     };
     let looks_like_a_plan = fs::read_dir(top).ok()?.flatten().any(is_plan_entry);
-    (is_declared || looks_like_a_plan).then_some(root)
+    (is_declared || !config.has_plan_folder() || looks_like_a_plan).then_some(root)
 }
 
 /// Whether `dir` is one of the folders of a project at `root`.
@@ -90,27 +88,49 @@ fn within_repository(start: &Path) -> impl Iterator<Item = &Path> {
     })
 }
 
+/// The settings of the project that the file at `path` belongs to, and its path from that root.
+///
+/// This is for merging the file, so it never fails. Outside a project, the settings are the default ones.
+pub fn settings_for_file(path: &Path) -> (Config, String) {
+    let place = absolute(path).unwrap_or_else(|_| path.to_owned());
+    let start = place.parent().unwrap_or(&place);
+    let top = within_repository(start).last().filter(|top| top.join(".git").exists());
+    let roots = within_repository(start).filter(|folder| is_root(folder));
+    let mut nearest = None;
+    for root in roots.chain(top.and_then(project_around)) {
+        let Some(path) = place.strip_prefix(root).ok().and_then(layout::portable) else { continue };
+        let config = Layout::settings_for_merging(root);
+        if config.reads(&path) {
+            return (config, path);
+        }
+        nearest.get_or_insert((config, path));
+    }
+    let name = place.file_name().unwrap_or_default().to_string_lossy();
+    nearest.unwrap_or_else(|| (Config::default(), name.into_owned()))
+}
+
 fn is_root(folder: &Path) -> bool {
     // A configuration that cannot be read marks the root too, so that the user hears what is wrong.
-    let Ok(layout) = Layout::read(folder, None) else { return true };
-    let has_folder = layout.config.folders().any(|name| holds_plans(&folder.join(name)));
-    has_folder || layout.config.dir() != Config::USUAL_DIR || folder.join(Config::FILE).is_file()
-}
-
-/// Tells a plan folder, even an empty one, from a source folder that happens to be called `plan`.
-fn holds_plans(folder: &Path) -> bool {
-    let Ok(entries) = fs::read_dir(folder) else { return false };
-    let mut visible =
-        entries.flatten().map(|entry| entry.path()).filter(|path| !is_hidden(path)).peekable();
-    let is_plan = |path: PathBuf| match path.extension() {
-        Some(extension) => extension.eq_ignore_ascii_case("md") || extension == "jsonl",
-        None => path.is_dir(),
+    let Ok(Layout { config, .. }) = Layout::read(folder, None) else { return true };
+    let has_file = |name: &str| folder.join(name).is_file();
+    let names_folder = config.dir() != Config::USUAL_DIR && config.files().any(has_file);
+    if names_folder || has_file(Config::FILE) {
+        return true;
+    }
+    let may_hold_plans = |name: &str| {
+        matches!(Contents::of(&folder.join(name)), Contents::Plans | Contents::Nothing)
     };
-    visible.peek().is_none() || visible.any(is_plan)
+    config.folders().any(may_hold_plans) && !is_of_another_tool(folder)
 }
 
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+/// Whether `folder` is where another tool keeps its plan. A `docs/plans` in it is then that tool's too.
+fn is_of_another_tool(folder: &Path) -> bool {
+    within_repository(folder).skip(1).any(|root| {
+        let Ok(Layout { config, .. }) = Layout::read(root, None) else { return false };
+        let is_it = |dir: &str| root.join(dir) == folder;
+        let is_plan_folder = config.has_plan_folder() && is_it(config.dir());
+        !is_plan_folder && config.item_folders().any(is_it)
+    })
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use plan_core::Result;
 use plan_core::ops::*;
 
 use crate::Project;
+use crate::layout::Layout;
 
 impl Project {
     /// The items that are ready to start, most urgent first.
@@ -53,7 +54,11 @@ impl Project {
 
     /// Merges two versions of a file: attribute by attribute, item by item, and prose by lines.
     pub fn merge(&self, input: &MergeInput) -> Result<MergeOutput> {
-        plan_core::Workspace::default().merge(input)
+        let config = match self.layout() {
+            Ok(layout) => layout.config,
+            Err(_) => Layout::settings_for_merging(self.root()),
+        };
+        plan_core::Workspace::new(config, []).merge(input)
     }
 
     /// Brings an older plan up to today's conventions. Look at `errors` in the output.

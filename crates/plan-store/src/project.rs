@@ -1,21 +1,22 @@
-//! A project on disk, and the one way to read it and the one way to write it.
+//! A project on disk, and how queries and edits run on it.
 
-use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::panic::{AssertUnwindSafe, RefUnwindSafe, UnwindSafe};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use plan_core::graph::CustomRule;
 use plan_core::internal::{Edit, Need, Query};
 use plan_core::ops::UnreadableFile;
 use plan_core::{Edited, Error, ErrorCode, Result, Workspace};
 
 use crate::cancel::Cancel;
-use crate::commit::Writer;
 use crate::env;
 use crate::layout::Layout;
 use crate::locate::{self, Location};
 use crate::presence::Presence;
-use crate::scan::{Scan, Trust};
-use crate::shared::{Shared, SharedEdit};
+use crate::scan::Scan;
+use crate::shared::Shared;
+use crate::write::{ClaimEffect, Effects};
 
 /// A plan on disk.
 ///
@@ -27,6 +28,8 @@ pub struct Project {
     scan: Arc<Mutex<Scan>>,
     presence: Arc<Presence>,
     pub(crate) cancel: Cancel,
+    /// A rule only reads the plan, so a panic in one leaves nothing of ours half changed.
+    rules: AssertUnwindSafe<Vec<CustomRule>>,
 }
 
 /// Two are equal when they read the same folders.
@@ -70,6 +73,7 @@ impl Project {
             scan: Arc::default(),
             cancel: Cancel::default(),
             presence: Arc::default(),
+            rules: AssertUnwindSafe(Vec::new()),
         };
         project.presence.check(&project.layout()?)?;
         Ok(project)
@@ -88,7 +92,24 @@ impl Project {
             scan: self.scan.clone(),
             presence: self.presence.clone(),
             cancel,
+            rules: AssertUnwindSafe(self.rules.clone()),
         }
+    }
+
+    /// The project at the same root as if it had just been opened, with `dir` as its plan folder.
+    pub(crate) fn reopened(&self, dir: Option<&str>) -> Result<Self> {
+        let mut location = self.location.clone();
+        if let Some(dir) = dir {
+            location.dir = Some(dir.to_owned());
+        }
+        Ok(Self { cancel: self.cancel.clone(), ..Self::new(location)? })
+    }
+
+    /// Adds a rule to those that [`validate`](Self::validate) and [`fix`](Self::fix) run, and to the
+    /// workspaces that [`load`](Self::load) gives. It takes the place of one with the same name.
+    pub fn add_rule(&mut self, rule: CustomRule) {
+        self.rules.retain(|earlier| earlier.name() != rule.name());
+        self.rules.push(rule);
     }
 
     /// The folder that every `path` is relative to.
@@ -104,7 +125,7 @@ impl Project {
     /// The files that the last call could not read. This does not look at the disk again.
     #[doc(hidden)]
     pub fn last_unreadable_files(&self) -> Vec<UnreadableFile> {
-        self.scan.lock().unwrap_or_else(PoisonError::into_inner).plan().unreadable_files()
+        self.cache().plan().unreadable_files()
     }
 
     /// Runs any query on the plan as it is now.
@@ -112,27 +133,25 @@ impl Project {
         query.run(&self.load_for(&self.layout()?, |plan| query.needs(plan))?)
     }
 
-    /// Runs any edit: lock, recover, reread, compute, recheck, commit. A dry run only computes.
+    /// Runs any edit, and saves its changes unless it is a dry run.
     #[doc(hidden)]
     pub fn edit<E: Edit + ?Sized>(&self, edit: &E) -> Result<Edited<E::Output>> {
-        let layout = self.layout()?;
-        let compute = || edit.run(&self.load_for(&layout, |plan| edit.needs(plan))?);
-        if edit.is_dry_run() {
-            return compute();
-        }
-        // A call that is refused should not leave a new plan folder behind for the sake of a lock.
-        if !layout.dir().exists() {
-            compute()?;
-        }
-        let writer = Writer::begin(&layout, &self.cancel)?;
-        let mut plan = self.scan(&layout, Trust::BytesOnly)?;
-        let (shared, needs) = (Shared::for_writing(&layout, &plan), edit.needs(&plan));
-        let held = SharedEdit::begin(&shared)?;
-        let searched = env::supply(&shared, &needs, &mut plan)?;
-        plan.env_mut().warnings.extend(held.warnings());
-        let edited = edit.run(&plan)?;
-        held.commit(&writer, &plan, &needs, searched, &edited.changes)?;
-        Ok(edited)
+        self.write(edit.is_dry_run(), |shared, plan| {
+            let needs = edit.needs(plan);
+            let searched = env::supply(shared, &needs, plan)?;
+            let edited = edit.run(plan)?;
+            let named = needs.into_iter().filter_map(|need| match need {
+                Need::Holder(id) => Some(plan.full_id(&id).to_owned()),
+                _ => None,
+            });
+            let effects = Effects {
+                changes: edited.changes.clone(),
+                folders: Vec::new(),
+                searched,
+                claims: ClaimEffect::Follow { named: named.collect() },
+            };
+            Ok((edited, effects))
+        })
     }
 
     /// Read on every call, since `plan.toml` can change too.
@@ -147,16 +166,23 @@ impl Project {
         layout: &Layout,
         needs: impl FnOnce(&Workspace) -> Vec<Need>,
     ) -> Result<Workspace> {
-        let mut plan = self.scan(layout, Trust::Stamps)?;
+        let mut plan = self.scan(layout)?;
         env::supply(&Shared::of(layout, &plan), &needs(&plan), &mut plan)?;
         Ok(plan)
     }
 
-    pub(crate) fn scan(&self, layout: &Layout, trust: Trust) -> Result<Workspace> {
+    /// The files as they are now, with the clock and the added rules.
+    pub(crate) fn scan(&self, layout: &Layout) -> Result<Workspace> {
         self.presence.check(layout)?;
-        let mut plan =
-            self.scan.lock().unwrap_or_else(PoisonError::into_inner).refresh(layout, trust)?;
+        let mut plan = self.cache().refresh(layout)?;
         env::set_clock(&mut plan);
+        for rule in self.rules.iter() {
+            plan.add_rule(rule.clone());
+        }
         Ok(plan)
+    }
+
+    pub(crate) fn cache(&self) -> MutexGuard<'_, Scan> {
+        self.scan.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use std::sync::LazyLock;
-
 use plan_core::internal::{Config, Document};
 use plan_core::{Change, Result, Workspace};
 use serde::{Deserialize, Serialize};
 
+use crate::git::places::Places;
 use crate::git::{Git, moves, raw};
-use crate::layout::{self, file_name};
+use crate::layout;
 use crate::shared::{Blobs, Shared, Stored};
 
 /// The reflog has the commits that a reset, a rebase or an older stash left on no branch.
@@ -34,7 +33,13 @@ pub(crate) struct Reserved {
 struct Progress {
     /// The tree paths of all places that the plan folder has had.
     folders: BTreeSet<String>,
-    /// The commits whose whole history is in `ids` already, as far as those folders go.
+    /// The tree paths of the project's other sources.
+    #[serde(default)]
+    sources: BTreeSet<String>,
+    /// The prefixes of the ids that were looked for.
+    #[serde(default)]
+    prefixes: BTreeSet<String>,
+    /// The commits whose whole history is in `ids` already, as far as all of those go.
     tips: BTreeSet<String>,
 }
 
@@ -50,19 +55,13 @@ impl Stored for Reserved {
     }
 }
 
-/// The numbered id that the name of a file starts with.
-pub(crate) fn id_in_name(path: &str) -> Option<String> {
-    static USUAL: LazyLock<Config> = LazyLock::new(Config::default);
-    USUAL.id_in_name(path)
-}
-
 impl Reserved {
     /// Adds the ids in use here, before and after `changes`.
     pub(crate) fn note(&mut self, plan: &Workspace, changes: &[Change]) {
         plan.documents().for_each(|document| self.add(document, plan.config()));
-        for (change, bytes) in changes.iter().filter_map(|change| Some((change, change.bytes()?))) {
-            if change.expected_revision().is_none() && plan.config().reads(change.path()) {
-                self.add(&Document::parse(change.path(), bytes, plan.config()), plan.config());
+        for document in changes.iter().filter_map(|change| change.document(plan.config())) {
+            if plan.config().reads(document.path()) {
+                self.add(&document, plan.config());
             }
         }
     }
@@ -74,14 +73,13 @@ impl Reserved {
     pub(crate) fn search(&mut self, shared: &Shared, plan: &Workspace) -> BTreeSet<String> {
         let mut warnings = BTreeSet::new();
         let Some(repository) = &shared.repository else { return warnings };
-        let config = &plan.config().anywhere();
+        let config = plan.config();
         let others = repository.others();
-        for place in others.iter().flat_map(|other| shared.files_in(other)) {
-            let name = place.file_name().unwrap_or_default().to_string_lossy();
-            if let Some(id) = id_in_name(&name) {
+        for (path, place) in others.iter().flat_map(|other| shared.files_in(other)) {
+            if let Some(id) = config.id_in_name(&path) {
                 self.ids.insert(id);
             } else if let Ok(bytes) = layout::read(&place) {
-                self.add(&Document::parse(name, bytes, config), config);
+                self.add(&Document::parse(path, bytes, config), config);
             }
         }
         // A plan folder that is a submodule may have begun as a folder of the project.
@@ -94,7 +92,7 @@ impl Reserved {
             }
         }
         for git in clones {
-            let gap = match self.search_history(git, plan, config) {
+            let gap = match self.search_history(git, plan) {
                 Ok(gap) => gap.map(str::to_owned),
                 Err(error) => {
                     let warning = "the history was not searched, so an id may be used twice";
@@ -107,24 +105,25 @@ impl Reserved {
     }
 
     /// Gives a warning if this clone has only part of the history.
-    fn search_history(
-        &mut self,
-        git: &Git,
-        plan: &Workspace,
-        config: &Config,
-    ) -> Result<Option<&'static str>> {
-        let dir = git.tree_path(plan.config().dir()).unwrap_or_default();
+    fn search_history(&mut self, git: &Git, plan: &Workspace) -> Result<Option<&'static str>> {
+        let config = plan.config();
+        let dir = git.tree_path(config.dir()).unwrap_or_default();
         let tips = git.text(["rev-parse", "--all"])?;
         let mut progress = self.searches.get(&dir).cloned().unwrap_or_default();
         if progress.folders.is_empty() {
             progress.folders = moves::uncommitted(git, plan)?;
             progress.folders.insert(dir.clone());
         }
-        let folders = moves::committed(git, progress.folders.clone(), &progress.tips)?;
-        if folders != progress.folders {
-            progress = Progress { folders, tips: BTreeSet::new() };
+        let folders = moves::committed(git, config, progress.folders.clone(), &progress.tips)?;
+        let places = Places::new(git, config, folders.clone());
+        let sources = places.tree_paths().filter(|place| !folders.contains(*place));
+        let sources = sources.map(str::to_owned).collect();
+        let prefixes = config.id_prefixes().map(str::to_owned).collect();
+        let wanted = Progress { folders, sources, prefixes, tips: progress.tips.clone() };
+        if wanted != progress {
+            progress = Progress { tips: BTreeSet::new(), ..wanted };
         }
-        let has_all_files = self.add_committed(git, config, &progress)?;
+        let has_all_files = self.add_committed(git, &places, &progress.tips)?;
         // Such a clone can gain history behind the commits that it has, so it is searched anew.
         if git.checkout.is_shallow() {
             return Ok(Some(SHALLOW));
@@ -137,24 +136,31 @@ impl Reserved {
         Ok(None)
     }
 
-    /// Adds the ids in the commits that are new since `progress`. Returns whether all could be read.
-    fn add_committed(&mut self, git: &Git, config: &Config, progress: &Progress) -> Result<bool> {
-        let folders = progress.folders.iter().map(|folder| Git::pathspec(folder));
-        let args = LOG.split(' ').chain(raw::OPTIONS).chain(["--"]).chain(folders);
-        let known: String = progress.tips.iter().map(|tip| format!("^{tip}\n")).collect();
+    /// Adds the ids in the commits that are new since `tips`. Returns whether all could be read.
+    fn add_committed(
+        &mut self,
+        git: &Git,
+        places: &Places,
+        tips: &BTreeSet<String>,
+    ) -> Result<bool> {
+        let config = places.config;
+        let args = LOG.split(' ').chain(raw::OPTIONS).chain(places.pathspecs());
+        let known: String = tips.iter().map(|tip| format!("^{tip}\n")).collect();
         let commits = raw::commits(&git.text_with(args, &known)?, 0);
 
-        let (mut names, mut unnamed) = (BTreeMap::new(), BTreeMap::new());
-        for file in commits.iter().flat_map(|commit| commit.before.iter().chain(&commit.after)) {
-            let name = file_name(&file.path);
-            if names.entry(name).or_insert_with(|| id_in_name(name)).is_none() {
-                unnamed.insert(&file.blob, name);
+        let files = commits.iter().flat_map(|commit| commit.before.iter().chain(&commit.after));
+        let mut unnamed = BTreeMap::new();
+        for file in BTreeSet::from_iter(files) {
+            let Some(path) = places.present_path(&file.path) else { continue };
+            if let Some(id) = config.id_in_name(&path) {
+                self.ids.insert(id);
+            } else {
+                unnamed.insert(&file.blob, path);
             }
         }
-        self.ids.extend(names.into_values().flatten());
         let (mut blobs, mut has_all) = (Blobs::new(git, config), true);
-        for (blob, name) in unnamed {
-            match blobs.named(blob, name)? {
+        for (blob, path) in unnamed {
+            match blobs.named(blob, &path)? {
                 Some(document) => self.add(&document, config),
                 None => has_all = false,
             }

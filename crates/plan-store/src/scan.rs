@@ -5,8 +5,8 @@ use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use plan_core::internal::Document;
-use plan_core::{Result, Workspace, revision};
+use plan_core::internal::{Config, Document};
+use plan_core::{Change, Result, Workspace, revision};
 use rayon::prelude::*;
 
 use crate::git::absent;
@@ -14,20 +14,14 @@ use crate::journal::Journal;
 use crate::layout::{self, Layout};
 use crate::walk::{Entry, walk};
 
-/// Whether a file that looks unchanged is believed to be.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Trust {
-    Stamps,
-    /// For a write: a cache is never the source of one.
-    BytesOnly,
-}
-
 /// The last scan.
 #[derive(Debug, Default)]
 pub(crate) struct Scan {
     plan: Workspace,
     /// In the order of the walk.
     files: Vec<Loaded>,
+    /// The files that were written since, by path. The edits have parsed them already.
+    written: HashMap<String, Document>,
 }
 
 #[derive(Debug)]
@@ -37,11 +31,11 @@ struct Loaded {
 }
 
 impl Scan {
-    pub(crate) fn refresh(&mut self, layout: &Layout, trust: Trust) -> Result<Workspace> {
+    pub(crate) fn refresh(&mut self, layout: &Layout) -> Result<Workspace> {
         if *self.plan.config() != layout.config {
-            *self = Self { plan: Workspace::new(layout.config.clone(), []), files: Vec::new() };
+            *self = Self { plan: Workspace::new(layout.config.clone(), []), ..Self::default() };
         }
-        Journal::look(layout, || self.read(layout, trust).map(|()| self.plan.clone()))
+        Journal::look(layout, || self.read(layout).map(|()| self.plan.clone()))
     }
 
     /// The plan as it was last read.
@@ -49,18 +43,34 @@ impl Scan {
         &self.plan
     }
 
-    fn read(&mut self, layout: &Layout, trust: Trust) -> Result<()> {
+    /// Makes the next scan read the bytes of every file.
+    pub(crate) fn forget_stamps(&mut self) {
+        for file in &mut self.files {
+            file.stamp = None;
+        }
+    }
+
+    /// Keeps the documents of a write that was computed with `config`, for the next scan to find.
+    pub(crate) fn keep_written(&mut self, config: &Config, changes: &[Change]) {
+        if self.plan.config() == config {
+            let documents = changes.iter().filter_map(|change| change.document(config));
+            self.written.extend(documents.map(|document| (document.path().to_owned(), document)));
+        }
+    }
+
+    fn read(&mut self, layout: &Layout) -> Result<()> {
         let now = SystemTime::now();
         let mut entries = walk(layout)?;
         entries.extend(absent::entries(layout));
-        if trust == Trust::Stamps && self.is_current(&entries, now) {
+        if self.is_current(&entries, now) {
             return Ok(());
         }
         let known: HashMap<_, _> =
             self.files.iter().map(|file| (file.document.path(), file)).collect();
         let load = |(path, place): Entry| {
             let known = known.get(path.as_str()).copied();
-            let load = |real: PathBuf| load(&path, &real, known, layout, trust, now);
+            let written = self.written.get(&path);
+            let load = |real: PathBuf| load(&path, &real, known, written, layout, now);
             let loaded = place.and_then(|real| load(real).map_err(|error| error.to_string()));
             loaded.unwrap_or_else(|reason| Loaded {
                 document: Document::skipped(path, &reason, &layout.config),
@@ -77,6 +87,7 @@ impl Scan {
             self.plan = Workspace::new(layout.config.clone(), documents);
         }
         self.files = files;
+        self.written.clear();
         Ok(())
     }
 
@@ -94,24 +105,25 @@ fn load(
     path: &str,
     real: &Path,
     known: Option<&Loaded>,
+    written: Option<&Document>,
     layout: &Layout,
-    trust: Trust,
     now: SystemTime,
 ) -> std::io::Result<Loaded> {
     let metadata = fs::metadata(real)?;
     let stamp = Stamp::of(&metadata, now);
     if let Some(known) = known
-        && trust == Trust::Stamps
         && stamp.is_some()
         && stamp == known.stamp
     {
         return Ok(Loaded { document: known.document.clone(), stamp });
     }
     let bytes = layout::read_known(real, &metadata)?;
-    let document = match known.map(|known| &known.document) {
-        // An empty text may stand for a file that was skipped, so it proves nothing.
-        Some(known) if !bytes.is_empty() && known.revision() == revision(&bytes) => known.clone(),
-        _ => Document::parse(path, bytes, &layout.config),
+    // An empty text may stand for a file that was skipped, so it proves nothing.
+    let is_same = |parsed: &&Document| !bytes.is_empty() && parsed.revision() == revision(&bytes);
+    let document = match known.map(|known| &known.document).into_iter().chain(written).find(is_same)
+    {
+        Some(parsed) => parsed.clone(),
+        None => Document::parse(path, bytes, &layout.config),
     };
     Ok(Loaded { document, stamp })
 }

@@ -32,8 +32,13 @@ pub(crate) fn walk(layout: &Layout) -> Result<Vec<Entry>> {
         }
     }
     // A mistyped folder would otherwise pass every check, as an empty plan.
-    if layout.config.dir() != Config::USUAL_DIR && !layout.dir().exists() {
-        walk.skip(layout.config.dir().to_owned(), "the plan folder that was named does not exist");
+    let config = &layout.config;
+    for folder in config.item_folders().filter(|folder| !layout.root.join(folder).exists()) {
+        if config.declares(folder) {
+            walk.skip(folder.to_owned(), "the source that plan.toml names does not exist");
+        } else if folder != Config::USUAL_DIR {
+            walk.skip(folder.to_owned(), "the plan folder that was named does not exist");
+        }
     }
     while let Some((path, real)) = walk.todo.pop() {
         if walk.seen.insert(real.clone())

@@ -1,9 +1,9 @@
-use plan_core::{EntityType, Result};
+use plan_core::Result;
 use plan_store::ops::{
     ChangeKind, EntityChange, HistoryEvent, HistoryInput, HistoryOutput, ItemAction, ItemChange,
 };
 
-use crate::flags::{PageFlags, entity_type};
+use crate::flags::PageFlags;
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::{rest, table};
@@ -24,8 +24,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "WHEN")]
     since: Option<String>,
     /// Only these types, separated by commas
-    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',', value_parser = entity_type)]
-    types: Vec<EntityType>,
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
+    types: Vec<String>,
     /// Only commits whose author has this in their name or address
     #[arg(long, value_name = "TEXT")]
     author: Option<String>,
@@ -44,7 +44,9 @@ impl Args {
         let mut input = HistoryInput::default();
         input.id = self.id;
         input.since = self.since;
-        input.types = self.types;
+        for name in &self.types {
+            input.add_type(name.trim());
+        }
         input.author = self.author;
         input.status = self.status;
         input.all = self.all;

@@ -20,7 +20,8 @@ Examples:
   plan init --agent claude --dir docs/planning
 
 It only adds to your files, and a second run changes nothing. Run it once in each clone, since git
-does not copy the setting for a merge driver.")]
+does not copy the setting for a merge driver. In another tool's project, such as Backlog.md's, it makes
+no folders.")]
 pub(crate) struct Args {
     /// claude, codex, cursor, copilot, windsurf, cline or none [default: those with a file here, or else codex]
     #[arg(long, value_parser = word::<Agent>)]
@@ -31,7 +32,7 @@ pub(crate) struct Args {
     /// Add no MCP server entry
     #[arg(long, visible_alias = "minimal")]
     no_mcp: bool,
-    /// Do not name an unusual plan folder in plan.toml
+    /// Do not name an unusual plan folder, or the other sources, in plan.toml
     #[arg(long)]
     no_config: bool,
     /// Leave .gitattributes and git's configuration alone

@@ -3,11 +3,14 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use plan_core::internal::{Config, merge_file_in};
+use plan_core::internal::merge_file_in;
 use plan_core::ops::MergeOutput;
-use plan_core::{Error, ErrorCode, Result, merge_file};
+use plan_core::{Error, ErrorCode, Result};
+use plan_store::internal::{settings_for_file, shield_git};
 
 use crate::host::Host;
+
+const USUAL_MARKER_SIZE: usize = 7;
 
 /// Merge two versions of a plan file, as git's merge driver
 #[derive(clap::Args)]
@@ -23,7 +26,7 @@ pub(crate) struct Args {
     ours: PathBuf,
     /// Their version
     theirs: PathBuf,
-    /// The file's own name [default: OURS]
+    /// The file's own path, which says what project and format it belongs to [default: OURS]
     path: Option<PathBuf>,
     /// Print the result, and write nothing
     #[arg(long)]
@@ -37,18 +40,14 @@ impl Args {
         };
         let read = |path: &Path| fs::read(path).map_err(|cause| cannot("read", path, cause));
         let path = self.path.as_ref().unwrap_or(&self.ours);
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let (config, path_in_project) = settings_for_file(path);
         let (base, ours, theirs) = (read(&self.base)?, read(&self.ours)?, read(&self.theirs)?);
-        let mut merged = merge_file(&name, &base, &ours, &theirs);
+        let merge = |size| merge_file_in(&config, &path_in_project, [&base, &ours, &theirs], size);
+        let mut merged = merge(USUAL_MARKER_SIZE);
         if merged.conflicts > 0
             && let Some(size) = marker_size(path)
         {
-            merged = merge_file_in(
-                &Config::default(),
-                &name,
-                [&base, &ours, &theirs],
-                size.get().into(),
-            );
+            merged = merge(size.get().into());
         }
         if !self.dry_run {
             fs::write(&self.ours, &merged.bytes)
@@ -68,7 +67,7 @@ impl Args {
 /// Git could pass it as `%L`, but a clone that was set up without that would then never obey it.
 fn marker_size(path: &Path) -> Option<NonZeroU16> {
     let mut git = Command::new("git");
-    plan_store::shield_git(&mut git);
+    shield_git(&mut git);
     git.args(["check-attr", "-z", "conflict-marker-size", "--"]).arg(path);
     let answer = git.output().ok()?.stdout;
     // The answer is the path, the attribute's name and its value.

@@ -28,7 +28,7 @@ pub struct ClaimInput {
     /// The name to hold it under.
     #[serde(rename = "as")]
     pub holder: String,
-    /// The exact id to take. Without it, the first that `next` would give.
+    /// The id to take. Without it, the first that `next` would give.
     pub id: Option<String>,
     /// How long the claim lasts after the last update, such as `30m` or `2h`. The default is `1h`.
     pub ttl: Option<String>,
@@ -149,12 +149,13 @@ impl ClaimInput {
 
     fn run(&self, turn: &mut Turn, ttl: i64) -> Result<ClaimOutput> {
         let known = |turn: &Turn, id: &str| turn.plan.env().claims.get(id).cloned();
+        let named = self.id.as_deref().map(|id| turn.plan.full_id(id).to_owned());
         let mut replaced = None;
-        if let Some(id) = self.id.as_ref().filter(|_| self.takeover) {
+        if let Some(id) = named.as_ref().filter(|_| self.takeover) {
             replaced = turn.plan.env_mut().claims.insert(id.clone(), ClaimState::Released);
         }
         let mut next = self.next(&turn.plan)?;
-        if let Some(id) = &self.id {
+        if let Some(id) = &named {
             next.items = vec![turn.plan.offer(id)?];
         }
         let id = next.items.first().map(|item| item.id.clone());
@@ -186,7 +187,10 @@ impl ClaimInput {
         }
         turn.ledger.grant(&id, hold);
         turn.ledger.mark(&turn.plan, &id, turn.caller.now);
-        turn.set_status(&id, "in-progress")?;
+        let item = Items::of(&turn.plan).with_id(&id).first().copied();
+        if let Some(started) = item.map(|item| item.task.started_status.to_owned()) {
+            turn.set_status(&id, &started)?;
+        }
 
         let mut context = ContextInput::new(id);
         (context.include, context.depth) = (self.include.clone(), self.depth);

@@ -6,13 +6,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use plan_core::Result;
-use plan_core::internal::Config;
 
 use super::mark::Version;
 use crate::git::Git;
+use crate::git::places::Places;
 use crate::git::raw::{self, File};
-use crate::layout::{file_name, relative};
-use crate::reserved::id_in_name;
+use crate::layout::file_name;
 use crate::shared::Blobs;
 
 /// Files by the id in their name or else in their text, each with the time of its commit.
@@ -29,25 +28,23 @@ pub(super) struct Branch {
 
 pub(super) struct Commits<'a> {
     git: &'a Git,
-    /// The tree paths at which the plan folder is known to be.
-    places: BTreeSet<String>,
+    places: Places<'a>,
     /// `None` before the first commit.
     pub head: Option<String>,
     blobs: Blobs<'a>,
-    versions: HashMap<File, Option<Version>>,
+    versions: HashMap<File, Vec<Version>>,
     branches: HashMap<String, Rc<Branch>>,
     trees: HashMap<String, Rc<Files>>,
     arrivals: HashMap<String, Rc<Files>>,
 }
 
 impl<'a> Commits<'a> {
-    /// `config` reads a file wherever it lies.
-    pub(super) fn new(git: &'a Git, config: &'a Config, places: BTreeSet<String>) -> Self {
+    pub(super) fn new(git: &'a Git, places: Places<'a>) -> Self {
         Self {
             git,
-            places,
             head: git.object("HEAD"),
-            blobs: Blobs::new(git, config),
+            blobs: Blobs::new(git, places.config),
+            places,
             versions: HashMap::new(),
             branches: HashMap::new(),
             trees: HashMap::new(),
@@ -98,7 +95,7 @@ impl<'a> Commits<'a> {
         if let Some(files) = self.trees.get(commit) {
             return Ok(Rc::clone(files));
         }
-        let args = ["ls-tree", "-r", "-z", commit].into_iter().chain(self.pathspecs());
+        let args = ["ls-tree", "-r", "-z", commit].into_iter().chain(self.places.pathspecs());
         let files = raw::tree(&self.git.text(args)?);
         let files = Rc::new(self.index(files.into_iter().map(|file| (file, 0))));
         self.trees.insert(commit.to_owned(), Rc::clone(&files));
@@ -112,7 +109,8 @@ impl<'a> Commits<'a> {
             return Ok(Rc::clone(files));
         }
         let log = ["log", "--full-history", "--format=%x01%ct", head, limit];
-        let output = self.git.text(log.into_iter().chain(raw::OPTIONS).chain(self.pathspecs()))?;
+        let output =
+            self.git.text(log.into_iter().chain(raw::OPTIONS).chain(self.places.pathspecs()))?;
         let dated = raw::commits(&output, 1).into_iter().flat_map(|commit| {
             let time = commit.fields.concat().parse().unwrap_or_default();
             commit.after.into_iter().map(move |file| (file, time))
@@ -132,7 +130,7 @@ impl<'a> Commits<'a> {
         let mut found = Vec::new();
         for (file, time) in keys.iter().filter_map(|key| files.get(key)).flatten() {
             if *time >= since {
-                found.extend(self.version(file)?);
+                found.extend(self.versions_in(file)?);
             }
         }
         Ok(found)
@@ -145,8 +143,7 @@ impl<'a> Commits<'a> {
 
     fn compare(&mut self, base: String, diff: raw::Commit) -> Branch {
         let raw::Commit { mut before, mut after, .. } = diff;
-        let is_in_plan =
-            |file: &File| self.places.iter().any(|dir| relative(&file.path, dir).is_some());
+        let is_in_plan = |file: &File| self.places.holds(&file.path);
         before.retain(is_in_plan);
         // A file that has left the known places went with the plan folder, if its name turns up.
         let mut left: HashSet<_> = before.iter().map(|file| file_name(&file.path)).collect();
@@ -161,29 +158,30 @@ impl<'a> Commits<'a> {
     fn index(&mut self, files: impl Iterator<Item = (File, i64)>) -> Files {
         let mut index = Files::new();
         for (file, time) in files {
-            let id = match id_in_name(&file.path) {
-                Some(id) => Some(id),
+            let Some(path) = self.places.present_path(&file.path) else { continue };
+            let ids = match self.places.config.id_in_name(&path) {
+                Some(id) => vec![id],
                 // A partial clone lacks only files that were never checked out or written here.
-                None => self.version(&file).ok().flatten().map(|version| version.id),
+                None => {
+                    let versions = self.versions_in(&file).unwrap_or_default();
+                    versions.into_iter().map(|version| version.id).collect()
+                }
             };
-            if let Some(id) = id {
-                index.entry(id).or_default().push((file, time));
+            for id in ids {
+                index.entry(id).or_default().push((file.clone(), time));
             }
         }
         index
     }
 
-    fn version(&mut self, file: &File) -> Result<Option<Version>> {
-        if let Some(version) = self.versions.get(file) {
-            return Ok(version.clone());
+    fn versions_in(&mut self, file: &File) -> Result<Vec<Version>> {
+        if let Some(versions) = self.versions.get(file) {
+            return Ok(versions.clone());
         }
-        let document = self.blobs.named(&file.blob, file_name(&file.path))?;
-        let version = Version::of(&document.ok_or_else(|| Git::lacks(&file.path))?);
-        self.versions.insert(file.clone(), version.clone());
-        Ok(version)
-    }
-
-    fn pathspecs(&self) -> impl Iterator<Item = &str> {
-        std::iter::once("--").chain(self.places.iter().map(|dir| Git::pathspec(dir)))
+        let Some(path) = self.places.present_path(&file.path) else { return Ok(Vec::new()) };
+        let document = self.blobs.named(&file.blob, &path)?;
+        let versions = Version::all_in(&document.ok_or_else(|| Git::lacks(&file.path))?);
+        self.versions.insert(file.clone(), versions.clone());
+        Ok(versions)
     }
 }

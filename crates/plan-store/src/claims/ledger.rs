@@ -172,7 +172,7 @@ impl Ledger {
         caller: &Caller,
         plan: &Workspace,
         changes: &[Change],
-        named: &[&str],
+        named: &[String],
     ) {
         let items = Items::of(plan);
         self.renew_all(caller);
@@ -181,30 +181,35 @@ impl Ledger {
         }
         for change in changes {
             let old_path = change.moved_from().unwrap_or(change.path());
-            let Some(before) = plan.document(old_path).and_then(Item::of) else { continue };
-            let after =
-                Document::parse(change.path(), change.bytes().unwrap_or_default(), plan.config());
-            let Some(after) = Item::of(&after) else { continue };
-            let (id, has_twin) = (after.task.id, items.with_id(before.task.id).len() > 1);
-            let record_before = self.record(before.task.id);
-            let is_marked = (self.marks.get(before.task.id))
-                .is_some_and(|mark| mark.likeness(before.task.title, before.path) > 0);
-            if has_twin && !is_marked {
-                continue;
-            }
-            if id != before.task.id {
-                self.swap(before.task.id, id);
-            }
-            self.touch(caller, after.task);
-            if after.task.status != before.task.status {
-                self.follow_status(caller, before.task, after.task, after.path);
-            }
-            // An edit that leaves the record alone may be one of another item with the same id.
-            if is_marked && id != before.task.id || self.record(id) != record_before {
-                self.set_mark(after.mark(caller.now));
+            let Some(before) = plan.document(old_path) else { continue };
+            let Some(after) = change.document(plan.config()) else { continue };
+            for (before, after) in changed_items(before, &after) {
+                let has_twin = items.with_id(before.task.id).len() > 1;
+                self.follow_item(caller, before, after, has_twin);
             }
         }
         self.prune(plan, caller.now);
+    }
+
+    fn follow_item(&mut self, caller: &Caller, before: Item, after: Item, has_twin: bool) {
+        let id = after.task.id;
+        let record_before = self.record(before.task.id);
+        let is_marked = (self.marks.get(before.task.id))
+            .is_some_and(|mark| mark.likeness(before.task.title, before.path) > 0);
+        if has_twin && !is_marked {
+            return;
+        }
+        if id != before.task.id {
+            self.swap(before.task.id, id);
+        }
+        self.touch(caller, after.task);
+        if after.task.status != before.task.status {
+            self.follow_status(caller, before.task, after.task, after.path);
+        }
+        // An edit that leaves the record alone may be one of another item with the same id.
+        if is_marked && id != before.task.id || self.record(id) != record_before {
+            self.set_mark(after.mark(caller.now));
+        }
     }
 
     /// The claims of the caller's worktree that are neither expired nor finished.
@@ -272,12 +277,8 @@ impl Ledger {
 
     fn prune(&mut self, plan: &Workspace, now: i64) {
         let is_old = |time: i64| now.saturating_sub(time) > MEMORY;
-        for task in plan
-            .documents()
-            .filter_map(|document| document.tasks().next())
-            .filter(|task| task.is_finished)
-        {
-            if self.last_change(task.id).is_some_and(is_old) {
+        for Item { task, .. } in plan.documents().flat_map(Item::all_in) {
+            if task.is_finished && self.last_change(task.id).is_some_and(is_old) {
                 self.take(task.id);
             }
         }
@@ -356,6 +357,26 @@ impl Ledger {
     }
 }
 
+/// The items that an edit of a file has changed, each as it was before and as it is after.
+fn changed_items<'a>(before: &'a Document, after: &'a Document) -> Vec<(Item<'a>, Item<'a>)> {
+    let mut unpaired: Vec<_> = Item::all_in(before).collect();
+    let is_alone = unpaired.len() == 1;
+    let (mut pairs, mut new) = (Vec::new(), Vec::new());
+    for item in Item::all_in(after) {
+        match unpaired.iter().position(|old| old.task.id == item.task.id) {
+            Some(index) => pairs.push((unpaired.remove(index), item)),
+            None => new.push(item),
+        }
+    }
+    // An edit renumbers one item at a time.
+    if let ([old], [new]) = (&unpaired[..], &new[..]) {
+        pairs.push((*old, *new));
+    }
+    // An edit of one item must not renew the claims on the others in its file.
+    pairs.retain(|(old, new)| is_alone || old.task != new.task);
+    pairs
+}
+
 #[cfg(test)]
 mod tests {
     use plan_core::ops::UpdateInput;
@@ -386,7 +407,7 @@ mod tests {
         let mut input = UpdateInput::new(id);
         input.set.status = Some(to.into());
         let changes = plan.clone().update(&input).unwrap().changes;
-        ledger.follow(&caller, &plan, &changes, &[id]);
+        ledger.follow(&caller, &plan, &changes, &[id.to_owned()]);
     }
 
     fn renewed(ledger: &Ledger) -> Vec<i64> {

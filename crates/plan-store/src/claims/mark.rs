@@ -34,19 +34,23 @@ pub(super) struct Version {
     /// The name of its file.
     pub file: String,
     pub status: String,
+    pub is_ready: bool,
+    pub is_in_progress: bool,
     pub is_finished: bool,
 }
 
 impl Version {
-    pub(super) fn of(document: &Document) -> Option<Self> {
-        let task = document.tasks().next()?;
-        Some(Self {
+    pub(super) fn all_in(document: &Document) -> Vec<Self> {
+        let version = |Item { task, path }| Self {
             id: task.id.to_owned(),
             title: task.title.to_owned(),
-            file: file_name(document.path()).to_owned(),
+            file: file_name(path).to_owned(),
             status: task.status.to_owned(),
+            is_ready: task.is_ready(),
+            is_in_progress: task.is_in_progress(),
             is_finished: task.is_finished,
-        })
+        };
+        Item::all_in(document).map(version).collect()
     }
 
     pub(super) fn mark(&self) -> Mark {
@@ -81,8 +85,10 @@ pub(super) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    pub(super) fn of(document: &'a Document) -> Option<Self> {
-        Some(Self { task: document.tasks().next()?, path: document.path() })
+    /// An archived item is left out: another may have its id, and no claim is ever about it.
+    pub(super) fn all_in(document: &'a Document) -> impl Iterator<Item = Self> {
+        let tasks = document.tasks().filter(|task| !task.is_shelved);
+        tasks.map(|task| Self { task, path: document.path() })
     }
 
     pub(super) fn mark(&self, now: i64) -> Mark {
@@ -105,7 +111,7 @@ pub(super) struct Items<'a> {
 impl<'a> Items<'a> {
     pub(super) fn of(plan: &'a Workspace) -> Self {
         let mut items = Self { by_id: HashMap::new(), by_title: HashMap::new() };
-        for item in plan.documents().filter_map(Item::of) {
+        for item in plan.documents().flat_map(Item::all_in) {
             items.by_id.entry(item.task.id).or_default().push(item);
             items.by_title.entry(item.task.title).or_default().push(item);
         }

@@ -14,13 +14,12 @@ use plan_core::ops::UpdateInput;
 use plan_core::{Change, Result, Workspace};
 
 pub use self::claim::{ClaimInput, ClaimOutput};
-pub(crate) use self::ledger::{Caller, Hold, Ledger};
+pub(crate) use self::ledger::{Caller, Ledger};
 pub use self::release::{ReleaseInput, ReleaseOutput};
 pub(crate) use self::state::{holder, supply};
 use crate::Project;
-use crate::commit::Writer;
-use crate::scan::Trust;
 use crate::shared::{Repository, Shared};
+use crate::write::{ClaimEffect, Effects};
 
 impl Caller {
     pub(crate) fn of(shared: &Shared) -> Self {
@@ -49,33 +48,19 @@ impl Turn {
 
 impl Project {
     /// Runs `act` while no other worktree can write, then saves the ledger and the files.
-    fn take_turn<T>(&self, dry_run: bool, act: impl FnOnce(&mut Turn) -> Result<T>) -> Result<T> {
-        let layout = self.layout()?;
-        // An empty plan has nothing to take, and should not get a folder for the sake of a lock.
-        let writer = (!dry_run && layout.dir().exists())
-            .then(|| Writer::begin(&layout, &self.cancel))
-            .transpose()?;
-        let mut plan = self.scan(&layout, Trust::BytesOnly)?;
-        let shared = Shared::for_writing(&layout, &plan);
-        let lock =
-            writer.as_ref().map(|_| shared.lock()).transpose().map_err(|error| {
-                match error.hint {
-                    Some(_) => error,
-                    None => error.with_hint("claims are kept there, so it must be writable"),
-                }
-            })?;
-        supply(&shared, &mut plan)?;
-        let before = Ledger::read(&shared, &plan)?;
-        let mut turn =
-            Turn { plan, ledger: before.clone(), caller: Caller::of(&shared), changes: Vec::new() };
-        let output = act(&mut turn)?;
-        if let Some((writer, lock)) = writer.as_ref().zip(lock.as_ref()) {
-            // The ledger goes first. Stopped in between, a claim merely runs out.
-            if turn.ledger != before {
-                shared.write(lock, &turn.ledger)?;
-            }
-            writer.commit(&turn.changes).inspect_err(|_| drop(shared.write(lock, &before)))?;
-        }
-        Ok(output)
+    fn take_turn<T>(&self, dry_run: bool, act: impl Fn(&mut Turn) -> Result<T>) -> Result<T> {
+        self.write(dry_run, |shared, plan| {
+            supply(shared, plan)?;
+            let before = Ledger::read(shared, plan)?;
+            let mut turn = Turn {
+                plan: plan.clone(),
+                ledger: before.clone(),
+                caller: Caller::of(shared),
+                changes: Vec::new(),
+            };
+            let output = act(&mut turn)?;
+            let claims = ClaimEffect::Replace { before, after: turn.ledger };
+            Ok((output, Effects { changes: turn.changes, claims, ..Effects::default() }))
+        })
     }
 }

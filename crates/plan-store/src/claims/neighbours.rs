@@ -1,19 +1,15 @@
 //! Reads an item from the files of another worktree. This starts no process.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashMap};
 
 use plan_core::internal::{Config, Document};
 
 use super::mark::Version;
 use crate::layout::{self, relative};
-use crate::reserved::id_in_name;
-use crate::shared::{Repository, Shared, Worktree};
+use crate::shared::{FoundFile, Repository, Shared, Worktree};
 
 pub(super) struct Neighbours<'a> {
     shared: &'a Shared<'a>,
-    /// Reads a file wherever it lies.
-    config: &'a Config,
     /// By name. `None` is a worktree that cannot be seen from here.
     known: HashMap<String, Option<Neighbour>>,
 }
@@ -21,12 +17,12 @@ pub(super) struct Neighbours<'a> {
 struct Neighbour {
     repository: Repository,
     /// Its files by id, once one was not found in the expected place.
-    index: Option<HashMap<String, Vec<PathBuf>>>,
+    index: Option<HashMap<String, Vec<FoundFile>>>,
 }
 
 impl<'a> Neighbours<'a> {
-    pub(super) fn new(shared: &'a Shared, config: &'a Config) -> Self {
-        Self { shared, config, known: HashMap::new() }
+    pub(super) fn new(shared: &'a Shared) -> Self {
+        Self { shared, known: HashMap::new() }
     }
 
     pub(super) fn locate(&mut self, worktree: &Worktree) -> Option<&Repository> {
@@ -40,18 +36,30 @@ impl<'a> Neighbours<'a> {
         id: &str,
         paths: &[&str],
     ) -> Vec<Version> {
-        let (shared, config) = (self.shared, self.config);
+        let (shared, config) = (self.shared, &self.shared.layout.config);
         let Some(Neighbour { repository, index }) = self.neighbour(worktree) else {
             return Vec::new();
         };
-        let read = |place: &PathBuf| read(place, config).filter(|version| version.id == id);
-        let dir = repository.root.join(&repository.dir);
-        let files = paths.iter().filter_map(|path| relative(path, shared.layout.config.dir()));
-        if let Some(version) = files.map(|file| dir.join(file)).find_map(|place| read(&place)) {
-            return vec![version];
+        let with_id = |file: &FoundFile| {
+            let mut versions = read(file, config);
+            versions.retain(|version| version.id == id);
+            versions
+        };
+        for &path in paths {
+            let place = match relative(path, config.dir()) {
+                Some(file) => repository.root.join(&repository.dir).join(file),
+                None => repository.root.join(path),
+            };
+            let versions = with_id(&(path.to_owned(), place));
+            if !versions.is_empty() {
+                return versions;
+            }
         }
         let index = index.get_or_insert_with(|| by_id(shared.files_in(repository), config));
-        index.get(id).into_iter().flatten().filter_map(read).collect()
+        // A file's name can spell the id in another way than its text.
+        let in_names = paths.iter().filter_map(|path| config.id_in_name(path));
+        let keys: BTreeSet<_> = in_names.chain([id.to_owned()]).collect();
+        keys.iter().filter_map(|key| index.get(key)).flatten().flat_map(with_id).collect()
     }
 
     fn neighbour(&mut self, worktree: &Worktree) -> Option<&mut Neighbour> {
@@ -63,18 +71,21 @@ impl<'a> Neighbours<'a> {
     }
 }
 
-fn by_id(files: Vec<PathBuf>, config: &Config) -> HashMap<String, Vec<PathBuf>> {
+fn by_id(files: Vec<FoundFile>, config: &Config) -> HashMap<String, Vec<FoundFile>> {
     let mut index: HashMap<_, Vec<_>> = HashMap::new();
-    for place in files {
-        let name = place.file_name().unwrap_or_default().to_string_lossy();
-        if let Some(id) = id_in_name(&name).or_else(|| Some(read(&place, config)?.id)) {
-            index.entry(id).or_default().push(place);
+    for file in files {
+        let ids = match config.id_in_name(&file.0) {
+            Some(id) => vec![id],
+            None => read(&file, config).into_iter().map(|version| version.id).collect(),
+        };
+        for id in ids {
+            index.entry(id).or_default().push(file.clone());
         }
     }
     index
 }
 
-fn read(place: &Path, config: &Config) -> Option<Version> {
-    let bytes = layout::read(place).ok()?;
-    Version::of(&Document::parse(place.file_name()?.to_str()?, bytes, config))
+fn read((path, place): &FoundFile, config: &Config) -> Vec<Version> {
+    let Ok(bytes) = layout::read(place) else { return Vec::new() };
+    Version::all_in(&Document::parse(path, bytes, config))
 }

@@ -17,7 +17,7 @@ use crate::Project;
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReleaseInput {
-    /// Its exact id.
+    /// Its id.
     pub id: String,
     /// Refuse if it is held under another name, even in this worktree.
     #[serde(rename = "as")]
@@ -65,7 +65,7 @@ impl ReleaseInput {
     }
 
     fn run(&self, turn: &mut Turn) -> Result<ReleaseOutput> {
-        let id = self.id.clone();
+        let id = turn.plan.full_id(&self.id).to_owned();
         let items = Items::of(&turn.plan);
         let twins = items.with_id(&id);
         let is_meant = |path: &str| !turn.plan.env().unclaimed_twins.contains(path);
@@ -79,7 +79,7 @@ impl ReleaseInput {
             ),
         };
         let state = turn.plan.env().claims.get(&id).cloned();
-        self.check(state.as_ref())?;
+        self.check(&id, state.as_ref())?;
         // After a release from elsewhere, this copy of the file may still have to be set back.
         if let Some(ready) = ready.filter(|_| state.is_some()) {
             turn.set_status(&id, &ready)?;
@@ -105,7 +105,7 @@ impl ReleaseInput {
     }
 
     /// An agent that was taken over must not free the item under the one that now holds it.
-    fn check(&self, state: Option<&ClaimState>) -> Result<()> {
+    fn check(&self, id: &str, state: Option<&ClaimState>) -> Result<()> {
         let is_ours = |claim: &Claim| {
             claim.here && self.holder.as_ref().is_none_or(|name| name.trim() == claim.holder)
         };
@@ -118,7 +118,7 @@ impl ReleaseInput {
             }
             _ => return Ok(()),
         };
-        Err(Error::new(ErrorCode::Claimed, format!("{} is {why}", self.id))
+        Err(Error::new(ErrorCode::Claimed, format!("{id} is {why}"))
             .with_hint("if that work is given up, release it with `force`")
             .with_details(details))
     }

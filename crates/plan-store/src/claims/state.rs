@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use plan_core::internal::{ClaimState, Config};
+use plan_core::internal::ClaimState;
 use plan_core::{Result, Workspace};
 
 use super::ledger::{Caller, Finished, Ledger};
@@ -49,13 +49,8 @@ fn states(
     if ids.is_empty() {
         return Ok(states);
     }
-    let anywhere = plan.config().anywhere();
-    let mut survey = Survey {
-        shared,
-        ledger,
-        caller: Caller::of(shared),
-        neighbours: Neighbours::new(shared, &anywhere),
-    };
+    let mut survey =
+        Survey { shared, ledger, caller: Caller::of(shared), neighbours: Neighbours::new(shared) };
     let (items, mut leads) = (Items::of(plan), Vec::new());
     for id in ids {
         let all = items.with_id(id);
@@ -73,19 +68,19 @@ fn states(
             None => states.by_id.extend(survey.unfinished(id).map(|state| (id.to_owned(), state))),
         }
     }
-    for (lead, outcome) in leads.iter().zip(search(shared, &anywhere, &leads)) {
+    for (lead, outcome) in leads.iter().zip(search(shared, &leads)) {
         let state = survey.state(lead, outcome);
         states.by_id.extend(state.map(|state| (lead.item.task.id.to_owned(), state)));
     }
     Ok(states)
 }
 
-fn search(shared: &Shared, config: &Config, leads: &[Lead]) -> Vec<Outcome> {
+fn search(shared: &Shared, leads: &[Lead]) -> Vec<Outcome> {
     let Some(repository) = &shared.repository else { return Vec::new() };
     let mut by_clone = HashMap::new();
     let mut find = |git, lead| {
         let Git { checkout, .. }: &Git = git;
-        let start = || Search::new(shared.places(repository), git, config, leads).ok();
+        let start = || Search::new(shared.places(repository), git, leads).ok();
         by_clone.entry(&checkout.common).or_insert_with(start).as_mut()?.find(lead).ok()
     };
     let mut outcomes = Vec::new();
@@ -127,7 +122,7 @@ impl Survey<'_> {
         } else if let Some(hold) = self.ledger.holds.get(id).filter(|_| twins.len() > 1) {
             let mut there = self.neighbours.versions(&hold.worktree, id, &[]);
             if there.len() > 1 {
-                there.retain(|version| version.status == "in-progress");
+                there.retain(|version| version.is_in_progress);
             }
             if let [only] = &there[..] {
                 mark = only.mark();
@@ -158,7 +153,7 @@ impl Survey<'_> {
         let is_resumed = hold.is_some_and(|hold| hold.renewed > record.at);
         let (is_recorded, since) = (finished.is_some(), hold.map_or(record.at, |hold| hold.since));
         // A claim sets the item in progress. Where it is ready again, git has taken the work away.
-        let has_left = versions.iter().any(|version| version.status == item.task.ready_status);
+        let has_left = versions.iter().any(|version| version.is_ready);
         let mut lead = Lead { item, mark, record, is_recorded, since, is_resumed, worktree };
         lead.worktree.finished = lead.finished(versions);
         let is_live = hold.is_some_and(|hold| hold.is_live(self.caller.now));

@@ -15,8 +15,8 @@ use super::ledger::Finished;
 use super::mark::{Item, Mark, Version};
 use super::refs::{self, Branches, Tip};
 use crate::git::Git;
+use crate::git::places::Places;
 use crate::layout::file_name;
-use crate::reserved::id_in_name;
 
 /// An item that is open here, and what is known of where it may be finished.
 pub(super) struct Lead<'a> {
@@ -69,8 +69,11 @@ impl Lead<'_> {
     }
 
     /// The ids under which its files may be listed. A file's name can have another than its text.
-    fn keys(&self) -> BTreeSet<String> {
-        let in_names = [self.item.path, &self.mark.file].into_iter().filter_map(id_in_name);
+    fn keys(&self, config: &Config) -> BTreeSet<String> {
+        // The mark has only the name of a file, and its folder says what format it is in.
+        let folder = self.item.path.strip_suffix(file_name(self.item.path)).unwrap_or_default();
+        let paths = [self.item.path.to_owned(), format!("{folder}{}", self.mark.file)];
+        let in_names = paths.iter().filter_map(|path| config.id_in_name(path));
         in_names.chain([self.item.task.id.to_owned(), self.mark.id.clone()]).collect()
     }
 
@@ -84,6 +87,7 @@ impl Lead<'_> {
 
 pub(super) struct Search<'a> {
     git: &'a Git,
+    config: &'a Config,
     commits: Commits<'a>,
     branches: Branches,
     /// The time of the earliest lead, in seconds.
@@ -98,16 +102,12 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(
-        places: BTreeSet<String>,
-        git: &'a Git,
-        config: &'a Config,
-        leads: &[Lead],
-    ) -> Result<Self> {
+    pub(super) fn new(places: Places<'a>, git: &'a Git, leads: &[Lead]) -> Result<Self> {
         let mut search = Self {
             git,
             branches: Branches::of(git)?,
-            commits: Commits::new(git, config, places),
+            config: places.config,
+            commits: Commits::new(git, places),
             earliest: leads.iter().map(|lead| lead.record.at / 1000).min().unwrap_or_default(),
             unmerged: None,
             stashes: HashMap::new(),
@@ -173,7 +173,7 @@ impl<'a> Search<'a> {
     }
 
     fn on_any(&mut self, lead: &Lead, tips: &[Tip]) -> Result<Option<Finish>> {
-        let keys = lead.keys();
+        let keys = lead.keys(self.config);
         for tip in tips {
             let branch = self.commits.branch(&tip.commit)?;
             let after = self.commits.versions(&branch.after, &keys, 0)?;
@@ -205,7 +205,7 @@ impl<'a> Search<'a> {
             Some(tip) => self.commits.tree(&tip.commit)?,
             None => Rc::<Files>::default(),
         };
-        let committed = self.commits.versions(&files, &lead.keys(), 0)?;
+        let committed = self.commits.versions(&files, &lead.keys(self.config), 0)?;
         if committed.is_empty() && !lead.resembles(version) {
             return Ok(None);
         }
@@ -222,7 +222,8 @@ impl<'a> Search<'a> {
             None => format!("--max-age={}", self.earliest),
         };
         let files = self.commits.arrivals(&limit)?;
-        let versions = self.commits.versions(&files, &lead.keys(), lead.record.at / 1000)?;
+        let versions =
+            self.commits.versions(&files, &lead.keys(self.config), lead.record.at / 1000)?;
         Ok(lead.finished(versions).is_some())
     }
 

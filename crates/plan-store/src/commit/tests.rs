@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use plan_core::{Workspace, revision};
 
 use super::*;
-use crate::scan::{Scan, Trust};
+use crate::scan::Scan;
 
 const OLD: &str = "a=old b=old";
 const NEW: &str = "a=new c=new";
@@ -54,7 +54,7 @@ impl Fixture {
     }
 
     fn as_read(&self) -> String {
-        summary(&Scan::default().refresh(&self.layout, Trust::BytesOnly).unwrap())
+        summary(&Scan::default().refresh(&self.layout).unwrap())
     }
 
     /// What a scan finds, whatever a journal says.

@@ -7,6 +7,7 @@ pub(crate) mod absent;
 mod checkout;
 mod environment;
 pub(crate) mod moves;
+pub(crate) mod places;
 pub(crate) mod raw;
 
 use std::ffi::OsStr;

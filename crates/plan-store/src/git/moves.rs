@@ -6,12 +6,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use plan_core::internal::Document;
+use plan_core::internal::{Config, Document};
 use plan_core::{Result, Workspace};
 
 use super::{Git, raw};
 use crate::layout::{file_name, relative};
-use crate::reserved::id_in_name;
 
 const LOG: &str = "log --ignore-missing --stdin --no-merges --full-history --full-diff \
     --date-order --diff-filter=AD --format=%x01%H";
@@ -26,17 +25,18 @@ pub(crate) struct Move {
 /// The commits that `searched` leads to are known to move none of the `known` folders.
 pub(crate) fn committed(
     git: &Git,
+    config: &Config,
     mut known: BTreeSet<String>,
     searched: &BTreeSet<String>,
 ) -> Result<BTreeSet<String>> {
-    let moves = follow(git, &["--all", "--reflog"], known.clone(), searched)?;
+    let moves = follow(git, config, &["--all", "--reflog"], known.clone(), searched)?;
     known.extend(moves.into_iter().flat_map(|one| [one.from, one.to]));
     Ok(known)
 }
 
 /// The same moves in the history of `HEAD` alone. Those of `known` itself lead, newest first.
-pub(crate) fn in_head(git: &Git, known: BTreeSet<String>) -> Result<Vec<Move>> {
-    follow(git, &["HEAD"], known, &BTreeSet::new())
+pub(crate) fn in_head(git: &Git, config: &Config, known: BTreeSet<String>) -> Result<Vec<Move>> {
+    follow(git, config, &["HEAD"], known, &BTreeSet::new())
 }
 
 /// The folders that `HEAD` has in the place of the plan folder, whose move is not committed yet.
@@ -49,6 +49,7 @@ pub(crate) fn uncommitted(git: &Git, plan: &Workspace) -> Result<BTreeSet<String
     let paths = plan.documents().map(Document::path);
     let added: Vec<_> = paths.filter_map(|path| git.tree_path(path)).collect();
     let change = Change {
+        config: plan.config(),
         parent: "HEAD".to_owned(),
         deleted: deleted.split('\0').collect(),
         added: added.iter().map(String::as_str).collect(),
@@ -59,6 +60,7 @@ pub(crate) fn uncommitted(git: &Git, plan: &Workspace) -> Result<BTreeSet<String
 /// The moves of the `known` folders, and then those of each folder that turns up in one.
 fn follow(
     git: &Git,
+    config: &Config,
     tips: &[&str],
     mut known: BTreeSet<String>,
     searched: &BTreeSet<String>,
@@ -66,7 +68,7 @@ fn follow(
     let mut skipped: String = searched.iter().map(|tip| format!("^{tip}\n")).collect();
     let (mut todo, mut moves) = (known.clone(), Vec::new());
     while !todo.is_empty() {
-        moves.extend(involving(git, tips, &todo, &skipped)?);
+        moves.extend(involving(git, config, tips, &todo, &skipped)?);
         let found = moves.iter().flat_map(|one| [one.from.clone(), one.to.clone()]);
         todo = found.filter(|folder| known.insert(folder.clone())).collect();
         skipped.clear();
@@ -77,6 +79,7 @@ fn follow(
 /// The committed moves to or from any of `folders`, newest first.
 fn involving(
     git: &Git,
+    config: &Config,
     tips: &[&str],
     folders: &BTreeSet<String>,
     skipped: &str,
@@ -88,7 +91,8 @@ fn involving(
     for commit in raw::commits(&git.text_with(args, skipped)?, 1) {
         let [deleted, added] = [&commit.before, &commit.after]
             .map(|files| files.iter().map(|file| file.path.as_str()).collect());
-        let change = Change { parent: format!("{}^", commit.fields.concat()), deleted, added };
+        let change =
+            Change { config, parent: format!("{}^", commit.fields.concat()), deleted, added };
         for folder in folders {
             moves.extend(change.moves(git, folder)?);
         }
@@ -98,6 +102,7 @@ fn involving(
 
 /// The files that were deleted and added since the commit `parent`.
 struct Change<'a> {
+    config: &'a Config,
     parent: String,
     deleted: Vec<&'a str>,
     added: Vec<&'a str>,
@@ -129,7 +134,8 @@ impl Change<'_> {
         let within = self.added.iter().filter(|path| relative(path, to).is_some());
         let names: HashSet<_> = within.map(|path| file_name(path)).collect();
         let arrived = gone.iter().filter(|path| names.contains(file_name(path))).count();
-        Ok(arrived * 2 >= files.len() && kept.into_iter().all(|path| id_in_name(path).is_none()))
+        Ok(arrived * 2 >= files.len()
+            && kept.into_iter().all(|path| self.config.id_in_name(file_name(path)).is_none()))
     }
 }
 

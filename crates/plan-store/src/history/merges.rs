@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use plan_core::internal::{Config, Document, FileSummary};
+use plan_core::Result;
+use plan_core::internal::{Config, Document, FileSummary, merge_file_in};
 use plan_core::ops::EntityChange;
-use plan_core::{Result, merge_file};
 
 use super::log::Commit;
 use crate::git::{Git, raw};
@@ -15,6 +15,8 @@ use crate::shared::Blobs;
 
 /// Lists, for each line `COMMIT A B`, the files in which that commit differs from both A and B.
 const DIFF: &str = "diff-tree --stdin --always --format=%x01 -r -c --name-only -z --no-renames";
+
+const MARKER_SIZE: usize = 7;
 
 struct Merge<'a> {
     hash: &'a str,
@@ -84,7 +86,9 @@ impl Merge<'_> {
             if result.is_none() && base.is_some() && sides.contains(&None) {
                 continue;
             }
-            if let Some(lost) = outcomes(path, base, sides).into_iter().find(|it| *it != result) {
+            if let Some(lost) =
+                outcomes(config, path, base, sides).into_iter().find(|it| *it != result)
+            {
                 let sum_up = |bytes| FileSummary::of(&Document::parse(path, bytes, config));
                 before.extend(lost.map(sum_up));
                 after.extend(result.map(sum_up));
@@ -95,9 +99,10 @@ impl Merge<'_> {
 }
 
 /// The merged file with every conflict settled for the first side, and for the second.
-fn outcomes(path: &str, base: Version, sides: [Version; 2]) -> [Version; 2] {
+fn outcomes(config: &Config, path: &str, base: Version, sides: [Version; 2]) -> [Version; 2] {
     let [Some(ours), Some(theirs)] = &sides else { return sides };
-    let merged = merge_file(path, &base.unwrap_or_default(), ours, theirs);
+    let merged =
+        merge_file_in(config, path, [&base.unwrap_or_default(), ours, theirs], MARKER_SIZE);
     match merged.conflicts {
         0 => [Some(merged.bytes.clone()), Some(merged.bytes)],
         _ => [0, 1].map(|side| Some(settle(&merged.bytes, side))),
@@ -107,7 +112,7 @@ fn outcomes(path: &str, base: Version, sides: [Version; 2]) -> [Version; 2] {
 fn settle(marked: &[u8], side: usize) -> Vec<u8> {
     let (mut settled, mut within) = (Vec::new(), None);
     for line in marked.split_inclusive(|&byte| byte == b'\n') {
-        match (within, line.get(..7).unwrap_or_default()) {
+        match (within, line.get(..MARKER_SIZE).unwrap_or_default()) {
             (None, b"<<<<<<<") => within = Some(0),
             (Some(0), b"=======") => within = Some(1),
             (Some(1), b">>>>>>>") => within = None,

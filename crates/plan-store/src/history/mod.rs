@@ -7,36 +7,39 @@ mod since;
 
 use std::collections::{BTreeSet, HashMap};
 
-use plan_core::internal::{Config, FileSummary, OneOrMany, one_or_many};
+use plan_core::internal::{Config, FileSummary, OneOrMany, OrTypeName, one_or_many};
 use plan_core::ops::{ChangeKind, EntityChange, Page, ShowInput, UnreadableFile};
 use plan_core::{EntityType, Result};
 use rayon::prelude::*;
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Project;
 use crate::env::today;
 use crate::git::Git;
+use crate::git::places::in_plan_folder;
 use crate::git::raw::File;
-use crate::scan::Trust;
+use crate::layout::relative;
 use crate::shared::Blobs;
 use log::Commit;
 
 const DEFAULT_LIMIT: usize = 20;
 
 /// Asks what has happened, to one entity or to all.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, JsonSchema)]
+#[schemars(rename_all = "camelCase", deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct HistoryInput {
     /// Only this entity, which may have been deleted.
     pub id: Option<String>,
     /// Only since then: `7d`, `2w`, `3m`, `1y` or a date.
     pub since: Option<String>,
-    /// Only entities of these types.
-    #[serde(rename = "type", deserialize_with = "types")]
-    #[schemars(with = "OneOrMany<EntityType>")]
+    /// Only entities of these types. A built-in one brings the types that are like it.
+    #[schemars(rename = "type", with = "OneOrMany<OrTypeName<EntityType>>")]
     pub types: Vec<EntityType>,
+    /// Further types to take, by their own names. In JSON they are among `type`.
+    #[schemars(skip)]
+    pub type_names: Vec<String>,
     /// Only commits whose author has this in their name or address.
     pub author: Option<String>,
     /// Only events that gave an entity this status.
@@ -44,8 +47,53 @@ pub struct HistoryInput {
     /// Include edits of prose alone. With an id they always are.
     pub all: bool,
     /// Which of them to give.
-    #[serde(flatten)]
+    #[schemars(flatten)]
     pub page: Page,
+}
+
+/// The input as JSON has it, where one key holds both kinds of type.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct HistoryJson {
+    id: Option<String>,
+    since: Option<String>,
+    #[serde(rename = "type", deserialize_with = "one_or_many")]
+    types: Vec<String>,
+    author: Option<String>,
+    status: Option<String>,
+    all: bool,
+    #[serde(flatten)]
+    page: Page,
+}
+
+impl<'de> Deserialize<'de> for HistoryInput {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let HistoryJson { id, since, types, author, status, all, page } =
+            HistoryJson::deserialize(deserializer)?;
+        let mut input = Self { id, since, author, status, all, page, ..Self::default() };
+        // refrakt separates them by commas.
+        for name in types.iter().flat_map(|list| list.split(',')) {
+            input.add_type(name.trim());
+        }
+        Ok(input)
+    }
+}
+
+impl HistoryInput {
+    /// Takes this type too, given by any name: a built-in one, or one of the project's or a format's own.
+    pub fn add_type(&mut self, name: &str) {
+        match name.parse() {
+            Ok(built_in) => self.types.push(built_in),
+            Err(_) => self.type_names.push(name.to_owned()),
+        }
+    }
+
+    fn takes_type_of(&self, change: &EntityChange) -> bool {
+        let takes_any = self.types.is_empty() && self.type_names.is_empty();
+        takes_any
+            || self.types.contains(&change.entity_type)
+            || self.type_names.iter().any(|name| name.eq_ignore_ascii_case(&change.type_name))
+    }
 }
 
 /// What has happened.
@@ -97,16 +145,18 @@ impl Project {
         let author = input.author.as_deref().unwrap_or_default().to_lowercase();
 
         let layout = self.layout()?;
+        let plan = self.scan(&layout)?;
+        input.type_names.iter().try_for_each(|name| plan.check_type_name(name))?;
+        let id = input.id.as_deref().map(|id| plan.full_id(id));
         let repositories = Git::required(&layout)?;
-        let plan = self.scan(&layout, Trust::Stamps)?;
         let logs = repositories.iter().map(|git| log::commits(git, &plan));
         let logs = logs.collect::<Result<Vec<_>>>()?;
         let mut changes = Vec::new();
         for (git, commits) in repositories.iter().zip(&logs) {
             changes = interleave(changes, self::changes(git, &layout.config, commits)?);
         }
-        if let Some(id) = &input.id {
-            changes.retain(|(_, change)| change.id == *id);
+        if let Some(id) = id {
+            changes.retain(|(_, change)| change.id == id);
             if changes.is_empty() {
                 // It is either not committed yet, or unknown.
                 self.show(&ShowInput::new(id))?;
@@ -114,7 +164,7 @@ impl Project {
         }
         changes.retain(|(commit, change)| {
             since.is_none_or(|since| commit.time >= since)
-                && (input.types.is_empty() || input.types.contains(&change.entity_type))
+                && input.takes_type_of(change)
                 && [&commit.author, &commit.email]
                     .iter()
                     .any(|name| name.to_lowercase().contains(&author))
@@ -127,7 +177,7 @@ impl Project {
         let default_limit = if input.id.is_some() { usize::MAX } else { DEFAULT_LIMIT };
         let (page, next_offset) = input.page.cut(&changes, default_limit);
         Ok(HistoryOutput {
-            id: input.id.clone(),
+            id: id.map(str::to_owned),
             events: page
                 .iter()
                 .map(|(commit, change)| HistoryEvent::new(commit, change.clone()))
@@ -151,13 +201,6 @@ impl HistoryEvent {
             message: commit.subject.clone(),
         }
     }
-}
-
-/// As in `list`, and also separated by commas, which is how refrakt takes them.
-fn types<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<EntityType>, D::Error> {
-    let lists: Vec<String> = one_or_many(deserializer)?;
-    let names = lists.iter().flat_map(|list| list.split(','));
-    names.map(|name| name.trim().parse().map_err(de::Error::custom)).collect()
 }
 
 fn sets_status(change: &EntityChange) -> bool {
@@ -224,15 +267,16 @@ fn snapshots<'a>(
     let files: BTreeSet<_> =
         commits.iter().flat_map(|commit| commit.before.iter().chain(&commit.after)).collect();
     let files = Vec::from_iter(files);
-    // The plan folder may have been anywhere.
-    let anywhere = config.anywhere();
     let read = |files: &[&'a File]| {
-        let (mut here, mut elsewhere) = (Blobs::new(git, config), Blobs::new(git, &anywhere));
+        let mut blobs = Blobs::new(git, config);
         let snapshot = |&file: &&'a File| {
-            let blobs = if config.reads(&file.path) { &mut here } else { &mut elsewhere };
-            let document =
-                blobs.named(&file.blob, &file.path)?.ok_or_else(|| Git::lacks(&file.path))?;
-            Ok((file, FileSummary::of(&document)))
+            // Outside today's folders, the plan folder may have been anywhere.
+            let is_inside = config.item_folders().any(|own| relative(&file.path, own).is_some());
+            let has_moved = !is_inside && !config.reads(&file.path);
+            let moved = if has_moved { in_plan_folder(config, &file.path) } else { None };
+            let document = blobs.named(&file.blob, moved.as_ref().unwrap_or(&file.path))?;
+            let document = document.ok_or_else(|| Git::lacks(&file.path))?;
+            Ok((file, FileSummary::of(&document).at(&file.path)))
         };
         files.iter().map(snapshot).collect::<Result<Vec<_>>>()
     };

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use plan_core::internal::PullRequests;
-use plan_core::{Result, Workspace};
+use plan_core::ops::Stage;
+use plan_core::{EntityType, Result, Workspace};
 
 use super::{changes, log, sets_status};
 use crate::git::Git;
@@ -22,7 +23,8 @@ pub(crate) fn find(layout: &Layout, plan: &Workspace) -> Result<PullRequests> {
     for (commit, change) in changes(git, plan.config(), &commits)? {
         // Where a shallow clone is cut, one commit seems to have finished everything before it.
         let is_cut = cuts.contains(&commit.hash);
-        if !is_cut && sets_status(&change) && matches!(&*change.status, "done" | "fixed") {
+        let is_task = matches!(change.entity_type, EntityType::Work | EntityType::Bug);
+        if !is_cut && is_task && sets_status(&change) && change.stage == Stage::Achieved {
             let number = brought_by.get(&*commit.hash).copied().flatten();
             finishes.entry(change.id).or_default().push(number);
         }

@@ -50,10 +50,17 @@ impl Agent {
 }
 
 pub(super) fn instruct(setup: &mut Setup, agent: Option<Agent>) {
-    let guide = join(setup.layout.config.dir(), "INSTRUCTIONS.md");
-    setup.amend(&guide, |old| {
-        Ok(old.is_empty().then(|| include_str!("instructions.md").to_owned()))
-    });
+    let config = &setup.layout.config;
+    let section = if config.has_plan_folder() {
+        let guide = join(config.dir(), "INSTRUCTIONS.md");
+        setup.amend(&guide, |old| {
+            Ok(old.is_empty().then(|| include_str!("instructions.md").to_owned()))
+        });
+        include_str!("section.md").replace("GUIDE", &guide)
+    } else {
+        // Another tool could take a guide in its folder for one of its own files.
+        include_str!("section-in-place.md").replace("FOLDER", config.dir())
+    };
 
     let root = &setup.layout.root;
     let is_wanted = |(owner, path): &(Agent, &str)| {
@@ -63,7 +70,7 @@ pub(super) fn instruct(setup: &mut Setup, agent: Option<Agent>) {
     if files.is_empty() && agent.is_none() {
         files.push(FILES[0]);
     }
-    let section = format!("{MARK}\n{}", include_str!("section.md").replace("GUIDE", &guide));
+    let section = format!("{MARK}\n{section}");
     for (_, path) in files {
         // Cline also takes a folder of rules.
         let path = if root.join(path).is_dir() { join(path, "plan.md") } else { path.to_owned() };

@@ -3,10 +3,8 @@
 mod agents;
 mod driver;
 mod mcp;
+mod settings;
 
-use std::fs;
-
-use plan_core::internal::Config;
 use plan_core::{Change, Error, ErrorCode, Result, revision};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,11 +12,11 @@ use serde::{Deserialize, Serialize};
 pub use agents::Agent;
 
 use crate::Project;
-use crate::commit::Writer;
+use crate::contents::SUBFOLDERS;
 use crate::error::{Describe, if_present};
 use crate::git::Git;
 use crate::layout::{self, Layout, join};
-use crate::locate::SUBFOLDERS;
+use crate::write::Effects;
 
 /// Asks for a project to be set up. Asking again changes nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -31,7 +29,7 @@ pub struct InitInput {
     pub agent: Option<Agent>,
     /// Add no MCP server entry.
     pub no_mcp: bool,
-    /// Do not name an unusual plan folder in `plan.toml`.
+    /// Do not name an unusual plan folder, or the other sources, in `plan.toml`.
     pub no_config: bool,
     /// Leave `.gitattributes` and git's configuration alone.
     pub no_merge_driver: bool,
@@ -68,56 +66,62 @@ pub struct InitOutput {
 
 impl Project {
     /// Makes the folders, the agent instructions, the MCP entry and the merge driver.
+    ///
+    /// In another tool's project it makes no folders. With a plan folder, it adds the other tools'
+    /// folders that it finds to `plan.toml`.
     pub fn init(&self, input: &InitInput) -> Result<InitOutput> {
-        let layout = match &input.dir {
-            Some(dir) => Layout::read(self.root(), Some(dir))?,
-            None => self.layout()?,
-        };
-        let writer = (!input.dry_run).then(|| Writer::begin(&layout, &self.cancel)).transpose()?;
-        let dir = layout.config.dir();
-        let output =
-            InitOutput { dir: dir.to_owned(), dry_run: input.dry_run, ..InitOutput::default() };
-        let mut setup = Setup { layout: &layout, changes: Vec::new(), output };
-
-        for folder in SUBFOLDERS.map(|name| join(dir, name)) {
-            let place = layout.place(&folder)?;
-            if !place.is_dir() {
-                setup.output.created.push(format!("{folder}/"));
-                if writer.is_some() {
-                    fs::create_dir_all(&place).or_cannot("create", &place)?;
+        let project = self.reopened(input.dir.as_deref())?;
+        let (mut output, repositories) =
+            project.write(input.dry_run, |shared, _| input.compute(shared.layout))?;
+        for git in &repositories {
+            match driver::configure(git, input) {
+                Ok(written) => output.merge_driver_written |= written,
+                Err(error) => {
+                    output.warnings.push(format!("the merge driver is not set up: {error}"));
                 }
             }
         }
-        if !input.no_config && Layout::read(self.root(), None)?.config.dir() != dir {
-            setup.amend(Config::FILE, |old| name_folder(old, dir));
+        Ok(output)
+    }
+}
+
+impl InitInput {
+    /// Also gives the repositories that are to get the merge driver.
+    fn compute(&self, layout: &Layout) -> Result<((InitOutput, Vec<Git>), Effects)> {
+        let dir = layout.config.dir();
+        let output =
+            InitOutput { dir: dir.to_owned(), dry_run: self.dry_run, ..InitOutput::default() };
+        let mut setup = Setup { layout, changes: Vec::new(), output };
+
+        let mut folders = Vec::new();
+        if layout.config.has_plan_folder() {
+            for folder in SUBFOLDERS.map(|name| join(dir, name)) {
+                if !layout.place(&folder)?.is_dir() {
+                    setup.output.created.push(format!("{folder}/"));
+                    folders.push(folder);
+                }
+            }
         }
-        agents::instruct(&mut setup, input.agent);
-        if !input.no_mcp {
-            for path in Agent::mcp_files(input.agent) {
+        let amended = if self.no_config { layout.clone() } else { settings::amend(&mut setup)? };
+        agents::instruct(&mut setup, self.agent);
+        if !self.no_mcp {
+            for path in Agent::mcp_files(self.agent) {
                 setup.output.mcp_written |= setup.amend(path, mcp::add_server);
             }
         }
         let mut repositories = Vec::new();
-        if !input.no_merge_driver {
-            repositories = Git::all(&layout);
+        if !self.no_merge_driver {
+            repositories = Git::all(&amended);
             if Git::holding(&layout.root, dir).is_none() {
                 setup.warn("there is no git repository, so the merge driver is not set up; run this again after `git init`");
             }
         }
         for git in &repositories {
             let path = join(&git.base, ".gitattributes");
-            setup.amend(&path, |old| Ok(driver::attributes(old, &layout.config, git)));
+            setup.amend(&path, |old| Ok(driver::attributes(old, &amended.config, git)));
         }
-        if let Some(writer) = &writer {
-            writer.commit(&setup.changes)?;
-        }
-        for git in &repositories {
-            match driver::configure(git, input) {
-                Ok(written) => setup.output.merge_driver_written |= written,
-                Err(error) => setup.warn(format!("the merge driver is not set up: {error}")),
-            }
-        }
-        Ok(setup.output)
+        let effects = Effects { changes: setup.changes, folders, ..Effects::default() };
+        Ok(((setup.output, repositories), effects))
     }
 }
 
@@ -189,13 +193,4 @@ fn like(file: &str, text: &str) -> String {
 fn append(old: &str, lines: &str) -> String {
     let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
     format!("{old}{}", like(old, &format!("{gap}{lines}")))
-}
-
-fn name_folder(old: &str, dir: &str) -> Result<Option<String>> {
-    // A JSON string is a TOML string too.
-    let new = like(old, &format!("dir = {}\n", serde_json::json!(dir))) + old;
-    let files =
-        std::collections::BTreeMap::from([(Config::FILE.to_owned(), new.clone().into_bytes())]);
-    Config::load(&files, None).map_err(|_| refusal("it names another plan folder"))?;
-    Ok(Some(new))
 }

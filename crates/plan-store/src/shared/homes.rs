@@ -3,6 +3,7 @@
 //! A *home* is named after the place of the plan folder, since one repository can hold several
 //! plans. So a plan has more than one home if its folder has moved, is a repository of its own, or
 //! was in use before `git init`. Each worktree, and an older plangraph, knows at least one of them.
+//! Each further source has a home too, since it is the plan folder of a worktree that has no other.
 //!
 //! Only git can tell that a folder has moved: a copy looks the same. Its answer is kept in a label.
 
@@ -14,10 +15,10 @@ use plan_core::internal::Document;
 use plan_core::{Result, Workspace, revision};
 use serde::{Deserialize, Serialize};
 
-use super::{Repository, Stored, files_within};
+use super::{FoundFile, Repository, Stored, files_at};
+use crate::git::places::Places;
 use crate::git::{Git, moves};
 use crate::layout::{self, Layout, relative};
-use crate::reserved::id_in_name;
 
 /// How many items a label names.
 const SAMPLE: usize = 32;
@@ -61,15 +62,22 @@ pub(super) fn find(
     will_write: bool,
 ) -> Vec<Home> {
     let mut homes = Vec::new();
+    let config = &layout.config;
+    let is_configured = configured_dir(&layout.root).as_deref() == Some(config.dir());
+    // A plan folder that only `--dir` names must not join the root's own plan by way of a source.
+    let sources = config.item_folders().filter(|folder| is_configured && *folder != config.dir());
+    let sources: Vec<_> = sources.collect();
     let outer = repository.and_then(|repository| repository.outer.as_ref());
     if let Some((repository, outer)) = repository.zip(outer) {
         // If the plan folder is a link, its real place counts, and so does the name of the link.
         let git = if repository.is_nested() { outer } else { &repository.git };
         let [dir, named] =
             [git, outer].map(|git| git.tree_path(layout.config.dir()).unwrap_or_default());
-        let is_configured = configured_dir(&layout.root).as_deref() == Some(layout.config.dir());
         let root = outer.tree_path("").filter(|_| is_configured);
-        homes = Place { git, plan, dir: &dir, root }.homes(will_write);
+        let sources: Vec<_> = sources.iter().filter_map(|source| outer.tree_path(source)).collect();
+        homes = Place { git, plan, dir: &dir, root, sources: &sources }.homes(will_write);
+        homes
+            .extend(sources.iter().map(|place| Home { folder: folder(outer, place), label: None }));
         if named != dir {
             homes.push(Home { folder: folder(outer, &named), label: None });
         }
@@ -80,6 +88,12 @@ pub(super) fn find(
     let without_git = layout.state().join("shared");
     if outer.is_none() || without_git.is_dir() {
         homes.push(Home { folder: without_git, label: None });
+    }
+    for source in sources.iter().filter_map(|source| layout.place(source).ok()) {
+        let without_git = source.join(layout::STATE).join("shared");
+        if without_git.is_dir() {
+            homes.push(Home { folder: without_git, label: None });
+        }
     }
     // The sort is stable, so the home with the label is the one that stays.
     homes.sort_by(|a, b| a.folder.cmp(&b.folder));
@@ -93,6 +107,8 @@ struct Place<'a> {
     plan: &'a Workspace,
     dir: &'a str,
     root: Option<String>,
+    /// The places of its other sources.
+    sources: &'a [String],
 }
 
 /// What git's history says of a place.
@@ -113,6 +129,9 @@ impl Place<'_> {
         }
         let mut others = labels(git);
         let stored = others.remove(&key(dir)).flatten();
+        for source in self.sources {
+            others.remove(&key(source));
+        }
         // The first writer must tell the worktrees that still have the folder in an older place.
         let lacks_folder = |top: &PathBuf| !top.join(dir).is_dir();
         let is_first_write =
@@ -159,12 +178,13 @@ impl Place<'_> {
     fn ask_git(&self) -> Result<Answer> {
         let mut known = moves::uncommitted(self.git, self.plan)?;
         known.insert(self.dir.to_owned());
-        let places = moves::committed(self.git, known.clone(), &BTreeSet::new())?;
+        let places =
+            moves::committed(self.git, self.plan.config(), known.clone(), &BTreeSet::new())?;
         if !places.iter().any(|place| self.has_other_plan_at(place)) {
             return Ok(Answer::Places(places));
         }
         // Two of those places hold a plan here, so a move on another branch says nothing of them.
-        let moves = moves::in_head(self.git, known.clone())?;
+        let moves = moves::in_head(self.git, self.plan.config(), known.clone())?;
         let has_moved_away = moves.first().is_some_and(|last| last.from == self.dir);
         known.extend(moves.into_iter().flat_map(|one| [one.from, one.to]));
         if !has_moved_away {
@@ -184,14 +204,12 @@ impl Place<'_> {
     fn was_left_by(&self, place: &str, places: &BTreeSet<String>) -> bool {
         let mut labels = labels(self.git);
         let sample = labels.remove(&key(place)).flatten().unwrap_or_default().items;
-        let anywhere = self.plan.config().anywhere();
         let has_some = |place: &str| {
-            let documents =
-                files_within(&self.git.checkout.top, place).into_iter().filter_map(|file| {
-                    let name = file.file_name()?.to_str()?;
-                    Some(Document::parse(name, layout::read(&file).ok()?, &anywhere))
-                });
-            documents.filter_map(|it| fingerprint(&it)).any(|item| sample.contains(&item))
+            self.files_within(place).into_iter().any(|(path, file)| {
+                let bytes = layout::read(&file).unwrap_or_default();
+                let document = Document::parse(path, bytes, self.plan.config());
+                fingerprints_in(&document).any(|item| sample.contains(&item))
+            })
         };
         labels.values().flatten().any(|label| label.places.contains(place))
             || !has_some(place) && places.iter().any(|place| has_some(place))
@@ -210,8 +228,13 @@ impl Place<'_> {
         if overlap(place, self.dir) || real(place) == real(self.dir) {
             return false;
         }
-        let has_id = |file: &PathBuf| id_in_name(&file.file_name()?.to_string_lossy());
-        files_within(top, place).iter().any(|file| has_id(file).is_some())
+        let has_id = |(path, _): &FoundFile| self.plan.config().id_in_name(path).is_some();
+        self.files_within(place).iter().any(has_id)
+    }
+
+    /// The files that the plan would have if its folder were at `place` in this worktree.
+    fn files_within(&self, place: &str) -> Vec<FoundFile> {
+        files_at(&self.git.checkout.top, &Places::only(self.plan.config(), place))
     }
 }
 
@@ -229,12 +252,11 @@ fn labels(git: &Git) -> BTreeMap<String, Option<Label>> {
 }
 
 fn fingerprints(plan: &Workspace) -> impl Iterator<Item = String> {
-    plan.documents().filter_map(fingerprint)
+    plan.documents().flat_map(fingerprints_in)
 }
 
-fn fingerprint(document: &Document) -> Option<String> {
-    let task = document.tasks().next()?;
-    Some(revision(format!("{} {}", task.id, task.title).as_bytes()))
+fn fingerprints_in(document: &Document) -> impl Iterator<Item = String> {
+    document.tasks().map(|task| revision(format!("{} {}", task.id, task.title).as_bytes()))
 }
 
 fn configured_dir(root: &Path) -> Option<String> {

@@ -4,7 +4,6 @@
 //! plan's lock first and these second. Readers take none, since each file here is replaced whole.
 
 mod blobs;
-mod edit;
 mod homes;
 mod worktree;
 
@@ -18,10 +17,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::blobs::Blobs;
-pub(crate) use self::edit::SharedEdit;
 use self::homes::{Home, Label};
 pub(crate) use self::worktree::{Repository, Worktree};
 use crate::error::{Describe, if_present};
+use crate::git::places::Places;
 use crate::layout::{Layout, relative};
 use crate::lock::Lock;
 use crate::walk::walk;
@@ -80,20 +79,19 @@ impl<'a> Shared<'a> {
         Worktree { name: name.to_owned(), root: self.layout.root.display().to_string() }
     }
 
-    /// The tree paths at which some worktree of `repository` has, or had, the plan folder.
-    pub(crate) fn places(&self, repository: &Repository) -> BTreeSet<String> {
+    /// The tree paths at which some worktree of `repository` has, or had, the folders with items.
+    pub(crate) fn places(&self, repository: &Repository) -> Places<'a> {
         let mut places = BTreeSet::from([repository.tree_dir()]);
         if !repository.is_nested() {
             let labels = self.homes.iter().filter_map(|home| home.label.as_ref());
             places.extend(labels.flat_map(|label| label.places.iter().cloned()));
         }
-        places
+        Places::new(&repository.git, &self.layout.config, places)
     }
 
-    /// The files in the plan folder of another worktree. What cannot be read there is left out.
-    pub(crate) fn files_in(&self, other: &Repository) -> Vec<PathBuf> {
-        let top = &other.git.checkout.top;
-        self.places(other).iter().flat_map(|dir| files_within(top, dir)).collect()
+    /// The files with items in another worktree. What cannot be read there is left out.
+    pub(crate) fn files_in(&self, other: &Repository) -> Vec<FoundFile> {
+        files_at(&other.git.checkout.top, &self.places(other))
     }
 
     pub(crate) fn lock(&self) -> Result<SharedLock> {
@@ -129,11 +127,21 @@ impl<'a> Shared<'a> {
     }
 }
 
-/// The files that a plan at the tree path `dir` would read there.
-fn files_within(top: &Path, dir: &str) -> Vec<PathBuf> {
-    let entries = Layout::read(top, Some(dir)).and_then(|layout| walk(&layout)).unwrap_or_default();
-    let within = entries.into_iter().filter(|(path, _)| relative(path, dir).is_some());
-    within.filter_map(|(_, place)| place.ok()).collect()
+/// The path that a file would have in this project, and its real place.
+pub(crate) type FoundFile = (String, PathBuf);
+
+/// The files that the project would read, if it had its folders at `places` in the tree at `top`.
+fn files_at(top: &Path, places: &Places) -> Vec<FoundFile> {
+    let mut files = Vec::new();
+    for dir in places.tree_paths() {
+        let entries = Layout::read(top, Some(dir)).and_then(|layout| walk(&layout));
+        for (tree_path, place) in entries.unwrap_or_default() {
+            if relative(&tree_path, dir).is_some() {
+                files.extend(places.present_path(&tree_path).zip(place.ok()));
+            }
+        }
+    }
+    files
 }
 
 fn read_file<T: Stored>(folder: &Path) -> Result<Option<T>> {

@@ -14,7 +14,7 @@ pub use self::root::Root;
 use self::root::{Answers, Recorder};
 pub use self::sources::SourceFolder;
 use self::sources::{OpenSource, Sources};
-use super::Format;
+use super::{Format, markdoc, plan, research};
 use crate::Result;
 use crate::model::Severity;
 use crate::schema::{Schema, TypeSchema};
@@ -29,6 +29,8 @@ pub struct Config {
     pub(crate) research_dir: String,
     pub(crate) schema: Arc<Schema>,
     sources: Vec<OpenSource>,
+    /// The folders that `[[sources]]` names.
+    declared_folders: Vec<String>,
     /// The built-in and declared types, and then those of other tools' formats.
     types: Vec<Arc<TypeSchema>>,
     /// The folders of other tools that are there, but are not read.
@@ -86,6 +88,7 @@ impl Config {
                 types.push(own);
             }
         }
+        let declared_folders = settings.sources.iter().map(|(_, dir)| dir.clone()).collect();
         let Settings { research_dir, schema, rules, subsystems, .. } = settings;
         let answers = root.into_answers();
         Ok(Self {
@@ -93,6 +96,7 @@ impl Config {
             research_dir,
             schema,
             sources: open,
+            declared_folders,
             types,
             other_sources: unread,
             rules,
@@ -107,14 +111,25 @@ impl Config {
         &self.dir
     }
 
-    /// The same settings for files of the plan folder that lie at any path, as in an old commit.
-    #[must_use]
-    pub fn anywhere(&self) -> Self {
-        let mut config = Self { dir: String::new(), ..self.clone() };
-        if let Some(home) = config.sources.iter_mut().find(|source| source.dir == self.dir) {
-            home.dir.clear();
-        }
-        config
+    /// Whether [`Config::dir`] is a plan folder of ours, and not a folder in another format.
+    pub fn has_plan_folder(&self) -> bool {
+        let is_ours = |source: &OpenSource| source.row.name == markdoc::ROW.name;
+        self.sources.iter().any(|source| source.dir == self.dir && is_ours(source))
+    }
+
+    /// Whether `[[sources]]` names this folder.
+    pub fn declares(&self, folder: &str) -> bool {
+        self.declared_folders.iter().any(|declared| declared == folder)
+    }
+
+    /// The folders that are this project's alone. That leaves out the usual ones for implementation
+    /// plans and research, which all plans under one root share.
+    pub fn item_folders(&self) -> impl Iterator<Item = &str> {
+        let is_own = |source: &&OpenSource| {
+            let is_shared = [plan::ROW.name, research::ROW.name].contains(&source.row.name);
+            !is_shared || self.declares(&source.dir)
+        };
+        self.sources.iter().filter(is_own).map(|source| source.dir.as_str())
     }
 
     /// Every folder whose files are read, the plan folder first.
@@ -159,6 +174,11 @@ impl Config {
         let home = || self.sources.iter().find(|source| source.dir == self.dir);
         let format = self.format_of(path).or_else(|| Some(&*home()?.format))?;
         format.id_in_name(path::file_name(path))
+    }
+
+    /// The prefixes of the project's numbered ids. One may come twice.
+    pub fn id_prefixes(&self) -> impl Iterator<Item = &str> {
+        self.types.iter().filter_map(|known| known.prefix.as_deref())
     }
 
     /// Whether a change to the file at `path`, after which the project is `root`, may change the settings.

@@ -1,0 +1,180 @@
+//! The one way to write a project: lock, recover, scan, compute, reread, commit.
+//!
+//! Edits, claims and `init` differ only in what they compute.
+
+use std::fs;
+
+use plan_core::{Change, Error, ErrorCode, Result, Workspace, revision};
+
+use crate::Project;
+use crate::claims::{Caller, Ledger};
+use crate::commit::Writer;
+use crate::error::Describe;
+use crate::layout::{self, Layout};
+use crate::reserved::Reserved;
+use crate::shared::{Shared, SharedLock, Stored};
+
+/// What a computation wants saved.
+#[derive(Default)]
+pub(crate) struct Effects {
+    pub changes: Vec<Change>,
+    /// Empty folders to make, by their paths from the root.
+    pub folders: Vec<String>,
+    /// The result of a search for reserved ids, if there was one.
+    pub searched: Option<Reserved>,
+    pub claims: ClaimEffect,
+}
+
+/// What a write does to the claims.
+pub(crate) enum ClaimEffect {
+    /// The claims follow the changes, and those on the `named` items are renewed. Where they
+    /// cannot be written, as in a sandbox that protects `.git`, the write goes ahead without them.
+    Follow { named: Vec<String> },
+    /// The write is a claim or a release, so it fails unless the ledger can be saved.
+    Replace { before: Ledger, after: Ledger },
+}
+
+impl Default for ClaimEffect {
+    fn default() -> Self {
+        Self::Follow { named: Vec::new() }
+    }
+}
+
+impl Effects {
+    fn is_empty(&self) -> bool {
+        let changes_claims =
+            matches!(&self.claims, ClaimEffect::Replace { before, after } if before != after);
+        self.changes.is_empty() && self.folders.is_empty() && !changes_claims
+    }
+}
+
+impl Project {
+    /// Runs `compute` on the plan as it is now, and saves its effects unless this is a dry run.
+    ///
+    /// `compute` may run more than once, so it must change nothing itself.
+    pub(crate) fn write<T>(
+        &self,
+        is_dry_run: bool,
+        compute: impl Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>,
+    ) -> Result<T> {
+        let layout = self.layout()?;
+        // A call that is refused, or changes nothing, should not leave a new plan folder behind for
+        // the sake of a lock.
+        if is_dry_run || !layout.dir().exists() {
+            let mut plan = self.scan(&layout)?;
+            let (output, effects) = compute(&Shared::of(&layout, &plan), &mut plan)?;
+            if is_dry_run || effects.is_empty() {
+                return Ok(output);
+            }
+        }
+
+        let writer = Writer::begin(&layout, &self.cancel)?;
+        let mut plan = self.scan(&layout)?;
+        let shared = Shared::for_writing(&layout, &plan);
+        let locks = Locks::take(writer, &shared)?;
+        let compute_on = |plan: &Workspace| {
+            let mut plan = plan.clone();
+            plan.env_mut().warnings.extend(locks.warnings());
+            compute(&shared, &mut plan)
+        };
+        let (mut output, mut effects) = compute_on(&plan)?;
+        // The scan believed the stamps of the files. Those that are to change must prove it.
+        if effects.changes.iter().any(|change| is_outdated(&layout, change)) {
+            self.cache().forget_stamps();
+            plan = self.scan(&layout)?;
+            (output, effects) = compute_on(&plan)?;
+        }
+        locks.save(&plan, &effects)?;
+        self.cache().keep_written(plan.config(), &effects.changes);
+        Ok(output)
+    }
+}
+
+/// Whether `change` was computed from other bytes than its file has now.
+fn is_outdated(layout: &Layout, change: &Change) -> bool {
+    let Some(expected) = change.expected_revision() else { return false };
+    let bytes = layout.place(change.path()).ok().and_then(|place| layout::read(&place).ok());
+    bytes.is_none_or(|bytes| revision(&bytes) != expected)
+}
+
+/// The lock of the project, and then that of the state which its worktrees share.
+struct Locks<'a> {
+    /// An error says why the shared state cannot be written.
+    shared_lock: Result<SharedLock>,
+    shared: &'a Shared<'a>,
+    writer: Writer<'a>,
+}
+
+impl<'a> Locks<'a> {
+    fn take(writer: Writer<'a>, shared: &'a Shared) -> Result<Self> {
+        match shared.lock() {
+            Err(error) if error.code != ErrorCode::Io => Err(error),
+            shared_lock => Ok(Self { shared_lock, shared, writer }),
+        }
+    }
+
+    /// Warns of each live claim of this worktree that this write cannot renew.
+    fn warnings(&self) -> Vec<String> {
+        let Err(cause) = &self.shared_lock else { return Vec::new() };
+        let ledger = self.shared.read::<Ledger>().unwrap_or_default();
+        let caller = Caller::of(self.shared);
+        let mut warnings = Vec::new();
+        for (id, hold) in ledger.live_holds(&caller) {
+            let end = hold.claim(&caller).expires;
+            warnings
+                .push(format!("the claim on {id} was not renewed, and runs out at {end}: {cause}"));
+        }
+        warnings
+    }
+
+    /// `plan` is the one that the effects were computed from.
+    fn save(&self, plan: &Workspace, effects: &Effects) -> Result<()> {
+        let Effects { changes, folders, searched, claims } = effects;
+        // Stopped after this, the write skips an id. The other way round it could give one twice.
+        self.change_if_possible(|reserved: &mut Reserved| {
+            if let Some(searched) = searched {
+                reserved.clone_from(searched);
+            }
+            reserved.note(plan, changes);
+        });
+        for folder in folders {
+            let place = self.shared.layout.place(folder)?;
+            fs::create_dir_all(&place).or_cannot("create", &place)?;
+        }
+        match claims {
+            ClaimEffect::Follow { named } => {
+                self.writer.commit(changes)?;
+                let caller = Caller::of(self.shared);
+                self.change_if_possible(|ledger: &mut Ledger| {
+                    ledger.align(self.shared, plan);
+                    ledger.follow(&caller, plan, changes, named);
+                });
+                Ok(())
+            }
+            ClaimEffect::Replace { before, after } => {
+                let lock = self.shared_lock.as_ref().map_err(with_hint_on_claims)?;
+                // The ledger goes first. Stopped in between, a claim merely runs out.
+                if after != before {
+                    self.shared.write(lock, after)?;
+                }
+                self.writer.commit(changes).inspect_err(|_| drop(self.shared.write(lock, before)))
+            }
+        }
+    }
+
+    fn change_if_possible<T: Stored + Clone + PartialEq>(&self, change: impl FnOnce(&mut T)) {
+        let (Ok(lock), Ok(before)) = (&self.shared_lock, self.shared.read::<T>()) else { return };
+        let mut after = before.clone();
+        change(&mut after);
+        if after != before {
+            let _ = self.shared.write(lock, &after);
+        }
+    }
+}
+
+fn with_hint_on_claims(error: &Error) -> Error {
+    match error.hint {
+        Some(_) => error.clone(),
+        None => error.clone().with_hint("claims are kept there, so it must be writable"),
+    }
+}
