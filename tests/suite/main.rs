@@ -7,6 +7,7 @@ mod ci;
 mod claims;
 mod conformance;
 mod corpus;
+mod embedding;
 mod flags;
 mod git;
 mod history;
@@ -22,6 +23,7 @@ mod plans;
 mod reading;
 mod serve;
 mod soak;
+mod sources;
 mod stored;
 #[cfg(unix)]
 mod team;

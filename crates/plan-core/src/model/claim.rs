@@ -77,8 +77,8 @@ pub struct Task<'a> {
     pub started_status: &'a str,
     /// Whether nobody needs to take it again: it is achieved, retired or in review.
     pub is_finished: bool,
-    /// Whether it is put away, as in an archive, so that another item may have its id by now.
-    pub is_shelved: bool,
+    /// Whether it lies in an archive, so that another item may have its id by now.
+    pub is_archived: bool,
 }
 
 impl Task<'_> {

@@ -63,7 +63,7 @@ impl Entity {
             ready_status,
             started_status: schema.first_status_in(Stage::Active).unwrap_or(ready_status),
             is_finished: !self.is_open_task() || self.is_handed_in(),
-            is_shelved: self.is_shelved,
+            is_archived: self.is_shelved && self.is_retired(),
         })
     }
 

@@ -146,12 +146,6 @@ impl FileSummary {
         }
     }
 
-    /// The same for a file that really lay at `path`, and was only read as if it lay elsewhere.
-    #[must_use]
-    pub fn at(self, path: &str) -> Self {
-        Self { path: path.to_owned(), ..self }
-    }
-
     /// What a commit did, given the files that it changed as they were `before` and `after`.
     ///
     /// An entity is known again by its id, or else by its path, or else by its title. So it is followed

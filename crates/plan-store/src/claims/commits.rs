@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use plan_core::Result;
+use plan_core::internal::Config;
 
 use super::mark::Version;
 use crate::git::Git;
@@ -39,11 +40,12 @@ pub(super) struct Commits<'a> {
 }
 
 impl<'a> Commits<'a> {
-    pub(super) fn new(git: &'a Git, places: Places<'a>) -> Self {
+    /// `anywhere` also reads a file that has left the places.
+    pub(super) fn new(git: &'a Git, anywhere: &'a Config, places: Places<'a>) -> Self {
         Self {
             git,
             head: git.object("HEAD"),
-            blobs: Blobs::new(git, places.config),
+            blobs: Blobs::new(git, anywhere),
             places,
             versions: HashMap::new(),
             branches: HashMap::new(),

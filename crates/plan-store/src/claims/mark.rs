@@ -87,7 +87,7 @@ pub(super) struct Item<'a> {
 impl<'a> Item<'a> {
     /// An archived item is left out: another may have its id, and no claim is ever about it.
     pub(super) fn all_in(document: &'a Document) -> impl Iterator<Item = Self> {
-        let tasks = document.tasks().filter(|task| !task.is_shelved);
+        let tasks = document.tasks().filter(|task| !task.is_archived);
         tasks.map(|task| Self { task, path: document.path() })
     }
 

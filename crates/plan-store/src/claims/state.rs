@@ -77,10 +77,11 @@ fn states(
 
 fn search(shared: &Shared, leads: &[Lead]) -> Vec<Outcome> {
     let Some(repository) = &shared.repository else { return Vec::new() };
+    let anywhere = shared.layout.config.anywhere();
     let mut by_clone = HashMap::new();
     let mut find = |git, lead| {
         let Git { checkout, .. }: &Git = git;
-        let start = || Search::new(shared.places(repository), git, leads).ok();
+        let start = || Search::new(shared.places(repository), git, &anywhere, leads).ok();
         by_clone.entry(&checkout.common).or_insert_with(start).as_mut()?.find(lead).ok()
     };
     let mut outcomes = Vec::new();

@@ -102,12 +102,17 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(places: Places<'a>, git: &'a Git, leads: &[Lead]) -> Result<Self> {
+    pub(super) fn new(
+        places: Places<'a>,
+        git: &'a Git,
+        anywhere: &'a Config,
+        leads: &[Lead],
+    ) -> Result<Self> {
         let mut search = Self {
             git,
             branches: Branches::of(git)?,
             config: places.config,
-            commits: Commits::new(git, places),
+            commits: Commits::new(git, anywhere, places),
             earliest: leads.iter().map(|lead| lead.record.at / 1000).min().unwrap_or_default(),
             unmerged: None,
             stashes: HashMap::new(),

@@ -52,20 +52,13 @@ impl<'a> Places<'a> {
     }
 
     /// The path at which the project would have this file now, unless it would not read it there.
+    /// A file outside the places keeps its path.
     pub(crate) fn present_path(&self, tree_path: &str) -> Option<String> {
         // Of the places that hold the file, the innermost sorts last.
         let mut places = self.folders.iter().rev();
         match places.find_map(|(place, folder)| Some(join(folder, relative(tree_path, place)?))) {
             Some(path) => Some(path).filter(|path| self.config.reads(path)),
-            None => in_plan_folder(self.config, tree_path),
+            None => Some(tree_path.to_owned()),
         }
     }
-}
-
-/// The path in the plan folder of a file that lay in a plan folder at some unknown place.
-///
-/// That is the longest end of `path` that would be read there.
-pub(crate) fn in_plan_folder(config: &Config, path: &str) -> Option<String> {
-    let ends = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
-    ends.chain([path]).map(|end| join(config.dir(), end)).find(|path| config.reads(path))
 }

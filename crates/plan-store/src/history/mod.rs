@@ -17,9 +17,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::Project;
 use crate::env::today;
 use crate::git::Git;
-use crate::git::places::in_plan_folder;
 use crate::git::raw::File;
-use crate::layout::relative;
 use crate::shared::Blobs;
 use log::Commit;
 
@@ -267,16 +265,15 @@ fn snapshots<'a>(
     let files: BTreeSet<_> =
         commits.iter().flat_map(|commit| commit.before.iter().chain(&commit.after)).collect();
     let files = Vec::from_iter(files);
+    // The plan folder may have been anywhere.
+    let anywhere = config.anywhere();
     let read = |files: &[&'a File]| {
-        let mut blobs = Blobs::new(git, config);
+        let (mut here, mut elsewhere) = (Blobs::new(git, config), Blobs::new(git, &anywhere));
         let snapshot = |&file: &&'a File| {
-            // Outside today's folders, the plan folder may have been anywhere.
-            let is_inside = config.item_folders().any(|own| relative(&file.path, own).is_some());
-            let has_moved = !is_inside && !config.reads(&file.path);
-            let moved = if has_moved { in_plan_folder(config, &file.path) } else { None };
-            let document = blobs.named(&file.blob, moved.as_ref().unwrap_or(&file.path))?;
-            let document = document.ok_or_else(|| Git::lacks(&file.path))?;
-            Ok((file, FileSummary::of(&document).at(&file.path)))
+            let blobs = if config.reads(&file.path) { &mut here } else { &mut elsewhere };
+            let document =
+                blobs.named(&file.blob, &file.path)?.ok_or_else(|| Git::lacks(&file.path))?;
+            Ok((file, FileSummary::of(&document)))
         };
         files.iter().map(snapshot).collect::<Result<Vec<_>>>()
     };

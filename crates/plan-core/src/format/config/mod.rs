@@ -111,6 +111,16 @@ impl Config {
         &self.dir
     }
 
+    /// The same settings for files of the plan folder that lie at any path, as in an old commit.
+    #[must_use]
+    pub fn anywhere(&self) -> Self {
+        let mut config = Self { dir: String::new(), ..self.clone() };
+        if let Some(home) = config.sources.iter_mut().find(|source| source.dir == self.dir) {
+            home.dir.clear();
+        }
+        config
+    }
+
     /// Whether [`Config::dir`] is a plan folder of ours, and not a folder in another format.
     pub fn has_plan_folder(&self) -> bool {
         let is_ours = |source: &OpenSource| source.row.name == markdoc::ROW.name;
