@@ -11,7 +11,7 @@ const RULE: &str = "acme/no-drafts";
 
 fn no_drafts(graph: GraphView) -> Vec<Finding> {
     let drafts = graph.entities().filter(|entity| entity.status() == "draft");
-    drafts.map(|entity| entity.finding("it is a draft")).collect()
+    drafts.map(|entity| entity.finding_at("status", "it is a draft")).collect()
 }
 
 fn found(issues: Vec<Issue>) -> Vec<String> {

@@ -12,7 +12,6 @@ mod test;
 mod viewer;
 mod wasm;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -46,14 +45,8 @@ enum Task {
         #[arg(long)]
         extend: bool,
     },
-    /// Time plangraph beside refrakt's npm release, on copies of a plan
-    Compare {
-        /// The plan folder
-        dir: PathBuf,
-        /// Also time it on the plan made this many times as large
-        #[arg(long, value_delimiter = ',', default_value = "10,100")]
-        scale: Vec<usize>,
-    },
+    /// Time plangraph beside refrakt, Backlog.md or its own first release, on copies of a plan
+    Compare(compare::Args),
     /// Assemble the viewer that runs on wasm alone, as static files under target/dist/viewer
     Viewer,
 }
@@ -62,7 +55,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test { steps } => test::run(&steps),
         Task::Codegen { check } => codegen::run(check),
-        Task::Compare { dir, scale } => compare::run(&dir, &scale),
+        Task::Compare(args) => compare::run(&args),
         Task::Promise { extend } => promise::run(extend),
         Task::Package { parts } => package::run_all(&parts),
         Task::Viewer => viewer::assemble(),

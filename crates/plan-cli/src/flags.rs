@@ -3,7 +3,6 @@
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser as NonEmpty;
 use plan_core::ops::{Attributes, Filter, Include, Page, Sort, Stage};
-use plan_core::{EntityType, Error};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 pub(crate) const ATTRIBUTES_HEADING: &str = "Attributes";
@@ -194,10 +193,6 @@ pub(crate) struct ContextFlags {
 /// The texts of a flag that may be repeated, as one text with a paragraph for each.
 pub(crate) fn paragraphs(texts: &[String]) -> Option<String> {
     if texts.is_empty() { None } else { Some(texts.join("\n\n")) }
-}
-
-pub(crate) fn entity_type(name: &str) -> Result<EntityType, String> {
-    name.trim().parse().map_err(|error: Error| error.hint.unwrap_or(error.message))
 }
 
 /// One of an operation's enums, by the name that it has in JSON.

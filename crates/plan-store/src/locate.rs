@@ -63,7 +63,11 @@ fn owns(root: &Path, dir: &Path) -> bool {
 pub(crate) fn at(dir: &Path) -> Result<Location> {
     let dir = absolute(dir)?;
     let has_subfolders = SUBFOLDERS.iter().any(|name| dir.join(name).is_dir());
-    if dir.join(Config::FILE).is_file() || !has_subfolders && is_root(&dir) {
+    let is_another_tools_root = Layout::read(&dir, None).is_ok_and(|Layout { config, .. }| {
+        !config.has_plan_folder() && names_folder(&dir, &config)
+    });
+    if dir.join(Config::FILE).is_file() || is_another_tools_root || !has_subfolders && is_root(&dir)
+    {
         return Ok(Location { root: dir, dir: None, is_inside: false });
     }
     // The search starts above `dir`, which may be a repository of its own.
@@ -112,24 +116,31 @@ pub fn settings_for_file(path: &Path) -> (Config, String) {
 fn is_root(folder: &Path) -> bool {
     // A configuration that cannot be read marks the root too, so that the user hears what is wrong.
     let Ok(Layout { config, .. }) = Layout::read(folder, None) else { return true };
-    let has_file = |name: &str| folder.join(name).is_file();
-    let names_folder = config.dir() != Config::USUAL_DIR && config.files().any(has_file);
-    if names_folder || has_file(Config::FILE) {
+    if names_folder(folder, &config) || folder.join(Config::FILE).is_file() {
         return true;
     }
     let may_hold_plans = |name: &str| {
         matches!(Contents::of(&folder.join(name)), Contents::Plans | Contents::Nothing)
     };
-    config.folders().any(may_hold_plans) && !is_of_another_tool(folder)
+    config.folders().any(may_hold_plans) && !is_source_of_another(folder, &config)
 }
 
-/// Whether `folder` is where another tool keeps its plan. A `docs/plans` in it is then that tool's too.
-fn is_of_another_tool(folder: &Path) -> bool {
+/// Whether a file of settings under `root` names its folder, so that nothing has to be guessed.
+fn names_folder(root: &Path, config: &Config) -> bool {
+    config.dir() != Config::USUAL_DIR && config.files().any(|name| root.join(name).is_file())
+}
+
+/// Whether `folder` only looks like a root with the settings `own`, and is a folder of a project above.
+///
+/// Backlog.md's folder may have a `docs/plans` in it, and a plan folder a `backlog/tasks`.
+fn is_source_of_another(folder: &Path, own: &Config) -> bool {
     within_repository(folder).skip(1).any(|root| {
         let Ok(Layout { config, .. }) = Layout::read(root, None) else { return false };
         let is_it = |dir: &str| root.join(dir) == folder;
-        let is_plan_folder = config.has_plan_folder() && is_it(config.dir());
-        !is_plan_folder && config.item_folders().any(is_it)
+        // A project may itself lie in a folder that is called `plan`.
+        let is_plan_in_plan =
+            own.has_plan_folder() && config.has_plan_folder() && is_it(config.dir());
+        !is_plan_in_plan && config.item_folders().any(is_it)
     })
 }
 

@@ -48,6 +48,14 @@ fn only_plans_make_a_plan_folder() {
 }
 
 #[test]
+fn a_plan_folder_may_have_a_backlog_of_its_own() {
+    let project = Sandbox::new(&[("plan/backlog/tasks/a.md", work("WORK-001", "", ""))]);
+    let root = Tree::init(&project);
+    assert_eq!(listed(&inside(&root, "plan"), &[]), ["WORK-001"]);
+    assert_eq!(listed(&root, &["--dir", "plan"]), ["WORK-001"]);
+}
+
+#[test]
 fn a_declared_source_that_is_missing_fails_validation() {
     for (has_plan_folder, dir) in [(true, "backlgo"), (false, "backlgo"), (false, "plan")] {
         let settings = format!("[[sources]]\nformat = \"backlog\"\ndir = \"{dir}\"\n");

@@ -14,12 +14,32 @@ pub(super) fn median(
     let mut times = Vec::new();
     for _ in 0..=runs {
         prepare()?;
-        let start = Instant::now();
-        work()?;
-        times.push(start.elapsed().as_secs_f64() * 1000.0);
+        times.push(time(&work)?);
     }
-    times[1..].sort_by(f64::total_cmp);
-    Ok(times[1 + runs / 2])
+    Ok(median_after_first(times))
+}
+
+/// The median times of two kinds of work. They take turns, so that a busy machine slows both alike.
+pub(super) fn medians_in_turn(runs: usize, work: impl Fn(usize) -> Result<()>) -> Result<[f64; 2]> {
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..=runs {
+        for (side, times) in times.iter_mut().enumerate() {
+            times.push(time(|| work(side))?);
+        }
+    }
+    Ok(times.map(median_after_first))
+}
+
+fn time(work: impl Fn() -> Result<()>) -> Result<f64> {
+    let start = Instant::now();
+    work()?;
+    Ok(start.elapsed().as_secs_f64() * 1000.0)
+}
+
+fn median_after_first(mut times: Vec<f64>) -> f64 {
+    times.remove(0);
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }
 
 /// Runs a command that must succeed.

@@ -1,163 +1,60 @@
-//! `cargo xtask compare DIR`: times `plan` beside refrakt's npm release, on copies of any plan.
+//! `cargo xtask compare`: times `plan` beside other programs that do the same work.
 
+mod backlog;
+mod first_release;
 mod measure;
+mod refrakt;
 mod scale;
+mod tool;
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use plan_core::ops::{Entity, ListInput, ListItem};
-use plan_core::{EntityType, Workspace};
-use plan_store::Project;
+use anyhow::Result;
 
-use self::measure::{median, quietly};
-use crate::package;
-use crate::shell::{command, run as run_command, sh, target};
+use crate::shell::{sh, target};
 
-const REFRAKT: &str = "0.25.1";
 const OUR_RUNS: usize = 41;
 const THEIR_RUNS: usize = 5;
 
-pub(crate) fn run(dir: &Path, scales: &[usize]) -> Result<()> {
-    sh("cargo build --locked --release --bin plan")?;
-    package::node()?;
-    package::web()?;
-    let refrakt = install_refrakt()?;
-    let plan = Project::open(dir)?.load()?;
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A plan folder in refrakt's format, on which to compare with refrakt's npm release
+    #[arg(required_unless_present = "backlog")]
+    dir: Option<PathBuf>,
+    /// Also time it on that plan made this many times as large
+    #[arg(long, value_delimiter = ',', default_value = "10,100")]
+    scale: Vec<usize>,
+    /// On that plan, compare with this `plan` program of the first release instead of refrakt
+    #[arg(long, value_name = "PROGRAM", requires = "dir")]
+    first_release: Option<PathBuf>,
+    /// A Backlog.md project, on which to compare with Backlog.md's npm release
+    #[arg(long, value_name = "ROOT")]
+    backlog: Option<PathBuf>,
+    /// Time this `plan` program [default: a release build, made first]
+    #[arg(long, value_name = "PROGRAM")]
+    plan: Option<PathBuf>,
+}
 
-    let our_folder = tempfile::tempdir()?;
-    // Inside its installation, refrakt finds its plan plugin.
-    let their_folder = tempfile::tempdir_in(&refrakt)?;
-    let ours = Tool::ours(our_folder.path());
-    let theirs = Tool::theirs(their_folder.path(), &refrakt);
-    let mut bytes = 0;
-    for tool in [&ours, &theirs] {
-        bytes = scale::write(&plan, &tool.root, 1)?;
-        for git in
-            ["init -q", "add .", "-c user.name=Test -c user.email=test@example.com commit -qm Plan"]
-        {
-            quietly(command(&format!("git {git}")).current_dir(&tool.root))?;
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let program = match &args.plan {
+        Some(program) => program.clone(),
+        None => {
+            sh("cargo build --locked --release --bin plan")?;
+            target().join("release/plan")
         }
-    }
-    let paths: Vec<_> = plan
-        .documents()
-        .map(|file| ours.root.join("plan").join(scale::name(&plan, file)))
-        .collect();
-    let floor = median(
-        OUR_RUNS,
-        || Ok(()),
-        || Ok(paths.iter().try_for_each(|path| fs::read(path).map(drop))?),
-    )?;
-    println!(
-        "\n{} files, {:.1} MB; reading them takes {floor:.1} ms.\n",
-        paths.len(),
-        bytes as f64 / 1e6
-    );
-
-    println!(
-        "| Whole process | plan, ms | refrakt {REFRAKT}, ms | Times faster |\n|---|---|---|---|"
-    );
-    let row = |work: &str, ours: f64, theirs: f64| {
-        println!("| {work} | {ours:.1} | {theirs:.0} | {:.0} |", theirs / ours)
     };
-    for name in ["validate", "status", "next"] {
-        row(&format!("`{name}`"), ours.time(OUR_RUNS, name)?, theirs.time(THEIR_RUNS, name)?);
+    match (&args.dir, &args.first_release) {
+        (Some(dir), Some(released)) => first_release::run(&program, released, dir)?,
+        (Some(dir), None) => refrakt::run(&program, dir, &args.scale)?,
+        (None, _) => {}
     }
-    let item = item_to_finish(&plan)?;
-    let (one, many) = finishing_calls(&plan, &item)?;
-    let restore = |tool: &Tool| quietly(command("git checkout -q .").current_dir(&tool.root));
-    let finish = |tool: &Tool, runs, calls: &[Vec<String>]| {
-        median(
-            runs,
-            || restore(tool),
-            || calls.iter().try_for_each(|args| quietly(tool.command().args(args))),
-        )
-    };
-    let work = format!("Finishing {} ({} calls there, one here)", item.id, many.len());
-    row(&work, finish(&ours, OUR_RUNS, &[one])?, finish(&theirs, 1, &many)?);
-    restore(&ours)?;
-    // Otherwise every later call would ask git on which branch that item is finished.
-    let records = ours.root.join(".git/plangraph");
-    if records.exists() {
-        fs::remove_dir_all(records)?;
+    if let Some(root) = &args.backlog {
+        backlog::run(&program, root)?;
     }
-
-    println!();
-    run_command(command("node benches/embedded.js").arg(&ours.root).arg(&refrakt))?;
-    scale::report(&plan, scales)
+    Ok(())
 }
 
-/// One of the two programs, and its copy of the plan.
-struct Tool {
-    program: PathBuf,
-    prefix: &'static [&'static str],
-    root: PathBuf,
-}
-
-impl Tool {
-    fn ours(root: &Path) -> Self {
-        Self { program: target().join("release/plan"), prefix: &[], root: root.to_owned() }
-    }
-
-    fn theirs(root: &Path, installation: &Path) -> Self {
-        Self {
-            program: installation.join("node_modules/.bin/refrakt"),
-            prefix: &["plan"],
-            root: root.to_owned(),
-        }
-    }
-
-    fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        command.args(self.prefix).current_dir(&self.root);
-        command
-    }
-
-    /// Exit code 1 is a finding here, and the work was done all the same.
-    fn time(&self, runs: usize, name: &str) -> Result<f64> {
-        median(runs, || Ok(()), || measure::with_output(self.command().arg(name)))
-    }
-}
-
-fn install_refrakt() -> Result<PathBuf> {
-    let folder = target().join(format!("refrakt-{REFRAKT}"));
-    if !folder.join("node_modules/.bin/refrakt").exists() {
-        fs::create_dir_all(&folder)?;
-        fs::write(folder.join("package.json"), "{}")?;
-        let install = format!(
-            "npm install --loglevel=error @refrakt-md/cli@{REFRAKT} @refrakt-md/plan@{REFRAKT}"
-        );
-        run_command(command(&install).current_dir(&folder))?;
-    }
-    Ok(folder)
-}
-
-/// The open work item whose number of open criteria is nearest to 13.
-fn item_to_finish(plan: &Workspace) -> Result<Box<Entity>> {
-    let mut input = ListInput::default();
-    input.filter.types = vec![EntityType::Work];
-    input.filter.statuses = vec!["ready".into(), "in-progress".into()];
-    input.full = true;
-    let items = plan.list(&input)?.items.into_iter().filter_map(|item| match item {
-        ListItem::Full(entity) => Some(entity),
-        _ => None,
-    });
-    let best = items.min_by_key(|item| (item.progress.total - item.progress.done).abs_diff(13));
-    best.context("the plan has no work that is ready or in progress")
-}
-
-/// Our one call, and refrakt's many. It knows only the first line of a criterion.
-fn finishing_calls(plan: &Workspace, item: &Entity) -> Result<(Vec<String>, Vec<Vec<String>>)> {
-    let text = plan.document(&item.path).context("the item has no file")?.text();
-    let first_line = |line: usize| Some(text.lines().nth(line - 1)?.split_once("] ")?.1.trim());
-    let open = item.criteria.iter().filter(|criterion| !criterion.checked);
-    let mut parts: Vec<_> =
-        open.filter_map(|criterion| Some(vec!["--check", first_line(criterion.line)?])).collect();
-    parts.push(vec!["--status", "done", "--resolve", "Finished."]);
-    let call = |flags: &[&str]| {
-        ["update", &item.id].iter().chain(flags).map(|&word| word.to_owned()).collect()
-    };
-    Ok((call(&parts.concat()), parts.iter().map(|flags| call(flags)).collect()))
+/// The last column of a table that has a target.
+fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "**missed**" }
 }

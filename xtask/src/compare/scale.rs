@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use plan_core::Workspace;
 use plan_core::internal::Document;
 
-use super::Tool;
+use super::tool::Tool;
 use crate::setup;
 
 /// A file's path within the plan folder of a copy.
@@ -41,7 +41,7 @@ pub(super) fn write(plan: &Workspace, root: &Path, times: usize) -> Result<usize
     Ok(bytes)
 }
 
-pub(super) fn report(plan: &Workspace, scales: &[usize]) -> Result<()> {
+pub(super) fn report(program: &Path, plan: &Workspace, scales: &[usize]) -> Result<()> {
     setup::program("time", "time")?;
     println!(
         "\n| Size | Files, MB | `validate`, ms | Times as long | Peak memory, MB |\n|---|---|---|---|---|"
@@ -50,8 +50,8 @@ pub(super) fn report(plan: &Workspace, scales: &[usize]) -> Result<()> {
     for &times in [1].iter().chain(scales) {
         let root = tempfile::tempdir()?;
         let megabytes = write(plan, root.path(), times)? as f64 / 1e6;
-        let tool = Tool::ours(root.path());
-        let time = tool.time((super::OUR_RUNS / times).max(5), "validate")?;
+        let tool = Tool::new(program, &[], root.path())?;
+        let time = tool.time((super::OUR_RUNS / times).max(5), &["validate"])?;
         let ratio = time / *base.get_or_insert(time);
         let peak = peak_megabytes(&tool)?;
         println!("| {times}× | {megabytes:.1} | {time:.1} | {ratio:.1} | {peak:.0} |");
