@@ -178,3 +178,40 @@ fn with_hint_on_claims(error: &Error) -> Error {
         None => error.clone().with_hint("claims are kept there, so it must be writable"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use plan_core::internal::Edit;
+    use plan_core::ops::UpdateInput;
+
+    use super::*;
+
+    #[test]
+    fn a_write_starts_from_the_bytes_on_disk_and_its_result_is_not_parsed_again() {
+        let root = tempfile::tempdir().unwrap();
+        let file = root.path().join("plan/a.md");
+        let text = "{% work id=\"WORK-001\" status=\"ready\" %}\n# Old\n{% /work %}\n";
+        fs::create_dir(root.path().join("plan")).unwrap();
+        fs::write(&file, text).unwrap();
+        let project = Project::open(root.path()).unwrap();
+        let mut update = UpdateInput::new("WORK-001");
+        update.set.status = Some("review".into());
+
+        let is_first_run = Cell::new(true);
+        let compute = |_: &Shared, plan: &mut Workspace| {
+            if is_first_run.replace(false) {
+                fs::write(&file, text.replace("Old", "New")).unwrap();
+            }
+            let changes = update.run(plan)?.changes;
+            let document = changes[0].document(plan.config()).unwrap();
+            Ok((document, Effects { changes, ..Effects::default() }))
+        };
+        let written = project.write(false, compute).unwrap();
+        let saved = fs::read_to_string(&file).unwrap();
+        assert!(saved.contains("# New") && saved.contains("review"), "{saved}");
+        let plan = project.load().unwrap();
+        assert!(std::ptr::eq(plan.document("plan/a.md").unwrap().text(), written.text()));
+    }
+}
