@@ -958,7 +958,7 @@ export type ClaimInput = {
   depth?: number;
   /** Report what would be taken, and take nothing. */
   dryRun?: boolean;
-  /** The exact id to take. Without it, the first that `next` would give. */
+  /** The id to take. Without it, the first that `next` would give. */
   id?: string;
   /** What to bring along, as in `context`. */
   include?: Include[] | Include;
@@ -1008,7 +1008,7 @@ export type ClaimOutput = {
 
 /** Asks to give an item back. */
 export type ReleaseInput = {
-  /** Its exact id. */
+  /** Its id. */
   id: string;
   /** Refuse if it is held under another name, even in this worktree. */
   as?: string;
@@ -1050,8 +1050,8 @@ export type HistoryInput = {
   since?: string;
   /** Only events that gave an entity this status. */
   status?: string;
-  /** Only entities of these types. */
-  type?: EntityType[] | EntityType;
+  /** Only entities of these types. A built-in one brings the types that are like it. */
+  type?: (EntityType | (string & {}))[] | EntityType | (string & {});
 };
 
 /** What has happened. */
@@ -1078,7 +1078,7 @@ export type InitInput = {
   dir?: string;
   /** Report what would change, and change nothing. */
   dryRun?: boolean;
-  /** Do not name an unusual plan folder in `plan.toml`. */
+  /** Do not name an unusual plan folder, or the other sources, in `plan.toml`. */
   noConfig?: boolean;
   /** Add no MCP server entry. */
   noMcp?: boolean;
