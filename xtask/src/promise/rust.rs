@@ -241,6 +241,8 @@ fn implemented(item: &Item, types: &BTreeSet<String>) -> Vec<String> {
             return Vec::new();
         }
         let name = path.segments.last().map(text).unwrap_or_default();
+        // Deriving `Deserialize` gives the same trait, without naming its lifetime.
+        let name = name.trim_end_matches("<'de>");
         return vec![format!("type {owner}: {name}")];
     }
     let member = |member: &ImplItem| match member {
