@@ -14,6 +14,7 @@ pub(super) fn findings(entity: &Entity) -> Vec<Finding> {
     let blocks = markers::blocks(&entity.source.text, entity.body.clone());
     findings.extend(of_markers(entity, &blocks));
     let outermost = Vec::from_iter(blocks.outermost());
+    findings.extend(outermost.iter().find_map(|block| of_stray_checklist(entity, block)));
     let checklists = PARTS.iter().filter(|part| part.is_checklist());
     findings.extend(checklists.filter_map(|list| of_checklist(entity, list, &outermost)));
     findings
@@ -66,6 +67,17 @@ fn of_markers(entity: &Entity, blocks: &Blocks) -> Option<Finding> {
     let says = "has a marker without its other half, so Backlog.md may misread the section";
     let hint = format!("add `<!-- {}:{missing} -->`, or remove this one", marker.part.marker);
     Some(Finding::new(entity, marker.span.clone(), says, hint))
+}
+
+/// The markers of a checklist mean nothing under another heading.
+fn of_stray_checklist(entity: &Entity, block: &Block) -> Option<Finding> {
+    let (at, title) = (block.span.start, block.part.title);
+    let has_heading = entity.section_at(at).is_some_and(|section| section.title == title);
+    if !block.part.is_checklist() || has_heading || entity.is_hidden(block.inside.start) {
+        return None;
+    }
+    let says = "has a checklist without its heading, which Backlog.md does not count";
+    Some(Finding::new(entity, at..block.inside.start, says, format!("put `## {title}` above it")))
 }
 
 /// The first criterion of this checklist that Backlog.md does not count. `blocks` are the outermost.

@@ -144,6 +144,7 @@ fn only_boxes_in_the_two_checklists_are_criteria() {
     assert_eq!(findings(&mut with_task(&text)), ["warning unclosed-fence 17"]);
     let fenced = "```\n## Acceptance Criteria\n<!-- AC:BEGIN -->\n- [ ] a\n<!-- AC:END -->\n```";
     assert_eq!(criteria(&with_body(fenced)), "");
+    assert_eq!(findings(&mut with_task(&with_body(fenced))), [""; 0]);
     let unmarked = with_body("## Acceptance Criteria\n- [x] a\n## acceptance criteria\n- [ ] b");
     assert_eq!(criteria(&unmarked), "a true, b false");
     assert_eq!(findings(&mut with_task(&unmarked)), [""; 0]);
@@ -163,6 +164,7 @@ fn what_the_tool_would_not_see_is_read_as_meant_and_reported() {
         (list(&format!("{marked}\n- [ ] b")), "a true, b false", 8),
         (list("<!-- AC:BEGIN -->\n- [ ] a"), "a false", 5),
         (with_body("## acceptance criteria:\n- [ ] a"), "a false", 5),
+        (with_body(&format!("## Checks\n{marked}")), "", 5),
         (with_body(&swallowed), "a true", 7),
         ("---\nid: TASK-1\nlabels: web\n---\n".to_owned(), "", 3),
         ("---\nid: TASK-1\nStatus: Done\n---\n".to_owned(), "", 3),
