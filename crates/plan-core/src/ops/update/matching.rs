@@ -1,12 +1,14 @@
 //! Finds the criteria that a caller names by their text or place. It never guesses between several.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::Entity;
+use crate::model::{Criterion, Entity};
 use crate::ops::{FieldChange, UpdateInput};
+use crate::text::lines;
 use crate::text::words::{count, is_word_character, squeeze};
 use crate::{Error, Result};
 
@@ -64,6 +66,8 @@ pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
     let texts: Vec<_> = entity.criteria.iter().map(|criterion| squeeze(&criterion.text)).collect();
     let mut by_text: HashMap<&str, Vec<usize>> = HashMap::new();
     texts.iter().enumerate().for_each(|(index, text)| by_text.entry(text).or_default().push(index));
+    // A caller may copy a criterion from the file, with a number such as `#2` that its text lacks.
+    let first_lines = LazyCell::new(|| Vec::from_iter(entity.criteria.iter().map(first_line)));
 
     let mut found = Found::default();
     let mut asked = BTreeMap::new();
@@ -97,7 +101,10 @@ pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
             }
             let whole = by_text.get(needle.as_str()).cloned();
             let is_whole = whole.is_some();
-            let all = whole.unwrap_or_else(|| with_part(&texts, &needle));
+            let mut all = whole.unwrap_or_else(|| with_part(&texts, &needle));
+            if all.is_empty() {
+                all = with_part(&first_lines, &needle);
+            }
             let (as_asked, opposite): (Vec<usize>, Vec<usize>) =
                 all.iter().partition(|&&i| entity.criteria[i].checked == checked);
             if !is_whole && let ([changed], [other, ..]) = (&opposite[..], &as_asked[..]) {
@@ -128,6 +135,13 @@ pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
         }
     }
     Ok(found)
+}
+
+/// What follows a criterion's box on its line.
+fn first_line(criterion: &Criterion) -> String {
+    let text = &criterion.source.text;
+    let line = &text[criterion.mark.end..lines::end(text, criterion.mark.end)];
+    squeeze(line.strip_prefix(']').unwrap_or(line))
 }
 
 /// The criteria that have `part` as whole words, or if none does, those that have it anywhere.

@@ -38,6 +38,16 @@ fn an_edit_that_changes_nothing_leaves_the_time_alone() {
 }
 
 #[test]
+fn a_criterion_can_be_named_with_its_number_unless_both_checklists_have_that() {
+    for (given, line) in [("#2 Tests", "#2 Tests"), ("#2", "#2 Tests"), ("#1 Rev", "#1 Reviewed")] {
+        let ticked = stamped(TASK).replace(&format!("[ ] {line}"), &format!("[x] {line}"));
+        assert_eq!(updated(TASK, json!({ "check": given })), ticked);
+    }
+    let output = call(&mut with_task(TASK), "update", json!({ "id": "1", "check": "#1" }));
+    assert_eq!(output["unmatched"][0]["candidates"], json!(["Tests pass", "Reviewed"]));
+}
+
+#[test]
 fn a_list_stays_a_list_in_its_own_style() {
     for (old, tags, new) in [
         ("labels: [a] # why", "a, @b, 1.10", "labels: [a, '@b', '1.10'] # why"),
