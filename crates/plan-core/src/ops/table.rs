@@ -3,7 +3,6 @@
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::edit::Edited;
@@ -13,78 +12,71 @@ use crate::text::input;
 use crate::text::words::suggest;
 use crate::{Error, ErrorCode, Result};
 
-const OPERATIONS: &[Operation] = &[
-    Operation::query::<NextInput>(
-        "next",
-        "Picks the items that are ready to start, most urgent first.",
-    ),
-    Operation::query::<ContextInput>(
-        "context",
-        "Gives an item with all that is needed to start on it.",
-    ),
-    Operation::edit::<UpdateInput>(
-        "update",
-        "Changes one entity: attributes, criteria, notes, dependencies.",
-    ),
-    Operation::edit::<CreateInput>(
-        "create",
-        "Creates one entity, or several that refer to each other.",
-    ),
-    Operation::query::<StatusInput>(
-        "status",
-        "Sums up progress: milestones, and what is ready or blocked.",
-    ),
-    Operation::edit::<ValidateCall>(
-        "validate",
-        "Checks every file and reference, and can make the safe repairs.",
-    ),
-    Operation::query::<ListInput>("list", "Lists entities, filtered and paged."),
-    Operation::query::<ShowInput>("show", "Gives one entity in full."),
-    Operation::query::<RenderInput>(
-        "render",
-        "Gives one entity as HTML: a self-contained page, or a fragment.",
-    ),
-    Operation::query::<SearchInput>("search", "Finds entities by their words, best match first."),
-    Operation::query::<GraphInput>(
-        "graph",
-        "Gives the graph, with the order in which open work can be done.",
-    ),
-    Operation::query::<MergeInput>("merge", "Merges two versions of a file, field by field."),
-    Operation::edit::<BulkUpdateInput>(
-        "bulk_update",
-        "Sets attributes on many entities, all or none.",
-    ),
-    Operation::edit::<RenumberInput>(
-        "renumber",
-        "Changes an id, its file's name and every reference to it.",
-    ),
-    Operation::edit::<MigrateInput>("migrate", "Brings an older plan up to today's conventions."),
-    Operation::query::<NextIdInput>(
-        "next_id",
-        "Says which id the next entity of a type would get.",
-    ),
-    Operation::query::<ResearchDecideInput>(
-        "research_decide",
-        "Says whether an objective calls for a research team, and gives each role's prompt.",
-    ),
-    Operation::edit::<ResearchRecordInput>(
-        "research_record",
-        "Makes researchers' reports into a brief and its manifest entry.",
-    ),
-    Operation::query::<ResearchValidateInput>(
-        "research_validate",
-        "Checks research against the protocol.",
-    ),
-    Operation::query::<ResearchListInput>("research_list", "Lists the research, newest first."),
-    Operation::query::<ResearchShowInput>(
-        "research_show",
-        "Gives one piece of research with its manifest entry.",
-    ),
-];
+/// Makes the signatures and the dispatch from one list of rows. They are kept apart so that a program
+/// which only runs operations, as the wasm does, links none of the JSON Schemas.
+macro_rules! operations {
+    ($($name:literal: $kind:ident($input:ty), $summary:literal;)*) => {
+        const NAMES: &[&str] = &[$($name),*];
+
+        static SIGNATURES: &[Signature] = &[$(Signature::$kind::<$input>($name, $summary)),*];
+
+        fn request(operation: &str, json: &str) -> Option<Result<Request>> {
+            match operation {
+                $($name => Some(input::parse::<$input>(json).map(Request::$kind)),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+operations! {
+    "next": query(NextInput),
+        "Picks the items that are ready to start, most urgent first.";
+    "context": query(ContextInput),
+        "Gives an item with all that is needed to start on it.";
+    "update": edit(UpdateInput),
+        "Changes one entity: attributes, criteria, notes, dependencies.";
+    "create": edit(CreateInput),
+        "Creates one entity, or several that refer to each other.";
+    "status": query(StatusInput),
+        "Sums up progress: milestones, and what is ready or blocked.";
+    "validate": edit(ValidateCall),
+        "Checks every file and reference, and can make the safe repairs.";
+    "list": query(ListInput),
+        "Lists entities, filtered and paged.";
+    "show": query(ShowInput),
+        "Gives one entity in full.";
+    "render": query(RenderInput),
+        "Gives one entity as HTML: a self-contained page, or a fragment.";
+    "search": query(SearchInput),
+        "Finds entities by their words, best match first.";
+    "graph": query(GraphInput),
+        "Gives the graph, with the order in which open work can be done.";
+    "merge": query(MergeInput),
+        "Merges two versions of a file, field by field.";
+    "bulk_update": edit(BulkUpdateInput),
+        "Sets attributes on many entities, all or none.";
+    "renumber": edit(RenumberInput),
+        "Changes an id, its file's name and every reference to it.";
+    "migrate": edit(MigrateInput),
+        "Brings an older plan up to today's conventions.";
+    "next_id": query(NextIdInput),
+        "Says which id the next entity of a type would get.";
+    "research_decide": query(ResearchDecideInput),
+        "Says whether an objective calls for a research team, and gives each role's prompt.";
+    "research_record": edit(ResearchRecordInput),
+        "Makes researchers' reports into a brief and its manifest entry.";
+    "research_validate": query(ResearchValidateInput),
+        "Checks research against the protocol.";
+    "research_list": query(ResearchListInput),
+        "Lists the research, newest first.";
+    "research_show": query(ResearchShowInput),
+        "Gives one piece of research with its manifest entry.";
+}
 
 /// Every operation that needs nothing but a [`Workspace`].
 pub fn signatures() -> impl Iterator<Item = &'static Signature> {
-    OPERATIONS.iter().map(|operation| &operation.signature)
+    SIGNATURES.iter()
 }
 
 /// The input of an operation that only reads.
@@ -145,6 +137,20 @@ impl Signature {
         }
     }
 
+    const fn query<Q: Query<Output: JsonSchema> + JsonSchema>(
+        name: &'static str,
+        summary: &'static str,
+    ) -> Self {
+        Self::new::<Q, Q::Output>(name, summary, false)
+    }
+
+    const fn edit<E: Edit<Output: JsonSchema> + JsonSchema>(
+        name: &'static str,
+        summary: &'static str,
+    ) -> Self {
+        Self::new::<E, E::Output>(name, summary, true)
+    }
+
     /// Its name, such as `bulk_update`.
     pub fn name(&self) -> &'static str {
         self.name
@@ -175,33 +181,6 @@ fn schema<T: JsonSchema>(settings: SchemaSettings) -> Value {
     settings.into_generator().into_root_schema_for::<T>().to_value()
 }
 
-/// A row of the table.
-#[derive(Debug, Clone, Copy)]
-struct Operation {
-    signature: Signature,
-    parse: Parse,
-}
-
-type Parse = fn(&str) -> Result<Box<dyn Edit<Output = String>>>;
-
-impl Operation {
-    const fn query<Q>(name: &'static str, summary: &'static str) -> Self
-    where
-        Q: Query<Output: Serialize + JsonSchema> + DeserializeOwned + JsonSchema + 'static,
-    {
-        let signature = Signature::new::<Q, Q::Output>(name, summary, false);
-        Self { signature, parse: |json| Ok(Box::new(AsJson(ReadOnly(input::parse::<Q>(json)?)))) }
-    }
-
-    const fn edit<E>(name: &'static str, summary: &'static str) -> Self
-    where
-        E: Edit<Output: Serialize + JsonSchema> + DeserializeOwned + JsonSchema + 'static,
-    {
-        let signature = Signature::new::<E, E::Output>(name, summary, true);
-        Self { signature, parse: |json| Ok(Box::new(AsJson(input::parse::<E>(json)?))) }
-    }
-}
-
 /// Any operation with its input checked, as an [`Edit`] whose output is JSON text.
 ///
 /// This lets a host learn whether a call writes, and take its lock, before it runs the call.
@@ -213,15 +192,19 @@ pub struct Request {
 impl Request {
     /// Finds the operation and reads its input. An unknown field is refused.
     pub fn parse(operation: &str, input: &str) -> Result<Self> {
-        let Some(row) = OPERATIONS.iter().find(|row| row.signature.name == operation) else {
-            let names: Vec<_> = signatures().map(Signature::name).collect();
-            return Err(Error::new(
-                ErrorCode::UnknownOperation,
-                format!("there is no operation `{operation}`"),
-            )
-            .with_hint(suggest(operation, &names)));
-        };
-        Ok(Self { is_edit: row.signature.writes, inner: (row.parse)(input)? })
+        request(operation, input).unwrap_or_else(|| {
+            let message = format!("there is no operation `{operation}`");
+            Err(Error::new(ErrorCode::UnknownOperation, message)
+                .with_hint(suggest(operation, NAMES)))
+        })
+    }
+
+    fn query(query: impl Query<Output: Serialize> + 'static) -> Self {
+        Self { is_edit: false, inner: Box::new(AsJson(ReadOnly(query))) }
+    }
+
+    fn edit(edit: impl Edit<Output: Serialize> + 'static) -> Self {
+        Self { is_edit: true, inner: Box::new(AsJson(edit)) }
     }
 
     pub(crate) fn is_edit(&self) -> bool {

@@ -4,7 +4,13 @@ use jiff::civil::Date;
 
 /// Whether `text` is a day of the calendar, as `YYYY-MM-DD`.
 pub(crate) fn is_date(text: &str) -> bool {
-    text.parse::<Date>().is_ok_and(|date| date.year() >= 0 && date.to_string() == text)
+    let parts: Vec<_> = text.splitn(3, '-').collect();
+    let [year, month, day] = parts[..] else { return false };
+    let has_form = [year.len(), month.len(), day.len()] == [4, 2, 2] && !text.contains('+');
+    let (Ok(year), Ok(month), Ok(day)) = (year.parse(), month.parse(), day.parse()) else {
+        return false;
+    };
+    has_form && Date::new(year, month, day).is_ok()
 }
 
 /// Whether `value` is a date with a time of day, as in `2026-03-02T09:30:00Z`.
