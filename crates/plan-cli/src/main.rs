@@ -19,6 +19,10 @@ use clap::CommandFactory;
 use crate::cli::{Cli, Command, Format};
 use crate::host::Host;
 
+/// A command parses every file on all cores and then exits, and the system's allocator is slow at that.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
     let (Cli { options, command }, warnings) = match command_line::parse(&words) {

@@ -78,7 +78,8 @@ impl TypeSchema {
 
     /// The status that `word` means, whatever its case.
     pub(crate) fn status(&self, word: &str) -> Option<&Status> {
-        self.statuses.iter().find(|status| status.name.eq_ignore_ascii_case(word.trim()))
+        let word = word.trim();
+        self.statuses.iter().find(|status| status.name.eq_ignore_ascii_case(word))
     }
 
     pub(crate) fn first_status_in(&self, stage: Stage) -> Option<&str> {
@@ -144,7 +145,8 @@ impl TypeSchema {
             return Some(&self.status(value)?.name);
         }
         let FieldKind::Choice(choices) = &self.field(name)?.kind else { return None };
-        choices.iter().map(String::as_str).find(|choice| choice.eq_ignore_ascii_case(value.trim()))
+        let value = value.trim();
+        choices.iter().map(String::as_str).find(|choice| choice.eq_ignore_ascii_case(value))
     }
 
     /// What a heading with this title means.
