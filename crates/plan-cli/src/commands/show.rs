@@ -39,7 +39,7 @@ pub(super) fn head(entity: &Entity) -> String {
         // An attribute called `type` must not pass for the entity's own type.
         let label = match (name.as_str(), entity.kind) {
             ("type", EntityType::Plan) => "plan type",
-            ("type", _) => "kind",
+            ("type", _) => "type field",
             (name, _) => name,
         };
         (label, value.clone())

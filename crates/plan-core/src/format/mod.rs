@@ -20,6 +20,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 pub(crate) use check::{Check, Checked};
+pub(crate) use config::Standing;
 pub use config::{Config, Root, SourceFolder};
 pub use document::Document;
 pub(crate) use intent::{Boxes, Intent};
@@ -68,6 +69,11 @@ pub(crate) trait Format: Debug + Send + Sync {
     /// Whether to read a file, given by its path from the folder.
     fn reads(&self, file: &str) -> bool {
         path::is_markdown(file)
+    }
+
+    /// Whether a file at this path from the project root can be meant as an entity at all.
+    fn may_hold_entity(&self, _path: &str) -> bool {
+        true
     }
 
     /// The files that git should hand to the merge driver, as a pattern from the folder.

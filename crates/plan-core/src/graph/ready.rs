@@ -79,9 +79,9 @@ impl Workspace {
             None => task.is_ready(),
             Some(ClaimState::Held(_) | ClaimState::Finished(_)) => false,
             // Claiming set it in progress, and this copy of the file may not have been set back.
-            Some(ClaimState::Expired(_) | ClaimState::Released) => {
-                task.is_ready() || task.is_in_progress()
-            }
+            Some(ClaimState::Released) => task.is_ready() || task.is_under_way(),
+            // In a later status such as `qa`, the work is not lost because its claim ran out.
+            Some(ClaimState::Expired(_)) => task.is_ready() || task.is_in_progress(),
         };
         if !graph[node].task().is_some_and(is_offered) {
             return Readiness::NotOffered;

@@ -5,7 +5,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::format::Document;
+use crate::format::{Document, SourceFolder};
 use crate::graph::{Graph, Target};
 use crate::limits;
 use crate::model::{Problem, ProblemKind};
@@ -25,6 +25,12 @@ pub struct UnreadableFile {
 }
 
 impl UnreadableFile {
+    pub(crate) fn of_source(source: &SourceFolder) -> Self {
+        let reason =
+            format!("it is in the format {}, and plan.toml does not list it", source.format);
+        Self { path: source.dir.clone(), reason }
+    }
+
     pub(crate) fn of(document: &Document, graph: &Graph) -> Option<Self> {
         let problem = cause(document, graph)?;
         Some(Self { path: document.path().to_owned(), reason: problem.message.clone() })

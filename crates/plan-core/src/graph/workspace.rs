@@ -7,7 +7,8 @@ use serde_json::json;
 
 use super::env::{Env, HostFile};
 use super::{CustomRule, Graph, NodeId, Target, UnreadableFile};
-use crate::format::{Config, Document};
+use crate::format::{Config, Document, SourceFolder};
+use crate::schema::Conventions;
 use crate::text::date::is_date;
 use crate::text::{Source, path, words};
 use crate::{Error, ErrorCode, Result};
@@ -86,8 +87,20 @@ impl Workspace {
     /// The files that could not be read, as every output gives them.
     #[doc(hidden)]
     pub fn unreadable_files(&self) -> Vec<UnreadableFile> {
-        let check = |document| UnreadableFile::of(document, self.entity_graph());
-        self.unreadable.get_or_init(|| self.documents().filter_map(check).collect()).clone()
+        let find = || {
+            let files =
+                self.documents().filter_map(|file| UnreadableFile::of(file, self.entity_graph()));
+            files
+                .chain(self.sources_in_place_of_a_plan().iter().map(UnreadableFile::of_source))
+                .collect()
+        };
+        self.unreadable.get_or_init(find).clone()
+    }
+
+    /// The folders of other tools that are not read, if the plan has no entity. Then they are the plan.
+    pub(crate) fn sources_in_place_of_a_plan(&self) -> &[SourceFolder] {
+        let others = self.config.other_sources();
+        if others.is_empty() || self.entity_graph().entities().len() > 0 { &[] } else { others }
     }
 
     /// The Markdown files in a source that gave no entity, and have no problem that would say why.
@@ -153,10 +166,11 @@ impl Workspace {
             Target::Ambiguous(nodes) => {
                 let paths: Vec<_> = nodes.iter().map(|&node| graph[node].path()).collect();
                 let message = format!("{id} is the id of several files: {}", paths.join(", "));
+                let is_foreign = graph[nodes[0]].schema.conventions == Conventions::Foreign;
+                let way = if is_foreign { "in its file" } else { "with `renumber` and its `file`" };
+                let hint = format!("give all but one of them another id, {way}");
                 Err(Error::new(ErrorCode::AmbiguousId, message)
-                    .with_hint(
-                        "give all but one of them another id, with `renumber` and its `file`",
-                    )
+                    .with_hint(hint)
                     .with_details(json!({ "candidates": paths })))
             }
             Target::Missing => {

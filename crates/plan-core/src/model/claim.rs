@@ -87,6 +87,11 @@ impl Task<'_> {
         self.status.eq_ignore_ascii_case(self.started_status) && self.stage == Stage::Active
     }
 
+    /// Whether it is being worked on, in any of its type's active statuses.
+    pub fn is_under_way(&self) -> bool {
+        self.stage == Stage::Active && !self.is_finished
+    }
+
     /// Whether its status says that it can be taken.
     pub fn is_ready(&self) -> bool {
         self.stage == Stage::Ready

@@ -70,6 +70,20 @@ impl Finding {
         }
     }
 
+    /// A finding about a whole file or folder, which has no message yet.
+    pub(crate) fn about_file(source: Arc<Source>) -> Self {
+        Self {
+            source,
+            span: 0..0,
+            entity: None,
+            target: None,
+            message: String::new(),
+            hint: String::new(),
+            is_lenient: false,
+            is_shelved: false,
+        }
+    }
+
     /// A finding that points at one of the entity's references, and has that one's target.
     pub(crate) fn at_reference(
         entity: &Entity,

@@ -55,13 +55,15 @@ impl Entity {
         }
         let schema = &self.schema;
         let ready_status = schema.first_status_in(Stage::Ready).unwrap_or(schema.default_status());
+        let mut active = schema.statuses.iter().filter(|status| status.stage == Stage::Active);
+        let started = active.find(|status| !status.name.eq_ignore_ascii_case(HANDED_IN));
         Some(Task {
             id: &self.id,
             title: self.title.as_deref().unwrap_or_default(),
             status: self.status(),
             stage: self.stage(),
             ready_status,
-            started_status: schema.first_status_in(Stage::Active).unwrap_or(ready_status),
+            started_status: started.map_or(ready_status, |status| &status.name),
             is_finished: !self.is_open_task() || self.is_handed_in(),
             is_archived: self.is_shelved && self.is_retired(),
         })

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
 use crate::edit::Editor;
 use crate::graph::{Target, Workspace};
@@ -58,8 +60,32 @@ pub struct Attributes {
     /// The id of the entity that it is a part of.
     pub parent: Option<String>,
     /// Any attribute, by the name that it has in the file, such as a field that the project has declared.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "as_texts")]
     pub attrs: BTreeMap<String, String>,
+}
+
+/// Reads the values of `attrs`. A number, a truth value and a list stand for their text.
+fn as_texts<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, String>, D::Error> {
+    fn text(value: &Value) -> Option<String> {
+        match value {
+            Value::String(text) => Some(text.clone()),
+            Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+            Value::Array(entries) => {
+                Some(entries.iter().map(text).collect::<Option<Vec<_>>>()?.join(", "))
+            }
+            Value::Null | Value::Object(_) => None,
+        }
+    }
+    let mut texts = BTreeMap::new();
+    for (name, value) in BTreeMap::<String, Value>::deserialize(deserializer)? {
+        let wrong =
+            || D::Error::custom(format!("invalid type: `{name}` is no text, number or list"));
+        let text = text(&value).ok_or_else(wrong)?;
+        texts.insert(name, text);
+    }
+    Ok(texts)
 }
 
 /// One thing that an edit changed.
@@ -215,9 +241,11 @@ pub(crate) fn warnings(plan: &Workspace, entity: &Entity, settings: &[Setting]) 
     {
         warnings.push(format!("{id} is shipped without `released-in`, which fails `validate`"));
     }
-    if let Some(name) = entity.get("milestone").filter(|_| was_set("milestone"))
-        && plan.entity_graph().lookup(name) == Target::Missing
+    let milestone = entity.references.iter().find(|r| r.relation == Relation::Milestone);
+    if let Some(reference) = milestone.filter(|_| was_set("milestone"))
+        && plan.entity_graph().resolve(reference) == Target::Missing
     {
+        let name = &reference.target;
         let hint = plan.entity_graph().missing_hint(Relation::Milestone, name);
         warnings.push(format!("there is no milestone {name}: {hint}"));
     }

@@ -76,7 +76,7 @@ impl Workspace {
             }
             Readiness::NotOffered => self.refusal(node).unwrap_or_else(|| match entity.task() {
                 None => not_ready(format!("is a {}, not work or a bug", entity.schema.name)),
-                Some(task) if task.is_in_progress() => {
+                Some(task) if task.is_under_way() => {
                     not_ready("is in progress without a claim".to_owned())
                         .with_hint("if nobody else is on it, claim it with `takeover`")
                 }

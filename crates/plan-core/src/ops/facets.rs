@@ -90,7 +90,7 @@ impl TypeFacet {
         let mut others = BTreeMap::new();
         let mut count = 0;
         for (_, entity) in plan.entity_graph().entities() {
-            if !std::ptr::eq(&*entity.schema, schema) {
+            if !entity.schema.is_same_as(schema) {
                 continue;
             }
             let status = schema.choice("status", entity.status()).unwrap_or(entity.status());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use crate::format::Format;
+use crate::format::{Format, Standing};
 use crate::graph::Workspace;
 use crate::schema::{EntityType, TypeSchema};
 use crate::text::words::suggest;
@@ -46,14 +46,22 @@ impl Workspace {
     /// source that has the type, or else one that is like it.
     pub(crate) fn type_to_create(&self, name: &str) -> Result<(&dyn Format, Arc<TypeSchema>)> {
         self.check_type_name(name)?;
-        let offered = || {
-            let formats = self.config().sources().iter().map(|source| &*source.format);
-            formats
-                .flat_map(|format| format.types().into_iter().map(move |schema| (format, schema)))
-        };
         let built_in = name.parse::<EntityType>().ok();
-        let same = offered().find(|(_, schema)| schema.name.eq_ignore_ascii_case(name));
-        same.or_else(|| offered().find(|(_, schema)| Some(schema.like) == built_in)).ok_or_else(|| {
+        let mut fitting = Vec::new();
+        for source in self.config().sources() {
+            for schema in source.format.types() {
+                let has_name = schema.name.eq_ignore_ascii_case(name);
+                if has_name || Some(schema.like) == built_in {
+                    fitting.push((
+                        (source.standing == Standing::Reserve, !has_name),
+                        &*source.format,
+                        schema,
+                    ));
+                }
+            }
+        }
+        let best = fitting.into_iter().min_by_key(|(rank, ..)| *rank);
+        best.map(|(_, format, schema)| (format, schema)).ok_or_else(|| {
             if built_in == Some(EntityType::Research) {
                 return Error::invalid("`create` makes no research")
                     .with_hint("record it with `research record`, or create work with the protocol `research`");

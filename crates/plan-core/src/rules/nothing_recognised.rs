@@ -1,14 +1,17 @@
 //! A source that has files, none of which gave an entity. Without this it would pass every check.
 
+use std::sync::Arc;
+
 use super::{Finding, Rule, Severity};
+use crate::format::SourceFolder;
 use crate::graph::Workspace;
-use crate::text::path;
 use crate::text::words::count;
+use crate::text::{Source, path};
 
 pub(super) const RULE: Rule = Rule::new(
     "nothing-recognised",
     Severity::Warning,
-    "A source has Markdown files, and none of them gave an entity.",
+    "A source has Markdown files and gave no entity, or the only plans are in a folder that is not read.",
     check,
 );
 
@@ -21,7 +24,10 @@ fn check(plan: &Workspace) -> Vec<Finding> {
     for document in plan.unrecognised_files() {
         let is_guide =
             GUIDES.iter().any(|name| name.eq_ignore_ascii_case(path::stem(document.path())));
-        if let Some(index) = config.source_index(document.path()).filter(|_| !is_guide) {
+        let is_expected = |&index: &usize| {
+            !is_guide && config.sources()[index].format.may_hold_entity(document.path())
+        };
+        if let Some(index) = config.source_index(document.path()).filter(is_expected) {
             unrecognised[index].push(document);
         }
     }
@@ -35,10 +41,6 @@ fn check(plan: &Workspace) -> Vec<Finding> {
         let source = &config.sources()[index];
         let folder = if source.dir.is_empty() { "." } else { &source.dir };
         findings.push(Finding {
-            source: first.source.clone(),
-            span: 0..0,
-            entity: None,
-            target: None,
             message: format!(
                 "{folder}/ has {}, and nothing there is in the format {}",
                 count(files.len(), "Markdown file", "Markdown files"),
@@ -48,8 +50,14 @@ fn check(plan: &Workspace) -> Vec<Finding> {
                 "{}; or name the folder's format under [[sources]] in plan.toml",
                 source.row.how_to_start
             ),
-            is_lenient: false,
-            is_shelved: false,
+            ..Finding::about_file(first.source.clone())
+        });
+    }
+    for SourceFolder { format, dir } in plan.sources_in_place_of_a_plan() {
+        findings.push(Finding {
+            message: format!("the plan is empty, and {dir}/ in the format {format} is not read"),
+            hint: "run `plan init` to add it to the sources in plan.toml".to_owned(),
+            ..Finding::about_file(Arc::new(Source::decode(dir.clone(), Vec::new())))
         });
     }
     findings

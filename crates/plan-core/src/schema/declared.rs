@@ -18,7 +18,8 @@ use crate::{Error, ErrorCode, Result, limits};
 pub(crate) type Table<T> = BTreeMap<Spanned<String>, T>;
 
 /// Words that mean something else where the name of a type can stand.
-const RESERVED_NAMES: &[&str] = &["all", "criterion", "missing", "ref", "step", "xref"];
+const RESERVED_NAMES: &[&str] =
+    &["all", "criterion", "missing", "node_modules", "ref", "step", "xref"];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `like`, `prefix`, `statuses` or `fields`")]

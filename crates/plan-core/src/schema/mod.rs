@@ -53,11 +53,17 @@ impl Schema {
         &self.types[kind as usize]
     }
 
-    /// Gives a format's own type the statuses that the project has declared for the type that it is like.
+    /// Tells a format's own type what the project has declared for the type that it is like. A status
+    /// that the format does not list gains a meaning, but no edit can set it.
     pub(crate) fn add_declared_statuses(&self, own: &mut TypeSchema) {
         for (name, status) in &self.declared_statuses {
-            if name == own.like.as_str() {
+            if name != own.like.as_str() {
+                continue;
+            }
+            if own.status(&status.name).is_some() {
                 own.declare_status(status);
+            } else {
+                own.unlisted_statuses.push(status.clone());
             }
         }
     }

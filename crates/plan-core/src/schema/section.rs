@@ -53,7 +53,7 @@ impl SectionRole {
     }
 
     /// Whether `title` is one of its names, ignoring case and a closing colon.
-    pub(super) fn is_called(self, title: &str) -> bool {
+    pub(crate) fn is_called(self, title: &str) -> bool {
         let title = title.trim_end_matches([':', ' ']);
         self.names().iter().any(|name| name.eq_ignore_ascii_case(title))
     }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::model::ClaimState;
 use crate::testing::*;
 use crate::{ErrorCode, Workspace};
 
@@ -181,4 +182,36 @@ fn a_bad_declaration_names_its_line() {
         assert_eq!(error.code, ErrorCode::InvalidConfig);
         assert!(error.message.starts_with(&format!("plan.toml:{message}")), "{toml}: {error}");
     }
+}
+
+#[test]
+fn an_own_active_status_can_be_given_back_but_does_not_lapse() {
+    let mut plan = project(&[item("WORK-001", r#"status="qa""#, "")]);
+    let mut offered = |state| {
+        plan.env_mut().claims.insert("WORK-001".into(), state);
+        ids(&mut plan, "next", json!({}))
+    };
+    assert_eq!(offered(ClaimState::Released), "WORK-001");
+    assert_eq!(offered(ClaimState::Expired(Default::default())), "");
+}
+
+#[test]
+fn facets_know_a_type_in_files_that_were_parsed_under_equal_settings() {
+    let [first, second] = [(); 2].map(|()| project(&[risk("RISK-001", "")]));
+    let mut mixed = Workspace::new(first.config().clone(), second.documents().cloned());
+    assert_eq!(
+        column(&call(&mut mixed, "list", json!({ "facets": true }))["facets"]["types"], "typeName"),
+        "risk"
+    );
+}
+
+#[test]
+fn a_number_and_a_list_may_be_given_as_json_has_them() {
+    let mut plan = project(&[item("WORK-001", "", "")]);
+    call(
+        &mut plan,
+        "update",
+        json!({ "id": "WORK-001", "attrs": { "points": 3, "teams": ["a", "b"] } }),
+    );
+    assert!(text_of(&plan, "WORK-001").contains(r#"points="3" teams="a, b""#));
 }

@@ -19,6 +19,8 @@ pub(crate) struct TypeSchema {
     pub title_label: &'static str,
     /// The first is the default.
     pub statuses: Vec<Status>,
+    /// Statuses that files may have and the project has given a meaning, but that no edit can set.
+    pub unlisted_statuses: Vec<Status>,
     /// Its fields, apart from the id and the status.
     pub fields: Vec<Field>,
     /// Pairs of our name for a field and the name that its files use, such as `tags` and `labels`.
@@ -62,6 +64,7 @@ impl TypeSchema {
             digits: 1,
             title_label: "",
             statuses: Vec::new(),
+            unlisted_statuses: Vec::new(),
             fields: Vec::new(),
             stored_names: &[],
             priorities: PRIORITIES.iter().map(|&priority| priority.to_owned()).collect(),
@@ -70,6 +73,10 @@ impl TypeSchema {
             context: &[Relation::Source, Relation::Parent, Relation::BlockedBy],
             conventions: Conventions::Foreign,
         }
+    }
+
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.name == other.name && self.format == other.format
     }
 
     pub(crate) fn default_status(&self) -> &str {
@@ -86,8 +93,15 @@ impl TypeSchema {
         self.statuses.iter().find(|status| status.stage == stage).map(|status| &*status.name)
     }
 
+    /// The listed or unlisted status that gives `word` its stage.
+    pub(crate) fn meaning_of(&self, word: &str) -> Option<&Status> {
+        let unlisted =
+            || self.unlisted_statuses.iter().rfind(|status| status.name.eq_ignore_ascii_case(word));
+        self.status(word).or_else(unlisted)
+    }
+
     pub(crate) fn stage_of(&self, word: &str) -> Stage {
-        match self.status(word) {
+        match self.meaning_of(word) {
             Some(status) => status.stage,
             None if self.conventions == Conventions::Required => Stage::Upcoming,
             None => Stage::of(word),

@@ -269,7 +269,7 @@ impl Ledger {
             self.release(id, caller.now);
         }
         // Whoever starts an item without a claim does not want it offered as abandoned.
-        if after.is_in_progress() && (is_over || !is_live) {
+        if after.is_under_way() && (is_over || !is_live) {
             self.holds.remove(id);
             self.released.remove(id);
         }

@@ -74,7 +74,7 @@ impl ReleaseInput {
             Some(item) if twins.len() > 1 => (item.task.status.to_owned(), None),
             item => (
                 turn.plan.show(&ShowInput::new(&id))?.summary.status,
-                item.filter(|item| item.task.is_in_progress())
+                item.filter(|item| item.task.is_under_way())
                     .map(|item| item.task.ready_status.to_owned()),
             ),
         };

@@ -30,7 +30,7 @@ pub(super) const ALL: &[Check] = &[
 /// In the other folders the status decides nothing, so any word will do there.
 fn unlisted_status(entity: &Entity) -> Option<Finding> {
     let status = entity.get("status")?;
-    if Folder::of(entity) != Some(Folder::Tasks) || entity.schema.status(status).is_some() {
+    if Folder::of(entity) != Some(Folder::Tasks) || entity.schema.meaning_of(status).is_some() {
         return None;
     }
     let says = format!(

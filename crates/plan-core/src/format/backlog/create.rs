@@ -44,6 +44,10 @@ fn check(new: &NewEntity) -> Result<()> {
             .with_hint("put them in a task"));
     }
     for (name, value) in &new.fields {
+        if name == "type" && schema.choice(name, value).is_none() {
+            return Err(Error::invalid(format!("this backlog has no type `{value}`"))
+                .with_hint("add it to `types` in the backlog's configuration, or create a task"));
+        }
         let is_milestone = schema.like == EntityType::Milestone;
         if is_milestone && name == "status" && value != schema.default_status() {
             return Err(fields::milestone_status());
@@ -114,6 +118,9 @@ fn decision_body(new: &NewEntity) -> String {
     let body = notes::without_markers(new.body.as_deref().unwrap_or_default());
     if body.starts_with("## ") {
         return body;
+    }
+    if body.contains("\n## ") {
+        return format!("## Context\n\n{body}");
     }
     let blocks = ["## Context", &body, "## Decision", "## Consequences"];
     Vec::from_iter(blocks.into_iter().filter(|block| !block.is_empty())).join("\n\n")

@@ -27,12 +27,28 @@ pub(super) fn set(entity: &Entity, name: &str, value: Option<&str>) -> Result<Ve
     };
     let start = entity.attribute(name).map(|old| old.span.start);
     let old = mapping.entries.iter().find(|entry| Some(entry.span.start) == start);
+    if old.is_some_and(|old| is_list_with_comment(text, old)) {
+        let message = format!(
+            "{} was not changed: a comment among its `{name}` would be lost",
+            entity.path()
+        );
+        return Err(Error::new(ErrorCode::UnsafeEdit, message)
+            .with_hint("move the comment into the description, or edit the file by hand"));
+    }
     Ok(match (old, value) {
         (Some(old), Some(value)) => vec![replace(entity, old, name, value)],
         (Some(old), None) if CONSTANT_LISTS.contains(&name) => vec![replace(entity, old, name, "")],
         (None, Some(value)) => vec![insert(entity, name, value)],
         (_, None) => front_matter::set_field(entity, name, None)?,
     })
+}
+
+/// A list of several lines is written afresh, so a comment could not stay with its entry.
+fn is_list_with_comment(text: &str, entry: &Entry) -> bool {
+    let Value::List(items) = &entry.value else { return false };
+    let written = &text[entry.colon..lines::end(text, entry.span.end)];
+    written.contains(lines::BREAK)
+        && written.matches('#').count() > items.concat().matches('#').count()
 }
 
 fn check_storable(entity: &Entity, name: &str, value: Option<&str>) -> Result<()> {

@@ -67,6 +67,9 @@ pub(super) fn check_reference(entity: &Entity, relation: Relation, target: &Enti
         Some(folder) if folder.is_archive() => {
             ("it is archived", "move it out of archive/ first, or name it in `references`")
         }
+        Some(Folder::Drafts) if relation == Relation::Parent => {
+            ("it is a draft", "make it a task with `backlog draft promote` first")
+        }
         Some(_) if target.kind.is_task() => return Ok(()),
         Some(_) if target.kind == EntityType::Milestone && relation == Relation::Milestone => {
             return Ok(());

@@ -29,7 +29,7 @@ use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Ro
 use crate::Result;
 use crate::model::Entity;
 use crate::schema::{Relation, Schema, TypeSchema};
-use crate::text::{Source, Span, Splice};
+use crate::text::{Source, Span, Splice, path};
 
 pub(super) static ROW: Row = Row {
     name: "backlog",
@@ -56,6 +56,10 @@ fn open(dir: &str, root: &dyn Root, schema: &Arc<Schema>) -> Result<Arc<dyn Form
 impl Format for Backlog {
     fn types(&self) -> Vec<Arc<TypeSchema>> {
         self.types.all()
+    }
+
+    fn may_hold_entity(&self, path: &str) -> bool {
+        path::relative(path, &path::join(&self.dir, "docs")).is_none()
     }
 
     fn read(&self, source: &Arc<Source>) -> ParsedFile {

@@ -82,7 +82,7 @@ fn entity(
         entity.derived_status = Some(types::ARCHIVED_MILESTONE);
     }
     // Only the last listed status means done, even where another word sounds like it.
-    if folder == Folder::Tasks && entity.schema.status(entity.status()).is_none() {
+    if folder == Folder::Tasks && entity.schema.meaning_of(entity.status()).is_none() {
         entity.fixed_stage = Some(Stage::Upcoming);
     }
     Some(entity)

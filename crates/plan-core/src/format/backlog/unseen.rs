@@ -3,6 +3,7 @@
 use super::markers::{self, Block, Blocks, PARTS, Part};
 use super::{Folder, ids};
 use crate::model::{Attribute, Entity, Finding};
+use crate::schema::SectionRole;
 use crate::text::{Encoding, covers, lines, path};
 
 pub(super) fn findings(entity: &Entity) -> Vec<Finding> {
@@ -11,6 +12,7 @@ pub(super) fn findings(entity: &Entity) -> Vec<Finding> {
     if !entity.kind.is_task() {
         return findings;
     }
+    findings.extend(of_blocked_by(entity));
     let blocks = markers::blocks(&entity.source.text, entity.body.clone());
     findings.extend(of_markers(entity, &blocks));
     let outermost = Vec::from_iter(blocks.outermost());
@@ -47,6 +49,19 @@ fn of_field(entity: &Entity, field: &Attribute) -> Option<Finding> {
     let is_scalar = !field.value.is_empty()
         && !value.contains(lines::BREAK)
         && !value.trim_start().starts_with(['[', '*', '&']);
+    let is_unknown = entity.schema.field(name).is_none() && !field.value.is_empty();
+    let letters = name.to_ascii_lowercase();
+    if is_unknown
+        && ["depend", "block", "requir", "prereq"].iter().any(|stem| letters.starts_with(stem))
+    {
+        let says = format!("has `{name}`, which has no effect");
+        return Some(Finding::new(
+            entity,
+            field.span.clone(),
+            &says,
+            "list the tasks that it waits for under `dependencies`",
+        ));
+    }
     let hint = if !written.trim_start_matches(['"', '\'']).starts_with(name) {
         format!("write the key as `{name}`")
     } else if is_scalar && entity.schema.is_list(name) && name != "assignee" {
@@ -56,6 +71,20 @@ fn of_field(entity: &Entity, field: &Attribute) -> Option<Finding> {
     };
     let says = format!("has `{name}` in a form that Backlog.md does not read");
     Some(Finding::new(entity, field.span.clone(), &says, hint))
+}
+
+/// A section such as "Blocked by" declares nothing here, as it would in our own format.
+fn of_blocked_by(entity: &Entity) -> Option<Finding> {
+    if !entity.is_open_task() || entity.dependencies().next().is_some() {
+        return None;
+    }
+    let prefix = format!("{}-", entity.schema.prefix.as_ref()?.to_lowercase());
+    let section = entity.sections.iter().find(|section| {
+        SectionRole::BlockedBy.is_called(&section.title)
+            && entity.text(section.content()).to_lowercase().contains(&prefix)
+    })?;
+    let says = format!("names a task under \"{}\", which blocks nothing", section.title);
+    Some(Finding::new(entity, section.heading.clone(), &says, "list it under `dependencies` too"))
 }
 
 /// One marker without its other half can hide a whole section, so only the first is reported.

@@ -13,6 +13,7 @@ use self::file::Settings;
 pub use self::root::Root;
 use self::root::{Answers, Recorder};
 pub use self::sources::SourceFolder;
+pub(crate) use self::sources::Standing;
 use self::sources::{OpenSource, Sources};
 use super::{Format, markdoc, plan, research};
 use crate::Result;
@@ -84,7 +85,7 @@ impl Config {
         let Sources { dir, open, unread } = Sources::choose(&root, &settings)?;
         let mut types = settings.schema.types().to_vec();
         for own in open.iter().flat_map(|source| source.format.types()) {
-            if !types.iter().any(|known| Arc::ptr_eq(known, &own)) {
+            if !types.iter().any(|known| known.is_same_as(&own)) {
                 types.push(own);
             }
         }
@@ -207,6 +208,10 @@ impl Config {
             source.format.reads(file).then_some((file.len(), index))
         });
         readers.min().map(|(_, index)| index)
+    }
+
+    pub(crate) fn standing_of(&self, path: &str) -> Standing {
+        self.source_index(path).map_or(Standing::Ordinary, |index| self.sources[index].standing)
     }
 
     pub(crate) fn format_of(&self, path: &str) -> Option<&dyn Format> {

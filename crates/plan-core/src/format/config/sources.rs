@@ -1,5 +1,6 @@
 //! Decides which folders are read, and in which format.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -30,6 +31,18 @@ pub(crate) struct OpenSource {
     pub row: &'static Row,
     pub dir: String,
     pub format: Arc<dyn Format>,
+    pub standing: Standing,
+}
+
+/// Plans or research alone make a project, and earlier releases read no other tool's folder in it. What
+/// worked there must still work, now that such a folder is found and read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Ordinary,
+    /// It is the other tool's folder. What would be an error in it is a warning.
+    Newcomer,
+    /// It is the plan folder, which is not there yet. It takes what no other source can hold.
+    Reserve,
 }
 
 pub(super) struct Sources {
@@ -55,13 +68,27 @@ impl Sources {
         let is_there = || settings.dir.is_some() || root.has_folder(plan_dir);
         let has_others = !chosen.is_empty() || !found.is_empty();
         let has_plan_folder = !is_foreign && (!has_others || is_there());
+        let mut standings = HashMap::new();
         if has_plan_folder {
             if chosen.iter().all(|(_, dir)| dir != plan_dir) {
                 chosen.insert(0, (&markdoc::ROW, plan_dir.to_owned()));
             }
             found.retain(|(_, folder)| folder.dir != plan_dir);
         } else {
+            let was_a_project = settings.sources.is_empty()
+                && !is_foreign
+                && (root.has_folder(&settings.plans_dir)
+                    || root.has_folder(&settings.research_dir));
+            if was_a_project {
+                standings.extend(
+                    found.iter().map(|(_, folder)| (folder.dir.clone(), Standing::Newcomer)),
+                );
+                standings.insert(plan_dir.to_owned(), Standing::Reserve);
+            }
             chosen.extend(found.drain(..).map(|(row, folder)| (row, folder.dir)));
+            if was_a_project {
+                chosen.push((&markdoc::ROW, plan_dir.to_owned()));
+            }
         }
         let dir = match chosen.first() {
             Some((_, first)) if !has_plan_folder && !is_foreign => first.clone(),
@@ -78,7 +105,9 @@ impl Sources {
         chosen.sort_by_key(|(row, _)| FORMATS.iter().position(|known| known.name == row.name));
         let mut open = Vec::new();
         for (row, dir) in chosen {
-            open.push(OpenSource { row, format: (row.open)(&dir, root, &settings.schema)?, dir });
+            let format = (row.open)(&dir, root, &settings.schema)?;
+            let standing = standings.get(&dir).copied().unwrap_or(Standing::Ordinary);
+            open.push(OpenSource { row, dir, format, standing });
         }
         let unread =
             found.iter().map(|(row, folder)| SourceFolder::new(row, &folder.dir)).collect();

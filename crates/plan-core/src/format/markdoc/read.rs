@@ -89,7 +89,9 @@ fn unknown_type(text: &str, tags: &[Tag], schema: &Schema) -> Option<Problem> {
     let near = similar(name, tag_types(schema).map(|known| known.name.as_str()));
     let has = |attribute| arguments.iter().any(|argument| argument.name == Some(attribute));
     // Many other tags have a `name`, as a milestone does.
-    if !(has("id") || has("status") || has("name") && !near.is_empty()) {
+    let has_short_id =
+        arguments.iter().any(|argument| text[argument.span.clone()].starts_with('#'));
+    if !(has("id") || has_short_id || has("status") || has("name") && !near.is_empty()) {
         return None;
     }
     let declare = format!("declare it in plan.toml, with `[types.{name}]` and `like = \"work\"`");

@@ -15,13 +15,15 @@ pub use self::input::{CreateInput, NewItem};
 use super::UnreadableFile;
 use super::attributes::{self, Setting};
 use crate::edit::{Batch, Edited};
-use crate::format::{Format, NewEntity};
+use crate::format::{Format, NewEntity, Standing};
 use crate::graph::{Need, Workspace};
 use crate::model::{Entity, PlanSections};
 use crate::ops::Profile;
 use crate::ops::table::Edit;
 use crate::schema::{EntityType, Field, Initial, Relation, TypeSchema};
 use crate::{Error, ErrorCode, Result};
+
+const STARTS_PLAN_FOLDER: &str = "this starts a plan folder, so other tools' folders are no longer read; `plan init` adds them again";
 
 /// What was created. It has the fields of its first item too, which is often the only one.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -111,10 +113,13 @@ impl Edit for CreateInput {
             made.push((entity, settings));
         }
         let checked = creation.batch.finish()?;
+        let starts_plan_folder =
+            created.iter().any(|item| plan.config().standing_of(&item.path) == Standing::Reserve);
         let warnings = made
             .iter()
             .flat_map(|(entity, set)| attributes::warnings(&checked.after, entity, set))
             .chain(plan.env().warnings.iter().cloned())
+            .chain(starts_plan_folder.then(|| STARTS_PLAN_FOLDER.to_owned()))
             .collect();
         let first = created.first().cloned().ok_or_else(|| Error::invalid("`items` is empty"))?;
         Ok(Edited::new(

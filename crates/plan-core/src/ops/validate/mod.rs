@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::{Batch, Edited};
-use crate::format::{Document, SourceFolder};
+use crate::format::{Document, SourceFolder, Standing};
 use crate::graph::{Need, Workspace};
 use crate::model::{Finding, Severity};
 use crate::ops::UnreadableFile;
@@ -186,7 +186,9 @@ impl ValidateInput {
         for rule in rules() {
             let Some(severity) = rule.severity(plan) else { continue };
             for finding in rule.findings(plan) {
-                let is_lenient = finding.is_lenient && rule.default_severity() == Severity::Error;
+                let is_newly_read = finding.is_lenient
+                    || plan.config().standing_of(&finding.source.path) == Standing::Newcomer;
+                let is_lenient = is_newly_read && rule.default_severity() == Severity::Error;
                 let severity = if is_lenient { severity.max(Severity::Warning) } else { severity };
                 issues.push(self.issue(plan, rule.name(), rule.code(), severity, finding));
             }

@@ -1,3 +1,4 @@
+mod beside;
 mod merging;
 mod reading;
 mod settings;
