@@ -1260,7 +1260,7 @@ export type DoneItem = {
   id: string;
   /** Its title, or else its id. */
   title: string;
-  /** The `Completed:` date of its resolution. */
+  /** The `Completed:` date of its resolution, or else its last change, if its format records that. */
   date?: string;
   /** Its pull request. */
   pr?: string;

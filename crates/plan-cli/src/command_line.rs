@@ -56,7 +56,8 @@ struct Given<'a> {
 /// Lists the values in `words`, which clap has accepted. Its own result does not tell
 /// `--note --dry-run` from `--note=--dry-run`, and has only the last value of a single flag.
 fn given_values<'a>(root: &'a Command, words: &'a [String]) -> Result<Vec<Given<'a>>, clap::Error> {
-    let (mut command, mut given) = (root, Vec::new());
+    let mut command = root;
+    let mut given = Vec::new();
     let mut words = words.iter().peekable();
     while let Some(word) = words.next().filter(|word| *word != "--") {
         if let Some(subcommand) = command.find_subcommand(word) {
@@ -120,7 +121,8 @@ fn is_use_of_a_flag(command: &Command, word: &str) -> bool {
 /// Where a flag holds one value and got two, the last counts for a setting or an attribute, which
 /// gets a warning. Any other flag is refused.
 fn check_repeats(given: &[Given]) -> Result<Vec<String>, clap::Error> {
-    let (mut latest, mut warnings) = (HashMap::new(), Vec::new());
+    let mut latest = HashMap::new();
+    let mut warnings = Vec::new();
     for &Given { flag, value } in given {
         let long = flag.get_long().unwrap_or_default();
         let (name, value) = match (flag.get_action(), value.split_once('=')) {

@@ -34,7 +34,8 @@ fn main() -> ExitCode {
         let _ = Cli::command().print_help();
         return ExitCode::SUCCESS;
     };
-    let (name, json) = (exit::command_name(), options.format == Format::Json);
+    let name = exit::command_name();
+    let json = options.format == Format::Json;
     // `validate` has its own report on such files, and JSON has them under a key.
     let names_unreadable_files = json || matches!(command, Command::Validate(_));
     let host = Host::new(options);

@@ -70,7 +70,8 @@ fn json_text<T: Serialize>(value: &T) -> String {
 }
 
 fn write(text: &str) -> Result<()> {
-    let (mut out, mut rest) = (io::stdout().lock(), text.as_bytes());
+    let mut out = io::stdout().lock();
+    let mut rest = text.as_bytes();
     loop {
         let step =
             if rest.is_empty() { out.flush().map(|()| None) } else { out.write(rest).map(Some) };

@@ -38,7 +38,8 @@ pub(crate) fn supply(
     needs: &[Need],
     plan: &mut Workspace,
 ) -> Result<Option<Reserved>> {
-    let (layout, mut searched) = (shared.layout, None);
+    let layout = shared.layout;
+    let mut searched = None;
     for need in needs.iter().cloned() {
         let env = plan.env_mut();
         match need {
@@ -96,7 +97,8 @@ pub(crate) fn supply(
 /// Streams the file, since a researcher may cite one of any size.
 fn lines(layout: &Layout, path: &str) -> HostFile {
     let count = |place| {
-        let (mut file, mut count) = (BufReader::new(File::open(place)?), 0);
+        let mut file = BufReader::new(File::open(place)?);
+        let mut count = 0;
         while file.skip_until(b'\n')? > 0 {
             count += 1;
         }

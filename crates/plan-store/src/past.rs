@@ -21,7 +21,8 @@ pub(crate) fn commits(layout: &Layout, id: &str) -> Result<Vec<PastCommit>> {
     let pattern = format!("-G{}", id.replace(|c: char| c.is_ascii_punctuation() && c != '-', "."));
     let log = git.text(LOG.split(' ').chain([&*pattern]).chain(git.pathspecs()))?;
 
-    let (mut blobs, mut parsed) = (Blobs::new(git, config), HashMap::new());
+    let mut blobs = Blobs::new(git, config);
+    let mut parsed = HashMap::new();
     let mut trees: HashMap<&str, Vec<Document>> = HashMap::new();
     let names: Vec<_> = log.split_whitespace().collect::<BTreeSet<_>>().into_iter().collect();
     for chunk in names.chunks(PER_COMMAND) {

@@ -158,7 +158,8 @@ impl Reserved {
                 unnamed.insert(&file.blob, path);
             }
         }
-        let (mut blobs, mut has_all) = (Blobs::new(git, config), true);
+        let mut blobs = Blobs::new(git, config);
+        let mut has_all = true;
         for (blob, path) in unnamed {
             match blobs.named(blob, &path)? {
                 Some(document) => self.add(&document, config),

@@ -89,7 +89,8 @@ fn in_tree(git: &Git, config: &Config, tree: &str) -> Result<Vec<Document>> {
 /// `list` prints some words, of which the first is the mode and one is the blob, then a tab and the path.
 fn read(git: &Git, config: &Config, list: &[&str], blob_at: usize) -> Result<Vec<Document>> {
     let listing = git.text(list.iter().copied().chain(git.pathspecs()))?;
-    let (mut blobs, mut documents) = (Blobs::new(git, config), Vec::new());
+    let mut blobs = Blobs::new(git, config);
+    let mut documents = Vec::new();
     for (words, tree_path) in listing.split('\0').filter_map(|line| line.split_once('\t')) {
         let path = git.project_path(tree_path);
         let is_own_folder = git.folders.iter().any(|folder| folder == tree_path);

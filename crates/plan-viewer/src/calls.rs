@@ -53,7 +53,8 @@ fn check(name: &str, input: &str) -> Result<()> {
 
 /// Pages ask for this twice a second, and draw again when `version` changes.
 fn describe(project: &Project, writable: bool) -> Result<String> {
-    let (plan, mut hasher) = (project.load()?, DefaultHasher::new());
+    let plan = project.load()?;
+    let mut hasher = DefaultHasher::new();
     plan.documents().for_each(|file| (file.path(), file.revision()).hash(&mut hasher));
     // The settings and the claims change answers too, and are not among the documents.
     format!("{:?}", (plan.config(), plan.env())).hash(&mut hasher);

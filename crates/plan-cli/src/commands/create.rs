@@ -100,7 +100,8 @@ impl From<PlanFlags> for PlanSections {
 
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
-        let (project, set) = (host.project_or_new()?, Attributes::from(self.set));
+        let project = host.project_or_new()?;
+        let set = Attributes::from(self.set);
         let mut input = match (self.kind, self.from) {
             (Some(kind), _) => {
                 let mut item = NewItem::of_type(kind.trim(), self.title.unwrap_or_default());

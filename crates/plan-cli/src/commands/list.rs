@@ -44,7 +44,8 @@ impl Args {
 }
 
 fn text(list: &ListOutput) -> String {
-    let (mut full, mut rows) = (String::new(), Vec::new());
+    let mut full = String::new();
+    let mut rows = Vec::new();
     for item in &list.items {
         match item {
             ListItem::Full(entity) => full += &(show::text(entity) + "\n\n"),

@@ -41,7 +41,9 @@ impl Args {
         let read = |path: &Path| fs::read(path).map_err(|cause| cannot("read", path, cause));
         let path = self.path.as_ref().unwrap_or(&self.ours);
         let (config, path_in_project) = settings_for_file(path);
-        let (base, ours, theirs) = (read(&self.base)?, read(&self.ours)?, read(&self.theirs)?);
+        let base = read(&self.base)?;
+        let ours = read(&self.ours)?;
+        let theirs = read(&self.theirs)?;
         let merge = |size| merge_file_in(&config, &path_in_project, [&base, &ours, &theirs], size);
         let mut merged = merge(USUAL_MARKER_SIZE);
         if merged.conflicts > 0

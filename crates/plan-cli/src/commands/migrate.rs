@@ -34,7 +34,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
-        let (project, stages) = (host.project()?, self.apply && self.git);
+        let project = host.project()?;
+        let stages = self.apply && self.git;
         if stages {
             // Fails without a repository, while nothing has changed.
             project.stage([])?;

@@ -44,6 +44,7 @@ fn text(output: &ReleaseOutput) -> String {
         (None, true) => "is released".to_owned(),
         (None, false) => "was not claimed".to_owned(),
     };
-    let (id, status) = (paint(style::ID, &output.id), &output.status);
+    let id = paint(style::ID, &output.id);
+    let status = &output.status;
     format!("{id} {what}; its status is {status}\n{}", afterword(&[], output.dry_run))
 }

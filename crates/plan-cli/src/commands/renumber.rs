@@ -40,7 +40,8 @@ impl Args {
 }
 
 fn text(output: &RenumberOutput) -> String {
-    let (old, new) = (paint(style::ID, &output.old), paint(style::ID, &output.new));
+    let old = paint(style::ID, &output.old);
+    let new = paint(style::ID, &output.new);
     let at = |place: &Place| format!("{}:{}", place.path, place.line);
     let places = |places: &[Place]| table("  ", places.iter().map(|place| [at(place)]));
     let undecided = |Undecided { place, reason, .. }: &Undecided| {

@@ -34,7 +34,8 @@ impl Args {
             Some(port) => bind(port).map_err(|error| error.with_hint("choose another --port"))?,
             None => bind(USUAL_PORT).or_else(|_| bind(0))?,
         };
-        let (url, root) = (server.url(), project.root().to_string_lossy());
+        let url = server.url();
+        let root = project.root().to_string_lossy();
         host.print(&json!({ "url": url, "root": root }), |_| {
             let advice = paint(style::DIM, "Only this link can make changes. Ctrl+C stops.");
             format!("Serving {root}\n\n  {}\n\n{advice}", paint(style::ID, &url))

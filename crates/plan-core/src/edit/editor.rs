@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::expected;
 use crate::format::{Config, Document, Format, Intent};
 use crate::model::{Entity, Meaning, ProblemKind};
-use crate::schema::{FieldKind, Relation, SectionRole};
+use crate::schema::{Relation, SectionRole};
 use crate::{Error, ErrorCode, Result};
 
 /// An entity with the edits made so far. After each one the file is parsed again, so no span goes stale.
@@ -31,8 +31,7 @@ impl Editor<'_> {
         let before = self.document.clone();
         self.splice(intent)?;
         let schema = self.entity().schema.clone();
-        let last_change = schema.fields.iter().find(|field| field.kind == FieldKind::LastChange);
-        if let (Some(field), Some(now)) = (last_change, self.now)
+        if let (Some(field), Some(now)) = (schema.last_change(), self.now)
             && self.document != before
             && self.entity().get(&field.name) != Some(now)
             && !matches!(intent, Intent::SetField { name, .. } if *name == field.name)

@@ -42,7 +42,8 @@ impl Document {
     ///
     /// `path` is `/`-separated and relative to the project root.
     pub fn parse(path: impl Into<String>, bytes: impl Into<Vec<u8>>, config: &Config) -> Self {
-        let (path, bytes) = (path.into(), bytes.into());
+        let path = path.into();
+        let bytes = bytes.into();
         let Some(format) = config.format_of(&path) else {
             return Self { source: Arc::new(Source::decode(path, bytes)), parsed: Arc::default() };
         };

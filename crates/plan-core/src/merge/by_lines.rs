@@ -25,7 +25,8 @@ pub(super) fn merge(texts: [&str; 3]) -> Vec<Chunk> {
 
 /// Shows every difference between the two sides as a conflict, for a merge that cannot be trusted.
 pub(super) fn all_differences(ours: &str, theirs: &str) -> Vec<Chunk> {
-    let (ours, theirs) = (split(ours), split(theirs));
+    let ours = split(ours);
+    let theirs = split(theirs);
     let mut chunks = Vec::new();
     let mut done = 0;
     for change in diff::changes(&ours, &theirs) {

@@ -145,7 +145,8 @@ impl<'a> Tally<'a> {
             if child.kind == Kind::Head {
                 continue;
             }
-            let (kind, is_ticked) = (child.kind, child.is_ticked());
+            let kind = child.kind;
+            let is_ticked = child.is_ticked();
             for text in lines::split(child.own.rest).map(str::trim).filter(|text| !text.is_empty())
             {
                 self.add(version, Fact::Line { parent, kind, text, is_ticked });

@@ -65,7 +65,8 @@ impl<'a> Cursor<'a> {
     fn take(&mut self, kind: Kind, span: Span) -> Node<'a> {
         let start = span.start.max(self.at);
         let end = span.end.max(start);
-        let (gap, text) = (&self.text[self.at..start], &self.text[start..end]);
+        let gap = &self.text[self.at..start];
+        let text = &self.text[start..end];
         self.at = end;
         Node {
             kind,
@@ -84,7 +85,8 @@ impl<'a> Cursor<'a> {
 
     /// Takes all up to `end` as paragraphs, but for the blank lines after the last.
     fn paragraphs(&mut self, end: usize) -> Vec<Node<'a>> {
-        let (text, mut found) = (self.text, Vec::new());
+        let text = self.text;
+        let mut found = Vec::new();
         let mut open: Option<Span> = None;
         for line in lines::spans(text, self.at..end.max(self.at)) {
             if is_blank(&text[line.clone()]) {
@@ -121,7 +123,8 @@ enum Shape {
 /// The blocks of an entity's body, the last first.
 fn blocks(entity: &Entity) -> Vec<Block> {
     let text = &*entity.source.text;
-    let (mut outline, mut briefs) = (Outline::of(text), Vec::new());
+    let mut outline = Outline::of(text);
+    let mut briefs = Vec::new();
     if entity.kind == EntityType::Plan {
         (outline, briefs) = plan::own_prose(text, entity.body.start, &outline);
     }
@@ -203,7 +206,9 @@ impl<'a> Cutter<'a> {
 
     /// An attribute holds what follows it on its line before `limit`, such as a comment.
     fn attribute(&mut self, attribute: &'a Attribute, limit: usize) -> Node<'a> {
-        let (text, span, value) = (self.cursor.text, &attribute.span, &attribute.value_span);
+        let text = self.cursor.text;
+        let span = &attribute.span;
+        let value = &attribute.value_span;
         let mut node = self.cursor.take(Kind::Attribute, span.clone());
         node.name = &attribute.name;
         node.field = self.entity.schema.field(&attribute.name);
@@ -287,7 +292,8 @@ impl<'a> Cutter<'a> {
     /// An item's own text is its first paragraph, or a step's up to its Why or Verify.
     fn item(&mut self, item: &Item, span: Span, limit: usize, within: Option<&Node>) -> Node<'a> {
         let text = self.cursor.text;
-        let (mut own_end, mut end) = (item.lead.end, span.end);
+        let mut own_end = item.lead.end;
+        let mut end = span.end;
         let steps = &self.entity.steps;
         if let Ok(index) = steps.binary_search_by_key(&item.span.start, |step| step.span.start) {
             own_end = own_end.min(steps[index].action.end);

@@ -19,9 +19,11 @@ pub(super) struct Change {
 /// stands at the last.
 pub(super) fn changes<T: Eq + Hash>(before: &[T], after: &[T]) -> Vec<Change> {
     let start = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-    let (before, after) = (&before[start..], &after[start..]);
+    let before = &before[start..];
+    let after = &after[start..];
     let end = before.iter().rev().zip(after.iter().rev()).take_while(|(a, b)| a == b).count();
-    let (old, new) = (before.len() - end, after.len() - end);
+    let old = before.len() - end;
+    let new = after.len() - end;
     if old == 0 && new == 0 {
         return Vec::new();
     }

@@ -33,7 +33,8 @@ impl<'s, 'a> Gaps<'s, 'a> {
         let depends_on_neighbour = !self.siblings.are_notes
             && matches!(node.kind, Kind::Item | Kind::Paragraph | Kind::Fence);
         let gaps = [BASE, OURS, THEIRS].map(|version| {
-            let (nodes, index) = (self.siblings.versions[version], places[version]?);
+            let nodes = self.siblings.versions[version];
+            let index = places[version]?;
             let fits = !depends_on_neighbour || kind_before(nodes, index) == previous;
             fits.then_some(nodes[index].gap)
         });

@@ -115,7 +115,8 @@ impl Matching {
 
     /// Twins are told apart by the labels over their lists, so one under another label may be another.
     fn doubt_relabelled_twins(&mut self, base: &[Node], side: &[Node], twins: &[Twins]) {
-        let (old_labels, new_labels) = (labels(base), labels(side));
+        let old_labels = labels(base);
+        let new_labels = labels(side);
         for &old in twins.iter().flat_map(|twins| &twins.in_base) {
             if self.of_base[old].is_some_and(|found| old_labels[old] != new_labels[found.index]) {
                 self.doubt(old);
@@ -145,7 +146,8 @@ impl Matching {
     /// A heading proves nothing if what it held stands under another, as when "Step 1" is
     /// renumbered and a new one takes its name.
     fn doubt_shifted_headings(&mut self, base: &[Node], side: &[Node]) {
-        let (before, after) = (only_holders(base), only_holders(side));
+        let before = only_holders(base);
+        let after = only_holders(side);
         // For each section of the base, whether a block of its own has stayed, and whether one has left.
         let mut fates = vec![(false, false); base.len()];
         for (key, &old) in &before {
@@ -173,7 +175,8 @@ impl Matching {
             found.filter(|found| !found.is_moved).map(|found| (old, found.index))
         });
         let mut places = Vec::new();
-        let (mut old_start, mut new_start) = (0, 0);
+        let mut old_start = 0;
+        let mut new_start = 0;
         for (old, new) in in_place.chain([(self.of_base.len(), self.of_side.len())]) {
             if old_start < old || new_start < new {
                 places.push(Change { old: old_start..old, new: new_start..new });
@@ -257,7 +260,8 @@ impl Matching {
 /// The indexes, before and after, of the elements that a diff leaves in place.
 fn kept(before: &[Key], after: &[Key]) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
-    let (mut old, mut new) = (0, 0);
+    let mut old = 0;
+    let mut new = 0;
     for change in diff::changes(before, after) {
         pairs.extend((old..change.old.start).zip(new..));
         (old, new) = (change.old.end, change.new.end);

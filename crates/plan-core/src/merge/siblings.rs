@@ -269,7 +269,9 @@ impl<'t, 'a> Siblings<'t, 'a> {
             return Some(in_order(side));
         }
 
-        let (start, ours, theirs) = (&ours[..shared], &ours[shared..], &theirs[shared..]);
+        let start = &ours[..shared];
+        let ours = &ours[shared..];
+        let theirs = &theirs[shared..];
         let cannot_join = |&places: &Places| {
             let node = self.node(places);
             // After different steps, "Run the tests" may be one step or two.

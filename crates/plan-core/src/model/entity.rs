@@ -213,7 +213,8 @@ impl Entity {
         let text = &self.source.text;
         let name = label.trim_end_matches(':');
         let last_in = |content: Span| {
-            let (mut plain, mut marked) = (None, None);
+            let mut plain = None;
+            let mut marked = None;
             let initials =
                 memchr::memchr_iter(*name.as_bytes().first()?, text[content.clone()].as_bytes());
             for at in initials.map(|at| content.start + at) {

@@ -154,10 +154,8 @@ impl<'a> Article<'a> {
                 EdgeKind::Parent => "Parent of",
                 _ => "Mentioned in",
             };
-            let (link, status) = (
-                self.reference(&graph[other].id, None, false),
-                super::header::badge(&graph[other], ""),
-            );
+            let link = self.reference(&graph[other].id, None, false);
+            let status = super::header::badge(&graph[other], "");
             format!("<li><span class=\"pg-muted\">{how}</span> <span>{link}</span> {status}</li>\n")
         };
         let mut edges: Vec<_> =

@@ -41,7 +41,8 @@ impl Definitions {
 
     /// `markdown`, after the definitions of the labels in it.
     pub(super) fn prepend_to(&mut self, markdown: &str) -> String {
-        let (mut lines, mut added) = (String::new(), HashSet::new());
+        let mut lines = String::new();
+        let mut added = HashSet::new();
         for label in bracketed(markdown) {
             let Some((key, target)) = self.targets.get_key_value(&key(label)) else { continue };
             if target.len() > self.bytes_left || lines.len() + target.len() > RENDERED_BLOCK_BYTES {
@@ -77,7 +78,8 @@ fn key(label: &str) -> String {
 
 /// Each text between brackets that holds no other bracket, unless that is escaped.
 fn bracketed(markdown: &str) -> Vec<&str> {
-    let (mut found, mut start) = (Vec::new(), None);
+    let mut found = Vec::new();
+    let mut start = None;
     let mut characters = markdown.char_indices();
     while let Some((at, c)) = characters.next() {
         match c {

@@ -22,7 +22,8 @@ impl Article<'_> {
 
     /// Entries keep the plan's order, except that those of one folder are drawn together.
     fn folder(&mut self, entries: Vec<Entry>, depth: usize) {
-        let (mut groups, mut places) = (Vec::<Vec<Entry>>::new(), HashMap::new());
+        let mut groups = Vec::<Vec<Entry>>::new();
+        let mut places = HashMap::new();
         for entry in entries {
             let folder = first_folder(entry.0).filter(|_| depth < MAX_DEPTH);
             let place =
@@ -60,7 +61,8 @@ impl Article<'_> {
             }
         }
         let (folders, leaf) = name.split_at(name.rfind('/').map_or(0, |at| at + 1));
-        let (folders, leaf) = (escape(folders), escape(leaf));
+        let folders = escape(folders);
+        let leaf = escape(leaf);
         self.out.push_str(&format!(
             "<span class=\"pg-name\"><span class=\"pg-muted\">{folders}</span>{leaf}</span>"
         ));

@@ -13,9 +13,11 @@ use crate::text::{Splice, path};
 impl Article<'_> {
     pub(super) fn finish(&mut self, html: &str) {
         // What ends the open link, and the open heading.
-        let (mut link_end, mut heading_end) = (None, String::new());
+        let mut link_end = None;
+        let mut heading_end = String::new();
         // After a fence that is left open in a list, the renderer closes its blocks in the wrong order.
-        let (mut rest, mut blocks) = (html, Vec::new());
+        let mut rest = html;
+        let mut blocks = Vec::new();
         while let Some((before, tag, after)) = next_tag(rest) {
             self.fill(before, link_end.is_some());
             let name = tag[1..].split([' ', '>']).next().unwrap_or_default();

@@ -37,7 +37,8 @@ impl Article<'_> {
             EntityType::Research => "Research brief",
             _ => &entity.schema.name,
         };
-        let (id, title) = (escape(&entity.id), escape(entity.label()));
+        let id = escape(&entity.id);
+        let title = escape(entity.label());
         let status = badge(entity, &format!("Status of {title}: "));
         let is_fact = |attribute: &&Attribute| {
             let repeats_title = attribute.name == "title" && attribute.value == entity.label();

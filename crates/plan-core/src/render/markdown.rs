@@ -30,7 +30,8 @@ pub(super) fn to_html(text: &str, definitions: &mut Definitions, cells_left: &mu
 /// How many cells the tables in `text` have, or somewhat more. A short row is filled up.
 fn cells(text: &str) -> usize {
     const MARGIN: [char; 4] = ['|', ' ', '\t', '>'];
-    let (mut columns, mut cells) = (0, 0);
+    let mut columns = 0;
+    let mut cells = 0;
     for line in lines::split(text) {
         let is_rule = line.contains('-')
             && line.contains(['|', ':'])
@@ -79,7 +80,8 @@ fn pieces(text: &str) -> Vec<&str> {
     if text.len() <= LIMIT {
         return vec![text];
     }
-    let (mut depth, mut cuts) = (0, Vec::new());
+    let mut depth = 0;
+    let mut cuts = Vec::new();
     for (event, range) in Parser::new(text).into_offset_iter() {
         match event {
             Event::Start(tag) => {
@@ -93,7 +95,10 @@ fn pieces(text: &str) -> Vec<&str> {
             _ => {}
         }
     }
-    let (mut pieces, mut start, mut end, mut size) = (Vec::new(), 0, 0, LIMIT);
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut end = 0;
+    let mut size = LIMIT;
     for (cut, next_size) in cuts.into_iter().chain([(text.len(), LIMIT)]) {
         if cut - start > size && end > start {
             pieces.push(&text[start..end]);
@@ -113,7 +118,8 @@ mod tests {
 
     #[test]
     fn tables_are_plain_text_once_the_cells_are_used_up() {
-        let (table, mut left) = ("| a | b |\n|---|:-:|\n| c | d |\nshort\n\nA | in prose\n", 13);
+        let table = "| a | b |\n|---|:-:|\n| c | d |\nshort\n\nA | in prose\n";
+        let mut left = 13;
         let mut is_formatted =
             |text| !to_html(text, &mut Definitions::of(""), &mut left).contains("<pre>");
         let texts = [table, table, table, "*Prose* still is."];

@@ -98,7 +98,8 @@ impl Article<'_> {
         } else {
             entity.id.clone()
         };
-        let (path, title) = (entity.path(), entity.label());
+        let path = entity.path();
+        let title = entity.label();
         let prompt = escape(&if entity.is_achieved() {
             format!(
                 "Review the finished plan at {path} ({title}). Run each step's Verify and check each \
@@ -119,7 +120,8 @@ impl Article<'_> {
 
     /// What stands between the plan and `completed`. It follows from the file, and is not ticked by hand.
     pub(super) fn checklist(&mut self) {
-        let (entity, steps) = (self.entity, &self.entity.steps);
+        let entity = self.entity;
+        let steps = &self.entity.steps;
         let count = |holds: fn(&Step) -> bool| {
             (steps.iter().filter(|step| holds(step)).count(), steps.len())
         };

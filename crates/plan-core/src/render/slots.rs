@@ -67,7 +67,8 @@ impl<'a> Slots<'a> {
             title_id: None,
         };
         for (index, criterion) in entity.criteria.iter().enumerate() {
-            let (marker, mark) = (all.marker(Slot::Criterion(index)), &criterion.mark);
+            let marker = all.marker(Slot::Criterion(index));
+            let mark = &criterion.mark;
             all.swaps.push(if criterion.boxed {
                 (mark.start - 1..mark.end + 1, marker)
             } else {
@@ -168,7 +169,8 @@ impl<'a> Slots<'a> {
     }
 
     fn add_tag(&mut self, entity: &'a Entity, tag: &Tag) {
-        let (text, span) = (self.text, tag.span.clone());
+        let text = self.text;
+        let span = tag.span.clone();
         let found = entity.references.binary_search_by_key(&span.start, |r| r.span.start);
         let marker = match found {
             Ok(index) => {
@@ -203,7 +205,8 @@ impl<'a> Slots<'a> {
 
     /// The Markdown of `span`, with markers, and with `\n` for every line ending.
     pub(super) fn source(&self, span: Span) -> String {
-        let (mut source, mut done) = (String::with_capacity(span.len()), span.start);
+        let mut source = String::with_capacity(span.len());
+        let mut done = span.start;
         let first = self.swaps.partition_point(|(swap, _)| swap.start < span.start);
         for (swap, new) in self.swaps[first..].iter().take_while(|(swap, _)| swap.start <= span.end)
         {

@@ -65,7 +65,8 @@ fn needs_lenient_part(graph: &Graph, group: &[NodeId]) -> bool {
                 continue;
             };
             let Ok(other) = group.binary_search(&target) else { continue };
-            let (own, other) = (NodeId::new(own), NodeId::new(other));
+            let own = NodeId::new(own);
+            let other = NodeId::new(other);
             waits.push(if reference.relation == Relation::Blocks {
                 (other, own)
             } else {

@@ -18,7 +18,8 @@ fn check(plan: &Workspace) -> Vec<Finding> {
 }
 
 fn findings(plan: &Workspace, node: NodeId) -> impl Iterator<Item = Finding> {
-    let (graph, entity) = (plan.entity_graph(), &plan.entity_graph()[node]);
+    let graph = plan.entity_graph();
+    let entity = &plan.entity_graph()[node];
     let retired =
         graph.blockers(node).into_iter().filter(|blocker| blocker.state == BlockerState::Retired);
     let declared: LazyCell<HashMap<_, _>, _> = LazyCell::new(move || {

@@ -17,8 +17,8 @@ fn check(plan: &Workspace) -> Vec<Finding> {
             && entity.get("supersedes").is_none()
             && graph.referrers(node, EdgeKind::Supersedes).next().is_none()
     });
-    let (says, hint) =
-        ("is superseded, but not by anything", "link it and its successor with `supersedes`");
+    let says = "is superseded, but not by anything";
+    let hint = "link it and its successor with `supersedes`";
     unexplained.map(|(_, entity)| Finding::at(entity, "status", says, hint)).collect()
 }
 

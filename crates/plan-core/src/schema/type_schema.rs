@@ -136,6 +136,11 @@ impl TypeSchema {
         self.fields.iter().find(|field| field.relation() == Some(relation))
     }
 
+    /// The field that holds when an entity was last changed.
+    pub(crate) fn last_change(&self) -> Option<&Field> {
+        self.fields.iter().find(|field| field.kind == FieldKind::LastChange)
+    }
+
     /// The names of the fields that an edit may add.
     pub(crate) fn settable_fields(&self) -> impl Iterator<Item = &str> {
         let offered = self.fields.iter().filter(|field| field.origin != FieldOrigin::Tolerated);

@@ -186,7 +186,8 @@ impl Parser<'_> {
 
     /// Steps over one or more bytes of a kind.
     fn run(&mut self, is_wanted: impl Fn(&u8) -> bool) -> bool {
-        let (bytes, start) = (self.text.as_bytes(), self.at);
+        let bytes = self.text.as_bytes();
+        let start = self.at;
         while self.at < bytes.len() && is_wanted(&bytes[self.at]) {
             self.at += 1;
         }

@@ -62,7 +62,8 @@ fn surplus_marker(line: &[u8]) -> Option<usize> {
     const LAST_COLUMN: usize = 8 * limits::NESTING;
     let is_blank = |byte: &u8| matches!(byte, b' ' | b'\t');
     let is_rule = |sign: u8| line.iter().all(|byte| *byte == sign || is_blank(byte));
-    let (mut markers, mut column) = (0, 0);
+    let mut markers = 0;
+    let mut column = 0;
     for (at, &byte) in line.iter().enumerate() {
         column += if byte == b'\t' { 4 } else { 1 };
         match byte {

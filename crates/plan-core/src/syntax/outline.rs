@@ -140,7 +140,8 @@ impl Outline {
 
     /// Adds the blocks of `view`, whose offsets `place` turns into offsets of `text`.
     fn read(&mut self, text: &str, view: &str, place: &dyn Fn(usize) -> usize, rounds: usize) {
-        let (mut depth, mut quotes) = (0, 0);
+        let mut depth = 0;
+        let mut quotes = 0;
         // The item whose first paragraph is still being read.
         let mut leading: Option<usize> = None;
         for (event, range) in Parser::new_ext(view, Options::empty()).into_offset_iter() {
@@ -207,7 +208,8 @@ impl Outline {
         if memchr::memmem::find(text.as_bytes(), b"/comment").is_none() {
             return;
         }
-        let (mut hidden, mut open) = (Vec::new(), None);
+        let mut hidden = Vec::new();
+        let mut open = None;
         for tag in self.tags(text).into_iter().filter(|tag| tag.name == "comment") {
             match tag.form {
                 Form::Open => open = open.or(Some(tag.span.start)),
@@ -298,7 +300,8 @@ fn is_inline(event: &Event) -> bool {
 fn dedent(view: &str, block: Span) -> (String, impl Fn(usize) -> usize) {
     let first = lines::trim(view, block.clone()).start;
     let indent = first - view[..first].trim_end_matches([' ', '\t', '>']).len();
-    let (mut shifted, mut starts) = (String::new(), vec![(0, first)]);
+    let mut shifted = String::new();
+    let mut starts = vec![(0, first)];
     let mut at = first;
     while at < block.end {
         let next = lines::next(view, at).min(block.end);

@@ -90,7 +90,8 @@ impl<'a> Tag<'a> {
 
     pub(crate) fn arguments(&self, text: &'a str) -> Result<Vec<Argument<'a>>, Fault> {
         self.fault.map_or(Ok(()), Err)?;
-        let (whole, text) = (text, &text[..self.arguments.end]);
+        let whole = text;
+        let text = &text[..self.arguments.end];
         let mut found = Vec::new();
         let mut start = skip(text, self.arguments.start, char::is_whitespace);
         while start < text.len() {
@@ -261,7 +262,8 @@ fn delimiter(text: &str, from: usize) -> Result<usize, Fault> {
 /// Just past the string whose opening quote is at `start`.
 fn string_end(text: &str, start: usize) -> Result<usize, Fault> {
     let bytes = text.as_bytes();
-    let (quote, mut at) = (bytes[start], start + 1);
+    let quote = bytes[start];
+    let mut at = start + 1;
     let is_stop = |byte: &u8| *byte == quote || matches!(byte, b'\\' | b'\n' | b'\r');
     while let Some(skipped) = bytes[at..].iter().position(is_stop) {
         at += skipped + 1;
@@ -292,7 +294,8 @@ fn argument(text: &str, start: usize) -> Result<Argument<'_>, Fault> {
 
 /// Just past a number, word, variable, array or object.
 fn bare_value_end(text: &str, start: usize) -> Result<usize, Fault> {
-    let (mut at, mut depth) = (start, 0usize);
+    let mut at = start;
+    let mut depth = 0usize;
     while let Some(c) = text[at..].chars().next().filter(|c| depth > 0 || !c.is_whitespace()) {
         match c {
             '"' | '\'' if depth > 0 => {

@@ -33,6 +33,7 @@ fn object(json: &str) -> Result<Map<String, Value>> {
 }
 
 /// serde does not say which field had the wrong type, so find the one that fails the same way alone.
+/// serde_path_to_error cannot do this, since it loses the path within a flattened struct.
 fn blame(
     fields: Map<String, Value>,
     error: &serde_json::Error,

@@ -242,7 +242,8 @@ fn claim(mut call: Call) -> Result<Reply> {
         call.arguments.remove("force");
         return with_context(call, "claim");
     }
-    let (claims, releases) = (Fields::of("claim").properties, Fields::of("release").properties);
+    let claims = Fields::of("claim").properties;
+    let releases = Fields::of("release").properties;
     call.arguments.retain(|name, _| releases.contains_key(name) || !claims.contains_key(name));
     Ok(call.reply(call.run("release")?, More { paged: None, hint: WAS_DONE }))
 }

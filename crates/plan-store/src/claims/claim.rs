@@ -139,7 +139,8 @@ impl ClaimInput {
 
     /// The first ready item. One that shares its id with another cannot be edited, so it comes last.
     fn next(&self, plan: &Workspace) -> Result<NextOutput> {
-        let (items, mut input) = (Items::of(plan), self.filters());
+        let items = Items::of(plan);
+        let mut input = self.filters();
         input.count = Some(items.twin_count() + 1);
         let mut next = plan.next(&input)?;
         next.items.sort_by_key(|item| items.with_id(&item.id).len() > 1);

@@ -252,7 +252,8 @@ impl Ledger {
         if after.is_finished {
             let Some(branch) = caller.branch.clone() else { return self.forget(id) };
             // The hold stays behind this record, for when a review sends the item back.
-            let (status, worktree) = (after.status.to_owned(), caller.worktree.clone());
+            let status = after.status.to_owned();
+            let worktree = caller.worktree.clone();
             let finished =
                 Finished { status, worktree, branch, path: path.to_owned(), at: caller.now };
             self.finished.insert(id.to_owned(), finished);
@@ -351,7 +352,8 @@ impl Ledger {
     }
 
     fn swap(&mut self, first: &str, second: &str) {
-        let (was_first, was_second) = (self.take(first), self.take(second));
+        let was_first = self.take(first);
+        let was_second = self.take(second);
         self.put(second, was_first);
         self.put(first, was_second);
     }
@@ -361,7 +363,8 @@ impl Ledger {
 fn changed_items<'a>(before: &'a Document, after: &'a Document) -> Vec<(Item<'a>, Item<'a>)> {
     let mut unpaired: Vec<_> = Item::all_in(before).collect();
     let is_alone = unpaired.len() == 1;
-    let (mut pairs, mut new) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut new = Vec::new();
     for item in Item::all_in(after) {
         match unpaired.iter().position(|old| old.task.id == item.task.id) {
             Some(index) => pairs.push((unpaired.remove(index), item)),

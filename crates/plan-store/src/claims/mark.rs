@@ -144,7 +144,8 @@ impl<'a> Items<'a> {
         // Another clone may have renumbered it in favour of a twin. Without a twin, that cannot
         // be told from deleting the item and writing a new one.
         let [twin] = self.with_id(&mark.id) else { return None };
-        let (git, namesakes) = (git?, self.by_title.get(&*mark.title)?);
+        let git = git?;
+        let namesakes = self.by_title.get(&*mark.title)?;
         let item = namesakes.iter().find(|item| was_renamed(git, mark, item, twin))?;
         Some(item.task.id)
     }

@@ -36,7 +36,8 @@ impl<'a> Neighbours<'a> {
         id: &str,
         paths: &[&str],
     ) -> Vec<Version> {
-        let (shared, config) = (self.shared, &self.shared.layout.config);
+        let shared = self.shared;
+        let config = &self.shared.layout.config;
         let Some(Neighbour { repository, index }) = self.neighbour(worktree) else {
             return Vec::new();
         };

@@ -51,7 +51,8 @@ fn states(
     }
     let mut survey =
         Survey { shared, ledger, caller: Caller::of(shared), neighbours: Neighbours::new(shared) };
-    let (items, mut leads) = (Items::of(plan), Vec::new());
+    let items = Items::of(plan);
+    let mut leads = Vec::new();
     for id in ids {
         let all = items.with_id(id);
         if all.iter().all(|item| item.task.is_finished) {
@@ -136,7 +137,8 @@ impl Survey<'_> {
     fn lead<'i>(&mut self, item: Item<'i>, mark: Mark) -> Option<Lead<'i>> {
         self.shared.repository.as_ref()?;
         let id = item.task.id;
-        let (hold, finished) = (self.ledger.holds.get(id), self.ledger.finished.get(id));
+        let hold = self.ledger.holds.get(id);
+        let finished = self.ledger.finished.get(id);
         let mut record = match (finished, hold) {
             (Some(finished), _) => finished.clone(),
             (None, Some(hold)) => Finished {
@@ -152,7 +154,8 @@ impl Survey<'_> {
         let versions =
             self.neighbours.versions(&record.worktree, &mark.id, &[&record.path, item.path]);
         let is_resumed = hold.is_some_and(|hold| hold.renewed > record.at);
-        let (is_recorded, since) = (finished.is_some(), hold.map_or(record.at, |hold| hold.since));
+        let is_recorded = finished.is_some();
+        let since = hold.map_or(record.at, |hold| hold.since);
         // A claim sets the item in progress. Where it is ready again, git has taken the work away.
         let has_left = versions.iter().any(|version| version.is_ready);
         let mut lead = Lead { item, mark, record, is_recorded, since, is_resumed, worktree };

@@ -96,8 +96,8 @@ impl<'a> Writer<'a> {
             }
         }
         if changes.len() > 1 {
-            let (draft, path) =
-                (Journal::staging(self.layout).join("journal"), Journal::path(self.layout));
+            let draft = Journal::staging(self.layout).join("journal");
+            let path = Journal::path(self.layout);
             self.step("write", &draft, || {
                 write_synced(&draft, &serde_json::to_vec(journal)?, None)
             })?;

@@ -66,7 +66,8 @@ fn follow(
     searched: &BTreeSet<String>,
 ) -> Result<Vec<Move>> {
     let mut skipped: String = searched.iter().map(|tip| format!("^{tip}\n")).collect();
-    let (mut todo, mut moves) = (known.clone(), Vec::new());
+    let mut todo = known.clone();
+    let mut moves = Vec::new();
     while !todo.is_empty() {
         moves.extend(involving(git, config, tips, &todo, &skipped)?);
         let found = moves.iter().flat_map(|one| [one.from.clone(), one.to.clone()]);

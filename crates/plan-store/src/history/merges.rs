@@ -38,7 +38,8 @@ pub(super) fn changes<'a>(
         Some(Merge { hash: &commit.hash, sides: commit.parents.as_array()?, base: None })
     };
     let mut merges: Vec<_> = commits.iter().filter_map(merge).collect();
-    let (mut blobs, mut changes) = (Blobs::new(git, config), HashMap::new());
+    let mut blobs = Blobs::new(git, config);
+    let mut changes = HashMap::new();
     if merges.is_empty() {
         return Ok(changes);
     }
@@ -56,7 +57,8 @@ pub(super) fn changes<'a>(
 /// For each merge, the files that both sides changed, and those that it has from neither.
 fn doubtful_files(git: &Git, config: &Config, merges: &[Merge]) -> Result<Vec<BTreeSet<String>>> {
     let lines = |merge: &Merge| {
-        let (base, sides) = (merge.base.as_deref().unwrap_or(merge.hash), merge.sides.join(" "));
+        let base = merge.base.as_deref().unwrap_or(merge.hash);
+        let sides = merge.sides.join(" ");
         format!("{base} {sides}\n{} {sides}\n", merge.hash)
     };
     let input: String = merges.iter().map(lines).collect();
@@ -77,10 +79,12 @@ impl Merge<'_> {
         config: &Config,
         paths: &BTreeSet<String>,
     ) -> Result<Vec<EntityChange>> {
-        let (mut before, mut after) = (Vec::new(), Vec::new());
+        let mut before = Vec::new();
+        let mut after = Vec::new();
         for path in paths.iter().filter(|path| raw::is_markdown(path)) {
             let mut at = |commit: &str| blobs.bytes_at(commit, path);
-            let (base, result) = (self.base.as_deref().map_or(Ok(None), &mut at)?, at(self.hash)?);
+            let base = self.base.as_deref().map_or(Ok(None), &mut at)?;
+            let result = at(self.hash)?;
             let sides = [at(&self.sides[0])?, at(&self.sides[1])?];
             // The side that removed or renamed the file has an event for that already.
             if result.is_none() && base.is_some() && sides.contains(&None) {
@@ -110,7 +114,8 @@ fn outcomes(config: &Config, path: &str, base: Version, sides: [Version; 2]) -> 
 }
 
 fn settle(marked: &[u8], side: usize) -> Vec<u8> {
-    let (mut settled, mut within) = (Vec::new(), None);
+    let mut settled = Vec::new();
+    let mut within = None;
     for line in marked.split_inclusive(|&byte| byte == b'\n') {
         match (within, line.get(..MARKER_SIZE).unwrap_or_default()) {
             (None, b"<<<<<<<") => within = Some(0),

@@ -268,7 +268,8 @@ fn snapshots<'a>(
     // The plan folder may have been anywhere.
     let anywhere = config.anywhere();
     let read = |files: &[&'a File]| {
-        let (mut here, mut elsewhere) = (Blobs::new(git, config), Blobs::new(git, &anywhere));
+        let mut here = Blobs::new(git, config);
+        let mut elsewhere = Blobs::new(git, &anywhere);
         let snapshot = |&file: &&'a File| {
             let blobs = if config.reads(&file.path) { &mut here } else { &mut elsewhere };
             let document =

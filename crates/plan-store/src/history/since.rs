@@ -11,7 +11,8 @@ pub(super) fn parse(text: &str, today: &str) -> Result<i64> {
     let midnight = |day: Date| Offset::UTC.to_timestamp(day.into()).ok();
     let ago = || {
         let (number, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
-        let (number, span) = (number.parse::<u16>().ok()?, Span::new());
+        let number = number.parse::<u16>().ok()?;
+        let span = Span::new();
         let span = match unit {
             "d" => span.try_days(number),
             "w" => span.try_weeks(number),

@@ -31,9 +31,10 @@ fn pattern(folder: &str, files: &str) -> String {
     let literal =
         folder.chars().flat_map(|c| "*?[#!".contains(c).then_some('\\').into_iter().chain([c]));
     let pattern = join(&literal.collect::<String>(), files);
-    match pattern.contains(|c: char| c.is_ascii_whitespace() || c == '"') {
-        true => serde_json::json!(pattern).to_string(),
-        false => pattern,
+    if pattern.contains(|c: char| c.is_ascii_whitespace() || c == '"') {
+        serde_json::json!(pattern).to_string()
+    } else {
+        pattern
     }
 }
 

@@ -22,14 +22,14 @@ pub(super) fn add_server(old: &str) -> Result<Option<String>> {
 
     let indents = old.lines().map(|line| &line[..line.len() - line.trim_start().len()]);
     let step = indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or("  ");
-    let new = match has_servers {
-        false => insert(old, 0, &format!("{step}{KEY}: {{\n{step}{step}{SERVER}\n{step}}}"), ""),
+    let new = if has_servers {
         // The key may stand in other places too. The right one gives the value that is wanted.
-        true => old
-            .match_indices(KEY)
+        old.match_indices(KEY)
             .take(100)
             .filter_map(|(at, _)| insert(old, at, &format!("{step}{step}{SERVER}"), step))
-            .find(|new| serde_json::from_str::<Value>(new).is_ok_and(|read| read == wanted)),
+            .find(|new| serde_json::from_str::<Value>(new).is_ok_and(|read| read == wanted))
+    } else {
+        insert(old, 0, &format!("{step}{KEY}: {{\n{step}{step}{SERVER}\n{step}}}"), "")
     };
     new.map(Some).ok_or_else(odd)
 }
@@ -37,10 +37,12 @@ pub(super) fn add_server(old: &str) -> Result<Option<String>> {
 /// Makes `member` the first of the object that opens next after `from`, and is indented by `margin`.
 fn insert(text: &str, from: usize, member: &str, margin: &str) -> Option<String> {
     let (before, after) = text.split_at(from + text[from..].find('{')? + 1);
-    let end = match after.trim_start().starts_with('}') {
-        false => ",".to_owned(),
-        true if after.starts_with('}') => format!("\n{margin}"),
-        true => String::new(),
+    let end = if after.starts_with('}') {
+        format!("\n{margin}")
+    } else if after.trim_start().starts_with('}') {
+        String::new()
+    } else {
+        ",".to_owned()
     };
     Some([before, &like(text, &format!("\n{member}{end}")), after].concat())
 }

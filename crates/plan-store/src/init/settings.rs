@@ -25,7 +25,8 @@ pub(super) fn amend(setup: &mut Setup) -> Result<Layout> {
         }
         for source in layout.config.other_sources() {
             let gap = if new.is_empty() { "" } else { "\n" };
-            let (format, dir) = (json!(source.format), json!(source.dir));
+            let format = json!(source.format);
+            let dir = json!(source.dir);
             new = append(&new, &format!("{gap}[[sources]]\nformat = {format}\ndir = {dir}\n"));
         }
         amended = Layout::with_settings(&layout.root, &new)

@@ -121,7 +121,8 @@ enum Answer {
 
 impl Place<'_> {
     fn homes(&self, will_write: bool) -> Vec<Home> {
-        let (git, dir) = (self.git, self.dir);
+        let git = self.git;
+        let dir = self.dir;
         if let Some(label) = read_label(&second_folder(git, dir))
             && label.predecessor.iter().any(|place| self.has_other_plan_at(place))
         {

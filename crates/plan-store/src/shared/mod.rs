@@ -154,7 +154,8 @@ fn read_file<T: Stored>(folder: &Path) -> Result<Option<T>> {
 }
 
 fn write_file<T: Stored>(folder: &Path, content: &T) -> Result<()> {
-    let (path, draft) = (folder.join(T::NAME), folder.join("draft"));
+    let path = folder.join(T::NAME);
+    let draft = folder.join("draft");
     let write = || {
         let bytes = serde_json::to_vec(&Versioned { version: T::VERSION, content })?;
         if_present(fs::remove_file(&draft))?;

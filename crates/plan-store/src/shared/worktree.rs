@@ -70,7 +70,8 @@ impl Repository {
 
     /// The plan in that worktree, if it can be seen from here.
     pub(crate) fn locate(&self, worktree: &Worktree) -> Option<Self> {
-        let (root, name) = (Path::new(&worktree.root), &worktree.name);
+        let root = Path::new(&worktree.root);
+        let name = &worktree.name;
         let is_it = |found: &Self| found.name() == name && self.is_related_to(found);
         let by_name = || self.in_outer_top(&self.outer.as_ref()?.checkout.top_of(name)?);
         let as_recorded = || Self::around(root, &self.dir);

@@ -25,7 +25,8 @@ pub(super) struct Addresses<'a>(BTreeMap<&'a str, String>);
 impl<'a> Addresses<'a> {
     /// An id can be any text, so only what is safe in a file name and a URL is kept of it.
     pub(super) fn of(all: &[&'a Summary]) -> Self {
-        let (mut paths, mut uses) = (BTreeMap::new(), HashMap::new());
+        let mut paths = BTreeMap::new();
+        let mut uses = HashMap::new();
         for entity in all {
             paths.entry(entity.id.as_str()).or_insert_with(|| {
                 let is_safe = |c: char| c.is_alphanumeric() || "._".contains(c);

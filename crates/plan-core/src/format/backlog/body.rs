@@ -65,7 +65,8 @@ fn section_blocks(text: &str, body: Span, whole: &Outline) -> Vec<Block> {
 /// The digits of each `#1`, with the place of its criterion in its section.
 pub(super) fn counters(entity: &Entity) -> Vec<(Span, usize)> {
     let mut counters = Vec::new();
-    let (mut section, mut place) = (None, 0);
+    let mut section = None;
+    let mut place = 0;
     for criterion in &entity.criteria {
         let own = entity.section_at(criterion.mark.start).map(|section| section.span.start);
         place = if own == section { place + 1 } else { 1 };

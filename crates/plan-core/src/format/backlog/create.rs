@@ -33,7 +33,8 @@ pub(super) fn new_file(backlog: &Backlog, new: &NewEntity) -> Result<NewText> {
 }
 
 fn check(new: &NewEntity) -> Result<()> {
-    let (schema, id) = (new.schema, new.id);
+    let schema = new.schema;
+    let id = new.id;
     let prefix = schema.prefix.as_deref().unwrap_or_default();
     if ids::number(id, prefix).is_none() {
         return Err(Error::invalid(format!("Backlog.md cannot have a {} `{id}`", schema.name))

@@ -42,7 +42,8 @@ pub(super) fn append(
         let message = format!("Backlog.md keeps no notes on a {}", entity.schema.name);
         return Err(Error::invalid(message).with_hint(format!("edit {}", entity.path())));
     };
-    let (part, later_parts) = (&PARTS[index], &PARTS[index + 1..]);
+    let part = &PARTS[index];
+    let later_parts = &PARTS[index + 1..];
     let text = &entity.source.text;
     let blocks = markers::blocks(text, entity.body.clone());
     if let Some(marker) = blocks.unpaired.iter().find(|marker| marker.part == part) {

@@ -100,7 +100,8 @@ fn of_markers(entity: &Entity, blocks: &Blocks) -> Option<Finding> {
 
 /// The markers of a checklist mean nothing under another heading.
 fn of_stray_checklist(entity: &Entity, block: &Block) -> Option<Finding> {
-    let (at, title) = (block.span.start, block.part.title);
+    let at = block.span.start;
+    let title = block.part.title;
     let has_heading = entity.section_at(at).is_some_and(|section| section.title == title);
     if !block.part.is_checklist() || has_heading || entity.is_hidden(block.inside.start) {
         return None;

@@ -28,7 +28,8 @@ pub(in crate::format) fn read(
         parsed.problems.extend(unknown_type(text, &tags, schema));
         return parsed;
     };
-    let (open, later) = (&tags[index], &tags[index + 1..]);
+    let open = &tags[index];
+    let later = &tags[index + 1..];
 
     let head = attributes(text, open, kind, &mut parsed.problems).and_then(|attributes| {
         Ok((
@@ -155,7 +156,8 @@ fn attributes(
                 "keep only the right one",
             ));
         }
-        let (span, value_span) = (argument.span.clone(), argument.value_span.clone());
+        let span = argument.span.clone();
+        let value_span = argument.value_span.clone();
         let is_id = name == "id" || name == kind.like.id_attribute();
         let value = if is_id { argument.value } else { argument.into_text() };
         found.push(body::attribute(kind, name, value, span, value_span));
@@ -207,7 +209,8 @@ fn body_end(
     let closes = |tag: &Tag| {
         tag.form == Form::Close && tag.fault.is_none() && tag.name.eq_ignore_ascii_case(open.name)
     };
-    let (mut end, mut after_entity) = (None, false);
+    let mut end = None;
+    let mut after_entity = false;
     for tag in later {
         let alone = lines::is_first(text, tag.span.start) && lines::is_last(text, tag.span.end);
         if closes(tag) && !after_entity && (alone || text[tag.span.end..].trim_start().is_empty()) {

@@ -55,9 +55,10 @@ fn append(entity: &Entity, name: &str, value: &str) -> Splice {
     let last = entity.attributes.last();
     let quote = last.and_then(|last| quote_of(entity, last)).unwrap_or('"');
     let span = last.map_or(entity.head.clone(), |last| last.span.clone());
-    let gap = match lines::is_first(text, span.start) {
-        true => format!("\n{}", &text[lines::start(text, span.start)..span.start]),
-        false => " ".to_owned(),
+    let gap = if lines::is_first(text, span.start) {
+        format!("\n{}", &text[lines::start(text, span.start)..span.start])
+    } else {
+        " ".to_owned()
     };
     Splice::insert(span.end, format!("{gap}{name}={quote}{}{quote}", escape(value, quote)))
 }

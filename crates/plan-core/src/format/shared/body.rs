@@ -10,7 +10,8 @@ use crate::text::{Span, lines, words};
 
 /// Fills in the title, sections and criteria of an entity whose body span is known.
 pub(in crate::format) fn read(entity: &mut Entity, outline: &Outline, problems: &mut Vec<Problem>) {
-    let (text, body) = (&entity.source.text, &entity.body);
+    let text = &entity.source.text;
+    let body = &entity.body;
     entity.hidden = outline.hidden(text);
     let headings: Vec<_> = outline
         .headings

@@ -203,13 +203,15 @@ fn ready_item(entity: &Entity) -> ReadyItem {
 }
 
 fn done(graph: &Graph) -> Vec<DoneItem> {
-    let resolved =
-        graph.entities().filter(|(_, e)| e.is_achieved() && e.has_section(SectionRole::Resolution));
-    let mut dated: Vec<_> = resolved
-        .map(|(_, entity)| {
-            (entity.resolution_field("Completed:").map(|date| entity.text(date)), entity)
-        })
-        .collect();
+    let mut dated = Vec::new();
+    for (_, entity) in graph.entities().filter(|(_, entity)| entity.is_achieved()) {
+        let completed = entity.resolution_field("Completed:").map(|date| entity.text(date));
+        // A format that records the last change seldom has the day of the finish.
+        let last_change = entity.schema.last_change().and_then(|field| entity.get(&field.name));
+        if entity.has_section(SectionRole::Resolution) || last_change.is_some() {
+            dated.push((completed.or(last_change), entity));
+        }
+    }
     dated.sort_by_key(|&(date, _)| Reverse(date));
     let item = |(date, entity): (Option<&str>, &Entity)| DoneItem {
         id: entity.id.clone(),

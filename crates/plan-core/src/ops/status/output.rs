@@ -196,7 +196,7 @@ pub struct DoneItem {
     pub id: String,
     /// Its title, or else its id.
     pub title: String,
-    /// The `Completed:` date of its resolution.
+    /// The `Completed:` date of its resolution, or else its last change, if its format records that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub date: Option<String>,
     /// Its pull request.

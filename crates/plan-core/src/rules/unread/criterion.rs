@@ -172,7 +172,8 @@ fn has_box(line: &Line, listed: bool) -> bool {
 /// What follows the brackets that `opening` starts, if they hold what a box might.
 fn after_brackets<'a>(line: &Line, opening: char, inside: &'a str) -> Option<&'a str> {
     let (padded, rest) = inside.split_once([']', ')', '］', '】'])?;
-    let (mark, is_item) = (padded.trim(), line.item().is_some());
+    let mark = padded.trim();
+    let is_item = line.item().is_some();
     let is_mark = match opening {
         // `()` is code, and `(v)` a number.
         '(' => matches!(padded, " " | "x" | "X"),

@@ -56,7 +56,8 @@ fn claims(graph: &Graph, entity: &Entity) -> Vec<Claim> {
     }
     // Only tasks wait. A spec's "Dependencies" are prose, but what it says that it blocks is not held up.
     let text = &entity.source.text;
-    let (mut claims, mut done) = (Vec::new(), 0);
+    let mut claims = Vec::new();
+    let mut done = 0;
     for at in BLOCK.places(text) {
         // "A block" is no word of waiting, as "blocks", "blocked" and "blocking" are.
         let has_ending = text[at + "lock".len()..].starts_with(char::is_alphabetic);

@@ -42,7 +42,8 @@ fn check(schema: &Schema, entity: &Entity) -> Vec<Finding> {
     let text = &entity.source.text;
     let top_end = entity.sections.first().map_or(entity.body.end, |first| first.span.start);
     let top = entity.head.end..top_end.max(entity.head.end);
-    let (above, below) = (0..entity.head.start, lines::next(text, entity.body.end)..text.len());
+    let above = 0..entity.head.start;
+    let below = lines::next(text, entity.body.end)..text.len();
     // In a longer document, or under a heading such as "Phase 2", the line is about that part.
     let sections = entity.sections.iter().filter(|section| {
         let starts_with = |word: &str| {

@@ -79,7 +79,8 @@ impl Skim<'_> {
                 Start::Quote => Container::Quote,
                 Start::Item { marker, indent } => {
                     let quoted = self.open.contains(&Container::Quote);
-                    let (span, lead) = (marker..line.at, line.at..line.at);
+                    let span = marker..line.at;
+                    let lead = line.at..line.at;
                     self.outline.items.push(Item { span, lead, quoted });
                     Container::Item(indent)
                 }
@@ -89,7 +90,8 @@ impl Skim<'_> {
                 }
                 Start::Heading(level) => {
                     self.inline(rest.clone())?;
-                    let (span, nested) = (lines::trim(self.text, rest), depth > 0);
+                    let span = lines::trim(self.text, rest);
+                    let nested = depth > 0;
                     self.outline.headings.push(Heading { level, span, nested });
                     return Some(line.next);
                 }

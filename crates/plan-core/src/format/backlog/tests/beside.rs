@@ -108,3 +108,10 @@ fn what_the_tool_would_refuse_or_an_edit_would_lose_is_refused() {
         1
     );
 }
+
+#[test]
+fn the_recently_finished_go_by_their_last_change() {
+    let done = |id, day| file("tasks", id, &format!("status: Done\nupdated_date: '{day}'"));
+    let mut plan = backlog(&[done("TASK-1", "2026-01-05"), done("TASK-2", "2026-02-01 10:00")]);
+    assert_eq!(column(&call(&mut plan, "status", json!({}))["done"], "id"), "TASK-2 TASK-1");
+}

@@ -95,11 +95,13 @@ impl FrontMatter {
 
     /// Each key with the lines of its value.
     fn entries(&self, text: &str) -> Vec<Span> {
-        let (mut entries, mut margin) = (Vec::<Span>::new(), None);
+        let mut entries = Vec::<Span>::new();
+        let mut margin = None;
         let mut in_block = false;
         for line in lines::spans(text, self.inside.clone()) {
             let words = lines::trim(text, line.clone());
-            let (indent, content) = (words.start - line.start, &text[words.clone()]);
+            let indent = words.start - line.start;
+            let content = &text[words.clone()];
             let deeper = margin.is_some_and(|margin| indent > margin);
             if content.is_empty() || content.starts_with('#') && !(deeper && in_block) {
                 continue;
