@@ -295,3 +295,9 @@ proptest! {
         prop_assert_eq!(&show(&text)["title"], "A");
     }
 }
+
+#[test]
+fn a_value_of_endless_nesting_is_refused_for_its_size() {
+    let mut plan = workspace(&[plan_file("deep", &format!("a:\n  {}", "- ".repeat(50_000)), "")]);
+    assert_eq!(column(&call(&mut plan, "validate", json!({}))["issues"], "type"), "limit-exceeded");
+}

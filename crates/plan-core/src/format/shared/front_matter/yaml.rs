@@ -73,6 +73,10 @@ pub(in crate::format) fn mapping(text: &str, within: Span) -> Result<Mapping, St
 
 const NO_MAPPING: &str = "it is not `key: value`";
 
+/// No single value within the limit has more events than this. A text that has more is not parsed to its
+/// end, since an event takes fifty times the memory of its two bytes.
+const MOST_EVENTS: usize = 4 * limits::VALUE_BYTES;
+
 type Placed<'a> = (Event<'a>, Span);
 
 /// The values that an alias can stand for, by the number of their anchor.
@@ -87,6 +91,9 @@ fn events(text: &str, within: Span) -> Result<Vec<Placed<'_>>, String> {
     let mut events = Vec::new();
     for event in Parser::new_from_iter(yaml.chars()) {
         let (event, span) = event.map_err(|error| error.info().to_owned())?;
+        if events.len() == MOST_EVENTS {
+            return Err("it has too many values".to_owned());
+        }
         let start = offset(span.start.index());
         let end = offset(span.end.index()).max(start);
         // The parser's span for a quote or a bracket runs on over a comment.
