@@ -41,6 +41,10 @@ impl<'a> Batch<'a> {
         let path = entity.path();
         let gone = || Error::new(ErrorCode::Internal, format!("{path} is not in the workspace"));
         let format = config.format_of(path).ok_or_else(gone)?;
+        if let Some(owner) = entity.owner() {
+            let message = format!("{} is a requirement of {owner}, and has no state", entity.id);
+            return Err(Error::invalid(message).with_hint(format!("change its text in {path}")));
+        }
         format.check_editable(entity)?;
         let document = self.current(path).ok_or_else(gone)?.clone();
         document.doubt().map_or(Ok(()), Err)?;

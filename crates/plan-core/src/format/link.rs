@@ -9,11 +9,20 @@ use crate::model::Entity;
 #[derive(Debug, Default)]
 pub(crate) struct Linked {
     pub entities: Vec<Arc<Entity>>,
+    pub requirements: Vec<Arc<Entity>>,
     /// The files that seem to hold an id, but could not be read.
     pub unread: HashMap<String, Document>,
 }
 
 impl Linked {
+    /// Adds the entities and the requirements of `files` as they were read.
+    pub(crate) fn add(&mut self, files: &[&Document]) {
+        for file in files {
+            self.entities.extend_from_slice(file.entities());
+            self.requirements.extend_from_slice(&file.parsed.requirements);
+        }
+    }
+
     /// The entities of `documents`, in the order of their files.
     pub(crate) fn of<'a>(config: &Config, documents: impl Iterator<Item = &'a Document>) -> Self {
         let mut linked = Self::default();

@@ -16,6 +16,7 @@ pub(crate) mod plan;
 pub(crate) mod research;
 mod shared;
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -29,7 +30,7 @@ pub(crate) use new_entity::{NewEntity, NewText};
 pub(crate) use parsed::ParsedFile;
 
 use crate::Result;
-use crate::model::Entity;
+use crate::model::{Entity, Excerpt};
 use crate::schema::{Relation, Schema, TypeSchema};
 use crate::text::{Source, Span, Splice, path};
 
@@ -90,7 +91,13 @@ pub(crate) trait Format: Debug + Send + Sync {
     /// Adds the entities of all its `files` to those of the earlier sources. A format settles here
     /// whatever takes more than one file to know.
     fn link(&self, files: &[&Document], linked: &mut Linked) {
-        linked.entities.extend(files.iter().flat_map(|file| file.entities()).cloned());
+        linked.add(files);
+    }
+
+    /// The texts that `context` brings with a linked entity, beside the entities that it refers to.
+    /// `files` are all the project's, by their paths.
+    fn excerpts(&self, entity: &Entity, _files: &BTreeMap<String, Document>) -> Vec<Excerpt> {
+        entity.attachments.clone()
     }
 
     /// Where a file that declares no entity itself names `id`, so that `renumber` can follow.

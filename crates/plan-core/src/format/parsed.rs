@@ -10,6 +10,7 @@ use crate::text::{Source, lines};
 #[derive(Debug, Default)]
 pub(crate) struct ParsedFile {
     pub entities: Vec<Arc<Entity>>,
+    pub requirements: Vec<Arc<Entity>>,
     pub problems: Vec<Problem>,
     /// Ids that the file seems to hold without giving an entity. They are not handed out again.
     pub unread_ids: Vec<String>,
@@ -51,6 +52,7 @@ impl ParsedFile {
     /// Gives up on the whole file, keeping only its ids.
     pub(super) fn refuse(&mut self, problem: Problem) {
         self.unread_ids.extend(self.entities.drain(..).map(|entity| entity.id.clone()));
+        self.requirements.clear();
         self.problems = vec![problem];
         self.format_data = None;
     }

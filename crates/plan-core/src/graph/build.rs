@@ -11,12 +11,15 @@ use crate::schema::Relation;
 
 impl Graph {
     pub(super) fn new<'a>(config: &Config, documents: impl Iterator<Item = &'a Document>) -> Self {
-        let Linked { mut entities, unread } = Linked::of(config, documents);
+        let Linked { mut entities, requirements, unread } = Linked::of(config, documents);
         file_links::resolve(&mut entities);
+        let first_requirement = entities.len();
+        entities.extend(requirements);
         let mut graph = Self {
             schema: config.schema.clone(),
             by_id: HashMap::with_capacity(entities.len()),
             entities,
+            first_requirement,
             by_alias: HashMap::new(),
             by_path: OnceLock::new(),
             unread,
@@ -40,7 +43,7 @@ impl Graph {
         }
         let mut broken = Vec::new();
         let mut missing: HashMap<&str, NodeId> = HashMap::new();
-        for (owner, entity) in self.entities() {
+        for (owner, entity) in self.entities().chain(self.requirements()) {
             for (index, reference) in entity.references.iter().enumerate() {
                 let link = Link { kind: EdgeKind::of(reference.relation), owner, index };
                 let target = match self.resolve(reference) {
@@ -53,7 +56,7 @@ impl Graph {
                         *missing.entry(&reference.target).or_insert_with(add)
                     }
                 };
-                if reference.relation == Relation::Blocks {
+                if matches!(reference.relation, Relation::Blocks | Relation::PartOf) {
                     links.add_edge(target, owner, link);
                 } else {
                     links.add_edge(owner, target, link);

@@ -30,6 +30,10 @@ pub enum EdgeKind {
     Parent,
     /// A field that the project has declared to hold ids names the other.
     Related,
+    /// It owns that requirement.
+    Requirement,
+    /// It meets that requirement, or changes it.
+    Covers,
 }
 
 impl EdgeKind {
@@ -46,6 +50,8 @@ impl EdgeKind {
             Self::Step => "step",
             Self::Parent => "parent",
             Self::Related => "related",
+            Self::Requirement => "requirement",
+            Self::Covers => "covers",
         }
     }
 
@@ -59,6 +65,8 @@ impl EdgeKind {
             Relation::Research => Self::Research,
             Relation::Parent => Self::Parent,
             Relation::Related => Self::Related,
+            Relation::PartOf => Self::Requirement,
+            Relation::Covers => Self::Covers,
         }
     }
 }

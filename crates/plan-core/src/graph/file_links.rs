@@ -8,8 +8,17 @@ use crate::model::{Entity, Reference};
 use crate::schema::Relation;
 
 pub(super) fn first_in_each_file(entities: &[Arc<Entity>]) -> HashMap<String, NodeId> {
-    let last_first = entities.iter().enumerate().rev();
-    last_first.map(|(index, entity)| (entity.path().to_owned(), NodeId::new(index))).collect()
+    let mut by_path = HashMap::new();
+    for (index, entity) in entities.iter().enumerate().rev() {
+        by_path.insert(entity.path().to_owned(), NodeId::new(index));
+    }
+    // A file that belongs to an entity as a whole stands for that, and not for the first task in it.
+    for (index, entity) in entities.iter().enumerate() {
+        for attachment in &entity.attachments {
+            by_path.insert(attachment.source.path.clone(), NodeId::new(index));
+        }
+    }
+    by_path
 }
 
 /// Gives each entity a reference for every link of its that leads to another entity's file.
@@ -22,7 +31,7 @@ pub(super) fn resolve(entities: &mut [Arc<Entity>]) {
         let entity = &entities[index];
         let mut found = Vec::new();
         for link in entity.links.iter().filter(|link| link.path != entity.path()) {
-            if let Some(target) = by_path.get(&link.path) {
+            if let Some(target) = by_path.get(&link.path).filter(|target| target.index() != index) {
                 let id = &entities[target.index()].id;
                 found.push(Reference::new(
                     Relation::Mention,

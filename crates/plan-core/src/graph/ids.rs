@@ -23,7 +23,7 @@ impl Graph {
             for alias in &entity.aliases {
                 self.by_alias.entry(id::loosely(alias)).or_default().push(node);
             }
-            if id::split(&entity.id).is_none() {
+            if index < self.first_requirement && id::split(&entity.id).is_none() {
                 self.named.push(node);
             }
         }
@@ -73,6 +73,14 @@ impl Graph {
             .map(|&node| self[node].id.as_str());
         let first = ids.next().unwrap_or(typed);
         if ids.all(|other| other == first) { first } else { typed }
+    }
+
+    /// The ids that `typed` could be short for, if there are several.
+    pub(crate) fn rival_ids(&self, typed: &str) -> Option<Vec<&str>> {
+        let nodes = self.by_alias.get(&id::loosely(typed))?;
+        let mut ids: Vec<_> = nodes.iter().map(|&node| self[node].id.as_str()).collect();
+        ids.dedup();
+        (ids.len() > 1).then_some(ids)
     }
 
     /// Every id in use, read or not, in no order.

@@ -66,7 +66,7 @@ pub(crate) type NodeId = NodeIndex;
 /// What a node of the petgraph stands for.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Part {
-    /// The entity that has the node's index in the list of entities.
+    /// The entity or the requirement that has the node's index in the list of them.
     Entity,
     Criterion {
         owner: NodeId,
@@ -103,7 +103,9 @@ pub(crate) struct Neighbour<'a> {
 #[derive(Debug)]
 pub(crate) struct Graph {
     schema: Arc<Schema>,
+    /// The entities, and after them the requirements.
     entities: Vec<Arc<Entity>>,
+    first_requirement: usize,
     by_id: HashMap<String, Vec<NodeId>>,
     /// By each alias, in its loose spelling.
     by_alias: HashMap<String, Vec<NodeId>>,
@@ -128,12 +130,22 @@ impl Graph {
     }
 
     pub(crate) fn entities(&self) -> impl ExactSizeIterator<Item = (NodeId, &Entity)> {
-        self.entities.iter().enumerate().map(|(index, entity)| (NodeId::new(index), &**entity))
+        (0..self.first_requirement).map(NodeId::new).map(|node| (node, &self[node]))
+    }
+
+    pub(crate) fn requirements(&self) -> impl Iterator<Item = (NodeId, &Entity)> {
+        let indices = self.first_requirement..self.entities.len();
+        indices.map(NodeId::new).map(|node| (node, &self[node]))
+    }
+
+    pub(crate) fn is_requirement(&self, node: NodeId) -> bool {
+        self.is_entity(node) && node.index() >= self.first_requirement
     }
 
     /// The entity that a link to the file at `path` means, which is the first in it.
     pub(crate) fn entity_in(&self, path: &str) -> Option<&Entity> {
-        let by_path = self.by_path.get_or_init(|| file_links::first_in_each_file(&self.entities));
+        let entities = &self.entities[..self.first_requirement];
+        let by_path = self.by_path.get_or_init(|| file_links::first_in_each_file(entities));
         by_path.get(path).map(|&node| &self[node])
     }
 

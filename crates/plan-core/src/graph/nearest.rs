@@ -1,6 +1,6 @@
 //! The ids that a mistyped one was probably meant to be.
 
-use super::Graph;
+use super::{EdgeKind, Graph, Target};
 use crate::schema::{EntityType, Relation, Schema, id};
 use crate::text::words;
 
@@ -29,11 +29,33 @@ impl Graph {
             }
         }
         if near.is_empty() {
+            near = self.nearest_requirements(typed);
+        }
+        if near.is_empty() {
             let names = self.named.iter().take(MAX_NAMES).map(|&node| self[node].id.as_str());
             near = words::similar(typed, names);
         }
         near.truncate(SHOWN);
         near
+    }
+
+    /// The requirements whose names are near that of `typed`, in the spec that it names.
+    fn nearest_requirements(&self, typed: &str) -> Vec<&str> {
+        let Some(at) = typed.find('#').or_else(|| typed.rfind('/')) else { return Vec::new() };
+        let Target::Resolved(spec) = self.lookup(self.full_id(&typed[..at], None)) else {
+            return Vec::new();
+        };
+        let stories: Vec<_> = self.targets(spec, EdgeKind::Requirement).collect();
+        let within = stories.iter().flat_map(|&story| self.targets(story, EdgeKind::Requirement));
+        let mut by_name = Vec::new();
+        for node in stories.iter().copied().chain(within).take(MAX_NAMES) {
+            let id = self[node].id.as_str();
+            let start = id.find('#').or_else(|| id.rfind('/')).map_or(0, |at| at + 1);
+            by_name.push((&id[start..], id));
+        }
+        let near = words::similar(&typed[at + 1..], by_name.iter().map(|(name, _)| *name));
+        let id_of = |near| by_name.iter().find(|(name, _)| *name == near).map(|(_, id)| *id);
+        near.into_iter().filter_map(id_of).take(SHOWN).collect()
     }
 
     /// What to do about a reference to `target`, which is missing.
@@ -52,6 +74,9 @@ impl Graph {
 
     /// Existing ids near the target of a reference. Only a milestone will do for a milestone.
     pub(crate) fn nearest_target(&self, relation: Relation, typed: &str) -> Vec<&str> {
+        if relation == Relation::Covers {
+            return self.nearest_requirements(typed);
+        }
         if relation != Relation::Milestone {
             return self.nearest(typed);
         }

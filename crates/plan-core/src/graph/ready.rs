@@ -41,6 +41,8 @@ pub(crate) enum Readiness {
     Ready,
     /// Its status says that it could start, but for these.
     Waiting(Vec<Blocker>),
+    /// Nothing blocks it, but its format implies that this item goes first. It can still be claimed.
+    Later(Blocker),
     NotOffered,
 }
 
@@ -87,7 +89,17 @@ impl Workspace {
             return Readiness::NotOffered;
         }
         let blockers = graph.blockers(node);
-        if blockers.is_empty() { Readiness::Ready } else { Readiness::Waiting(blockers) }
+        if !blockers.is_empty() {
+            return Readiness::Waiting(blockers);
+        }
+        match graph[node].comes_after.as_ref().map(|id| graph.lookup(id)) {
+            Some(Target::Resolved(earlier)) => Readiness::Later(Blocker {
+                id: graph[earlier].id.clone(),
+                state: BlockerState::Open,
+                status: Some(graph[earlier].status().into()),
+            }),
+            _ => Readiness::Ready,
+        }
     }
 
     /// What the host says about an item. It stops mattering once the item is finished here.

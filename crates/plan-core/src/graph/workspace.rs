@@ -13,6 +13,9 @@ use crate::text::date::is_date;
 use crate::text::{Source, path, words};
 use crate::{Error, ErrorCode, Result};
 
+/// How many of the ids that a short one fits a hint names.
+const SHOWN_IDS: usize = 5;
+
 /// A plan in memory: its files, read as one graph.
 ///
 /// Every operation is a method here. Cloning is cheap, and clones do not affect each other.
@@ -105,11 +108,13 @@ impl Workspace {
 
     /// The Markdown files in a source that gave no entity, and have no problem that would say why.
     pub(crate) fn unrecognised_files(&self) -> impl Iterator<Item = &Document> {
+        let graph = self.entity_graph();
         self.documents().filter(|document| {
             document.entities().is_empty()
                 && document.problems().is_empty()
                 && path::is_markdown(document.path())
                 && self.config.reads(document.path())
+                && graph.entity_in(document.path()).is_none()
         })
     }
 
@@ -174,6 +179,13 @@ impl Workspace {
                     .with_details(json!({ "candidates": paths })))
             }
             Target::Missing => {
+                if let Some(ids) = graph.rival_ids(id) {
+                    let message = format!("{id} is short for {} ids", ids.len());
+                    let first = &ids[..ids.len().min(SHOWN_IDS)];
+                    return Err(Error::new(ErrorCode::AmbiguousId, message)
+                        .with_hint(format!("give it in full, such as {}", words::either(first)))
+                        .with_details(json!({ "candidates": ids })));
+                }
                 Err(graph.unread(id).and_then(Document::doubt).unwrap_or_else(|| {
                     let near = graph.nearest(id);
                     let mut hint = if near.is_empty() {

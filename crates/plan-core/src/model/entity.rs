@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::{Attribute, Criterion, FileLink, FormatData, PlannedFile, Reference, Section, Step};
+use super::{
+    Attribute, Criterion, Excerpt, FileLink, FormatData, PlannedFile, Reference, Section, Step,
+};
 use crate::schema::{EntityType, Relation, SectionRole, Stage, TypeSchema, id, value};
 use crate::text::words::count;
 use crate::text::{Source, Span, covers, lines};
@@ -48,6 +50,11 @@ pub(crate) struct Entity {
     pub is_shelved: bool,
     /// Its place in an order that people set by hand. A lower one goes first.
     pub order: Option<i64>,
+    /// The open item whose turn comes before its own, where its format implies an order. That holds
+    /// it back from `next`, but refuses no claim or edit and gives no finding.
+    pub comes_after: Option<String>,
+    /// The further files that it is written in.
+    pub attachments: Vec<Excerpt>,
     pub format_data: Option<FormatData>,
 }
 
@@ -84,8 +91,31 @@ impl Entity {
             fixed_stage: None,
             is_shelved: false,
             order: None,
+            comes_after: None,
+            attachments: Vec::new(),
             format_data: None,
         }
+    }
+
+    /// A requirement that `owner` holds, which is the id of a spec or of another requirement.
+    ///
+    /// It is read and referred to like an entity, but no list has it and no edit changes it.
+    pub(crate) fn requirement(
+        source: &Arc<Source>,
+        schema: &Arc<TypeSchema>,
+        id: String,
+        owner: &str,
+        head: Span,
+        body: Span,
+    ) -> Self {
+        let references = vec![Reference::new(Relation::PartOf, owner, source, head.clone())];
+        Self { references, ..Self::new(source, schema, id, head, body) }
+    }
+
+    /// The id of the spec or the story that holds it, if it is a requirement.
+    pub(crate) fn owner(&self) -> Option<&str> {
+        let first = self.references.first().filter(|first| first.relation == Relation::PartOf)?;
+        Some(&first.target)
     }
 
     pub(crate) fn path(&self) -> &str {

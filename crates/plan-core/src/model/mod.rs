@@ -17,7 +17,7 @@ pub use finding::{Finding, Severity};
 pub(crate) use format_data::FormatData;
 pub(crate) use meaning::Meaning;
 pub use new_plan::{NewFile, NewStep, PlanSections};
-pub(crate) use parts::{Attribute, Criterion, Reference, Section};
+pub(crate) use parts::{Attribute, Criterion, Excerpt, Reference, Section};
 pub use plan::Badge;
 pub(crate) use plan::{FileLink, PlannedFile, Step};
 pub(crate) use problem::{Problem, ProblemKind};

@@ -45,6 +45,26 @@ pub(crate) struct Criterion {
     pub boxed: bool,
 }
 
+/// A stretch of some file that belongs to an entity, or that explains it.
+#[derive(Debug, Clone)]
+pub(crate) struct Excerpt {
+    /// What it is, such as "Design".
+    pub title: String,
+    pub source: Arc<Source>,
+    /// It is empty where only the file's path is to be given.
+    pub span: Span,
+}
+
+impl Excerpt {
+    pub(crate) fn whole(title: &str, source: &Arc<Source>) -> Self {
+        Self { title: title.to_owned(), source: source.clone(), span: 0..source.text.len() }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        self.source.text[self.span.clone()].trim()
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Reference {
     pub relation: Relation,

@@ -64,8 +64,8 @@ pub use research::record::{ResearchRecordInput, ResearchRecordOutput, RoleReport
 pub use research::validate::{ResearchValidateInput, ResearchValidateOutput, Violation};
 pub use search::{SearchHit, SearchInput, SearchOutput};
 pub use show::{
-    Criterion, Dependency, Direction, Entity, Link, PlannedFile, Progress, Reference, ShowInput,
-    Step, Summary,
+    Criterion, Dependency, Direction, Entity, Excerpt, Link, PlannedFile, Progress, Reference,
+    ShowInput, Step, Summary,
 };
 pub use status::{
     BlockedItem, Counts, DoneItem, InProgressItem, MilestoneProgress, ParentProgress, PlanProgress,

@@ -199,15 +199,15 @@ impl Query for NextInput {
             plan.queue().into_iter().filter(|(node, _)| filter.keeps(&graph[*node]))
         {
             let entity = &graph[node];
+            let waits = |waits_for| Waiting {
+                id: entity.id.clone(),
+                title: entity.label().into(),
+                waits_for,
+            };
             match readiness {
                 Readiness::Ready => ready.push(entity),
-                Readiness::Waiting(waits_for) => {
-                    waiting.push(Waiting {
-                        id: entity.id.clone(),
-                        title: entity.label().into(),
-                        waits_for,
-                    });
-                }
+                Readiness::Waiting(blockers) => waiting.push(waits(blockers)),
+                Readiness::Later(earlier) => waiting.push(waits(vec![earlier])),
                 Readiness::NotOffered => {}
             }
         }

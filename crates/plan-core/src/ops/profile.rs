@@ -17,7 +17,7 @@ pub struct Profile {
     pub stage: Stage,
     /// The format that it is written in, such as `markdoc` or `backlog`.
     pub format: String,
-    /// The id that it names as its parent.
+    /// The id that it names as its parent. For a requirement, that of the spec or story that holds it.
     pub parent: Option<String>,
 }
 
@@ -27,7 +27,7 @@ impl Profile {
             type_name: entity.schema.name.clone(),
             stage: entity.stage(),
             format: entity.schema.format.to_owned(),
-            parent: entity.parent().map(str::to_owned),
+            parent: entity.parent().or(entity.owner()).map(str::to_owned),
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::schema::{EntityType, Relation, Stage};
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ShowInput {
-    /// Its id.
+    /// Its id, or that of a requirement.
     pub id: String,
 }
 
@@ -89,11 +89,28 @@ pub struct Entity {
     pub backlinks: Vec<Link>,
     /// The source text of its prose.
     pub body: String,
+    /// The further files that it is written in, such as the design of an OpenSpec change.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Excerpt>,
     /// Changes whenever its file does. Pass it as `ifRevision` to refuse a stale edit.
     pub revision: String,
     /// From `show`: the files that could not be read, whose links to it are missing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,
+}
+
+/// A file, or part of one, that belongs to an entity or explains it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// What it is, such as "Design".
+    pub title: String,
+    /// Its file, from the project root.
+    pub path: String,
+    /// The line that it starts on.
+    pub line: usize,
+    /// Its source text. It is empty where the file is only pointed to.
+    pub body: String,
 }
 
 /// A task item.
@@ -247,6 +264,17 @@ impl Progress {
     }
 }
 
+impl Excerpt {
+    pub(crate) fn of(excerpt: &model::Excerpt) -> Self {
+        Self {
+            title: excerpt.title.clone(),
+            path: excerpt.source.path.clone(),
+            line: excerpt.source.position(excerpt.span.start).line,
+            body: excerpt.text().to_owned(),
+        }
+    }
+}
+
 impl Criterion {
     pub(crate) fn all(entity: &model::Entity) -> Vec<Self> {
         let view = |criterion: &model::Criterion| Self {
@@ -317,9 +345,10 @@ impl Entity {
             broken: graph.resolve(reference) == Target::Missing,
             location: Location::of(reference),
         };
+        let written = entity.references.iter().filter(|r| r.relation != Relation::PartOf);
         Self {
             summary: Summary::of(plan, node),
-            references: entity.references.iter().map(reference).collect(),
+            references: written.map(reference).collect(),
             criteria: Criterion::all(entity),
             steps: (entity.kind == EntityType::Plan).then(|| Step::all(entity)),
             files: (entity.kind == EntityType::Plan).then(|| PlannedFile::all(entity)),
@@ -328,6 +357,7 @@ impl Entity {
             links: graph.outgoing(node).into_iter().map(link).collect(),
             backlinks: graph.incoming(node).into_iter().map(link).collect(),
             body: entity.body_text().to_owned(),
+            attachments: entity.attachments.iter().map(Excerpt::of).collect(),
             revision: entity.source.revision.clone(),
             unreadable: Vec::new(),
         }

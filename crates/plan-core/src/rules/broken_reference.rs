@@ -98,6 +98,8 @@ fn verb(entity: &Entity, reference: &Reference) -> &'static str {
         Relation::Mention | Relation::BlockedBy | Relation::Blocks | Relation::Related => {
             "refers to"
         }
+        Relation::Covers => "cites the requirement",
+        Relation::PartOf => "is part of",
         Relation::Source => "has the source",
         Relation::Research => "rests on the research",
         Relation::Parent => "has the parent",

@@ -67,6 +67,10 @@ pub(crate) enum Relation {
     Related,
     /// Research names a task that it serves, or an entity among its sources.
     Cites,
+    /// The target is a requirement that it meets or changes.
+    Covers,
+    /// It is a requirement, and the target is the spec or the story that holds it.
+    PartOf,
 }
 
 impl Relation {
@@ -79,6 +83,7 @@ impl Relation {
     pub(crate) const fn rule_name(self) -> &'static str {
         match self {
             Self::Mention | Self::BlockedBy | Self::Blocks | Self::Related => "broken-ref",
+            Self::Covers | Self::PartOf => "broken-ref",
             Self::Source => "broken-source",
             Self::Research => "broken-research",
             Self::Cites => "broken-citation",

@@ -75,6 +75,15 @@ impl TypeSchema {
         }
     }
 
+    /// The type of a format's requirements, stories included.
+    pub(crate) fn requirement(format: &'static str) -> Self {
+        Self {
+            statuses: vec![Status { name: "stated".to_owned(), stage: Stage::Upcoming }],
+            context: &[],
+            ..Self::new("requirement", EntityType::Spec, format)
+        }
+    }
+
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         self.name == other.name && self.format == other.format
     }

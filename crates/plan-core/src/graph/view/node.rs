@@ -32,6 +32,8 @@ pub enum NodeKind {
     Step,
     /// An id that something refers to, but that nothing has.
     Missing,
+    /// A requirement or a story in a spec.
+    Requirement,
 }
 
 impl<'a> Node<'a> {
@@ -46,6 +48,7 @@ impl<'a> Node<'a> {
     /// What it stands for.
     pub fn kind(self) -> NodeKind {
         match self.part() {
+            Part::Entity if self.graph.is_requirement(self.index) => NodeKind::Requirement,
             Part::Entity => NodeKind::Entity,
             Part::Criterion { .. } => NodeKind::Criterion,
             Part::Step { .. } => NodeKind::Step,

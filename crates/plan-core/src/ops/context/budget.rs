@@ -5,11 +5,16 @@ use std::collections::BinaryHeap;
 use super::{ContextOutput, Omitted, Related};
 use crate::model::Entity;
 
-/// The end of one entity's body, from `at` on, is gone.
 struct Cut {
-    entity: usize,
-    at: usize,
+    loss: Loss,
     omitted: Omitted,
+}
+
+enum Loss {
+    /// The end of one entity's body, from `at` on.
+    Body { entity: usize, at: usize },
+    /// The text of the excerpt with this index. Its path stays.
+    Excerpt(usize),
 }
 
 /// `entities` are those of `context` with their depth, the one asked for first.
@@ -22,7 +27,10 @@ pub(super) fn fit(
     if fits(&context) {
         return context;
     }
-    let cuts = cuts(entities);
+    let mut cuts = cuts(entities);
+    // Excerpts go after all other entities, and before the one that was asked for.
+    let own = cuts.partition_point(|cut| !matches!(cut.loss, Loss::Body { entity: 0, .. }));
+    cuts.splice(own..own, excerpt_cuts(&context));
     let counts: Vec<_> = (1..=cuts.len()).collect();
     let too_few =
         counts.partition_point(|&count| !fits(&apply(&context, entities, &cuts[..count])));
@@ -43,8 +51,7 @@ fn cuts(entities: &[(&Entity, usize)]) -> Vec<Cut> {
         let kept = at - entity.body.start;
         let title = section.map(|section| section.title.clone());
         cuts.push(Cut {
-            entity: index,
-            at,
+            loss: Loss::Body { entity: index, at },
             omitted: Omitted { id: entity.id.clone(), section: title, bytes: length - kept },
         });
         if section.is_some() {
@@ -54,17 +61,36 @@ fn cuts(entities: &[(&Entity, usize)]) -> Vec<Cut> {
     cuts
 }
 
+/// A cut for each excerpt that has text, from the last.
+fn excerpt_cuts(context: &ContextOutput) -> Vec<Cut> {
+    let mut cuts = Vec::new();
+    for (index, excerpt) in context.excerpts.iter().enumerate().rev() {
+        if !excerpt.body.is_empty() {
+            let omitted =
+                Omitted { id: excerpt.path.clone(), section: None, bytes: excerpt.body.len() };
+            cuts.push(Cut { loss: Loss::Excerpt(index), omitted });
+        }
+    }
+    cuts
+}
+
 fn apply(full: &ContextOutput, entities: &[(&Entity, usize)], cuts: &[Cut]) -> ContextOutput {
     let mut ends: Vec<_> = entities.iter().map(|(entity, _)| entity.body.end).collect();
     let mut gone = vec![false; entities.len()];
+    let mut context = full.clone();
     for cut in cuts {
-        (ends[cut.entity], gone[cut.entity]) = (cut.at, cut.omitted.section.is_none());
+        match cut.loss {
+            Loss::Body { entity, at } => {
+                ends[entity] = at;
+                gone[entity] = cut.omitted.section.is_none();
+            }
+            Loss::Excerpt(index) => context.excerpts[index].body.clear(),
+        }
     }
     let body = |index: usize| {
         let entity = entities[index].0;
         entity.text(entity.body.start..ends[index]).trim().to_owned()
     };
-    let mut context = full.clone();
     context.entity.body = body(0);
     let related = std::mem::take(&mut context.related)
         .into_iter()

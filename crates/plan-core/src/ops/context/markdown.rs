@@ -18,6 +18,7 @@ impl Include {
             Self::Milestone => "Milestone",
             Self::Parent => "Parent",
             Self::Children => "Child",
+            Self::Requirements => "Requirement",
         }
     }
 }
@@ -53,6 +54,10 @@ impl ContextOutput {
                 "**{label}: {id}** ({}, {})\n`{path}`\n\n{}",
                 related.profile.type_name, related.status, related.body
             )
+        }));
+        parts.extend(self.excerpts.iter().map(|excerpt| {
+            let text = format!("**{}**\n`{}`\n\n{}", excerpt.title, excerpt.path, excerpt.body);
+            text.trim_end().to_owned()
         }));
         if !self.missing.is_empty() {
             let lines = self

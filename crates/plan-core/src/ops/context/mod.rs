@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Entity, UnreadableFile};
+use super::{Entity, Excerpt, UnreadableFile};
 use crate::Result;
 use crate::graph::{EdgeKind, Graph, Location, NodeId, Target, Workspace};
 use crate::ops::Profile;
@@ -24,7 +24,7 @@ use crate::text::input::{OneOrMany, one_or_many};
 pub struct ContextInput {
     /// Its id.
     pub id: String,
-    /// What to bring along. The default is `source`, `parent` and `deps`, and in Backlog.md its milestone too.
+    /// What to bring along. The default is `source`, `parent` and `deps`, or what suits its format.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<Include>")]
     pub include: Vec<Include>,
@@ -60,6 +60,8 @@ pub enum Include {
     Parent,
     /// The entities whose parent it is.
     Children,
+    /// The requirements that it cites, and the stories that hold them.
+    Requirements,
 }
 
 /// An entity and its surroundings.
@@ -71,6 +73,9 @@ pub struct ContextOutput {
     pub entity: Entity,
     /// Nearest first. Each entity appears once.
     pub related: Vec<Related>,
+    /// What else its format says is needed to start, such as a design or the introduction of a phase.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub excerpts: Vec<Excerpt>,
     /// References that would have been followed, but lead to no single entity.
     pub missing: Vec<MissingReference>,
     /// What `maxBytes` cut.
@@ -134,7 +139,7 @@ pub struct MissingReference {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Omitted {
-    /// The entity that lost something.
+    /// The entity that lost something, or the path of an excerpt.
     pub id: String,
     /// The heading of the section, or `null` for the text above the first section.
     pub section: Option<String>,
@@ -202,12 +207,17 @@ impl Query for ContextInput {
             }
         }
 
-        let entity = Entity::of(plan, root);
+        let mut entity = Entity::of(plan, root);
+        // Its format chooses which of them are among the excerpts.
+        entity.attachments.clear();
+        let format = plan.config().format_of(graph[root].path());
+        let excerpts = format.map(|format| format.excerpts(&graph[root], plan.files()));
         let protocol = protocol::applies_to(&graph[root])
             .then(|| protocol::rules(&graph[root].id, plan.config()));
         let mut context = ContextOutput {
             entity,
             related,
+            excerpts: excerpts.iter().flatten().map(Excerpt::of).collect(),
             missing,
             omitted: Vec::new(),
             protocol,
@@ -240,6 +250,7 @@ impl Include {
             Relation::Research => Some(Self::Research),
             Relation::Milestone => Some(Self::Milestone),
             Relation::Parent => Some(Self::Parent),
+            Relation::Covers => Some(Self::Requirements),
             _ => None,
         }
     }
@@ -278,6 +289,15 @@ fn neighbours(
         }
         Include::Parent => graph.targets(from, EdgeKind::Parent).collect(),
         Include::Children => graph.referrers(from, EdgeKind::Parent).collect(),
+        Include::Requirements => {
+            let mut cited = Vec::new();
+            for node in graph.targets(from, EdgeKind::Covers) {
+                let owners = graph.referrers(node, EdgeKind::Requirement);
+                cited.extend(owners.filter(|&owner| graph.is_requirement(owner)));
+                cited.push(node);
+            }
+            cited
+        }
         Include::Deps => graph.targets(from, EdgeKind::BlockedBy).collect(),
         Include::Decisions => {
             let specs = graph.targets(from, EdgeKind::Source).filter(is(EntityType::Spec));
