@@ -44,8 +44,8 @@ pub(crate) struct Row {
     pub name: &'static str,
     /// What a file needs to be recognised, as advice that starts with a verb.
     pub how_to_start: &'static str,
-    /// Looks for its folder at the usual places.
-    pub find: fn(&dyn Root) -> Option<Found>,
+    /// Looks for its folders at the usual places.
+    pub find: fn(&dyn Root) -> Vec<Found>,
     pub open: Open,
     /// The checks that only its entities need.
     pub checks: &'static [Check],

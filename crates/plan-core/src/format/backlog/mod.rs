@@ -34,7 +34,7 @@ use crate::text::{Source, Span, Splice, path};
 pub(super) static ROW: Row = Row {
     name: "backlog",
     how_to_start: "put each task in tasks/, with front matter that has its `id`",
-    find: settings::find,
+    find: |root| Vec::from_iter(settings::find(root)),
     open,
     checks: checks::ALL,
 };

@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::{Config, Root, Settings};
 use crate::Result;
-use crate::format::{FORMATS, Format, Row, markdoc, plan, research};
+use crate::format::{FORMATS, Format, Found, Row, markdoc, plan, research};
+use crate::text::path;
 
 /// A folder of plans, and the format that they are in.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -59,9 +60,7 @@ impl Sources {
     pub(super) fn choose(root: &dyn Root, settings: &Settings) -> Result<Self> {
         let plan_dir = settings.dir.as_deref().unwrap_or(Config::USUAL_DIR);
         let mut chosen = settings.sources.clone();
-        let mut found: Vec<_> =
-            FORMATS.iter().filter_map(|&row| Some((row, (row.find)(root)?))).collect();
-        found.retain(|(_, folder)| chosen.iter().all(|(_, dir)| *dir != folder.dir));
+        let mut found = find_folders(root, settings);
 
         let is_foreign =
             found.iter().any(|(_, folder)| folder.dir == plan_dir && folder.is_certain);
@@ -73,20 +72,24 @@ impl Sources {
             if chosen.iter().all(|(_, dir)| dir != plan_dir) {
                 chosen.insert(0, (&markdoc::ROW, plan_dir.to_owned()));
             }
-            found.retain(|(_, folder)| folder.dir != plan_dir);
+            found.retain(|(row, folder)| {
+                folder.dir != plan_dir && !(holds_only_plans(row) && reaches(plan_dir, &folder.dir))
+            });
         } else {
             let was_a_project = settings.sources.is_empty()
                 && !is_foreign
                 && (root.has_folder(&settings.plans_dir)
                     || root.has_folder(&settings.research_dir));
+            let has_only_plans =
+                chosen.is_empty() && found.iter().all(|(row, _)| holds_only_plans(row));
             if was_a_project {
                 standings.extend(
                     found.iter().map(|(_, folder)| (folder.dir.clone(), Standing::Newcomer)),
                 );
-                standings.insert(plan_dir.to_owned(), Standing::Reserve);
             }
             chosen.extend(found.drain(..).map(|(row, folder)| (row, folder.dir)));
-            if was_a_project {
+            if was_a_project || has_only_plans {
+                standings.insert(plan_dir.to_owned(), Standing::Reserve);
                 chosen.push((&markdoc::ROW, plan_dir.to_owned()));
             }
         }
@@ -99,7 +102,9 @@ impl Sources {
             [(&plan::ROW, &settings.plans_dir), (&research::ROW, &settings.research_dir)]
         {
             if !chosen.iter().any(|(other, dir)| other.name == row.name && dir == usual) {
-                chosen.push((row, usual.clone()));
+                // New files go to the first source of their format, which a found one must not be.
+                let declared = chosen.iter().rposition(|(_, dir)| is_declared(settings, dir));
+                chosen.insert(declared.map_or(0, |last| last + 1), (row, usual.clone()));
             }
         }
         chosen.sort_by_key(|(row, _)| FORMATS.iter().position(|known| known.name == row.name));
@@ -113,4 +118,39 @@ impl Sources {
             found.iter().map(|(row, folder)| SourceFolder::new(row, &folder.dir)).collect();
         Ok(Self { dir, open, unread })
     }
+}
+
+/// The folders that the formats recognise, and that the settings do not have read already.
+///
+/// Those with only implementation plans come last, so that any other stands in for the plan folder.
+fn find_folders(root: &dyn Root, settings: &Settings) -> Vec<(&'static Row, Found)> {
+    let mut found = Vec::new();
+    let mut of_plans = Vec::new();
+    for &row in FORMATS {
+        for folder in (row.find)(root) {
+            if is_declared(settings, &folder.dir) {
+                continue;
+            }
+            if !holds_only_plans(row) {
+                found.push((row, folder));
+            } else if !reaches(&settings.plans_dir, &folder.dir) {
+                of_plans.push((row, folder));
+            }
+        }
+    }
+    found.append(&mut of_plans);
+    found
+}
+
+fn is_declared(settings: &Settings, folder: &str) -> bool {
+    settings.sources.iter().any(|(_, dir)| dir == folder)
+}
+
+fn holds_only_plans(row: &Row) -> bool {
+    row.name == plan::ROW.name
+}
+
+/// Whether a scan of `outer` reads `folder` too. No scan enters a hidden folder.
+fn reaches(outer: &str, folder: &str) -> bool {
+    outer == folder || path::relative(folder, outer).is_some_and(|rest| !rest.starts_with('.'))
 }

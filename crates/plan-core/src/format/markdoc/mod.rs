@@ -25,7 +25,7 @@ use crate::syntax::tag::Tag;
 pub(super) static ROW: Row = Row {
     name: "markdoc",
     how_to_start: "start each file with a tag such as {% work id=\"…\" %}",
-    find: |_| None,
+    find: |_| Vec::new(),
     open: |dir, _, schema| {
         Ok(Arc::new(Native { name: ROW.name, dir: dir.to_owned(), schema: schema.clone() }))
     },

@@ -29,7 +29,7 @@ const PREFIX: &str = "Plan:";
 pub(super) static ROW: Row = Row {
     name: "plans",
     how_to_start: "start each plan with the heading `# Plan: …`",
-    find: |_| None,
+    find: |_| Vec::new(),
     open: |dir, _, schema| {
         Ok(Arc::new(Native { name: ROW.name, dir: dir.to_owned(), schema: schema.clone() }))
     },

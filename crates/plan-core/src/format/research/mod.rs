@@ -25,7 +25,7 @@ use crate::{Error, Result};
 pub(super) static ROW: Row = Row {
     name: "research",
     how_to_start: "give each brief an entry with the `agent_type` \"research\"",
-    find: |_| None,
+    find: |_| Vec::new(),
     open: |dir, _, schema| Ok(Arc::new(Research { dir: dir.to_owned(), schema: schema.clone() })),
     checks: checks::ALL,
 };
