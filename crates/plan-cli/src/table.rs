@@ -4,6 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::style::{self, paint};
 
+pub(crate) const ALL_IN_JSON: &str = "--format json gives them all";
+
 /// Rows as lines, each after `indent`. A column that is empty in every row takes no room.
 pub(crate) fn table<const N: usize>(
     indent: &str,
@@ -21,6 +23,25 @@ pub(crate) fn table<const N: usize>(
         format!("{indent}{}\n", padded.trim_end())
     };
     rows.iter().map(line).collect()
+}
+
+/// An indented table of the first rows, and a line that counts the rest and says `where_else` they are.
+pub(crate) fn first_rows<const N: usize>(
+    rows: impl IntoIterator<Item = [String; N]>,
+    where_else: &str,
+) -> String {
+    const SHOWN: usize = 15;
+    let rows: Vec<_> = rows.into_iter().collect();
+    if rows.len() <= SHOWN + 1 {
+        return table("  ", rows);
+    }
+    let rest = paint(style::DIM, format!("and {} more; {where_else}", rows.len() - SHOWN));
+    format!("{}  {rest}\n", table("  ", rows.into_iter().take(SHOWN)))
+}
+
+/// A path, with the line for what is only a part of that file.
+pub(crate) fn place(path: &str, line: Option<usize>) -> String {
+    line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}"))
 }
 
 /// `body` under a heading, followed by a blank line; or nothing, if it is empty.

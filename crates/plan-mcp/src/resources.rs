@@ -22,8 +22,7 @@ pub(crate) fn listed() -> Vec<Resource> {
 }
 
 pub(crate) fn templates() -> Vec<ResourceTemplate> {
-    let about =
-        "The file of one entity, such as plan://work/WORK-012. The type may be a project's own.";
+    let about = "The file of one entity, or its part of one, such as plan://work/WORK-012. The type may be a project's own.";
     vec![
         ResourceTemplate::new("plan://{type}/{id}", "entity")
             .with_description(about)
@@ -56,7 +55,9 @@ pub(crate) fn read(projects: &Projects, uri: &str) -> Result<Vec<ResourceContent
             let has_type = entity.kind.as_str() == kind || entity.profile.type_name == kind;
             let file = plan.document(&entity.path).filter(|_| has_type).ok_or_else(unknown)?;
             notice = plan_core::internal::unreadable_notice(&entity.unreadable);
-            (page(file.text(), offset, base), MARKDOWN)
+            // A task or a requirement is only a part of its file.
+            let text = if entity.start_line.is_some() { &entity.body } else { file.text() };
+            (page(text, offset, base), MARKDOWN)
         }
     };
     let mut contents = vec![ResourceContents::text(text, uri).with_mime_type(mime_type)];

@@ -10,7 +10,7 @@ use plan_core::{Error, ErrorCode, Result, limits};
 use crate::contents::Contents;
 use crate::error::{Describe, if_present};
 
-/// In the plan folder. It ignores itself, so it never shows in `git status`.
+/// In [`Layout::state_holder`]. It ignores itself, so it never shows in `git status`.
 pub(crate) const STATE: &str = ".plangraph";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -52,9 +52,15 @@ impl Layout {
         &self.dir
     }
 
+    /// The folder that has our own hidden one in it: the plan folder, or else the root. Another tool
+    /// could take anything in its folder for a spec or a task.
+    pub(crate) fn state_holder(&self) -> &Path {
+        if self.config.has_plan_folder() { &self.dir } else { &self.root }
+    }
+
     /// Where the lock and the journal are.
     pub(crate) fn state(&self) -> PathBuf {
-        self.dir.join(STATE)
+        self.state_holder().join(STATE)
     }
 
     /// The real places of the folders whose files are read, the plan folder first.

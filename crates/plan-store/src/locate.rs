@@ -11,6 +11,9 @@ use crate::error::Describe;
 use crate::git::Checkout;
 use crate::layout::{self, Layout};
 
+/// The files that can name our own plan folder.
+const OWN_SETTINGS: [&str; 2] = [Config::FILE, "refrakt.config.json"];
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Location {
     pub root: PathBuf,
@@ -22,14 +25,20 @@ pub(crate) struct Location {
 
 /// The nearest project at or above `start`. The search ends at the top of a git working tree,
 /// unless that is the plan folder of a project.
+///
+/// A project with files of ours goes before one that has only another tool's, even if that is nearer.
+/// Earlier releases found only the first kind.
 pub(crate) fn upward(start: &Path) -> Result<Location> {
     let start = absolute(start)?;
-    if let Some(root) = within_repository(&start).find(|folder| is_root(folder)) {
+    if let Some(root) = within_repository(&start).find(|folder| is_own_root(folder)) {
         return Ok(Location { root: root.to_owned(), dir: None, is_inside: false });
     }
     let top = within_repository(&start).last().filter(|top| top.join(".git").exists());
     if let Some(root) = top.and_then(project_around) {
         return Ok(Location { root: root.to_owned(), dir: None, is_inside: true });
+    }
+    if let Some(root) = within_repository(&start).find(|folder| is_other_tools_root(folder)) {
+        return Ok(Location { root: root.to_owned(), dir: None, is_inside: false });
     }
     let message = format!("there is no plan folder in or above {}", start.display());
     let mut hint = "start one with `plan init`, or name one with --dir".to_owned();
@@ -63,11 +72,10 @@ fn owns(root: &Path, dir: &Path) -> bool {
 pub(crate) fn at(dir: &Path) -> Result<Location> {
     let dir = absolute(dir)?;
     let has_subfolders = SUBFOLDERS.iter().any(|name| dir.join(name).is_dir());
-    let is_another_tools_root = Layout::read(&dir, None).is_ok_and(|Layout { config, .. }| {
-        !config.has_plan_folder() && names_folder(&dir, &config)
-    });
-    if dir.join(Config::FILE).is_file() || is_another_tools_root || !has_subfolders && is_root(&dir)
-    {
+    let is_a_root = dir.join(Config::FILE).is_file()
+        || !has_subfolders && is_own_root(&dir)
+        || has_other_tools_folder(&dir) && is_other_tools_root(&dir) && !has_own_items(&dir);
+    if is_a_root {
         return Ok(Location { root: dir, dir: None, is_inside: false });
     }
     // The search starts above `dir`, which may be a repository of its own.
@@ -99,9 +107,10 @@ pub fn settings_for_file(path: &Path) -> (Config, String) {
     let place = absolute(path).unwrap_or_else(|_| path.to_owned());
     let start = place.parent().unwrap_or(&place);
     let top = within_repository(start).last().filter(|top| top.join(".git").exists());
-    let roots = within_repository(start).filter(|folder| is_root(folder));
+    let own = within_repository(start).filter(|folder| is_own_root(folder));
+    let others = within_repository(start).filter(|folder| is_other_tools_root(folder));
     let mut nearest = None;
-    for root in roots.chain(top.and_then(project_around)) {
+    for root in own.chain(top.and_then(project_around)).chain(others) {
         let Some(path) = place.strip_prefix(root).ok().and_then(layout::portable) else { continue };
         let config = Layout::settings_for_merging(root);
         if config.reads(&path) {
@@ -113,16 +122,56 @@ pub fn settings_for_file(path: &Path) -> (Config, String) {
     nearest.unwrap_or_else(|| (Config::default(), name.into_owned()))
 }
 
+/// Whether `folder` is the root of a project by one of our own files or folders.
+fn is_own_root(folder: &Path) -> bool {
+    let has_file = OWN_SETTINGS.iter().any(|name| folder.join(name).is_file());
+    let has_folder = || Config::default().folders().any(|name| may_hold_plans(&folder.join(name)));
+    (has_file || has_folder()) && is_root(folder)
+}
+
+/// Whether `folder` is a root at all, and has something that no project above it reads.
+///
+/// Seen from `docs`, a folder `docs/adr` is at a usual place too.
+fn is_other_tools_root(folder: &Path) -> bool {
+    let Ok(own) = Layout::read(folder, None) else { return true };
+    let reads_all = |above: Layout| {
+        let theirs: Vec<_> = above.real_folders().collect();
+        let mut present = own.real_folders().filter(|ours| ours.is_dir()).peekable();
+        present.peek().is_some()
+            && present.all(|ours| theirs.iter().any(|theirs| ours.starts_with(theirs)))
+    };
+    let mut above = within_repository(folder).skip(1);
+    is_root(folder) && !above.any(|root| Layout::read(root, None).is_ok_and(reads_all))
+}
+
+fn has_other_tools_folder(root: &Path) -> bool {
+    let usual_count = Config::default().source_folders().count();
+    Layout::read(root, None).is_ok_and(|Layout { config, .. }| {
+        !config.has_plan_folder() || config.source_folders().count() > usual_count
+    })
+}
+
+/// Whether `dir` or one of its usual subfolders has a file that is named for one of our own ids.
+fn has_own_items(dir: &Path) -> bool {
+    let usual = Config::default();
+    let folders = SUBFOLDERS.iter().map(|name| dir.join(name)).chain([dir.to_owned()]);
+    let mut entries =
+        folders.flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
+    entries.any(|entry| usual.id_in_name(&entry.file_name().to_string_lossy()).is_some())
+}
+
+fn may_hold_plans(folder: &Path) -> bool {
+    matches!(Contents::of(folder), Contents::Plans | Contents::Nothing)
+}
+
 fn is_root(folder: &Path) -> bool {
     // A configuration that cannot be read marks the root too, so that the user hears what is wrong.
     let Ok(Layout { config, .. }) = Layout::read(folder, None) else { return true };
     if names_folder(folder, &config) || folder.join(Config::FILE).is_file() {
         return true;
     }
-    let may_hold_plans = |name: &str| {
-        matches!(Contents::of(&folder.join(name)), Contents::Plans | Contents::Nothing)
-    };
-    config.folders().any(may_hold_plans) && !is_source_of_another(folder, &config)
+    let has_plans = config.folders().any(|name| may_hold_plans(&folder.join(name)));
+    has_plans && !is_source_of_another(folder, &config)
 }
 
 /// Whether a file of settings under `root` names its folder, so that nothing has to be guessed.

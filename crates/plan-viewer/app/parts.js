@@ -114,15 +114,18 @@ export function state(tone, headline, ...rest) {
   return h("div", { class: `state ${tone}` }, mark, headline, parts);
 }
 
+const MOST_CANDIDATES = 12;
+
 /** @param {unknown} cause @returns {Page} */
 export function errorPage(cause) {
   const { code, message, hint, details } = Refusal.from(cause);
   const title = code === "NOT_FOUND" ? "Not found" : "This cannot be shown";
   /** @type {string[]} */
   const candidates = details?.candidates ?? [];
-  const link = (/** @type {string} */ to) =>
-    h("a", { class: "button", href: code === "AMBIGUOUS_ID" ? href("source", {}, to) : itemHref(to) }, to);
-  const ways = [...candidates.map(link), h("a", { class: "button", href: href("overview") }, "Go to the overview")];
+  // An id that several files have gives their paths, and a short id gives the full ones.
+  const isPath = (/** @type {string} */ to) => code === "AMBIGUOUS_ID" && /\.md$/i.test(to);
+  const link = (/** @type {string} */ to) => h("a", { class: "button", href: isPath(to) ? href("source", {}, to) : itemHref(to) }, to);
+  const ways = [...candidates.slice(0, MOST_CANDIDATES).map(link), h("a", { class: "button", href: href("overview") }, "Go to the overview")];
   const advice = hint && sentence(hint);
   return {
     title,

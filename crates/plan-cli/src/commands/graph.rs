@@ -30,6 +30,9 @@ pub(crate) struct Args {
     /// Add a node for each criterion and step
     #[arg(long)]
     criteria: bool,
+    /// Add the requirements that the entities hold or cite
+    #[arg(long)]
+    requirements: bool,
 }
 
 impl Args {
@@ -39,6 +42,7 @@ impl Args {
         input.milestone = self.milestone;
         input.open = self.open;
         input.criteria = self.criteria;
+        input.requirements = self.requirements;
         let text = match host.options.format {
             Format::Dot => GraphOutput::to_dot,
             Format::Mermaid => GraphOutput::to_mermaid,

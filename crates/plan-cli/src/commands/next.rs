@@ -5,7 +5,7 @@ use plan_store::ops::ClaimInput;
 use super::claim::ClaimFlags;
 use crate::host::Host;
 use crate::style::{self, paint};
-use crate::table::table;
+use crate::table::{ALL_IN_JSON, first_rows, place, table};
 
 /// Say what to work on next
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ fn text(next: &NextOutput) -> String {
     };
     let mut text = table("", next.items.iter().map(row));
     if next.items.len() == 1 {
-        text += &format!("{}\n", paint(style::DIM, &first.path));
+        text += &format!("{}\n", paint(style::DIM, place(&first.path, first.start_line)));
         if let Some(parent) = &first.profile.parent {
             text += &format!("{}\n", paint(style::DIM, format!("part of {parent}")));
         }
@@ -124,5 +124,5 @@ pub(super) fn waiting(next: &NextOutput) -> String {
                 To offer a draft: plan update ID --status ready"
             .to_owned();
     }
-    format!("Nothing is ready.\n{}", table("  ", rows))
+    format!("Nothing is ready.\n{}", first_rows(rows, ALL_IN_JSON))
 }

@@ -38,12 +38,13 @@ impl Args {
 }
 
 fn text(found: &SearchOutput) -> String {
-    let hit = |SearchHit { summary, snippet, line, .. }: &SearchHit| {
+    let hit = |SearchHit { summary, snippet, line, snippet_path, .. }: &SearchHit| {
         let id = paint(style::ID, &summary.id);
         let status = style::status(&summary.status, summary.profile.stage);
         let own_type = style::own_type(summary.kind, &summary.profile);
         let head = format!("{id}  {}  {status}  {own_type}", paint(style::HEADING, &summary.title));
-        let place = paint(style::DIM, format!("{}:{line}", summary.path));
+        let path = snippet_path.as_ref().unwrap_or(&summary.path);
+        let place = paint(style::DIM, format!("{path}:{line}"));
         format!("{}\n  {snippet}\n  {place}\n\n", head.trim_end())
     };
     found.items.iter().map(hit).collect::<String>()

@@ -3,7 +3,7 @@ use plan_core::{EntityType, Result};
 
 use crate::host::Host;
 use crate::style::{self, paint};
-use crate::table::{bar, fraction, section, table};
+use crate::table::{bar, fraction, place, section, table};
 
 /// Show one entity, with what it refers to and what refers to it
 #[derive(clap::Args)]
@@ -12,7 +12,7 @@ Examples:
   plan show WORK-012
   plan show WORK-012 --format json")]
 pub(crate) struct Args {
-    /// The id
+    /// The id, which may be that of a requirement
     id: String,
 }
 
@@ -34,7 +34,11 @@ pub(super) fn head(entity: &Entity) -> String {
         !value.is_empty() && !repeats_title && !["id", "name", "status"].contains(&name.as_str())
     };
     let status = style::status(&entity.status, entity.profile.stage);
-    let mut facts = vec![("type", entity.profile.type_name.clone()), ("status", status)];
+    let mut facts = vec![("type", entity.profile.type_name.clone())];
+    match entity.backlinks.iter().find(|link| link.kind == EdgeKind::Requirement) {
+        Some(owner) => facts.push(("part of", owner.id.clone())),
+        None => facts.push(("status", status)),
+    }
     facts.extend(entity.attributes.iter().filter(is_shown).map(|(name, value)| {
         // An attribute called `type` must not pass for the entity's own type.
         let label = match (name.as_str(), entity.kind) {
@@ -70,7 +74,8 @@ pub(super) fn head(entity: &Entity) -> String {
     if let Some(Progress { done, total, .. }) = entity.child_progress {
         facts.push(("under it", format!("{} {done}/{total}", bar(done, total))));
     }
-    facts.extend([("path", entity.path.clone()), ("revision", entity.revision.clone())]);
+    facts.push(("path", place(&entity.path, entity.start_line)));
+    facts.push(("revision", entity.revision.clone()));
     let links = |links: &[&Link], label: fn(EdgeKind) -> &'static str| {
         let row = |link: &Link| {
             let id = paint(style::ID, &link.id);
@@ -83,14 +88,25 @@ pub(super) fn head(entity: &Entity) -> String {
         };
         table("  ", links.iter().copied().map(row))
     };
-    let backward =
-        |kind: EdgeKind| if kind == EdgeKind::BlockedBy { "blocks" } else { kind.as_str() };
+    let backward = |kind: EdgeKind| match kind {
+        EdgeKind::BlockedBy => "blocks",
+        EdgeKind::Covers => "covered by",
+        _ => kind.as_str(),
+    };
+    let backlinks = entity.backlinks.iter().filter(|link| link.kind != EdgeKind::Requirement);
     let (children, backlinks): (Vec<_>, Vec<_>) =
-        entity.backlinks.iter().partition(|link| link.kind == EdgeKind::Parent);
+        backlinks.partition(|link| link.kind == EdgeKind::Parent);
+    let (requirements, outgoing): (Vec<_>, Vec<_>) =
+        entity.links.iter().partition(|link| link.kind == EdgeKind::Requirement);
+    let requirements =
+        requirements.iter().map(|link| [paint(style::ID, &link.id), link.title.clone()]);
+    let attachments = entity.attachments.iter().map(|file| [file.title.clone(), file.path.clone()]);
     [
         format!("{}  {}\n", paint(style::ID, &entity.id), paint(style::HEADING, &entity.title)),
         table("  ", facts.into_iter().map(|(name, value)| [paint(style::DIM, name), value])) + "\n",
-        section("Links", &links(&Vec::from_iter(&entity.links), EdgeKind::as_str)),
+        section("Also in", &table("  ", attachments)),
+        section("Requirements", &table("  ", requirements)),
+        section("Links", &links(&outgoing, EdgeKind::as_str)),
         section("Children", &links(&children, |_| "")),
         section("Backlinks", &links(&backlinks, backward)),
     ]

@@ -8,7 +8,7 @@ use plan_core::{EntityType, Result};
 use super::{claim, unread};
 use crate::host::Host;
 use crate::style::{self, paint};
-use crate::table::{bar, fraction, section, table};
+use crate::table::{ALL_IN_JSON, bar, first_rows, fraction, section, table};
 
 const DONE_SHOWN: usize = 3;
 const IDS_SHOWN: usize = 3;
@@ -93,13 +93,13 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
     });
     let text = [
         section("Milestones", &milestones),
-        section("Parents", &table("  ", parents)),
-        section("In progress", &table("  ", in_progress)),
+        section("Parents", &first_rows(parents, ALL_IN_JSON)),
+        section("In progress", &first_rows(in_progress, ALL_IN_JSON)),
         section("Claims", &claim::claims(&status.claims)),
         section("Finished, not merged here", &claim::finished(&status.finished)),
         section(&ready_heading, &table("  ", ready)),
-        section("Blocked", &table("  ", blocked)),
-        section("Plans", &table("  ", plans)),
+        section("Blocked", &first_rows(blocked, ALL_IN_JSON)),
+        section("Plans", &first_rows(plans, ALL_IN_JSON)),
         section("Recently finished", &table("  ", done)),
         section("Totals", &totals(status)),
         section("Needs attention", &attention(status)),

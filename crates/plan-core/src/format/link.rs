@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Config, Document};
+use super::{Config, Document, qualify};
 use crate::model::Entity;
 
 #[derive(Debug, Default)]
@@ -37,6 +37,7 @@ impl Linked {
         for (source, files) in config.sources().iter().zip(by_source) {
             source.format.link(&files, &mut linked);
         }
+        qualify::colliding_ids(config, &mut linked);
         linked.entities.sort_by(|a, b| a.path().cmp(b.path()));
         linked
     }

@@ -13,6 +13,7 @@ mod native;
 mod new_entity;
 mod parsed;
 pub(crate) mod plan;
+mod qualify;
 pub(crate) mod research;
 mod shared;
 
@@ -80,6 +81,12 @@ pub(crate) trait Format: Debug + Send + Sync {
     /// The files that git should hand to the merge driver, as a pattern from the folder.
     fn merged_files(&self) -> &'static str {
         "**/*.md"
+    }
+
+    /// Whether each file is one entity, whose fields and sections a merge knows. The files of any
+    /// other format merge as plain Markdown, by their headings and list items.
+    fn merges_by_entity(&self) -> bool {
+        false
     }
 
     /// Reads one file. This never fails, and needs no other file.

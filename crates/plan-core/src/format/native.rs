@@ -51,6 +51,10 @@ impl Format for Native {
         self.schema.types().iter().filter(|schema| schema.format == self.name).cloned().collect()
     }
 
+    fn merges_by_entity(&self) -> bool {
+        true
+    }
+
     fn read(&self, source: &Arc<Source>) -> ParsedFile {
         read(source, &self.schema)
     }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::shared::bounds;
+use super::shared::{body, bounds};
 use crate::model::{Entity, FormatData, Problem, ProblemKind};
+use crate::schema::{EntityType, TypeSchema};
 use crate::syntax::{Outline, conflict};
 use crate::text::{Source, lines};
 
@@ -47,6 +48,20 @@ impl ParsedFile {
             parsed.problems.extend(conflict_problem(text, outline));
         }
         parsed
+    }
+
+    /// Any Markdown file as one entity without an id or fields, for a merge to work on.
+    pub(crate) fn of_plain_markdown(source: &Arc<Source>) -> Self {
+        let outline = Outline::skim(&source.text);
+        Self::of_markdown(source, &outline, || {
+            let schema = Arc::new(TypeSchema::new("file", EntityType::Spec, ""));
+            let mut whole = Entity::new(source, &schema, String::new(), 0..0, 0..source.text.len());
+            let mut problems = Vec::new();
+            body::read(&mut whole, &outline, &mut problems);
+            // Each format has marks of its own for a box.
+            problems.retain(|problem| problem.kind != ProblemKind::OddCheckbox);
+            Self { entities: vec![Arc::new(whole)], problems, ..Self::default() }
+        })
     }
 
     /// Gives up on the whole file, keeping only its ids.

@@ -1,21 +1,26 @@
 //! Builds the graph from the parsed files.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use petgraph::graph::DiGraph;
 
 use super::{EdgeKind, Graph, Link, NodeId, Part, Target, file_links};
 use crate::format::{Config, Document, Linked};
+use crate::model::Entity;
 use crate::schema::Relation;
 
 impl Graph {
     pub(super) fn new<'a>(config: &Config, documents: impl Iterator<Item = &'a Document>) -> Self {
         let Linked { mut entities, requirements, unread } = Linked::of(config, documents);
-        file_links::resolve(&mut entities);
+        file_links::resolve(config, &mut entities);
         let first_requirement = entities.len();
         entities.extend(requirements);
+        let source_of =
+            |entity: &Arc<Entity>| config.source_index(entity.path()).unwrap_or_default();
         let mut graph = Self {
+            sources: entities.iter().map(source_of).collect(),
+            source_names: config.source_folders().collect(),
             schema: config.schema.clone(),
             by_id: HashMap::with_capacity(entities.len()),
             entities,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Graph, NodeId};
-use crate::format::Document;
+use crate::format::{Document, SourceFolder};
 use crate::model::Reference;
 use crate::schema::{EntityType, Relation, id};
 
@@ -35,44 +35,89 @@ impl Graph {
 
     /// Gives each reference that uses an alias the id that it stands for.
     pub(super) fn follow_aliases(&mut self) {
-        if self.by_alias.is_empty() {
-            return;
-        }
         for owner in 0..self.entities.len() {
             for index in 0..self.entities[owner].references.len() {
-                let reference = &self.entities[owner].references[index];
-                let id = self.full_id(&reference.target, Some(reference.relation));
-                if id != reference.target {
+                let Reference { target, relation, .. } = &self.entities[owner].references[index];
+                let id = self.id_meant_in(self.sources[owner], target, Some(*relation));
+                if id != target {
                     let id = id.to_owned();
                     let reference = &mut Arc::make_mut(&mut self.entities[owner]).references[index];
-                    reference.alias = Some(std::mem::replace(&mut reference.target, id));
+                    let written = std::mem::replace(&mut reference.target, id);
+                    reference.alias.get_or_insert(written);
                 }
             }
         }
     }
 
+    /// The id that `written` means in a file of this source, whose own entities come first.
+    pub(crate) fn id_meant_in<'a>(
+        &'a self,
+        source: usize,
+        written: &'a str,
+        relation: Option<Relation>,
+    ) -> &'a str {
+        if self.by_alias.is_empty() {
+            return self.full_id(written, relation);
+        }
+        self.id_within(source, written, relation).unwrap_or_else(|| self.full_id(written, relation))
+    }
+
     /// The id that `typed` is, or is an alias of. One that leads to no single id is given back as it is.
+    ///
+    /// The name of a format or a folder may stand before it, as in `docs/adr:ADR-4`.
+    pub(crate) fn full_id<'a>(&'a self, typed: &'a str, relation: Option<Relation>) -> &'a str {
+        let qualified = typed.split_once(':');
+        if self.by_alias.is_empty() && qualified.is_none() || self.by_id.contains_key(typed) {
+            return typed;
+        }
+        if let Some(id) = self.only_id(self.with_alias(typed), relation) {
+            return id;
+        }
+        let Some((qualifier, rest)) = qualified else { return typed };
+        let named = (0..self.source_names.len()).filter(|&source| {
+            let SourceFolder { format, dir } = &self.source_names[source];
+            format == qualifier || dir == qualifier
+        });
+        let mut ids = named.filter_map(|source| self.id_within(source, rest, relation));
+        match (ids.next(), ids.next()) {
+            (Some(only), None) => only,
+            _ => typed,
+        }
+    }
+
+    /// The id of the entity of this source that `typed` means.
+    fn id_within(&self, source: usize, typed: &str, relation: Option<Relation>) -> Option<&str> {
+        let is_within = |node: &&NodeId| self.sources[node.index()] == source;
+        if let Some(&node) = self.by_id.get(typed).and_then(|nodes| nodes.iter().find(is_within)) {
+            return Some(&self[node].id);
+        }
+        let nodes: Vec<_> = self.with_alias(typed).iter().filter(is_within).copied().collect();
+        match nodes.iter().find(|&&node| self[node].own_id() == typed) {
+            Some(&qualified) => Some(&self[qualified].id),
+            None => self.only_id(&nodes, relation),
+        }
+    }
+
+    pub(super) fn with_alias(&self, typed: &str) -> &[NodeId] {
+        self.by_alias.get(&id::loosely(typed)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The id of those `nodes` that fit best, if they have just one.
     ///
     /// A milestone is named where `relation` asks for one, and otherwise only if nothing else fits.
     /// What is shelved gives way to what is not.
-    pub(crate) fn full_id<'a>(&'a self, typed: &'a str, relation: Option<Relation>) -> &'a str {
-        if self.by_alias.is_empty() || self.by_id.contains_key(typed) {
-            return typed;
-        }
+    fn only_id(&self, nodes: &[NodeId], relation: Option<Relation>) -> Option<&str> {
         let wants_milestone = relation == Some(Relation::Milestone);
         let rank = |&node: &NodeId| {
             let is_milestone = self[node].kind == EntityType::Milestone;
             let fits = is_milestone == wants_milestone;
             (fits || relation.is_none()).then_some((!fits, self[node].is_shelved))
         };
-        let nodes = self.by_alias.get(&id::loosely(typed)).map_or(&[][..], Vec::as_slice);
-        let Some(best) = nodes.iter().filter_map(rank).min() else { return typed };
-        let mut ids = nodes
-            .iter()
-            .filter(|node| rank(node) == Some(best))
-            .map(|&node| self[node].id.as_str());
-        let first = ids.next().unwrap_or(typed);
-        if ids.all(|other| other == first) { first } else { typed }
+        let best = nodes.iter().filter_map(rank).min()?;
+        let fitting = nodes.iter().filter(|node| rank(node) == Some(best));
+        let mut ids = fitting.map(|&node| self[node].id.as_str());
+        let first = ids.next()?;
+        ids.all(|other| other == first).then_some(first)
     }
 
     /// The ids that `typed` could be short for, if there are several.
@@ -85,7 +130,9 @@ impl Graph {
 
     /// Every id in use, read or not, in no order.
     pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
-        self.by_id.keys().chain(self.unread.keys()).map(String::as_str)
+        let qualified = self.entities.iter().filter(|entity| entity.qualifier_bytes > 0);
+        let written = self.by_id.keys().chain(self.unread.keys()).map(String::as_str);
+        written.chain(qualified.map(|entity| entity.own_id()))
     }
 
     /// Whether `id` has a prefix that this project's entities have. Others are another tracker's.

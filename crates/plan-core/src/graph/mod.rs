@@ -56,7 +56,7 @@ pub use crate::model::Finding;
 #[cfg(feature = "petgraph-0_8")]
 pub use ::petgraph;
 
-use crate::format::Document;
+use crate::format::{Document, SourceFolder};
 use crate::model::{Entity, Reference};
 use crate::schema::Schema;
 
@@ -106,6 +106,10 @@ pub(crate) struct Graph {
     /// The entities, and after them the requirements.
     entities: Vec<Arc<Entity>>,
     first_requirement: usize,
+    /// For each of them, the index of its source.
+    sources: Vec<usize>,
+    /// For each source, the name of its format and its folder. Either may stand before an id.
+    source_names: Vec<SourceFolder>,
     by_id: HashMap<String, Vec<NodeId>>,
     /// By each alias, in its loose spelling.
     by_alias: HashMap<String, Vec<NodeId>>,

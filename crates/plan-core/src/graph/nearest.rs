@@ -1,6 +1,6 @@
 //! The ids that a mistyped one was probably meant to be.
 
-use super::{EdgeKind, Graph, Target};
+use super::{EdgeKind, Graph};
 use crate::schema::{EntityType, Relation, Schema, id};
 use crate::text::words;
 
@@ -42,10 +42,15 @@ impl Graph {
     /// The requirements whose names are near that of `typed`, in the spec that it names.
     fn nearest_requirements(&self, typed: &str) -> Vec<&str> {
         let Some(at) = typed.find('#').or_else(|| typed.rfind('/')) else { return Vec::new() };
-        let Target::Resolved(spec) = self.lookup(self.full_id(&typed[..at], None)) else {
-            return Vec::new();
-        };
-        let stories: Vec<_> = self.targets(spec, EdgeKind::Requirement).collect();
+        // Several sources may have a spec of that name.
+        let named = self.by_id.get(self.full_id(&typed[..at], None));
+        let specs = named.into_iter().flatten().chain(self.with_alias(&typed[..at]));
+        let mut stories = Vec::new();
+        for &spec in specs {
+            if stories.is_empty() {
+                stories.extend(self.targets(spec, EdgeKind::Requirement));
+            }
+        }
         let within = stories.iter().flat_map(|&story| self.targets(story, EdgeKind::Requirement));
         let mut by_name = Vec::new();
         for node in stories.iter().copied().chain(within).take(MAX_NAMES) {
@@ -64,6 +69,12 @@ impl Graph {
             return format!(
                 "{} seems to hold it, but cannot be read; mend that file",
                 document.path()
+            );
+        }
+        if let Some(ids) = self.rival_ids(target) {
+            return format!(
+                "it fits several; write {}",
+                words::either(&ids[..ids.len().min(SHOWN)])
             );
         }
         match self.nearest_target(relation, target).as_slice() {

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::env::{Env, HostFile};
 use super::{CustomRule, Graph, NodeId, Target, UnreadableFile};
 use crate::format::{Config, Document, SourceFolder};
+use crate::model::Task;
 use crate::schema::Conventions;
 use crate::text::date::is_date;
 use crate::text::{Source, path, words};
@@ -87,6 +88,12 @@ impl Workspace {
         self.documents.values()
     }
 
+    /// The work items and bugs, with the ids and statuses that all files together give them.
+    #[doc(hidden)]
+    pub fn tasks(&self) -> impl Iterator<Item = Task<'_>> {
+        self.entity_graph().entities().filter_map(|(_, entity)| entity.task())
+    }
+
     /// The files that could not be read, as every output gives them.
     #[doc(hidden)]
     pub fn unreadable_files(&self) -> Vec<UnreadableFile> {
@@ -160,6 +167,15 @@ impl Workspace {
     #[doc(hidden)]
     pub fn full_id<'a>(&'a self, typed: &'a str) -> &'a str {
         self.entity_graph().full_id(typed, None)
+    }
+
+    /// The id that `written` means in the file at `path`. It differs where two sources have one id.
+    #[doc(hidden)]
+    pub fn id_meant_at<'a>(&'a self, path: &str, written: &'a str) -> &'a str {
+        match self.config.source_index(path) {
+            Some(source) => self.entity_graph().id_meant_in(source, written, None),
+            None => written,
+        }
     }
 
     /// The one entity with this id, or with this alias in a format that has them.

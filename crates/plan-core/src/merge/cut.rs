@@ -313,7 +313,8 @@ impl<'a> Cutter<'a> {
         own_end = own_end.min(end);
 
         let mut node = self.cursor.take(Kind::Item, span.start..own_end);
-        let mark = item.mark(text).filter(|mark| mark.end < own_end);
+        let mark =
+            item.mark(text).or_else(|| starred_mark(item, text)).filter(|mark| mark.end < own_end);
         let lead = item.lead.start.clamp(span.start, own_end);
         let after_box = mark.as_ref().map_or(lead, |mark| mark.end + 1);
         let rest = text[after_box..own_end].trim_start_matches(lines::BLANK);
@@ -326,6 +327,13 @@ impl<'a> Cutter<'a> {
         node.children = self.children(end, Some(&node));
         self.close(node, span.start)
     }
+}
+
+/// The mark of a box that has a star right after it, as an optional task may.
+fn starred_mark(item: &Item, text: &str) -> Option<Span> {
+    let is_starred =
+        matches!(text[item.lead.clone()].as_bytes(), [b'[', _, b']', b'*' | b'\\', ..]);
+    is_starred.then(|| item.lead.start + 1..item.lead.start + 2)
 }
 
 fn is_list_of_things(section: SectionRole) -> bool {

@@ -5,7 +5,9 @@
 //! versions, `siblings` puts them in order, and `nodes` merges each one. A clean result is read
 //! back and compared with what each side changed (`check`). Whatever is in doubt is a conflict.
 //!
-//! A file that holds no entity, or cannot be read with confidence, is merged `by_lines` as in git.
+//! A file of a format that has no file for each entity, such as a list of tasks, has a tree too. Both
+//! sides may then have used one of its `numbers`. Any other file that holds no entity, or that cannot
+//! be read with confidence, is merged `by_lines` as in git.
 
 mod by_lines;
 mod check;
@@ -19,6 +21,7 @@ mod markers;
 mod matching;
 mod nodes;
 mod notes;
+mod numbers;
 mod siblings;
 #[cfg(test)]
 mod tests;
@@ -106,7 +109,10 @@ fn merge_texts(config: &Config, path: &str, texts: [&str; 3]) -> Vec<Chunk> {
         return by_lines::merge(texts);
     };
     let versions = [base, ours, theirs];
-    if !identity::is_one_item(&versions) {
+    if versions.iter().any(|version| version.is_plain != versions[BASE].is_plain) {
+        return by_lines::merge(texts);
+    }
+    if !versions[BASE].is_plain && !identity::is_one_item(&versions) {
         return by_lines::whole_conflict(texts[OURS], texts[THEIRS]);
     }
     if counters::are_in_order(&versions)
@@ -130,9 +136,18 @@ fn merge_versions(config: &Config, path: &str, versions: &[Version; 3]) -> Vec<C
     let trees = versions.each_ref().map(|version| cut::entity(&version.entity));
     let merged = nodes::merge(&trees);
     let Some(text) = markers::clean_text(&merged.chunks) else { return merged.chunks };
-    let is_sound = Version::read(config, path, &text)
-        .is_some_and(|result| check::holds_both(versions, &trees, &result, &merged.old_names));
-    if is_sound { merged.chunks } else { by_lines::all_differences(texts[OURS], texts[THEIRS]) }
+    let Some(result) = Version::read(config, path, &text) else {
+        return by_lines::all_differences(texts[OURS], texts[THEIRS]);
+    };
+    if result.is_plain
+        && let Some(chunks) = numbers::conflicts(versions, &result)
+    {
+        return chunks;
+    }
+    if !check::holds_both(versions, &trees, &result, &merged.old_names) {
+        return by_lines::all_differences(texts[OURS], texts[THEIRS]);
+    }
+    merged.chunks
 }
 
 /// The value that a merge gives, unless the sides changed it in different ways.

@@ -59,12 +59,18 @@ pub struct Finish {
     pub stash: Option<String>,
 }
 
-/// The work item or bug in a file, for a host that keeps claims.
+/// A work item or a bug, for a host that keeps claims.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Task<'a> {
     /// Its id.
     pub id: &'a str,
+    /// Its id as its own source writes it, which differs where another source has that id too.
+    pub own_id: &'a str,
+    /// The file that shows how far along it is, from the project root.
+    pub path: &'a str,
+    /// Whether that file may list other items too, so that its name does not tell which this is.
+    pub shares_file: bool,
     /// Its title, which is empty if it has none.
     pub title: &'a str,
     /// Its status.

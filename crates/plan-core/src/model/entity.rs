@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{
     Attribute, Criterion, Excerpt, FileLink, FormatData, PlannedFile, Reference, Section, Step,
 };
-use crate::schema::{EntityType, Relation, SectionRole, Stage, TypeSchema, id, value};
+use crate::schema::{Conventions, EntityType, Relation, SectionRole, Stage, TypeSchema, id, value};
 use crate::text::words::count;
 use crate::text::{Source, Span, covers, lines};
 
@@ -18,6 +18,8 @@ pub(crate) struct Entity {
     /// The built-in type that its own is like.
     pub kind: EntityType,
     pub id: String,
+    /// How many bytes at the start of `id` only tell it from an entity of another source.
+    pub qualifier_bytes: usize,
     /// Other names that lead to it, such as a bare number. Case and leading zeros mean nothing in them.
     pub aliases: Vec<String>,
     pub title: Option<String>,
@@ -72,6 +74,7 @@ impl Entity {
             schema: schema.clone(),
             kind: schema.like,
             id,
+            qualifier_bytes: 0,
             aliases: Vec::new(),
             title: None,
             title_span: head.clone(),
@@ -118,6 +121,11 @@ impl Entity {
         Some(&first.target)
     }
 
+    /// Its id as its own source writes it.
+    pub(crate) fn own_id(&self) -> &str {
+        self.id.get(self.qualifier_bytes..).unwrap_or(&self.id)
+    }
+
     pub(crate) fn path(&self) -> &str {
         &self.source.path
     }
@@ -130,10 +138,28 @@ impl Entity {
         self.text(self.body.clone()).trim()
     }
 
+    /// Whether it is one of the things that a file lists, as a task or a requirement may be.
+    pub(crate) fn is_part_of_file(&self) -> bool {
+        if self.schema.conventions != Conventions::Foreign {
+            return false;
+        }
+        let text = &self.source.text;
+        let line = text[lines::start(text, self.head.start)..].trim_start();
+        let after_marker = line.trim_start_matches(|c: char| c.is_ascii_digit());
+        let is_list_item =
+            matches!(after_marker.as_bytes(), [b'-' | b'*' | b'+' | b'.' | b')', b' ' | b'\t', ..]);
+        self.owner().is_some() || self.kind.is_task() && is_list_item
+    }
+
+    /// The line that it starts on, if it is only a part of its file.
+    pub(crate) fn line_in_file(&self) -> Option<usize> {
+        self.is_part_of_file().then(|| self.source.position(self.head.start).line)
+    }
+
     /// What its id starts with, if that is a numbered one.
     pub(crate) fn id_prefix(&self) -> Option<&str> {
         self.schema.prefix.as_ref()?;
-        Some(id::split(&self.id)?.0)
+        Some(id::split(self.own_id())?.0)
     }
 
     /// Whether its title comes from a field, and not from a heading.

@@ -59,6 +59,9 @@ impl Entity {
         let started = active.find(|status| !status.name.eq_ignore_ascii_case(HANDED_IN));
         Some(Task {
             id: &self.id,
+            own_id: self.own_id(),
+            path: self.criteria.first().map_or(self.path(), |first| &first.source.path),
+            shares_file: self.is_part_of_file(),
             title: self.title.as_deref().unwrap_or_default(),
             status: self.status(),
             stage: self.stage(),

@@ -31,6 +31,8 @@ struct State {
     stage: Stage,
     /// A hash of its Resolution.
     resolution: String,
+    /// A hash of its text, if it is only a part of its file.
+    part: Option<String>,
 }
 
 /// What one commit did to one entity.
@@ -160,8 +162,14 @@ impl FileSummary {
         let likenesses: [Likeness; 4] = [
             |(file, state)| Some([&state.meaning.id, &file.path]),
             |(_, state)| Some([&state.meaning.id, ""]),
-            |(file, _)| (file.entities.len() == 1).then_some([&file.path, ""]),
-            |(_, state)| Some([state.meaning.title.as_deref()?, &state.schema.name]),
+            |(file, state)| {
+                (file.entities.len() == 1 && state.part.is_none()).then_some([&file.path, ""])
+            },
+            |(file, state)| {
+                // Tasks of different lists often have the same words.
+                let scope = if state.part.is_some() { &file.path } else { &state.schema.name };
+                Some([state.meaning.title.as_deref()?, scope])
+            },
         ];
         let mut changes = Vec::new();
         for likeness in likenesses {
@@ -213,6 +221,9 @@ impl State {
             status: entity.status().to_owned(),
             stage: entity.stage(),
             resolution: revision(resolution.as_bytes()),
+            part: entity
+                .is_part_of_file()
+                .then(|| revision([entity.label(), entity.body_text()].concat().as_bytes())),
         }
     }
 }
@@ -255,10 +266,24 @@ fn changed(
             to: to.cloned(),
         })
     };
+    let mut attribute_changes: Vec<_> = names.into_iter().filter_map(attribute).collect();
+    // The status of a task in a list is its box, and no attribute.
+    let has_status_field = attribute_changes.iter().any(|change| change.field == "status");
+    if new.part.is_some() && old.status != new.status && !has_status_field {
+        attribute_changes.push(AttributeChange {
+            field: "status".to_owned(),
+            from: Some(old.status.clone()),
+            to: Some(new.status.clone()),
+        });
+    }
+    let is_edited = match new.part {
+        Some(_) => old.part != new.part,
+        None => old_file.revision != file.revision && file.entities.len() == 1,
+    };
     let change = EntityChange {
         previous_id: (old.meaning.id != new.meaning.id).then(|| old.meaning.id.clone()),
         previous_path: (old_file.path != file.path).then(|| old_file.path.clone()),
-        attribute_changes: names.into_iter().filter_map(attribute).collect(),
+        attribute_changes,
         criteria_changes: items(&old.meaning.criteria, &new.meaning.criteria),
         step_changes: items(&old.meaning.steps, &new.meaning.steps),
         ..EntityChange::new(config, ChangeKind::Content, (file, new))
@@ -271,7 +296,7 @@ fn changed(
         ),
         (ChangeKind::Resolution, old.resolution != new.resolution),
         (ChangeKind::Renamed, change.previous_path.is_some()),
-        (ChangeKind::Content, old_file.revision != file.revision && file.entities.len() == 1),
+        (ChangeKind::Content, is_edited),
     ];
     kinds.into_iter().find(|(_, applies)| *applies).map(|(kind, _)| EntityChange { kind, ..change })
 }

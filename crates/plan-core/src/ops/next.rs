@@ -119,6 +119,9 @@ pub struct NextItem {
     pub file: String,
     /// Its file, from the project root.
     pub path: String,
+    /// The line that it starts on, if it is only a part of that file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_line: Option<usize>,
     /// Its task items.
     pub criteria: Vec<Criterion>,
     /// The ids that its prose refers to.
@@ -250,6 +253,7 @@ impl NextItem {
             complexity: entity.complexity().to_owned(),
             file: plan.file(entity.path()),
             path: entity.path().to_owned(),
+            start_line: entity.line_in_file(),
             criteria: Criterion::all(entity),
             refs: entity.refs(),
             attributes: entity.attribute_map(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Filter, Page, Sort, Summary, UnreadableFile};
 use crate::graph::Workspace;
 use crate::ops::table::Query;
-use crate::text::{Caseless, Haystack, Span, lines, words};
+use crate::text::{Caseless, Haystack, Source, Span, lines, words};
 use crate::{Error, Result, model};
 
 const DEFAULT_LIMIT: usize = 20;
@@ -20,7 +20,7 @@ const SNIPPET_BYTES: usize = 160;
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SearchInput {
-    /// Words that must all appear in the id, title, tags or body, in any case. "Quotes" keep a phrase whole.
+    /// Words that must all appear in the id, title, tags, body or attachments, in any case. "Quotes" keep a phrase whole.
     pub text: String,
     /// Which entities to look in.
     #[serde(flatten)]
@@ -52,7 +52,7 @@ pub struct SearchOutput {
     pub unreadable: Vec<UnreadableFile>,
 }
 
-/// An entity that matches.
+/// An entity or a requirement that matches.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -66,6 +66,9 @@ pub struct SearchHit {
     pub snippet: String,
     /// That line's number.
     pub line: usize,
+    /// The file that has that line, if it is one of the entity's attachments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snippet_path: Option<String>,
 }
 
 impl SearchInput {
@@ -85,7 +88,11 @@ impl Query for SearchInput {
         if !(1..=MAX_TERMS).contains(&terms.len()) {
             return Err(Error::invalid(format!("a search needs from 1 to {MAX_TERMS} words")));
         }
-        let kept = plan.entity_graph().entities().filter(|(_, entity)| filter.keeps(entity));
+        let graph = plan.entity_graph();
+        // A requirement has no status and none of the types, so a filter on those leaves it out.
+        let is_unfiltered = filter == Filter::default();
+        let requirements = graph.requirements().filter(|_| is_unfiltered);
+        let kept = graph.entities().filter(|(_, entity)| filter.keeps(entity)).chain(requirements);
         let scored =
             kept.filter_map(|(node, entity)| Some(((score(entity, &text, &terms)?, node), entity)));
         let mut all: Vec<_> = scored.collect();
@@ -95,8 +102,14 @@ impl Query for SearchInput {
         }
         let (page, next_offset) = self.page.cut(&all, DEFAULT_LIMIT);
         let items = page.iter().map(|&((score, node), entity)| {
-            let (snippet, line) = snippet(entity, &terms);
-            SearchHit { summary: Summary::of(plan, node), score, snippet, line }
+            let (source, best) = best_line(entity, &terms);
+            SearchHit {
+                summary: Summary::of(plan, node),
+                score,
+                snippet: snippet(source.text[best.clone()].trim(), &terms),
+                line: source.position(best.start).line,
+                snippet_path: (source.path != entity.path()).then(|| source.path.clone()),
+            }
         });
         Ok(SearchOutput {
             items: items.collect(),
@@ -124,17 +137,23 @@ fn terms(text: &str) -> Vec<Caseless<'_>> {
 fn score(entity: &model::Entity, whole: &str, terms: &[Caseless]) -> Option<usize> {
     let [id, title, tags] =
         [&entity.id, entity.label(), entity.get("tags").unwrap_or_default()].map(str::to_lowercase);
-    let body = Haystack::new(entity.body_text());
+    let bodies: Vec<_> =
+        texts(entity).map(|(source, span)| Haystack::new(&source.text[span])).collect();
+    // The name of a spec must not find all that it holds.
+    let name = match id.find('#').or_else(|| id.rfind('/')) {
+        Some(at) if entity.is_part_of_file() && !whole.contains(['/', '#']) => &id[at + 1..],
+        _ => &id,
+    };
     let worth = |found: bool, points: usize| if found { points } else { 0 };
     let mut total = worth(id == whole, 1000) + worth(terms.len() > 1 && title.contains(whole), 50);
     for term in terms {
         // Mentions count for little and are capped, so that long specs do not bury everything else.
-        let mentions = term.count(&body, 10);
+        let mentions = bodies.iter().map(|body| term.count(body, 10)).sum::<usize>().min(10);
         let term = term.as_str();
         let in_title = title.contains(term);
         let is_title_word =
             in_title && title.split(|c: char| !c.is_alphanumeric()).any(|word| word == term);
-        let points = worth(id.contains(term), 40)
+        let points = worth(name.contains(term), 40)
             + worth(in_title, 20)
             + worth(is_title_word, 20)
             + worth(tags.contains(term), 15)
@@ -144,38 +163,44 @@ fn score(entity: &model::Entity, whole: &str, terms: &[Caseless]) -> Option<usiz
     Some(total)
 }
 
-/// The first line below the title that has the most terms.
-fn best_line(entity: &model::Entity, terms: &[Caseless]) -> Option<Span> {
-    let mut best = None;
-    for span in lines::spans(&entity.source.text, entity.body.clone()) {
-        let line = entity.text(span.clone());
-        if line.trim().is_empty() || line.starts_with("# ") {
-            continue;
-        }
-        let line = Haystack::new(line);
-        let found: usize = terms.iter().map(|term| term.count(&line, 1)).sum();
-        if found == terms.len() {
-            return Some(span);
-        }
-        if best.as_ref().is_none_or(|(most, _)| found > *most) {
-            best = Some((found, span));
-        }
-    }
-    best.map(|(_, span)| span)
+/// Its prose, and the further files that it is written in.
+fn texts(entity: &model::Entity) -> impl Iterator<Item = (&Source, Span)> {
+    let attached = entity.attachments.iter().map(|file| (&*file.source, file.span.clone()));
+    [(&*entity.source, entity.body.clone())].into_iter().chain(attached)
 }
 
-/// Part of the best line, and its number.
-fn snippet(entity: &model::Entity, terms: &[Caseless]) -> (String, usize) {
-    let text = &entity.source.text;
-    let best = best_line(entity, terms).unwrap_or(entity.body.start..entity.body.start);
-    let line = text[best.clone()].trim();
+/// The first line below the title that has the most terms.
+fn best_line<'a>(entity: &'a model::Entity, terms: &[Caseless]) -> (&'a Source, Span) {
+    let mut best = (&*entity.source, entity.body.start..entity.body.start);
+    let mut most = None;
+    for (source, whole) in texts(entity) {
+        for span in lines::spans(&source.text, whole) {
+            let line = &source.text[span.clone()];
+            if line.trim().is_empty() || line.starts_with("# ") {
+                continue;
+            }
+            let line = Haystack::new(line);
+            let found: usize = terms.iter().map(|term| term.count(&line, 1)).sum();
+            if found == terms.len() {
+                return (source, span);
+            }
+            if Some(found) > most {
+                most = Some(found);
+                best = (source, span);
+            }
+        }
+    }
+    best
+}
+
+/// The part of a line around its first term.
+fn snippet(line: &str, terms: &[Caseless]) -> String {
     let lower = line.to_lowercase();
     let hit = terms.iter().filter_map(|term| lower.find(term.as_str())).min().unwrap_or(0);
     let start = line.floor_char_boundary(hit.saturating_sub(SNIPPET_BYTES / 4));
     let end = line.floor_char_boundary(start + SNIPPET_BYTES);
     let dots = |cut| if cut { "…" } else { "" };
-    let snippet = [dots(start > 0), &line[start..end], dots(end < line.len())].concat();
-    (snippet, entity.source.position(best.start).line)
+    [dots(start > 0), &line[start..end], dots(end < line.len())].concat()
 }
 
 #[cfg(test)]

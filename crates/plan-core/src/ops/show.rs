@@ -42,6 +42,9 @@ pub struct Summary {
     pub file: String,
     /// Its file, from the project root.
     pub path: String,
+    /// The line that it starts on, if it is only a part of that file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_line: Option<usize>,
     /// All of its attributes, unknown ones too.
     pub attributes: BTreeMap<String, String>,
     /// How many of its criteria are ticked.
@@ -250,6 +253,7 @@ impl Summary {
             status: entity.status().to_owned(),
             file: plan.file(entity.path()),
             path: entity.path().to_owned(),
+            start_line: entity.line_in_file(),
             attributes: entity.attribute_map(),
             progress: Progress::of(entity),
             child_progress: graph.rollup(node).map(|(done, total)| Progress { done, total }),

@@ -1,12 +1,14 @@
 //! Walks an entity from its title to its last section.
 
+use super::anchors::Anchors;
 use super::definitions::Definitions;
+use super::html::escape;
 use super::markdown;
 use super::slots::{Slots, with_bare_markers};
 use crate::format::plan::{self, Brief};
 use crate::graph::{EdgeKind, NodeId, Workspace};
 use crate::limits;
-use crate::model::{Entity, Section};
+use crate::model::{Entity, Excerpt, Section};
 use crate::schema::{EntityType, SectionRole};
 use crate::syntax::Outline;
 use crate::text::{Span, lines};
@@ -39,35 +41,72 @@ impl<'a> Article<'a> {
         href: Option<&'a str>,
         is_page: bool,
     ) -> Self {
-        let entity = &plan.entity_graph()[node];
+        let mut article = Self::new(plan, &plan.entity_graph()[node], href, Anchors::default());
+        article.out.push_str("<article class=\"plangraph\">\n");
+        article.header();
+        article.body();
+        for attachment in &article.entity.attachments {
+            article.attachment(attachment);
+        }
+        if is_page {
+            article.backlinks(node);
+        }
+        article.out.push_str("</article>\n");
+        article
+    }
+
+    fn new(
+        plan: &'a Workspace,
+        entity: &'a Entity,
+        href: Option<&'a str>,
+        anchors: Anchors,
+    ) -> Self {
         let whole = Outline::of(&entity.source.text);
         let (slots, briefs) = if entity.kind == EntityType::Plan {
             let (own, briefs) = plan::own_prose(&entity.source.text, entity.body.start, &whole);
-            (Slots::of(entity, &own, &whole), briefs)
+            (Slots::of(entity, &own, &whole, anchors), briefs)
         } else {
-            (Slots::of(entity, &whole, &whole), Vec::new())
+            (Slots::of(entity, &whole, &whole, anchors), Vec::new())
         };
-        let mut article = Self {
+        Self {
             plan,
             entity,
             href,
             definitions: Definitions::of(&slots.source(entity.body.clone())),
             slots,
             briefs,
-            out: "<article class=\"plangraph\">\n".to_owned(),
+            out: String::new(),
             level: 1,
             top_level: 2,
             own_headings: 0,
             contents: Vec::new(),
             cells_left: limits::RENDERED_CELLS,
-        };
-        article.header();
-        article.body();
-        if is_page {
-            article.backlinks(node);
         }
-        article.out.push_str("</article>\n");
-        article
+    }
+
+    /// A further file of the entity, as a section. It is drawn as if it were the entity's own file.
+    fn attachment(&mut self, Excerpt { title, source, span }: &Excerpt) {
+        let Entity { schema, id, criteria, .. } = self.entity;
+        let mut file = Entity::new(source, schema, id.clone(), 0..0, span.clone());
+        file.criteria.clone_from(criteria);
+        let title = escape(title);
+        let start = self.heading_start(2, None, &title);
+        let path = escape(&source.path);
+
+        let anchors = std::mem::take(&mut self.slots.anchors);
+        let mut inner = Article::new(self.plan, &file, self.href, anchors);
+        inner.level = 2;
+        inner.top_level = 3;
+        inner.own_headings = self.own_headings;
+        inner.cells_left = self.cells_left;
+        inner.prose(span.clone());
+        self.own_headings = inner.own_headings;
+        self.cells_left = inner.cells_left;
+        self.slots.anchors = inner.slots.anchors;
+        self.out.push_str(&format!(
+            "<section>\n{start}{title}</h2>\n<p class=\"pg-id\">{path}</p>\n{}</section>\n",
+            inner.out
+        ));
     }
 
     fn body(&mut self) {
@@ -152,6 +191,8 @@ impl<'a> Article<'a> {
                 EdgeKind::Milestone => "Includes",
                 EdgeKind::Research => "Research for",
                 EdgeKind::Parent => "Parent of",
+                EdgeKind::Requirement => "Part of",
+                EdgeKind::Covers => "Cited by",
                 _ => "Mentioned in",
             };
             let link = self.reference(&graph[other].id, None, false);

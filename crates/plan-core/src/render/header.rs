@@ -56,7 +56,8 @@ impl Article<'_> {
         };
         let anchor =
             self.slots.title_id.as_ref().map(|id| format!(" id=\"{id}\"")).unwrap_or_default();
-        let path = escape(entity.path());
+        let line = entity.line_in_file().map(|line| format!(":{line}")).unwrap_or_default();
+        let path = escape(entity.path()) + &line;
         self.out.push_str(&format!(
             "<header{anchor}>\n<p class=\"pg-kind\">{kind} <span class=\"pg-id\">{id}</span></p>\n\
              <h1>{title}</h1>\n<div class=\"pg-status\">{status} <p class=\"pg-id\">{path}</p></div>\n\

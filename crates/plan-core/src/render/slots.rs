@@ -57,16 +57,19 @@ pub(super) struct Slots<'a> {
 
 impl<'a> Slots<'a> {
     /// `outline` is of the entity's own prose, and `whole` includes the briefs quoted in it.
-    pub(super) fn of(entity: &'a Entity, outline: &Outline, whole: &Outline) -> Self {
+    /// `anchors` are those that the page has given out so far.
+    pub(super) fn of(
+        entity: &'a Entity,
+        outline: &Outline,
+        whole: &Outline,
+        anchors: Anchors,
+    ) -> Self {
         let text = &entity.source.text;
-        let mut all = Self {
-            text,
-            slots: Vec::new(),
-            swaps: Vec::new(),
-            anchors: Anchors::default(),
-            title_id: None,
-        };
+        let mut all = Self { text, slots: Vec::new(), swaps: Vec::new(), anchors, title_id: None };
         for (index, criterion) in entity.criteria.iter().enumerate() {
+            if criterion.source.path != entity.path() {
+                continue;
+            }
             let marker = all.marker(Slot::Criterion(index));
             let mark = &criterion.mark;
             all.swaps.push(if criterion.boxed {

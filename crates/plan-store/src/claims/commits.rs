@@ -30,6 +30,7 @@ pub(super) struct Branch {
 pub(super) struct Commits<'a> {
     git: &'a Git,
     places: Places<'a>,
+    anywhere: &'a Config,
     /// `None` before the first commit.
     pub head: Option<String>,
     blobs: Blobs<'a>,
@@ -47,6 +48,7 @@ impl<'a> Commits<'a> {
             head: git.object("HEAD"),
             blobs: Blobs::new(git, anywhere),
             places,
+            anywhere,
             versions: HashMap::new(),
             branches: HashMap::new(),
             trees: HashMap::new(),
@@ -182,7 +184,8 @@ impl<'a> Commits<'a> {
         }
         let Some(path) = self.places.present_path(&file.path) else { return Ok(Vec::new()) };
         let document = self.blobs.named(&file.blob, &path)?;
-        let versions = Version::all_in(&document.ok_or_else(|| Git::lacks(&file.path))?);
+        let versions =
+            Version::all_in(document.ok_or_else(|| Git::lacks(&file.path))?, self.anywhere);
         self.versions.insert(file.clone(), versions.clone());
         Ok(versions)
     }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
-use plan_core::internal::{ClaimState, Document, Task};
+use plan_core::internal::{ClaimState, Task};
 use plan_core::ops::{Claim, Finish};
 use plan_core::{Change, Result, Workspace};
 use serde::{Deserialize, Serialize};
 
-use super::mark::{Item, Items, Mark};
+use super::mark::{self, Item, Items, Mark};
 use crate::shared::{Shared, Stored, Worktree};
 
 /// How long the record of a finished item stays, for worktrees that are behind.
@@ -151,7 +151,7 @@ impl Ledger {
             && old.likeness(&mark.title, &mark.file) > 0
         {
             let ids = old.other_ids.into_iter().chain([old.id]);
-            mark.other_ids = ids.filter(|id| *id != mark.id).collect();
+            mark.other_ids.extend(ids.filter(|id| *id != mark.id));
         }
         self.marks.insert(mark.id.clone(), mark);
     }
@@ -181,9 +181,15 @@ impl Ledger {
         }
         for change in changes {
             let old_path = change.moved_from().unwrap_or(change.path());
-            let Some(before) = plan.document(old_path) else { continue };
+            let Some(before) = plan.document(old_path).cloned() else { continue };
             let Some(after) = change.document(plan.config()) else { continue };
-            for (before, after) in changed_items(before, &after) {
+            let [before, after] = [before, after].map(|file| mark::alone(file, plan.config()));
+            for (mut before, mut after) in changed_items(&before, &after) {
+                // A file alone does not show that another source has the same id.
+                if before.task.id == after.task.id {
+                    before.task.id = plan.id_meant_at(old_path, before.task.id);
+                    after.task.id = before.task.id;
+                }
                 let has_twin = items.with_id(before.task.id).len() > 1;
                 self.follow_item(caller, before, after, has_twin);
             }
@@ -278,7 +284,7 @@ impl Ledger {
 
     fn prune(&mut self, plan: &Workspace, now: i64) {
         let is_old = |time: i64| now.saturating_sub(time) > MEMORY;
-        for Item { task, .. } in plan.documents().flat_map(Item::all_in) {
+        for Item { task, .. } in Item::all_in(plan) {
             if task.is_finished && self.last_change(task.id).is_some_and(is_old) {
                 self.take(task.id);
             }
@@ -360,7 +366,7 @@ impl Ledger {
 }
 
 /// The items that an edit of a file has changed, each as it was before and as it is after.
-fn changed_items<'a>(before: &'a Document, after: &'a Document) -> Vec<(Item<'a>, Item<'a>)> {
+fn changed_items<'a>(before: &'a Workspace, after: &'a Workspace) -> Vec<(Item<'a>, Item<'a>)> {
     let mut unpaired: Vec<_> = Item::all_in(before).collect();
     let is_alone = unpaired.len() == 1;
     let mut pairs = Vec::new();

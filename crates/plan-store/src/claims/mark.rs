@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use plan_core::Workspace;
-use plan_core::internal::{Document, Task};
+use plan_core::internal::{Config, Document, Task};
 use serde::{Deserialize, Serialize};
 
 use crate::git::{Git, raw};
@@ -31,7 +31,9 @@ pub(crate) struct Mark {
 pub(super) struct Version {
     pub id: String,
     pub title: String,
-    /// The name of its file.
+    /// Its file, from the project root.
+    pub path: String,
+    /// The name of that file.
     pub file: String,
     pub status: String,
     pub is_ready: bool,
@@ -40,23 +42,29 @@ pub(super) struct Version {
 }
 
 impl Version {
-    pub(super) fn all_in(document: &Document) -> Vec<Self> {
+    pub(super) fn all_in(document: Document, config: &Config) -> Vec<Self> {
         let version = |Item { task, path }| Self {
             id: task.id.to_owned(),
             title: task.title.to_owned(),
+            path: path.to_owned(),
             file: file_name(path).to_owned(),
             status: task.status.to_owned(),
             is_ready: task.is_ready(),
             is_in_progress: task.is_in_progress(),
             is_finished: task.is_finished,
         };
-        Item::all_in(document).map(version).collect()
+        Item::all_in(&alone(document, config)).map(version).collect()
     }
 
     pub(super) fn mark(&self) -> Mark {
         let Self { id, title, file, .. } = self.clone();
         Mark { id, title, file, ..Mark::default() }
     }
+}
+
+/// A plan of just this file, since a format may settle an id or a status only when it links its files.
+pub(super) fn alone(document: Document, config: &Config) -> Workspace {
+    Workspace::new(config.clone(), [document])
 }
 
 impl Mark {
@@ -86,17 +94,18 @@ pub(super) struct Item<'a> {
 
 impl<'a> Item<'a> {
     /// An archived item is left out: another may have its id, and no claim is ever about it.
-    pub(super) fn all_in(document: &'a Document) -> impl Iterator<Item = Self> {
-        let tasks = document.tasks().filter(|task| !task.is_archived);
-        tasks.map(|task| Self { task, path: document.path() })
+    pub(super) fn all_in(plan: &'a Workspace) -> impl Iterator<Item = Self> {
+        let tasks = plan.tasks().filter(|task| !task.is_archived);
+        tasks.map(|task| Self { task, path: task.path })
     }
 
     pub(super) fn mark(&self, now: i64) -> Mark {
+        let own_id = Some(self.task.own_id).filter(|own_id| *own_id != self.task.id);
         Mark {
             id: self.task.id.to_owned(),
             title: self.task.title.to_owned(),
             file: file_name(self.path).to_owned(),
-            other_ids: BTreeSet::new(),
+            other_ids: own_id.into_iter().map(str::to_owned).collect(),
             at: now,
         }
     }
@@ -111,7 +120,7 @@ pub(super) struct Items<'a> {
 impl<'a> Items<'a> {
     pub(super) fn of(plan: &'a Workspace) -> Self {
         let mut items = Self { by_id: HashMap::new(), by_title: HashMap::new() };
-        for item in plan.documents().flat_map(Item::all_in) {
+        for item in Item::all_in(plan) {
             items.by_id.entry(item.task.id).or_default().push(item);
             items.by_title.entry(item.task.title).or_default().push(item);
         }
@@ -135,7 +144,13 @@ impl<'a> Items<'a> {
     /// The id that the marked item has here, if that is no longer `id`.
     pub(super) fn renumbered(&self, id: &str, mark: &Mark, git: Option<&Git>) -> Option<&'a str> {
         if self.has(id, mark) {
-            return None;
+            return self.moved_in_list(id, mark);
+        }
+        // Here another source has its id too.
+        let namesakes = self.by_title.get(&*mark.title).map_or(&[][..], Vec::as_slice);
+        let is_qualified = |item: &&Item| item.task.own_id == mark.id && item.task.id != mark.id;
+        if let Some(item) = namesakes.iter().find(is_qualified) {
+            return Some(item.task.id);
         }
         let mut known_ids = std::iter::once(&mark.id).chain(&mark.other_ids);
         if let Some(known) = known_ids.find(|known| self.has(known, mark)) {
@@ -145,9 +160,20 @@ impl<'a> Items<'a> {
         // be told from deleting the item and writing a new one.
         let [twin] = self.with_id(&mark.id) else { return None };
         let git = git?;
-        let namesakes = self.by_title.get(&*mark.title)?;
         let item = namesakes.iter().find(|item| was_renamed(git, mark, item, twin))?;
         Some(item.task.id)
+    }
+
+    /// The new id of a task in a list that was numbered afresh by hand, which gave `id` to another.
+    fn moved_in_list(&self, id: &str, mark: &Mark) -> Option<&'a str> {
+        let [holder] = self.with_id(id) else { return None };
+        if !holder.task.shares_file || holder.task.title == mark.title {
+            return None;
+        }
+        let namesakes = self.by_title.get(&*mark.title)?;
+        let mut in_list = namesakes.iter().filter(|item| item.path == holder.path);
+        let item = in_list.next()?;
+        in_list.next().is_none().then_some(item.task.id)
     }
 }
 

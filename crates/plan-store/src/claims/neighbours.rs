@@ -88,5 +88,5 @@ fn by_id(files: Vec<FoundFile>, config: &Config) -> HashMap<String, Vec<FoundFil
 
 fn read((path, place): &FoundFile, config: &Config) -> Vec<Version> {
     let Ok(bytes) = layout::read(place) else { return Vec::new() };
-    Version::all_in(&Document::parse(path, bytes, config))
+    Version::all_in(Document::parse(path, bytes, config), config)
 }

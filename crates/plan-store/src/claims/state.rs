@@ -10,7 +10,7 @@ use super::mark::{Item, Items, Mark};
 use super::neighbours::Neighbours;
 use super::unmerged::{Lead, Outcome, Search, Sighting};
 use crate::git::Git;
-use crate::layout::file_name;
+use crate::layout::{file_name, relative};
 use crate::shared::{Shared, Worktree};
 
 #[derive(Default)]
@@ -49,8 +49,14 @@ fn states(
     if ids.is_empty() {
         return Ok(states);
     }
-    let mut survey =
-        Survey { shared, ledger, caller: Caller::of(shared), neighbours: Neighbours::new(shared) };
+    let qualified = plan.tasks().filter(|task| task.id != task.own_id);
+    let mut survey = Survey {
+        shared,
+        ledger,
+        caller: Caller::of(shared),
+        neighbours: Neighbours::new(shared),
+        rival_ids: qualified.map(|task| task.own_id).collect(),
+    };
     let items = Items::of(plan);
     let mut leads = Vec::new();
     for id in ids {
@@ -110,6 +116,8 @@ struct Survey<'a> {
     ledger: &'a Ledger,
     caller: Caller,
     neighbours: Neighbours<'a>,
+    /// The ids that items of several sources have.
+    rival_ids: BTreeSet<&'a str>,
 }
 
 impl Survey<'_> {
@@ -151,17 +159,30 @@ impl Survey<'_> {
             (None, None) => return None,
         };
         let worktree = self.sight(&mut record.worktree);
+        let written = if mark.id == id { item.task.own_id } else { &mark.id };
         let versions =
-            self.neighbours.versions(&record.worktree, &mark.id, &[&record.path, item.path]);
+            self.neighbours.versions(&record.worktree, written, &[&record.path, item.path]);
         let is_resumed = hold.is_some_and(|hold| hold.renewed > record.at);
         let is_recorded = finished.is_some();
         let since = hold.map_or(record.at, |hold| hold.since);
         // A claim sets the item in progress. Where it is ready again, git has taken the work away.
         let has_left = versions.iter().any(|version| version.is_ready);
-        let mut lead = Lead { item, mark, record, is_recorded, since, is_resumed, worktree };
+        let source = self.source_of(item);
+        let mut lead =
+            Lead { item, source, mark, record, is_recorded, since, is_resumed, worktree };
         lead.worktree.finished = lead.finished(versions);
         let is_live = hold.is_some_and(|hold| hold.is_live(self.caller.now));
         (is_recorded || !is_live || has_left || lead.worktree.finished.is_some()).then_some(lead)
+    }
+
+    /// The folder of the item's source, if another source has an item with its id.
+    fn source_of(&self, item: Item) -> Option<String> {
+        if !self.rival_ids.contains(item.task.own_id) {
+            return None;
+        }
+        let folders = self.shared.layout.config.folders();
+        let holding = folders.filter(|folder| relative(item.path, folder).is_some());
+        holding.max_by_key(|folder| folder.len()).map(str::to_owned)
     }
 
     /// Looks at a worktree, and corrects its root if it has been moved.

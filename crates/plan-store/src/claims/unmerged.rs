@@ -16,11 +16,13 @@ use super::mark::{Item, Mark, Version};
 use super::refs::{self, Branches, Tip};
 use crate::git::Git;
 use crate::git::places::Places;
-use crate::layout::file_name;
+use crate::layout::{file_name, relative};
 
 /// An item that is open here, and what is known of where it may be finished.
 pub(super) struct Lead<'a> {
     pub item: Item<'a>,
+    /// The folder that its versions must be in, if another source has an item with its id.
+    pub source: Option<String>,
     pub mark: Mark,
     pub record: Finished,
     /// Whether a finish was recorded. Otherwise its holder may have made one by editing the file.
@@ -61,11 +63,18 @@ impl Lead<'_> {
     }
 
     fn is_about(&self, version: &Version) -> bool {
-        version.id == self.mark.id || version.id == self.item.task.id && self.resembles(version)
+        if let Some(source) = &self.source {
+            return version.id == self.item.task.own_id
+                && relative(&version.path, source).is_some();
+        }
+        let is_marked = version.id == self.mark.id
+            || self.mark.id.rsplit_once(':').is_some_and(|(_, own_id)| own_id == version.id);
+        is_marked || version.id == self.item.task.id && self.resembles(version)
     }
 
     fn resembles(&self, version: &Version) -> bool {
-        version.title == self.item.task.title || version.file == file_name(self.item.path)
+        let has_its_file = !self.item.task.shares_file && version.file == file_name(self.item.path);
+        version.title == self.item.task.title || has_its_file
     }
 
     /// The ids under which its files may be listed. A file's name can have another than its text.
@@ -74,7 +83,7 @@ impl Lead<'_> {
         let folder = self.item.path.strip_suffix(file_name(self.item.path)).unwrap_or_default();
         let paths = [self.item.path.to_owned(), format!("{folder}{}", self.mark.file)];
         let in_names = paths.iter().filter_map(|path| config.id_in_name(path));
-        in_names.chain([self.item.task.id.to_owned(), self.mark.id.clone()]).collect()
+        in_names.chain([self.item.task.own_id.to_owned(), self.mark.id.clone()]).collect()
     }
 
     fn found(&self, status: &str, branch: &str, committed: bool) -> Finish {

@@ -40,7 +40,7 @@ impl Writer<'_> {
         }
         let location = locate::at(plan_folder).ok()?;
         let theirs = Layout::read(&location.root, location.dir.as_deref()).ok()?;
-        if theirs.dir() != plan_folder {
+        if theirs.state_holder() != plan_folder {
             return None;
         }
         let journal = Journal::read(&theirs).ok()??;

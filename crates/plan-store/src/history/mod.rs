@@ -153,6 +153,13 @@ impl Project {
         for (git, commits) in repositories.iter().zip(&logs) {
             changes = interleave(changes, self::changes(git, &layout.config, commits)?);
         }
+        for (_, change) in &mut changes {
+            // Another source may have the same id. An alias is not followed, since it may be another's by now.
+            let meant = plan.id_meant_at(&change.path, &change.id);
+            if meant.strip_suffix(&change.id).is_some_and(|start| start.ends_with(':')) {
+                change.id = meant.to_owned();
+            }
+        }
         if let Some(id) = id {
             changes.retain(|(_, change)| change.id == id);
             if changes.is_empty() {

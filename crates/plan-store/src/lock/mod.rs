@@ -83,7 +83,7 @@ impl ProjectLock {
         for plan_folder in plan_folders {
             let folder = plan_folder.join(layout::STATE);
             let path = folder.join(FILE_NAME);
-            let is_ours = plan_folder == layout.dir();
+            let is_ours = plan_folder == layout.state_holder();
             let file = if is_ours { Some(create(&folder)?) } else { open_neighbours(&path)? };
             let Some(file) = file else { continue };
             // A copy made with hard links has the same lock under a second path.

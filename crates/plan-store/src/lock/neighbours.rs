@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use crate::layout::{self, Layout};
 use crate::walk::is_ignored;
 
-/// The real places of those projects' plan folders, and of the project's own.
+/// The real places of the folders that hold those projects' locks, and the project's own.
 pub(super) fn find(layout: &Layout) -> BTreeSet<PathBuf> {
     let ours: Vec<PathBuf> = layout.real_folders().filter(|folder| layout.holds(folder)).collect();
     let mut above: BTreeSet<&Path> = ours.iter().flat_map(|folder| folder.ancestors()).collect();
@@ -33,7 +33,10 @@ pub(super) fn find(layout: &Layout) -> BTreeSet<PathBuf> {
         }
     }
     let with_lock = candidates.iter().filter(|folder| has_lock(folder));
-    with_lock.map(|folder| layout::resolve(folder)).chain([layout.dir().to_owned()]).collect()
+    with_lock
+        .map(|folder| layout::resolve(folder))
+        .chain([layout.state_holder().to_owned()])
+        .collect()
 }
 
 fn has_lock(plan_folder: &Path) -> bool {

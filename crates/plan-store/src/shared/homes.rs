@@ -89,8 +89,11 @@ pub(super) fn find(
     if outer.is_none() || without_git.is_dir() {
         homes.push(Home { folder: without_git, label: None });
     }
-    for source in sources.iter().filter_map(|source| layout.place(source).ok()) {
-        let without_git = source.join(layout::STATE).join("shared");
+    // Without a plan folder it is in the root, and a source that `--dir` names can have its own.
+    let root = Some("").filter(|_| is_configured);
+    let holders = sources.iter().copied().chain([config.dir()]).chain(root);
+    for holder in holders.filter_map(|holder| layout.place(holder).ok()) {
+        let without_git = holder.join(layout::STATE).join("shared");
         if without_git.is_dir() {
             homes.push(Home { folder: without_git, label: None });
         }

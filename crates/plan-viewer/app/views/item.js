@@ -15,6 +15,8 @@ const RELATIONS = {
   parent: ["Parent", "Children"],
   "blocked-by": ["Waits for", "Blocks"],
   source: ["Source", "Source of"],
+  covers: ["Cites", "Cited by"],
+  requirement: ["Requirements", "Part of"],
   milestone: ["Milestone", "Items"],
   supersedes: ["Supersedes", "Superseded by"],
   research: ["Research", "Research for"],
@@ -88,14 +90,14 @@ function scrollToHeading(anchor) {
 }
 
 /** @param {Scene} scene @param {ShowOutput} entity @param {Save | undefined} save */
-function tools({ call, facets, project }, { id, type, typeName, format, status, stage, path, attributes }, save) {
+function tools({ call, facets, project }, { id, type, typeName, format, status, stage, path, startLine, attributes }, save) {
   const own = facets.types.find((facet) => facet.typeName === typeName && facet.format === format);
   const statuses = own?.statuses.filter(({ valid, overridden }) => valid && !overridden).map((facet) => facet.status) ?? [];
   const current = statuses.find((word) => isSameWord(word, status)) ?? status;
   // The status of research, and of a milestone whose file has none, follows from other things.
   const isDerived = type === "research" || (type === "milestone" && !attributes.status);
   const isOverridden = own?.statuses.some((facet) => facet.overridden && facet.stage === stage && isSameWord(facet.status, status));
-  const canSetStatus = !isDerived && !isOverridden;
+  const canSetStatus = statuses.length > 0 && !isDerived && !isOverridden;
   const field = select("Status", current, statuses.map((word) => [word]), (chosen) =>
     save?.(field, { status: chosen }, () => field.querySelectorAll("option").forEach((one) => (one.selected = one.defaultSelected))),
   );
@@ -110,7 +112,7 @@ function tools({ call, facets, project }, { id, type, typeName, format, status, 
       "div",
       { class: "actions" },
       link("Show in the graph", href("graph", type === "milestone" ? { milestone: id } : { id })),
-      link("View the file", href("source", {}, path)),
+      link("View the file", href("source", { line: startLine }, path)),
     ),
     !project.writable && h("p", { class: "hint" }, "To make changes, open the link that ", h("code", {}, "plan serve"), " printed."),
   );

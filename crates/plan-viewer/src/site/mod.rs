@@ -10,7 +10,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use plan_core::internal::unreadable_notice;
-use plan_core::ops::{ListInput, RenderOutput, Sort, UnreadableFile};
+use plan_core::ops::{ListInput, RenderOutput, ShowInput, Sort, UnreadableFile};
 use plan_core::{EntityType, Error, ErrorCode, Result};
 use plan_store::Project;
 use serde::Serialize;
@@ -70,7 +70,12 @@ fn prepare(
     let listed = plan.list(&everything)?;
     let all: Vec<_> = listed.items.iter().map(|item| &**item).collect();
     let types = listed.facets.as_ref().map_or(&[][..], |facets| &facets.types);
-    let addresses = Addresses::of(&all);
+    let mut requirements = Vec::new();
+    for requirement in plan.graph_view().requirements() {
+        // One whose id is used twice has no page, and the problems say so.
+        requirements.extend(plan.show(&ShowInput::new(requirement.id())).map(|it| it.summary));
+    }
+    let addresses = Addresses::of(&Vec::from_iter(all.iter().copied().chain(&requirements)));
     let name = &crate::name(project);
     let notice = unreadable_notice(&listed.unreadable);
     let pages = Pages { plan: &plan, name, all: &all, types, addresses, notice };

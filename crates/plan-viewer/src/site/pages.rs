@@ -20,6 +20,8 @@ const RELATIONS: &[(EdgeKind, &str, &str)] = &[
     (EdgeKind::Parent, "Parent", "Children"),
     (EdgeKind::BlockedBy, "Waits for", "Blocks"),
     (EdgeKind::Source, "Source", "Source of"),
+    (EdgeKind::Covers, "Cites", "Cited by"),
+    (EdgeKind::Requirement, "Requirements", "Part of"),
     (EdgeKind::Milestone, "Milestone", "Items"),
     (EdgeKind::Supersedes, "Supersedes", "Superseded by"),
     (EdgeKind::Research, "Research", "Research for"),

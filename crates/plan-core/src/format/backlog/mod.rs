@@ -62,6 +62,10 @@ impl Format for Backlog {
         path::relative(path, &path::join(&self.dir, "docs")).is_none()
     }
 
+    fn merges_by_entity(&self) -> bool {
+        true
+    }
+
     fn read(&self, source: &Arc<Source>) -> ParsedFile {
         match Folder::at(&source.path, &self.dir) {
             Some(folder) => read::read(self, source, folder),

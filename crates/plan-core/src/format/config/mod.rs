@@ -26,6 +26,8 @@ use crate::text::path;
 pub struct Config {
     /// The folder in which the store keeps its lock.
     dir: String,
+    /// Where new implementation plans go.
+    plans_dir: String,
     /// Where new research is recorded.
     pub(crate) research_dir: String,
     pub(crate) schema: Arc<Schema>,
@@ -90,10 +92,11 @@ impl Config {
             }
         }
         let declared_folders = settings.sources.iter().map(|(_, dir)| dir.clone()).collect();
-        let Settings { research_dir, schema, rules, subsystems, .. } = settings;
+        let Settings { plans_dir, research_dir, schema, rules, subsystems, .. } = settings;
         let answers = root.into_answers();
         Ok(Self {
             dir,
+            plans_dir,
             research_dir,
             schema,
             sources: open,
@@ -208,6 +211,18 @@ impl Config {
             source.format.reads(file).then_some((file.len(), index))
         });
         readers.min().map(|(_, index)| index)
+    }
+
+    /// What stands before the ids of a source where they collide with another's: the name of its format,
+    /// or its folder if that name fits several. It is `None` for our own sources, whose ids stay.
+    pub(crate) fn qualifier(&self, index: usize) -> Option<&str> {
+        let OpenSource { row, dir, .. } = self.sources.get(index)?;
+        let is_own_plans = row.name == plan::ROW.name && *dir == self.plans_dir;
+        if is_own_plans || [markdoc::ROW.name, research::ROW.name].contains(&row.name) {
+            return None;
+        }
+        let namesakes = self.sources.iter().filter(|other| other.row.name == row.name);
+        Some(if namesakes.count() == 1 { row.name } else { dir })
     }
 
     pub(crate) fn standing_of(&self, path: &str) -> Standing {

@@ -7,7 +7,7 @@ use super::{Entry, Evidence, Research, manifest};
 use crate::format::{Document, Linked};
 use crate::limits;
 use crate::model::{Attribute, Entity, FormatData, Reference};
-use crate::schema::{Relation, id};
+use crate::schema::{Conventions, EntityType, Relation, id};
 use crate::text::path;
 use crate::text::words::squeeze;
 
@@ -118,15 +118,25 @@ fn bounded(text: &str, limit: usize) -> String {
 struct Ids {
     /// With how often each has been asked for.
     taken: HashMap<String, usize>,
+    /// The names that other tools' formats have. Those give way instead, and are qualified.
+    foreign_names: HashSet<String>,
     prefixes: HashSet<String>,
 }
 
 impl Ids {
     fn of(linked: &Linked) -> Self {
-        let ids = linked.entities.iter().map(|entity| &entity.id).chain(linked.unread.keys());
+        let is_foreign_name = |entity: &&Arc<Entity>| {
+            entity.schema.conventions == Conventions::Foreign
+                && entity.kind != EntityType::Research
+                && entity.id_prefix().is_none()
+        };
+        let others = linked.entities.iter().filter(|entity| !is_foreign_name(entity));
+        let ids = others.map(|entity| &entity.id).chain(linked.unread.keys());
+        let foreign = linked.entities.iter().filter(is_foreign_name);
         let prefixes = linked.entities.iter().filter_map(|entity| entity.id_prefix());
         Self {
             taken: ids.map(|id| (id.clone(), 1)).collect(),
+            foreign_names: foreign.map(|entity| entity.id.clone()).collect(),
             prefixes: prefixes.map(str::to_owned).collect(),
         }
     }
@@ -144,6 +154,8 @@ impl Ids {
     }
 
     fn is_ours(&self, id: &str) -> bool {
-        self.taken.contains_key(id) || id::split(id).is_some_and(|(p, _)| self.prefixes.contains(p))
+        self.taken.contains_key(id)
+            || self.foreign_names.contains(id)
+            || id::split(id).is_some_and(|(p, _)| self.prefixes.contains(p))
     }
 }

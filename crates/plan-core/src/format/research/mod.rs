@@ -56,6 +56,10 @@ impl Format for Research {
         manifest::NAME
     }
 
+    fn merges_by_entity(&self) -> bool {
+        true
+    }
+
     fn read(&self, source: &Arc<Source>) -> ParsedFile {
         if path::is_markdown(&source.path) {
             self.read_brief(source)

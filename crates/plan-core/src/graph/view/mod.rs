@@ -32,7 +32,7 @@ impl<'a> GraphView<'a> {
         self.plan.entity_graph()
     }
 
-    /// The one entity with this id. It fails as `show` does, if none or several have it.
+    /// The one entity or requirement with this id. It fails as `show` does, if none or several have it.
     pub fn entity(self, id: &str) -> Result<EntityView<'a>> {
         Ok(EntityView::new(self.graph(), self.plan.find(id)?))
     }
@@ -42,7 +42,12 @@ impl<'a> GraphView<'a> {
         self.graph().entities().map(move |(node, _)| EntityView::new(self.graph(), node))
     }
 
-    /// Every node: the entities, and then their parts and the missing ids.
+    /// Every requirement and story of the specs. None of them is among the [`entities`](Self::entities).
+    pub fn requirements(self) -> impl Iterator<Item = EntityView<'a>> {
+        self.graph().requirements().map(move |(node, _)| EntityView::new(self.graph(), node))
+    }
+
+    /// Every node: the entities, and then the requirements, the other parts and the missing ids.
     pub fn nodes(self) -> impl Iterator<Item = Node<'a>> {
         self.graph().links.node_indices().map(move |node| Node::new(self.graph(), node))
     }

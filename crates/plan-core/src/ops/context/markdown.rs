@@ -23,6 +23,10 @@ impl Include {
     }
 }
 
+fn place(path: &str, line: Option<usize>) -> String {
+    line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}"))
+}
+
 impl ContextOutput {
     /// The whole context as one Markdown document, which says what was missing or cut.
     pub fn to_markdown(&self) -> String {
@@ -36,7 +40,7 @@ impl ContextOutput {
             entity.id,
             entity.profile.type_name,
             entity.status,
-            entity.path,
+            place(&entity.path, entity.start_line),
             entity.revision,
             entity.body
         )];
@@ -49,7 +53,7 @@ impl ContextOutput {
         parts.extend(self.related.iter().map(|related| {
             let label = related.relation.label();
             let id = &related.id;
-            let path = &related.path;
+            let path = place(&related.path, related.start_line);
             format!(
                 "**{label}: {id}** ({}, {})\n`{path}`\n\n{}",
                 related.profile.type_name, related.status, related.body

@@ -112,6 +112,9 @@ pub struct Related {
     pub status: String,
     /// Its file, from the project root.
     pub path: String,
+    /// The line that it starts on, if it is only a part of that file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_line: Option<usize>,
     /// How many steps away it is.
     pub depth: usize,
     /// The source text of its prose.
@@ -267,6 +270,7 @@ impl Related {
             title: entity.label().to_owned(),
             status: entity.status().to_owned(),
             path: entity.path().to_owned(),
+            start_line: entity.line_in_file(),
             depth,
             body: entity.body_text().to_owned(),
         }

@@ -30,6 +30,9 @@ pub struct GraphInput {
     /// Add a node for each criterion, and each step of a plan.
     #[serde(default)]
     pub criteria: bool,
+    /// Add the requirements that the entities hold or cite. Those next to `id` are always there.
+    #[serde(default)]
+    pub requirements: bool,
 }
 
 /// Entities and their references, with the order in which the open work among them can be done.
@@ -59,7 +62,7 @@ pub struct GraphOutput {
 pub struct GraphNode {
     /// An entity's id, or one such as `WORK-001#c2` for its second criterion.
     pub id: String,
-    /// The entity's type, or `criterion`, `step` or `missing`.
+    /// The entity's type, or `requirement`, `criterion`, `step` or `missing`.
     #[serde(rename = "type")]
     pub kind: String,
     /// The entity's title, or the part's text.
@@ -113,10 +116,12 @@ impl Query for GraphInput {
                 kind,
                 location,
             };
+            let kind =
+                if graph.is_requirement(node) { "requirement" } else { entity.kind.as_str() };
             nodes.push(GraphNode {
                 ready: plan.readiness(node) == Readiness::Ready,
                 profile: Some(Profile::of(entity)),
-                ..GraphNode::new(&entity.id, entity.kind.as_str(), entity.label(), entity.status())
+                ..GraphNode::new(&entity.id, kind, entity.label(), entity.status())
             });
             let among = graph.outgoing(node).into_iter().filter(|to| is_chosen(&to.node));
             edges.extend(
@@ -200,8 +205,22 @@ impl GraphInput {
             chosen.retain(|node| within.contains(node));
         }
         chosen.retain(|&node| !self.open || graph[node].is_open_task());
+        if self.requirements {
+            chosen = with_requirements(graph, chosen);
+        }
         Ok(chosen)
     }
+}
+
+fn with_requirements(graph: &Graph, mut todo: Vec<NodeId>) -> Vec<NodeId> {
+    let mut chosen = BTreeSet::new();
+    while let Some(node) = todo.pop() {
+        if chosen.insert(node) {
+            let targets = graph.outgoing(node).into_iter().map(|other| other.node);
+            todo.extend(targets.filter(|&target| graph.is_requirement(target)));
+        }
+    }
+    chosen.into_iter().collect()
 }
 
 fn around(graph: &Graph, centre: NodeId) -> Vec<NodeId> {

@@ -140,16 +140,18 @@ impl RenumberInput {
     fn new_id(&self, plan: &Workspace, entity: &Entity) -> Result<String> {
         let schema = &entity.schema;
         let name = &entity.schema.name;
-        if schema.prefix.is_none() && entity.kind != EntityType::Milestone {
+        let is_foreign =
+            schema.conventions == Conventions::Foreign && entity.kind != EntityType::Research;
+        if !is_foreign && schema.prefix.is_none() && entity.kind != EntityType::Milestone {
             return Err(Error::invalid(format!("{} is a {name}, which has no number", entity.id))
                 .with_hint("rename its file"));
         }
-        if schema.conventions == Conventions::Foreign {
+        if is_foreign {
             return Err(Error::invalid(format!(
                 "{} is in the format {}, whose ids only its own tool changes",
                 entity.id, schema.format
             ))
-            .with_hint("use that tool, or change the id and the file's name by hand"));
+            .with_hint("use that tool, or change it by hand wherever it is written"));
         }
         let Some(new) = &self.new else { return Ok(plan.free_id(schema)?.0) };
         if let Some(example) = schema.numbered_id(12)
@@ -183,6 +185,10 @@ impl Edit for RenumberInput {
     fn run(&self, plan: &Workspace) -> Result<Edited<RenumberOutput>> {
         let (graph, (node, all)) = (plan.entity_graph(), self.choose(plan)?);
         let entity = &graph[node];
+        if entity.id != self.old && entity.schema.conventions != Conventions::Foreign {
+            return Err(Error::invalid(format!("`{}` is not an exact id", self.old))
+                .with_hint(format!("write {}", entity.id)));
+        }
         // Its holder knows it by the old id, and every other worktree would offer it under the new.
         if let Some(error) = plan.refusal(node) {
             return Err(error.with_hint(match plan.claim_state(entity) {
@@ -207,7 +213,10 @@ impl Edit for RenumberInput {
         };
         let mut changes = Vec::new();
         for document in plan.documents().filter(|document| rename.concerns(plan, document)) {
-            let verdicts = document.entities().iter().flat_map(|referrer| match &evidence {
+            // Another source may have an entity of its own with the old id.
+            let means_it = plan.id_meant_at(document.path(), &self.old) == entity.id;
+            let referrers = document.entities().iter().filter(|_| means_it);
+            let verdicts = referrers.flat_map(|referrer| match &evidence {
                 Some(evidence) => evidence.verdicts(referrer, node),
                 None => {
                     meant::references(referrer, &self.old).map(|r| (r, Verdict::This)).collect()
