@@ -93,22 +93,20 @@ impl Outline {
 
     /// Outlines a text as if the `hidden` spans were comments that end any list.
     pub(crate) fn without(text: &str, hidden: &[Span]) -> Self {
-        let mut bytes = text.as_bytes().to_vec();
-        for span in hidden {
-            bytes[span.clone()].fill(b'\n');
-            bytes[span.start..span.end.min(span.start + 3)].fill(b'_');
-        }
-        // Only whole characters were replaced, and with ASCII.
-        let mut outline = Self::of(&String::from_utf8(bytes).unwrap_or_default());
-        outline.inert.extend(
-            hidden
-                .iter()
-                .filter(|span| !covers(&outline.inert, span.start))
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
-        outline.inert.sort_by_key(|span| span.start);
-        outline
+        Self::of(&blanked(text, hidden)).with_inert(hidden)
+    }
+
+    /// The same as [`Self::without`], with the speed and the detail of [`Self::skim`].
+    pub(crate) fn skim_without(text: &str, hidden: &[Span]) -> Self {
+        Self::skim(&blanked(text, hidden)).with_inert(hidden)
+    }
+
+    fn with_inert(mut self, spans: &[Span]) -> Self {
+        let new: Vec<_> =
+            spans.iter().filter(|span| !covers(&self.inert, span.start)).cloned().collect();
+        self.inert.extend(new);
+        self.inert.sort_by_key(|span| span.start);
+        self
     }
 
     /// Whether `at` is in code or in a comment.
@@ -278,6 +276,22 @@ impl Fence {
         let start = span.end - block.len();
         Self { span, marker: start..start + length, closed }
     }
+}
+
+/// A copy of `text`, of the same length, in which each of the spans is a rule and one blank line.
+fn blanked(text: &str, spans: &[Span]) -> String {
+    const RULE: &[u8] = b"___\n";
+    let mut bytes = text.as_bytes().to_vec();
+    for span in spans {
+        let (rule, rest) = bytes[span.clone()].split_at_mut(span.len().min(RULE.len()));
+        rule.copy_from_slice(&RULE[..rule.len()]);
+        if let [blanks @ .., last] = rest {
+            blanks.fill(b' ');
+            *last = b'\n';
+        }
+    }
+    // Only whole characters were replaced, and with ASCII.
+    String::from_utf8(bytes).unwrap_or_default()
 }
 
 fn is_atx(heading: &str) -> bool {

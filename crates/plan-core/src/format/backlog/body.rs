@@ -15,7 +15,7 @@ pub(super) fn read(entity: &mut Entity, whole: &Outline, problems: &mut Vec<Prob
     let prose = blocks.iter().filter(|block| !block.part.is_checklist()).map(|b| b.span.clone());
     let free_text: Vec<_> = std::iter::once(0..entity.body.start).chain(prose).collect();
     let mut found = Vec::new();
-    body::read(entity, &Outline::without(text, &free_text), &mut found);
+    body::read(entity, &Outline::skim_without(text, &free_text), &mut found);
     entity.hidden = whole.hidden(text);
     let has_own_lines = |block: &&Block| {
         [block.span.start, block.inside.end].iter().all(|&at| lines::is_first(text, at))

@@ -15,7 +15,8 @@ fn digest(text: &str, outline: &Outline) -> String {
     let fences = outline.fences.iter().map(|fence| (&fence.marker, fence.span.end, fence.closed));
     let inert = tag::starts(text).map(|at| outline.is_inert(at));
     let lists = (Vec::from_iter(items), Vec::from_iter(fences), Vec::from_iter(inert));
-    format!("{:?}", (&outline.headings, lists, outline.excess))
+    let comments = Vec::from_iter(outline.comments(text));
+    format!("{:?}", (&outline.headings, lists, comments, outline.excess))
 }
 
 #[cfg(test)]
@@ -34,6 +35,7 @@ mod tests {
     const WORDS: &[&str] = &[
         "a", "a", "a ", " ", "  ", "é", "\u{A0}", "\u{2003}", "\\", "&amp;", "# ", "## ", "#", "-", "*", "_", "---", "===",
         "[ ] a", "[x] ", "`", "`a`", "``", "```", "~~~", "[", "]", "](a)", "](", "\"", ")", "]: a", "<!--", "-->", "<b>",
+        "<!-- a -->", "<!--\n# a\n-->",
         "{% a %}", "{% a\nb %}", "`{% a %}`", "{% ref \"A\" /%}", "{% comment %}", "{% /comment %}", "\t", "\r", "\0",
     ];
     const ENDINGS: &[&str] = &["\n", "\n", "\n", "\n\n", "\r\n", "\n```\n", "\n  ```\n", ""];

@@ -28,6 +28,8 @@ pub(super) enum Start {
     Fence(usize),
     /// A tag that is a block of its own, and where it ends.
     Tag(usize),
+    /// A comment that starts at the margin.
+    Comment,
 }
 
 impl<'a> Line<'a> {
@@ -108,11 +110,14 @@ impl<'a> Line<'a> {
         if first.is_ascii_alphabetic() {
             return Some(Start::Text);
         }
+        if rest.starts_with(b"<!--") {
+            let is_at_margin = self.at == 0 || self.text.as_bytes()[self.at - 1] == b'\n';
+            return is_at_margin.then_some(Start::Comment);
+        }
         let signs = rest.iter().take_while(|byte| is_marker_sign(**byte)).count();
         // The first is a space to us, and others that Unicode has are trimmed from an item's text.
         if rest[signs..].starts_with(NO_BREAK_SPACE.as_bytes())
             || self.text[self.at..].starts_with(char::is_whitespace)
-            || rest.starts_with(b"<!--")
         {
             return None;
         }

@@ -1,7 +1,7 @@
 //! Outlines everyday Markdown line by line, many times as fast as a full parser.
 //!
-//! It knows paragraphs, headings, rules, closed fences, lists and quotes. At anything else, and
-//! wherever it is not sure, it gives up and pulldown-cmark reads the file. Tests and the fuzzer hold
+//! It knows paragraphs, headings, rules, closed fences, comments, lists and quotes. At anything else,
+//! and wherever it is not sure, it gives up and pulldown-cmark reads the file. Tests and the fuzzer hold
 //! the two to the same answer.
 
 #[cfg(any(test, fuzzing))]
@@ -96,6 +96,7 @@ impl Skim<'_> {
                     return Some(line.next);
                 }
                 Start::Fence(length) => return self.fence(line, length),
+                Start::Comment => return self.comment(line.at),
                 Start::Tag(end) => return Some(Line::at(self.text, end).next),
                 Start::Nothing => return Some(line.next),
             };
@@ -143,6 +144,19 @@ impl Skim<'_> {
                 return Some(line.next);
             }
         }
+    }
+
+    /// A comment takes the whole of the line on which it ends.
+    fn comment(&mut self, start: usize) -> Option<usize> {
+        const END: &str = "-->";
+        let last = Line::at(self.text, start + self.text[start..].find(END)?);
+        let block = &self.text[start..last.end];
+        // A tag could hide the end.
+        if block.contains("{%") {
+            return None;
+        }
+        self.outline.inert.push(start..start + block.rfind(END)? + END.len());
+        Some(last.next)
     }
 
     fn end_paragraph(&mut self) -> Option<()> {
