@@ -13,16 +13,22 @@ pub(crate) fn table<const N: usize>(
 ) -> String {
     let width = |cell: &str| style::finish(cell, false).width();
     let rows: Vec<_> = rows.into_iter().collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).filter(|(_, wide)| *wide > 0);
-        let padded: String = cells
-            .map(|(cell, wide)| format!("{cell}{}", " ".repeat(wide - width(cell) + 2)))
-            .collect();
-        format!("{indent}{}\n", padded.trim_end())
-    };
-    rows.iter().map(line).collect()
+    // Nothing follows the last column, so it needs no width.
+    let cell_widths: Vec<Vec<usize>> =
+        rows.iter().map(|row| row[..N - 1].iter().map(|cell| width(cell)).collect()).collect();
+    let column_widths: Vec<_> =
+        (0..N - 1).map(|at| cell_widths.iter().map(|row| row[at]).max().unwrap_or(0)).collect();
+    let mut text = String::new();
+    for (row, widths) in rows.iter().zip(&cell_widths) {
+        let mut line = String::new();
+        for (at, &column) in column_widths.iter().enumerate().filter(|(_, column)| **column > 0) {
+            line += &row[at];
+            line += &" ".repeat(column - widths[at] + 2);
+        }
+        line += &row[N - 1];
+        text.extend([indent, line.trim_end(), "\n"]);
+    }
+    text
 }
 
 /// An indented table of the first rows, and a line that counts the rest and says `where_else` they are.

@@ -85,6 +85,9 @@ impl Scan {
         if files.len() != known.len() || !files.iter().all(|file| is_reused(file.document.path())) {
             let documents = files.iter().map(|file| file.document.clone());
             self.plan = Workspace::new(layout.config.clone(), documents);
+            self.plan.lend_threads(|count, job| {
+                (0..count).into_par_iter().with_max_len(1).for_each(job)
+            });
         }
         self.files = files;
         self.written.clear();

@@ -29,6 +29,7 @@ mod nearest;
 mod parents;
 pub(crate) mod ready;
 mod schedule;
+pub(crate) mod threads;
 pub(crate) mod unreadable;
 mod view;
 pub(crate) mod workspace;

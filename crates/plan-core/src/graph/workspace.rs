@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde_json::json;
 
 use super::env::{Env, HostFile};
+use super::threads::{self, RunJobs};
 use super::{CustomRule, Graph, NodeId, Target, UnreadableFile};
 use crate::format::{Config, Document, SourceFolder};
 use crate::model::Task;
@@ -29,6 +30,7 @@ pub struct Workspace {
     /// Found on first use and shared, like the graph.
     unreadable: Arc<OnceLock<Vec<UnreadableFile>>>,
     env: Env,
+    run_jobs: Option<RunJobs>,
     pub(crate) custom_rules: Vec<CustomRule>,
 }
 
@@ -44,6 +46,7 @@ impl Workspace {
             graph: Arc::default(),
             unreadable: Arc::default(),
             env: Env::default(),
+            run_jobs: None,
             custom_rules: Vec::new(),
         }
     }
@@ -56,6 +59,7 @@ impl Workspace {
     ) -> Self {
         Self {
             env: self.env.clone(),
+            run_jobs: self.run_jobs,
             custom_rules: self.custom_rules.clone(),
             ..Self::new(config, documents)
         }
@@ -141,6 +145,21 @@ impl Workspace {
     #[doc(hidden)]
     pub fn env_mut(&mut self) -> &mut Env {
         &mut self.env
+    }
+
+    /// Lends the host's threads to work that has independent parts, such as the rules of `validate`.
+    #[doc(hidden)]
+    pub fn lend_threads(&mut self, run_jobs: RunJobs) {
+        self.run_jobs = Some(run_jobs);
+    }
+
+    /// `work` for each of the items, in their order, on any threads that the host has lent.
+    pub(crate) fn map_in_parallel<T: Sync, R: Send + Sync>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        threads::map(self.run_jobs, items, work)
     }
 
     /// Puts or removes a document that is not the configuration.

@@ -183,9 +183,10 @@ impl Query for ValidateInput {
 impl ValidateInput {
     fn check(&self, plan: &Workspace) -> ValidateOutput {
         let mut issues = Vec::new();
-        for rule in rules() {
+        let found = plan.map_in_parallel(rules(), |rule| rule.findings(plan));
+        for (rule, findings) in rules().iter().zip(found) {
             let Some(severity) = rule.severity(plan) else { continue };
-            for finding in rule.findings(plan) {
+            for finding in findings {
                 let is_newly_read = finding.is_lenient
                     || plan.config().standing_of(&finding.source.path) == Standing::Newcomer;
                 let is_lenient = is_newly_read && rule.default_severity() == Severity::Error;
