@@ -110,6 +110,15 @@ impl Root for Disk<'_> {
         }
         folder.is_dir()
     }
+
+    fn files_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
+        let names = entries.filter(|entry| entry.path().is_file()).map(|entry| entry.file_name());
+        let mut files: Vec<_> =
+            names.filter_map(|name| Some(format!("{folder}/{}", name.to_str()?))).collect();
+        files.sort();
+        files
+    }
 }
 
 /// An absolute path with its links followed, as far as it exists.

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{Change, Editor};
-use crate::format::Document;
+use crate::format::{Document, Lists, NewEntity};
 use crate::graph::{EdgeKind, Graph, NodeId, Target, Workspace};
-use crate::model::{Entity, Severity};
+use crate::model::{Entity, Meaning, Severity};
 use crate::schema::Relation;
 use crate::{Error, ErrorCode, Result, limits};
 
@@ -78,6 +78,35 @@ impl<'a> Batch<'a> {
         Ok(entity)
     }
 
+    /// Adds `new` to the list at `path`, which is started if it is not there, and returns it as it reads back.
+    pub(crate) fn add(
+        &mut self,
+        lists: &dyn Lists,
+        path: &str,
+        parent: &str,
+        new: &NewEntity,
+    ) -> Result<Arc<Entity>> {
+        let config = self.before.config();
+        let unread = || Error::new(ErrorCode::Internal, format!("{path} is in no source"));
+        let format = config.format_of(path).ok_or_else(unread)?;
+        let old = self.current(path).cloned().unwrap_or_else(|| Document::parse(path, "", config));
+        old.doubt().map_or(Ok(()), Err)?;
+        let document = old.spliced(path, vec![lists.addition(&old, parent, new)?], config);
+
+        let Some(index) = index_of_addition(&old, &document, new.id, parent) else {
+            let message =
+                format!("{path} was not changed: {} would not read back as given", new.id);
+            return Err(Error::new(document.refusal_code(), message)
+                .with_hint("reword it without boxes or open fences, or edit the file by hand"));
+        };
+        let mut editor =
+            Editor { config, format, document, index, now: self.before.env().moment() };
+        editor.set_implied_statuses()?;
+        let entity = editor.document.entities()[index].clone();
+        self.put(editor.document);
+        Ok(entity)
+    }
+
     /// Adds or replaces a file that its caller has checked.
     pub(crate) fn put(&mut self, document: Document) {
         self.staged.insert(document.path().to_owned(), Some(document));
@@ -108,6 +137,28 @@ impl<'a> Batch<'a> {
     fn current(&self, path: &str) -> Option<&Document> {
         self.staged.get(path).map_or_else(|| self.before.document(path), Option::as_ref)
     }
+}
+
+/// Where `new` has the entity `id`, if that is under `parent` and all else reads as it does in `old`.
+fn index_of_addition(old: &Document, new: &Document, id: &str, parent: &str) -> Option<usize> {
+    let index = new.entities().iter().position(|entity| entity.id == id)?;
+    let added = &new.entities()[index];
+    let mut others = new.entities().to_vec();
+    others.remove(index);
+    let is_same = |(before, after): (&Arc<Entity>, &Arc<Entity>)| {
+        let mut meanings = [before, after].map(|entity| Meaning::of(entity));
+        if before.id == parent {
+            // With its first child, a parent's status may come to be derived.
+            meanings.iter_mut().for_each(|meaning| drop(meaning.attributes.remove("status")));
+        }
+        meanings[0] == meanings[1] && before.body_text() == after.body_text()
+    };
+    let is_sound = added.parent() == Some(parent)
+        && added.criteria.is_empty()
+        && new.problems().len() <= old.problems().len()
+        && others.len() == old.entities().len()
+        && old.entities().iter().zip(&others).all(is_same);
+    is_sound.then_some(index)
 }
 
 /// All that a file adds to the graph's edges.

@@ -21,6 +21,12 @@ pub(crate) struct Editor<'a> {
     pub(super) now: Option<&'a str>,
 }
 
+/// A status that was set because it followed from another.
+pub(crate) struct StatusChange {
+    pub id: String,
+    pub new: String,
+}
+
 impl Editor<'_> {
     pub(crate) fn entity(&self) -> &Entity {
         &self.document.entities()[self.index]
@@ -44,6 +50,19 @@ impl Editor<'_> {
     /// Sets a field, or removes it for `None`.
     pub(crate) fn set(&mut self, name: &str, value: Option<&str>) -> Result<()> {
         self.apply(&Intent::SetField { name: self.entity().schema.stored_name(name), value })
+    }
+
+    /// Sets each status in the file that follows from this entity's, as a parent's may from its last child's.
+    pub(crate) fn set_implied_statuses(&mut self) -> Result<Vec<StatusChange>> {
+        let mut changes = Vec::new();
+        let mut other = Editor { document: self.document.clone(), ..*self };
+        while let Some((index, new)) = self.format.implied_status(&other.document, other.entity()) {
+            other.index = index;
+            other.set("status", Some(new))?;
+            changes.push(StatusChange { id: other.entity().id.clone(), new: new.to_owned() });
+        }
+        self.document = other.document;
+        Ok(changes)
     }
 
     /// A caller's text as it can be appended to a section.

@@ -9,6 +9,12 @@ use crate::schema::{Relation, SectionRole, value};
 pub(super) fn meaning(before: &Entity, intent: &Intent, after: &Entity) -> Meaning {
     let mut meaning = Meaning::of(before);
     match *intent {
+        // A status that follows by itself need not be written.
+        Intent::SetField { name: "status", value: Some(status) }
+            if after.attribute("status").is_none() && after.derived_status == Some(status) =>
+        {
+            meaning.attributes.remove("status");
+        }
         Intent::SetField { name, value } => {
             let written = after.attribute(name).map(|attribute| attribute.value.as_str());
             let [wanted_entries, written_entries] =

@@ -96,6 +96,10 @@ impl Document {
     /// readable or not. One may come twice.
     pub fn numbered_ids(&self, config: &Config) -> Vec<String> {
         let read = self.entities().iter().map(|entity| &entity.id).chain(&self.parsed.unread_ids);
+        let is_list = config.format_of(self.path()).is_some_and(|format| format.lists().is_some());
+        if is_list {
+            return self.tasks().map(|task| task.id.to_owned()).collect();
+        }
         let is_numbered = |id: &&String| {
             let prefix = id::split(id).map(|(prefix, _)| prefix);
             prefix.is_some() && config.types().any(|known| known.prefix.as_deref() == prefix)

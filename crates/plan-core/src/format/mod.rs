@@ -7,7 +7,9 @@ mod check;
 mod config;
 mod document;
 mod intent;
+mod kiro;
 mod link;
+mod lists;
 mod markdoc;
 mod native;
 mod new_entity;
@@ -16,6 +18,7 @@ pub(crate) mod plan;
 mod qualify;
 pub(crate) mod research;
 mod shared;
+mod spec_kit;
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -27,6 +30,7 @@ pub use config::{Config, Root, SourceFolder};
 pub use document::Document;
 pub(crate) use intent::{Boxes, Intent};
 pub(crate) use link::Linked;
+pub(crate) use lists::Lists;
 pub(crate) use new_entity::{NewEntity, NewText};
 pub(crate) use parsed::ParsedFile;
 
@@ -36,7 +40,8 @@ use crate::schema::{Relation, Schema, TypeSchema};
 use crate::text::{Source, Span, Splice, path};
 
 /// Every format. Their entities are linked in this order, and research gives way to all others.
-pub(crate) static FORMATS: &[&Row] = &[&markdoc::ROW, &plan::ROW, &backlog::ROW, &research::ROW];
+pub(crate) static FORMATS: &[&Row] =
+    &[&markdoc::ROW, &plan::ROW, &backlog::ROW, &spec_kit::ROW, &kiro::ROW, &research::ROW];
 
 /// What is known about a format before any of its folders is opened.
 #[derive(Debug)]
@@ -131,11 +136,22 @@ pub(crate) trait Format: Debug + Send + Sync {
     fn splices(&self, document: &Document, entity: &Entity, intent: &Intent)
     -> Result<Vec<Splice>>;
 
+    /// The index of another entity in `document` whose status must change now that `changed` has a new
+    /// one, and what it must be.
+    fn implied_status(&self, _document: &Document, _changed: &Entity) -> Option<(usize, &str)> {
+        None
+    }
+
     /// A caller's note or resolution, changed so that it adds no section or criterion and ends nothing.
     fn escape_note(&self, text: &str) -> String;
 
     /// The path and the text of the file for a new entity of one of its types.
     fn new_file(&self, new: &NewEntity) -> Result<NewText>;
+
+    /// How to add a task, if tasks are items of a list here. Such a format makes no files of their own.
+    fn lists(&self) -> Option<&dyn Lists> {
+        None
+    }
 }
 
 /// Reads a file that belongs to no source, by what its text says that it is.

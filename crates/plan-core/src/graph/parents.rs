@@ -4,7 +4,8 @@ use super::{EdgeKind, Graph, NodeId};
 
 impl Graph {
     /// How many of the entities under `node`, at any depth, are achieved, and how many there are.
-    /// Retired ones do not count. It is `None` if there is no child at all.
+    /// Retired ones do not count, nor do optional ones that are open.
+    /// It is `None` if there is no child at all.
     pub(crate) fn rollup(&self, node: NodeId) -> Option<(usize, usize)> {
         self.referrers(node, EdgeKind::Parent).next()?;
         Some(self.rollups.get_or_init(|| self.all_rollups())[node.index()])
@@ -25,8 +26,10 @@ impl Graph {
         while let Some(child) = complete.pop() {
             let Some(parent) = parents[child].map(NodeId::index) else { continue };
             let (done, total) = rollups[child];
-            rollups[parent].0 += done + usize::from(self.entities[child].is_achieved());
-            rollups[parent].1 += total + usize::from(!self.entities[child].is_retired());
+            let entity = &self.entities[child];
+            let counts = entity.is_achieved() || !entity.is_retired() && !entity.is_optional;
+            rollups[parent].0 += done + usize::from(entity.is_achieved());
+            rollups[parent].1 += total + usize::from(counts);
             children_left[parent] -= 1;
             if children_left[parent] == 0 {
                 complete.push(parent);

@@ -43,6 +43,8 @@ pub(crate) enum Readiness {
     Waiting(Vec<Blocker>),
     /// Nothing blocks it, but its format implies that this item goes first. It can still be claimed.
     Later(Blocker),
+    /// Nothing blocks it, but it need not be done. It can still be claimed.
+    Optional,
     NotOffered,
 }
 
@@ -91,6 +93,9 @@ impl Workspace {
         let blockers = graph.blockers(node);
         if !blockers.is_empty() {
             return Readiness::Waiting(blockers);
+        }
+        if graph[node].is_optional {
+            return Readiness::Optional;
         }
         match graph[node].comes_after.as_ref().map(|id| graph.lookup(id)) {
             Some(Target::Resolved(earlier)) => Readiness::Later(Blocker {

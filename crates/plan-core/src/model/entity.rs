@@ -55,6 +55,8 @@ pub(crate) struct Entity {
     /// The open item whose turn comes before its own, where its format implies an order. That holds
     /// it back from `next`, but refuses no claim or edit and gives no finding.
     pub comes_after: Option<String>,
+    /// Whether it need not be done. It can be claimed, but is not offered and holds no progress back.
+    pub is_optional: bool,
     /// The further files that it is written in.
     pub attachments: Vec<Excerpt>,
     pub format_data: Option<FormatData>,
@@ -95,6 +97,7 @@ impl Entity {
             is_shelved: false,
             order: None,
             comes_after: None,
+            is_optional: false,
             attachments: Vec::new(),
             format_data: None,
         }

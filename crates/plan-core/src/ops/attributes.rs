@@ -10,7 +10,9 @@ use serde_json::Value;
 use crate::edit::Editor;
 use crate::graph::{Target, Workspace};
 use crate::model::Entity;
-use crate::schema::{Conventions, EntityType, FieldKind, FieldOrigin, Relation, TypeSchema, value};
+use crate::schema::{
+    Conventions, EntityType, FieldKind, FieldOrigin, Relation, Stage, TypeSchema, value,
+};
 use crate::text::words::suggest;
 use crate::{Error, Result, limits, rules};
 
@@ -93,7 +95,8 @@ fn as_texts<'de, D: Deserializer<'de>>(
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FieldChange {
-    /// An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`.
+    /// An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. For a
+    /// parent whose status has followed, it is `status of` and that id.
     pub field: String,
     /// What it was; empty if it was absent. A criterion starts with its box.
     pub old: String,
@@ -183,9 +186,18 @@ fn checked(plan: &Workspace, schema: &TypeSchema, name: &str, value: &str) -> Re
         Error::invalid(format!("`{value}` is not a valid {name} for type {}", schema.name))
     };
     if let Some(choices) = schema.choices(name) {
-        let choice = schema
-            .choice(name, value)
-            .ok_or_else(|| wrong(value).with_hint(suggest(value, &choices)))?;
+        let hint = || {
+            let has_no_such_status = name == "status"
+                && schema.like.is_task()
+                && Stage::of(value) == Stage::Active
+                && schema.first_status_in(Stage::Active).is_none();
+            if has_no_such_status {
+                return "its file has no mark for work that is under way; `claim` it instead"
+                    .to_owned();
+            }
+            suggest(value, &choices)
+        };
+        let choice = schema.choice(name, value).ok_or_else(|| wrong(value).with_hint(hint()))?;
         return Ok(choice.to_owned());
     }
     let Some(field) = schema.field(name) else { return Ok(value.to_owned()) };
@@ -215,6 +227,15 @@ pub(crate) fn apply(editor: &mut Editor, settings: &[Setting]) -> Result<Vec<Fie
             let new = new.as_deref().unwrap_or(FieldChange::REMOVED);
             changes.push(FieldChange::new(name, old.unwrap_or_default(), new));
         }
+        if name == "status" {
+            for implied in editor.set_implied_statuses()? {
+                changes.push(FieldChange::new(
+                    &format!("status of {}", implied.id),
+                    "",
+                    implied.new,
+                ));
+            }
+        }
     }
     Ok(changes)
 }
@@ -240,6 +261,15 @@ pub(crate) fn warnings(plan: &Workspace, entity: &Entity, settings: &[Setting]) 
         && entity.get("released-in").is_none()
     {
         warnings.push(format!("{id} is shipped without `released-in`, which fails `validate`"));
+    }
+    let graph = plan.entity_graph();
+    if was_set("status")
+        && entity.is_achieved()
+        && let Some(Target::Resolved(earlier)) =
+            entity.comes_after.as_ref().map(|id| graph.lookup(id))
+        && graph[earlier].parent() == Some(id)
+    {
+        warnings.push(format!("{id} is {status}, but its subtask {} is open", graph[earlier].id));
     }
     let milestone = entity.references.iter().find(|r| r.relation == Relation::Milestone);
     if let Some(reference) = milestone.filter(|_| was_set("milestone"))

@@ -67,7 +67,9 @@ impl Workspace {
         let id = &entity.id;
         let not_ready = |why: String| Error::new(ErrorCode::NotReady, format!("{id} {why}"));
         Err(match self.readiness(node) {
-            Readiness::Ready | Readiness::Later(_) => return Ok(NextItem::of(self, entity)),
+            Readiness::Ready | Readiness::Later(_) | Readiness::Optional => {
+                return Ok(NextItem::of(self, entity));
+            }
             Readiness::Waiting(blockers) => {
                 let ids: Vec<_> = blockers.iter().map(|blocker| blocker.id.as_str()).collect();
                 not_ready(format!("waits for {}", ids.join(", ")))

@@ -211,7 +211,7 @@ impl Query for NextInput {
                 Readiness::Ready => ready.push(entity),
                 Readiness::Waiting(blockers) => waiting.push(waits(blockers)),
                 Readiness::Later(earlier) => waiting.push(waits(vec![earlier])),
-                Readiness::NotOffered => {}
+                Readiness::Optional | Readiness::NotOffered => {}
             }
         }
         if !ready.is_empty() {

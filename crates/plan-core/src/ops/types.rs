@@ -43,7 +43,7 @@ impl Workspace {
     }
 
     /// The type that a new entity of this name gets, and the source that it goes to. That is the first
-    /// source that has the type, or else one that is like it.
+    /// source that has the type, or else one that is like it. One that only adds to lists comes last.
     pub(crate) fn type_to_create(&self, name: &str) -> Result<(&dyn Format, Arc<TypeSchema>)> {
         self.check_type_name(name)?;
         let built_in = name.parse::<EntityType>().ok();
@@ -53,7 +53,11 @@ impl Workspace {
                 let has_name = schema.name.eq_ignore_ascii_case(name);
                 if has_name || Some(schema.like) == built_in {
                     fitting.push((
-                        (source.standing == Standing::Reserve, !has_name),
+                        (
+                            source.format.lists().is_some(),
+                            source.standing == Standing::Reserve,
+                            !has_name,
+                        ),
                         &*source.format,
                         schema,
                     ));

@@ -15,6 +15,11 @@ pub trait Root {
 
     /// Whether there is a folder at `path`.
     fn has_folder(&self, path: &str) -> bool;
+
+    /// The paths of the files that lie directly in a folder, in order.
+    fn files_in(&self, _folder: &str) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 impl dyn Root + '_ {
@@ -38,6 +43,10 @@ impl Root for BTreeMap<String, Vec<u8>> {
     fn has_folder(&self, path: &str) -> bool {
         has_file_in(self, path)
     }
+
+    fn files_in(&self, folder: &str) -> Vec<String> {
+        directly_in(folder, &mut self.keys())
+    }
 }
 
 impl Root for BTreeMap<String, Document> {
@@ -48,6 +57,15 @@ impl Root for BTreeMap<String, Document> {
     fn has_folder(&self, path: &str) -> bool {
         has_file_in(self, path)
     }
+
+    fn files_in(&self, folder: &str) -> Vec<String> {
+        directly_in(folder, &mut self.keys())
+    }
+}
+
+fn directly_in(folder: &str, files: &mut dyn Iterator<Item = &String>) -> Vec<String> {
+    let is_in = |file: &&String| path::relative(file, folder).is_some_and(|n| !n.contains('/'));
+    files.filter(is_in).cloned().collect()
 }
 
 fn has_file_in<T>(files: &BTreeMap<String, T>, folder: &str) -> bool {
@@ -61,6 +79,8 @@ pub(super) struct Answers {
     /// The revision of each file, or `None` if it was not there.
     files: BTreeMap<String, Option<String>>,
     folders: BTreeMap<String, bool>,
+    /// Each folder that was listed, with its files.
+    listings: Vec<(String, Vec<String>)>,
 }
 
 impl Answers {
@@ -76,7 +96,12 @@ impl Answers {
         let has_come_or_gone = |(folder, was_there): (&String, &bool)| {
             path::relative(changed, folder).is_some() && root.has_folder(folder) != *was_there
         };
-        self.files.contains_key(changed) || self.folders.iter().any(has_come_or_gone)
+        let has_other_files = |(folder, files): &(String, Vec<String>)| {
+            path::relative(changed, folder).is_some() && root.files_in(folder) != *files
+        };
+        self.files.contains_key(changed)
+            || self.folders.iter().any(has_come_or_gone)
+            || self.listings.iter().any(has_other_files)
     }
 }
 
@@ -107,5 +132,11 @@ impl Root for Recorder<'_> {
         let is_there = self.root.has_folder(path);
         self.answers.borrow_mut().folders.insert(path.to_owned(), is_there);
         is_there
+    }
+
+    fn files_in(&self, folder: &str) -> Vec<String> {
+        let files = self.root.files_in(folder);
+        self.answers.borrow_mut().listings.push((folder.to_owned(), files.clone()));
+        files
     }
 }

@@ -6,3 +6,4 @@ mod dependencies;
 pub(super) mod edits;
 pub(super) mod front_matter;
 pub(super) mod prose;
+pub(super) mod task_list;

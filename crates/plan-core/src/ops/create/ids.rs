@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::NewItem;
+use super::{NewItem, Place};
 use crate::graph::Workspace;
 use crate::ops::next_id;
-use crate::schema::{EntityType, TypeSchema, id, value};
+use crate::schema::{EntityType, id, value};
 use crate::syntax::Outline;
 use crate::text::words::{is_word_character, suggest};
 use crate::text::{Splice, path};
@@ -15,14 +15,22 @@ use crate::{Error, ErrorCode, Result};
 pub(super) fn assign(
     plan: &Workspace,
     items: &[NewItem],
-    types: &[&TypeSchema],
+    places: &[Place],
 ) -> Result<Vec<String>, (usize, Error)> {
     let reserved = plan.env().reserved_ids.iter().map(String::as_str);
     let mut taken: HashSet<_> =
         plan.entity_graph().ids().chain(reserved).map(str::to_lowercase).collect();
     let mut last_numbers = HashMap::new();
     let mut ids = Vec::new();
-    for (index, (item, schema)) in items.iter().zip(types).enumerate() {
+    for (index, (item, Place { schema, slot, .. })) in items.iter().zip(places).enumerate() {
+        if let Some(slot) = slot {
+            if item.id.is_some() {
+                let error = Error::invalid("a task in a list gets the next number there");
+                return Err((index, error.with_hint("leave the id out")));
+            }
+            ids.push(slot.next_id(plan, &ids).map_err(|error| (index, error))?);
+            continue;
+        }
         let id = match (&item.id, schema.prefix.as_deref()) {
             // Where a format has aliases, `task-07` is the id `TASK-7` too.
             (Some(id), _) => take(plan.full_id(id), &mut taken),

@@ -2,6 +2,7 @@
 
 pub(super) mod ids;
 mod input;
+mod place;
 #[cfg(test)]
 mod tests;
 
@@ -12,15 +13,17 @@ use serde::Serialize;
 
 use self::ids::Keys;
 pub use self::input::{CreateInput, NewItem};
+use self::place::Place;
 use super::UnreadableFile;
 use super::attributes::{self, Setting};
 use crate::edit::{Batch, Edited};
-use crate::format::{Format, NewEntity, Standing};
+use crate::format::{NewEntity, Standing};
 use crate::graph::{Need, Workspace};
 use crate::model::{Entity, PlanSections};
 use crate::ops::Profile;
 use crate::ops::table::Edit;
 use crate::schema::{EntityType, Field, Initial, Relation, TypeSchema};
+use crate::text::words::squeeze;
 use crate::{Error, ErrorCode, Result};
 
 const STARTS_PLAN_FOLDER: &str = "this starts a plan folder, so other tools' folders are no longer read; `plan init` adds them again";
@@ -79,29 +82,28 @@ impl Edit for CreateInput {
 
     fn run(&self, plan: &Workspace) -> Result<Edited<CreateOutput>> {
         let items = self.all_items(plan)?;
-        let place = |index: usize, error: Error| match items.len() {
+        let numbered = |index: usize, error: Error| match items.len() {
             1 => error,
             _ => error.within(&format!("item {}", index + 1)),
         };
-        let mut types = Vec::new();
-        for (index, item) in items.iter().enumerate() {
-            types.push(plan.type_to_create(item.type_name()).map_err(|error| place(index, error))?);
+        let mut places = Vec::new();
+        for index in 0..items.len() {
+            places.push(Place::of(plan, &items, &places).map_err(|error| numbered(index, error))?);
         }
-        let schemas: Vec<_> = types.iter().map(|(_, schema)| &**schema).collect();
         let ids =
-            ids::assign(plan, &items, &schemas).map_err(|(index, error)| place(index, error))?;
+            ids::assign(plan, &items, &places).map_err(|(index, error)| numbered(index, error))?;
         let mut creation = Creation {
             plan,
             batch: Batch::new(plan),
+            ids: &ids,
             keys: Keys::new(&items, &ids)?,
             last_order: plan.entity_graph().entities().filter_map(|(_, entity)| entity.order).max(),
         };
         let mut created = Vec::new();
         let mut made = Vec::new();
-        for (index, (item, (format, schema))) in items.iter().zip(&types).enumerate() {
-            let (entity, settings) = creation
-                .add(*format, schema, item, &ids[index])
-                .map_err(|error| place(index, error))?;
+        for (index, (item, place)) in items.iter().zip(&places).enumerate() {
+            let (entity, settings) =
+                creation.add(place, item, &ids[index]).map_err(|error| numbered(index, error))?;
             created.push(CreatedItem {
                 key: item.key.clone(),
                 id: entity.id.clone(),
@@ -146,6 +148,7 @@ impl Workspace {
 struct Creation<'a> {
     plan: &'a Workspace,
     batch: Batch<'a>,
+    ids: &'a [String],
     keys: Keys<'a>,
     last_order: Option<i64>,
 }
@@ -153,11 +156,11 @@ struct Creation<'a> {
 impl Creation<'_> {
     fn add(
         &mut self,
-        format: &dyn Format,
-        schema: &TypeSchema,
+        place: &Place,
         item: &NewItem,
         id: &str,
     ) -> Result<(Arc<Entity>, Vec<Setting>)> {
+        let schema = &*place.schema;
         let title = item.plain_title(schema);
         check_item(schema, item, &title)?;
         let mut settings = item.set.settings(self.plan, &[], schema, None)?;
@@ -179,7 +182,7 @@ impl Creation<'_> {
             *text = self.keys.in_prose(text);
         }
         let body = item.body.as_deref().map(str::trim).filter(|body| !body.is_empty());
-        let file = format.new_file(&NewEntity {
+        let new = NewEntity {
             schema,
             id,
             title: &title,
@@ -190,7 +193,13 @@ impl Creation<'_> {
             plan: sections,
             now: self.plan.env().moment(),
             last_order: self.last_order,
-        })?;
+        };
+        if let Some(slot) = &place.slot {
+            let entity = self.batch.add(slot.lists, &slot.path, slot.parent_id(self.ids), &new)?;
+            check_listed(&entity, &new)?;
+            return Ok((entity, settings));
+        }
+        let file = place.format.new_file(&new)?;
         let entity = self.batch.create(&file.path, file.text, id)?;
         check_read_back(&entity, item, &title)?;
         self.last_order = self.last_order.max(entity.order);
@@ -215,6 +224,17 @@ fn check_item(schema: &TypeSchema, item: &NewItem, title: &str) -> Result<()> {
     }
     if !is_plan && item.criteria.iter().any(|text| text.trim().is_empty()) {
         return Err(Error::invalid("the text of a criterion is empty"));
+    }
+    Ok(())
+}
+
+/// A list may take tags from the start of a title, and cut a long one. So it is the words that must stay.
+fn check_listed(entity: &Entity, new: &NewEntity) -> Result<()> {
+    let written = squeeze(entity.body_text());
+    let is_kept = |text: &str| written.contains(&squeeze(text));
+    if entity.title.is_none() || !is_kept(new.title) || !new.body.as_deref().is_none_or(is_kept) {
+        let message = "the title or the body would not read back as given";
+        return Err(Error::new(ErrorCode::UnsafeEdit, message).with_hint("reword it"));
     }
     Ok(())
 }
