@@ -1,5 +1,6 @@
 //! Tests that drive the built product as a user would. One binary keeps linking quick.
 
+mod adr;
 mod backlog;
 mod briefs;
 mod build;

@@ -20,7 +20,10 @@ pub(super) fn meaning(before: &Entity, intent: &Intent, after: &Entity) -> Meani
             let [wanted_entries, written_entries] =
                 [value, written].map(|list| value::entries(list.unwrap_or_default()));
             let is_same_list = before.schema.is_list(name) && wanted_entries.eq(written_entries);
-            match if is_same_list { written } else { value } {
+            // A format may write a status with the capitals that its file has.
+            let is_same_status = name == "status"
+                && value.zip(written).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+            match if is_same_list || is_same_status { written } else { value } {
                 Some(value) => meaning.attributes.insert(name.to_owned(), value.to_owned()),
                 None => meaning.attributes.remove(name),
             };

@@ -2,6 +2,7 @@
 //!
 //! A format is one folder here, and one row of [`FORMATS`]. What several have in common is in `shared`.
 
+mod adr;
 mod backlog;
 mod check;
 mod config;
@@ -40,8 +41,15 @@ use crate::schema::{Relation, Schema, TypeSchema};
 use crate::text::{Source, Span, Splice, path};
 
 /// Every format. Their entities are linked in this order, and research gives way to all others.
-pub(crate) static FORMATS: &[&Row] =
-    &[&markdoc::ROW, &plan::ROW, &backlog::ROW, &spec_kit::ROW, &kiro::ROW, &research::ROW];
+pub(crate) static FORMATS: &[&Row] = &[
+    &markdoc::ROW,
+    &plan::ROW,
+    &backlog::ROW,
+    &spec_kit::ROW,
+    &kiro::ROW,
+    &adr::ROW,
+    &research::ROW,
+];
 
 /// What is known about a format before any of its folders is opened.
 #[derive(Debug)]

@@ -1,5 +1,8 @@
 //! What `create` asks of a format.
 
+use std::collections::BTreeMap;
+
+use super::Document;
 use crate::model::PlanSections;
 use crate::schema::TypeSchema;
 
@@ -20,6 +23,8 @@ pub(crate) struct NewEntity<'a> {
     pub now: Option<&'a str>,
     /// The highest `order` that any entity has.
     pub last_order: Option<i64>,
+    /// The project's files as they were before the call, by their paths.
+    pub files: &'a BTreeMap<String, Document>,
 }
 
 #[derive(Debug)]

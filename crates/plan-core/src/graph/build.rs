@@ -8,7 +8,6 @@ use petgraph::graph::DiGraph;
 use super::{EdgeKind, Graph, Link, NodeId, Part, Target, file_links};
 use crate::format::{Config, Document, Linked};
 use crate::model::Entity;
-use crate::schema::Relation;
 
 impl Graph {
     pub(super) fn new<'a>(config: &Config, documents: impl Iterator<Item = &'a Document>) -> Self {
@@ -61,7 +60,7 @@ impl Graph {
                         *missing.entry(&reference.target).or_insert_with(add)
                     }
                 };
-                if matches!(reference.relation, Relation::Blocks | Relation::PartOf) {
+                if reference.relation.is_reversed() {
                     links.add_edge(target, owner, link);
                 } else {
                     links.add_edge(owner, target, link);

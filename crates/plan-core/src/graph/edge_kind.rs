@@ -34,6 +34,8 @@ pub enum EdgeKind {
     Requirement,
     /// It meets that requirement, or changes it.
     Covers,
+    /// It changes a part of the other, which stays in force.
+    Amends,
 }
 
 impl EdgeKind {
@@ -52,6 +54,7 @@ impl EdgeKind {
             Self::Related => "related",
             Self::Requirement => "requirement",
             Self::Covers => "covers",
+            Self::Amends => "amends",
         }
     }
 
@@ -59,7 +62,8 @@ impl EdgeKind {
         match relation {
             Relation::BlockedBy | Relation::Blocks => Self::BlockedBy,
             Relation::Source => Self::Source,
-            Relation::Supersedes => Self::Supersedes,
+            Relation::Supersedes | Relation::SupersededBy => Self::Supersedes,
+            Relation::Amends | Relation::AmendedBy => Self::Amends,
             Relation::Milestone => Self::Milestone,
             Relation::Mention | Relation::Cites => Self::Ref,
             Relation::Research => Self::Research,

@@ -188,6 +188,7 @@ impl<'a> Article<'a> {
                 EdgeKind::BlockedBy => "Blocks",
                 EdgeKind::Source => "Source of",
                 EdgeKind::Supersedes => "Superseded by",
+                EdgeKind::Amends => "Amended by",
                 EdgeKind::Milestone => "Includes",
                 EdgeKind::Research => "Research for",
                 EdgeKind::Parent => "Parent of",

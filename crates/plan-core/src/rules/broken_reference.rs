@@ -106,6 +106,9 @@ fn verb(entity: &Entity, reference: &Reference) -> &'static str {
         Relation::Cites if is_in_own_prose => "cites",
         Relation::Cites => "links",
         Relation::Supersedes => "supersedes",
+        Relation::SupersededBy => "is superseded by",
+        Relation::Amends => "amends",
+        Relation::AmendedBy => "is amended by",
         Relation::Milestone => "is in the milestone",
     }
 }

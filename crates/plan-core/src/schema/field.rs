@@ -60,6 +60,10 @@ pub(crate) enum Relation {
     Blocks,
     Source,
     Supersedes,
+    SupersededBy,
+    /// It changes a part of the target, which stays in force.
+    Amends,
+    AmendedBy,
     Milestone,
     Research,
     Parent,
@@ -84,6 +88,7 @@ impl Relation {
         match self {
             Self::Mention | Self::BlockedBy | Self::Blocks | Self::Related => "broken-ref",
             Self::Covers | Self::PartOf => "broken-ref",
+            Self::SupersededBy | Self::Amends | Self::AmendedBy => "broken-ref",
             Self::Source => "broken-source",
             Self::Research => "broken-research",
             Self::Cites => "broken-citation",
@@ -91,6 +96,11 @@ impl Relation {
             Self::Milestone => "unknown-milestone",
             Self::Parent => "broken-parent",
         }
+    }
+
+    /// Whether its edge leads from the target to the entity that holds the reference.
+    pub(crate) fn is_reversed(self) -> bool {
+        matches!(self, Self::Blocks | Self::PartOf | Self::SupersededBy | Self::AmendedBy)
     }
 
     pub(crate) fn is_dependency(self) -> bool {

@@ -2,6 +2,7 @@
 //!
 //! For a longer search: `PROPTEST_CASES=100000 cargo test -p plan-core --test properties`.
 
+mod adr;
 mod any_text;
 mod backlog;
 mod checks;

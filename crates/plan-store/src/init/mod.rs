@@ -5,6 +5,7 @@ mod driver;
 mod mcp;
 mod settings;
 
+use plan_core::internal::Config;
 use plan_core::{Change, Error, ErrorCode, Result, revision};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -70,7 +71,10 @@ impl Project {
     /// In another tool's project it makes no folders. With a plan folder, it adds the other tools'
     /// folders that it finds to `plan.toml`.
     pub fn init(&self, input: &InitInput) -> Result<InitOutput> {
-        let project = self.reopened(input.dir.as_deref())?;
+        let mut project = self.reopened(input.dir.as_deref())?;
+        if project.layout()?.config.needs_plan_folder() {
+            project = self.reopened(Some(Config::USUAL_DIR))?;
+        }
         let (mut output, repositories) =
             project.write(input.dry_run, |shared, _| input.compute(shared.layout))?;
         for git in &repositories {

@@ -19,6 +19,7 @@ const RELATIONS = {
   requirement: ["Requirements", "Part of"],
   milestone: ["Milestone", "Items"],
   supersedes: ["Supersedes", "Superseded by"],
+  amends: ["Amends", "Amended by"],
   research: ["Research", "Research for"],
   ref: ["Mentions", "Mentioned in"],
 };

@@ -24,6 +24,7 @@ const RELATIONS: &[(EdgeKind, &str, &str)] = &[
     (EdgeKind::Requirement, "Requirements", "Part of"),
     (EdgeKind::Milestone, "Milestone", "Items"),
     (EdgeKind::Supersedes, "Supersedes", "Superseded by"),
+    (EdgeKind::Amends, "Amends", "Amended by"),
     (EdgeKind::Research, "Research", "Research for"),
     (EdgeKind::Ref, "Mentions", "Mentioned in"),
 ];

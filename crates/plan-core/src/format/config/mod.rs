@@ -131,6 +131,14 @@ impl Config {
         self.sources.iter().any(|source| source.dir == self.dir && is_ours(source))
     }
 
+    /// Whether only a plan folder that is not there yet could hold work, as beside decision records alone.
+    pub fn needs_plan_folder(&self) -> bool {
+        let holds_tasks =
+            |source: &&OpenSource| source.format.types().iter().any(|schema| schema.like.is_task());
+        let mut holders = self.sources.iter().filter(holds_tasks).peekable();
+        holders.peek().is_some() && holders.all(|source| source.standing == Standing::Reserve)
+    }
+
     /// Whether `[[sources]]` names this folder.
     pub fn declares(&self, folder: &str) -> bool {
         self.declared_folders.iter().any(|declared| declared == folder)

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Config, Root, Settings};
 use crate::Result;
-use crate::format::{FORMATS, Format, Found, Row, markdoc, plan, research};
+use crate::format::{FORMATS, Format, Found, Row, adr, markdoc, plan, research};
 use crate::text::path;
 
 /// A folder of plans, and the format that they are in.
@@ -73,22 +73,22 @@ impl Sources {
                 chosen.insert(0, (&markdoc::ROW, plan_dir.to_owned()));
             }
             found.retain(|(row, folder)| {
-                folder.dir != plan_dir && !(holds_only_plans(row) && reaches(plan_dir, &folder.dir))
+                folder.dir != plan_dir && !(holds_no_tasks(row) && reaches(plan_dir, &folder.dir))
             });
         } else {
             let was_a_project = settings.sources.is_empty()
                 && !is_foreign
                 && (root.has_folder(&settings.plans_dir)
                     || root.has_folder(&settings.research_dir));
-            let has_only_plans =
-                chosen.is_empty() && found.iter().all(|(row, _)| holds_only_plans(row));
+            let has_no_tasks =
+                chosen.is_empty() && found.iter().all(|(row, _)| holds_no_tasks(row));
             if was_a_project {
                 standings.extend(
                     found.iter().map(|(_, folder)| (folder.dir.clone(), Standing::Newcomer)),
                 );
             }
             chosen.extend(found.drain(..).map(|(row, folder)| (row, folder.dir)));
-            if was_a_project || has_only_plans {
+            if was_a_project || has_no_tasks {
                 standings.insert(plan_dir.to_owned(), Standing::Reserve);
                 chosen.push((&markdoc::ROW, plan_dir.to_owned()));
             }
@@ -148,6 +148,11 @@ fn is_declared(settings: &Settings, folder: &str) -> bool {
 
 fn holds_only_plans(row: &Row) -> bool {
     row.name == plan::ROW.name
+}
+
+/// A project that has only such folders needs a plan folder for its work.
+fn holds_no_tasks(row: &Row) -> bool {
+    holds_only_plans(row) || row.name == adr::ROW.name
 }
 
 /// Whether a scan of `outer` reads `folder` too. No scan enters a hidden folder.

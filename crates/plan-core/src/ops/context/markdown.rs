@@ -19,6 +19,8 @@ impl Include {
             Self::Parent => "Parent",
             Self::Children => "Child",
             Self::Requirements => "Requirement",
+            Self::Successors => "Successor",
+            Self::Amendments => "Amendment",
         }
     }
 }

@@ -62,6 +62,10 @@ pub enum Include {
     Children,
     /// The requirements that it cites, and the stories that hold them.
     Requirements,
+    /// What supersedes it, and what supersedes that in turn.
+    Successors,
+    /// What amends it.
+    Amendments,
 }
 
 /// An entity and its surroundings.
@@ -254,6 +258,8 @@ impl Include {
             Relation::Milestone => Some(Self::Milestone),
             Relation::Parent => Some(Self::Parent),
             Relation::Covers => Some(Self::Requirements),
+            Relation::SupersededBy => Some(Self::Successors),
+            Relation::AmendedBy => Some(Self::Amendments),
             _ => None,
         }
     }
@@ -302,6 +308,8 @@ fn neighbours(
             }
             cited
         }
+        Include::Successors => successors(graph, from),
+        Include::Amendments => graph.referrers(from, EdgeKind::Amends).collect(),
         Include::Deps => graph.targets(from, EdgeKind::BlockedBy).collect(),
         Include::Decisions => {
             let specs = graph.targets(from, EdgeKind::Source).filter(is(EntityType::Spec));
@@ -326,6 +334,18 @@ fn neighbours(
                 .collect()
         }
     }
+}
+
+/// The whole line of successors, nearest first, since only the last of them is in force.
+fn successors(graph: &Graph, from: NodeId) -> Vec<NodeId> {
+    let mut seen = HashSet::from([from]);
+    let mut line = vec![from];
+    let mut done = 0;
+    while let Some(&node) = line.get(done) {
+        line.extend(graph.referrers(node, EdgeKind::Supersedes).filter(|&next| seen.insert(next)));
+        done += 1;
+    }
+    line.split_off(1)
 }
 
 fn unfollowed(graph: &Graph, from: NodeId, include: Include) -> Vec<MissingReference> {

@@ -193,6 +193,7 @@ impl Creation<'_> {
             plan: sections,
             now: self.plan.env().moment(),
             last_order: self.last_order,
+            files: self.plan.files(),
         };
         if let Some(slot) = &place.slot {
             let entity = self.batch.add(slot.lists, &slot.path, slot.parent_id(self.ids), &new)?;

@@ -137,7 +137,7 @@ impl Query for GraphInput {
                     &reference.target,
                     Location::of(reference),
                 );
-                if reference.relation == Relation::Blocks {
+                if reference.relation.is_reversed() {
                     std::mem::swap(&mut edge.from, &mut edge.to);
                 }
                 edges.push(edge);

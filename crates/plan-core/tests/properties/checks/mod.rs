@@ -2,6 +2,7 @@
 //!
 //! An input is one or more parts, with a line of `@@@@` between them.
 
+mod adr;
 mod backlog;
 mod edit;
 mod merge;
@@ -17,6 +18,7 @@ pub(crate) type Check = fn(&[u8]);
 
 /// Each check, by the name of its fuzz target and of its folder of seeds.
 pub(crate) const ALL: &[(&str, Check)] = &[
+    ("adr", adr::check),
     ("read", read::check),
     ("edit", edit::check),
     ("merge", merge::check),

@@ -1,0 +1,160 @@
+//! Finds the status and the date where a record writes them as prose: under a heading, after a label,
+//! or in a table.
+
+use crate::model::Entity;
+use crate::syntax::Outline;
+use crate::text::{Span, lines};
+
+/// A status under a label that is not known here would be taken for none, and so for "accepted".
+pub(super) const STATUS: &[&str] = &[
+    "status",
+    "state",
+    "decision status",
+    "current status",
+    "statut",
+    "estado",
+    "stato",
+    "статус",
+    "状态",
+    "状態",
+    "ステータス",
+    "상태",
+];
+
+pub(super) const DATE: &[&str] = &["date"];
+
+/// Labels count above the first section, and in a first section with one of these names.
+const HEADERS: &[&str] = &["metadata", "meta", "header", "details", "document control"];
+
+/// No label is longer than this, with all its markup.
+const LABEL_BYTES: usize = 48;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    FrontMatter,
+    /// The value is on the lines under a heading.
+    Section,
+    /// The value follows its label on one line.
+    Label,
+    Table,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Place {
+    pub shape: Shape,
+    /// The line with the label or the heading.
+    pub line: Span,
+    /// All that the field says.
+    pub value: Span,
+}
+
+/// The places of the field that has one of these `labels`, in order.
+pub(super) fn find(entity: &Entity, outline: &Outline, labels: &[&str]) -> Vec<Place> {
+    let text = &entity.source.text;
+    let top_end = top_end(entity);
+    let mut places: Vec<Place> = Vec::new();
+    for line in lines::spans(text, entity.body.clone()) {
+        let is_taken = places.last().is_some_and(|last| line.start < last.value.end);
+        let line = lines::trim(text, line);
+        if is_taken || line.is_empty() || entity.is_hidden(line.start) {
+            continue;
+        }
+        let is_at_top = line.start < top_end;
+        if text[line.clone()].starts_with('|') {
+            places.extend(is_at_top.then(|| in_table(text, line, labels)).flatten());
+            continue;
+        }
+        // Further down, only a section counts. A third-level heading there is about some option.
+        if !is_at_top && !text[line.clone()].starts_with("## ") {
+            continue;
+        }
+        let Some(value) = after_label(text, line.clone(), labels) else { continue };
+        let is_heading = text[line.clone()].starts_with('#');
+        if !value.is_empty() && !is_heading {
+            places.push(Place { shape: Shape::Label, line, value });
+        } else {
+            let end = block_end(entity, outline, &line);
+            let shape = if is_heading { Shape::Section } else { Shape::Label };
+            places.push(Place { shape, line, value: value.start..end.max(value.end) });
+        }
+    }
+    places
+}
+
+/// Where the lines end that stand at the top of a record and say what it is.
+fn top_end(entity: &Entity) -> usize {
+    let is_about_itself = |title: &str| {
+        let label = title.split(':').next().unwrap_or_default();
+        [HEADERS, STATUS, DATE].iter().any(|labels| is_label(label, labels))
+    };
+    let first = entity.sections.iter().find(|section| !is_about_itself(&section.title));
+    first.map_or(entity.body.end, |section| section.span.start)
+}
+
+/// Whether a heading is that of the status.
+pub(super) fn names_status(heading: &str) -> bool {
+    after_label(heading, 0..heading.len(), STATUS).is_some()
+}
+
+fn is_label(written: &str, labels: &[&str]) -> bool {
+    let words = written.trim_matches(|c: char| !c.is_alphabetic());
+    written.len() <= LABEL_BYTES && labels.contains(&words.to_lowercase().as_str())
+}
+
+/// What follows the label that the line starts with, and its colon if it has one.
+fn after_label(text: &str, line: Span, labels: &[&str]) -> Option<Span> {
+    let written = &text[line.clone()];
+    let (label, rest) = written.split_once([':', '：']).unwrap_or((written, ""));
+    if !is_label(label, labels) {
+        return None;
+    }
+    // The emphasis of `**Status:**` closes after the colon.
+    let rest = rest.trim_start_matches(['*', '_']);
+    Some(lines::trim(text, line.end - rest.len()..line.end))
+}
+
+/// Where the value of a heading or of a label that is alone on its line ends.
+fn block_end(entity: &Entity, outline: &Outline, label: &Span) -> usize {
+    let text = &entity.source.text;
+    let later = outline.headings.partition_point(|heading| heading.span.start <= label.start);
+    let end = outline.headings.get(later).map_or(text.len(), |heading| heading.span.start);
+    let end = end.max(label.end);
+    if text[label.clone()].starts_with('#') {
+        return end;
+    }
+    // Without a heading, only the next line with words can be meant, unless that has a label too.
+    let has_words = |line: &Span| text[line.clone()].contains(char::is_alphanumeric);
+    let next = lines::spans(text, label.end..end).take(4).find(has_words);
+    next.filter(|line| !text[line.clone()].contains(':')).map_or(label.end, |line| line.end)
+}
+
+/// The cell beside the label, or the one under it where the labels are the heads of the columns.
+fn in_table(text: &str, line: Span, labels: &[&str]) -> Option<Place> {
+    let row = cells(text, line.clone());
+    let column = row.iter().position(|cell| is_label(&text[cell.clone()], labels))?;
+    let mut below = lines::spans(text, lines::next(text, line.end)..text.len());
+    let is_head = below.next().is_some_and(|next| {
+        text[next.clone()].contains('-') && !text[next].contains(char::is_alphanumeric)
+    });
+    let beside = row.get(column + 1).cloned();
+    let is_value = |cell: &Span| {
+        let cell = &text[cell.clone()];
+        cell.starts_with(|c: char| c.is_ascii_digit()) || super::status::starts_with_known(cell)
+    };
+    let value = if is_head && !beside.as_ref().is_some_and(is_value) {
+        cells(text, below.next()?).get(column)?.clone()
+    } else {
+        beside?
+    };
+    Some(Place { shape: Shape::Table, line, value })
+}
+
+fn cells(text: &str, line: Span) -> Vec<Span> {
+    let mut cells = Vec::new();
+    let mut start = line.start;
+    for cell in text[line].split('|') {
+        cells.push(lines::trim(text, start..start + cell.len()));
+        start += cell.len() + 1;
+    }
+    cells.split_off(1)
+}

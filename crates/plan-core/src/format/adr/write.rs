@@ -1,0 +1,104 @@
+//! Sets the status of a record, which is the one edit that it takes.
+
+use super::Record;
+use super::fields::Shape;
+use super::status::Stated;
+use crate::format::Intent;
+use crate::format::shared::front_matter;
+use crate::model::Entity;
+use crate::text::{Splice, lines};
+use crate::{Error, Result};
+
+pub(super) fn splices(entity: &Entity, intent: &Intent) -> Result<Vec<Splice>> {
+    let by_hand = format!("edit {}", entity.path());
+    let (what, hint) = match *intent {
+        Intent::SetField { name: "status", value: Some(status) } => {
+            return set_status(entity, status);
+        }
+        Intent::SetField { name: "status", value: None } => {
+            ("cannot lose its status".to_owned(), "give it another, such as deprecated".to_owned())
+        }
+        Intent::SetField { name: "supersedes", .. } => (
+            "is not changed to supersede another".to_owned(),
+            format!(
+                "give `supersedes` to `create`, or {by_hand} and add a line `Supersedes ADR-…`"
+            ),
+        ),
+        Intent::SetField { name, .. } => (format!("takes no edit of `{name}`"), by_hand),
+        _ => (
+            "takes no edit but that of its status".to_owned(),
+            format!("{by_hand}, or create a decision that supersedes it"),
+        ),
+    };
+    Err(Error::invalid(format!("{} is an ADR, which {what}", entity.id)).with_hint(hint))
+}
+
+fn set_status(entity: &Entity, status: &str) -> Result<Vec<Splice>> {
+    let Some(record) = Record::of(entity) else { return Ok(Vec::new()) };
+    if record.statuses.is_empty() {
+        return add_status(entity, record, status);
+    }
+    let text = &entity.source.text;
+    let mut splices = Vec::new();
+    for stated in &record.statuses {
+        if !stated.name(text).eq_ignore_ascii_case(status) {
+            check_stands_alone(entity, stated)?;
+            let new = cased_like(status, &text[stated.words.clone()]);
+            splices.push(Splice::replace(stated.words.clone(), new));
+        }
+    }
+    Ok(splices)
+}
+
+/// "Superseded by …" or "Approved by …" would say something false with another first word.
+fn check_stands_alone(entity: &Entity, stated: &Stated) -> Result<()> {
+    if !stated.says_by(&entity.source.text) {
+        return Ok(());
+    }
+    let message = format!(
+        "the status of {} says by what it is {}, which would be untrue of another",
+        entity.id,
+        stated.name(&entity.source.text).to_lowercase()
+    );
+    let hint = format!("reword it by hand, at {}", entity.source.place(stated.words.start));
+    Err(Error::invalid(message).with_hint(hint))
+}
+
+/// Fills a place that is empty, or else adds a line beside the date, or else a key of the front matter.
+fn add_status(entity: &Entity, record: &Record, status: &str) -> Result<Vec<Splice>> {
+    let text = &entity.source.text;
+    if let Some(place) = &record.empty_status {
+        let splice = match place.shape {
+            Shape::FrontMatter => Splice::replace(place.line.clone(), format!("status: {status}")),
+            Shape::Section => Splice::insert(place.line.end, format!("\n\n{}", capital(status))),
+            Shape::Label => Splice::insert(place.line.end, format!(" {status}")),
+            Shape::Table => Splice::replace(place.value.clone(), status),
+        };
+        return Ok(vec![splice]);
+    }
+    let date = record.date.as_ref().filter(|place| place.shape == Shape::Label);
+    let Some(date) = date.filter(|date| text[date.line.clone()].contains("Date")) else {
+        return front_matter::set_field(entity, "status", Some(status));
+    };
+    let start = lines::start(text, date.line.start);
+    let label = text[start..date.value.start].replace("Date", "Status");
+    let gap = if is_bullet(&label) { "\n" } else { "\n\n" };
+    Ok(vec![Splice::insert(start, format!("{} {status}{gap}", label.trim_end()))])
+}
+
+pub(super) fn is_bullet(line: &str) -> bool {
+    ["* ", "- ", "+ "].iter().any(|bullet| line.trim_start().starts_with(bullet))
+}
+
+/// `status`, which is in lower case, with the capitals that `old` has.
+pub(super) fn cased_like(status: &str, old: &str) -> String {
+    if !old.starts_with(char::is_uppercase) {
+        return status.to_owned();
+    }
+    if old.contains(char::is_lowercase) { capital(status) } else { status.to_ascii_uppercase() }
+}
+
+pub(super) fn capital(status: &str) -> String {
+    let mut letters = status.chars();
+    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+}
