@@ -62,7 +62,9 @@ pub(crate) fn is_ignored(name: &str) -> bool {
 /// Whether a scan of the disk would read a file at this path.
 pub(crate) fn is_scanned(config: &Config, path: &str) -> bool {
     let mut within = config.folders().filter_map(|folder| layout::relative(path, folder));
-    config.reads(path) && within.any(|file| !file.split('/').any(is_ignored))
+    // A hidden file that its format reads is passed over only if one of its folders is.
+    let exempt = usize::from(config.reads_hidden(path));
+    config.reads(path) && within.any(|file| !file.rsplit('/').skip(exempt).any(is_ignored))
 }
 
 const LEAVES: &str = "the link leads out of the project";
@@ -85,10 +87,10 @@ impl Walk<'_> {
             let entry = entry?;
             let name = entry.file_name();
             let shown = name.to_str().map_or_else(|| name.to_string_lossy(), Cow::from);
-            if is_ignored(&shown) {
+            let path = [path, if path.is_empty() { "" } else { "/" }, &shown].concat();
+            if is_ignored(&shown) && !self.layout.config.reads_hidden(&path) {
                 continue;
             }
-            let path = [path, if path.is_empty() { "" } else { "/" }, &shown].concat();
             if matches!(shown, Cow::Borrowed(name) if !name.contains('\\')) {
                 // `entry.path()` would allocate three times.
                 let mut place = PathBuf::with_capacity(real.as_os_str().len() + 1 + name.len());

@@ -14,6 +14,7 @@ mod lists;
 mod markdoc;
 mod native;
 mod new_entity;
+mod openspec;
 mod parsed;
 pub(crate) mod plan;
 mod qualify;
@@ -45,6 +46,7 @@ pub(crate) static FORMATS: &[&Row] = &[
     &markdoc::ROW,
     &plan::ROW,
     &backlog::ROW,
+    &openspec::ROW,
     &spec_kit::ROW,
     &kiro::ROW,
     &adr::ROW,
@@ -84,6 +86,11 @@ pub(crate) trait Format: Debug + Send + Sync {
     /// Whether to read a file, given by its path from the folder.
     fn reads(&self, file: &str) -> bool {
         path::is_markdown(file)
+    }
+
+    /// Whether it has a hidden file of this name. No other hidden file is looked at.
+    fn reads_hidden(&self, _name: &str) -> bool {
+        false
     }
 
     /// Whether a file at this path from the project root can be meant as an entity at all.

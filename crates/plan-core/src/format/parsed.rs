@@ -45,9 +45,14 @@ impl ParsedFile {
         }
         // A file that is no plan and never tried to be one is none of our business.
         if !parsed.entities.is_empty() || !parsed.problems.is_empty() {
-            parsed.problems.extend(conflict_problem(text, outline));
+            parsed.report_conflict(text, outline);
         }
         parsed
+    }
+
+    /// Adds the problem of any conflict markers in `text`.
+    pub(super) fn report_conflict(&mut self, text: &str, outline: &Outline) {
+        self.problems.extend(conflict_problem(text, outline));
     }
 
     /// Any Markdown file as one entity without an id or fields, for a merge to work on.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::NodeId;
 use crate::format::Config;
-use crate::model::{Entity, FileLink, Reference};
+use crate::model::{Entity, Excerpt, FileLink, Reference};
 use crate::schema::{Conventions, Relation};
 use crate::syntax::Outline;
 use crate::text::path;
@@ -33,7 +33,9 @@ pub(super) fn first_in_each_file(entities: &[Arc<Entity>]) -> HashMap<String, No
 /// Gives each entity a reference for every link of its that leads to another entity's file.
 pub(super) fn resolve(config: &Config, entities: &mut [Arc<Entity>]) {
     let folders = other_folders(config, entities);
-    if folders.is_empty() && entities.iter().all(|entity| entity.links.is_empty()) {
+    let has_no_links =
+        |entity: &Arc<Entity>| entity.links.is_empty() && entity.attachments.is_empty();
+    if folders.is_empty() && entities.iter().all(has_no_links) {
         return;
     }
     let by_path = first_in_each_file(entities);
@@ -51,12 +53,41 @@ pub(super) fn resolve(config: &Config, entities: &mut [Arc<Entity>]) {
                 found.push(Reference::new(Relation::Mention, &target.id, &entity.source, span));
             }
         }
+        // Putting an entity away moves it, and few mend its links then.
+        for attachment in entity.attachments.iter().filter(|_| !entity.is_shelved) {
+            let other_at = |path: &str| {
+                let node = by_path.get(path).filter(|node| node.index() != index)?;
+                Some(entities[node.index()].id.as_str())
+            };
+            found.extend(mentions_in(attachment, &other_at));
+        }
         if !found.is_empty() {
             let references = &mut Arc::make_mut(&mut entities[index]).references;
             references.extend(found);
             references.sort_by_key(|reference| reference.span.start);
         }
     }
+}
+
+/// The links of a further file that lead to another entity, whose id `other_at` gives for a path.
+fn mentions_in<'a>(
+    Excerpt { source, span, .. }: &Excerpt,
+    other_at: &dyn Fn(&str) -> Option<&'a str>,
+) -> Vec<Reference> {
+    let target = |destination: &str| other_at(&path::of_link(&source.path, destination)?);
+    // Few files have such a link, so one is parsed only if it seems to.
+    let after_labels = source.text[span.clone()].split("](").skip(1);
+    let mut destinations = after_labels.filter_map(|rest| rest.split([')', ' ']).next());
+    if !destinations.any(|destination| target(destination).is_some()) {
+        return Vec::new();
+    }
+    let mut mentions = Vec::new();
+    for link in Outline::of(&source.text).links {
+        if let Some(id) = target(&link.destination).filter(|_| span.contains(&link.span.start)) {
+            mentions.push(Reference::new(Relation::Mention, id, source, link.span));
+        }
+    }
+    mentions
 }
 
 /// Whether it is in our own format. Among such entities only a tag is a reference.

@@ -80,6 +80,8 @@ impl Workspace {
     pub(crate) fn readiness(&self, node: NodeId) -> Readiness {
         let graph = self.entity_graph();
         let is_offered = |task: Task| match self.claim_state(&graph[node]) {
+            // A tick says that work was done, and not that anyone is still at it.
+            None if graph[node].schema.is_checklist => task.is_ready() || task.is_under_way(),
             None => task.is_ready(),
             Some(ClaimState::Held(_) | ClaimState::Finished(_)) => false,
             // Claiming set it in progress, and this copy of the file may not have been set back.

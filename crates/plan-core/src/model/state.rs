@@ -57,7 +57,7 @@ impl Entity {
         let ready_status = schema.first_status_in(Stage::Ready).unwrap_or(schema.default_status());
         let mut active = schema.statuses.iter().filter(|status| status.stage == Stage::Active);
         let started = active.find(|status| !status.name.eq_ignore_ascii_case(HANDED_IN));
-        Some(Task {
+        let task = Task {
             id: &self.id,
             own_id: self.own_id(),
             path: self.criteria.first().map_or(self.path(), |first| &first.source.path),
@@ -69,7 +69,11 @@ impl Entity {
             started_status: started.map_or(ready_status, |status| &status.name),
             is_finished: !self.is_open_task() || self.is_handed_in(),
             is_archived: self.is_shelved && self.is_retired(),
-        })
+        };
+        if schema.is_checklist {
+            return Some(Task { ready_status: task.status, started_status: task.status, ..task });
+        }
+        Some(task)
     }
 
     /// Its priority. A bug's severity stands in, and anything unknown is medium.

@@ -78,6 +78,11 @@ impl Workspace {
             }
             Readiness::NotOffered => self.refusal(node).unwrap_or_else(|| match entity.task() {
                 None => not_ready(format!("is a {}, not work or a bug", entity.schema.name)),
+                Some(task) if entity.schema.is_checklist => {
+                    not_ready(format!("has the status {}", task.status)).with_hint(
+                        "only one that has open tasks, and is not archived, can be taken",
+                    )
+                }
                 Some(task) if task.is_under_way() => {
                     not_ready("is in progress without a claim".to_owned())
                         .with_hint("if nobody else is on it, claim it with `takeover`")

@@ -87,6 +87,9 @@ fn check(plan: &Workspace, rule: &Rule) -> Vec<Finding> {
         } else {
             Graph::PLAIN_HINT.to_owned()
         };
+        let is_plain = hint == Graph::PLAIN_HINT && reference.relation == Relation::Covers;
+        let own_hint = entity.schema.missing_requirement_hint.filter(|_| is_plain);
+        let hint = own_hint.map_or(hint, str::to_owned);
         findings.push(Finding::at_reference(entity, reference, &says, hint));
     }
     findings

@@ -33,6 +33,11 @@ pub(crate) struct TypeSchema {
     pub required_sections: &'static [SectionRole],
     /// The references that `context` follows unless it is told otherwise.
     pub context: &'static [Relation],
+    /// Whether it is a numbered list of tasks, whose ticks alone give its status. It is then offered
+    /// for as long as one is open, and no claim changes it.
+    pub is_checklist: bool,
+    /// What to do where it names a requirement that is missing and is near no other, if not the usual.
+    pub missing_requirement_hint: Option<&'static str>,
     pub conventions: Conventions,
 }
 
@@ -71,6 +76,8 @@ impl TypeSchema {
             sections: &[],
             required_sections: &[],
             context: &[Relation::Source, Relation::Parent, Relation::BlockedBy],
+            is_checklist: false,
+            missing_requirement_hint: None,
             conventions: Conventions::Foreign,
         }
     }

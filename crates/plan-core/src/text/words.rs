@@ -28,6 +28,17 @@ pub(crate) fn squeeze(text: &str) -> String {
     line
 }
 
+/// The number of a task that `text` starts with, such as `1.2` or `3.1a`, bold or not.
+pub(crate) fn leading_number(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches(['*', '~']);
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '.');
+    let number = text[..text.len() - rest.len()].trim_end_matches('.');
+    let digits = number.strip_suffix(|c: char| c.is_ascii_lowercase()).unwrap_or(number);
+    let is_number = digits.starts_with(|c: char| c.is_ascii_digit())
+        && digits.chars().all(|c| c.is_ascii_digit() || c == '.');
+    is_number.then_some(number)
+}
+
 /// `text`, with `…` for all that follows its first `bytes`.
 pub(crate) fn clip(text: String, bytes: usize) -> String {
     if text.len() <= bytes {

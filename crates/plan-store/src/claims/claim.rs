@@ -189,6 +189,7 @@ impl ClaimInput {
         turn.ledger.grant(&id, hold);
         turn.ledger.mark(&turn.plan, &id, turn.caller.now);
         let item = Items::of(&turn.plan).with_id(&id).first().copied();
+        let item = item.filter(|item| item.task.status != item.task.started_status);
         if let Some(started) = item.map(|item| item.task.started_status.to_owned()) {
             turn.set_status(&id, &started)?;
         }

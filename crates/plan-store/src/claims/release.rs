@@ -75,6 +75,7 @@ impl ReleaseInput {
             item => (
                 turn.plan.show(&ShowInput::new(&id))?.summary.status,
                 item.filter(|item| item.task.is_under_way())
+                    .filter(|item| item.task.status != item.task.ready_status)
                     .map(|item| item.task.ready_status.to_owned()),
             ),
         };

@@ -191,6 +191,12 @@ impl Config {
         self.source_index(path).is_some()
     }
 
+    /// Whether the file at `path` is one to parse although its name starts with a dot.
+    #[doc(hidden)]
+    pub fn reads_hidden(&self, path: &str) -> bool {
+        self.format_of(path).is_some_and(|format| format.reads_hidden(path::file_name(path)))
+    }
+
     /// The id that the name of the file at `path` uses up. Outside the sources, the plan folder decides.
     pub fn id_in_name(&self, path: &str) -> Option<String> {
         let home = || self.sources.iter().find(|source| source.dir == self.dir);

@@ -234,6 +234,7 @@ fn rollup(graph: &Graph, node: NodeId) -> Option<SpecRollup> {
         implemented_by: items.iter().map(|item| item.id.clone()).collect(),
         prs: prs.into_iter().map(str::to_owned).collect(),
         suggest_implemented: spec.status() == "accepted"
+            && spec.schema.status("implemented").is_some()
             && items.iter().all(|item| item.is_achieved()),
     })
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::model::{Criterion, Entity};
 use crate::ops::{FieldChange, UpdateInput};
 use crate::text::lines;
-use crate::text::words::{count, is_word_character, squeeze};
+use crate::text::words::{count, is_word_character, leading_number, squeeze};
 use crate::{Error, Result};
 
 const CANDIDATES: usize = 10;
@@ -101,8 +101,14 @@ pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
             }
             let whole = by_text.get(needle.as_str()).cloned();
             let is_whole = whole.is_some();
-            let mut all = whole.unwrap_or_else(|| with_part(&texts, &needle));
-            if all.is_empty() {
+            let number = Some(needle.trim_end_matches('.')).filter(|&number| {
+                entity.schema.is_checklist && leading_number(number) == Some(number)
+            });
+            let mut all = whole.unwrap_or_else(|| match number {
+                Some(number) => with_number(&texts, number),
+                None => with_part(&texts, &needle),
+            });
+            if all.is_empty() && number.is_none() {
                 all = with_part(&first_lines, &needle);
             }
             let (as_asked, opposite): (Vec<usize>, Vec<usize>) =
@@ -142,6 +148,11 @@ fn first_line(criterion: &Criterion) -> String {
     let text = &criterion.source.text;
     let line = &text[criterion.mark.end..lines::end(text, criterion.mark.end)];
     squeeze(line.strip_prefix(']').unwrap_or(line))
+}
+
+/// The tasks that have this number. Those that only mention it are not meant.
+fn with_number(texts: &[String], number: &str) -> Vec<usize> {
+    (0..texts.len()).filter(|&index| leading_number(&texts[index]) == Some(number)).collect()
 }
 
 /// The criteria that have `part` as whole words, or if none does, those that have it anywhere.
