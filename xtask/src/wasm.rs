@@ -10,7 +10,8 @@ use crate::shell::{command, output, root, run, target};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const BINDGEN: &str = "cargo run --locked --quiet --package xtask-bindgen --";
-const OPTIMISE: &str = "node_modules/.bin/wasm-opt -Oz";
+/// In the order of their names, the copies of a generic function are neighbours, and gzip makes use of that.
+const OPTIMISE: &str = "node_modules/.bin/wasm-opt -Oz --reorder-functions-by-name --strip-debug";
 
 /// Writes `engine.js` and `engine_bg.wasm` to `out`.
 pub(crate) fn build(package: &str, out: &Path) -> Result<()> {

@@ -15,7 +15,6 @@ fn main() -> Result<()> {
         .out_name("engine")
         .web(true)?
         .omit_default_module_path(true)
-        .remove_name_section(true)
         .remove_producers_section(true)
         .generate(folder)
 }
