@@ -13,6 +13,7 @@ mod flags;
 mod git;
 mod history;
 mod ids;
+mod import;
 mod init;
 mod layers;
 mod manual;

@@ -86,10 +86,14 @@ impl Host {
     }
 }
 
-/// Reads a file named in a flag: from the project root, or from the working directory, or `-` for stdin.
+/// Where a file named in a flag is: from the project root, or else from the working directory.
+pub(crate) fn place_of(project: &Project, given: &Path) -> PathBuf {
+    Some(project.root().join(given)).filter(|path| path.exists()).unwrap_or(given.to_owned())
+}
+
+/// Reads a file named in a flag, or stdin for `-`.
 pub(crate) fn read_text(project: &Project, given: &Path) -> Result<String> {
-    let path =
-        Some(project.root().join(given)).filter(|path| path.exists()).unwrap_or(given.to_owned());
+    let path = place_of(project, given);
     let mut bytes = Vec::new();
     let mut read = || {
         let input: Box<dyn Read> =

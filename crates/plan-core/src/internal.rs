@@ -9,8 +9,10 @@ pub use crate::graph::unreadable::unreadable_notice;
 pub use crate::merge::merge_file_in;
 pub use crate::model::{ClaimState, Task};
 pub use crate::ops::changes::FileSummary;
+pub use crate::ops::import::{ImportInput, ImportOutput};
 pub use crate::ops::table::{Edit, Query, Request};
 pub use crate::ops::types::OrTypeName;
+pub use crate::rules::HtmlPage;
 use crate::syntax::Outline;
 pub use crate::text::decode;
 pub use crate::text::input::{OneOrMany, one_or_many, parse as parse_input};
@@ -20,6 +22,11 @@ pub use crate::text::input::{OneOrMany, one_or_many, parse as parse_input};
 /// It starts no block and has no HTML, link, emphasis or tag. Simple code spans stay.
 pub fn escape(text: &str) -> String {
     crate::ops::research::record::escape::text(text)
+}
+
+/// `value` as front matter holds it, in quotes if it needs them.
+pub fn yaml_scalar(value: &str) -> String {
+    crate::format::yaml_scalar(value)
 }
 
 /// Outlines `text` with the skimmer or with the full parser, and counts its list items. A benchmark

@@ -12,7 +12,7 @@ use crate::history::pull_requests;
 use crate::layout::{self, Layout};
 use crate::reserved::Reserved;
 use crate::shared::Shared;
-use crate::{claims, past, tree};
+use crate::{claims, pages, past, tree};
 
 /// Today in UTC, as `YYYY-MM-DD`. `SOURCE_DATE_EPOCH` pins it.
 fn now() -> jiff::civil::DateTime {
@@ -81,6 +81,7 @@ pub(crate) fn supply(
                 let file = content(layout, &path)?;
                 env.files.insert(path, file);
             }
+            Need::Pages(folder) => pages::without_twins(layout, &folder, &mut env.files),
             Need::Lines(path) => {
                 let file = lines(layout, &path);
                 env.files.insert(path, file);

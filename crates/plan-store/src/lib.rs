@@ -43,6 +43,7 @@ mod layout;
 mod locate;
 mod lock;
 mod methods;
+mod pages;
 mod past;
 mod presence;
 mod project;

@@ -10,6 +10,7 @@ use crate::contents::{Contents, SUBFOLDERS};
 use crate::error::Describe;
 use crate::git::Checkout;
 use crate::layout::{self, Layout};
+use crate::pages;
 
 /// The files that can name our own plan folder.
 const OWN_SETTINGS: [&str; 2] = [Config::FILE, "refrakt.config.json"];
@@ -37,7 +38,11 @@ pub(crate) fn upward(start: &Path) -> Result<Location> {
     if let Some(root) = top.and_then(project_around) {
         return Ok(Location { root: root.to_owned(), dir: None, is_inside: true });
     }
-    if let Some(root) = within_repository(&start).find(|folder| is_other_tools_root(folder)) {
+    let other_tools = within_repository(&start).find(|folder| is_other_tools_root(folder));
+    // Where all the plans are in HTML, `validate` is to name them.
+    let with_pages =
+        || within_repository(&start).find(|root| pages::has_any(&root.join("docs/plans")));
+    if let Some(root) = other_tools.or_else(with_pages) {
         return Ok(Location { root: root.to_owned(), dir: None, is_inside: false });
     }
     let message = format!("there is no plan folder in or above {}", start.display());

@@ -9,6 +9,7 @@ pub(crate) mod create;
 pub(crate) mod draft;
 pub(crate) mod graph;
 pub(crate) mod history;
+pub(crate) mod import;
 pub(crate) mod init;
 pub(crate) mod list;
 pub(crate) mod mcp;

@@ -169,6 +169,11 @@ pub(crate) trait Format: Debug + Send + Sync {
     }
 }
 
+/// `value` as front matter holds it.
+pub(crate) fn yaml_scalar(value: &str) -> String {
+    shared::front_matter::scalar(value)
+}
+
 /// Reads a file that belongs to no source, by what its text says that it is.
 pub(crate) fn read_loose(source: &Arc<Source>, config: &Config) -> ParsedFile {
     native::read(source, &config.schema)

@@ -46,6 +46,8 @@ pub enum Need {
     Exists(String),
     /// The content of the file at this path from the project root.
     Content(String),
+    /// The content of each HTML file under this folder that has no Markdown file of the same name.
+    Pages(String),
     /// How many lines the file at this path from the project root has.
     Lines(String),
     /// The files that have changed since this git revision, or since `HEAD`, untracked ones included.

@@ -13,6 +13,7 @@ mod create;
 mod facets;
 mod filter;
 mod graph;
+pub(crate) mod import;
 mod list;
 mod merge;
 pub(crate) mod migrate;

@@ -10,6 +10,7 @@ mod completed_plan_open_item;
 mod done_with_open_criteria;
 mod duplicate_id;
 mod filename;
+mod html_plan;
 mod invalid_date;
 mod missing_section;
 mod nested_fence;
@@ -26,14 +27,15 @@ mod unread;
 mod value_spelling;
 
 pub(crate) use filename::misnamed;
+pub use html_plan::HtmlPage;
+pub(crate) use html_plan::{named_twin, plan_folders};
 pub(crate) use invalid_date::invalid_date;
-pub(crate) use planned_file::needs;
 
 use std::sync::LazyLock;
 
 use crate::edit::Editor;
 use crate::format::{Check, Checked, Config, FORMATS, Row};
-use crate::graph::{CustomRule, HostFile, Workspace};
+use crate::graph::{CustomRule, HostFile, Need, Workspace};
 use crate::model::{Entity, Finding, Severity};
 use crate::schema::Conventions;
 use crate::text::path;
@@ -89,6 +91,7 @@ const SHARED: &[Rule] = &[
     reading::NO_ENTITY,
     reading::UNKNOWN_TYPE,
     nothing_recognised::RULE,
+    html_plan::RULE,
     reading::MISSING_CLOSING_TAG,
     reading::MALFORMED_TAG,
     reading::UNCLOSED_FENCE,
@@ -152,6 +155,11 @@ pub fn rules() -> &'static [Rule] {
         SHARED.iter().copied().chain(own).collect()
     });
     &ALL
+}
+
+/// What the rules want to know of the host.
+pub(crate) fn needs(plan: &Workspace) -> Vec<Need> {
+    planned_file::needs(plan).into_iter().chain(html_plan::needs(plan)).collect()
 }
 
 /// Refuses a line under `[rules]` that names no rule. A program's own rule may be set for programs that lack it.

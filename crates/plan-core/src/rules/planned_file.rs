@@ -20,7 +20,7 @@ pub(super) const EXISTS: Rule = Rule::new(
     |plan| check(plan, true, "already exists", "mark it (modified), or set the plan in progress"),
 );
 
-pub(crate) fn needs(plan: &Workspace) -> Vec<Need> {
+pub(super) fn needs(plan: &Workspace) -> Vec<Need> {
     expectations(plan).map(|(_, _, path)| Need::Exists(path)).collect()
 }
 
