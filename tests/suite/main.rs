@@ -19,6 +19,7 @@ mod layers;
 mod manual;
 mod merging;
 mod migrate;
+mod openspec;
 mod output;
 mod petgraph;
 mod plans;

@@ -45,7 +45,7 @@ enum Task {
         #[arg(long)]
         extend: bool,
     },
-    /// Time plangraph beside refrakt, Backlog.md or its own first release, on copies of a plan
+    /// Time plangraph beside refrakt, Backlog.md, OpenSpec or its own first release, on copies of a plan
     Compare(compare::Args),
     /// Assemble the viewer that runs on wasm alone, as static files under target/dist/viewer
     Viewer,

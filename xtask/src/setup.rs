@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 
 use crate::shell::{command, output, root, run, sh, target, works};
 
+pub(crate) const OPENSPEC_VERSION: &str = "1.13.2";
+
 /// The development tools in package.json, at their locked versions.
 pub(crate) fn npm() -> Result<()> {
     let wanted = fs::read(root().join("package-lock.json"))?;
@@ -43,16 +45,25 @@ pub(crate) fn agents() -> Result<()> {
 
 /// Backlog.md's npm release, which the suite holds that format to. Gives the path of its program.
 pub(crate) fn backlog_md() -> Result<PathBuf> {
-    const PACKAGE: &str = "backlog.md@1.52.0";
-    let folder = target().join("backlog-md");
+    peer("backlog-md", "backlog.md@1.52.0", "backlog")
+}
+
+/// OpenSpec's npm release, likewise.
+pub(crate) fn openspec() -> Result<PathBuf> {
+    peer("openspec", &format!("@fission-ai/openspec@{OPENSPEC_VERSION}"), "openspec")
+}
+
+/// Installs an npm package into a folder of its own, once, and gives the path of its program.
+fn peer(folder: &str, package: &str, program: &str) -> Result<PathBuf> {
+    let folder = target().join(folder);
     let installed = folder.join("installed");
-    if !fs::read_to_string(&installed).is_ok_and(|package| package == PACKAGE) {
-        let install = format!("npm install --loglevel=error --no-save --ignore-scripts {PACKAGE}");
+    if !fs::read_to_string(&installed).is_ok_and(|there| there == package) {
+        let install = format!("npm install --loglevel=error --no-save --ignore-scripts {package}");
         fs::create_dir_all(&folder)?;
         run(command(&install).arg("--prefix").arg(&folder))?;
-        fs::write(installed, PACKAGE)?;
+        fs::write(installed, package)?;
     }
-    Ok(folder.join("node_modules/.bin/backlog"))
+    Ok(folder.join("node_modules/.bin").join(program))
 }
 
 /// The terminal in which tests/agents runs Claude Code. It has no `--version`.

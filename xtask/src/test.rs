@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::setup::{agents, backlog_md, c_tools, chromium, npm, plan, program, tmux};
+use crate::setup::{agents, backlog_md, c_tools, chromium, npm, openspec, plan, program, tmux};
 use crate::shell::{command, run as run_command, sh, target};
 use crate::{codegen, install, package, promise, surfaces, viewer};
 
@@ -56,6 +56,17 @@ const STEPS: &[Step] = &[
             let mut tests =
                 command("cargo test --locked --workspace --test suite -- --ignored backlog::peer");
             tests.env("PLAN_BINARY", target().join("debug/plan")).env("BACKLOG_MD", backlog_md()?);
+            run_command(&mut tests)
+        },
+    },
+    Step {
+        name: "openspec",
+        about: "the real OpenSpec counts what we tick, and we read what it archives",
+        needs: &[plan],
+        run: || {
+            let mut tests =
+                command("cargo test --locked --workspace --test suite -- --ignored openspec::peer");
+            tests.env("PLAN_BINARY", target().join("debug/plan")).env("OPENSPEC", openspec()?);
             run_command(&mut tests)
         },
     },

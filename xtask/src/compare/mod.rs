@@ -2,7 +2,9 @@
 
 mod backlog;
 mod first_release;
+mod growth;
 mod measure;
+mod openspec;
 mod refrakt;
 mod scale;
 mod tool;
@@ -19,7 +21,7 @@ const THEIR_RUNS: usize = 5;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A plan folder in refrakt's format, on which to compare with refrakt's npm release
-    #[arg(required_unless_present = "backlog")]
+    #[arg(required_unless_present_any = ["backlog", "openspec", "growth"])]
     dir: Option<PathBuf>,
     /// Also time it on that plan made this many times as large
     #[arg(long, value_delimiter = ',', default_value = "10,100")]
@@ -30,6 +32,12 @@ pub(crate) struct Args {
     /// A Backlog.md project, on which to compare with Backlog.md's npm release
     #[arg(long, value_name = "ROOT")]
     backlog: Option<PathBuf>,
+    /// An OpenSpec project, on which to compare with OpenSpec's npm release, and to time growth
+    #[arg(long, value_name = "ROOT")]
+    openspec: Option<PathBuf>,
+    /// Projects of OpenSpec, Spec Kit, Kiro, ADRs or plans, to validate at ten times their size
+    #[arg(long, value_name = "ROOT", num_args = 1..)]
+    growth: Vec<PathBuf>,
     /// Time this `plan` program [default: a release build, made first]
     #[arg(long, value_name = "PROGRAM")]
     plan: Option<PathBuf>,
@@ -50,6 +58,13 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     if let Some(root) = &args.backlog {
         backlog::run(&program, root)?;
+    }
+    if let Some(root) = &args.openspec {
+        openspec::run(&program, root)?;
+    }
+    let to_grow: Vec<_> = args.openspec.iter().chain(&args.growth).collect();
+    if !to_grow.is_empty() {
+        growth::run(&program, &to_grow)?;
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ mod edits;
 mod generate;
 mod limits;
 mod merges;
+mod openspec;
 
 use proptest::test_runner::{Config, RngSeed};
 

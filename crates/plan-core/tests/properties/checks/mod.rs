@@ -6,6 +6,7 @@ mod adr;
 mod backlog;
 mod edit;
 mod merge;
+mod openspec;
 mod read;
 mod render;
 mod request;
@@ -26,6 +27,7 @@ pub(crate) const ALL: &[(&str, Check)] = &[
     ("request", request::check),
     ("research", research::check),
     ("backlog", backlog::check),
+    ("openspec", openspec::check),
 ];
 
 pub(crate) const SEPARATOR: &str = "\n@@@@\n";
