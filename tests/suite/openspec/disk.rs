@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{TASKS_PATH, project};
 
 fn offered(tree: &Tree) -> Vec<String> {
-    column(&tree.json(&["next", "--count", "9"])["items"], "id")
+    column(&tree.run(&["next", "--count", "9", "--format", "json"]).json()["items"], "id")
 }
 
 #[test]
@@ -33,6 +33,8 @@ fn a_claim_holds_a_change_and_writes_nothing() {
         let other = main.worktree("other");
 
         assert_eq!(other.json(&["claim", "--as", "one"])["context"]["entity"]["id"], "share");
+        other.write("code.txt", "begun");
+        other.commit();
         assert_eq!(offered(&main), [""; 0]);
         assert!(main.run(&["claim", "share", "--as", "two"]).stderr.contains("claimed by one"));
         assert_eq!(other.json(&["release", "share"])["status"], status);

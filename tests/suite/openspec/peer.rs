@@ -80,3 +80,17 @@ fn both_find_the_tasks_of_a_custom_schema() {
     project.json(&["update", "share", "--check", "b"]);
     assert_counts(&project, "share", 1, 2);
 }
+
+#[test]
+#[ignore = "needs OpenSpec; run `cargo xtask test openspec`"]
+fn it_takes_a_change_that_we_create() {
+    let project = project("");
+    let tasks = ["--criterion", "Store the loan", "--criterion", "Remind"];
+    project.json(&[&["create", "change", "--title", "Lend a book"][..], &tasks].concat());
+    assert_counts(&project, "lend-a-book", 0, 2);
+
+    let metadata = "openspec/changes/lend-a-book/.openspec.yaml";
+    project.write(metadata, project.read(metadata) + "skip_specs: true\n");
+    openspec(&project, &["validate", "lend-a-book", "--strict"]);
+    assert_eq!(project.json(&["validate"])["issues"], json!([]));
+}

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{Change, Editor};
-use crate::format::{Document, Lists, NewEntity};
+use crate::format::{Document, Lists, NewEntity, NewText};
 use crate::graph::{EdgeKind, Graph, NodeId, Target, Workspace};
 use crate::model::{Entity, Meaning, Severity};
 use crate::schema::Relation;
@@ -61,21 +61,36 @@ impl<'a> Batch<'a> {
 
     /// Adds a file that holds the entity `id`, and returns that entity as it reads back.
     pub(crate) fn create(&mut self, path: &str, text: String, id: &str) -> Result<Arc<Entity>> {
+        let document = self.new_document(path, text)?;
+        let entity = document.entities().iter().find(|entity| entity.id == id).cloned();
+        let why = || not_created(&document, &format!("{id} would not be found in it"));
+        let entity = entity.ok_or_else(why)?;
+        self.put(document);
+        Ok(entity)
+    }
+
+    /// Adds the files that together hold the entity `id`, and returns that entity as it reads back.
+    pub(crate) fn create_folder(&mut self, files: Vec<NewText>, id: &str) -> Result<Arc<Entity>> {
+        let mut documents = Vec::new();
+        for NewText { path, text } in files {
+            documents.push(self.new_document(&path, text)?);
+        }
+        let folder = Workspace::new(self.before.config().clone(), documents.clone());
+        let entity = folder.entity_graph()[folder.find(id)?].clone();
+        documents.into_iter().for_each(|document| self.put(document));
+        Ok(Arc::new(entity))
+    }
+
+    fn new_document(&self, path: &str, text: String) -> Result<Document> {
         if self.current(path).is_some() {
             return Err(Error::new(ErrorCode::FileExists, format!("{path} is already there"))
                 .with_hint("choose another title"));
         }
         let document = Document::parse(path, text, self.before.config());
-        let refusal = |why: String| {
-            Error::new(document.refusal_code(), format!("{path} was not created: {why}"))
-        };
-        if let Some(doubt) = document.doubt() {
-            return Err(refusal(doubt.message));
+        match document.doubt() {
+            Some(doubt) => Err(not_created(&document, &doubt.message)),
+            None => Ok(document),
         }
-        let entity = document.entities().iter().find(|entity| entity.id == id).cloned();
-        let entity = entity.ok_or_else(|| refusal(format!("{id} would not be found in it")))?;
-        self.staged.insert(path.to_owned(), Some(document));
-        Ok(entity)
     }
 
     /// Adds `new` to the list at `path`, which is started if it is not there, and returns it as it reads back.
@@ -159,6 +174,10 @@ fn index_of_addition(old: &Document, new: &Document, id: &str, parent: &str) -> 
         && others.len() == old.entities().len()
         && old.entities().iter().zip(&others).all(is_same);
     is_sound.then_some(index)
+}
+
+fn not_created(document: &Document, why: &str) -> Error {
+    Error::new(document.refusal_code(), format!("{} was not created: {why}", document.path()))
 }
 
 /// All that a file adds to the graph's edges.

@@ -160,8 +160,18 @@ pub(crate) trait Format: Debug + Send + Sync {
     /// A caller's note or resolution, changed so that it adds no section or criterion and ends nothing.
     fn escape_note(&self, text: &str) -> String;
 
+    /// Refuses one of its types if only its own tool makes such entities.
+    fn check_creatable(&self, _schema: &TypeSchema) -> Result<()> {
+        Ok(())
+    }
+
     /// The path and the text of the file for a new entity of one of its types.
     fn new_file(&self, new: &NewEntity) -> Result<NewText>;
+
+    /// The files that go with that one, where a new entity is a folder.
+    fn further_new_files(&self, _new: &NewEntity) -> Vec<NewText> {
+        Vec::new()
+    }
 
     /// How to add a task, if tasks are items of a list here. Such a format makes no files of their own.
     fn lists(&self) -> Option<&dyn Lists> {

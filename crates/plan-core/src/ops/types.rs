@@ -45,6 +45,10 @@ impl Workspace {
     /// The type that a new entity of this name gets, and the source that it goes to. That is the first
     /// source that has the type, or else one that is like it. One that only adds to lists comes last.
     pub(crate) fn type_to_create(&self, name: &str) -> Result<(&dyn Format, Arc<TypeSchema>)> {
+        // Where nothing is called a task, a list of tasks is the nearest thing.
+        let is_task = name.eq_ignore_ascii_case("task") && self.check_type_name(name).is_err();
+        let checklist = self.config().types().find(|known| is_task && known.is_checklist);
+        let name = checklist.map_or(name, |known| &known.name);
         self.check_type_name(name)?;
         let built_in = name.parse::<EntityType>().ok();
         let mut fitting = Vec::new();
@@ -54,6 +58,7 @@ impl Workspace {
                 if has_name || Some(schema.like) == built_in {
                     fitting.push((
                         (
+                            source.format.check_creatable(&schema).is_err(),
                             source.format.lists().is_some(),
                             source.standing == Standing::Reserve,
                             !has_name,

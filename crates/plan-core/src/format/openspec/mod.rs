@@ -5,6 +5,7 @@
 
 mod change;
 mod checks;
+mod create;
 mod delta;
 mod layout;
 mod link;
@@ -120,7 +121,15 @@ impl Format for OpenSpec {
         write::escape_note(text)
     }
 
+    fn check_creatable(&self, schema: &TypeSchema) -> Result<()> {
+        create::check_type(schema)
+    }
+
     fn new_file(&self, new: &NewEntity) -> Result<NewText> {
-        write::new_change(self, new)
+        create::proposal(self, new)
+    }
+
+    fn further_new_files(&self, new: &NewEntity) -> Vec<NewText> {
+        create::further_files(self, new)
     }
 }

@@ -3,7 +3,7 @@
 use super::place::Place;
 use super::{OpenSpec, types};
 use crate::format::shared::{edits, prose};
-use crate::format::{Document, Intent, NewEntity, NewText};
+use crate::format::{Document, Intent};
 use crate::model::Entity;
 use crate::schema::Schema;
 use crate::text::Splice;
@@ -45,7 +45,7 @@ pub(super) fn splices(
 }
 
 /// The status is the only field that a change has.
-fn status_refusal(id: &str, status: &str) -> Error {
+pub(super) fn status_refusal(id: &str, status: &str) -> Error {
     let hint = match status {
         types::ARCHIVED => format!(
             "tick its tasks with `check`, then run `openspec archive {id}`, which merges its deltas"
@@ -59,16 +59,11 @@ fn status_refusal(id: &str, status: &str) -> Error {
     Error::invalid(message).with_hint(hint)
 }
 
-fn dependency_refusal() -> Error {
+pub(super) fn dependency_refusal() -> Error {
     Error::invalid("OpenSpec has no dependencies between changes")
         .with_hint("say it in the proposal, or in a note")
 }
 
 pub(super) fn escape_note(text: &str) -> String {
     prose::note(text, Schema::built_in())
-}
-
-pub(super) fn new_change(_openspec: &OpenSpec, _new: &NewEntity) -> Result<NewText> {
-    Err(Error::invalid("`create` makes nothing in OpenSpec's folder")
-        .with_hint("start a change with `openspec new change NAME`"))
 }

@@ -48,7 +48,7 @@ pub(super) fn assign(
                     schema.numbered_id(number).unwrap_or_default()
                 })
             }
-            (None, None) if schema.like == EntityType::Plan => {
+            (None, None) if schema.like == EntityType::Plan || schema.is_checklist => {
                 take(&path::slug(&item.plain_title(schema)), &mut taken)
                     .map_err(|error| error.with_hint("choose another title, or give an id"))
             }

@@ -201,7 +201,13 @@ impl Creation<'_> {
             return Ok((entity, settings));
         }
         let file = place.format.new_file(&new)?;
-        let entity = self.batch.create(&file.path, file.text, id)?;
+        let mut files = place.format.further_new_files(&new);
+        let entity = if files.is_empty() {
+            self.batch.create(&file.path, file.text, id)?
+        } else {
+            files.push(file);
+            self.batch.create_folder(files, id)?
+        };
         check_read_back(&entity, item, &title)?;
         self.last_order = self.last_order.max(entity.order);
         Ok((entity, settings))

@@ -68,6 +68,14 @@ impl<'a> Place<'a> {
             let message = "a task here needs a parent, whose list of tasks it is added to";
             return Err(Error::invalid(message).with_hint(hint));
         }
+        format.check_creatable(&schema)?;
+        if let Some(parent) = given.filter(|_| schema.is_checklist) {
+            let path = plan.entity_graph()[plan.find(parent)?].path();
+            let message = format!("a {} has no parent, and its tasks are not items", schema.name);
+            let hint =
+                format!("to add a task to {parent}, write `- [ ] Text` in its tasks; see {path}");
+            return Err(Error::invalid(message).with_hint(hint));
+        }
         Ok(Self { format, schema, slot: None })
     }
 

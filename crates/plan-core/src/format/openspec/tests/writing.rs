@@ -96,3 +96,50 @@ fn ticks_of_neighbouring_tasks_merge() {
     let input = json!({ "base": TASKS, "ours": ours, "theirs": theirs, "path": path });
     assert_eq!(call(&mut project(&[]), "merge", input), json!({ "text": both, "conflicts": 0 }));
 }
+
+#[test]
+fn a_new_change_is_a_folder_with_its_proposal_and_its_tasks() {
+    let mut plan = project(&[]);
+    let title = "Proposal: Lend a *book*";
+    let input = json!({
+        "type": "task", "title": title, "id": "lend", "body": "Friends ask.\n- [ ] not a task",
+        "criteria": ["Store\nthe loan", "Remind"],
+    });
+    let created = call(&mut plan, "create", input);
+    assert_eq!((&created["typeName"], &created["stage"]), (&json!("change"), &json!("ready")));
+    let text = |name: &str| plan.document(&format!("openspec/changes/lend/{name}")).unwrap().text();
+    assert_eq!(text(".openspec.yaml"), "schema: spec-driven\ncreated: 2026-03-02\n");
+    assert_eq!(text("tasks.md"), "## 1. Tasks\n\n- [ ] 1.1 Store the loan\n- [ ] 1.2 Remind\n");
+    assert!(text("proposal.md").ends_with("\n\n## Why\n\nFriends ask.\n- [ ] not a task\n"));
+    assert_eq!(show(&mut plan, "lend")["title"], title);
+}
+
+#[test]
+fn a_new_change_without_tasks_is_a_draft_that_is_named_for_its_title() {
+    let mut plan = project(&[]);
+    for (title, id) in [("Lend a book!", "lend-a-book"), ("本を貸す", "本を貸す")] {
+        let created = call(&mut plan, "create", json!({ "type": "work", "title": title }));
+        assert_eq!(created["path"], format!("openspec/changes/{id}/proposal.md"));
+        assert_eq!(show(&mut plan, id)["status"], "draft");
+    }
+    let long = call(&mut plan, "create", json!({ "type": "work", "title": "a".repeat(500) }));
+    assert_eq!(long["id"], "a".repeat(100));
+}
+
+#[test]
+fn what_create_cannot_make_is_refused_with_what_to_use() {
+    let mut plan = project(&[]);
+    for (mut input, wanted) in [
+        (json!({ "type": "spec" }), "`openspec archive`"),
+        (json!({ "type": "task", "parent": "share" }), TASKS_PATH),
+        (json!({ "type": "work", "blockedBy": "share" }), "no dependencies"),
+        (json!({ "type": "work", "status": "done" }), "stores no status"),
+        (json!({ "type": "work", "id": "share" }), "is taken"),
+        (json!({ "type": "work", "id": "archive" }), "cannot be the name"),
+        (json!({ "type": "work", "id": "Two Words" }), "cannot be the name"),
+    ] {
+        input["title"] = "Lend".into();
+        let refused = refusal(&mut plan, "create", input);
+        assert!(refused.contains(wanted), "{refused}");
+    }
+}
