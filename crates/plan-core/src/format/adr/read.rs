@@ -30,6 +30,12 @@ pub(super) fn read(adr: &Adr, source: &Arc<Source>) -> ParsedFile {
         if !is_record(adr, &entity) {
             return ParsedFile::default();
         }
+        // Without this, a file that lost its text would be an accepted decision.
+        if source.text.trim().is_empty() {
+            let hint = "write the decision in it, or remove it";
+            let problems = vec![ProblemKind::NoEntity.at(0..0, "the record is empty", hint)];
+            return ParsedFile { problems, ..ParsedFile::default() };
+        }
         ParsedFile { entities: vec![Arc::new(entity)], problems, ..ParsedFile::default() }
     });
     if !parsed.problems.is_empty() && parsed.entities.is_empty() && parsed.unread_ids.is_empty() {

@@ -50,7 +50,7 @@ fn the_name_gives_the_id() {
         5,
         "no two of them share an id"
     );
-    assert_eq!(ids(&[file("20260105-use-c.md", "")]), "20260105-use-c");
+    assert_eq!(ids(&[file("20260105-use-c.md", "# C")]), "20260105-use-c");
 }
 
 #[test]
@@ -171,6 +171,13 @@ fn folders_may_number_their_records_anew_but_one_folder_may_not() {
 
     let twice = ["0002-a.md", "002-b.md"].map(record);
     assert_eq!(findings(&mut workspace(&twice)), ["error DUPLICATE_ID ADR-0002 1"]);
+}
+
+#[test]
+fn an_empty_file_is_no_accepted_decision() {
+    let mut plan = with_record("\n");
+    assert_eq!(column(&call(&mut plan, "validate", json!({}))["issues"], "code"), "NO_ENTITY");
+    assert_eq!(call(&mut plan, "list", json!({}))["items"], json!([]));
 }
 
 #[test]
