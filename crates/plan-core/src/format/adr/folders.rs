@@ -22,6 +22,10 @@ const NAMES: [&str; 9] = [
     "architectural-decisions",
 ];
 
+/// This folder may hold anything. Only one of the templates says that it holds records.
+const MIXED_DIR: &str = "docs/architecture";
+const TEMPLATES: [&str; 2] = ["adr-template.md", "adr.template.md"];
+
 pub(super) fn find(root: &dyn Root) -> Vec<Found> {
     if let Some(dir) = named_dir(root).filter(|dir| root.has_folder(dir)) {
         return vec![Found { dir, is_certain: true }];
@@ -41,6 +45,10 @@ pub(super) fn find(root: &dyn Root) -> Vec<Found> {
                 found.push(Found { dir, is_certain: false });
             }
         }
+    }
+    let has_template = |name| matches!(root.read(&path::join(MIXED_DIR, name)), Ok(Some(_)));
+    if found.is_empty() && root.has_folder(MIXED_DIR) && TEMPLATES.into_iter().any(has_template) {
+        found.push(Found { dir: MIXED_DIR.to_owned(), is_certain: false });
     }
     found
 }

@@ -40,9 +40,10 @@ pub(super) fn id_of(number: &str) -> String {
     format!("{PREFIX}-{digits:0>DIGITS$}{part}")
 }
 
-/// Where the number is in a file's name or in a heading, as in `0004-dns` or `ADR-4: DNS`.
+/// Where the number is in a file's name or in a heading, as in `0004-dns`, `ADR-4: DNS` or `WEB-ADR-4`.
 pub(super) fn number_in(text: &str) -> Option<Span> {
-    let rest = after_prefix(text).unwrap_or(text);
+    let after_project = text.trim_start_matches(|c: char| c.is_ascii_uppercase()).strip_prefix('-');
+    let rest = after_project.and_then(after_prefix).or_else(|| after_prefix(text)).unwrap_or(text);
     let start = text.len() - rest.len();
     let number = leading_number(rest).filter(|_| !is_dated(rest))?;
     Some(start..start + number.len())
@@ -71,7 +72,8 @@ pub(super) fn is_guide(file: &str) -> bool {
     const BESIDE: [&str; 8] =
         ["adr", "madr", "decision", "record", "architecture", "short", "bare", "minimal"];
     let is_among = |words: &[&str], word: &str| words.iter().any(|w| w.eq_ignore_ascii_case(word));
-    let words = || path::stem(file).split(|c: char| !c.is_alphabetic()).filter(|w| !w.is_empty());
+    let name = self::words(file).unwrap_or_else(|| path::stem(file));
+    let words = || name.split(|c: char| !c.is_alphabetic()).filter(|w| !w.is_empty());
     let is_named_so = words().any(|word| is_among(&MARKS, word))
         && words().all(|word| is_among(&MARKS, word) || is_among(&BESIDE, word));
     let folder = file.rsplit('/').nth(1).unwrap_or_default();

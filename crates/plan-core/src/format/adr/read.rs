@@ -56,7 +56,7 @@ fn is_record(adr: &Adr, entity: &Entity) -> bool {
     let has_status = entity.get("status").is_some();
     let decides = entity.sections.iter().any(|section| section.title.contains("Decision"));
     if names::number_in(name).is_none() && !names::is_dated(name) {
-        return has_status && decides;
+        return has_status && (decides || name.contains(names::PREFIX));
     }
     let is_in_subfolder = path::relative(entity.path(), &adr.dir).is_some_and(|f| f.contains('/'));
     !is_in_subfolder || has_status || decides

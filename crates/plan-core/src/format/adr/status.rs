@@ -14,7 +14,7 @@ const SETTABLE: [&str; 5] = ["proposed", ACCEPTED, "rejected", "deprecated", SUP
 
 const UPCOMING: &str = "pending, draft, proposal, open, new, deferred, postponed, on hold, \
     in review, under review, in discussion, under discussion, in consideration, in progress";
-const ACHIEVED: &str = "approved, adopted, agreed, decided, active, final, done, complete, \
+const ACHIEVED: &str = "approved, adopted, agreed, decided, active, final, done, merged, complete, \
     completed, implemented, implementable, partially implemented, partially accepted, amended, \
     partly superseded, partially superseded, partly superceded, partially superceded, \
     superseded in part, superceded in part";

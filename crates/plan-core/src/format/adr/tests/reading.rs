@@ -11,7 +11,9 @@ fn records_are_found_at_the_usual_places_or_where_adr_dir_says() {
     for dir in ["doc/adr", "docs/decisions", "docs/architecture/decisions", "adr", "ADR", "adrs"] {
         assert_eq!(ids(&[at(dir)]), "ADR-0001", "{dir}");
     }
-    assert_eq!(ids(&[at("notes/why")]), "");
+    assert_eq!(ids(&[at("notes/why"), at("docs/architecture")]), "");
+    let template = ("docs/architecture/adr-template.md".to_owned(), String::new());
+    assert_eq!(ids(&[at("docs/architecture"), template]), "ADR-0001");
     for written in ["notes/why\n", "./notes/why/\r\n", "\u{FEFF}notes\\why"] {
         let named = (".adr-dir".to_owned(), written.to_owned());
         assert_eq!(ids(&[at("notes/why"), at("adr"), named]), "ADR-0001", "{written}");
@@ -39,8 +41,17 @@ fn a_project_of_only_records_can_still_start_a_plan() {
 
 #[test]
 fn the_name_gives_the_id() {
-    for name in ["0004-a", "004_a", "4-a", "adr-004-a", "ADR-0004", "adr004-a", "0004 A b", "04.a"]
-    {
+    for name in [
+        "0004-a",
+        "004_a",
+        "4-a",
+        "adr-004-a",
+        "ADR-0004",
+        "adr004-a",
+        "WEB-ADR-0004-a",
+        "0004 A b",
+        "04.a",
+    ] {
         let mut plan = workspace(&[file(&format!("{name}.md"), "# A\n")]);
         assert_eq!(show(&mut plan, "adr-4")["id"], "ADR-0004", "{name}");
     }
@@ -63,7 +74,10 @@ fn indexes_templates_and_notes_are_passed_over() {
     files.extend([file("glossary.md", "# Words\n"), file("img/0001-notes.md", "# Notes\n")]);
     files.push(file("0002-choose-a-template-engine.md", "# A\n"));
     files.push(file("use-tabs.md", "# Tabs\n\n## Status\n\nAccepted\n\n## Decision\n"));
+    files.push(file("WEB-ADR-0000-template.md", placeholder));
     assert_eq!(ids(&files), "ADR-0002 use-tabs");
+    let series = file("WEB-ADR-UI-0001-a.md", "# A\n\n| | |\n|-|-|\n| Status | Draft |\n");
+    assert_eq!(ids(&[series]), "WEB-ADR-UI-0001-a");
     assert_eq!(findings(&mut workspace(&files)), [""; 0]);
 }
 
