@@ -26,6 +26,16 @@ pub(crate) fn needs(ids: &[&str]) -> String {
     format!("## Blocked by\n{items}")
 }
 
+/// A Kiro spec called `login`, whose first task cites a criterion and whose second comes after it.
+pub(crate) fn login_spec() -> Vec<(String, String)> {
+    let requirements = "# Login\n\n### Requirement 1: Passwords\n\nAs a reader I want to sign in.\n\n\
+        #### Acceptance Criteria\n\n1. The form SHALL hide the password\n2. It SHALL allow pasting\n";
+    let tasks = "# Tasks\n\n- [ ] 1. Draw the form\n  - _Requirements: 1.1_\n- [ ] 2. Check it\n";
+    let design = "# Design\n\n## Storage\n\nHashes are salted with argon.\n";
+    let files = [("requirements", requirements), ("tasks", tasks), ("design", design)];
+    files.map(|(name, text)| (format!(".kiro/specs/login/{name}.md"), text.to_owned())).into()
+}
+
 pub(crate) fn workspace(files: &[(String, String)]) -> Workspace {
     let mut plan = Workspace::from_files(files.iter().cloned()).unwrap();
     plan.env_mut().today = Some("2026-03-02".to_owned());

@@ -55,6 +55,13 @@ export function progressOf({ progress, childProgress }) {
   return childProgress ? meter(childProgress, "items under it") : meter(progress);
 }
 
+/** An id where room may lack. One such as `007-sign-in/T012` loses its middle, and keeps its number. @param {string} id */
+export function narrowId(id) {
+  const slash = id.lastIndexOf("/");
+  if (slash < 0) return h("span", { class: "id" }, id);
+  return h("span", { class: "id split", title: id }, h("span", {}, id.slice(0, slash)), id.slice(slash));
+}
+
 /** @param {string} id */
 export function idLink(id) {
   return h("a", { class: "id chip", href: itemHref(id) }, id);

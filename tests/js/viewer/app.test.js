@@ -4,7 +4,7 @@ import { after, test } from "node:test";
 import { launchChromium } from "../browser.js";
 import { corpora, needsCorpora } from "../support.js";
 import { assertAccessible, assertInert, reachedHeading } from "./checks.js";
-import { backlog, files, linked, own, SCRIPT, scripted } from "./fixture.js";
+import { backlog, CHANGE_TASKS, files, linked, LOGIN_TASKS, mixed, own, SCRIPT, scripted } from "./fixture.js";
 import { go, navigating, picked, readTree, served, settled } from "./ways.js";
 
 const browser = await launchChromium();
@@ -104,6 +104,44 @@ for (const [way, open] of [["served", served], ["on wasm", picked]]) {
     await go(page, "problems");
     await follow(page, '.panel:has(> h2:has-text("gave no item")) a');
     assert.match(await page.title(), /^plan\/notes\.md/);
+  });
+
+  test(`${way}: tasks, requirements and further files of several formats`, async (t) => {
+    const { page, read } = await open(t, browser, mixed);
+    assert.deepEqual(await texts(page, '.panel:has(> h2:has-text("Ready")) .id'), ["login/1", "add-codes"]);
+    await follow(page, "text=Draw the form");
+    await page.getByLabel("Status", { exact: true }).selectOption("done");
+    await settled(page);
+    assert.equal(await read(LOGIN_TASKS), mixed[LOGIN_TASKS].replace("[ ] 1.", "[x] 1."));
+    await follow(page, "text=View the file");
+    assert.equal(await page.locator(".line[aria-current]").getAttribute("data-line"), "3");
+    await navigating(page, () => page.goBack());
+
+    await follow(page, '.panel:has(> h2:has-text("Cites")) .title');
+    assert.match(await page.title(), /^login\/R1\.1 /);
+    assert.deepEqual(await texts(page, '.panel:has(> h2:has-text("Cited by")) .id'), ["login/1"]);
+    assert.equal(await page.locator("#select-status").count(), 0);
+    await assertAccessible(page, "a requirement");
+
+    await go(page, "item/login");
+    await follow(page, 'a:text-is("kiro:login")');
+    assert.equal(await page.locator("#select-status").count(), 0);
+    await assertAccessible(page, "a spec with further files");
+    await follow(page, '.article a:text-is("decided")');
+    assert.match(await page.title(), /^ADR-0001 /);
+
+    await go(page, "item/openspec:login");
+    await follow(page, '.panel:has(> h2:has-text("Requirements")) .title');
+    assert.match(await page.title(), /^login#Lock after 3 tries\? /);
+
+    await go(page, "item/add-codes");
+    await page.getByText("Passwords leak.").waitFor();
+    assert.equal(await page.locator("#select-status").count(), 0);
+    await page.getByRole("checkbox").nth(1).click();
+    await settled(page);
+    assert.equal(await read(CHANGE_TASKS), mixed[CHANGE_TASKS].replace("[ ] 1.2", "[x] 1.2"));
+    await go(page, "problems");
+    await page.getByText("No problems").waitFor();
   });
 
   for (const dir of ["backlog", ".backlog"]) {

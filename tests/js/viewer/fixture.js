@@ -67,3 +67,22 @@ export const backlog = (dir) => ({
   [`${dir}/drafts/draft-1 - Lend.md`]: task("DRAFT-1", "Lend a book", "To Do"),
   [`${dir}/archive/tasks/task-2 - Fax.md`]: task("TASK-2", "Fax the list", "To Do"),
 });
+
+export const LOGIN_TASKS = ".kiro/specs/login/tasks.md";
+export const CHANGE_TASKS = "openspec/changes/add-codes/tasks.md";
+
+/** A project with Kiro, OpenSpec and ADRs, in which a spec of each of the first two is called `login`. */
+export const mixed = {
+  ".kiro/specs/login/requirements.md":
+    "# Sign in\n\n### Requirement 1: Passwords\n\nAs a reader I want to sign in.\n\n#### Acceptance Criteria\n\n1. The form SHALL hide the password\n",
+  ".kiro/specs/login/design.md": "# Design\n\nHashes are salted, as [decided](../../../notes/log/0001-salt-hashes.md).\n",
+  [LOGIN_TASKS]: "# Tasks\n\n- [ ] 1. Draw the form\n  - _Requirements: 1.1_\n- [ ] 2. Check the password\n",
+  "openspec/specs/login/spec.md":
+    "# Login\n\n## Purpose\n\nReaders sign in, so that their lists follow them between devices.\n\n## Requirements\n\n" +
+    "### Requirement: Lock after 3 tries?\n\nIt SHALL lock.\n\n#### Scenario: Third try\n\n- WHEN it fails again\n",
+  "openspec/changes/add-codes/.openspec.yaml": "schema: spec-driven\nskip_specs: true\n",
+  "openspec/changes/add-codes/proposal.md": "# Change: Add codes\n\n## Why\n\nPasswords leak.\n",
+  [CHANGE_TASKS]: "## 1. Codes\n\n- [ ] 1.1 Send a code\n- [ ] 1.2 Ask for it\n",
+  ".adr-dir": "notes/log\n",
+  "notes/log/0001-salt-hashes.md": "# 1. Salt hashes\n\n## Status\n\nAccepted\n\n## Context\n\nTables exist.\n",
+};

@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import { launchChromium } from "../browser.js";
 import { planBinary, tempDir } from "../support.js";
 import { assertAccessible, assertInert, reachedHeading } from "./checks.js";
-import { backlog, files, linked, own, scripted } from "./fixture.js";
+import { backlog, files, linked, mixed, own, scripted } from "./fixture.js";
 import { host, newPage } from "./ways.js";
 
 const browser = await launchChromium();
@@ -33,6 +33,17 @@ test("the pages work from disk and below any base", async (t) => {
     await page.waitForURL(`${base}spec/spec-001.html`);
     await page.getByText("Idle users are signed out").waitFor();
   }
+});
+
+test("an id with a slash, a colon or a hash has a page that its links reach", async (t) => {
+  const base = pathToFileURL(build(mixed)).href;
+  const page = await newPage(t, browser, `${base}index.html`);
+  await page.getByText("Draw the form").click();
+  await page.locator('.panel:has(> h2:has-text("Cites")) .title').click();
+  await page.waitForURL(`${base}spec/login-r1.1.html`);
+  await page.goto(`${base}spec/openspec-login.html`);
+  await page.locator('.panel:has(> h2:has-text("Requirements")) .title').click();
+  await page.getByText("login#Lock after 3 tries?").waitFor();
 });
 
 test("the pages are accessible, and script text stays text", async (t) => {

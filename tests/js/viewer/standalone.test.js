@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 import { launchChromium } from "../browser.js";
 import { tempDir } from "../support.js";
 import { assertAccessible } from "./checks.js";
-import { backlog, files } from "./fixture.js";
+import { backlog, files, mixed } from "./fixture.js";
 import { drop, go, picked, settled, uploaded, welcome } from "./ways.js";
 
 const browser = await launchChromium();
@@ -98,6 +98,18 @@ test("a backlog gets its settings, in a snapshot and when it is dropped by itsel
   }
   // Only the settings say that this status means done.
   for (const page of pages) await page.locator('.dot[data-stage="achieved"]:has-text("1 Shelved")').waitFor();
+});
+
+test("a snapshot keeps other tools' hidden folders and settings, and such a folder can be dropped by itself", async (t) => {
+  const dir = tempDir(mixed);
+  for (const [path, count] of [[dir, "6 items"], [join(dir, ".kiro"), "3 items"], [join(dir, "openspec"), "2 items"]]) {
+    const page = await welcome(t, browser);
+    await page.evaluate(() => delete DataTransferItem.prototype.getAsFileSystemHandle);
+    await drop(page, path);
+    await page.getByText(count, { exact: true }).waitFor();
+    await go(page, "problems");
+    await page.getByText("No problems").waitFor();
+  }
 });
 
 test("what cannot be opened is explained, and another try works", async (t) => {

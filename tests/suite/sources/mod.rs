@@ -5,6 +5,8 @@ mod declared;
 mod finding;
 mod ids;
 mod init;
+mod lists;
+mod mixed;
 mod versions;
 
 use plan_tests::{Sandbox, Tree, column};

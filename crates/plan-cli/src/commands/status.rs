@@ -164,10 +164,12 @@ fn attention(status: &StatusOutput) -> String {
         .map(|(rule, warnings)| match warnings[..] {
             [one] => [paint(style::WARNING, rule), one.message.clone()],
             _ => {
-                let ids: Vec<_> = warnings.iter().map(|warning| warning.source.clone()).collect();
+                let mut ids: Vec<_> =
+                    warnings.iter().map(|warning| warning.source.clone()).collect();
+                ids.dedup();
                 [
                     paint(style::WARNING, rule),
-                    format!("{} times: {}; see `plan validate`", ids.len(), few(&ids)),
+                    format!("{} times: {}; see `plan validate`", warnings.len(), few(&ids)),
                 ]
             }
         })

@@ -111,7 +111,8 @@ fn other_folders(config: &Config, entities: &[Arc<Entity>]) -> Vec<String> {
 /// links there, since few such files have any that count.
 fn links_to_other_formats(entity: &Entity, folders: &[String]) -> Vec<FileLink> {
     let text = &entity.source.text;
-    if !refers_by_tags(entity) || !folders.iter().any(|folder| text.contains(folder.as_str())) {
+    let is_named = |name: &String| memchr::memmem::find(text.as_bytes(), name.as_bytes()).is_some();
+    if !refers_by_tags(entity) || !folders.iter().any(is_named) {
         return Vec::new();
     }
     let mut links = Vec::new();

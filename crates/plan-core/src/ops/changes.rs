@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::format::{Config, Document};
 use crate::model::{Entity, Meaning};
-use crate::schema::{EntityType, SectionRole, Stage, TypeSchema};
+use crate::schema::{Conventions, EntityType, SectionRole, Stage, TypeSchema};
 use crate::text::revision;
 
 /// What one version of a file says, without its prose: small enough to keep for a whole history.
@@ -267,9 +267,11 @@ fn changed(
         })
     };
     let mut attribute_changes: Vec<_> = names.into_iter().filter_map(attribute).collect();
-    // The status of a task in a list is its box, and no attribute.
+    // In another tool's files, the status of a task may follow from boxes and be no attribute.
+    let is_foreign_task =
+        new.schema.conventions == Conventions::Foreign && new.schema.like.is_task();
     let has_status_field = attribute_changes.iter().any(|change| change.field == "status");
-    if new.part.is_some() && old.status != new.status && !has_status_field {
+    if is_foreign_task && old.status != new.status && !has_status_field {
         attribute_changes.push(AttributeChange {
             field: "status".to_owned(),
             from: Some(old.status.clone()),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::order::natural;
 use crate::graph::Workspace;
-use crate::schema::{EntityType, Stage, TypeSchema};
+use crate::schema::{Conventions, EntityType, Stage, TypeSchema};
 
 /// What there is to filter by, in the whole plan.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -37,6 +37,9 @@ pub struct TypeFacet {
     pub format: String,
     /// How many entities have it.
     pub count: usize,
+    /// Whether their status follows from other things, such as their tasks, so that no `update` can set it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub derived_status: bool,
     /// The statuses that they have or may have, by stage.
     pub statuses: Vec<StatusFacet>,
 }
@@ -113,6 +116,8 @@ impl TypeFacet {
             type_name: schema.name.clone(),
             format: schema.format.to_owned(),
             count,
+            derived_status: schema.is_checklist
+                || schema.conventions == Conventions::Foreign && schema.like == EntityType::Spec,
             statuses,
         })
     }

@@ -29,6 +29,8 @@ mod search;
 mod show;
 mod status;
 pub(crate) mod table;
+#[cfg(test)]
+mod tests;
 pub(crate) mod types;
 mod update;
 mod validate;

@@ -7,11 +7,11 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::types::OrTypeName;
 use super::{Blocker, ClaimedItem, Criterion, Filter, FinishedItem, UnreadableFile};
-use crate::graph::{Need, Readiness, Workspace};
+use crate::graph::{Graph, Need, Readiness, Target, Workspace};
 use crate::ops::Profile;
 use crate::ops::table::Query;
 use crate::schema::EntityType;
-use crate::{Error, Result, model};
+use crate::{Error, Result, limits, model};
 
 /// Asks what to work on.
 #[derive(Debug, Clone, Default, PartialEq, Eq, JsonSchema)]
@@ -195,12 +195,14 @@ impl Query for NextInput {
             return Err(Error::invalid("`count` must be at least 1"));
         }
         let graph = plan.entity_graph();
-        let filter = self.filter(plan)?;
+        let mut filter = self.filter(plan)?;
+        let parent = filter.parent.take();
+        let keeps = |entity: &model::Entity| {
+            filter.keeps(entity) && parent.as_ref().is_none_or(|id| is_under(graph, entity, id))
+        };
         let mut ready = Vec::new();
         let mut waiting = Vec::new();
-        for (node, readiness) in
-            plan.queue().into_iter().filter(|(node, _)| filter.keeps(&graph[*node]))
-        {
+        for (node, readiness) in plan.queue().into_iter().filter(|(node, _)| keeps(&graph[*node])) {
             let entity = &graph[node];
             let waits = |waits_for| Waiting {
                 id: entity.id.clone(),
@@ -221,7 +223,7 @@ impl Query for NextInput {
             ready.iter().take(self.count.unwrap_or(1)).map(|entity| NextItem::of(plan, entity));
         let others = || {
             let all = graph.entities().map(|(_, entity)| entity);
-            all.filter(|entity| ready.is_empty() && filter.keeps(entity))
+            all.filter(|entity| ready.is_empty() && keeps(entity))
         };
         let claims = others().filter_map(|entity| ClaimedItem::of(plan, entity));
         Ok(NextOutput {
@@ -233,6 +235,21 @@ impl Query for NextInput {
             unreadable: plan.unreadable_files(),
         })
     }
+}
+
+/// Whether `entity` is a child of `id`. In a list of tasks, a subtask is also under all that holds its parent.
+fn is_under<'a>(graph: &'a Graph, mut entity: &'a model::Entity, id: &str) -> bool {
+    for _ in 0..limits::NESTING {
+        let Some(parent) = entity.parent() else { break };
+        if parent == id {
+            return true;
+        }
+        match graph.lookup(parent) {
+            Target::Resolved(node) if graph[node].is_part_of_file() => entity = &graph[node],
+            _ => break,
+        }
+    }
+    false
 }
 
 impl Workspace {

@@ -91,7 +91,7 @@ impl Article<'_> {
         let counts = [
             ("Steps", steps_done, entity.steps.len()),
             (
-                "Acceptance criteria",
+                if entity.schema.is_checklist { "Tasks" } else { "Acceptance criteria" },
                 entity.criteria.len() - entity.open_criteria(),
                 entity.criteria.len(),
             ),

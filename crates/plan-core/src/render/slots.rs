@@ -78,6 +78,16 @@ impl<'a> Slots<'a> {
                 (mark.clone(), marker + " ")
             });
         }
+        // The header has the status, for which a listed task's own box stands.
+        if entity.kind.is_task()
+            && entity.is_part_of_file()
+            && let Some(open) = entity.text(entity.head.clone()).find('[')
+            && let Some(length) = text[entity.head.start + open..entity.head.end].find("] ")
+        {
+            let start = entity.head.start + open;
+            let marker = all.marker(Slot::Nothing);
+            all.swaps.push((start..start + length + "] ".len(), marker));
+        }
         for tag in outline.tags(text).iter().filter(|tag| tag.fault.is_none()) {
             all.add_tag(entity, tag);
         }

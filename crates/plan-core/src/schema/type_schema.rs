@@ -86,7 +86,7 @@ impl TypeSchema {
     pub(crate) fn requirement(format: &'static str) -> Self {
         Self {
             statuses: vec![Status { name: "stated".to_owned(), stage: Stage::Upcoming }],
-            context: &[],
+            context: &[Relation::Covers],
             ..Self::new("requirement", EntityType::Spec, format)
         }
     }

@@ -41,7 +41,7 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "plan_context",
-        description: "Gives one entity of any type in full, with its spec, parent and dependencies, as one Markdown text. \
+        description: "Gives one entity or requirement in full, with its spec, parent and dependencies, as one Markdown text. \
                       Call it before starting an item, instead of reading the files. `include` can add children, plans, \
                       decisions, research and the milestone. Whatever does not fit is named at the end.",
         operations: &["context"],

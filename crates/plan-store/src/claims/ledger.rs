@@ -299,6 +299,7 @@ impl Ledger {
             return;
         }
         let items = Items::of(plan);
+        self.follow_lists(&items);
         let git = shared.repository.as_ref().map(|repository| &repository.git);
         let moved = |(id, mark): (&String, &Mark)| {
             let new = items.renumbered(id, mark, git)?;
@@ -314,6 +315,25 @@ impl Ledger {
             if !settled.contains(old) && settled.insert(new) {
                 self.swap(old, new);
             }
+        }
+    }
+
+    /// Moves the records of the tasks in a list that was numbered afresh. Many may shift at once.
+    fn follow_lists(&mut self, items: &Items) {
+        let mut moves = BTreeMap::new();
+        for (id, mark) in &self.marks {
+            moves.extend(items.moved_in_list(id, mark).map(|new| (id.clone(), new)));
+        }
+        // No record may take the place of one that stays.
+        while let Some(blocked) = moves.keys().find(|old| {
+            let new = moves[*old];
+            self.last_change(new).is_some() && !moves.contains_key(new)
+        }) {
+            moves.remove(&blocked.clone());
+        }
+        let records: Vec<_> = moves.iter().map(|(old, new)| (*new, self.take(old))).collect();
+        for (new, record) in records {
+            self.put(new, record);
         }
     }
 

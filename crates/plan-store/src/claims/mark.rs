@@ -68,6 +68,12 @@ pub(super) fn alone(document: Document, config: &Config) -> Workspace {
 }
 
 impl Mark {
+    /// Its id as its file has it, without what told it from an item of another source.
+    pub(super) fn own_id(&self) -> &str {
+        let mut unqualified = self.id.match_indices(':').map(|(at, _)| &self.id[at + 1..]);
+        unqualified.find(|rest| self.other_ids.contains(*rest)).unwrap_or(&self.id)
+    }
+
     /// How much an item is like the marked one. Zero says that it is not at all.
     pub(super) fn likeness(&self, title: &str, path: &str) -> u8 {
         let has_title = !title.is_empty() && title == self.title;
@@ -144,7 +150,7 @@ impl<'a> Items<'a> {
     /// The id that the marked item has here, if that is no longer `id`.
     pub(super) fn renumbered(&self, id: &str, mark: &Mark, git: Option<&Git>) -> Option<&'a str> {
         if self.has(id, mark) {
-            return self.moved_in_list(id, mark);
+            return None;
         }
         // Here another source has its id too.
         let namesakes = self.by_title.get(&*mark.title).map_or(&[][..], Vec::as_slice);
@@ -165,7 +171,7 @@ impl<'a> Items<'a> {
     }
 
     /// The new id of a task in a list that was numbered afresh by hand, which gave `id` to another.
-    fn moved_in_list(&self, id: &str, mark: &Mark) -> Option<&'a str> {
+    pub(super) fn moved_in_list(&self, id: &str, mark: &Mark) -> Option<&'a str> {
         let [holder] = self.with_id(id) else { return None };
         if !holder.task.shares_file || holder.task.title == mark.title {
             return None;

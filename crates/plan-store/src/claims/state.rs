@@ -159,14 +159,17 @@ impl Survey<'_> {
             (None, None) => return None,
         };
         let worktree = self.sight(&mut record.worktree);
-        let written = if mark.id == id { item.task.own_id } else { &mark.id };
         let versions =
-            self.neighbours.versions(&record.worktree, written, &[&record.path, item.path]);
+            self.neighbours.versions(&record.worktree, mark.own_id(), &[&record.path, item.path]);
         let is_resumed = hold.is_some_and(|hold| hold.renewed > record.at);
         let is_recorded = finished.is_some();
         let since = hold.map_or(record.at, |hold| hold.since);
         // A claim sets the item in progress. Where it is ready again, git has taken the work away.
-        let has_left = versions.iter().any(|version| version.is_ready);
+        // Some files have no such status, and then only a switch to another branch hides a finish.
+        let shows_start = item.task.started_status != item.task.ready_status;
+        let has_switched = worktree.head.as_ref() != Some(&record.branch);
+        let has_left =
+            (shows_start || has_switched) && versions.iter().any(|version| version.is_ready);
         let source = self.source_of(item);
         let mut lead =
             Lead { item, source, mark, record, is_recorded, since, is_resumed, worktree };

@@ -63,13 +63,9 @@ impl Lead<'_> {
     }
 
     fn is_about(&self, version: &Version) -> bool {
-        if let Some(source) = &self.source {
-            return version.id == self.item.task.own_id
-                && relative(&version.path, source).is_some();
-        }
-        let is_marked = version.id == self.mark.id
-            || self.mark.id.rsplit_once(':').is_some_and(|(_, own_id)| own_id == version.id);
-        is_marked || version.id == self.item.task.id && self.resembles(version)
+        let is_in_source = self.source.iter().all(|dir| relative(&version.path, dir).is_some());
+        let has_its_id = version.id == self.item.task.own_id && self.resembles(version);
+        is_in_source && (version.id == self.mark.own_id() || has_its_id)
     }
 
     fn resembles(&self, version: &Version) -> bool {
@@ -83,7 +79,7 @@ impl Lead<'_> {
         let folder = self.item.path.strip_suffix(file_name(self.item.path)).unwrap_or_default();
         let paths = [self.item.path.to_owned(), format!("{folder}{}", self.mark.file)];
         let in_names = paths.iter().filter_map(|path| config.id_in_name(path));
-        in_names.chain([self.item.task.own_id.to_owned(), self.mark.id.clone()]).collect()
+        in_names.chain([self.item.task.own_id.to_owned(), self.mark.own_id().to_owned()]).collect()
     }
 
     fn found(&self, status: &str, branch: &str, committed: bool) -> Finish {

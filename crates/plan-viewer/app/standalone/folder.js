@@ -10,27 +10,30 @@
  * @property {(path: string, bytes: Uint8Array<ArrayBuffer>) => Promise<void>} [write] Only a live folder has this.
  */
 
-/** Whether the engine might parse a file of this name. @param {string} name */
-const isPlanFile = (name) => /\.(md|jsonl)$/i.test(name);
+/** Whether the engine might parse a file of this name. Some tools hide their settings, but none its Markdown. @param {string} name */
+const isPlanFile = (name) => /\.(jsonl?|ya?ml)$/i.test(name) || /^[^.].*\.md$/i.test(name);
 
 /** Whether a snapshot keeps a file. It is taken before the engine can say which files hold settings. @param {string} name */
-export const mayBeWanted = (name) => isPlanFile(name) || /\.(toml|json|ya?ml)$/i.test(name);
+export const mayBeWanted = (name) => isPlanFile(name) || /\.toml$/i.test(name) || name === ".adr-dir";
 
 /** A snapshot keeps other hidden folders, since a plan can be in one. @param {string} name */
 export const isNeverWanted = (name) => name === ".git" || name === "node_modules";
 
-/** @param {string} name */
+/** Whether a folder within a source is passed over. @param {string} name */
 const isSkipped = (name) => name.startsWith(".") || name === "node_modules";
 
 /** @param {Choice} choice @returns {Folder} */
 export function openFolder(choice) {
   if ("handle" in choice) return live(choice.handle);
   /** @param {string} path @param {string} prefix */
-  const isBelow = (path, prefix) => path.startsWith(prefix) && !path.slice(prefix.length).split("/").some(isSkipped);
+  function isListed(path, prefix) {
+    const [name, ...folders] = path.slice(prefix.length).split("/").reverse();
+    return path.startsWith(prefix) && isPlanFile(name) && !folders.some(isSkipped);
+  }
   return {
     name: choice.name,
     get: async (path) => choice.files.get(path),
-    list: async (folder) => [...choice.files].filter(([path]) => isPlanFile(path) && isBelow(path, folder && `${folder}/`)),
+    list: async (folder) => [...choice.files].filter(([path]) => isListed(path, folder && `${folder}/`)),
   };
 }
 
@@ -64,9 +67,8 @@ function live(root) {
     const found = [];
     for await (const entry of handle.values()) {
       const path = prefix + entry.name;
-      if (isSkipped(entry.name)) continue;
-      if (entry.kind === "directory") found.push(ifPresent(walk(entry, `${path}/`)));
-      else if (isPlanFile(entry.name)) found.push(ifPresent(entry.getFile().then((file) => [[path, file]])));
+      if (entry.kind === "directory" && !isSkipped(entry.name)) found.push(ifPresent(walk(entry, `${path}/`)));
+      if (entry.kind === "file" && isPlanFile(entry.name)) found.push(ifPresent(entry.getFile().then((file) => [[path, file]])));
     }
     return (await Promise.all(found)).flatMap((files) => files ?? []);
   }

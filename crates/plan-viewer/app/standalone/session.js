@@ -42,7 +42,9 @@ export async function openSession(Engine, folder) {
     const found = await Promise.all(files.map(folder.get));
     const lists = await Promise.all(folders.map(listOnce));
     const present = found.flatMap((file, at) => (file ? [/** @type {[string, File]} */ ([files[at], file])] : []));
-    return [...present, ...lists.flatMap((list) => list.slice(0, 1))];
+    // Source code with a data file in it must not pass for a plan folder.
+    const shows = (/** @type {[string, File]} */ [path]) => path.startsWith(".") || /\.(md|jsonl)$/i.test(path);
+    return [...present, ...lists.flatMap((list) => list.filter(shows).slice(0, 1))];
   }
   async function listAll() {
     const lists = await Promise.all([listSettings(), ...(await plan.folders()).map(listOnce)]);
@@ -98,7 +100,9 @@ export async function openSession(Engine, folder) {
     // A plan folder that was chosen by itself keeps its name, if the engine looks for one of that name.
     const { files, folders } = await plan.lookedFor();
     const isKnown = [...files, ...folders].some((path) => `${path}/`.startsWith(`${folder.name}/`));
-    folder = mounted(folder, isKnown ? folder.name : (await plan.folders())[0]);
+    const [planFolder] = await plan.folders();
+    const usualPlace = folders.find((path) => path.endsWith(`/${folder.name}`));
+    folder = mounted(folder, isKnown ? folder.name : (usualPlace ?? planFolder));
     listed.clear();
     await takeSettings();
     found = await listAll();

@@ -1,6 +1,7 @@
 // Draws a graph that has been laid out: links for the nodes, over curves for the edges.
 
 import { h, styled, svg } from "../dom.js";
+import { narrowId } from "../parts.js";
 import { href, itemHref } from "../route.js";
 import { statusLabel } from "../vocabulary.js";
 
@@ -54,7 +55,7 @@ export function drawing({ facets, query }, { nodes, edges, criticalPath, cycles 
         onfocus: () => light(index),
         onblur: () => light(),
       },
-      h("span", { class: "facts" }, h("span", { class: "id" }, id), " ", h("span", { class: "dot" }, isHeldBack ? "waiting" : statusLabel(facets, { status, stage })), " "),
+      h("span", { class: "facts" }, narrowId(id), " ", h("span", { class: "dot" }, isHeldBack ? "waiting" : statusLabel(facets, { status, stage })), " "),
       h("span", { class: "label" }, isMissing ? "Nothing has this id" : title),
       aside && h("span", { class: "unseen" }, aside),
     );

@@ -96,7 +96,7 @@ function tools({ call, facets, project }, { id, type, typeName, format, status, 
   const statuses = own?.statuses.filter(({ valid, overridden }) => valid && !overridden).map((facet) => facet.status) ?? [];
   const current = statuses.find((word) => isSameWord(word, status)) ?? status;
   // The status of research, and of a milestone whose file has none, follows from other things.
-  const isDerived = type === "research" || (type === "milestone" && !attributes.status);
+  const isDerived = own?.derivedStatus || type === "research" || (type === "milestone" && !attributes.status);
   const isOverridden = own?.statuses.some((facet) => facet.overridden && facet.stage === stage && isSameWord(facet.status, status));
   const canSetStatus = statuses.length > 0 && !isDerived && !isOverridden;
   const field = select("Status", current, statuses.map((word) => [word]), (chosen) =>

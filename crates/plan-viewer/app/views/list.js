@@ -1,7 +1,7 @@
 // A table of entities. Only one page is ever drawn, so the size of the plan does not slow it.
 
 import { h } from "../dom.js";
-import { badge, counted, heading, number, ownType, priority, progressOf } from "../parts.js";
+import { badge, counted, heading, narrowId, number, ownType, priority, progressOf } from "../parts.js";
 import { href, itemHref } from "../route.js";
 import { filters, find, marked, nothingFound, words } from "./filters.js";
 
@@ -66,7 +66,7 @@ export async function list(scene) {
 function cellsOf(scene, item) {
   const { id, title, parent, attributes, snippet } = item;
   return {
-    Id: h("span", { class: "id" }, id),
+    Id: narrowId(id),
     Title: [
       h("a", { class: "title", href: itemHref(id) }, marked(scene, title)),
       ownType(scene.facets, item),

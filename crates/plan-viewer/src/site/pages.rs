@@ -10,7 +10,7 @@ use plan_core::ops::{
 use plan_core::{Result, Workspace};
 
 use super::addresses::{Addresses, PLACEHOLDER};
-use super::parts::{meter, panel, priority, prose, type_label};
+use super::parts::{meter, narrow_id, panel, priority, prose, type_label};
 
 /// The way to the top from a page in a type's folder.
 const UP: &str = "../";
@@ -106,7 +106,7 @@ impl Pages<'_> {
                     tbody { @for item in items {
                         @let get = |name: &str| item.attributes.get(name);
                         tr data-tags=[get("tags")] {
-                            td.col-id { span.id { (item.id) } }
+                            td.col-id { (narrow_id(&item.id)) }
                             td.col-title { a.title href=[self.addresses.href(top, &item.id)] { (item.title) } }
                             td { (self.badge(&item.status, item.profile.stage)) }
                             td.col-priority { @if let Some(level) = get("severity").or(get("priority")) { (priority(level)) } }

@@ -99,6 +99,12 @@ pub(super) fn panel(title: &str, rows: &[Markup], if_empty: &str) -> Markup {
     }
 }
 
+/// An id where room may lack. One such as `007-sign-in/T012` loses its middle, and keeps its number.
+pub(super) fn narrow_id(id: &str) -> Markup {
+    let Some((start, last)) = id.rsplit_once('/') else { return html! { span.id { (id) } } };
+    html! { span.id.split title=(id) { span { (start) } "/" (last) } }
+}
+
 pub(super) fn priority(level: &str) -> Markup {
     html! { span.priority data-level=(level.to_lowercase()) { (level) } }
 }

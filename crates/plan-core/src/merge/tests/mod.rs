@@ -1,3 +1,4 @@
+mod lists;
 mod structure;
 
 use proptest::prelude::*;

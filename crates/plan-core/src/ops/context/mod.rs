@@ -306,6 +306,12 @@ fn neighbours(
                 cited.extend(owners.filter(|&owner| graph.is_requirement(owner)));
                 cited.push(node);
             }
+            // A story and its criteria explain each other.
+            if graph.is_requirement(from) {
+                let owners = graph.referrers(from, EdgeKind::Requirement);
+                cited.extend(owners.filter(|&owner| graph.is_requirement(owner)));
+                cited.extend(graph.targets(from, EdgeKind::Requirement));
+            }
             cited
         }
         Include::Successors => successors(graph, from),

@@ -147,7 +147,8 @@ fn stages(graph: &Graph) -> BTreeMap<String, BTreeMap<Stage, usize>> {
 
 fn parent_progress(graph: &Graph, node: NodeId) -> Option<ParentProgress> {
     let entity = &graph[node];
-    if entity.is_achieved() || entity.is_retired() {
+    // A task with subtasks in a list counts towards its spec, which is the one to name.
+    if entity.is_achieved() || entity.is_retired() || entity.is_part_of_file() {
         return None;
     }
     let (done, total) = graph.rollup(node)?;
