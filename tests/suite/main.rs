@@ -8,6 +8,7 @@ mod ci;
 mod claims;
 mod conformance;
 mod corpus;
+mod dialects;
 mod embedding;
 mod flags;
 mod git;

@@ -38,7 +38,11 @@ pub(crate) fn upward(start: &Path) -> Result<Location> {
     if let Some(root) = top.and_then(project_around) {
         return Ok(Location { root: root.to_owned(), dir: None, is_inside: true });
     }
-    let other_tools = within_repository(&start).find(|folder| is_other_tools_root(folder));
+    // Agents keep the plans of all a user's projects in the home folder, which is no project for that.
+    let home =
+        std::env::home_dir().map(|home| layout::resolve(&home)).filter(|home| *home != start);
+    let mut folders = within_repository(&start).filter(|folder| Some(*folder) != home.as_deref());
+    let other_tools = folders.find(|folder| is_other_tools_root(folder));
     // Where all the plans are in HTML, `validate` is to name them.
     let with_pages =
         || within_repository(&start).find(|root| pages::has_any(&root.join("docs/plans")));

@@ -1,4 +1,4 @@
-use plan_core::ops::{EdgeKind, Entity, Link, Progress, ShowInput};
+use plan_core::ops::{EdgeKind, Entity, Link, Progress, ShowInput, Step};
 use plan_core::{EntityType, Result};
 
 use crate::host::Host;
@@ -27,6 +27,30 @@ pub(super) fn text(entity: &Entity) -> String {
     head(entity) + &entity.body
 }
 
+/// Each step with the number that `update --step` takes, under the names of its groups.
+fn step_list(steps: &[Step]) -> String {
+    let mut list = String::new();
+    for run in steps.chunk_by(|a, b| a.groups == b.groups) {
+        let mut margin = "  ";
+        if !run[0].groups.is_empty() {
+            list += &format!("  {}\n", paint(style::DIM, &run[0].groups.join(" › ")));
+            margin = "    ";
+        }
+        let row = |step: &Step| {
+            let mark = if step.done { 'x' } else { ' ' };
+            let mut text = step.text.lines().next().unwrap_or_default().to_owned();
+            if let Some(status) =
+                step.status.as_ref().filter(|word| !step.done && *word != "pending")
+            {
+                text += &format!(" ({status})");
+            }
+            [format!("[{mark}] {}.", step.number), text]
+        };
+        list += &table(margin, run.iter().map(row));
+    }
+    list
+}
+
 /// All that stands above the body.
 pub(super) fn head(entity: &Entity) -> String {
     let is_shown = |(name, value): &(&String, &String)| {
@@ -52,7 +76,7 @@ pub(super) fn head(entity: &Entity) -> String {
         let done = steps.iter().filter(|step| step.done).count();
         let next = steps
             .iter()
-            .find(|step| !step.done)
+            .find(|step| !step.done && step.status.as_deref() != Some("cancelled"))
             .map(|step| format!(", next is step {}", step.number));
         facts.push((
             "steps",
@@ -104,6 +128,7 @@ pub(super) fn head(entity: &Entity) -> String {
     [
         format!("{}  {}\n", paint(style::ID, &entity.id), paint(style::HEADING, &entity.title)),
         table("  ", facts.into_iter().map(|(name, value)| [paint(style::DIM, name), value])) + "\n",
+        section("Steps", &step_list(entity.steps.as_deref().unwrap_or_default())),
         section("Also in", &table("  ", attachments)),
         section("Requirements", &table("  ", requirements)),
         section("Links", &links(&outgoing, EdgeKind::as_str)),

@@ -10,6 +10,8 @@ use crate::model::Entity;
 pub(crate) struct Linked {
     pub entities: Vec<Arc<Entity>>,
     pub requirements: Vec<Arc<Entity>>,
+    /// Entities that give way to all others where their ids collide. They join `entities` last.
+    pub latecomers: Vec<Arc<Entity>>,
     /// The files that seem to hold an id, but could not be read.
     pub unread: HashMap<String, Document>,
 }
@@ -38,6 +40,7 @@ impl Linked {
             source.format.link(&files, &mut linked);
         }
         qualify::colliding_ids(config, &mut linked);
+        qualify::admit_latecomers(config, &mut linked);
         linked.entities.sort_by(|a, b| a.path().cmp(b.path()));
         linked
     }

@@ -1,14 +1,15 @@
 //! Our own two formats, `markdoc` and `plans`. A file of either is read in the folder of the other too.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::shared::{edits, front_matter, prose};
-use super::{Document, Format, Intent, NewEntity, NewText, ParsedFile, markdoc, plan};
+use super::shared::{edits, prose};
+use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, markdoc, plan};
 use crate::Result;
-use crate::model::{Entity, ProblemKind};
+use crate::model::{Entity, Excerpt, ProblemKind, StepForm};
 use crate::schema::{EntityType, Schema, TypeSchema};
 use crate::syntax::Outline;
-use crate::text::{Source, Splice, path};
+use crate::text::{Source, Splice, lines, path};
 
 #[derive(Debug)]
 pub(super) struct Native {
@@ -18,13 +19,25 @@ pub(super) struct Native {
     pub schema: Arc<Schema>,
 }
 
+/// Reads a file by what its text says that it is.
 pub(super) fn read(source: &Arc<Source>, schema: &Schema) -> ParsedFile {
+    read_as(source, schema, false)
+}
+
+/// With `is_plan_otherwise`, a file that does not say what it is, nor tries to, is a plan.
+fn read_as(source: &Arc<Source>, schema: &Schema, is_plan_otherwise: bool) -> ParsedFile {
     let outline = Outline::skim(&source.text);
     let mut parsed = ParsedFile::of_markdown(source, &outline, || {
-        let as_plan = plan::read(source, &outline, schema);
+        let as_plan = plan::read::declared(source, &outline, schema);
         let mut parsed = as_plan.unwrap_or_else(|| markdoc::read(source, &outline, schema));
         if parsed.entities.is_empty() {
             parsed.problems.extend(plan::near_miss(&source.text));
+        }
+        if is_plan_otherwise && parsed.entities.is_empty() && parsed.problems.is_empty() {
+            markdoc::note_remains(source, &outline, schema, &mut parsed);
+            if parsed.problems.is_empty() {
+                return plan::read::undeclared(source, &outline, schema);
+            }
         }
         parsed
     });
@@ -55,8 +68,40 @@ impl Format for Native {
         true
     }
 
+    fn reads(&self, file: &str) -> bool {
+        path::is_markdown(file) && plan::folders::reads(&self.dir, file)
+    }
+
+    fn may_hold_entity(&self, path: &str) -> bool {
+        let file = path::relative(path, &self.dir).unwrap_or(path);
+        self.name != plan::ROW.name || !plan::folders::is_guide(file)
+    }
+
     fn read(&self, source: &Arc<Source>) -> ParsedFile {
-        read(source, &self.schema)
+        let is_plan_otherwise = self.name == plan::ROW.name && self.may_hold_entity(&source.path);
+        read_as(source, &self.schema, is_plan_otherwise)
+    }
+
+    fn link(&self, files: &[&Document], linked: &mut Linked) {
+        for entity in files.iter().flat_map(|file| file.entities()) {
+            if plan::read::is_undeclared(entity) {
+                linked.latecomers.push(entity.clone());
+            } else {
+                linked.entities.push(entity.clone());
+            }
+        }
+    }
+
+    /// The body of a plan lacks the steps that its front matter has.
+    fn excerpts(&self, entity: &Entity, _: &BTreeMap<String, Document>) -> Vec<Excerpt> {
+        let (Some(first), Some(last)) = (entity.steps.first(), entity.steps.last()) else {
+            return Vec::new();
+        };
+        if first.form != StepForm::Todo {
+            return Vec::new();
+        }
+        let span = lines::start(&entity.source.text, first.span.start)..last.span.end;
+        vec![Excerpt { title: "Steps".to_owned(), source: entity.source.clone(), span }]
     }
 
     fn id_in_name(&self, name: &str) -> Option<String> {
@@ -70,9 +115,7 @@ impl Format for Native {
         intent: &Intent,
     ) -> Result<Vec<Splice>> {
         match *intent {
-            Intent::SetField { name, value } if entity.kind == EntityType::Plan => {
-                front_matter::set_field(entity, name, value)
-            }
+            _ if entity.kind == EntityType::Plan => plan::splices(document, entity, intent),
             Intent::SetField { name, value } => Ok(markdoc::set_field(entity, name, value)),
             _ => edits::in_prose(document, entity, intent),
         }

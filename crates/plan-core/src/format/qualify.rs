@@ -45,6 +45,38 @@ pub(super) fn colliding_ids(config: &Config, linked: &mut Linked) {
     }
 }
 
+/// Adds the latecomers to the entities. One whose id is taken gains its folder, as in `docs/plans/old:login`.
+///
+/// Among latecomers with one id, only a file right in our own folder keeps it.
+pub(super) fn admit_latecomers(config: &Config, linked: &mut Linked) {
+    if linked.latecomers.is_empty() {
+        return;
+    }
+    let mut holders: HashMap<String, usize> = HashMap::new();
+    for entity in &linked.latecomers {
+        *holders.entry(entity.id.clone()).or_default() += 1;
+    }
+    for entity in linked.entities.iter().chain(&linked.requirements) {
+        for name in entity.aliases.iter().chain([&entity.id]) {
+            if let Some(holder) = holders.get_mut(name) {
+                *holder = SEVERAL;
+            }
+        }
+    }
+    for mut entity in std::mem::take(&mut linked.latecomers) {
+        let source = entity.source.clone();
+        let is_ours =
+            config.source_index(&source.path).is_some_and(|at| config.qualifier(at).is_none());
+        let is_first = is_ours && !config.file(&source.path).contains('/');
+        let count = holders.get(&entity.id).copied().unwrap_or(1);
+        if count == SEVERAL || count > 1 && !is_first {
+            let folder = source.path.rsplit_once('/').map_or(".", |(folder, _)| folder);
+            qualify(Arc::make_mut(&mut entity), folder);
+        }
+        linked.entities.push(entity);
+    }
+}
+
 fn qualify(entity: &mut Entity, qualifier: &str) {
     let qualified = format!("{qualifier}:{}", entity.id);
     entity.aliases.push(std::mem::replace(&mut entity.id, qualified));

@@ -11,7 +11,7 @@ use crate::model::Entity;
 
 impl Graph {
     pub(super) fn new<'a>(config: &Config, documents: impl Iterator<Item = &'a Document>) -> Self {
-        let Linked { mut entities, requirements, unread } = Linked::of(config, documents);
+        let Linked { mut entities, requirements, unread, .. } = Linked::of(config, documents);
         file_links::resolve(config, &mut entities);
         let first_requirement = entities.len();
         entities.extend(requirements);

@@ -2,7 +2,7 @@
 
 use super::tree::{Kind, Node, Parts};
 use crate::format::plan;
-use crate::model::{Attribute, Entity};
+use crate::model::{Attribute, Entity, StepForm};
 use crate::schema::{EntityType, SectionRole};
 use crate::syntax::{Item, Outline};
 use crate::text::{Span, covers, lines};
@@ -159,6 +159,12 @@ fn blocks(entity: &Entity) -> Vec<Block> {
     let fences = outline.fences.into_iter().map(|fence| fence.span);
     for span in fences.chain(briefs.into_iter().map(|brief| brief.span)) {
         add(span, Shape::Fence);
+    }
+    // A step that is a bold line merges as a whole, apart from the lines around it.
+    for step in entity.steps.iter().filter(|step| step.form == StepForm::Title) {
+        if !entity.text(step.span.clone()).starts_with('#') {
+            add(step.span.clone(), Shape::Fence);
+        }
     }
     found.sort_by_key(|block| block.span.start);
     found.reverse();

@@ -37,6 +37,9 @@ impl Meaning {
 /// What a step says, without the marks of the boxes nested in it. Those are criteria, with a state
 /// of their own.
 fn step_text(entity: &Entity, step: &Step) -> String {
+    if let Some(text) = &step.text {
+        return text.clone();
+    }
     let first = entity.criteria.partition_point(|c| c.mark.start < step.action.start);
     let nested = entity.criteria[first..].iter().take_while(|c| c.mark.end <= step.action.end);
     let mut text = String::new();

@@ -19,6 +19,6 @@ pub(crate) use meaning::Meaning;
 pub use new_plan::{NewFile, NewStep, PlanSections};
 pub(crate) use parts::{Attribute, Criterion, Excerpt, Reference, Section};
 pub use plan::Badge;
-pub(crate) use plan::{FileLink, PlannedFile, Step};
+pub(crate) use plan::{FileLink, PlannedFile, Step, StepForm};
 pub(crate) use problem::{Problem, ProblemKind};
 pub(crate) use state::Urgency;

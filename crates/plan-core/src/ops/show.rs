@@ -10,7 +10,9 @@ use crate::graph::{EdgeKind, Location, Neighbour, NodeId, Target, Workspace};
 use crate::model::{self, Badge};
 use crate::ops::table::Query;
 use crate::ops::{Profile, UnreadableFile};
-use crate::schema::{EntityType, Relation, Stage};
+use crate::schema::{EntityType, Relation, SectionRole, Stage};
+use crate::syntax::Outline;
+use crate::text::lines;
 
 /// Asks for one entity.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -80,6 +82,9 @@ pub struct Entity {
     /// The files that a plan touches.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<PlannedFile>>,
+    /// How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<String>,
     /// The ids that its prose refers to.
     pub refs: Vec<String>,
     /// The dependencies that it declares itself.
@@ -139,6 +144,12 @@ pub struct Step {
     pub number: usize,
     /// What to do.
     pub text: String,
+    /// The headings that it stands under, such as its phase and its task, with the outermost first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<String>,
+    /// Its own status, where the plan has one for each step: pending, in_progress, completed or cancelled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<String>,
     /// Why.
     pub why: Option<String>,
     /// How to tell that it worked.
@@ -295,7 +306,9 @@ impl Step {
     fn all(entity: &model::Entity) -> Vec<Self> {
         let view = |(step, number): (&model::Step, usize)| Self {
             number,
-            text: entity.item_part(step.action.clone()),
+            text: step.text(),
+            groups: step.groups.clone(),
+            status: step.status().map(str::to_owned),
             why: step.why.clone().map(|span| entity.item_part(span)),
             verify: step.verify.clone().map(|span| entity.item_part(span)),
             done: step.done,
@@ -303,6 +316,25 @@ impl Step {
         };
         entity.steps.iter().zip(1..).map(view).collect()
     }
+}
+
+fn checks(entity: &model::Entity) -> Vec<String> {
+    let mut checks = Vec::new();
+    for section in entity.sections_of(SectionRole::Verification) {
+        let text = entity.section_text(section);
+        let mut end = 0;
+        for item in Outline::of(text).items {
+            if item.span.start >= end {
+                end = item.span.end;
+                let content = lines::trim(text, item.lead.start..end);
+                checks.push(lines::unwrap(&lines::dedent(text, content)));
+            }
+        }
+        if end == 0 && !text.is_empty() {
+            checks.push(text.to_owned());
+        }
+    }
+    checks
 }
 
 impl PlannedFile {
@@ -356,6 +388,7 @@ impl Entity {
             criteria: Criterion::all(entity),
             steps: (entity.kind == EntityType::Plan).then(|| Step::all(entity)),
             files: (entity.kind == EntityType::Plan).then(|| PlannedFile::all(entity)),
+            checks: checks(entity),
             refs: entity.refs(),
             dependencies: entity.dependencies().map(dependency).collect(),
             links: graph.outgoing(node).into_iter().map(link).collect(),

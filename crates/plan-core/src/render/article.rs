@@ -8,7 +8,7 @@ use super::slots::{Slots, with_bare_markers};
 use crate::format::plan::{self, Brief};
 use crate::graph::{EdgeKind, NodeId, Workspace};
 use crate::limits;
-use crate::model::{Entity, Excerpt, Section};
+use crate::model::{Entity, Excerpt, Section, StepForm};
 use crate::schema::{EntityType, SectionRole};
 use crate::syntax::Outline;
 use crate::text::{Span, lines};
@@ -20,6 +20,8 @@ pub(super) struct Article<'a> {
     pub href: Option<&'a str>,
     pub slots: Slots<'a>,
     pub briefs: Vec<Brief>,
+    /// Whether each step is a list item, and so is drawn as a card where it stands.
+    pub has_cards_in_place: bool,
     pub out: String,
     /// The level of the last heading.
     pub level: usize,
@@ -75,6 +77,7 @@ impl<'a> Article<'a> {
             definitions: Definitions::of(&slots.source(entity.body.clone())),
             slots,
             briefs,
+            has_cards_in_place: entity.steps.iter().all(|step| step.form == StepForm::Item),
             out: String::new(),
             level: 1,
             top_level: 2,
@@ -121,6 +124,7 @@ impl<'a> Article<'a> {
             self.section(objective);
         }
         self.overview();
+        self.step_overview();
 
         let mut done = entity.body.start;
         for section in &entity.sections {

@@ -3,7 +3,10 @@
 use super::Article;
 use super::html::escape;
 use crate::model::Step;
-use crate::text::Span;
+use crate::schema::Conventions;
+use crate::syntax::inline::heading_text;
+use crate::text::words::squeeze;
+use crate::text::{Span, lines};
 
 /// A part of a plan that is drawn from the model and not from its Markdown, by its index there.
 #[derive(Clone, Copy)]
@@ -19,6 +22,11 @@ impl Article<'_> {
         let entity = self.entity;
         let mut parts = within(&entity.steps, &span, |step| &step.span, Part::Step);
         parts.extend(within(&entity.files, &span, |file| &file.span, Part::File));
+        parts.retain(|(_, part)| match *part {
+            Part::Step(_) => self.has_cards_in_place,
+            Part::File(index) => entity.files[index].is_listed,
+            Part::Brief(_) => true,
+        });
         parts.extend(within(&self.briefs, &span, |brief| &brief.span, Part::Brief));
         parts.sort_by_key(|(span, _)| span.start);
 
@@ -45,6 +53,34 @@ impl Article<'_> {
         self.prose(done..span.end);
     }
 
+    /// Steps that are headings or todos cannot be drawn where they stand, so they get a list of their own.
+    pub(super) fn step_overview(&mut self) {
+        if self.has_cards_in_place {
+            return;
+        }
+        let mut content = String::new();
+        let mut number = 0;
+        for run in self.entity.steps.chunk_by(|a, b| a.groups == b.groups) {
+            if !run[0].groups.is_empty() {
+                let groups = escape(&run[0].groups.join(" › "));
+                content += &format!("<p><strong>{groups}</strong></p>\n");
+            }
+            content += "<ul class=\"pg-rows\">\n";
+            for step in run {
+                number += 1;
+                let (tone, state) = if step.done { (" pg-good", "done") } else { ("", "todo") };
+                content += &format!(
+                    "<li data-step=\"{number}\"><span>{number}. {}</span> \
+                     <span class=\"pg-badge{tone}\">{}</span></li>\n",
+                    escape(&heading_text(&format!("# {}", squeeze(&step.text())))),
+                    escape(step.status().filter(|_| !step.done).unwrap_or(state)),
+                );
+            }
+            content += "</ul>\n";
+        }
+        self.own_section("Steps at a Glance", &content);
+    }
+
     fn steps(&mut self, before: usize, steps: &[Step]) {
         self.out.push_str(&format!("<ol class=\"pg-steps\" start=\"{}\">\n", before + 1));
         for (step, number) in steps.iter().zip(before + 1..) {
@@ -57,10 +93,14 @@ impl Article<'_> {
                 "<li{class} data-step=\"{number}\"><span class=\"pg-number\">\
                  <span class=\"pg-unseen\">Step </span>{number}</span>\n<div class=\"pg-action\">"
             ));
-            self.item_part(step.action.clone());
+            // Another dialect's step may say more than its action, and none of that may be lost.
+            let is_whole = self.entity.schema.conventions == Conventions::Foreign;
+            let start = if step.boxed { step.mark.end + 1 } else { step.mark.start };
+            let whole = lines::trim(&step.source.text, start.min(step.span.end)..step.span.end);
+            self.item_part(if is_whole { whole } else { step.action.clone() });
             self.out.push_str(&format!("</div>\n<span class=\"pg-badge{tone}\">{state}</span>\n"));
             // A step that is nothing but its check has said it already.
-            let is_new = |part: &Span| !step.action.contains(&part.start);
+            let is_new = |part: &Span| !is_whole && !step.action.contains(&part.start);
             let parts = [("Why", &step.why), ("Verify", &step.verify)];
             let parts: Vec<_> = parts
                 .into_iter()

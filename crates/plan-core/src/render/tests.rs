@@ -139,7 +139,7 @@ fn a_plan_has_its_tree_cards_brief_and_checklist() {
     let text = crate::text::words::squeeze(&without_tags(&html));
     let mut rest = text.as_str();
     for part in [
-        "Status of About a: todo",
+        "Status of About a: in-progress",
         "Objective Aim.",
         "Steps 1 / 2 done",
         "Implement the plan at docs/plans/a.md",

@@ -39,6 +39,8 @@ pub(super) const IN_PLAN: Rule = Rule::new(
         each(plan, |entity| {
             ["status", "type"]
                 .into_iter()
+                // A status in the prose is free text.
+                .filter(|name| !entity.body.contains(&entity.span_of(name).start))
                 .filter_map(|name| wrong(entity, name, Conventions::Advised))
         })
     },

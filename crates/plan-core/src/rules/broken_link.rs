@@ -1,4 +1,5 @@
 use super::{Finding, Rule, Severity, each};
+use crate::model::FileLink;
 
 pub(super) const RULE: Rule = Rule::new(
     "broken-link",
@@ -6,8 +7,13 @@ pub(super) const RULE: Rule = Rule::new(
     "A plan links to a Markdown file in the plan's folders that does not exist.",
     |plan| {
         each(plan, |entity| {
-            let ours = entity.links.iter().filter(|link| plan.config().reads(&link.path));
-            ours.filter(|link| plan.document(&link.path).is_none()).map(move |link| {
+            let is_missing = |link: &FileLink| {
+                plan.config().reads(&link.path) && plan.document(&link.path).is_none()
+            };
+            // A link that may mean several files is broken only if all are missing.
+            let links = entity.links.chunk_by(|a, b| a.span == b.span);
+            let broken = links.filter(move |meanings| meanings.iter().all(is_missing));
+            broken.filter_map(<[FileLink]>::last).map(move |link| {
                 let says = format!("links to {}, which does not exist", link.path);
                 let hint = "correct the path, which starts from the plan's own folder";
                 Finding::new(entity, link.span.clone(), &says, hint).target(&link.path)

@@ -1,6 +1,6 @@
 use super::{Finding, Rule, Severity, each};
 use crate::model::Entity;
-use crate::schema::EntityType;
+use crate::schema::{Conventions, EntityType};
 
 pub(super) const RULE: Rule = Rule::new(
     "completed-plan-open-item",
@@ -13,8 +13,18 @@ fn check(entity: &Entity) -> Option<Finding> {
     if entity.kind != EntityType::Plan || !entity.is_achieved() {
         return None;
     }
-    let says = format!("is {} with {}", entity.status(), entity.still_open()?);
-    Some(Finding::at(entity, "status", &says, "tick what was done, or set it to in-progress"))
+    // A status that follows from the steps claims nothing about the criteria.
+    entity.get("status")?;
+    let is_foreign = entity.schema.conventions == Conventions::Foreign;
+    // Steps that were never given a box are not meant to be ticked.
+    let keeps_score = entity.steps.iter().any(|step| step.boxed)
+        || entity.criteria.iter().any(|item| !item.checked && (item.boxed || !is_foreign));
+    let says =
+        format!("is {} with {}", entity.status(), entity.still_open().filter(|_| keeps_score)?);
+    let finding =
+        Finding::at(entity, "status", &says, "tick what was done, or set it to in-progress");
+    // Other tools' agents seldom tick, so there it is only a remark.
+    Some(Finding { is_shelved: is_foreign, ..finding })
 }
 
 #[cfg(test)]

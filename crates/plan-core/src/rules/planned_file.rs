@@ -3,7 +3,7 @@
 use super::{Finding, Rule, Severity};
 use crate::graph::{HostFile, Need, Workspace};
 use crate::model::{Badge, Entity, PlannedFile};
-use crate::schema::Stage;
+use crate::schema::{Conventions, Stage};
 use crate::text::path;
 
 pub(super) const MISSING: Rule = Rule::new(
@@ -29,11 +29,12 @@ fn expectations(plan: &Workspace) -> impl Iterator<Item = (&Entity, &PlannedFile
     let entities = plan.entity_graph().entities().map(|(_, entity)| entity);
     let waiting = entities.filter(|e| {
         !e.files.is_empty()
+            && e.schema.conventions != Conventions::Foreign
             && e.schema.status(e.status()).is_some_and(|status| status.stage == Stage::Ready)
             && e.steps.iter().all(|step| !step.done)
     });
     waiting.flat_map(|entity| {
-        entity.files.iter().filter_map(move |file| {
+        entity.files.iter().filter(|file| file.is_listed).filter_map(move |file| {
             let is_pattern = file.path.contains(['*', '{', '<', '…']);
             file.badge.filter(|&badge| badge != Badge::Generated && !is_pattern)?;
             Some((entity, file, path::normalize(&file.path).ok()?))

@@ -1,15 +1,17 @@
-use super::{Finding, Rule, Severity, each};
+use super::{Finding, Rule, Severity, each_of_ours};
 use crate::model::Entity;
 
 pub(super) const RULE: Rule = Rule::new(
     "step-without-verify",
     Severity::Warning,
-    "A plan's step does not say how to tell that it worked.",
-    |plan| each(plan, check),
+    "A step of an unfinished plan does not say how to tell that it worked.",
+    |plan| each_of_ours(plan, check),
 );
 
 fn check(entity: &Entity) -> impl Iterator<Item = Finding> {
-    entity.steps.iter().zip(1..).filter(|(step, _)| step.verify.is_none()).map(|(step, number)| {
+    let is_over = entity.is_achieved() || entity.is_retired();
+    let steps = entity.steps.iter().zip(1..);
+    steps.filter(move |(step, _)| !is_over && step.verify.is_none()).map(|(step, number)| {
         let says = format!("has no Verify in step {number}");
         Finding::new(
             entity,

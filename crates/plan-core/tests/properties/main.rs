@@ -7,6 +7,7 @@ mod any_text;
 mod backlog;
 mod checks;
 mod criteria;
+mod dialects;
 mod edits;
 mod generate;
 mod limits;

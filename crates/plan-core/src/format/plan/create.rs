@@ -1,7 +1,7 @@
 //! Writes a new implementation plan.
 
 use super::PREFIX;
-use super::steps::escape_labels;
+use super::list_steps::escape_labels;
 use crate::format::NewEntity;
 use crate::format::shared::front_matter::scalar;
 use crate::format::shared::prose;

@@ -1,6 +1,7 @@
 //! The items under Files: `path (badge) — note`, flat or nested under their folders.
 
 use super::after_box;
+use super::spelling::{FILE_VERBS, is_among};
 use crate::model::{Badge, Entity, PlannedFile};
 use crate::schema::SectionRole;
 use crate::syntax::Outline;
@@ -9,7 +10,7 @@ use crate::text::{Span, lines};
 const SEPARATORS: [char; 4] = ['—', '–', '-', ':'];
 
 /// Longer than any path in a real project. Each file repeats the path of its folder.
-const MAX_PATH_BYTES: usize = 512;
+pub(super) const MAX_PATH_BYTES: usize = 512;
 
 pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<PlannedFile> {
     let text = &entity.source.text;
@@ -26,7 +27,12 @@ pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<PlannedFile> {
             continue;
         }
         folders.retain(|(end, _)| item.span.start < *end);
-        let Some((name, badge, note)) = entry(text, after_box(text, item)) else { continue };
+        let mut lead = after_box(text, item);
+        let announced = verb(&text[lead.clone()]);
+        lead.start += announced.map_or(0, |(_, length)| length);
+        let Some((mut name, badge, note)) = entry(text, lead) else { continue };
+        let badge = badge.or(announced.and_then(|(badge, _)| badge));
+        name.end = name.start + without_lines(&text[name.clone()]).len();
         let folder = folders.last().map_or("", |(_, path)| path);
         let written = &text[name.clone()];
         let path = [if written.starts_with(folder) { "" } else { folder }, written].concat();
@@ -40,13 +46,56 @@ pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<PlannedFile> {
             folders.push((span.end, path.clone()));
             let span = span.start..item.lead.end;
             let note = lines::trim(text, note..span.end);
-            files.push(PlannedFile { path, badge, name, note, span, is_group: true });
+            files.push(PlannedFile {
+                path,
+                badge,
+                name,
+                note,
+                span,
+                is_group: true,
+                is_listed: true,
+            });
         } else {
             let note = lines::trim(text, note.min(span.end)..span.end);
-            files.push(PlannedFile { path, badge, name, note, span, is_group: false });
+            files.push(PlannedFile {
+                path,
+                badge,
+                name,
+                note,
+                span,
+                is_group: false,
+                is_listed: true,
+            });
         }
     }
     files
+}
+
+/// The badge and the length of a word such as "Modify:" that `line` starts with.
+pub(super) fn verb(line: &str) -> Option<(Option<Badge>, usize)> {
+    let start = line.trim_start_matches(['*', ' ']);
+    let after = start.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let word = &start[..start.len() - after.len()];
+    let rest = after.trim_start_matches(['*', ':', ' ']);
+    let gap = &after[..after.len() - rest.len()];
+    if !gap.contains(':') && !rest.is_empty() && !(gap.ends_with(' ') && rest.starts_with('`')) {
+        return None;
+    }
+    let listed = FILE_VERBS.iter().find(|(_, spellings)| is_among(word, spellings));
+    let badge = Badge::named(word).map(Some).or(listed.map(|(badge, _)| *badge))?;
+    Some((badge, line.len() - rest.len()))
+}
+
+/// `path` without the numbers of lines that it may end in, as `a.rs:10-24` and `a.rs#L10` do.
+pub(super) fn without_lines(path: &str) -> &str {
+    let before = path.trim_end_matches(|c: char| c.is_ascii_digit() || "-–,~+L :#".contains(c));
+    let tail = &path[before.len()..];
+    match tail.find([':', '#']) {
+        Some(at) if !before.is_empty() && tail[at..].contains(|c: char| c.is_ascii_digit()) => {
+            &path[..before.len() + at]
+        }
+        _ => path,
+    }
 }
 
 /// The path, the badge and where the note starts; `None` for an item that is a remark.
@@ -94,7 +143,7 @@ fn entry_without_markup(text: &str, lead: Span) -> Option<(Span, Option<Badge>, 
 }
 
 /// The badge that `rest` starts with, in brackets or emphasis, and what follows it.
-fn badge(rest: &str) -> (Option<Badge>, &str) {
+pub(super) fn badge(rest: &str) -> (Option<Badge>, &str) {
     let marked = note(rest);
     let word = marked.trim_start_matches(['(', '[', '*', '_', '`']);
     let after = word.trim_start_matches(char::is_alphabetic);
@@ -111,7 +160,7 @@ fn badge(rest: &str) -> (Option<Badge>, &str) {
 }
 
 /// `rest` without the dash or colon that sets it off.
-fn note(rest: &str) -> &str {
+pub(super) fn note(rest: &str) -> &str {
     let rest = rest.trim_start();
     let after = rest.trim_start_matches(SEPARATORS);
     // The dashes of `--flag` are the note's own.

@@ -1,115 +1,173 @@
-//! The items under Steps, each split into what to do, why, and how to verify it.
+//! A plan's steps, from whichever of its todos, its Steps list and its headings has them.
 
-use super::{after_box, outer_items};
-use crate::model::{Entity, Step};
-use crate::schema::SectionRole;
-use crate::syntax::{Item, Outline};
-use crate::text::{Span, Splice, lines};
+use super::landmarks::{Landmark, has_number};
+use super::numbered::is_tick;
+use super::search::{self, Found};
+use super::spelling::{Topic, Unit};
+use super::{list_steps, status};
+use crate::model::{Entity, Step, StepForm};
+use crate::schema::{SectionRole, Stage};
+use crate::syntax::Outline;
+use crate::text::{Span, lines};
 
-/// `Why:` or `Verify:`.
-struct Label {
-    is_why: bool,
-    /// With its emphasis, and with the bullet that it may start.
-    span: Span,
-    colon: usize,
-}
-
-pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<Step> {
+/// The items under Steps, unless they are only the detail of numbered headings or bold lines there.
+pub(super) fn of_list(
+    entity: &Entity,
+    outline: &Outline,
+    landmarks: &[Landmark],
+) -> Option<Vec<Step>> {
     let text = &entity.source.text;
-    let is_numbered =
-        |item: &Item| text[item.span.start..].starts_with(|c: char| c.is_ascii_digit());
-    let mut items = outer_items(entity, outline, SectionRole::Steps);
-    items.retain(|item| !item.quoted && !item.lead.is_empty());
-    let any_numbered = items.iter().any(|item| is_numbered(item));
+    let mut steps = list_steps::read(entity, outline);
+    let is_under_steps = |landmark: &&Landmark| {
+        let section = entity.section_at(landmark.line.start);
+        section.is_some_and(|section| section.role == Some(SectionRole::Steps))
+    };
+    let landmarks: Vec<_> = landmarks.iter().filter(is_under_steps).collect();
+    let has_labels = steps.iter().any(|step| {
+        step.verify.as_ref().or(step.why.as_ref()).is_some_and(|part| step.action.end <= part.start)
+    });
+    let named = landmarks.iter().filter(|landmark| search::is_named(landmark));
+    let has_bold_line = named.clone().any(|landmark| landmark.item().is_none());
+    let bold_items = named.count();
+    let is_all_detail = has_bold_line || (1..steps.len()).contains(&bold_items);
+    if steps.is_empty() || !has_labels && (is_all_detail || !are_groups(text, &landmarks)) {
+        return None;
+    }
 
-    let mut found: Vec<(&Item, usize)> = Vec::new();
-    for item in items {
-        let end = lines::trim(text, item.span.clone()).end;
-        let is_labelled = || {
-            let first = labels(text, item.lead.clone(), outline).into_iter().next();
-            first.is_some_and(|label| label.span.start <= item.lead.start)
-        };
-        match found.last_mut() {
-            // `- Verify: …` under a step belongs to it, even when it is not indented far enough.
-            Some((_, last))
-                if !is_numbered(item)
-                    && text[*last..item.span.start].trim().is_empty()
-                    && is_labelled() =>
-            {
-                *last = end;
+    let mut headings = landmarks.iter().filter(|landmark| landmark.level().is_some()).peekable();
+    let mut groups: Vec<&Landmark> = Vec::new();
+    for step in &mut steps {
+        while let Some(heading) = headings.next_if(|heading| heading.line.start < step.span.start) {
+            groups.retain(|group| group.level() < heading.level());
+            if heading.level() > Some(2) {
+                groups.push(heading);
             }
-            // Among numbered steps, a plain bullet is a remark.
-            _ if any_numbered && !is_numbered(item) && item.mark(text).is_none() => {}
-            _ => found.push((item, end)),
         }
+        step.groups = groups.iter().map(|heading| search::name(text, heading)).collect();
     }
-    found.into_iter().map(|(item, end)| step(entity, item, end, outline)).collect()
+    Some(steps)
 }
 
-fn step(entity: &Entity, item: &Item, end: usize, outline: &Outline) -> Step {
-    let text = &entity.source.text;
-    let start = after_box(text, item).start;
-    let end = end.max(start);
-    let mut labels = labels(text, start..end, outline);
-    // Only the first of each counts; a later one is part of the text.
-    let mut seen = [false; 2];
-    labels.retain(|label| !std::mem::replace(&mut seen[usize::from(label.is_why)], true));
-    let part = |is_why: bool| {
-        let index = labels.iter().position(|label| label.is_why == is_why)?;
-        let to = labels.get(index + 1).map_or(end, |next| next.span.start);
-        Some(lines::trim(text, labels[index].span.end.min(to)..to)).filter(|part| !part.is_empty())
-    };
-    let action = lines::trim(text, start..labels.first().map_or(end, |label| label.span.start));
-    let mark = item.mark(text);
-    Step {
-        source: entity.source.clone(),
-        span: item.span.start..end,
-        done: mark.clone().is_some_and(|mark| text[mark].trim().eq_ignore_ascii_case("x")),
-        boxed: mark.is_some(),
-        mark: mark.unwrap_or(item.lead.start..item.lead.start),
-        // A step that is nothing but a check is named by it.
-        action: if action.is_empty() { start..end } else { action },
-        why: part(true),
-        verify: part(false),
-    }
-}
-
-fn labels(text: &str, within: Span, outline: &Outline) -> Vec<Label> {
-    const EMPHASIS: [char; 2] = ['*', '_'];
-    let part = &text[within.clone()];
-    let label = |(colon, _): (usize, &str)| {
-        let word_end = part[..colon].trim_end_matches(EMPHASIS);
-        let before_word = word_end.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-        let word = &word_end[before_word.len()..];
-        let is_why = word.eq_ignore_ascii_case("why");
-        if !is_why && !word.eq_ignore_ascii_case("verify") || outline.is_inert(within.start + colon)
+/// Whether every numbered heading only groups a list that has numbers or boxes.
+fn are_groups(text: &str, landmarks: &[&Landmark]) -> bool {
+    let mut items = landmarks.iter().filter_map(|landmark| landmark.outer_item());
+    let has_boxes = items.any(|item| item.mark(text).is_some());
+    // The level of the numbered heading that has had no such item yet.
+    let mut waiting = None;
+    for landmark in landmarks {
+        if let Some(item) = landmark.outer_item()
+            && (has_boxes || has_number(text, item))
         {
-            return None;
+            waiting = None;
         }
-        let before = before_word.trim_end_matches(EMPHASIS);
-        let unclosed = (before_word.len() - before.len()).saturating_sub(colon - word_end.len());
-        let closing = part[colon + 1..].bytes().take(unclosed).take_while(|b| b"*_".contains(b));
-        let end = colon + 1 + closing.count();
-
-        let lead = before.trim_end_matches(lines::BLANK);
-        let bullet =
-            lead.strip_suffix(['-', '*', '+']).filter(|rest| lines::is_first(part, rest.len()));
-        let opens = bullet.is_some() || lines::is_first(part, before.len());
-        // In mid-sentence, as in "find out why: …", only a capital makes a label.
-        let follows = lead.len() < before.len()
-            && (word.starts_with(char::is_uppercase) || lead.ends_with(['.', ';', '!', '?']));
-        let start = bullet.map_or_else(|| lead.trim_end_matches(['—', '–']).len(), str::len);
-        (opens || follows).then(|| Label {
-            is_why,
-            span: within.start + start..within.start + end,
-            colon: within.start + colon,
-        })
-    };
-    part.match_indices(':').filter_map(label).collect()
+        let Some(level) = landmark.level() else { continue };
+        if waiting.is_some_and(|waiting| level <= waiting) {
+            return false;
+        }
+        if let Some(numbered) = landmark.numbered.as_ref().filter(|title| !title.lacks_number) {
+            if numbered.unit == Unit::Whole || numbered.unit == Unit::Step && !has_boxes {
+                return false;
+            }
+            waiting = Some(level);
+        }
+    }
+    waiting.is_none()
 }
 
-/// `text` with nothing left in it that would start a step's Why or Verify.
-pub(super) fn escape_labels(text: &str) -> String {
-    let labels = labels(text, 0..text.len(), &Outline::of(text));
-    Splice::apply(text, labels.iter().map(|label| Splice::insert(label.colon, "\\")).collect())
+/// The steps of a plan in any dialect that writes them in its body.
+pub(super) fn of_any_dialect(
+    entity: &Entity,
+    outline: &Outline,
+    landmarks: &[Landmark],
+) -> Vec<Step> {
+    let mut found = search::steps(entity, landmarks);
+    let starts_at = |at: usize| landmarks.partition_point(|landmark| landmark.line.start < at);
+    // The search meets the parts of a plan out of their order.
+    let mut in_order: Vec<Option<Found>> = landmarks.iter().map(|_| None).collect();
+    while let Some(step) = found.pop() {
+        let index = starts_at(step.landmark.line.start);
+        in_order[index] = Some(step);
+    }
+    let mut steps = Vec::new();
+    for (index, step) in in_order.iter().enumerate() {
+        let Some(step) = step else { continue };
+        let own_level = step.landmark.level().unwrap_or(usize::MAX);
+        let ends_step = |later: &usize| {
+            in_order[*later].is_some() || landmarks[*later].level().is_some_and(|l| l <= own_level)
+        };
+        let end = (index + 1..landmarks.len()).find(ends_step).unwrap_or(landmarks.len());
+        steps.push(read(entity, outline, step, &landmarks[index + 1..end]));
+    }
+    steps
+}
+
+/// Reads one step. `details` are the landmarks between it and the next.
+fn read(entity: &Entity, outline: &Outline, found: &Found, details: &[Landmark]) -> Step {
+    let text = &entity.source.text;
+    let landmark = found.landmark;
+    let mut step = match landmark.item() {
+        Some(item) => {
+            let end = lines::trim(text, item.span.clone()).end;
+            let mut step = list_steps::step(entity, item, end, outline);
+            step.action.end = step.action.end.min(item.lead.end);
+            step.action.start += timestamp(&text[step.action.clone()]);
+            step.done = is_tick(&text[step.mark.clone()]);
+            step
+        }
+        None => Step::new(&entity.source, landmark.line.clone(), StepForm::Title),
+    };
+    if let Some(numbered) = &landmark.numbered {
+        let runs_on =
+            numbered.words.end == landmark.line.end && step.action.end > landmark.line.end;
+        let is_cut_short = step.form == StepForm::Item && step.action.end < numbered.words.end;
+        if !runs_on && !is_cut_short {
+            step.action = numbered.words.clone();
+            step.text = Some(numbered.step_text(text));
+        }
+        if step.form == StepForm::Title {
+            let start = numbered.words.start;
+            step.boxed = numbered.mark.is_some();
+            step.mark = numbered.mark.clone().or(numbered.sign.clone()).unwrap_or(start..start);
+        }
+        if !step.boxed || step.form == StepForm::Title {
+            step.done = numbered.is_done(text) == Some(true);
+        }
+    }
+    let is_own = |label: &&Landmark| !matches!(label.under, Some(Topic::Files(_)));
+    let label = |topic| details.iter().filter(is_own).find(|label| label.topic == Some(topic));
+    let value = |topic| label(topic)?.value.clone().filter(|value| !value.is_empty());
+    if !step.boxed {
+        let stated = value(Topic::Status).filter(|_| landmark.level().is_some());
+        let stated = stated.and_then(|value| status::stage_at_start(&text[value]));
+        let mut titles = found.groups.iter().filter_map(|group| group.numbered.as_ref());
+        step.done |= titles.any(|title| title.is_done(text) == Some(true))
+            || stated == Some(Stage::Achieved);
+    }
+    step.why = step.why.or_else(|| value(Topic::Why));
+    step.verify = value(Topic::Checks)
+        .or(step.verify)
+        .or_else(|| command_and_result(label(Topic::Run), label(Topic::Expected)));
+    step.groups = found.groups.iter().map(|heading| search::name(text, heading)).collect();
+    step
+}
+
+/// From "Run:" to the end of "Expected:", with both labels.
+fn command_and_result(run: Option<&Landmark>, expected: Option<&Landmark>) -> Option<Span> {
+    let start = run.or(expected)?.line.start;
+    let end = expected.or(run)?.value.as_ref()?.end;
+    (start < end).then_some(start..end)
+}
+
+/// The length of the time in brackets that an ExecPlan starts a step with.
+fn timestamp(action: &str) -> usize {
+    const LONGEST: usize = 40;
+    let Some(inside) = action.strip_prefix(['(', '[']) else { return 0 };
+    let is_dated = inside.get(..4).is_some_and(|year| year.bytes().all(|b| b.is_ascii_digit()))
+        && inside[4..].starts_with('-');
+    let Some(length) = inside.find([')', ']']).filter(|&length| is_dated && length < LONGEST)
+    else {
+        return 0;
+    };
+    let rest = inside[length + 1..].trim_start();
+    if rest.is_empty() { 0 } else { action.len() - rest.len() }
 }

@@ -80,10 +80,7 @@ impl<'a> Node<'a> {
         match *self.part() {
             Part::Entity => self.graph[self.index].label().into(),
             Part::Criterion { owner, index } => Cow::from(&self.graph[owner].criteria[index].text),
-            Part::Step { owner, index } => {
-                let plan = &self.graph[owner];
-                plan.item_part(plan.steps[index].action.clone()).into()
-            }
+            Part::Step { owner, index } => self.graph[owner].steps[index].text().into(),
             Part::Missing(ref id) => Cow::from(id),
         }
     }

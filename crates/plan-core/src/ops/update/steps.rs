@@ -32,7 +32,7 @@ pub(super) fn mark(
     }
     marks.retain(|&index, done| entity.steps[index].done != *done);
     let change = |(&index, &done): (&usize, &bool)| {
-        let text = entity.item_part(entity.steps[index].action.clone());
+        let text = entity.steps[index].text();
         let line = |done| format!("[{}] {}. {text}", if done { 'x' } else { ' ' }, index + 1);
         FieldChange::new("step", line(!done), line(done))
     };

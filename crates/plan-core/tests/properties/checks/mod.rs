@@ -4,6 +4,7 @@
 
 mod adr;
 mod backlog;
+mod dialects;
 mod edit;
 mod merge;
 mod openspec;
@@ -28,6 +29,7 @@ pub(crate) const ALL: &[(&str, Check)] = &[
     ("research", research::check),
     ("backlog", backlog::check),
     ("openspec", openspec::check),
+    ("dialects", dialects::check),
 ];
 
 pub(crate) const SEPARATOR: &str = "\n@@@@\n";

@@ -65,9 +65,9 @@ fn every_part_is_read_whatever_the_line_endings() {
         assert_eq!(
             plan["steps"],
             json!([
-                { "number": 1, "text": "Add the timer.", "why": "nothing tracks idleness.",
+                { "number": 1, "text": "Add the timer.", "groups": ["Phase: one"], "why": "nothing tracks idleness.",
                   "verify": "`cargo test Why: x` passes.", "done": true, "line": 17 },
-                { "number": 2, "text": "Start it, and see why: it hangs.", "why": "it must run.",
+                { "number": 2, "text": "Start it, and see why: it hangs.", "groups": ["Phase: two"], "why": "it must run.",
                   "verify": "a login is gone.", "done": false, "line": 20 },
             ])
         );
@@ -96,8 +96,11 @@ fn steps_are_parts_of_the_graph() {
 }
 
 #[test]
-fn only_a_first_heading_outside_any_tag_makes_a_plan() {
-    let types = |text| column(&call(&mut open(text), "list", json!({}))["items"], "type");
+fn outside_a_folder_of_plans_only_a_first_heading_outside_any_tag_makes_one() {
+    let types = |text: &str| {
+        let mut plan = workspace(&[("plan/idle.md".to_owned(), text.to_owned())]);
+        column(&call(&mut plan, "list", json!({}))["items"], "type")
+    };
     assert!(types("<!-- a -->\n#  plan: A\n\n{% work id='W' %}").contains("plan"));
     for text in ["# Notes\n# Plan: A", "## Plan: A", "{% spec id='S' %}\n# Plan: A\n{% /spec %}"] {
         assert!(!types(text).contains("plan"), "{text}");

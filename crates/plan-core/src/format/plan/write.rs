@@ -1,0 +1,53 @@
+//! The edits that depend on a plan's dialect.
+
+use crate::Result;
+use crate::format::shared::{edits, front_matter};
+use crate::format::{Boxes, Document, Intent};
+use crate::model::{Entity, Step, StepForm};
+use crate::text::{Splice, lines};
+
+pub(in crate::format) fn splices(
+    document: &Document,
+    entity: &Entity,
+    intent: &Intent,
+) -> Result<Vec<Splice>> {
+    match *intent {
+        Intent::SetField { name, value } => match entity.attribute(name) {
+            Some(line) if entity.body.contains(&line.span.start) => {
+                let text = &entity.source.text;
+                let at = line.span.start;
+                Ok(vec![match value {
+                    Some(value) => Splice::replace(line.value_span.clone(), value),
+                    None => Splice::delete(lines::start(text, at)..lines::next(text, at)),
+                }])
+            }
+            _ => front_matter::set_field(entity, name, value),
+        },
+        Intent::Tick { boxes: Boxes::Steps, marks } => {
+            Ok(marks.iter().map(|(&index, &is_done)| tick(&entity.steps[index], is_done)).collect())
+        }
+        _ => edits::in_prose(document, entity, intent),
+    }
+}
+
+fn tick(step: &Step, is_done: bool) -> Splice {
+    let text = &step.source.text;
+    let mark = step.mark.clone();
+    let sign = if is_done { "x" } else { " " };
+    let word = if is_done { "completed" } else { "pending" };
+    let follows_space = text[..mark.start].ends_with(char::is_whitespace);
+    let new = match step.form {
+        StepForm::Todo if !step.boxed => {
+            let key = text[..step.action.start].rfind("content:").unwrap_or(step.span.start);
+            format!("\n{}status: {word}", " ".repeat(key - lines::start(text, key)))
+        }
+        StepForm::Todo if mark.is_empty() && !follows_space => format!(" {word}"),
+        StepForm::Todo => word.to_owned(),
+        _ if step.boxed => sign.to_owned(),
+        // A sign such as ✅ is taken away.
+        _ if !mark.is_empty() => String::new(),
+        StepForm::Title if step.action.is_empty() => format!(" [{sign}]"),
+        _ => format!("[{sign}] "),
+    };
+    Splice::replace(mark, new)
+}
