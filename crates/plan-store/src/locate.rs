@@ -12,8 +12,9 @@ use crate::git::Checkout;
 use crate::layout::{self, Layout};
 use crate::pages;
 
-/// The files that can name our own plan folder.
-const OWN_SETTINGS: [&str; 2] = [Config::FILE, "refrakt.config.json"];
+/// What marks a root at first sight, beside our usual folders: our settings, refrakt's, and Backlog.md's files.
+const FIRST_MARKS: [&str; 5] =
+    [Config::FILE, "refrakt.config.json", "backlog.config.yml", "backlog", ".backlog"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Location {
@@ -27,8 +28,8 @@ pub(crate) struct Location {
 /// The nearest project at or above `start`. The search ends at the top of a git working tree,
 /// unless that is the plan folder of a project.
 ///
-/// A project with files of ours goes before one that has only another tool's, even if that is nearer.
-/// Earlier releases found only the first kind.
+/// A project with a plan folder or a backlog goes before one that has only another tool's files, even if
+/// that is nearer. Earlier versions found only the first kind.
 pub(crate) fn upward(start: &Path) -> Result<Location> {
     let start = absolute(start)?;
     if let Some(root) = within_repository(&start).find(|folder| is_own_root(folder)) {
@@ -131,11 +132,11 @@ pub fn settings_for_file(path: &Path) -> (Config, String) {
     nearest.unwrap_or_else(|| (Config::default(), name.into_owned()))
 }
 
-/// Whether `folder` is the root of a project by one of our own files or folders.
+/// Whether `folder` is the root of a project by one of our usual folders, or of the [`FIRST_MARKS`].
 fn is_own_root(folder: &Path) -> bool {
-    let has_file = OWN_SETTINGS.iter().any(|name| folder.join(name).is_file());
+    let has_mark = FIRST_MARKS.iter().any(|name| folder.join(name).exists());
     let has_folder = || Config::default().folders().any(|name| may_hold_plans(&folder.join(name)));
-    (has_file || has_folder()) && is_root(folder)
+    (has_mark || has_folder()) && is_root(folder)
 }
 
 /// Whether `folder` is a root at all, and has something that no project above it reads.

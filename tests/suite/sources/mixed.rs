@@ -10,7 +10,7 @@ const CHANGE: (&str, &str) = ("openspec/changes/cart/tasks.md", "- [ ] 1.1 Store
 /// The files of a project, the folder that is read, and the ids there.
 type Project = (&'static [(&'static str, &'static str)], &'static str, &'static [&'static str]);
 
-const PROJECTS: [Project; 5] = [
+const PROJECTS: [Project; 6] = [
     (&[CHANGE], "openspec", &["cart"]),
     (
         &[(".specify/scripts/a.sh", ""), ("specs/001-a/tasks.md", "- [ ] T001 A\n")],
@@ -24,6 +24,7 @@ const PROJECTS: [Project; 5] = [
         &["ADR-0001"],
     ),
     (&[("docs/adr/0001-keep-lists.md", RECORD)], "docs/adr", &["ADR-0001"]),
+    (&[(".cursor/plans/cart.md", "# Cart\n")], ".cursor/plans", &["cart"]),
 ];
 
 #[test]
