@@ -220,14 +220,15 @@ pub(crate) fn apply(editor: &mut Editor, settings: &[Setting]) -> Result<Vec<Fie
     let mut changes = Vec::new();
     for (name, new) in settings {
         let old = editor.entity().attribute(name).map(|attribute| attribute.value.clone());
-        if old != *new {
+        let is_changed = old != *new;
+        if is_changed {
             editor.set(name, new.as_deref())?;
         }
         if old.is_some() || new.is_some() {
             let new = new.as_deref().unwrap_or(FieldChange::REMOVED);
             changes.push(FieldChange::new(name, old.unwrap_or_default(), new));
         }
-        if name == "status" {
+        if name == "status" && is_changed {
             for implied in editor.set_implied_statuses()? {
                 changes.push(FieldChange::new(
                     &format!("status of {}", implied.id),

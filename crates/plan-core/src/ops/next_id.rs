@@ -81,7 +81,14 @@ impl Query for NextIdInput {
         let name = self.type_name.as_deref().unwrap_or(self.kind.as_str());
         let schema = match name {
             "research" => plan.config().schema.of(EntityType::Research).clone(),
-            _ => plan.type_to_create(name)?.1,
+            _ => {
+                let (format, schema) = plan.type_to_create(name)?;
+                if format.lists().is_some() && schema.like.is_task() {
+                    return Err(Error::invalid("a task here is numbered within its parent's list")
+                        .with_hint("a dry run of `create` with that parent shows its id"));
+                }
+                schema
+            }
         };
         let (next_id, highest) = plan.free_id(&schema)?;
         Ok(NextIdOutput {

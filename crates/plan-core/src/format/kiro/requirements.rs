@@ -32,7 +32,15 @@ pub(super) fn definitions(text: &str, outline: &Outline) -> Vec<Definition> {
                     || heading(line).is_some())
         };
         let end = start + 1 + lines[start + 1..].iter().take_while(|line| !ends(line)).count();
-        found.extend(section(text, &lines[start..end], story));
+        // A heading with only a number may be anything, so it takes criteria to make it a requirement.
+        let is_guessed = story.is_some() && !has_named_headings;
+        let mut own = section(text, &lines[start..end], story);
+        if is_guessed {
+            own.iter_mut().for_each(|definition| definition.is_certain = false);
+        }
+        if !is_guessed || own.len() > 1 {
+            found.extend(own);
+        }
         start = end;
     }
     found

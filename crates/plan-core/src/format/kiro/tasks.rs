@@ -76,12 +76,12 @@ fn entries(text: &str, at: usize, relation: Relation, mentions: &mut Mentions) {
         rest = rest.strip_prefix("and ").unwrap_or(rest);
         let start = place(rest);
         let bare = without_prefix(rest);
+        let has_prefix = bare.len() < rest.len();
         let first = number(bare).filter(|first| {
             let is_alone = !bare[first.len()..].trim_start().starts_with(char::is_alphanumeric);
-            first.contains('.') || is_alone && !is_after_prose
+            first.contains('.') || is_alone && (has_prefix || !is_after_prose)
         });
         if let Some(first) = first {
-            let has_prefix = bare.len() < rest.len();
             rest = &bare[first.len()..];
             // `FR-7` and `2.x` may mean a whole requirement, or something of the design's.
             let is_sure = first.contains('.') || !has_prefix && !rest.starts_with(".x");

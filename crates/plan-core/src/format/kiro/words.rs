@@ -3,7 +3,7 @@
 use crate::format::shared::task_list::names::after_word;
 
 /// How the word starts, in lower case.
-const STEMS: [&str; 21] = [
+const STEMS: [&str; 23] = [
     "requirement",
     "requisit",
     "requerimiento",
@@ -23,6 +23,8 @@ const STEMS: [&str; 21] = [
     "要件",
     "要求",
     "需求",
+    "验证需求",
+    "驗證需求",
     "요구사항",
     "요구 사항",
 ];

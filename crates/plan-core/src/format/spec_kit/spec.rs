@@ -30,7 +30,8 @@ pub(super) fn title(heading: &str) -> &str {
     rest.filter(|rest| !rest.is_empty()).unwrap_or(heading)
 }
 
-/// The id of a requirement that `text` starts with, such as `FR-001a`, `FR-A1` or `FR-AUTH-001`.
+/// The id of a requirement that `text` starts with, such as `FR-001a`, `FR-A1`, `FR-AUTH-001`
+/// or `FR-011-002`.
 pub(super) fn requirement_id(text: &str) -> Option<&str> {
     const LONGEST_GROUP: usize = 12;
     let rest = REQUIREMENT_PREFIXES.iter().find_map(|prefix| text.strip_prefix(prefix))?;
@@ -39,7 +40,13 @@ pub(super) fn requirement_id(text: &str) -> Option<&str> {
     if group > 0 {
         rest = rest.strip_prefix('-').unwrap_or(rest);
     }
-    Some(&text[..text.len() - rest.len() + number(rest)?.len()])
+    let mut end = text.len() - rest.len() + number(rest)?.len();
+    if let Some(after) = text[end..].strip_prefix('-') {
+        let is_letter = after.bytes().take(2).take_while(u8::is_ascii_alphabetic).count() == 1;
+        let part = number(after).map(str::len).or(is_letter.then_some(1));
+        end += part.map_or(0, |length| 1 + length);
+    }
+    Some(&text[..end])
 }
 
 pub(super) fn definitions(text: &str, outline: &Outline) -> Vec<Definition> {
@@ -47,21 +54,21 @@ pub(super) fn definitions(text: &str, outline: &Outline) -> Vec<Definition> {
     let mut found: Vec<Definition> = Vec::new();
     // They are read from the end, since a requirement stops where the next one starts.
     let mut next = lines.len();
-    let mut next_story = lines.len();
+    let mut next_heading = lines.len();
     for (index, line) in lines.iter().enumerate().rev() {
-        if let Some(definition) = story(text, line) {
-            found.push(Definition {
-                body: line::body(text, &lines[index..next_story]),
-                ..definition
-            });
-            next_story = index;
-        } else if let Some(mut definition) = requirement(text, line) {
-            definition.body = line::body(text, &lines[index..next]);
-            if line.level == 0 {
-                definition.title.end = definition.body.end;
-            }
-            found.push(definition);
-            next = index;
+        let story = story(text, line);
+        let is_story = story.is_some();
+        let Some(mut definition) = story.or_else(|| requirement(text, line)) else { continue };
+        let has_section = is_story && line.level > 0;
+        let end = if has_section { next_heading } else { next };
+        definition.body = line::body(text, &lines[index..end]);
+        if !is_story && line.level == 0 {
+            definition.title.end = definition.body.end;
+        }
+        found.push(definition);
+        next = index;
+        if has_section {
+            next_heading = index;
         }
     }
     found.reverse();
@@ -81,8 +88,11 @@ fn story(text: &str, line: &Line) -> Option<Definition> {
         let rest = words.trim_start_matches(|c: char| c.is_alphabetic() || c == ' ');
         (has_priority && line.level == 3 && rest.len() < words.len()).then_some(rest)
     };
-    let rest = STORY_WORDS.iter().find_map(|word| after_word(words, word));
-    let rest = rest.or_else(after_other_words)?.trim_start_matches([' ', '\u{A0}', '-', '#']);
+    let after_known_words = STORY_WORDS.iter().find_map(|word| {
+        let rest = after_word(words, word)?.trim_start_matches([' ', '\u{A0}', '-', '#']);
+        number(rest).map(|_| rest)
+    });
+    let rest = after_known_words.or_else(after_other_words)?;
     let number = number(rest)?;
     Some(Definition {
         name: story_name(number),
@@ -123,7 +133,10 @@ pub(super) fn judge(name: &str, defined: &Defined) -> Verdict {
     // `FR-003b` and `FR-003.2` may name a clause of FR-003, and FR-003 may be split into FR-003a and more.
     let without_letter = name.trim_end_matches(|c: char| c.is_ascii_lowercase());
     let whole = name.split_once('.').map_or(without_letter, |(whole, _)| whole);
-    for other in [whole.to_owned(), format!("{name}a"), format!("{name}.1")] {
+    let first_of_range = name.rsplit_once('-').map_or(name, |(first, _)| first);
+    for other in
+        [whole.to_owned(), first_of_range.to_owned(), format!("{name}a"), format!("{name}.1")]
+    {
         if defined.has(&other) {
             return Verdict::Means(other);
         }

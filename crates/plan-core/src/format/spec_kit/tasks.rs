@@ -3,7 +3,7 @@
 use super::spec::{requirement_id, story_name};
 use crate::format::shared::task_list::line::{Line, unmarked};
 use crate::format::shared::task_list::names::{
-    Mentions, after_range_sign, after_word, between, digits, number,
+    Mentions, after_range_sign, after_word, between, digits, number, split_number,
 };
 use crate::format::shared::task_list::{Item, Label};
 use crate::schema::Relation;
@@ -124,6 +124,13 @@ fn requirements(text: &str, at: usize, mentions: &mut Mentions) -> usize {
         // The rest of its sentence or its brackets is about that feature too.
         return text[at..].find([')', ';']).map_or(text.len(), |length| at + length);
     }
+    // `FR-001-005` is one id or a range, and only the spec can tell.
+    if let Some((first, last)) =
+        id.rsplit_once('-').filter(|(first, _)| requirement_id(first).is_some())
+    {
+        mentions.add(Relation::Covers, first.to_owned(), at..at);
+        mentions.add_through(last, at..at);
+    }
     mentions.add(Relation::Covers, id.to_owned(), at..at + id.len());
     series(text, at + id.len(), id, requirement_id, mentions)
 }
@@ -136,7 +143,7 @@ fn series(
     name: fn(&str) -> Option<&str>,
     mentions: &mut Mentions,
 ) -> usize {
-    let width = first.bytes().filter(u8::is_ascii_digit).count();
+    let width = split_number(first.trim_end_matches(|c: char| c.is_ascii_lowercase())).1.len();
     // A bare number counts only if it is as long, or `FR-001 - 5 retries` would be a range.
     let bare = |rest| number(rest).filter(|found| digits(found).len() == width && width > 1);
     loop {
@@ -170,7 +177,8 @@ fn is_of_another_feature(before: &str) -> bool {
     let number = digits(word);
     let is_whole = word.len() == number.len() || word[number.len()..].starts_with('-');
     let lead = before[..before.len() - word.len()].trim_end().to_ascii_lowercase();
-    let is_called_so = ["spec", "spec-", "feature"].iter().any(|name| lead.ends_with(name));
+    let is_called_so =
+        ["spec", "spec-", "spec/", "specs/", "feature"].iter().any(|name| lead.ends_with(name));
     number.len() == 3
         && is_whole
         && (is_called_so || number.starts_with('0') && !lead.ends_with('/'))

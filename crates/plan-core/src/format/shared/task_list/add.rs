@@ -68,10 +68,8 @@ impl Lists for Features {
                 format!("\n\n{item}"),
             ));
         };
-        // It keeps the distance that the task before it has from the line above.
-        let above = &text[..lines::start(text, tasks[last].body.start)];
-        let breaks = &above[above.trim_end().len()..];
-        let is_spaced = layout.has_subtasks && lines::split(breaks).count() > 1;
+        // Where tasks have subtasks, a blank line sets off each at the top.
+        let is_spaced = layout.has_subtasks && parent.is_none();
         let gap = if is_spaced { "\n\n" } else { "\n" };
         Ok(Splice::insert(lines::end(text, tasks[last].body.end), format!("{gap}{item}")))
     }

@@ -27,6 +27,8 @@ pub(in crate::format) struct Line {
     pub mark: Option<Span>,
     /// Whether a star follows its box.
     pub has_star: bool,
+    /// Whether it is a fence or a comment, which may take several lines.
+    pub is_hidden: bool,
     /// Where its text starts, after all of those.
     pub content: usize,
 }
@@ -58,7 +60,7 @@ impl Line {
             has_star = after_star.is_some();
             rest = after_star.unwrap_or(after).trim_start();
         }
-        Self { content: place(rest), span, indent, level, marker, mark, has_star }
+        Self { content: place(rest), span, indent, level, marker, mark, has_star, is_hidden: false }
     }
 
     pub(in crate::format) fn text<'t>(&self, text: &'t str) -> &'t str {
@@ -101,6 +103,7 @@ pub(in crate::format) fn all(text: &str, outline: &Outline) -> Vec<Line> {
             }
             (Some(_), _) => {
                 line = Line { level: 0, marker: start..start, mark: None, content: start, ..line };
+                line.is_hidden = true;
             }
         }
         all.push(line);

@@ -53,6 +53,9 @@ fn feature(features: &Features, id: &str, files: &[&Document], linked: &mut Link
         Some(read) => Entity::clone(read),
         None => read::bare_feature(features, &home.source, id),
     };
+    if feature.title.is_none() {
+        feature.title = list.and_then(|file| read::title_of_list(file.text()));
+    }
     let own_folder = folder::parent(home.path());
     for file in files.iter().filter(|file| spec.is_none_or(|spec| spec.path() != file.path())) {
         let name = path::relative(file.path(), own_folder).unwrap_or_default();

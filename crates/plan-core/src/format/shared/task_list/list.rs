@@ -85,7 +85,7 @@ impl<'a> TaskList<'a> {
         let mut mentions = Mentions::new(self.text);
         for item in &mut self.items {
             for line in &self.lines[item.lines.clone()] {
-                if !self.outline.is_inert(line.span.start) {
+                if !line.is_hidden {
                     find(item, line, &mut mentions);
                 }
             }

@@ -73,11 +73,17 @@ pub(super) fn splices(
 
 /// A parent is ticked with its last required subtask, and cleared when one is open again.
 pub(super) fn of_parent(document: &Document, changed: &Entity) -> Option<(usize, &'static str)> {
-    let index = TaskData::of(changed).filter(|data| !data.has_star)?.parent?;
-    let data = TaskData::of(document.entities().get(index)?)?;
-    let is_ticked = is_tick(&document.text()[data.mark.clone()]);
-    if !is_ticked && data.are_subtasks_done == Some(true) {
-        return Some((index, DONE));
+    let mut data = TaskData::of(changed)?;
+    while !data.has_star {
+        let index = data.parent?;
+        data = TaskData::of(document.entities().get(index)?)?;
+        let is_ticked = is_tick(&document.text()[data.mark.clone()]);
+        if !is_ticked && data.are_subtasks_done == Some(true) {
+            return Some((index, DONE));
+        }
+        if is_ticked && !changed.is_achieved() {
+            return Some((index, READY));
+        }
     }
-    (is_ticked && !changed.is_achieved()).then_some((index, READY))
+    None
 }

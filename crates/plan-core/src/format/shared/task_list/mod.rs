@@ -11,6 +11,8 @@ pub(in crate::format) mod names;
 mod order;
 mod read;
 pub(in crate::format) mod remarks;
+#[cfg(test)]
+pub(in crate::format) mod testing;
 mod types;
 
 use std::collections::{BTreeMap, HashSet};

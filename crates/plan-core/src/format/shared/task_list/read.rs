@@ -14,7 +14,7 @@ use crate::model::{Attribute, Criterion, Entity, FileLink, FormatData, ProblemKi
 use crate::schema::{Relation, Stage, id};
 use crate::syntax::Outline;
 use crate::text::words::{clip, squeeze};
-use crate::text::{Source, Span, path};
+use crate::text::{Source, Span, lines, path};
 
 /// A task or a requirement has no title but its first paragraph, which may be very long.
 const TITLE_BYTES: usize = 200;
@@ -89,6 +89,12 @@ pub(super) fn bare_feature(features: &Features, source: &Arc<Source>, id: &str) 
     feature.aliases.extend(features.tool.short_name(id).map(str::to_owned));
     feature.is_shelved = folder::is_archived(id);
     feature
+}
+
+/// What a task list that starts with `# Tasks: Title` calls its feature.
+pub(super) fn title_of_list(text: &str) -> Option<String> {
+    let heading = lines::split(text.trim_start()).next()?.strip_prefix("# ")?;
+    Some(short_title(heading.split_once([':', '：'])?.1)).filter(|title| !title.is_empty())
 }
 
 impl File<'_> {
@@ -285,9 +291,8 @@ impl File<'_> {
 
 /// Whether a line goes on with the sentence above it. One such as `**Files**: …` starts a detail.
 fn is_wrapped(text: &str, line: &Line) -> bool {
-    let starts_detail =
-        ["_", "**", "```", "~~~", "<!--", ">", "|"].iter().any(|s| line.text(text).starts_with(s));
-    !line.is_blank() && line.content == line.span.start && !starts_detail
+    let starts_detail = ["_", "**", ">", "|"].iter().any(|s| line.text(text).starts_with(s));
+    !line.is_blank() && !line.is_hidden && line.content == line.span.start && !starts_detail
 }
 
 /// The words after a number, on one line and without the signs that set the number off.
