@@ -29,6 +29,7 @@ mod serve;
 mod soak;
 mod sources;
 mod stored;
+mod task_lists;
 #[cfg(unix)]
 mod team;
 mod unreadable;

@@ -1,9 +1,9 @@
 //! What `create` asks of a format whose tasks are items of a list, and have no file of their own.
 
 use super::{Document, NewEntity};
-use crate::Result;
 use crate::model::Entity;
 use crate::text::Splice;
+use crate::{Error, Result};
 
 /// A new task goes into the list of its parent, which also numbers it.
 pub(crate) trait Lists {
@@ -18,4 +18,7 @@ pub(crate) trait Lists {
 
     /// The change that adds `new` to the list. A file that is not there yet is given as an empty one.
     fn addition(&self, document: &Document, parent: &str, new: &NewEntity) -> Result<Splice>;
+
+    /// The refusal to create anything but a task.
+    fn no_new_file(&self) -> Error;
 }

@@ -13,6 +13,7 @@ mod generate;
 mod limits;
 mod merges;
 mod openspec;
+mod task_list;
 
 use proptest::test_runner::{Config, RngSeed};
 

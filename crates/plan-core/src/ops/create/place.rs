@@ -59,7 +59,10 @@ impl<'a> Place<'a> {
         if let Some(place) = in_list {
             return Ok(place);
         }
-        if format.lists().is_some() && schema.like.is_task() {
+        if let Some(lists) = format.lists() {
+            if !schema.like.is_task() {
+                return Err(lists.no_new_file());
+            }
             let ids: Vec<_> = list_owners(plan).map(|owner| owner.id.as_str()).collect();
             let hint = match &ids[ids.len().saturating_sub(SHOWN_PARENTS)..] {
                 [] => format!("there is none yet; start one with the tool of {}", schema.format),

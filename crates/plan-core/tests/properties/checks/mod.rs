@@ -12,6 +12,7 @@ mod read;
 mod render;
 mod request;
 mod research;
+mod task_list;
 
 use plan_core::{Error, ErrorCode, Workspace};
 use serde_json::{Value, json};
@@ -30,6 +31,8 @@ pub(crate) const ALL: &[(&str, Check)] = &[
     ("backlog", backlog::check),
     ("openspec", openspec::check),
     ("dialects", dialects::check),
+    ("spec_kit", task_list::spec_kit),
+    ("kiro", task_list::kiro),
 ];
 
 pub(crate) const SEPARATOR: &str = "\n@@@@\n";

@@ -37,6 +37,14 @@ impl Lists for Features {
             .ok_or_else(|| Error::invalid(format!("{parent} has no number left for a task")))
     }
 
+    fn no_new_file(&self) -> Error {
+        let Layout { tool, feature_type, spec_files, .. } = self.layout();
+        Error::invalid(format!("`create` makes no {feature_type} of {tool}")).with_hint(format!(
+            "start it with {tool}, or write {}/NAME/{}",
+            self.dir, spec_files[0]
+        ))
+    }
+
     fn addition(&self, document: &Document, parent: &str, new: &NewEntity) -> Result<Splice> {
         let layout = self.layout();
         if !new.criteria.is_empty() {

@@ -197,11 +197,8 @@ impl Format for Features {
         text.to_owned()
     }
 
-    fn new_file(&self, new: &NewEntity) -> Result<NewText> {
-        let Layout { tool, spec_files, .. } = self.layout();
-        let hint = format!("start it with {tool}, or write {}/NAME/{}", self.dir, spec_files[0]);
-        Err(Error::invalid(format!("`create` makes no {} of {tool}", new.schema.name))
-            .with_hint(hint))
+    fn new_file(&self, _new: &NewEntity) -> Result<NewText> {
+        Err(self.no_new_file())
     }
 
     fn lists(&self) -> Option<&dyn Lists> {
