@@ -46,10 +46,16 @@ impl Sandbox {
         Self { folder, root }
     }
 
-    /// A writable copy of a folder.
+    /// A writable copy of a folder, with the hidden folders that plans are kept in.
     pub fn copy_of(original: &Path) -> Self {
         let sandbox = Self::empty();
         files(original).iter().for_each(|(path, content)| sandbox.write(path, content));
+        for hidden in [".kiro", ".specify"].into_iter().filter(|name| original.join(name).is_dir())
+        {
+            for (path, content) in files(&original.join(hidden)) {
+                sandbox.write(&format!("{hidden}/{path}"), content);
+            }
+        }
         sandbox
     }
 

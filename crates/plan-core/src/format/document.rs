@@ -93,7 +93,7 @@ impl Document {
     }
 
     /// The numbered ids, such as `WORK-012`, that this file uses up: by its name or by its text,
-    /// readable or not. One may come twice.
+    /// readable or not. One may come twice. In a list of tasks, they are those of its tasks.
     pub fn numbered_ids(&self, config: &Config) -> Vec<String> {
         let read = self.entities().iter().map(|entity| &entity.id).chain(&self.parsed.unread_ids);
         let is_list = config.format_of(self.path()).is_some_and(|format| format.lists().is_some());

@@ -204,8 +204,9 @@ impl Workspace {
         match graph.lookup(id) {
             Target::Resolved(node) => Ok(node),
             Target::Ambiguous(nodes) => {
-                let paths: Vec<_> = nodes.iter().map(|&node| graph[node].path()).collect();
-                let message = format!("{id} is the id of several files: {}", paths.join(", "));
+                let paths: Vec<_> = nodes.iter().map(|&node| graph[node].place()).collect();
+                let what = if graph[nodes[0]].is_part_of_file() { "tasks" } else { "files" };
+                let message = format!("{id} is the id of several {what}: {}", paths.join(", "));
                 let is_foreign = graph[nodes[0]].schema.conventions == Conventions::Foreign;
                 let way = if is_foreign { "in its file" } else { "with `renumber` and its `file`" };
                 let hint = format!("give all but one of them another id, {way}");

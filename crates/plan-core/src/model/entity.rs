@@ -146,17 +146,20 @@ impl Entity {
         if self.schema.conventions != Conventions::Foreign {
             return false;
         }
-        let text = &self.source.text;
-        let line = text[lines::start(text, self.head.start)..].trim_start();
-        let after_marker = line.trim_start_matches(|c: char| c.is_ascii_digit());
-        let is_list_item =
-            matches!(after_marker.as_bytes(), [b'-' | b'*' | b'+' | b'.' | b')', b' ' | b'\t', ..]);
-        self.owner().is_some() || self.kind.is_task() && is_list_item
+        let is_listed_task =
+            self.kind.is_task() && self.parent().is_some() && self.body.start == self.head.start;
+        self.owner().is_some() || is_listed_task
     }
 
     /// The line that it starts on, if it is only a part of its file.
     pub(crate) fn line_in_file(&self) -> Option<usize> {
         self.is_part_of_file().then(|| self.source.position(self.head.start).line)
+    }
+
+    /// Its file, with its line if it is only a part of that.
+    pub(crate) fn place(&self) -> String {
+        let line = self.line_in_file().map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{}{line}", self.path())
     }
 
     /// What its id starts with, if that is a numbered one.

@@ -8,19 +8,21 @@ pub(super) const RULE: Rule =
 fn check(plan: &Workspace) -> Vec<Finding> {
     let graph = plan.entity_graph();
     let duplicates = graph.entities().filter_map(|(node, entity)| match graph.lookup(&entity.id) {
-        Target::Ambiguous(&[first, ..]) if first != node => Some((entity, graph[first].path())),
+        Target::Ambiguous(&[first, ..]) if first != node => Some((entity, &graph[first])),
         _ => None,
     });
     duplicates
         .map(|(entity, first)| {
-            let says = format!("is also the id of {first}");
-            let hint = if entity.schema.conventions == Conventions::Foreign {
+            let says = format!("is also the id of {}", first.place());
+            let hint = if entity.is_part_of_file() {
+                "give one of them a free number".to_owned()
+            } else if entity.schema.conventions == Conventions::Foreign {
                 "give one of them a free id, in its text and in its file's name".to_owned()
             } else {
                 format!("run `plan renumber {} --file {}`", entity.id, entity.path())
             };
             Finding::at(entity, entity.kind.id_attribute(), &says, hint)
-                .target(plan.config().file(first))
+                .target(plan.config().file(first.path()))
         })
         .collect()
 }

@@ -86,7 +86,8 @@ fn story(text: &str, line: &Line) -> Option<Definition> {
     let after_other_words = || {
         let has_priority = split_number(words.strip_suffix([')', '）'])?).0.ends_with('P');
         let rest = words.trim_start_matches(|c: char| c.is_alphabetic() || c == ' ');
-        (has_priority && line.level == 3 && rest.len() < words.len()).then_some(rest)
+        let has_words = rest.len() < words.len() && after_word(words, "phase").is_none();
+        (has_priority && has_words && line.level == 3).then_some(rest)
     };
     let after_known_words = STORY_WORDS.iter().find_map(|word| {
         let rest = after_word(words, word)?.trim_start_matches([' ', '\u{A0}', '-', '#']);

@@ -59,16 +59,18 @@ pub(super) fn label(line: &str) -> Option<Label> {
             rest = after;
         } else if label.name.is_empty() {
             let start = unmarked(rest.trim_start());
-            let mut id = task_id(start)?;
-            let after = &start[id.len()..];
-            if let Some(last) = after.strip_prefix(['-', '–']).and_then(task_id) {
-                label.other_names.push(id.to_owned());
+            let id = task_id(start)?;
+            id.clone_into(&mut label.name);
+            rest = &start[id.len()..];
+            // `T024-T027` is one task, which answers to each of those ids.
+            if let Some(after_sign) = rest.strip_prefix(['-', '–'])
+                && let Some(last) = task_id(after_sign)
+            {
                 label.other_names.extend(between(id, last).take(MOST_NAMES));
                 label.other_names.push(last.to_owned());
-                id = &start[..id.len() + after.find(last).unwrap_or(0) + last.len()];
+                rest = &after_sign[last.len()..];
             }
-            label.name = id.replace('–', "-");
-            rest = start[id.len()..].trim_start_matches(['*', '_', '`', '~', ':', '.']);
+            rest = rest.trim_start_matches(['*', '_', '`', '~', ':', '.']);
         } else {
             label.length = line.len() - rest.len();
             return Some(label);
@@ -209,8 +211,7 @@ fn dependencies(text: &str, at: usize, own: &str, mentions: &mut Mentions) -> us
 /// One more than the highest number, with its prefix and as many digits.
 pub(super) fn next_name(taken: &[&str]) -> Option<String> {
     let mut highest = (0, "T", "000".len());
-    // The second end of a range counts too.
-    for name in taken.iter().flat_map(|name| [name, name.rsplit('-').next().unwrap_or(name)]) {
+    for name in taken {
         for prefix in ID_PREFIXES {
             let number = digits(name.strip_prefix(prefix).unwrap_or_default());
             if let Ok(value) = number.parse::<u64>() {

@@ -112,9 +112,10 @@ impl Slot<'_> {
     /// The id of the item that comes after those with `ids`.
     pub(super) fn next_id(&self, plan: &Workspace, ids: &[String]) -> Result<String> {
         let listed = plan.document(&self.path).map(|file| file.entities()).unwrap_or_default();
-        let others = plan.env().reserved_ids.iter().chain(ids);
+        // A task that stands for a range has the further ids as its aliases.
+        let listed = listed.iter().flat_map(|task| task.aliases.iter().chain([&task.id]));
         let taken: Vec<_> =
-            listed.iter().map(|e| &e.id).chain(others).map(String::as_str).collect();
+            listed.chain(&plan.env().reserved_ids).chain(ids).map(String::as_str).collect();
         self.lists.next_id(&self.path, self.parent_id(ids), &taken)
     }
 }

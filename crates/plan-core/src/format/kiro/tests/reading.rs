@@ -99,7 +99,7 @@ fn a_spec_without_criteria_gives_one_note() {
         let mut plan = project(&[(SPEC_PATH, spec), (TASKS_PATH, list)]);
         assert_eq!(findings(&mut plan), "kiro-unchecked-citations:2");
     }
-    let twice = "### Requirement 1\n\n### Requirement 1\n";
+    let twice = "### Requirement 1\n1. a\n### Requirement 1\n1. b";
     assert_eq!(findings(&mut project(&[(SPEC_PATH, twice)])), "kiro-repeated-requirement:3");
 }
 

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 /// The status that a mark means, if it is one of the tool's.
 pub(super) fn status_of(layout: &Layout, mark: &str) -> Option<&'static str> {
     match mark {
-        " " => Some(READY),
+        " " | "\u{A0}" => Some(READY),
         "x" | "X" => Some(DONE),
         "-" if layout.has_subtasks => Some(IN_PROGRESS),
         "~" if layout.has_subtasks => Some(READY),

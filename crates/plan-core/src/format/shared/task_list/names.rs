@@ -114,7 +114,8 @@ pub(in crate::format) fn after_range_sign(text: &str) -> Option<&str> {
 /// What follows `word`, if `text` starts with it in any case. `word` is in lower case.
 pub(in crate::format) fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
     let mut rest = text.chars();
-    let is_same = word.chars().all(|c| rest.next().is_some_and(|own| own.to_lowercase().eq([c])));
+    let fits = |own: char, c: char| own.to_lowercase().eq([c]) || c == ' ' && own.is_whitespace();
+    let is_same = word.chars().all(|c| rest.next().is_some_and(|own| fits(own, c)));
     is_same.then_some(rest.as_str())
 }
 

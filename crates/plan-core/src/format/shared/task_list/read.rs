@@ -112,6 +112,7 @@ impl File<'_> {
         let mut kept: Vec<Definition> = Vec::new();
         let mut by_name: HashMap<String, usize> = HashMap::new();
         let mut remarks = Vec::new();
+        let mut last_repeated = None;
         for definition in tool.definitions(text, self.outline) {
             let index = *by_name.entry(id::loosely(&definition.name)).or_insert(kept.len());
             if index == kept.len() {
@@ -119,7 +120,11 @@ impl File<'_> {
             } else if !kept[index].is_certain && definition.is_certain {
                 kept[index] = definition;
             } else if definition.is_certain && remarks.len() < MOST_REMARKS {
-                remarks.push(self.repeated(&kept[index], &definition));
+                // The remark on a story stands for its criteria too.
+                if definition.story.is_none() || definition.story != last_repeated {
+                    remarks.push(self.repeated(&kept[index], &definition));
+                    last_repeated = Some(definition.name);
+                }
             }
         }
         ParsedFile {

@@ -57,10 +57,10 @@ fn a_task_is_read_however_it_is_typed() {
         ("* [X] **T1.1** [P1] [US1, US2] Title", "T1.1:done"),
         ("+ [ ] T012a: Title", "T012a:ready"),
         ("1. [x] `T012` - Title", "T012:done"),
-        ("  -\t[ ]\u{A0}[T012] [P] Title", "T012:ready"),
+        ("  -\t[\u{A0}]\u{A0}[T012] [P] Title", "T012:ready"),
         ("- [ ] [P] T-012 Title", "T-012:ready"),
         ("- [x] T001-MIN Title", "T001-MIN:done"),
-        ("- [x] T024-T027 Title", "T024-T027:done"),
+        ("- [x] T024-T027 Title", "T024:done"),
         ("- [ ] **T012 [US1] Title**", "T012:ready"),
         ("### [x] T012 Title\n\nMore.", "T012:done"),
     ] {
@@ -93,6 +93,15 @@ fn other_boxes_are_no_tasks_and_are_not_passed_over_in_silence() {
     ] {
         assert_eq!(findings(&mut with_tasks(list)), expected);
     }
+}
+
+#[test]
+fn a_repeated_id_is_named_by_its_lines() {
+    let mut plan = with_tasks("- [ ] T001 a\n### [ ] T001 b");
+    let issue = &call(&mut plan, "validate", json!({}))["issues"][0];
+    assert_eq!(issue["message"], format!("007-shelves/T001 is also the id of {TASKS_PATH}:1"));
+    let refusal = refusal(&mut plan, "update", json!({ "id": "T001", "status": "done" }));
+    assert!(refusal.contains(&format!("tasks: {TASKS_PATH}:1, {TASKS_PATH}:2")), "{refusal}");
 }
 
 #[test]
@@ -143,11 +152,12 @@ fn what_a_spec_does_not_define_at_all_gives_one_note() {
 
 #[test]
 fn stories_and_requirements_are_found_in_other_forms() {
-    let spec = "### Histoire 1 - Ranger (Priorité : P1)\n\n### 用户故事 2：改名\n\n\
-        | FR-001 | In a table |\n\n#### FR-AUTH-002: As a heading\n\n**NFR-1**: A paragraph\n";
-    let list = "- [ ] T001 [US1] [US2] a FR-001 FR-AUTH-002 NFR-1";
+    let spec = "### Histoire 1 - Ranger (Priorité : P1)\n\n### 用户故事 2：改名\n\n## user\u{A0}story\u{A0}3\n\n\
+        ### Phase 4: Ship (P2)\n\n| FR-001 | In a table |\n\n#### FR-AUTH-002: As a heading\n\n**NFR-1**: A paragraph\n";
+    let list = "- [ ] T001 [US1] [US2] [US3] a FR-001 FR-AUTH-002 NFR-1";
     let mut plan = project(&[(SPEC_PATH, spec), (TASKS_PATH, list)]);
-    assert_eq!(targets(&mut plan, "T001", "covers"), "US1 US2 FR-001 FR-AUTH-002 NFR-1");
+    assert_eq!(targets(&mut plan, "T001", "covers"), "US1 US2 US3 FR-001 FR-AUTH-002 NFR-1");
+    assert!(!names(&show(&mut plan, "007")["links"]).contains("US4"));
     assert_eq!(findings(&mut plan), "");
 }
 
