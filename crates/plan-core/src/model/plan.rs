@@ -82,7 +82,8 @@ pub(crate) struct PlannedFile {
     pub span: Span,
     /// A folder that has files listed under it.
     pub is_group: bool,
-    /// Whether it is an item of the Files section. Any other is only named somewhere in the prose.
+    /// Whether it is an item of the Files section in our own form. Only such a file is drawn in a
+    /// tree and compared with the disk.
     pub is_listed: bool,
 }
 

@@ -31,6 +31,7 @@ pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<PlannedFile> {
         let announced = verb(&text[lead.clone()]);
         lead.start += announced.map_or(0, |(_, length)| length);
         let Some((mut name, badge, note)) = entry(text, lead) else { continue };
+        let is_listed = announced.is_none();
         let badge = badge.or(announced.and_then(|(badge, _)| badge));
         name.end = name.start + without_lines(&text[name.clone()]).len();
         let folder = folders.last().map_or("", |(_, path)| path);
@@ -46,26 +47,10 @@ pub(super) fn read(entity: &Entity, outline: &Outline) -> Vec<PlannedFile> {
             folders.push((span.end, path.clone()));
             let span = span.start..item.lead.end;
             let note = lines::trim(text, note..span.end);
-            files.push(PlannedFile {
-                path,
-                badge,
-                name,
-                note,
-                span,
-                is_group: true,
-                is_listed: true,
-            });
+            files.push(PlannedFile { path, badge, name, note, span, is_group: true, is_listed });
         } else {
             let note = lines::trim(text, note.min(span.end)..span.end);
-            files.push(PlannedFile {
-                path,
-                badge,
-                name,
-                note,
-                span,
-                is_group: false,
-                is_listed: true,
-            });
+            files.push(PlannedFile { path, badge, name, note, span, is_group: false, is_listed });
         }
     }
     files
@@ -78,7 +63,9 @@ pub(super) fn verb(line: &str) -> Option<(Option<Badge>, usize)> {
     let word = &start[..start.len() - after.len()];
     let rest = after.trim_start_matches(['*', ':', ' ']);
     let gap = &after[..after.len() - rest.len()];
-    if !gap.contains(':') && !rest.is_empty() && !(gap.ends_with(' ') && rest.starts_with('`')) {
+    let precedes_code = gap.ends_with(' ') && rest.starts_with('`');
+    let is_set_off = gap.contains(':') || rest.is_empty() || precedes_code;
+    if !is_set_off {
         return None;
     }
     let listed = FILE_VERBS.iter().find(|(_, spellings)| is_among(word, spellings));

@@ -13,6 +13,7 @@ mod landmarks;
 mod list_steps;
 mod named_files;
 mod numbered;
+mod part;
 pub(super) mod read;
 mod search;
 mod spelling;

@@ -9,7 +9,7 @@ use super::checks::UnclearStatus;
 use super::landmarks::{self, Landmark};
 use super::spelling::Topic;
 use super::todos::{self, Todos};
-use super::{files, named_files, outer_items, own_prose, search, status, steps, title};
+use super::{files, named_files, outer_items, own_prose, part, status, steps, title};
 use crate::format::shared::front_matter::{self, FrontMatter};
 use crate::format::shared::{body, bounds};
 use crate::format::{ParsedFile, markdoc};
@@ -221,7 +221,7 @@ fn settle_sections(entity: &mut Entity, landmarks: &[Landmark]) {
     // Every second-level heading starts a section.
     for (section, heading) in entity.sections.iter_mut().zip(headings()) {
         if heading.numbered.is_some() {
-            section.title = search::name(text, heading);
+            section.title = part::name(text, heading);
         }
         section.role = section.role.or(match heading.topic {
             Some(Topic::Criteria) => Some(SectionRole::AcceptanceCriteria),

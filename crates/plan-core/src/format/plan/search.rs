@@ -3,13 +3,11 @@
 //! Each part of the plan offers what it has, with the evidence for it. Only the offers with the best
 //! evidence count, since a plan often tells its work twice, as an outline and in full.
 
-use super::landmarks::{Landmark, Shape, has_number};
+use super::landmarks::{Landmark, has_number};
+use super::part::{Part, is_named, may_hold_steps};
 use super::spelling::{self, Topic, Unit, VERBS};
-use crate::limits;
 use crate::model::Entity;
 use crate::schema::SectionRole;
-use crate::syntax::inline::heading_text;
-use crate::text::words::clip;
 
 /// A landmark that is a step.
 pub(super) struct Found<'a> {
@@ -47,44 +45,6 @@ enum Place {
     Solution,
     Unknown,
     Aside,
-}
-
-/// A heading with all that stands under it.
-struct Part<'a> {
-    /// The plan as a whole has none.
-    heading: Option<&'a Landmark<'a>>,
-    /// What stands above its first subheading.
-    own: &'a [Landmark<'a>],
-    parts: Vec<Part<'a>>,
-}
-
-impl<'a> Part<'a> {
-    fn new(heading: Option<&'a Landmark<'a>>, content: &'a [Landmark<'a>]) -> Self {
-        let first = content.iter().position(|landmark| landmark.level().is_some());
-        let (own, mut rest) = content.split_at(first.unwrap_or(content.len()));
-        let mut parts = Vec::new();
-        while let [subheading, after @ ..] = rest {
-            let ends_it =
-                |next: &Landmark| next.level().is_some() && next.level() <= subheading.level();
-            let length = after.iter().position(ends_it).unwrap_or(after.len());
-            parts.push(Self::new(Some(subheading), &after[..length]));
-            rest = &after[length..];
-        }
-        Self { heading, own, parts }
-    }
-
-    fn unit(&self) -> Option<Unit> {
-        self.heading?.unit()
-    }
-
-    fn topic(&self) -> Option<Topic> {
-        self.heading?.topic
-    }
-}
-
-/// Whether what stands under a heading or a label with this topic can be steps.
-fn may_hold_steps(topic: Option<Topic>) -> bool {
-    matches!(topic, None | Some(Topic::Progress | Topic::Steps | Topic::Solution))
 }
 
 pub(super) fn steps<'a>(entity: &'a Entity, landmarks: &'a [Landmark<'a>]) -> Vec<Found<'a>> {
@@ -371,23 +331,4 @@ impl<'a> Search<'a> {
             .filter_map(|step| step.landmark.item())
             .any(|item| !has_number(self.text, item))
     }
-}
-
-/// Whether it is an item or a bold line that calls itself a step, a task or a unit.
-pub(super) fn is_named(landmark: &Landmark) -> bool {
-    landmark.numbered.is_some()
-        && matches!(landmark.shape, Shape::Line | Shape::Item { is_detail: false, .. })
-}
-
-/// A heading as plain text, without its box or sign.
-pub(super) fn name(text: &str, heading: &Landmark) -> String {
-    // Every step of a group repeats its name, so only the start of a long one is looked at.
-    let longest = heading.line.end.min(heading.line.start + 4 * limits::NAME_BYTES);
-    let plain = match &heading.numbered {
-        Some(numbered) if longest == heading.line.end => {
-            heading_text(&format!("# {}", numbered.name(text)))
-        }
-        _ => heading_text(&text[heading.line.start..text.floor_char_boundary(longest)]),
-    };
-    clip(plain, limits::NAME_BYTES)
 }

@@ -4,7 +4,7 @@ use super::landmarks::{Landmark, has_number};
 use super::numbered::is_tick;
 use super::search::{self, Found};
 use super::spelling::{Topic, Unit};
-use super::{list_steps, status};
+use super::{list_steps, part, status};
 use crate::model::{Entity, Step, StepForm};
 use crate::schema::{SectionRole, Stage};
 use crate::syntax::Outline;
@@ -26,7 +26,7 @@ pub(super) fn of_list(
     let has_labels = steps.iter().any(|step| {
         step.verify.as_ref().or(step.why.as_ref()).is_some_and(|part| step.action.end <= part.start)
     });
-    let named = landmarks.iter().filter(|landmark| search::is_named(landmark));
+    let named = landmarks.iter().filter(|landmark| part::is_named(landmark));
     let has_bold_line = named.clone().any(|landmark| landmark.item().is_none());
     let bold_items = named.count();
     let is_all_detail = has_bold_line || (1..steps.len()).contains(&bold_items);
@@ -43,7 +43,7 @@ pub(super) fn of_list(
                 groups.push(heading);
             }
         }
-        step.groups = groups.iter().map(|heading| search::name(text, heading)).collect();
+        step.groups = groups.iter().map(|heading| part::name(text, heading)).collect();
     }
     Some(steps)
 }
@@ -147,7 +147,7 @@ fn read(entity: &Entity, outline: &Outline, found: &Found, details: &[Landmark])
     step.verify = value(Topic::Checks)
         .or(step.verify)
         .or_else(|| command_and_result(label(Topic::Run), label(Topic::Expected)));
-    step.groups = found.groups.iter().map(|heading| search::name(text, heading)).collect();
+    step.groups = found.groups.iter().map(|heading| part::name(text, heading)).collect();
     step
 }
 

@@ -99,7 +99,8 @@ fn the_page_loses_nothing_that_a_step_says() {
 #[test]
 fn sound_plans_of_other_dialects_and_finished_ones_have_no_findings() {
     let boxless = "---\nstatus: completed\n---\n# Plan: A\n## Steps\n1. a *Why:* b";
-    for text in DIALECTS.into_iter().chain([boxless]) {
+    let announced = "# Plan: A\n## Files\n- Modify: `docs/plans/gone.md`";
+    for text in DIALECTS.into_iter().chain([boxless, announced]) {
         assert_eq!(findings(&mut open(text)), [""; 0], "{text}");
     }
     let unticked = format!("---\nstatus: completed\n---\n{SUPERPOWERS}");
