@@ -38,7 +38,7 @@ export type ContextInput = {
   id: string;
   /** How many steps to follow from the entity. The default is 1. */
   depth?: number;
-  /** What to bring along. The default is `source`, `parent` and `deps`, and in Backlog.md its milestone too. */
+  /** What to bring along. The default is `source`, `parent` and `deps`, or what suits its format. */
   include?: Include[] | Include;
   /** Also give it all as one Markdown document, in `markdown`. */
   markdown?: boolean;
@@ -56,6 +56,8 @@ export type ContextOutput = {
   missing: MissingReference[];
   /** What `maxBytes` cut. */
   omitted: Omitted[];
+  /** What else its format says is needed to start, such as a design or the introduction of a phase. */
+  excerpts?: Excerpt[];
   /** It all as one document, if that was asked for. */
   markdown?: string;
   /** The rules to keep to, if the entity is a research task. */
@@ -150,7 +152,7 @@ export type UpdateOutput = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** Its file, from the folder that it was found in. */
   file: string;
@@ -266,7 +268,7 @@ export type CreateOutput = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** The same as `path`: here, unlike elsewhere, it includes the plan folder. */
   file: string;
@@ -416,7 +418,7 @@ export type ListOutput = {
 
 /** Asks for one entity. */
 export type ShowInput = {
-  /** Its id. */
+  /** Its id, or that of a requirement. */
   id: string;
 };
 
@@ -432,7 +434,7 @@ export type ShowOutput = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
@@ -462,10 +464,16 @@ export type ShowOutput = {
   body: string;
   /** Changes whenever its file does. Pass it as `ifRevision` to refuse a stale edit. */
   revision: string;
+  /** The further files that it is written in, such as the design of an OpenSpec change. */
+  attachments?: Excerpt[];
+  /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
+  checks?: string[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
   /** The files that a plan touches. */
   files?: PlannedFile[];
+  /** The line that it starts on, if it is only a part of that file. */
+  startLine?: number;
   /** A plan's steps. */
   steps?: Step[];
   /** From `show`: the files that could not be read, whose links to it are missing. */
@@ -504,7 +512,7 @@ export type RenderOutput = {
 
 /** Asks for the entities that hold some words. */
 export type SearchInput = {
-  /** Words that must all appear in the id, title, tags or body, in any case. "Quotes" keep a phrase whole. */
+  /** Words that must all appear in the id, title, tags, body or attachments, in any case. "Quotes" keep a phrase whole. */
   text: string;
   /** Only those with this assignee. */
   assignee?: string;
@@ -554,6 +562,8 @@ export type GraphInput = {
   milestone?: string;
   /** Only work and bugs that are not finished or retired. */
   open?: boolean;
+  /** Add the requirements that the entities hold or cite. Those next to `id` are always there. */
+  requirements?: boolean;
 };
 
 /** Entities and their references, with the order in which the open work among them can be done. */
@@ -900,7 +910,7 @@ export type ResearchShowOutput = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
@@ -938,10 +948,16 @@ export type ResearchShowOutput = {
   linkedTasks: string[];
   /** Its entry as written, unknown keys included, or `null` for a report without one. */
   entry: { [key: string]: unknown } | null;
+  /** The further files that it is written in, such as the design of an OpenSpec change. */
+  attachments?: Excerpt[];
+  /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
+  checks?: string[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
   /** The files that a plan touches. */
   files?: PlannedFile[];
+  /** The line that it starts on, if it is only a part of that file. */
+  startLine?: number;
   /** A plan's steps. */
   steps?: Step[];
   /** The files that could not be read, which this may be missing something from. */
@@ -1221,7 +1237,7 @@ export type CreatedItem = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** The same as `path`: here, unlike elsewhere, it includes the plan folder. */
   file: string;
@@ -1267,7 +1283,7 @@ export type DoneItem = {
 };
 
 /** What an edge says about the node that it starts from. */
-export type EdgeKind = "blocked-by" | "source" | "supersedes" | "milestone" | "ref" | "research" | "criterion" | "step" | "parent" | "related";
+export type EdgeKind = "blocked-by" | "source" | "supersedes" | "milestone" | "ref" | "research" | "criterion" | "step" | "parent" | "related" | "requirement" | "covers" | "amends";
 
 /** An entity in full. It has the fields of its `Summary` too. */
 export type Entity = {
@@ -1281,7 +1297,7 @@ export type Entity = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
@@ -1311,10 +1327,16 @@ export type Entity = {
   body: string;
   /** Changes whenever its file does. Pass it as `ifRevision` to refuse a stale edit. */
   revision: string;
+  /** The further files that it is written in, such as the design of an OpenSpec change. */
+  attachments?: Excerpt[];
+  /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
+  checks?: string[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
   /** The files that a plan touches. */
   files?: PlannedFile[];
+  /** The line that it starts on, if it is only a part of that file. */
+  startLine?: number;
   /** A plan's steps. */
   steps?: Step[];
   /** From `show`: the files that could not be read, whose links to it are missing. */
@@ -1326,6 +1348,18 @@ export type EntityType = "spec" | "work" | "bug" | "decision" | "milestone" | "p
 
 /** The kind of an `Error`. */
 export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL";
+
+/** A file, or part of one, that belongs to an entity or explains it. */
+export type Excerpt = {
+  /** What it is, such as "Design". */
+  title: string;
+  /** Its file, from the project root. */
+  path: string;
+  /** The line that it starts on. */
+  line: number;
+  /** Its source text. It is empty where the file is only pointed to. */
+  body: string;
+};
 
 /** What there is to filter by, in the whole plan. */
 export type Facets = {
@@ -1341,7 +1375,10 @@ export type Facets = {
 
 /** One thing that an edit changed. */
 export type FieldChange = {
-  /** An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. */
+  /**
+   * An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. For a
+   * parent whose status has followed, it is `status of` and that id.
+   */
   field: string;
   /** What it was; empty if it was absent. A criterion starts with its box. */
   old: string;
@@ -1425,7 +1462,7 @@ export type GraphEdge = {
 export type GraphNode = {
   /** An entity's id, or one such as `WORK-001#c2` for its second criterion. */
   id: string;
-  /** The entity's type, or `criterion`, `step` or `missing`. */
+  /** The entity's type, or `requirement`, `criterion`, `step` or `missing`. */
   type: string;
   /** The entity's title, or the part's text. */
   title: string;
@@ -1435,7 +1472,7 @@ export type GraphNode = {
   ready: boolean;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format?: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent?: string;
   /** What its status means. */
   stage?: Stage;
@@ -1504,7 +1541,7 @@ export type InProgressItem = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** How many of its criteria are ticked. */
   progress: Progress;
@@ -1515,7 +1552,7 @@ export type InProgressItem = {
 };
 
 /** A way in which one entity bears on another. */
-export type Include = "source" | "plans" | "deps" | "decisions" | "research" | "milestone" | "parent" | "children";
+export type Include = "source" | "plans" | "deps" | "decisions" | "research" | "milestone" | "parent" | "children" | "requirements" | "successors" | "amendments";
 
 /** One thing that is wrong. */
 export type Issue = {
@@ -1762,7 +1799,7 @@ export type NextItem = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** Its priority. A bug's severity stands in. */
   priority: string;
@@ -1780,6 +1817,8 @@ export type NextItem = {
   attributes: { [key: string]: string };
   /** The source text of its prose. */
   body: string;
+  /** The line that it starts on, if it is only a part of that file. */
+  startLine?: number;
 };
 
 /** Which types `next` offers. */
@@ -1787,7 +1826,7 @@ export type NextType = "all" | "work" | "bug";
 
 /** One cut. */
 export type Omitted = {
-  /** The entity that lost something. */
+  /** The entity that lost something, or the path of an excerpt. */
   id: string;
   /** The heading of the section, or `null` for the text above the first section. */
   section: string | null;
@@ -1871,7 +1910,7 @@ export type ReadyItem = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** Its priority. A bug's severity stands in. */
   priority: string;
@@ -1909,7 +1948,7 @@ export type Related = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** Its title, or else its id. */
   title: string;
@@ -1921,6 +1960,8 @@ export type Related = {
   depth: number;
   /** The source text of its prose. */
   body: string;
+  /** The line that it starts on, if it is only a part of that file. */
+  startLine?: number;
 };
 
 /** A rule's repair of one file. */
@@ -1959,7 +2000,7 @@ export type ResearchSummary = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
@@ -1981,6 +2022,8 @@ export type ResearchSummary = {
   linkedTasks: string[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
+  /** The line that it starts on, if it is only a part of that file. */
+  startLine?: number;
 };
 
 /** The place of a heading. */
@@ -2020,7 +2063,7 @@ export type RoleReport = {
   seconds?: number;
 };
 
-/** An entity that matches. */
+/** An entity or a requirement that matches. */
 export type SearchHit = {
   /** Its id. */
   id: string;
@@ -2032,7 +2075,7 @@ export type SearchHit = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
@@ -2054,6 +2097,10 @@ export type SearchHit = {
   line: number;
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
+  /** The file that has that line, if it is one of the entity's attachments. */
+  snippetPath?: string;
+  /** The line that it starts on, if it is only a part of that file. */
+  startLine?: number;
 };
 
 /** A condition that picks entities. */
@@ -2135,6 +2182,10 @@ export type Step = {
   done: boolean;
   /** Its line in the file. */
   line: number;
+  /** The headings that it stands under, such as its phase and its task, with the outermost first. */
+  groups?: string[];
+  /** Its own status, where the plan has one for each step: pending, in_progress, completed or cancelled. */
+  status?: string;
 };
 
 /** An entity in brief. */
@@ -2149,7 +2200,7 @@ export type Summary = {
   stage: Stage;
   /** The format that it is written in, such as `markdoc` or `backlog`. */
   format: string;
-  /** The id that it names as its parent. */
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
   parent: string | null;
   /** Its title as plain text, or else its id. */
   title: string;
@@ -2165,6 +2216,8 @@ export type Summary = {
   progress: Progress;
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
+  /** The line that it starts on, if it is only a part of that file. */
+  startLine?: number;
 };
 
 /** The number of entities of one type. */
@@ -2187,6 +2240,8 @@ export type TypeFacet = {
   count: number;
   /** The statuses that they have or may have, by stage. */
   statuses: StatusFacet[];
+  /** Whether their status follows from other things, such as their tasks, so that no `update` can set it. */
+  derivedStatus?: boolean;
 };
 
 /** A reference to a duplicated id whose target history does not tell. */

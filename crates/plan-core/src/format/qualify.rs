@@ -188,6 +188,15 @@ mod tests {
     }
 
     #[test]
+    fn a_short_id_that_could_be_ours_too_is_refused() {
+        let mut plan = mixed(&[item("ADR-001", "", ""), record("one/adr", 1, "Accepted")]);
+        assert_eq!(show(&mut plan, "ADR-001")["format"], "markdoc");
+        assert_eq!(show(&mut plan, "adr:ADR-1")["id"], "ADR-0001");
+        let error = try_call(&mut plan, "show", json!({ "id": "ADR-1" })).unwrap_err();
+        assert_eq!(error.code, ErrorCode::AmbiguousId);
+    }
+
+    #[test]
     fn a_markdown_link_of_ours_counts_only_if_it_leads_to_another_format() {
         let body = "[design](../.kiro/specs/login/design.md#storage), [record][r], [spec](SPEC-001-a.md), \
             [gone](../one/adr/0009-a.md), `[code](../openspec/specs/login/spec.md)`\n\n[r]: ../one/adr/0001-a.md";

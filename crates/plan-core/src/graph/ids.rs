@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Graph, NodeId};
 use crate::format::{Document, SourceFolder};
 use crate::model::Reference;
-use crate::schema::{EntityType, Relation, id};
+use crate::schema::{Conventions, EntityType, Relation, id};
 
 /// What an id leads to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,10 +27,25 @@ impl Graph {
                 self.named.push(node);
             }
         }
+        self.contest_aliases();
         let is_contested = |nodes: &&Vec<NodeId>| {
             nodes.len() > 1 && nodes.iter().any(|&node| !self[node].is_achieved())
         };
         self.contested = self.by_id.values().filter(is_contested).map(|nodes| nodes[0]).collect();
+    }
+
+    /// Keeps `ADR-4` from leading to another tool's `ADR-0004` alone, where ours has an `ADR-004`.
+    fn contest_aliases(&mut self) {
+        if self.by_alias.is_empty() {
+            return;
+        }
+        for (index, entity) in self.entities.iter().enumerate() {
+            if entity.schema.conventions == Conventions::Required
+                && let Some(nodes) = self.by_alias.get_mut(&id::loosely(&entity.id))
+            {
+                nodes.push(NodeId::new(index));
+            }
+        }
     }
 
     /// Gives each reference that uses an alias the id that it stands for.
