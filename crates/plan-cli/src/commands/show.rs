@@ -33,7 +33,7 @@ fn step_list(steps: &[Step]) -> String {
     for run in steps.chunk_by(|a, b| a.groups == b.groups) {
         let mut margin = "  ";
         if !run[0].groups.is_empty() {
-            list += &format!("  {}\n", paint(style::DIM, &run[0].groups.join(" › ")));
+            list += &format!("  {}\n", paint(style::DIM, run[0].groups.join(" › ")));
             margin = "    ";
         }
         let row = |step: &Step| {

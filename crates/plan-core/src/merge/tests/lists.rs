@@ -135,3 +135,31 @@ fn a_file_without_an_entity_takes_a_section_from_each_side() {
     let merged = merged_at("openspec/changes/cart/specs/cart/spec.md", texts);
     assert_eq!(merged, (format!("{base}{sort}{print}"), 0));
 }
+
+#[rustfmt::skip]
+const LINES: &[&str] = &[
+    "- [ ] T001 Één", "- [x] T002 Twee", "- [ ] T003 Drie", "- [ ] T003 Vier", "  - [ ] 1.1 Deep", "  - [-] 1.1 Deeper",
+    "- [ ]* 2. Maybe", "- [ ]\\é", "  - detail", "> - [ ] T001 Quoted", "## Phase", "### T004 Heading", "Prose.", "", "", "```",
+];
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn no_line_that_a_side_adds_to_a_list_is_lost(
+        base in prop::collection::vec(prop::sample::select(LINES), 0..8),
+        added in prop::array::uniform2((prop::sample::select(LINES), 0..8usize)),
+        path in prop::sample::select(&[FEATURE, SPEC, CHANGE][..]),
+        ending in prop::sample::select(&["\n", "\r\n", "\r"][..]),
+    ) {
+        let [ours, theirs] = added.map(|(line, at)| {
+            let mut side = base.clone();
+            side.insert(at.min(base.len()), line);
+            side.join(ending)
+        });
+        let (text, _) = merged_at(path, [&base.join(ending), &ours, &theirs]);
+        for line in base.iter().chain(added.iter().map(|(line, _)| line)) {
+            prop_assert!(text.contains(line.trim()), "{line:?} is not in {text:?}");
+        }
+    }
+}
