@@ -29,7 +29,8 @@ the item for you and returns its context.
 is no need to open those files.
 3. plan_update finishes it in one call: put every criterion that you met in `check`, with `status` \"done\" \
 (\"fixed\" for a bug) and a `resolve` that says what you did. If `unmatched` is not empty, the item is not \
-finished yet: call again with the exact texts.
+finished yet: call again with the exact texts. If a warning says that the resolution was not saved, put it \
+in the commit message.
 
 A project, or a format such as Backlog.md, may have other types, statuses and fields. `typeName` is an \
 entity's own type, and `stage` is what its status means. plan_list with `facets` names the types and \

@@ -71,7 +71,7 @@ fn title_with_family(item: &Summary) -> String {
     if let Some(parent) = &item.profile.parent {
         notes.push(format!("part of {parent}"));
     }
-    if let Some(progress) = item.child_progress {
+    if let Some(progress) = item.child_progress.filter(|progress| progress.total > 0) {
         notes.push(format!("{}/{} under it finished", progress.done, progress.total));
     }
     if notes.is_empty() {

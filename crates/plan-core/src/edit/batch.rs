@@ -31,6 +31,16 @@ impl<'a> Batch<'a> {
         Self { before, staged: BTreeMap::new() }
     }
 
+    /// Refuses an entity that takes no edit at all.
+    pub(crate) fn check_editable(&self, entity: &Entity) -> Result<()> {
+        let path = entity.path();
+        if let Some(owner) = entity.owner() {
+            let message = format!("{} is a requirement of {owner}, and has no state", entity.id);
+            return Err(Error::invalid(message).with_hint(format!("change its text in {path}")));
+        }
+        self.before.config().format_of(path).map_or(Ok(()), |format| format.check_editable(entity))
+    }
+
     /// Edits an entity, on top of what this batch has done to its file so far.
     pub(crate) fn edit<T>(
         &mut self,
@@ -41,11 +51,7 @@ impl<'a> Batch<'a> {
         let path = entity.path();
         let gone = || Error::new(ErrorCode::Internal, format!("{path} is not in the workspace"));
         let format = config.format_of(path).ok_or_else(gone)?;
-        if let Some(owner) = entity.owner() {
-            let message = format!("{} is a requirement of {owner}, and has no state", entity.id);
-            return Err(Error::invalid(message).with_hint(format!("change its text in {path}")));
-        }
-        format.check_editable(entity)?;
+        self.check_editable(entity)?;
         let document = self.current(path).ok_or_else(gone)?.clone();
         document.doubt().map_or(Ok(()), Err)?;
         // Linking may have given it another id, so it is known by its place.

@@ -1,5 +1,7 @@
 //! References that lead nowhere. Which rule reports one depends on where it is written.
 
+use std::collections::HashMap;
+
 use super::{Finding, Rule, Severity};
 use crate::graph::{Graph, Workspace};
 use crate::model::{Entity, Reference};
@@ -7,6 +9,8 @@ use crate::schema::Relation;
 
 /// For how many references the nearest ids are looked for, which costs far more than the check.
 const ADVISED: usize = 500;
+
+const CITED_AGAIN: &str = " (this file cites it again further on)";
 
 const CODE: Option<&str> = Some("BROKEN_REFERENCE");
 
@@ -78,9 +82,21 @@ pub(super) const MILESTONE: Rule = Rule::new(
 fn check(plan: &Workspace, rule: &Rule) -> Vec<Finding> {
     let graph = plan.entity_graph();
     let ours = graph.missing().filter(|(_, reference)| reference.relation.rule_name() == rule.name);
-    let mut findings = Vec::new();
+    let mut findings: Vec<Finding> = Vec::new();
+    // The index of the finding for each file and requirement. One mend serves all that file's citations.
+    let mut first_citation: HashMap<String, usize> = HashMap::new();
     for (entity, reference) in ours {
         let target = &reference.target;
+        if reference.relation == Relation::Covers {
+            let key = format!("{} {target}", reference.source.path);
+            let index = *first_citation.entry(key).or_insert(findings.len());
+            if let Some(first) = findings.get_mut(index) {
+                if !first.hint.ends_with(CITED_AGAIN) {
+                    first.hint += CITED_AGAIN;
+                }
+                continue;
+            }
+        }
         let says = format!("{} {target}, which does not exist", verb(entity, reference));
         let hint = if findings.len() < ADVISED {
             graph.missing_hint(reference.relation, target)

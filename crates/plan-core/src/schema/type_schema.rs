@@ -29,6 +29,8 @@ pub(crate) struct TypeSchema {
     pub priorities: Vec<String>,
     /// The sections that mean something in it.
     pub sections: &'static [SectionRole],
+    /// Whether an edit can change only the marks in its boxes, so that it has no place for a resolution.
+    pub has_only_marks: bool,
     /// The sections that it needs once it is under way.
     pub required_sections: &'static [SectionRole],
     /// The references that `context` follows unless it is told otherwise.
@@ -74,6 +76,7 @@ impl TypeSchema {
             stored_names: &[],
             priorities: PRIORITIES.iter().map(|&priority| priority.to_owned()).collect(),
             sections: &[],
+            has_only_marks: false,
             required_sections: &[],
             context: &[Relation::Source, Relation::Parent, Relation::BlockedBy],
             is_checklist: false,

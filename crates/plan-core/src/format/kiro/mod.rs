@@ -66,6 +66,12 @@ const CHECKS: &[Check] = &[
         |checked| RemarkKind::BadWaves.findings(checked),
     ),
     Check::new(
+        "kiro-open-subtask",
+        Severity::Warning,
+        "A task is ticked, but a required subtask of it is open.",
+        |checked| RemarkKind::OpenSubtask.findings(checked),
+    ),
+    Check::new(
         "kiro-unnumbered-boxes",
         Severity::Info,
         "A spec's `tasks.md` has open boxes without a number, which are not tasks.",

@@ -63,7 +63,7 @@ const CHECKS: &[Check] = &[
     Check::new(
         "spec-kit-unchecked-citations",
         Severity::Info,
-        "Tasks cite stories or requirements of a kind that their feature's spec does not define.",
+        "Tasks cite a story that only their list has a heading for, or a kind of requirement that the spec has none of.",
         |checked| RemarkKind::UncheckedCitations.findings(checked),
     ),
 ];
@@ -124,6 +124,10 @@ impl Tool for SpecKit {
 
     fn judge(&self, name: &str, defined: &Defined) -> Verdict {
         spec::judge(name, defined)
+    }
+
+    fn stories_in_list(&self, text: &str) -> Vec<String> {
+        spec::stories_in_headings(text)
     }
 
     fn excerpts(&self, task: &Entity, plan: Option<&Arc<Source>>) -> Vec<Excerpt> {

@@ -89,11 +89,7 @@ fn story(text: &str, line: &Line) -> Option<Definition> {
         let has_words = rest.len() < words.len() && after_word(words, "phase").is_none();
         (has_priority && has_words && line.level == 3).then_some(rest)
     };
-    let after_known_words = STORY_WORDS.iter().find_map(|word| {
-        let rest = after_word(words, word)?.trim_start_matches([' ', '\u{A0}', '-', '#']);
-        number(rest).map(|_| rest)
-    });
-    let rest = after_known_words.or_else(after_other_words)?;
+    let rest = after_story_words(words).or_else(after_other_words)?;
     let number = number(rest)?;
     Some(Definition {
         name: story_name(number),
@@ -102,6 +98,29 @@ fn story(text: &str, line: &Line) -> Option<Definition> {
         body: line.span.clone(),
         is_certain: is_usual && line.level == 3,
     })
+}
+
+/// The text from the number on, if `text` starts as `User Story 3` does.
+fn after_story_words(text: &str) -> Option<&str> {
+    STORY_WORDS.iter().find_map(|word| {
+        let rest = after_word(text, word)?.trim_start_matches([' ', '\u{A0}', '-', '#']);
+        number(rest).map(|_| rest)
+    })
+}
+
+/// The stories that headings name, as `## Phase 5: User Story 3 - Title` does.
+pub(super) fn stories_in_headings(text: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    for heading in lines::split(text).filter(|line| line.starts_with('#')) {
+        for (at, _) in heading.char_indices() {
+            if !heading[..at].ends_with(char::is_alphanumeric)
+                && let Some(number) = after_story_words(&heading[at..]).and_then(number)
+            {
+                names.push(story_name(number));
+            }
+        }
+    }
+    names
 }
 
 pub(super) fn story_name(number: &str) -> String {

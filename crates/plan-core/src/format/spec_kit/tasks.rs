@@ -202,10 +202,18 @@ fn dependencies(text: &str, at: usize, own: &str, mentions: &mut Mentions) -> us
         rest = rest.trim_start_matches([' ', ':', '*', '_', '`', ',', '+', '&', '/']);
         rest = rest.strip_prefix("and ").unwrap_or(rest);
         let start = text.len() - rest.len();
-        let Some(id) = task_id(rest) else { return start };
-        mentions.add(Relation::BlockedBy, id.to_owned(), start..start + id.len());
-        rest = &text[series(text, start + id.len(), id, task_id, mentions)..];
+        let in_feature = after_feature(rest).unwrap_or(rest);
+        let Some(id) = task_id(in_feature) else { return start };
+        let end = text.len() - in_feature.len() + id.len();
+        mentions.add(Relation::BlockedBy, text[start..end].to_owned(), start..end);
+        rest = &text[series(text, end, id, task_id, mentions)..];
     }
+}
+
+/// What follows the slash, if `text` starts as `002/T001` or `002-loans/T001` does.
+fn after_feature(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || matches!(c, '-' | '_'));
+    rest.strip_prefix('/').filter(|_| digits(text).len() >= "001".len())
 }
 
 /// One more than the highest number, with its prefix and as many digits.

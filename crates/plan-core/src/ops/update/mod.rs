@@ -189,6 +189,8 @@ impl Edit for UpdateInput {
         let node = plan.find(&self.id)?;
         let entity = &plan.entity_graph()[node];
         self.check(entity)?;
+        let mut batch = Batch::new(plan);
+        batch.check_editable(entity)?;
         let mut settings = self.set.settings(plan, &self.unset, &entity.schema, Some(entity))?;
         let mut resolution = self.resolution(plan)?;
         let found = matching::find(entity, self)?;
@@ -202,7 +204,6 @@ impl Edit for UpdateInput {
             withheld.extend(resolution.take().map(|_| "resolve".to_owned()));
         }
 
-        let mut batch = Batch::new(plan);
         let mut warnings = Vec::new();
         let mut changes = batch.edit(entity, |editor| {
             let mut changes = attributes::apply(editor, &settings)?;
@@ -215,6 +216,14 @@ impl Edit for UpdateInput {
             Ok(changes)
         })?;
         warnings.extend(found.warnings);
+        // Agents finish every item with the same call, so it must work where only a mark can be stored.
+        let does_more = !settings.is_empty() || !found.matched.is_empty();
+        if entity.schema.has_only_marks && does_more && resolution.take().is_some() {
+            warnings.push(format!(
+                "the resolution was not saved, since {} has no place for one; put it in the commit message",
+                entity.path()
+            ));
+        }
         if self.resolve.is_some() && self.resolve_file.is_some() {
             warnings.push("`resolve` was left out, because `resolveFile` is given too".to_owned());
         }

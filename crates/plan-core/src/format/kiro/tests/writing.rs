@@ -66,6 +66,20 @@ fn a_parent_whose_subtasks_were_finished_on_two_branches_is_done() {
 }
 
 #[test]
+fn a_subtask_that_is_merged_under_a_finished_parent_is_reported() {
+    let ours = TASKS.replace("[ ] 2.", "[x] 2.");
+    assert_eq!(findings(&mut with_tasks(&ours)), "");
+    let theirs = TASKS.replace("tries\n", "tries\n  - [ ] 2.4 Late\n");
+    let mut plan = with_tasks(TASKS);
+    let versions = [TASKS, &ours, &theirs].map(str::as_bytes);
+    let merged = merge_file_in(plan.config(), TASKS_PATH, versions, 7);
+    plan.set_file(TASKS_PATH, merged.bytes).unwrap();
+    assert_eq!(findings(&mut plan), "kiro-open-subtask:6");
+    set_status(&mut plan, "2", "ready");
+    assert_eq!(findings(&mut plan), "");
+}
+
+#[test]
 fn a_parent_can_be_marked_by_hand_and_warns_of_what_is_left() {
     let mut plan = with_tasks(TASKS);
     set_status(&mut plan, "2", "in-progress");

@@ -72,7 +72,7 @@ fn feature(features: &Features, id: &str, files: &[&Document], linked: &mut Link
     let unchecked = settle_citations(features, id, &mut tasks, requirements);
     if let Some(first) = unchecked.first() {
         let says = format!(
-            "has {} that cannot be checked, such as {}, since its spec defines none of that kind",
+            "has {} that cannot be checked against its spec, such as {}",
             count(unchecked.len(), "citation", "citations"),
             path::file_name(&first.target)
         );
@@ -129,6 +129,13 @@ fn settle_citations(
             || defined.has(&name_of(&r.target)) && !first_criterion.contains_key(&r.target)
     };
 
+    let mut in_list = Defined::default();
+    if let Some(task) = tasks.iter().find(|task| !task.references.iter().all(is_settled)) {
+        for story in features.tool.stories_in_list(&task.source.text) {
+            in_list.add(&story);
+        }
+    }
+
     let mut unchecked = Vec::new();
     for task in tasks.iter_mut().filter(|task| !task.references.iter().all(is_settled)) {
         let references = &mut Arc::make_mut(task).references;
@@ -138,11 +145,11 @@ fn settle_citations(
                 match features.tool.judge(&name, &defined) {
                     Verdict::Means(other) => reference.target = format!("{feature}/{other}"),
                     _ if reference.span.is_empty() => continue,
-                    Verdict::Unknown => {
+                    Verdict::Missing if !in_list.has(&name) => {}
+                    Verdict::Missing | Verdict::Unknown => {
                         unchecked.push(reference);
                         continue;
                     }
-                    Verdict::Missing => {}
                 }
             }
             references.push(reference.clone());

@@ -71,6 +71,7 @@ impl<'a> TaskList<'a> {
         list.find_items(tool);
         list.find_ends();
         list.finish_parents();
+        list.remark_on_ticked_parents();
         list.remark_on_other_boxes(tool.layout());
         tool.arrange(&mut list);
         list
@@ -164,6 +165,18 @@ impl<'a> TaskList<'a> {
                 *self.items[parent].are_subtasks_done.get_or_insert(true) &= is_done;
             }
         }
+    }
+
+    /// One branch may finish a parent while another adds a subtask to it, and the two merge cleanly.
+    fn remark_on_ticked_parents(&mut self) {
+        let is_early = |item: &&Item| item.is_done && item.are_subtasks_done == Some(false);
+        let mut early = self.items.iter().filter(is_early);
+        let Some(first) = early.next() else { return };
+        let parents = count(1 + early.count(), "ticked task", "ticked tasks");
+        let says =
+            format!("has {parents} with a required subtask open, such as {}", first.label.name);
+        let hint = "finish the subtask, or set its parent to ready".to_owned();
+        self.remarks.push(RemarkKind::OpenSubtask.at(first.body.clone(), says, hint));
     }
 
     /// A box inside a task is one of its criteria. Any other without a number is not read.

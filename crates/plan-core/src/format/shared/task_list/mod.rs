@@ -83,6 +83,11 @@ pub(in crate::format) trait Tool: Debug + Send + Sync {
     /// What to make of a cited name that the spec does not define. `defined` has those that it does.
     fn judge(&self, name: &str, defined: &Defined) -> Verdict;
 
+    /// The stories that a task list introduces itself, which its spec need not have.
+    fn stories_in_list(&self, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// What `context` brings with a task. `design` is its feature's design file.
     fn excerpts(&self, task: &Entity, design: Option<&Arc<Source>>) -> Vec<Excerpt>;
 

@@ -13,7 +13,7 @@ const RANGE_SIGNS: [&str; 9] = ["...", "..", "…", "–", "—", "-", "~", "〜
 #[derive(Debug)]
 pub(in crate::format) struct Mention {
     pub relation: Relation,
-    /// Within the feature.
+    /// Within the feature, unless it starts with another feature and a slash.
     pub name: String,
     /// It is empty where the name is only implied, as inside a range. Then it need not exist.
     pub span: Span,
@@ -132,11 +132,12 @@ pub(in crate::format) fn between(first: &str, last: &str) -> impl Iterator<Item 
     numbers.skip(1).map(move |number| format!("{series}{number:0width$}", width = from.len()))
 }
 
-/// `name`, with the start of `model` if it is a bare number.
+/// `name`, with the start of `model` if it is a bare number, and with any feature that `model` names.
 fn completed(name: &str, model: &str) -> String {
     if name.starts_with(|c: char| c.is_ascii_digit()) && !name.contains('.') {
         let model = model.trim_end_matches(|c: char| c.is_ascii_lowercase());
         return format!("{}{name}", split_number(model).0);
     }
-    name.to_owned()
+    let feature_end = model.rfind('/').map_or(0, |slash| slash + 1);
+    [&model[..feature_end], name].concat()
 }

@@ -202,7 +202,9 @@ impl File<'_> {
         task.references.push(Reference::new(Relation::Parent, &parent, self.source, head));
         for mention in &item.mentions {
             let mut target = self.id(&mention.name);
-            if mention.relation == Relation::BlockedBy {
+            if mention.name.contains('/') {
+                target.clone_from(&mention.name);
+            } else if mention.relation == Relation::BlockedBy {
                 let found = list.index_of(&mention.name).map(id_of);
                 if mention.span.is_empty() && found.as_ref().is_none_or(|id| *id == task.id) {
                     continue;

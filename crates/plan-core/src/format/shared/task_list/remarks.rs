@@ -13,6 +13,7 @@ pub(in crate::format) enum RemarkKind {
     UncheckedCitations,
     RepeatedRequirement,
     BadWaves,
+    OpenSubtask,
 }
 
 #[derive(Debug, Clone)]

@@ -151,6 +151,37 @@ fn what_a_spec_does_not_define_at_all_gives_one_note() {
 }
 
 #[test]
+fn stories_that_only_the_list_introduces_give_one_note() {
+    let list = "## Phase 5: User Story 3 - Share\n- [ ] T001 [US3] a\n- [ ] T002 [US3] b\n\
+        ### Sorting (US4), status 5\n- [ ] T003 [US4] c\n- [ ] T004 [US5] d";
+    assert_eq!(findings(&mut with_tasks(list)), "broken-ref:6 spec-kit-unchecked-citations:2");
+}
+
+#[test]
+fn a_missing_requirement_is_reported_once_however_often_it_is_cited() {
+    let mut plan = with_tasks("- [ ] T001 [US3] a\n- [ ] T002 [US3] b FR-009\n- [ ] T003 [US3] c");
+    assert_eq!(findings(&mut plan), "broken-ref:1 broken-ref:2");
+    let issues = &call(&mut plan, "validate", json!({}))["issues"];
+    assert_eq!(column(issues, "hint").matches("cites it again").count(), 1);
+}
+
+#[test]
+fn a_task_may_wait_for_one_of_another_feature() {
+    let loans = ("specs/001-loans/tasks.md", "- [ ] T011 a\n- [ ] T012 b\n- [ ] T013 c");
+    for (written, expected, found) in [
+        ("001-loans/T012", "T012", ""),
+        ("001/T011-T013", "T011 T012 T013", ""),
+        ("001/T012, 001/T019", "T012 T019", "broken-ref:1"),
+    ] {
+        let list = format!("- [ ] T001 a (depends on {written})");
+        let mut plan = project(&[loans, (TASKS_PATH, &list)]);
+        assert_eq!(targets(&mut plan, "T001", "blocked-by"), expected, "{written}");
+        assert_eq!(findings(&mut plan), found, "{written}");
+        assert_eq!(ready(&mut plan), "T011", "{written}");
+    }
+}
+
+#[test]
 fn stories_and_requirements_are_found_in_other_forms() {
     let spec = "### Histoire 1 - Ranger (Priorité : P1)\n\n### 用户故事 2：改名\n\n## user\u{A0}story\u{A0}3\n\n\
         ### Phase 4: Ship (P2)\n\n| FR-001 | In a table |\n\n#### FR-AUTH-002: As a heading\n\n**NFR-1**: A paragraph\n";

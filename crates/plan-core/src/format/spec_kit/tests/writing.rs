@@ -38,7 +38,7 @@ fn what_cannot_be_stored_is_refused_with_what_to_do() {
     for (input, expected) in [
         (json!({ "id": "T002", "status": "in-progress" }), "`claim` it instead"),
         (json!({ "id": "T002", "status": "cancelled" }), "use ready or done"),
-        (json!({ "id": "T002", "status": "done", "resolve": "a" }), "set only its status"),
+        (json!({ "id": "T002", "resolve": "a" }), "set only its status"),
         (json!({ "id": "T002", "note": "a" }), "tasks.md:11"),
         (json!({ "id": "T002", "blockedBy": "T003" }), "(depends on …)"),
         (json!({ "id": "T004", "unblock": "T002" }), "(depends on …)"),
@@ -46,11 +46,23 @@ fn what_cannot_be_stored_is_refused_with_what_to_do() {
         (json!({ "id": "T002", "priority": "high" }), "not an attribute"),
         (json!({ "id": "T00", "status": "done" }), "no entity"),
         (json!({ "id": "007", "status": "done" }), "update one of its tasks"),
+        (json!({ "id": "007", "status": "shipped" }), "update one of its tasks"),
+        (json!({ "id": "FR-001", "status": "done" }), "change its text"),
         (json!({ "id": "FR-001", "note": "a" }), "change its text"),
     ] {
         let refusal = refusal(&mut plan, "update", input);
         assert!(refusal.contains(expected), "{refusal}");
     }
+}
+
+#[test]
+fn the_usual_call_finishes_a_task_and_says_that_its_resolution_was_not_saved() {
+    let mut plan = with_tasks(TASKS);
+    let finish = json!({ "id": "T002", "status": "done", "resolve": "Added it." });
+    let output = call(&mut plan, "update", finish);
+    assert_eq!(text(&plan), TASKS.replace("[ ] T002", "[x] T002"));
+    assert_eq!(column(&output["changes"], "field"), "status");
+    assert!(output["warnings"][0].as_str().unwrap().starts_with("the resolution was not saved"));
 }
 
 #[test]
