@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::shared::{body, bounds};
 use crate::model::{Entity, FormatData, Problem, ProblemKind};
-use crate::schema::{EntityType, TypeSchema};
+use crate::schema::{EntityType, SectionRole, TypeSchema};
 use crate::syntax::{Outline, conflict};
 use crate::text::{Source, lines};
 
@@ -59,7 +59,11 @@ impl ParsedFile {
     pub(crate) fn of_plain_markdown(source: &Arc<Source>) -> Self {
         let outline = Outline::skim(&source.text);
         Self::of_markdown(source, &outline, || {
-            let schema = Arc::new(TypeSchema::new("file", EntityType::Spec, ""));
+            // Notes that two branches add to one list of tasks merge as they do anywhere else.
+            let schema = Arc::new(TypeSchema {
+                sections: &[SectionRole::Notes],
+                ..TypeSchema::new("file", EntityType::Spec, "")
+            });
             let mut whole = Entity::new(source, &schema, String::new(), 0..0, 0..source.text.len());
             let mut problems = Vec::new();
             body::read(&mut whole, &outline, &mut problems);

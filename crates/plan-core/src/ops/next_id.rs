@@ -116,8 +116,13 @@ impl Workspace {
     /// The next free id of a type, and the highest in use.
     pub(crate) fn free_id(&self, schema: &TypeSchema) -> Result<(String, Option<String>)> {
         let has_a_name = || {
-            Error::invalid(format!("a {} has a name, not a numbered id", schema.name))
-                .with_hint("use spec, work, bug or decision")
+            Error::invalid(format!("a {} has a name, not a numbered id", schema.name)).with_hint(
+                if schema.like.is_task() {
+                    "`create` makes the name from the title"
+                } else {
+                    "use spec, work, bug or decision"
+                },
+            )
         };
         let highest = self.highest_id(schema.prefix.as_deref().ok_or_else(has_a_name)?);
         let number = after(highest.as_ref().map_or(0, |(number, _)| *number))?;

@@ -1,6 +1,7 @@
 //! Finds the status and the date where a record writes them as prose: under a heading, after a label,
 //! or in a table.
 
+use super::status::starts_with_known;
 use crate::model::Entity;
 use crate::syntax::Outline;
 use crate::text::{Span, lines};
@@ -11,11 +12,16 @@ pub(super) const STATUS: &[&str] = &[
     "state",
     "decision status",
     "current status",
+    "adr status",
     "statut",
     "estado",
     "stato",
+    "situação",
+    "durum",
+    "trạng thái",
     "статус",
     "状态",
+    "狀態",
     "状態",
     "ステータス",
     "상태",
@@ -29,6 +35,9 @@ const HEADERS: &[&str] = &["metadata", "meta", "header", "details", "document co
 /// No label is longer than this, with all its markup.
 const LABEL_BYTES: usize = 48;
 
+/// A line with more colons than this is prose.
+const FIELDS_IN_A_LINE: usize = 8;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
     FrontMatter,
@@ -36,6 +45,8 @@ pub(super) enum Shape {
     Section,
     /// The value follows its label on one line.
     Label,
+    /// The label follows another field on its line, or is a key in TOML.
+    Inline,
     Table,
 }
 
@@ -56,7 +67,10 @@ pub(super) fn find(entity: &Entity, outline: &Outline, labels: &[&str]) -> Vec<P
     for line in lines::spans(text, entity.body.clone()) {
         let is_taken = places.last().is_some_and(|last| line.start < last.value.end);
         let line = lines::trim(text, line);
-        if is_taken || line.is_empty() || entity.is_hidden(line.start) {
+        // A record may be about state, and have the title "4. State".
+        let is_numbered_title = line.start == entity.title_span.start
+            && text[line.clone()].contains(|c: char| c.is_ascii_digit());
+        if is_taken || is_numbered_title || line.is_empty() || entity.is_hidden(line.start) {
             continue;
         }
         let is_at_top = line.start < top_end;
@@ -68,7 +82,10 @@ pub(super) fn find(entity: &Entity, outline: &Outline, labels: &[&str]) -> Vec<P
         if !is_at_top && !text[line.clone()].starts_with("## ") {
             continue;
         }
-        let Some(value) = after_label(text, line.clone(), labels) else { continue };
+        let Some(value) = after_label(text, line.clone(), labels) else {
+            places.extend(is_at_top.then(|| inline(text, line, labels)).flatten());
+            continue;
+        };
         let is_heading = text[line.clone()].starts_with('#');
         if !value.is_empty() && !is_heading {
             places.push(Place { shape: Shape::Label, line, value });
@@ -113,6 +130,23 @@ fn after_label(text: &str, line: Span, labels: &[&str]) -> Option<Span> {
     Some(lines::trim(text, line.end - rest.len()..line.end))
 }
 
+/// A known status after its label, as in `Date: … · Status: Rejected` or `status = "rejected"`.
+fn inline(text: &str, line: Span, labels: &[&str]) -> Option<Place> {
+    let written = &text[line.clone()];
+    for (at, sign) in written.match_indices([':', '：', '=']).take(FIELDS_IN_A_LINE) {
+        let before = written[..at].trim_end_matches(['*', '_']);
+        let label = before.rsplit(['·', '•', '|', '.', '>', '*']).next().unwrap_or_default();
+        // In `**ADR-3** status: open`, the emphasis closes around what the status is about.
+        let is_anothers =
+            before[..before.len() - label.len()].ends_with('*') && label.starts_with(' ');
+        let value = line.start + at + sign.len()..line.end;
+        if !is_anothers && is_label(label, labels) && starts_with_known(&text[value.clone()]) {
+            return Some(Place { shape: Shape::Inline, line, value });
+        }
+    }
+    None
+}
+
 /// Where the value of a heading or of a label that is alone on its line ends.
 fn block_end(entity: &Entity, outline: &Outline, label: &Span) -> usize {
     let text = &entity.source.text;
@@ -139,7 +173,7 @@ fn in_table(text: &str, line: Span, labels: &[&str]) -> Option<Place> {
     let beside = row.get(column + 1).cloned();
     let is_value = |cell: &Span| {
         let cell = &text[cell.clone()];
-        cell.starts_with(|c: char| c.is_ascii_digit()) || super::status::starts_with_known(cell)
+        cell.starts_with(|c: char| c.is_ascii_digit()) || starts_with_known(cell)
     };
     let value = if is_head && !beside.as_ref().is_some_and(is_value) {
         cells(text, below.next()?).get(column)?.clone()

@@ -80,6 +80,10 @@ fn entity(adr: &Adr, source: &Arc<Source>, outline: &Outline, found: &mut Vec<Pr
 
     let mut record = Record { title_lead: read_title(&mut entity), ..Record::default() };
     entity.head = entity.title_span.clone();
+    // The section `## Status: Accepted` stays the same section with another status.
+    for section in entity.sections.iter_mut().filter(|one| fields::names_status(&one.title)) {
+        section.title.truncate(section.title.find([':', '：']).unwrap_or(section.title.len()));
+    }
     let places = status_places(&entity, outline);
     record.statuses = places.iter().filter_map(|place| Stated::at(&entity, place)).collect();
     record.ties = ties::find(&entity, outline, &places);
@@ -148,7 +152,7 @@ fn lead_length(heading: &str, id: &str) -> usize {
     let inside = heading.strip_prefix('[').unwrap_or(heading);
     let Some(number) = names::number_in(inside) else { return 0 };
     let rest = &inside[number.end..];
-    let title = rest.trim_start_matches([']', ')', '.', ':', '-', '–', '—', '·', ' ']);
+    let title = rest.trim_start_matches([']', ')', '.', ':', '：', '-', '–', '—', '·', ' ']);
     let gap = &rest[..rest.len() - title.len()];
     let is_set_off = gap.len() > 1 && gap.ends_with(' ') && !inside[number.clone()].contains('.');
     let is_padded_own = inside.starts_with('0') && names::id_of(&inside[number.clone()]) == id;

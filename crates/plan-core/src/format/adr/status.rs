@@ -3,6 +3,7 @@
 use super::fields::{Place, Shape};
 use crate::model::Entity;
 use crate::schema::{Stage, Status};
+use crate::text::date::starts_with_date;
 use crate::text::words::squeeze;
 use crate::text::{Span, lines};
 
@@ -69,27 +70,36 @@ pub(super) fn implies_successor(status: &str) -> bool {
 
 impl Stated {
     /// The status at a place. It is the first that is stated there, unless a later line says
-    /// `Superseded by`: adr-tools adds that under any status but a plain `Accepted`.
+    /// `Superseded by`: adr-tools adds that under any status but a plain `Accepted`. Of a history,
+    /// whose lines have dates, it is the latest.
     pub(super) fn at(entity: &Entity, place: &Place) -> Option<Self> {
         let text = &entity.source.text;
-        let mut first: Option<Span> = None;
+        let mut current: Option<Span> = None;
+        let mut since = None;
         for line in lines::spans(text, place.value.clone()) {
             let Some(words) = leading_words(entity, line.clone()) else { continue };
+            let words = after_arrows(entity, words, line.end);
             let stated = Self { place: place.clone(), words: words.clone() };
             let written = &text[words.clone()];
             let is_retired = entity.schema.stage_of(written) == Stage::Retired;
-            let is_wrapped = first.is_some() && written.starts_with(char::is_lowercase);
+            let is_wrapped = current.is_some() && written.starts_with(char::is_lowercase);
             if is_retired && implies_successor(written) && stated.says_by(text) && !is_wrapped {
                 if !names_nothing(&text[words.end..line.end]) {
                     return Some(stated);
                 }
                 continue;
             }
-            if first.is_none() && !is_remark(&text[words.start..line.end], place.shape) {
-                first = Some(words);
+            let day = first_day(&text[line.clone()]);
+            let is_settable = SETTABLE.iter().any(|name| name.eq_ignore_ascii_case(written));
+            let is_later = since.is_some() && day > since && is_settable && !is_wrapped;
+            let is_first =
+                current.is_none() && !is_remark(&text[words.start..line.end], place.shape);
+            if is_first || is_later {
+                current = Some(words);
+                since = day;
             }
         }
-        Some(Self { place: place.clone(), words: first? })
+        Some(Self { place: place.clone(), words: current? })
     }
 
     pub(super) fn name(&self, text: &str) -> String {
@@ -102,6 +112,26 @@ impl Stated {
         let next =
             rest.split(|c: char| !c.is_alphabetic()).find(|word| !matches!(*word, "" | "on"));
         next.is_some_and(|word| word.eq_ignore_ascii_case("by"))
+    }
+}
+
+fn first_day(line: &str) -> Option<&str> {
+    let (at, _) = line.match_indices('2').find(|&(at, _)| starts_with_date(&line[at..]))?;
+    line.get(at..at + "2026-01-31".len())
+}
+
+/// The last status of `Proposed → Accepted`. With more words, such as "on merge", that is yet to come.
+fn after_arrows(entity: &Entity, first: Span, line_end: usize) -> Span {
+    let mut last = first.clone();
+    loop {
+        let rest = entity.text(last.end..line_end);
+        let Some(next) = rest.find(char::is_alphabetic) else { return last };
+        let has_arrow = rest[..next].contains('→') || rest[..next].contains("->");
+        if !has_arrow || !starts_with_known(rest) {
+            return if implies_successor(entity.text(last.clone())) { last } else { first };
+        }
+        let Some(words) = leading_words(entity, last.end + next..line_end) else { return first };
+        last = words;
     }
 }
 

@@ -17,6 +17,9 @@ const FILLERS: &str = "this the adr decision record document is was has been now
 /// The words that make a supersession an amendment.
 const IN_PART: &str = "part parts partly partially of";
 
+/// The words that do so when they follow the name.
+const LIMITS: &str = "only, in part, partly, partial, partially, §, section, decision #";
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Named {
     /// By a link, as a path from the project root.
@@ -41,12 +44,16 @@ pub(super) fn find(entity: &Entity, outline: &Outline, statuses: &[Place]) -> Ve
     let mut ties = in_fields(entity);
     let mut last: Option<(Relation, bool)> = None;
     let mut done = 0;
+    let mut list_start = ties.len();
     for (span, target) in names_in(entity, outline, &status_spans) {
         let is_in_status = covers(&status_spans, span.start);
         let gap = done.max(text.ceil_char_boundary(span.start.saturating_sub(CLAUSE_BYTES)));
         let gap = gap.min(span.start)..span.start;
         let continues = gap.start == done && joins_a_list(&text[gap.clone()], text, done);
-        last = if continues { last } else { said_before(text, gap, is_in_status) };
+        if !continues {
+            last = said_before(text, gap, is_in_status);
+            list_start = ties.len();
+        }
         done = span.end;
         // A link that leaves the project ends a clause like any other, but is no tie.
         let Some(target) = target else { continue };
@@ -54,12 +61,36 @@ pub(super) fn find(entity: &Entity, outline: &Outline, statuses: &[Place]) -> Ve
         if text[span.end..].starts_with("'s") || text[span.end..].starts_with("’s") {
             relation = in_part(relation);
         }
+        // What limits the last name of a list limits them all.
+        if relation == Relation::Supersedes && is_limited(text, &span) {
+            for tie in &mut ties[list_start..] {
+                tie.relation = in_part(tie.relation);
+            }
+            list_start = ties.len();
+            relation = Relation::Amends;
+        }
         let is_bare_number = text[span.clone()].starts_with('0');
         if relation != Relation::Mention || !is_bare_number {
             ties.push(Tie { relation, target, span, is_prose });
         }
     }
     ties
+}
+
+/// Whether the words after a name say that only a part of that record is superseded.
+fn is_limited(text: &str, name: &Span) -> bool {
+    let rest = &text[name.end..text.floor_char_boundary(name.end + CLAUSE_BYTES)];
+    let rest = rest.trim_start_matches([' ', ',', '(', '*', '_', '-', '–', '—']);
+    let clause = rest.split(['\n', '\r', '.', ',', ';', '(', ')', '*', '|', '·']).next();
+    let clause = clause.unwrap_or_default().trim_end();
+    let is_limit = |limit: &str| {
+        clause.strip_prefix(limit).is_some_and(|after| !after.starts_with(char::is_alphabetic))
+    };
+    // In "the ADR-4 timeouts", the name only says whose they are.
+    let is_attribute = text[..name.start].ends_with(" the ")
+        && !text[name.start..].starts_with('[')
+        && clause.starts_with(char::is_lowercase);
+    LIMITS.split(", ").any(is_limit) || clause.ends_with(" only") || is_attribute
 }
 
 /// The ties that keys of the front matter make, as `supersedes: ["0004"]` does.
@@ -142,7 +173,7 @@ fn joins_a_list(gap: &str, text: &str, last_end: usize) -> bool {
 /// What the clause that ends `gap` says, and whether that is a sentence of prose.
 fn said_before(text: &str, gap: Span, is_in_status: bool) -> Option<(Relation, bool)> {
     let words = text[gap.clone()].trim_end_matches(|c: char| !c.is_alphanumeric());
-    let is_boundary = |c: char| "\n\r.|".contains(c) || is_in_status && ";,(—–".contains(c);
+    let is_boundary = |c: char| "\n\r.|·•".contains(c) || is_in_status && ";,(—–".contains(c);
     let clause = match words.rsplit_once(is_boundary) {
         Some((_, clause)) => clause,
         None if is_in_status || gap.start == 0 => words,

@@ -72,12 +72,16 @@ fn add_status(entity: &Entity, record: &Record, status: &str) -> Result<Vec<Spli
             Shape::FrontMatter => Splice::replace(place.line.clone(), format!("status: {status}")),
             Shape::Section => Splice::insert(place.line.end, format!("\n\n{}", capital(status))),
             Shape::Label => Splice::insert(place.line.end, format!(" {status}")),
-            Shape::Table => Splice::replace(place.value.clone(), status),
+            Shape::Inline | Shape::Table => Splice::replace(place.value.clone(), status),
         };
         return Ok(vec![splice]);
     }
     let date = record.date.as_ref().filter(|place| place.shape == Shape::Label);
     let Some(date) = date.filter(|date| text[date.line.clone()].contains("Date")) else {
+        if text.starts_with("+++") {
+            let message = format!("{} has its front matter in TOML, and no status", entity.id);
+            return Err(Error::invalid(message).with_hint(format!("edit {}", entity.path())));
+        }
         return front_matter::set_field(entity, "status", Some(status));
     };
     let start = lines::start(text, date.line.start);

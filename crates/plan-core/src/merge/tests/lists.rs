@@ -52,6 +52,17 @@ fn edits_of_neighbouring_tasks_merge() {
 }
 
 #[test]
+fn notes_that_both_sides_add_to_a_change_are_both_kept() {
+    for (base, heading) in
+        [(GROUPS.to_owned(), "\n## Notes\n"), (format!("{GROUPS}\n## Notes\n\nOld.\n"), "")]
+    {
+        let with = |notes: &str| format!("{base}{heading}\n{notes}\n");
+        let merged = merged_at(CHANGE, [&base, &with("Ours."), &with("Theirs.")]);
+        assert_eq!(merged, (with("Ours.\n\nTheirs."), 0));
+    }
+}
+
+#[test]
 fn fifty_branches_that_each_tick_one_task_and_add_one_lose_nothing() {
     let line = |number: usize, mark: &str| format!("- [{mark}] T{number:03} Write part {number}\n");
     let base: String = (1..=50).map(|number| line(number, " ")).collect();

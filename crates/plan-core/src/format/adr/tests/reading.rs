@@ -88,6 +88,7 @@ fn a_number_is_no_part_of_the_title() {
     {
         assert_eq!(title(&format!("# {heading}\n")), "Use C", "{heading}");
     }
+    assert_eq!(title("# ADR 0001：Use C\n"), "Use C");
     assert_eq!(title("1. Use C\n========\n"), "Use C");
     assert_eq!(title("---\n# a comment\ntitle: '1. Use C'\n---\n"), "Use C");
     for heading in ["3 tiers", "2.0: what stays", "2-step login"] {
@@ -116,6 +117,11 @@ fn a_status_is_read_wherever_records_put_it() {
         "# A\n\n| Status | Date |\n|---|---|\n| Rejected | 2026-01-05 |\n",
         "---\nStatus: \"Rejected; too slow\"\n---\n# A\n",
         "# A\n\n## Estado\n\nRejected\n",
+        "# A\n\n- 狀態：Rejected\n",
+        "# 1. State\n\n**State:** Rejected\n",
+        "# A\n\n**Date:** 2026-01-05 **Status:** Rejected\n",
+        "# A\n\n2026-01-05 · Status: Rejected · Owner: us\n",
+        "+++\nstatus = \"Rejected\"\n+++\n# A\n",
     ] {
         for text in [text.to_owned(), format!("\u{FEFF}{}", text.replace('\n', "\r\n"))] {
             let mut plan = with_record(&text);
@@ -138,6 +144,12 @@ fn the_first_words_give_the_stage() {
         ("Accepted (by vote)\n\nSuperceded by the new queue", "Superceded retired"),
         ("Accepted, since the old one was\nsuperseded by events", "Accepted achieved"),
         ("Accepted\n\nSuperseded by: none", "Accepted achieved"),
+        ("- 2026-01-05: Proposed\n- 2026-02-05: Rejected", "Rejected retired"),
+        ("Accepted (2026-02-05)\n\nProposed (2026-01-05)", "Accepted achieved"),
+        ("Accepted 2026-01-05\n\nOpen points settled 2026-02-05", "Accepted achieved"),
+        ("Draft -> **Proposed** (2026-01-05) → Accepted", "Accepted achieved"),
+        ("Accepted → Superseded by the new queue", "Superseded retired"),
+        ("Proposed → Accepted on merge", "Proposed upcoming"),
         ("", "accepted achieved"),
     ] {
         assert_eq!(state(&mut workspace(&[nygard(1, written)]), "ADR-1"), expected);
@@ -151,6 +163,10 @@ fn what_only_looks_like_a_status_is_none() {
     let mut plan = with_record(text);
     assert_eq!(state(&mut plan, "ADR-1"), "accepted achieved");
     assert_eq!(show(&mut plan, "ADR-1")["criteria"], json!([]));
+    for line in ["See: the queue (status: rejected)", "**The queue** status: rejected"] {
+        let mut plan = with_record(&format!("# A\n\n{line}\n"));
+        assert_eq!(state(&mut plan, "ADR-1"), "accepted achieved", "{line}");
+    }
 }
 
 #[test]

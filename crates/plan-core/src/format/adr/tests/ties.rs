@@ -23,6 +23,8 @@ fn the_successor_may_say_it_in_any_spelling() {
         "TITLE## Links\n\n* Supersedes [ADR-0001](0001-a.md#top)\n",
         "TITLE**Supersedes:** [A][a]\n\n[a]: 0001-a.md\n",
         "TITLE| Supersedes | ADR-001 |\n",
+        "TITLESupersedes ADR-1 (a read-only cache). Only this one counts.\n",
+        "TITLEDate: 2026-01-05 · Supersedes: ADR-1\n",
         "TITLE## Decision\n\nIt is so. This decision **supersedes [A](0001-a)**.\n",
         "---\nstatus: \"accepted; supersedes ADR-0001\"\n---\nTITLE",
         "---\nsupersedes: [\"0001\"]\n---\nTITLE",
@@ -60,6 +62,12 @@ fn an_amendment_or_a_supersession_in_part_leaves_a_record_in_force() {
         "Partially supersedes ADR-1",
         "This ADR in part supersedes [A](0001-a.md).",
         "Supersedes ADR-1's second rule.",
+        "- **Supersedes:** ADR 1, only where it names a port",
+        "Supersedes ADR-1 and ADR-2, only for uploads",
+        "Supersedes: ADR-1 — **the timeout only** (the rest stands)",
+        "Supersedes [A](0001-a.md) (partially)",
+        "Supersedes ADR-1 §2",
+        "This supersedes the ADR-1 timeouts.",
     ] {
         let mut plan = second_says(&format!("TITLE{says}\n"));
         assert_eq!(brought(&mut plan, "ADR-1"), "amendments ADR-0002", "{says}");

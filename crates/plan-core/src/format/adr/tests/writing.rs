@@ -28,6 +28,9 @@ fn only_the_word_changes_and_keeps_its_capitals() {
             "---\nstatus: draft\n---\n## Status\nDraft\n",
             "---\nstatus: accepted\n---\n## Status\nAccepted\n",
         ),
+        ("# A\n## Status: Draft\n", "# A\n## Status: Accepted\n"),
+        ("# A\nOwner: us | Status: Draft\n", "# A\nOwner: us | Status: Accepted\n"),
+        ("+++\nstatus = 'draft'\n+++\n# A\n", "+++\nstatus = 'accepted'\n+++\n# A\n"),
         ("# A\n## Status\nAccepted by all\n", "# A\n## Status\nAccepted by all\n"),
     ] {
         assert_eq!(with_status(before, "accepted"), after);
@@ -46,6 +49,13 @@ fn a_first_status_goes_where_the_record_would_have_it() {
     ] {
         assert_eq!(with_status(before, "rejected"), after);
     }
+}
+
+#[test]
+fn no_front_matter_is_put_above_one_in_toml() {
+    let mut plan = with_record("+++\nweight = 1\n+++\n# A\n");
+    let said = refusal(&mut plan, "update", json!({ "id": "ADR-1", "status": "rejected" }));
+    assert!(said.contains("TOML"), "{said}");
 }
 
 #[test]
