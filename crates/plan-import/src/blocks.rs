@@ -123,7 +123,8 @@ impl Reader<'_> {
             blocks.extend(files::read(element, self.notes));
             return true;
         }
-        if let Some(name) = sections::with_id(element.id()) {
+        let id = id_of_section(element);
+        if let Some(name) = sections::with_id(id) {
             blocks.push(Block::Section(name));
         }
         if let Some(phase) = element.attribute("data-phase")
@@ -131,7 +132,7 @@ impl Reader<'_> {
         {
             blocks.push(Block::Heading(3, escape_heading(phase)));
         }
-        if !element.has_class("optional-section") && element.id() != "objective" {
+        if !element.has_class("optional-section") && id != "objective" {
             return false;
         }
         // These two have a label where other sections have a heading.
@@ -148,7 +149,10 @@ impl Reader<'_> {
         let why = take("step-why");
         let verify = take("verify-body");
         let chip = take("step-chip").map(|chip| chip.words().to_lowercase());
-        take("step-number");
+        let number = take("step-number").map(|number| number.words()).unwrap_or_default();
+        if number.parse::<usize>().is_err() {
+            self.notes.leave_out("badges", &number);
+        }
         let is_label = |element: &Element| {
             let words = element.words();
             element.elements().all(|child| is_inline(child) || child.name == "summary")
@@ -237,6 +241,17 @@ impl Reader<'_> {
         rows.retain(|row| !row.is_empty());
         blocks.extend((!rows.is_empty()).then_some(Block::Table(rows)));
     }
+}
+
+/// Early pages of plan-agent mark two sections only by a class.
+fn id_of_section(element: &Element) -> &str {
+    if element.has_class("objective-card") {
+        return "objective";
+    }
+    if element.has_class("criteria-list") && element.id().is_empty() {
+        return "criteria";
+    }
+    element.id()
 }
 
 /// Whether an element is a block, or only wraps some as a `label` or a `span` may.

@@ -49,7 +49,8 @@ fn add_entries(list: Element, folder: &str, items: &mut Vec<Item>, notes: &mut N
         let name = squeeze(&name.unwrap_or(entry).text());
         let path = if name.starts_with(folder) { name.clone() } else { format!("{folder}{name}") };
         let says_more = badge.is_some() || !note.is_empty();
-        if says_more || inner.is_empty() && !name.is_empty() {
+        let is_last = inner.iter().all(|list| list.words().is_empty());
+        if says_more || is_last && !name.is_empty() {
             items.push(item(&path, badge.as_ref(), &note, notes));
         }
         let is_whole = path.is_empty() || path.ends_with('/');

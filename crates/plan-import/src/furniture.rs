@@ -9,7 +9,7 @@ const NAVIGATION: [&str; 3] = ["skip-link", "plan-back-nav", "subnav"];
 /// The classes and ids of such parts in the pages of plan-agent. Elsewhere they may hold anything.
 const OF_PLAN_AGENT: &[(&str, &[&str])] = &[
     ("badges", &["plan-header-actions", "plan-meta", "completion-header"]),
-    ("progress bars", &["progress-wrap"]),
+    ("progress bars", &["progress-wrap", "progress-header"]),
     ("derived boxes", &["completion-list"]),
     ("stock phrases", &["section-intro", "report-empty"]),
     (
@@ -74,6 +74,10 @@ fn kind(element: &Element, is_plan_agents: bool) -> Option<&'static str> {
     // A button that folds a part away has that part's heading in it.
     if element.name == "button" && element.attribute("aria-expanded").is_none() {
         return Some("buttons");
+    }
+    // Early pages list their criteria inside the progress bar's frame.
+    if element.has_class("progress-wrap") && element.find(&|child| child.name == "li").is_some() {
+        return None;
     }
     let is_called = |name: &&str| element.id() == *name || element.has_class(name);
     let known = OF_PLAN_AGENT.iter().find(|(_, names)| names.iter().any(is_called));

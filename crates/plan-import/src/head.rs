@@ -56,7 +56,7 @@ fn gather_tags(element: &Element, tags: &mut Vec<(String, String)>) {
     }
 }
 
-/// The plan's title. The first heading is removed from the page if it says the same.
+/// The plan's title. It is removed from the page, and so is the first heading if that says the same.
 pub(crate) fn take_title(page: &mut Element, notes: &mut Notes) -> Option<String> {
     let text_of = |within: Option<&Element>, name: &str| {
         let element = within?.find(&|element| element.name == name)?;
@@ -68,6 +68,9 @@ pub(crate) fn take_title(page: &mut Element, notes: &mut Notes) -> Option<String
     let title = bare(labelled.or(heading.as_ref()).or(in_head.as_ref())?).to_owned();
     if heading.is_some_and(|heading| bare(&heading) == title) {
         page.take(&|element| element.name == "h1");
+    }
+    if in_head.is_some() {
+        page.take(&|element| element.name == "title");
     }
     if let Some(other) = in_head.filter(|other| bare(other) != title) {
         notes.leave_out("window titles", &other);

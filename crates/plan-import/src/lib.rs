@@ -74,8 +74,9 @@ pub fn convert(html: &str) -> Result<Converted> {
     let front_matter = head::front_matter(&page, &mut notes);
     let title = head::take_title(&mut page, &mut notes);
     furniture::remove(&mut page, &mut notes);
-    let body = page.find(&|element| element.name == "body");
-    let blocks = body.map(|body| blocks::read(body, &mut notes)).unwrap_or_default();
+    let body = page.take(&|element| element.name == "body");
+    notes.leave_out("texts outside the body", &page.words());
+    let blocks = body.map(|body| blocks::read(&body, &mut notes)).unwrap_or_default();
     let plan = sections::arrange(blocks, &mut notes);
     if kind != HtmlPage::Plan && plan.steps == 0 {
         let message = "this is no HTML plan: it has no steps, no `plan-status` tag, and no title such as \"Plan: …\"";

@@ -90,6 +90,17 @@ fn all_that_is_left_out_is_named() {
 }
 
 #[test]
+fn an_early_page_keeps_its_objective_and_the_criteria_in_its_progress_bar() {
+    let html = "<meta name=plan-status content=todo>
+        <div class=objective-card><div class=section-label>Objective</div>It rings.</div>
+        <div class=progress-wrap><div class=progress-header>0 / 1</div>
+        <ul class=criteria-list><li><input type=checkbox checked>It is loud</ul></div>";
+    let markdown = convert(&page(html)).unwrap().markdown;
+    let expected = "## Objective\n\nIt rings.\n\n## Acceptance Criteria\n\n- [x] It is loud\n";
+    assert!(markdown.ends_with(expected), "{markdown}");
+}
+
+#[test]
 fn units_under_headings_are_steps_with_their_goal_and_check() {
     let html = "<title>Timer - Plan</title><h1>Timer - Plan</h1><h2>Implementation Units</h2>
         <article><h3><span class=n>U1.</span> Ring</h3><dl><dt>Goal<dd>Save cakes.<dt>Needs<dd>None</dl>
