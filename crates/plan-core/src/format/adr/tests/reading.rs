@@ -226,3 +226,9 @@ fn a_file_that_cannot_be_read_is_named_and_keeps_its_number() {
     assert!(refusal(&mut plan, "update", update).contains("merge conflict"));
     assert_eq!(call(&mut plan, "next_id", json!({ "type": "decision" }))["nextId"], "ADR-0004");
 }
+
+#[test]
+fn a_title_about_a_status_is_no_status() {
+    let mut plan = with_record("# 1. Status: draft orders\n\n## Status\n\nAccepted\n");
+    assert_eq!(state(&mut plan, "ADR-1"), "Accepted achieved");
+}
