@@ -10,8 +10,20 @@ use crate::shell::{command, output, root, run, target};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const BINDGEN: &str = "cargo run --locked --quiet --package xtask-bindgen --";
-/// In the order of their names, the copies of a generic function are neighbours, and gzip makes use of that.
-const OPTIMISE: &str = "node_modules/.bin/wasm-opt -Oz --reorder-functions-by-name --strip-debug";
+
+/// What is sent is the gzipped module, and gzip gains most from small functions that stand next to
+/// their likes. So a function is not inlined just because it has one caller, and in the order of their
+/// names the copies of a generic function are neighbours.
+const OPTIMISE: &str = "node_modules/.bin/wasm-opt -Oz --one-caller-inline-max-function-size=0 \
+    --reorder-functions-by-name --strip-debug";
+
+/// LLVM has no setting for its bonus for a function with one caller. These make all else a hundred
+/// times as dear as it is for `opt-level = "z"`, so that the bonus counts for little.
+const INLINING: [&str; 3] = [
+    "-Cllvm-args=-inline-threshold=500",
+    "-Cllvm-args=-inline-instr-cost=500",
+    "-Cllvm-args=-inline-call-penalty=2500",
+];
 
 /// Writes `engine.js` and `engine_bg.wasm` to `out`.
 pub(crate) fn build(package: &str, out: &Path) -> Result<()> {
@@ -31,6 +43,7 @@ pub(crate) fn build(package: &str, out: &Path) -> Result<()> {
 fn flags() -> Result<Vec<String>> {
     // With SIMD, memchr looks at 16 bytes at a time.
     let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
+    flags.extend(INLINING.map(str::to_owned));
     // A panic's message names a source file. It should not say where this machine keeps it.
     for folder in source_folders()? {
         flags.push(format!("--remap-path-prefix={}=", folder.display()));

@@ -23,7 +23,7 @@ mod shared;
 mod spec_kit;
 
 use std::collections::BTreeMap;
-use std::fmt::Debug;
+use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use check::{Check, Checked};
@@ -79,7 +79,7 @@ pub(crate) struct Found {
 }
 
 /// One folder of files in some format.
-pub(crate) trait Format: Debug + Send + Sync {
+pub(crate) trait Format: Send + Sync {
     /// The types of entity that `create` can make here.
     fn types(&self) -> Vec<Arc<TypeSchema>>;
 
@@ -182,6 +182,12 @@ pub(crate) trait Format: Debug + Send + Sync {
 /// `value` as front matter holds it.
 pub(crate) fn yaml_scalar(value: &str) -> String {
     shared::front_matter::scalar(value)
+}
+
+impl fmt::Debug for dyn Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Format")
+    }
 }
 
 /// Reads a file that belongs to no source, by what its text says that it is.

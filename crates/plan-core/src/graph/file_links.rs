@@ -64,7 +64,7 @@ pub(super) fn resolve(config: &Config, entities: &mut [Arc<Entity>]) {
         if !found.is_empty() {
             let references = &mut Arc::make_mut(&mut entities[index]).references;
             references.extend(found);
-            references.sort_by_key(|reference| reference.span.start);
+            references.sort_by_cached_key(|reference| reference.span.start);
         }
     }
 }

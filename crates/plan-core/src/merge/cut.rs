@@ -166,7 +166,7 @@ fn blocks(entity: &Entity) -> Vec<Block> {
             add(step.span.clone(), Shape::Fence);
         }
     }
-    found.sort_by_key(|block| block.span.start);
+    found.sort_by_cached_key(|block| block.span.start);
     found.reverse();
     found
 }

@@ -28,7 +28,7 @@ impl Article<'_> {
             Part::Brief(_) => true,
         });
         parts.extend(within(&self.briefs, &span, |brief| &brief.span, Part::Brief));
-        parts.sort_by_key(|(span, _)| span.start);
+        parts.sort_by_cached_key(|(span, _)| span.start);
 
         let is_run = |(a, first): &(Span, Part), (b, second): &(Span, Part)| {
             matches!(

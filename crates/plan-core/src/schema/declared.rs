@@ -74,7 +74,7 @@ fn in_file_order<'t, T>(
     table: &'t Table<T>,
 ) -> Result<Vec<(&'t Spanned<String>, &'t T)>> {
     let mut entries: Vec<_> = table.iter().collect();
-    entries.sort_by_key(|(key, _)| key.span().start);
+    entries.sort_by_cached_key(|(key, _)| key.span().start);
     if let Some((key, _)) = entries.get(limits::DECLARATIONS) {
         let message =
             format!("the table has more entries than the limit of {}", limits::DECLARATIONS);

@@ -11,7 +11,7 @@ pub(crate) const USUAL_MARKER_SIZE: usize = 7;
 pub(crate) fn markers(text: &str) -> Vec<Span> {
     let mut found = usual_markers(text);
     found.extend(markers_of_other_sizes(text));
-    found.sort_by_key(|span| span.start);
+    found.sort_by_cached_key(|span| span.start);
     found
 }
 

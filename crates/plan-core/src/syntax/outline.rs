@@ -105,7 +105,7 @@ impl Outline {
         let new: Vec<_> =
             spans.iter().filter(|span| !covers(&self.inert, span.start)).cloned().collect();
         self.inert.extend(new);
-        self.inert.sort_by_key(|span| span.start);
+        self.inert.sort_by_cached_key(|span| span.start);
         self
     }
 
@@ -220,7 +220,7 @@ impl Outline {
         self.links.retain(|link| !covers(&hidden, link.span.start));
         self.inert.retain(|span| !covers(&hidden, span.start));
         self.inert.extend(hidden);
-        self.inert.sort_by_key(|span| span.start);
+        self.inert.sort_by_cached_key(|span| span.start);
     }
 }
 

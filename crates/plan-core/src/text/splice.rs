@@ -24,7 +24,7 @@ impl Splice {
 
     /// Applies all at once. Where two overlap, the later one takes only what is left.
     pub(crate) fn apply(text: &str, mut splices: Vec<Self>) -> String {
-        splices.sort_by_key(|splice| splice.span.start);
+        splices.sort_by_cached_key(|splice| splice.span.start);
         let mut result = String::with_capacity(text.len());
         let mut done = 0;
         for Self { span, text: new } in splices {

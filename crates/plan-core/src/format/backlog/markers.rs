@@ -130,9 +130,9 @@ pub(super) fn blocks(text: &str, within: Span) -> Blocks {
             blocks.unpaired.push(marker);
         }
     }
-    blocks.pairs.sort_by_key(|block| block.span.start);
+    blocks.pairs.sort_by_cached_key(|block| block.span.start);
     blocks.unpaired.extend(open.into_values().flatten());
-    blocks.unpaired.sort_by_key(|marker| marker.span.start);
+    blocks.unpaired.sort_by_cached_key(|marker| marker.span.start);
     blocks
 }
 

@@ -252,7 +252,7 @@ fn settle_criteria(entity: &mut Entity, outline: &Outline) {
         });
     entity.criteria.extend(plain);
     entity.criteria.retain(|criterion| !is_step(criterion.mark.start));
-    entity.criteria.sort_by_key(|criterion| criterion.mark.start);
+    entity.criteria.sort_by_cached_key(|criterion| criterion.mark.start);
 }
 
 fn read_status(entity: &mut Entity, landmarks: &[Landmark]) {

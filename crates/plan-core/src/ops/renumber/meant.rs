@@ -105,7 +105,7 @@ impl<'a> Evidence<'a> {
             };
             verdicts.extend(group.iter().enumerate().map(|(index, r)| (*r, verdict(index))));
         }
-        verdicts.sort_by_key(|(reference, _)| reference.span.start);
+        verdicts.sort_by_cached_key(|(reference, _)| reference.span.start);
         verdicts
     }
 

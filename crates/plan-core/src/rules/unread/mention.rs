@@ -39,7 +39,7 @@ pub(super) fn mentions(schema: &Schema, entity: &Entity, line: &Line) -> Vec<Men
             found.push(Mention { id, span: line.span.start + id_start..line.span.start + at });
         }
     }
-    found.sort_by_key(|mention| mention.span.start);
+    found.sort_by_cached_key(|mention| mention.span.start);
     found.dedup_by(|inner, tag| inner.id == tag.id && tag.span.contains(&inner.span.start));
     found
 }
