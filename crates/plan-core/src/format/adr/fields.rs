@@ -67,10 +67,10 @@ pub(super) fn find(entity: &Entity, outline: &Outline, labels: &[&str]) -> Vec<P
     for line in lines::spans(text, entity.body.clone()) {
         let is_taken = places.last().is_some_and(|last| line.start < last.value.end);
         let line = lines::trim(text, line);
-        // A record may be about state, and have the title "4. State".
-        let is_numbered_title = line.start == entity.title_span.start
-            && text[line.clone()].contains(|c: char| c.is_ascii_digit());
-        if is_taken || is_numbered_title || line.is_empty() || entity.is_hidden(line.start) {
+        // A record may be about state, and have the title "4. State" or "Status: one word for all".
+        let is_title = line.start == entity.title_span.start
+            && text[line.clone()].contains(|c: char| c.is_ascii_digit() || c == ':');
+        if is_taken || is_title || line.is_empty() || entity.is_hidden(line.start) {
             continue;
         }
         let is_at_top = line.start < top_end;
