@@ -74,3 +74,10 @@ fn a_repository_with_only_pages_is_told_of_them() {
     let project = Sandbox::new(&[("docs/plans/timer.html", PAGE)]);
     assert_eq!(named_pages(&project), ["docs/plans/timer.html"]);
 }
+
+#[test]
+fn a_page_that_is_one_checklist_has_it_for_steps() {
+    let project = project();
+    project.write("list.html", "<title>Plan: Bake</title><ul><li><input type=checkbox>Knead</ul>");
+    assert_eq!(project.json(&["import", "list.html"])["steps"], 1);
+}

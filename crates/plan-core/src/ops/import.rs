@@ -104,7 +104,9 @@ impl Edit for ImportInput {
                 "the page has {} steps and {} criteria, but the Markdown reads as {} and {}",
                 self.steps, self.criteria, found.0, found.1
             );
-            if found.0 < self.steps || found.1 < self.criteria {
+            // In a page without steps, a checklist may be read as them.
+            let as_steps = if self.steps == 0 { found.0 } else { 0 };
+            if found.0 < self.steps || found.1 + as_steps < self.criteria {
                 return Err(
                     Error::new(ErrorCode::UnsafeEdit, message).with_hint("convert it by hand")
                 );

@@ -122,6 +122,22 @@ fn projects_that_can_write_one_file_exclude_each_other() {
     }
 }
 
+#[test]
+fn a_plan_folder_with_only_a_lock_hides_no_source_and_its_lock_still_holds() {
+    for (file, folder) in
+        [(".claude/plans/b.md", ".claude/plans"), ("openspec/specs/b/spec.md", "openspec")]
+    {
+        let top = Top::new(&[("docs/plans/a.md", ""), (file, "")]);
+        let root = layout::resolve(top.0.path());
+        let held = Lock::take(&root.join("plan").join(layout::STATE)).unwrap();
+        let layout = Layout::read(&root, None).unwrap();
+        assert!(layout.config.folders().any(|read| read == folder), "{folder}");
+        assert_eq!(try_take(&layout).err(), Some(ErrorCode::LockTimeout), "{folder}");
+        drop(held);
+        try_take(&layout).unwrap();
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_lock_file_that_is_made_or_replaced_during_the_wait_is_locked_too() {

@@ -116,7 +116,12 @@ impl Holders {
 }
 
 fn of_heading<'a>(text: &str, line: Span, level: usize) -> Landmark<'a> {
-    let words = (line.start + level).min(line.end)..line.end;
+    let mut words = (line.start + level).min(line.end)..line.end;
+    // A heading may be closed with signs too.
+    let open = text[words.clone()].trim_end().trim_end_matches('#');
+    if open.ends_with(' ') {
+        words.end = words.start + open.len();
+    }
     let numbered = Numbered::read(text, words.clone());
     let topic = match &numbered {
         None => spelling::topic(&text[words]),

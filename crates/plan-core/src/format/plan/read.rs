@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use super::checks::UnclearStatus;
+use super::checks::Doubts;
 use super::landmarks::{self, Landmark};
 use super::spelling::Topic;
 use super::todos::{self, Todos};
-use super::{files, named_files, outer_items, own_prose, part, status, steps, title};
+use super::{files, named_files, outer_items, own_prose, part, search, status, steps, title};
 use crate::format::shared::front_matter::{self, FrontMatter};
 use crate::format::shared::{body, bounds};
 use crate::format::{ParsedFile, markdoc};
@@ -135,13 +135,17 @@ impl<'a> Reader<'a> {
         let landmarks = landmarks::find(&self.entity, self.outline);
         let entity = &mut self.entity;
         let mut is_ours = is_declared;
+        let uncounted;
         if let Some(todos) = self.todos.take() {
             entity.steps = todos.steps;
+            uncounted = todos.unread;
             is_ours = false;
         } else if is_declared && let Some(list) = steps::of_list(entity, self.outline, &landmarks) {
             entity.steps = list;
+            uncounted = search::uncounted(entity, &landmarks, true);
         } else {
             entity.steps = steps::of_any_dialect(entity, self.outline, &landmarks);
+            uncounted = search::uncounted(entity, &landmarks, false);
             is_ours &= entity.steps.is_empty();
         }
         if is_declared {
@@ -160,7 +164,8 @@ impl<'a> Reader<'a> {
             });
         }
         settle_criteria(entity, self.outline);
-        read_status(entity, &landmarks);
+        let status = read_status(entity, &landmarks, uncounted.as_ref());
+        entity.format_data = Some(FormatData::new(Doubts { status, uncounted }));
         read_references(entity, self.outline);
     }
 
@@ -255,7 +260,12 @@ fn settle_criteria(entity: &mut Entity, outline: &Outline) {
     entity.criteria.sort_by_cached_key(|criterion| criterion.mark.start);
 }
 
-fn read_status(entity: &mut Entity, landmarks: &[Landmark]) {
+/// Gives the line of a status that means nothing known.
+fn read_status(
+    entity: &mut Entity,
+    landmarks: &[Landmark],
+    uncounted: Option<&Span>,
+) -> Option<Span> {
     let mut unclear = None;
     if entity.attribute("status").is_none()
         && let Some(line) = status::line(entity, landmarks)
@@ -265,7 +275,7 @@ fn read_status(entity: &mut Entity, landmarks: &[Landmark]) {
             None => unclear = Some(line),
         }
     }
-    status::settle(entity);
+    status::settle(entity, uncounted);
     let is_unknown =
         |word| entity.schema.meaning_of(word).is_none() && entity.fixed_stage.is_none();
     if entity.schema.conventions == Conventions::Foreign
@@ -273,7 +283,7 @@ fn read_status(entity: &mut Entity, landmarks: &[Landmark]) {
     {
         unclear = entity.attribute("status").map(|status| status.value_span.clone());
     }
-    entity.format_data = unclear.map(|line| FormatData::new(UnclearStatus(line)));
+    unclear
 }
 
 fn read_references(entity: &mut Entity, outline: &Outline) {

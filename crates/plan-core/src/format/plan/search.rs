@@ -8,6 +8,7 @@ use super::part::{Part, is_named, may_hold_steps};
 use super::spelling::{self, Topic, Unit, VERBS};
 use crate::model::Entity;
 use crate::schema::SectionRole;
+use crate::text::Span;
 
 /// A landmark that is a step.
 pub(super) struct Found<'a> {
@@ -48,10 +49,7 @@ enum Place {
 }
 
 pub(super) fn steps<'a>(entity: &'a Entity, landmarks: &'a [Landmark<'a>]) -> Vec<Found<'a>> {
-    let text = &entity.source.text;
-    let mut search = Search { entity, text, evidence: Evidence::Verbs, best: Vec::new() };
-    search.visit(&Part::new(None, landmarks), Place::Top, &[]);
-    let mut steps = search.best;
+    let mut steps = Search::run(entity, landmarks).best;
     // A chapter such as "Design" that holds all the steps is no group of them.
     let outermost = |step: &Found| Some(step.groups.first()?.line.start);
     let chapter = steps.first().and_then(|step| step.groups.first());
@@ -65,19 +63,55 @@ pub(super) fn steps<'a>(entity: &'a Entity, landmarks: &'a [Landmark<'a>]) -> Ve
     steps
 }
 
+/// The first line of the last offer that is not among the plan's steps.
+///
+/// Whether it tells those again or goes on from them cannot be told. `is_list` says that the steps are
+/// the list under Steps, so that each of our own sections holds what its name says.
+pub(super) fn uncounted(entity: &Entity, landmarks: &[Landmark], is_list: bool) -> Option<Span> {
+    let search = Search::run(entity, landmarks);
+    // A Progress list is there to tell the work again.
+    if search.evidence == Evidence::Progress && !is_list {
+        return None;
+    }
+    let mut last = 0..0;
+    for Landmark { line, .. } in search.firsts {
+        let is_step = entity.steps.binary_search_by_key(&line.start, |s| s.span.start).is_ok();
+        let role = entity.section_at(line.start).and_then(|section| section.role);
+        let is_counted = is_step || is_list && role.is_some();
+        if !is_counted && line.end > last.end {
+            last = line.clone();
+        }
+    }
+    (!last.is_empty()).then_some(last)
+}
+
 struct Search<'a> {
     entity: &'a Entity,
     text: &'a str,
     evidence: Evidence,
     best: Vec<Found<'a>>,
+    /// Where each offer starts that has more for it than its numbers.
+    firsts: Vec<&'a Landmark<'a>>,
 }
 
 /// The headings that a step would stand under, the outermost first.
 type Groups<'g, 'a> = &'g [&'a Landmark<'a>];
 
 impl<'a> Search<'a> {
+    fn run(entity: &'a Entity, landmarks: &'a [Landmark<'a>]) -> Self {
+        let text = &entity.source.text;
+        let evidence = Evidence::Verbs;
+        let mut search = Self { entity, text, evidence, best: Vec::new(), firsts: Vec::new() };
+        search.visit(&Part::new(None, landmarks), Place::Top, &[]);
+        search
+    }
+
     fn offer(&mut self, evidence: Evidence, steps: Vec<Found<'a>>) {
-        if steps.is_empty() || evidence < self.evidence {
+        let Some(first) = steps.first() else { return };
+        if !matches!(evidence, Evidence::Verbs | Evidence::SolutionHeadings) {
+            self.firsts.push(first.landmark);
+        }
+        if evidence < self.evidence {
             return;
         }
         if evidence > self.evidence {

@@ -171,6 +171,9 @@ pub(super) const STATUSES: &[(Stage, &str)] = &[
     ),
 ];
 
+/// The words after "Completed" which say that only some of a plan is.
+pub(super) const PARTS: &str = "phase|phases|step|steps|task|tasks|through|except";
+
 /// The words before a path, as in "Create: `a.rs`", that no badge is named for.
 pub(super) const FILE_VERBS: &[(Option<Badge>, &str)] = &[
     (Some(Badge::New), "add"),

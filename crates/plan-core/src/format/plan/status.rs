@@ -1,7 +1,7 @@
 //! A plan's status: from its front matter, from a line such as `**Status:** Done`, or from its steps.
 
 use super::landmarks::Landmark;
-use super::spelling::{STATUSES, Topic};
+use super::spelling::{PARTS, STATUSES, Topic, is_among};
 use crate::model::{Attribute, Entity, Step, StepForm};
 use crate::schema::{Conventions, Stage};
 use crate::text::words::excerpt;
@@ -69,15 +69,20 @@ pub(super) fn attribute(entity: &Entity, line: Span) -> Option<Attribute> {
         Some(name) => name.to_owned(),
         None => known_phrase(words)?.1.replace(' ', "-"),
     };
+    // "Completed phase 1" is about a part of the plan.
+    let next = words[value.len()..].trim_start().split(' ').next().unwrap_or_default();
+    if stage_at_start(words) == Some(Stage::Achieved) && is_among(next, PARTS) {
+        return None;
+    }
     let start = line.end - words.len();
     let value_span = start..start + value.len();
     Some(Attribute { name: "status".to_owned(), value, span: value_span.clone(), value_span })
 }
 
 /// Gives a status of another tool its stage, and derives one where none is written.
-pub(super) fn settle(entity: &mut Entity) {
+pub(super) fn settle(entity: &mut Entity, uncounted: Option<&Span>) {
     let Some(word) = entity.get("status") else {
-        entity.derived_status = of_steps(entity);
+        entity.derived_status = of_steps(entity, uncounted);
         return;
     };
     let is_free_text = entity.schema.conventions == Conventions::Foreign
@@ -87,7 +92,7 @@ pub(super) fn settle(entity: &mut Entity) {
     }
 }
 
-fn of_steps(entity: &Entity) -> Option<&'static str> {
+fn of_steps(entity: &Entity, uncounted: Option<&Span>) -> Option<&'static str> {
     let stage = |step: &Step| match entity.text(step.mark.clone()) {
         _ if step.done => Stage::Achieved,
         word if step.form == StepForm::Todo => stage_at_start(word).unwrap_or(Stage::Ready),
@@ -95,7 +100,9 @@ fn of_steps(entity: &Entity) -> Option<&'static str> {
     };
     let has = |wanted: Stage| entity.steps.iter().any(|step| stage(step) == wanted);
     let is_over = |step: &Step| matches!(stage(step), Stage::Achieved | Stage::Retired);
-    if !entity.steps.is_empty() && entity.steps.iter().all(is_over) {
+    // What follows the last step in another form may be the rest of the work.
+    let is_end = |last: &Step| uncounted.is_none_or(|line| line.start < last.span.start);
+    if entity.steps.last().is_some_and(is_end) && entity.steps.iter().all(is_over) {
         return Some(if has(Stage::Achieved) { "completed" } else { "cancelled" });
     }
     (has(Stage::Achieved) || has(Stage::Active)).then_some("in-progress")

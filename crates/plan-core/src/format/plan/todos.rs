@@ -16,6 +16,8 @@ pub(super) struct Todos {
     /// From the key `todos` to the end of the last one.
     pub span: Span,
     pub steps: Vec<Step>,
+    /// The start of the last todo in which no content was found.
+    pub unread: Option<Span>,
 }
 
 /// A `key: value` of one todo, with the further lines of its value.
@@ -58,9 +60,15 @@ pub(super) fn read(source: &Arc<Source>, front_matter: Span) -> Option<Todos> {
         }
         span.end = words.end;
     }
-    let steps = todos.iter().take(limits::PARTS).filter_map(|todo| step(source, todo));
-    let steps: Vec<_> = steps.collect();
-    (!steps.is_empty()).then_some(Todos { span, steps })
+    let mut steps = Vec::new();
+    let mut unread = None;
+    for todo in todos.iter().take(limits::PARTS) {
+        match step(source, todo) {
+            Some(step) => steps.push(step),
+            None => unread = todo.first().map(|entry| entry.span.clone()).or(unread),
+        }
+    }
+    (!steps.is_empty()).then_some(Todos { span, steps, unread })
 }
 
 /// Whether a key at the margin belongs to `todo`, whose lines have lost their indentation.

@@ -37,9 +37,11 @@ fn the_status_is_written_or_follows_from_the_steps() {
 
 #[test]
 fn a_status_that_cannot_be_told_is_named() {
-    let text = "# A\n**Status:** Design complete, awaiting work\n## Step 1: B";
-    assert_eq!(show(text)["status"], "todo");
-    assert_eq!(findings(&mut open(text)), ["info unclear-plan-status"]);
+    for words in ["Design complete, awaiting work", "Completed phase 1 only"] {
+        let text = format!("# A\n**Status:** {words}\n## Step 1: B");
+        assert_eq!(show(&text)["status"], "todo");
+        assert_eq!(findings(&mut open(&text)), ["info unclear-plan-status"]);
+    }
 }
 
 #[test]

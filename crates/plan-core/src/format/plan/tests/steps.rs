@@ -71,6 +71,7 @@ fn the_usual_variations_are_steps() {
         ("## Proposed Solution\n### 1) A\n### 2) B (done)", &["A", "x B"]),
         ("## Step 1: A\n**Status:** Done\n## Step 2: B — NOT DONE", &["x A", "B — NOT DONE"]),
         ("## Task 1: A ✅\n**Step 1: a**", &["x Task 1: A > a"]),
+        ("## Step 1 ##\n## Step 2: C# ✅ ##", &["Step 1", "x C#"]),
         ("## 4. Implementation order\n1. a\n2. b", &["a", "b"]),
         ("## Steps\n- a\n  - detail\n- b", &["a", "b"]),
         ("## Step 1: A\n## Testing\n### To-dos\n- [x] a", &["x a"]),
@@ -93,6 +94,24 @@ fn stray_bullets_and_chapters_are_no_steps_and_a_finding_says_so() {
         let text = format!("# Title\n{body}");
         assert_eq!(steps(&text), [""; 0], "{body}");
         assert_eq!(findings(&mut open(&text)), ["info plan-without-steps"], "{body}");
+    }
+}
+
+#[test]
+fn steps_in_a_second_form_are_named_and_keep_the_plan_open_if_they_come_last() {
+    for (text, status) in [
+        ("# T\n## Back steps\n### Step 1: A ✅\n## Front steps\n1. b", "in-progress"),
+        ("# T\n## Steps\n### 1. A ✅\n## Tasks\n- [ ] b", "in-progress"),
+        ("# T\n## Back\n### Task 1: A ✅\n## Front\n### Step 1: B", "in-progress"),
+        ("# Plan: T\n## Steps\n1. [x] a Verify: b\n## Later\n### Task 2: C", "in-progress"),
+        ("---\ntodos:\n- content: a\n  status: completed\n- {content: b}\n---", "in-progress"),
+        ("# T\n## Phases\n### Phase 1: A\n## Tasks\n### Task 1: a ✅", "completed"),
+    ] {
+        assert_eq!(findings(&mut open(text)), ["info uncounted-plan-steps"], "{text}");
+        assert_eq!(show(text)["status"], status, "{text}");
+    }
+    for text in ["# T\n## Progress\n- [x] a\n## Steps\n1. a", "# T\n## Steps\n  1. [x] a"] {
+        assert_eq!(findings(&mut open(text)), [""; 0], "{text}");
     }
 }
 
