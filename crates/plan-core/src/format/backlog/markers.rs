@@ -92,7 +92,8 @@ pub(super) struct Blocks {
 /// Every marker in `within`. Backlog.md finds them in the middle of a line and in code too.
 pub(super) fn all(text: &str, within: Span) -> impl Iterator<Item = Marker> {
     let offset = within.start;
-    text[within].match_indices(OPENING).filter_map(move |(at, _)| marker_at(text, offset + at))
+    let openings = memchr::memmem::find_iter(text[within].as_bytes(), OPENING);
+    openings.filter_map(move |at| marker_at(text, offset + at))
 }
 
 fn marker_at(text: &str, start: usize) -> Option<Marker> {

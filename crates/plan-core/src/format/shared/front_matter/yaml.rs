@@ -85,9 +85,13 @@ type Anchors = HashMap<usize, Value>;
 /// The parser's events, each with the bytes of `text` that it stands for.
 fn events(text: &str, within: Span) -> Result<Vec<Placed<'_>>, String> {
     let yaml = &text[within.clone()];
-    // The parser counts characters.
-    let offsets: Vec<_> = yaml.char_indices().map(|(at, _)| within.start + at).collect();
-    let offset = |index: usize| offsets.get(index).copied().unwrap_or(within.end);
+    // The parser counts characters, which in ASCII are bytes.
+    let offsets: Option<Vec<_>> =
+        (!yaml.is_ascii()).then(|| yaml.char_indices().map(|(at, _)| at).collect());
+    let offset = |index: usize| match &offsets {
+        Some(offsets) => within.start + offsets.get(index).copied().unwrap_or(yaml.len()),
+        None => within.start + index.min(yaml.len()),
+    };
     let mut events = Vec::new();
     for event in Parser::new_from_iter(yaml.chars()) {
         let (event, span) = event.map_err(|error| error.info().to_owned())?;
