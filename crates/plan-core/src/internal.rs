@@ -4,7 +4,6 @@
 
 pub use crate::format::{Config, Document, Root};
 pub use crate::graph::env::{Env, HostFile, Need, PastCommit, PullRequests};
-pub use crate::graph::threads::RunJobs;
 pub use crate::graph::unreadable::unreadable_notice;
 pub use crate::merge::merge_file_in;
 pub use crate::model::{ClaimState, Task};

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 /// Calls a job once for each index below a count, on any threads, and returns when all are done.
-pub type RunJobs = fn(count: usize, job: &(dyn Fn(usize) + Sync));
+pub(crate) type RunJobs = fn(count: usize, job: &(dyn Fn(usize) + Sync));
 
 /// `work` for each of the items, in their order. Without `run_jobs` it is all done on this thread.
 pub(super) fn map<T: Sync, R: Send + Sync>(
