@@ -139,9 +139,9 @@ fn steps(blocks: Vec<Block>) -> Vec<Block> {
     blocks.into_iter().map(as_remark).collect()
 }
 
-/// Whether a heading starts as `U1.`, `Step 2:` or `3.` do.
+/// Whether a heading starts as `U1.`, `Step 2:` or `3.` do, with or without emphasis.
 fn is_step_heading(heading: &str) -> bool {
-    let heading = heading.to_lowercase();
+    let heading = heading.trim_start_matches(['*', '_']).to_lowercase();
     let mut rests =
         ["step", "task", "unit", "u", ""].iter().filter_map(|w| heading.strip_prefix(w));
     rests.any(|rest| rest.trim_start().starts_with(|c: char| c.is_ascii_digit()))

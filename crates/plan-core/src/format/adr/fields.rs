@@ -68,8 +68,10 @@ pub(super) fn find(entity: &Entity, outline: &Outline, labels: &[&str]) -> Vec<P
         let is_taken = places.last().is_some_and(|last| line.start < last.value.end);
         let line = lines::trim(text, line);
         // A record may be about state, and have the title "4. State" or "Status: one word for all".
+        // A bare "# Status" is a section only if a status follows it.
         let is_title = line.start == entity.title_span.start
-            && text[line.clone()].contains(|c: char| c.is_ascii_digit() || c == ':');
+            && (text[line.clone()].contains(|c: char| c.is_ascii_digit() || c == ':')
+                || text[line.clone()].starts_with('#') && !starts_with_known(&text[line.end..]));
         if is_taken || is_title || line.is_empty() || entity.is_hidden(line.start) {
             continue;
         }

@@ -229,6 +229,8 @@ fn a_file_that_cannot_be_read_is_named_and_keeps_its_number() {
 
 #[test]
 fn a_title_about_a_status_is_no_status() {
-    let mut plan = with_record("# 1. Status: draft orders\n\n## Status\n\nAccepted\n");
-    assert_eq!(state(&mut plan, "ADR-1"), "Accepted achieved");
+    for title in ["1. Status: draft orders", "Status: draft orders", "Status"] {
+        let mut plan = with_record(&format!("# {title}\n\nStatus: Accepted\n"));
+        assert_eq!(state(&mut plan, "ADR-1"), "Accepted achieved", "{title}");
+    }
 }
