@@ -1,6 +1,6 @@
 //! A plan as a tree of headings.
 
-use super::landmarks::{Landmark, Shape};
+use super::landmarks::{Landmark, Shape, has_number};
 use super::spelling::{Topic, Unit};
 use crate::limits;
 use crate::syntax::inline::heading_text;
@@ -48,6 +48,23 @@ pub(super) fn may_hold_steps(topic: Option<Topic>) -> bool {
 pub(super) fn is_named(landmark: &Landmark) -> bool {
     landmark.numbered.is_some()
         && matches!(landmark.shape, Shape::Line | Shape::Item { is_detail: false, .. })
+}
+
+/// Whether an item such as "Step 2" stands in one list with an item of its own form that has no such
+/// name. All of that list are then steps, and the others are not its detail.
+pub(super) fn is_named_among_plain(text: &str, landmarks: &[&Landmark]) -> bool {
+    let items: Vec<_> =
+        landmarks.iter().filter_map(|landmark| Some((landmark, landmark.outer_item()?))).collect();
+    items.windows(2).any(|pair| {
+        let ((one, first), (other, second)) = (pair[0], pair[1]);
+        let gap = text.get(first.span.end..second.span.start);
+        let have_one_form = has_number(text, first) && has_number(text, second)
+            || first.mark(text).is_some() && second.mark(text).is_some();
+        is_named(one) != is_named(other)
+            && one.topic.or(other.topic).is_none()
+            && have_one_form
+            && gap.is_none_or(|gap| gap.trim().is_empty())
+    })
 }
 
 /// A heading as plain text, without its box or sign.

@@ -4,7 +4,7 @@
 //! evidence count, since a plan often tells its work twice, as an outline and in full.
 
 use super::landmarks::{Landmark, has_number};
-use super::part::{Part, is_named, may_hold_steps};
+use super::part::{Part, is_named, is_named_among_plain, may_hold_steps};
 use super::spelling::{self, Topic, Unit, VERBS};
 use crate::model::Entity;
 use crate::schema::SectionRole;
@@ -169,7 +169,7 @@ impl<'a> Search<'a> {
         let has = |unit| named.iter().any(|step| step.landmark.unit() == Some(unit));
         let smallest = [Unit::Whole, Unit::Step, Unit::Task].into_iter().find(|&unit| has(unit));
         named.retain(|step| step.landmark.unit() == smallest);
-        if !named.is_empty() {
+        if !named.is_empty() && !(is_for_steps && self.has_mixed_list(part)) {
             return self.offer(Evidence::Named, named);
         }
         let section = part.heading.and_then(|heading| self.entity.section_at(heading.line.start));
@@ -311,6 +311,12 @@ impl<'a> Search<'a> {
         let mut steps = self.pick(part, groups, &|landmark| {
             is_named(landmark) && (landmark.unit() == Some(Unit::Step) || self.is_box(landmark))
         });
+        if self.has_mixed_list(part) {
+            let boxes = self.pick(part, groups, &|landmark| self.is_box(landmark));
+            if boxes.len() > steps.len() {
+                steps = boxes;
+            }
+        }
         let (headings, others): (Vec<_>, Vec<_>) =
             part.parts.iter().partition(|inner| inner.unit().is_some());
         steps.extend(self.expand(&headings, groups));
@@ -357,6 +363,10 @@ impl<'a> Search<'a> {
     fn is_numbered_item(&self, landmark: &Landmark) -> bool {
         landmark.outer_item().is_some_and(|item| has_number(self.text, item))
             && may_hold_steps(landmark.under)
+    }
+
+    fn has_mixed_list(&self, part: &Part<'a>) -> bool {
+        is_named_among_plain(self.text, &Vec::from_iter(part.own))
     }
 
     fn has_bullet(&self, steps: &[Found]) -> bool {

@@ -163,3 +163,22 @@ fn todos_that_have_lost_their_indentation_are_read() {
     assert_eq!(show(text)["attributes"], json!({ "name": "A", "isProject": "false" }));
     assert_eq!(updated(text, json!({ "step": 2 })), text.replace("in_progress", "completed"));
 }
+
+#[test]
+fn one_named_item_does_not_make_the_rest_of_its_list_detail() {
+    let lists = [
+        "1. One\n2. **Step 2: Wire**\n3. Three\n",
+        "1. [ ] **U1. Wire**\n\n2. [ ] Two\n\n3. [ ] Three\n",
+        "- [ ] One\n- [ ] Two\n- [ ] **Step 3: Wire**\n",
+    ];
+    for list in lists {
+        for title in ["Plan: Lamp", "Lamp"] {
+            assert_eq!(
+                steps(&format!("# {title}\n\n## Steps\n\n{list}")).len(),
+                3,
+                "{title}: {list}"
+            );
+        }
+    }
+    assert_eq!(steps(&format!("# Lamp\n\n### Task 1: Light\n\n{}", lists[2])).len(), 3);
+}
