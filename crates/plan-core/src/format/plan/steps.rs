@@ -29,8 +29,9 @@ pub(super) fn of_list(
     let named = landmarks.iter().filter(|landmark| part::is_named(landmark));
     let has_bold_line = named.clone().any(|landmark| landmark.item().is_none());
     let bold_items = named.count();
-    let is_all_detail = has_bold_line
-        || (1..steps.len()).contains(&bold_items) && !part::is_named_among_plain(text, &landmarks);
+    let are_peers =
+        steps.iter().all(|step| step.boxed) || part::is_named_among_plain(text, &landmarks);
+    let is_all_detail = has_bold_line || (1..steps.len()).contains(&bold_items) && !are_peers;
     if steps.is_empty() || !has_labels && (is_all_detail || !are_groups(text, &landmarks)) {
         return None;
     }

@@ -180,5 +180,7 @@ fn one_named_item_does_not_make_the_rest_of_its_list_detail() {
             );
         }
     }
+    let twice = "# Plan: Lamp\n\n## Steps\n\n1. [ ] One\n\n## Steps\n\n2. [ ] **U2. Wire**\n";
+    assert_eq!(steps(twice).len(), 2);
     assert_eq!(steps(&format!("# Lamp\n\n### Task 1: Light\n\n{}", lists[2])).len(), 3);
 }
