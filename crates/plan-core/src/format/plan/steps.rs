@@ -32,7 +32,13 @@ pub(super) fn of_list(
     let are_peers =
         steps.iter().all(|step| step.boxed) || part::is_named_among_plain(text, &landmarks);
     let is_all_detail = has_bold_line || (1..steps.len()).contains(&bold_items) && !are_peers;
-    if steps.is_empty() || !has_labels && (is_all_detail || !are_groups(text, &landmarks)) {
+    // Items that have both a number and a box are written as we write steps.
+    let is_our_form = steps.iter().all(|step| {
+        step.boxed && text[step.span.start..].starts_with(|c: char| c.is_ascii_digit())
+    });
+    if steps.is_empty()
+        || !has_labels && !is_our_form && (is_all_detail || !are_groups(text, &landmarks))
+    {
         return None;
     }
 

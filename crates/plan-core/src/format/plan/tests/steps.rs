@@ -182,5 +182,7 @@ fn one_named_item_does_not_make_the_rest_of_its_list_detail() {
     }
     let twice = "# Plan: Lamp\n\n## Steps\n\n1. [ ] One\n\n## Steps\n\n2. [ ] **U2. Wire**\n";
     assert_eq!(steps(twice).len(), 2);
+    let headed = "# Plan: Lamp\n\n## Steps\n\n### U1. Wire\n\n1. [ ] One\n2. [ ] Two\n";
+    assert_eq!(steps(headed).len(), 2);
     assert_eq!(steps(&format!("# Lamp\n\n### Task 1: Light\n\n{}", lists[2])).len(), 3);
 }
