@@ -36,9 +36,9 @@ pub(super) fn of_list(
     let is_our_form = steps.iter().all(|step| {
         step.boxed && text[step.span.start..].starts_with(|c: char| c.is_ascii_digit())
     });
-    if steps.is_empty()
-        || !has_labels && !is_our_form && (is_all_detail || !are_groups(text, &landmarks))
-    {
+    let is_sure = has_labels || is_our_form;
+    let may_be_detail = is_all_detail || !are_groups(text, &landmarks);
+    if steps.is_empty() || may_be_detail && !is_sure {
         return None;
     }
 
