@@ -169,7 +169,8 @@ impl<'a> Search<'a> {
         let has = |unit| named.iter().any(|step| step.landmark.unit() == Some(unit));
         let smallest = [Unit::Whole, Unit::Step, Unit::Task].into_iter().find(|&unit| has(unit));
         named.retain(|step| step.landmark.unit() == smallest);
-        if !named.is_empty() && !(is_for_steps && self.has_mixed_list(part)) {
+        let is_whole_list_steps = is_for_steps && self.has_mixed_list(part);
+        if !named.is_empty() && !is_whole_list_steps {
             return self.offer(Evidence::Named, named);
         }
         let section = part.heading.and_then(|heading| self.entity.section_at(heading.line.start));
