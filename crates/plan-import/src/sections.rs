@@ -36,7 +36,9 @@ pub(crate) fn with_id(id: &str) -> Option<&'static str> {
 }
 
 fn with_heading(heading: &str) -> Option<&'static str> {
-    let words = heading.trim_matches(|c: char| !c.is_alphabetic());
+    // A heading may be a link to itself.
+    let text = heading.rsplit_once("](").filter(|_| heading.ends_with(')')).map(|(text, _)| text);
+    let words = text.unwrap_or(heading).trim_matches(|c: char| !c.is_alphabetic());
     with_id(&words.to_lowercase().replace(' ', "-"))
 }
 
