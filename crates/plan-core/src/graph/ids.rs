@@ -137,7 +137,7 @@ impl Graph {
 
     /// The ids that `typed` could be short for, if there are several.
     pub(crate) fn rival_ids(&self, typed: &str) -> Option<Vec<&str>> {
-        let nodes = self.by_alias.get(&id::loosely(typed))?;
+        let nodes = self.with_alias(typed);
         let mut ids: Vec<_> = nodes.iter().map(|&node| self[node].id.as_str()).collect();
         ids.dedup();
         (ids.len() > 1).then_some(ids)

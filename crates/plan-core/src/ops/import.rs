@@ -58,7 +58,7 @@ impl ImportInput {
     /// The path of the twin, which is beside the page if plans are read there.
     fn destination(&self, plan: &Workspace) -> Result<String> {
         let name = format!("{}.md", path::stem(&self.page).trim_start_matches('.'));
-        let beside = path::join(folder_of(&self.page), &name);
+        let beside = path::join(path::parent(&self.page), &name);
         // No scan enters a hidden folder.
         let is_read = |file: &str| !file.starts_with('.') && !file.contains("/.");
         if plan_folders(plan).any(|own| path::relative(&beside, own).is_some_and(is_read)) {
@@ -120,15 +120,11 @@ impl Edit for ImportInput {
             steps: found.0,
             criteria: found.1,
             files: entity.files.iter().filter(|file| !file.is_group).count(),
-            is_beside: folder_of(&path) == folder_of(&self.page),
+            is_beside: path::parent(&path) == path::parent(&self.page),
             path,
             warnings,
             dry_run: self.dry_run,
         };
         Ok(Edited::new(output, batch.finish()?.changes))
     }
-}
-
-fn folder_of(file: &str) -> &str {
-    file.rsplit_once('/').map_or("", |(folder, _)| folder)
 }

@@ -32,7 +32,7 @@ pub(crate) fn of_link(from: &str, destination: &str) -> Option<String> {
         return None;
     }
     let path = percent_decoded(path)?;
-    let folder = from.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let folder = parent(from);
     // As on a git host, a leading slash starts from the root.
     normalize(&path.strip_prefix('/').map_or_else(|| join(folder, &path), str::to_owned)).ok()
 }
@@ -48,6 +48,11 @@ pub(crate) fn join(folder: &str, rest: &str) -> String {
 /// `path` from `folder`, if it lies there.
 pub(crate) fn relative<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// The folder that holds `path`. It is empty at the root.
+pub(crate) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 pub(crate) fn file_name(path: &str) -> &str {

@@ -50,9 +50,9 @@ pub(super) fn new_file(adr: &Adr, new: &NewEntity) -> Result<NewText> {
 
 /// A link to the record with this id, from the top folder.
 fn link_to(adr: &Adr, records: &[&Entity], id: &str) -> Result<String> {
-    let folder = path::join(&adr.dir, names::folder_of(id));
+    let folder = path::join(&adr.dir, path::parent(id));
     let named = records.iter().filter(|record| record.id == path::file_name(id));
-    let target = named.min_by_key(|r| names::folder_of(r.path()) != folder.trim_end_matches('/'));
+    let target = named.min_by_key(|r| path::parent(r.path()) != folder.trim_end_matches('/'));
     let Some(target) = target else {
         return Err(Error::invalid(format!("{id} is no record in {}/", adr.dir))
             .with_hint("an ADR can supersede only another that is already in its folder"));
@@ -71,7 +71,7 @@ fn link_to(adr: &Adr, records: &[&Entity], id: &str) -> Result<String> {
 impl<'a> Style<'a> {
     fn of(adr: &Adr, records: &[&'a Entity]) -> Self {
         let rank = |entity: &&'a Entity| {
-            let is_at_top = names::folder_of(entity.path()) == adr.dir;
+            let is_at_top = path::parent(entity.path()) == adr.dir;
             let is_dated = names::is_dated(&entity.id);
             (id::number(&entity.id, names::PREFIX).filter(|_| is_at_top), is_dated)
         };

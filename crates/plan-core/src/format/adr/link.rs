@@ -28,13 +28,13 @@ fn qualify_ids(dir: &str, entities: &mut [Arc<Entity>]) {
     let mut first_folders: HashMap<String, String> = HashMap::new();
     let mut shared = HashSet::new();
     for entity in entities.iter() {
-        let folder = names::folder_of(entity.path());
+        let folder = path::parent(entity.path());
         if first_folders.entry(entity.id.clone()).or_insert_with(|| folder.to_owned()) != folder {
             shared.insert(entity.id.clone());
         }
     }
     for entity in entities {
-        let folder = names::folder_of(entity.path());
+        let folder = path::parent(entity.path());
         let subfolder = path::relative(folder, dir).filter(|subfolder| !subfolder.is_empty());
         let Some(subfolder) = subfolder.filter(|_| shared.contains(&entity.id)) else { continue };
         let id = path::join(subfolder, &entity.id);
@@ -67,7 +67,7 @@ impl<'a> Index<'a> {
             let file = entity.path();
             ids.insert(file.to_owned(), Some(entity.id.clone()));
             let Some(id) = names::numbered_id(file) else { continue };
-            in_folder.insert(path::join(names::folder_of(file), &id), file.to_owned());
+            in_folder.insert(path::join(path::parent(file), &id), file.to_owned());
             by_words.extend(names::words(file).map(|words| (words.to_owned(), file.to_owned())));
             let is_first = !anywhere.contains_key(&id);
             anywhere.insert(id, is_first.then(|| file.to_owned()));
@@ -100,7 +100,7 @@ impl<'a> Index<'a> {
     }
 
     fn add_number(&self, entity: &mut Entity, tie: &Tie, id: &str) {
-        let file = self.numbered(names::folder_of(entity.path()), id);
+        let file = self.numbered(path::parent(entity.path()), id);
         if let Some(target) = file.and_then(|file| self.id_at(file)) {
             add(entity, tie.relation, target, tie);
         } else if !self.anywhere.contains_key(id) {
@@ -120,7 +120,7 @@ impl<'a> Index<'a> {
         if let Some(id) = id.filter(|_| is_missing) {
             // A record that was renumbered has kept its words, and one that was renamed its number.
             let renumbered = names::words(&file).and_then(|words| self.by_words.get(words));
-            let renamed = || self.numbered(names::folder_of(&file), &id);
+            let renamed = || self.numbered(path::parent(&file), &id);
             let Some(likely) = renumbered.or_else(renamed) else {
                 add_missing(entity, &id, tie);
                 return None;
@@ -146,7 +146,7 @@ impl<'a> Index<'a> {
     fn markdown_path(&self, from: &Entity, written: &str) -> String {
         let page = written.strip_suffix(".html");
         let source = format!("{}.md", page.unwrap_or(written));
-        let is_beside = names::folder_of(written) == names::folder_of(from.path());
+        let is_beside = path::parent(written) == path::parent(from.path());
         let is_a_records_page =
             page.is_some() && is_beside && names::numbered_id(written).is_some();
         if is_a_records_page || self.ids.contains_key(&source) {

@@ -79,8 +79,3 @@ pub(super) fn is_guide(file: &str) -> bool {
     let folder = file.rsplit('/').nth(1).unwrap_or_default();
     is_named_so || is_among(&["template", "templates"], folder)
 }
-
-/// The folder of a file.
-pub(super) fn folder_of(file: &str) -> &str {
-    file.rsplit_once('/').map_or("", |(folder, _)| folder)
-}

@@ -92,7 +92,7 @@ struct Kiro {
 }
 
 fn open(dir: &str, root: &dyn Root, _schema: &Arc<Schema>) -> Result<Arc<dyn Format>> {
-    let folder = path::join(dir.rsplit_once('/').map_or("", |(above, _)| above), "steering");
+    let folder = path::join(path::parent(dir), "steering");
     let mut steering = root.files_in(&folder);
     steering.retain(|file| path::is_markdown(file));
     Ok(Features::open(dir, Box::new(Kiro { steering })))

@@ -38,11 +38,7 @@ pub(super) fn is_called(file: &str, names: &[&str]) -> bool {
     names.iter().any(|name| name.eq_ignore_ascii_case(path::file_name(file)))
 }
 
-pub(super) fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
 /// The path of the file `name` in the folder of `file`.
 pub(super) fn beside(file: &str, name: &str) -> String {
-    path::join(parent(file), name)
+    path::join(path::parent(file), name)
 }

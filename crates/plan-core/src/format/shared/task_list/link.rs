@@ -19,16 +19,16 @@ pub(super) fn features(features: &Features, files: &[&Document], linked: &mut Li
     let mut groups = Vec::new();
     for file in files {
         if let Some(id) = features.feature_of(file.path()) {
-            by_folder.entry(folder::parent(file.path()).to_owned()).or_insert_with(|| {
+            by_folder.entry(path::parent(file.path()).to_owned()).or_insert_with(|| {
                 groups.push((id, Vec::new()));
                 groups.len() - 1
             });
         }
     }
     for &file in files {
-        let mut above = folder::parent(file.path());
+        let mut above = path::parent(file.path());
         while !above.is_empty() && !by_folder.contains_key(above) {
-            above = folder::parent(above);
+            above = path::parent(above);
         }
         if let Some(&index) = by_folder.get(above) {
             groups[index].1.push(file);
@@ -56,7 +56,7 @@ fn feature(features: &Features, id: &str, files: &[&Document], linked: &mut Link
     if feature.title.is_none() {
         feature.title = list.and_then(|file| read::title_of_list(file.text()));
     }
-    let own_folder = folder::parent(home.path());
+    let own_folder = path::parent(home.path());
     for file in files.iter().filter(|file| spec.is_none_or(|spec| spec.path() != file.path())) {
         let name = path::relative(file.path(), own_folder).unwrap_or_default();
         feature.attachments.push(Excerpt::whole(name, &file.source));

@@ -283,7 +283,7 @@ impl File<'_> {
     fn links(&self, span: &Span) -> Vec<FileLink> {
         let all = &self.outline.links;
         let later = &all[all.partition_point(|link| link.span.start < span.start)..];
-        let own_folder = folder::parent(&self.source.path);
+        let own_folder = path::parent(&self.source.path);
         let mut links = Vec::new();
         for link in later.iter().take_while(|link| link.span.start < span.end) {
             if let Some(path) = path::of_link(&self.source.path, &link.destination)
