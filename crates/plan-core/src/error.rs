@@ -71,6 +71,8 @@ pub enum ErrorCode {
     Io,
     /// A fault in plangraph itself.
     Internal,
+    /// The item lacks something that the project requires of a finished one.
+    Unfinished,
 }
 
 impl Error {

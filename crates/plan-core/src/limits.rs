@@ -35,6 +35,9 @@ pub const REQUEST_BYTES: usize = 16 << 20;
 /// How many criteria one call may name.
 pub const REQUEST_CRITERIA: usize = 1000;
 
+/// How many steps one batch may have.
+pub const BATCH_STEPS: usize = 10_000;
+
 /// How many attributes, dependencies or filter values one call may name, of each.
 pub const REQUEST_NAMES: usize = 100;
 

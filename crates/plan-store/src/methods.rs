@@ -63,7 +63,7 @@ impl Project {
 
     /// Brings an older plan up to today's conventions. Look at `errors` in the output.
     pub fn migrate(&self, input: &MigrateInput) -> Result<MigrateOutput> {
-        Ok(self.edit(input)?.output)
+        Ok(self.run_edit(input)?.output)
     }
 
     /// The id that the next entity of a type would get.
@@ -96,31 +96,36 @@ impl Project {
 
     /// Makes reports into a brief and its manifest entry, with their sources checked.
     pub fn research_record(&self, input: &ResearchRecordInput) -> Result<ResearchRecordOutput> {
-        Ok(self.edit(input)?.output)
+        Ok(self.run_edit(input)?.output)
     }
 
     /// Changes one entity. Look at `unmatched` in the output: criteria that were not found are no error.
     pub fn update(&self, input: &UpdateInput) -> Result<UpdateOutput> {
-        Ok(self.edit(input)?.output)
+        Ok(self.run_edit(input)?.output)
     }
 
     /// Creates one entity, or several that refer to each other; all or none.
     pub fn create(&self, input: &CreateInput) -> Result<CreateOutput> {
-        Ok(self.edit(input)?.output)
+        Ok(self.run_edit(input)?.output)
+    }
+
+    /// Creates, updates, edits, supersedes and deletes in one write, all or nothing.
+    pub fn batch(&self, input: &BatchInput) -> Result<BatchOutput> {
+        Ok(self.run_edit(input)?.output)
     }
 
     /// Sets attributes on many entities, all or none.
     pub fn bulk_update(&self, input: &BulkUpdateInput) -> Result<BulkUpdateOutput> {
-        Ok(self.edit(input)?.output)
+        Ok(self.run_edit(input)?.output)
     }
 
     /// Changes an id, its file's name and every reference. Look at `undecided` in the output.
     pub fn renumber(&self, input: &RenumberInput) -> Result<RenumberOutput> {
-        Ok(self.edit(input)?.output)
+        Ok(self.run_edit(input)?.output)
     }
 
     /// Makes the repairs that guess nothing, and reports what is left.
     pub fn fix(&self, input: &FixInput) -> Result<ValidateOutput> {
-        Ok(self.edit(input)?.output)
+        Ok(self.run_edit(input)?.output)
     }
 }

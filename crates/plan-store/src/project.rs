@@ -135,7 +135,7 @@ impl Project {
 
     /// Runs any edit, and saves its changes unless it is a dry run.
     #[doc(hidden)]
-    pub fn edit<E: Edit + ?Sized>(&self, edit: &E) -> Result<Edited<E::Output>> {
+    pub fn run_edit<E: Edit + ?Sized>(&self, edit: &E) -> Result<Edited<E::Output>> {
         self.write(edit.is_dry_run(), |shared, plan| {
             let needs = edit.needs(plan);
             let searched = env::supply(shared, &needs, plan)?;

@@ -59,7 +59,7 @@ impl Project {
     pub fn call(&self, operation: &str, input: &str) -> Result<String> {
         match DISK_OPERATIONS.iter().find(|(signature, _)| signature.name() == operation) {
             Some((_, run)) => run(self, input),
-            None => Ok(self.edit(&Request::parse(operation, input)?)?.output),
+            None => Ok(self.run_edit(&Request::parse(operation, input)?)?.output),
         }
     }
 }

@@ -1,7 +1,7 @@
 use plan_core::Result;
 use plan_core::ops::{BulkUpdateInput, BulkUpdateOutput, Selection};
 
-use super::{afterword, update};
+use super::{afterword, unblocked, update};
 use crate::flags::{AttributeFlags, word};
 use crate::host::Host;
 use crate::style::{self, count, paint};
@@ -49,5 +49,7 @@ fn text(updated: &BulkUpdateOutput) -> String {
         [paint(style::ID, &result.id), changes.join(", ")]
     });
     let total = count(updated.results.len(), "item");
-    format!("{}{total}\n{}", table("", rows), afterword(&updated.warnings, updated.dry_run))
+    format!("{}{total}\n", table("", rows))
+        + &unblocked(&updated.unblocked)
+        + &afterword(&updated.warnings, updated.dry_run)
 }

@@ -58,7 +58,7 @@ impl Args {
             criteria: converted.criteria,
             dry_run: self.dry_run,
         };
-        let mut plan = project.edit(&input)?.output;
+        let mut plan = project.run_edit(&input)?.output;
         plan.warnings.extend(converted.warnings);
         if converted.has_relative_links && !plan.is_beside {
             let warning = "the plan is not beside the page, so its relative links need correcting";

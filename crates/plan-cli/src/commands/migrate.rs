@@ -42,7 +42,7 @@ impl Args {
         }
         let mut input = MigrateInput::new(self.subcommand);
         input.apply = self.apply;
-        let edited = project.edit(&input)?;
+        let edited = project.run_edit(&input)?;
         if stages {
             project.stage(edited.changes.iter().map(|change| change.path()))?;
         }

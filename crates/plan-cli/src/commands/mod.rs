@@ -1,5 +1,6 @@
 //! One file per command: its flags, its help, and its result as text.
 
+pub(crate) mod batch;
 pub(crate) mod build;
 pub(crate) mod bulk_update;
 pub(crate) mod claim;
@@ -30,6 +31,14 @@ pub(crate) mod update;
 pub(crate) mod validate;
 
 use crate::style::{self, paint};
+
+/// The line that names the items which an edit has freed, if there are any.
+fn unblocked(ids: &[String]) -> String {
+    if ids.is_empty() {
+        return String::new();
+    }
+    format!("{} {}\n", paint(style::GOOD, "unblocked:"), ids.join(", "))
+}
 
 /// What every command that writes says last.
 fn afterword(warnings: &[String], dry_run: bool) -> String {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use plan_core::Result;
 use plan_core::ops::{FieldChange, UnmatchedReason, UpdateInput, UpdateOutput};
 
-use super::afterword;
+use super::{afterword, unblocked};
 use crate::flags::{AttributeFlags, paragraphs};
 use crate::host::{Host, read_text};
 use crate::style::{self, paint};
@@ -126,7 +126,7 @@ fn text(updated: &UpdateOutput) -> String {
             paint(style::WARNING, "withheld:")
         );
     }
-    text + &afterword(&updated.warnings, updated.dry_run)
+    text + &unblocked(&updated.unblocked) + &afterword(&updated.warnings, updated.dry_run)
 }
 
 pub(super) fn change(FieldChange { field, old, new, .. }: &FieldChange) -> String {

@@ -1,20 +1,22 @@
-//! The files that one operation changes, and the check that they leave the graph no worse.
+//! The files that one call changes.
 
-use std::cell::LazyCell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::json;
 
-use super::{Change, Editor};
+use super::{Change, Editor, links};
 use crate::format::{Document, Lists, NewEntity, NewText};
-use crate::graph::{EdgeKind, Graph, NodeId, Target, Workspace};
-use crate::model::{Entity, Meaning, Severity};
-use crate::schema::Relation;
+use crate::graph::Workspace;
+use crate::model::{Entity, Meaning};
 use crate::{Error, ErrorCode, Result, limits};
 
+/// The graph is not rebuilt while a batch grows, so that a step costs only as much as its own files.
 pub(crate) struct Batch<'a> {
+    /// The workspace as the call found it.
     before: &'a Workspace,
+    /// Where ids are looked up. It is `before`, unless [`Batch::continued_in`] gave a later one.
+    plan: &'a Workspace,
     /// Each changed file by its path, or `None` for one that is removed.
     staged: BTreeMap<String, Option<Document>>,
 }
@@ -28,7 +30,76 @@ pub(crate) struct Checked {
 
 impl<'a> Batch<'a> {
     pub(crate) fn new(before: &'a Workspace) -> Self {
-        Self { before, staged: BTreeMap::new() }
+        Self { before, plan: before, staged: BTreeMap::new() }
+    }
+
+    /// The workspace as the call found it.
+    pub(crate) fn before(&self) -> &'a Workspace {
+        self.before
+    }
+
+    /// The workspace in which ids are looked up. It lacks what this batch has staged since.
+    pub(crate) fn plan(&self) -> &'a Workspace {
+        self.plan
+    }
+
+    /// The workspace with what is staged so far, and not checked.
+    pub(crate) fn preview(&self) -> Workspace {
+        // If nothing has changed since, the preview shares the graph that `plan` has built.
+        let mut preview = self.plan.clone();
+        for (path, document) in &self.staged {
+            if document.as_ref() != self.plan.document(path) {
+                preview.put(path, document.clone());
+            }
+        }
+        preview
+    }
+
+    /// The same batch, with ids looked up in its [`Batch::preview`], so that new entities are found.
+    pub(crate) fn continued_in(self, preview: &'a Workspace) -> Self {
+        Self { plan: preview, ..self }
+    }
+
+    /// An entity of [`Batch::plan`] with the edits made so far. After the first edit of its file, it
+    /// is as that file alone has it, so its references are not linked.
+    pub(crate) fn latest<'e>(&'e self, entity: &'e Entity) -> Result<&'e Entity> {
+        if self.current(entity.path()) == self.plan.document(entity.path()) {
+            return Ok(entity);
+        }
+        let (document, index) = self.locate(entity)?;
+        Ok(&document.entities()[index])
+    }
+
+    /// The file that holds an entity of [`Batch::plan`] now, and which of its entities that is.
+    fn locate(&self, entity: &Entity) -> Result<(&Document, usize)> {
+        let path = entity.path();
+        let gone = || {
+            let message = format!("{} is deleted by an earlier step", entity.id);
+            Error::new(ErrorCode::NotFound, message)
+        };
+        let unread = || Error::new(ErrorCode::Internal, format!("{path} is not in the workspace"));
+        let document = self.current(path).ok_or_else(gone)?;
+        // Linking may have given it another id, so it is known by its place.
+        let original = self.plan.document(path).ok_or_else(unread)?.entities();
+        let index = original.iter().position(|other| other.head == entity.head);
+        let index = index.ok_or_else(unread)?;
+        if document.entities().len() == original.len() {
+            return Ok((document, index));
+        }
+        let moved = document.entities().iter().position(|other| other.id == original[index].id);
+        Ok((document, moved.ok_or_else(gone)?))
+    }
+
+    /// Refuses unless the entity's file had the `expected` revision when the call began.
+    pub(crate) fn check_revision(&self, entity: &Entity, expected: Option<&str>) -> Result<()> {
+        let revision = self.before.document(entity.path()).map(Document::revision);
+        let Some(stale) = expected.filter(|&expected| Some(expected) != revision) else {
+            return Ok(());
+        };
+        let message = format!("{} has changed since revision {stale}", entity.id);
+        Err(Error::new(ErrorCode::StaleRevision, message)
+            .with_hint("read it again, then repeat the change")
+            .with_details(json!({ "revision": revision })))
     }
 
     /// Refuses an entity that takes no edit at all.
@@ -49,14 +120,12 @@ impl<'a> Batch<'a> {
     ) -> Result<T> {
         let config = self.before.config();
         let path = entity.path();
-        let gone = || Error::new(ErrorCode::Internal, format!("{path} is not in the workspace"));
-        let format = config.format_of(path).ok_or_else(gone)?;
+        let unread = || Error::new(ErrorCode::Internal, format!("{path} is in no source"));
+        let format = config.format_of(path).ok_or_else(unread)?;
         self.check_editable(entity)?;
-        let document = self.current(path).ok_or_else(gone)?.clone();
+        let (document, index) = self.locate(entity)?;
         document.doubt().map_or(Ok(()), Err)?;
-        // Linking may have given it another id, so it is known by its place.
-        let original = self.before.document(path).ok_or_else(gone)?.entities();
-        let index = original.iter().position(|other| other.head == entity.head).ok_or_else(gone)?;
+        let document = document.clone();
 
         let mut editor =
             Editor { config, format, document, index, now: self.before.env().moment() };
@@ -135,22 +204,17 @@ impl<'a> Batch<'a> {
 
     /// Refuses a new broken reference or a new cycle. Those that were there before block nothing.
     pub(crate) fn finish(self) -> Result<Checked> {
-        let mut after = self.before.clone();
+        let after = self.preview();
         let mut changes = Vec::new();
-        let mut relinked = false;
-        for (path, new) in self.staged {
-            let old = self.before.document(&path);
-            changes.extend(Change::between(&path, old, new.as_ref()));
-            relinked |= links(old) != links(new.as_ref());
-            after.put(&path, new);
+        let mut is_relinked = false;
+        for (path, new) in &self.staged {
+            let old = self.before.document(path);
+            changes.extend(Change::between(path, old, new.as_ref()));
+            is_relinked |= links::differ(old, new.as_ref());
         }
-        limits::check(after.documents().count(), "files", limits::FILES)?;
-        if relinked {
-            refuse_broken_references(self.before.entity_graph(), &after)?;
-            refuse_what_formats_cannot_follow(self.before.entity_graph(), &after)?;
-            for kind in [EdgeKind::BlockedBy, EdgeKind::Parent] {
-                refuse_cycles(self.before.entity_graph(), after.entity_graph(), kind)?;
-            }
+        limits::check(after.files().len(), "files", limits::FILES)?;
+        if is_relinked {
+            links::check(self.before, &after)?;
         }
         Ok(Checked { changes, after })
     }
@@ -184,94 +248,4 @@ fn index_of_addition(old: &Document, new: &Document, id: &str, parent: &str) -> 
 
 fn not_created(document: &Document, why: &str) -> Error {
     Error::new(document.refusal_code(), format!("{} was not created: {why}", document.path()))
-}
-
-/// All that a file adds to the graph's edges.
-fn links(document: Option<&Document>) -> Vec<(&str, Vec<(Relation, &str)>)> {
-    let entities = document.map(Document::entities).unwrap_or_default().iter();
-    entities
-        .map(|e| (&*e.id, e.references.iter().map(|r| (r.relation, &*r.target)).collect()))
-        .collect()
-}
-
-fn refuse_broken_references(before: &Graph, after: &Workspace) -> Result<()> {
-    let known: HashSet<_> =
-        before.missing().map(|(entity, r)| (&entity.id, r.relation, &r.target)).collect();
-    let graph = after.entity_graph();
-    for (entity, reference) in graph.missing() {
-        let relation = reference.relation;
-        let target = &reference.target;
-        if refuses_missing(after, relation) && !known.contains(&(&entity.id, relation, target)) {
-            let message = format!("{} would refer to {target}, which does not exist", entity.id);
-            let candidates = graph.nearest_target(relation, target);
-            return Err(Error::new(ErrorCode::BrokenReference, message)
-                .with_hint(graph.missing_hint(relation, target))
-                .with_details(json!({ "target": target, "candidates": candidates })));
-        }
-    }
-    Ok(())
-}
-
-/// Asks its format about each reference that a file did not have before.
-fn refuse_what_formats_cannot_follow(before: &Graph, after: &Workspace) -> Result<()> {
-    let mut known = HashSet::new();
-    for (_, entity) in before.entities() {
-        known.extend(entity.references.iter().map(|r| (entity.path(), r.relation, r.as_written())));
-    }
-    let graph = after.entity_graph();
-    for (_, entity) in graph.entities() {
-        for reference in &entity.references {
-            if !known.contains(&(entity.path(), reference.relation, reference.as_written()))
-                && let Target::Resolved(target) = graph.resolve(reference)
-                && let Some(format) = after.config().format_of(entity.path())
-            {
-                format.check_reference(entity, reference.relation, &graph[target])?;
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Whether an edit is refused for adding such a reference to nothing. People name a milestone before
-/// they write its file, so that only warns, unless the project has made it an error.
-fn refuses_missing(plan: &Workspace, relation: Relation) -> bool {
-    match plan.config().rules.get(relation.rule_name()).map(|setting| setting.severity) {
-        Some(Some(Severity::Error)) => true,
-        Some(None) => false,
-        _ => relation != Relation::Milestone,
-    }
-}
-
-fn refuse_cycles(before: &Graph, after: &Graph, kind: EdgeKind) -> Result<()> {
-    let old = LazyCell::new(|| edges(before, kind));
-    for group in after.cycles(kind) {
-        for &from in &group {
-            let is_new = |to: &NodeId| {
-                group.binary_search(to).is_ok() && !old.contains(&(&after[from].id, &after[*to].id))
-            };
-            if let Some(to) = after.targets(from, kind).find(is_new) {
-                let way = after.way_round(&group, kind, from, to);
-                let ids: Vec<_> = way.iter().map(|&node| &after[node].id).collect();
-                let message = format!("that would close a cycle: {}", after.describe_way(&way));
-                let hint = match kind {
-                    EdgeKind::Parent => {
-                        "an item cannot be under itself; change one of the other parents first"
-                    }
-                    _ => "remove one of the other dependencies first",
-                };
-                return Err(Error::new(ErrorCode::CircularDependency, message)
-                    .with_hint(hint)
-                    .with_details(json!({ "cycle": ids })));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// The ids at the two ends of each edge of this kind.
-fn edges(graph: &Graph, kind: EdgeKind) -> HashSet<(&String, &String)> {
-    let edges = graph
-        .entities()
-        .flat_map(|(from, entity)| graph.targets(from, kind).map(|to| (&entity.id, &graph[to].id)));
-    edges.collect()
 }

@@ -4,6 +4,7 @@ mod batch;
 mod change;
 mod editor;
 mod expected;
+mod links;
 mod rename;
 
 pub(crate) use batch::Batch;

@@ -39,7 +39,7 @@ pub struct Env {
 /// Something that an operation wants in the [`Env`] before it runs.
 ///
 /// A host may ignore any of these. The operation then goes by the workspace's own files.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Need {
     /// Whether anything is at this path from the project root.

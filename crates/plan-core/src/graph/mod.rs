@@ -30,6 +30,7 @@ mod parents;
 pub(crate) mod ready;
 mod schedule;
 pub(crate) mod threads;
+mod unfinished;
 pub(crate) mod unreadable;
 mod view;
 pub(crate) mod workspace;

@@ -1,8 +1,15 @@
 //! Progress that rolls up from children to their parents.
 
 use super::{EdgeKind, Graph, NodeId};
+use crate::model::Entity;
 
 impl Graph {
+    /// The children of `node` that still have to be done. Optional ones do not.
+    pub(crate) fn open_children(&self, node: NodeId) -> impl Iterator<Item = &Entity> {
+        let children = self.referrers(node, EdgeKind::Parent).map(|child| &self[child]);
+        children.filter(|child| child.is_open_task() && !child.is_optional)
+    }
+
     /// How many of the entities under `node`, at any depth, are achieved, and how many there are.
     /// Retired ones do not count, nor do optional ones that are open.
     /// It is `None` if there is no child at all.

@@ -142,6 +142,18 @@ impl Attributes {
         named.chain(self.attrs.iter().map(|(name, value)| (name.as_str(), value.as_str())))
     }
 
+    /// The values of the built-in fields that hold ids.
+    pub(super) fn ids_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let named = [
+            &mut self.milestone,
+            &mut self.source,
+            &mut self.supersedes,
+            &mut self.research,
+            &mut self.parent,
+        ];
+        named.into_iter().flatten()
+    }
+
     /// Checks every name and value. An attribute that `entity` already has may be set, known or not.
     pub(crate) fn settings(
         &self,
@@ -241,6 +253,10 @@ pub(crate) fn apply(editor: &mut Editor, settings: &[Setting]) -> Result<Vec<Fie
     Ok(changes)
 }
 
+pub(crate) fn sets_status(settings: &[Setting]) -> bool {
+    settings.iter().any(|(name, value)| name == "status" && value.is_some())
+}
+
 /// What the caller should know about `entity`, now that `settings` were applied to it.
 pub(crate) fn warnings(plan: &Workspace, entity: &Entity, settings: &[Setting]) -> Vec<String> {
     let was_set =
@@ -248,29 +264,12 @@ pub(crate) fn warnings(plan: &Workspace, entity: &Entity, settings: &[Setting]) 
     let id = &entity.id;
     let status = entity.status();
     let mut warnings = Vec::new();
-    let is_deliverable = entity.kind.is_task() || entity.kind == EntityType::Plan;
-    if was_set("status")
-        && is_deliverable
-        && entity.is_achieved()
-        && let Some(open) = entity.still_open()
-    {
-        warnings.push(format!("{id} is {status} with {open}"));
-    }
     if was_set("status")
         && entity.kind == EntityType::Spec
         && status == "shipped"
         && entity.get("released-in").is_none()
     {
         warnings.push(format!("{id} is shipped without `released-in`, which fails `validate`"));
-    }
-    let graph = plan.entity_graph();
-    if was_set("status")
-        && entity.is_achieved()
-        && let Some(Target::Resolved(earlier)) =
-            entity.comes_after.as_ref().map(|id| graph.lookup(id))
-        && graph[earlier].parent() == Some(id)
-    {
-        warnings.push(format!("{id} is {status}, but its subtask {} is open", graph[earlier].id));
     }
     let milestone = entity.references.iter().find(|r| r.relation == Relation::Milestone);
     if let Some(reference) = milestone.filter(|_| was_set("milestone"))

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::consequences::{Consequences, Staged};
 use super::{Attributes, FieldChange, UnreadableFile, attributes};
 use crate::edit::{Batch, Edited};
 use crate::graph::{NodeId, Workspace};
@@ -52,6 +53,8 @@ pub enum Selection {
 pub struct BulkUpdateOutput {
     /// One entry per entity.
     pub results: Vec<BulkResult>,
+    /// The open items that waited for something before, and now wait for nothing.
+    pub unblocked: Vec<String>,
     /// What was done, but may be a mistake.
     pub warnings: Vec<String>,
     /// Whether it was only shown.
@@ -98,38 +101,38 @@ impl Edit for BulkUpdateInput {
             return Err(Error::invalid("no attribute to set was given"));
         }
         let mut batch = Batch::new(plan);
-        let mut results = Vec::new();
-        let mut warnings = Vec::new();
+        let mut steps = Vec::new();
         let mut seen = HashSet::new();
         for node in self.choose(plan)?.into_iter().filter(|&node| seen.insert(node)) {
             let entity = &plan.entity_graph()[node];
             let settings = self.set.settings(plan, &self.unset, &entity.schema, Some(entity));
             let settings = settings.map_err(|error| error.within(&entity.id))?;
-            let changes = batch.edit(entity, |editor| {
-                let changes = attributes::apply(editor, &settings)?;
-                warnings.extend(attributes::warnings(plan, editor.entity(), &settings));
-                Ok(changes)
+            let mut staged = Staged::new(entity);
+            staged.sets_status = attributes::sets_status(&settings);
+            batch.edit(entity, |editor| {
+                staged.changes = attributes::apply(editor, &settings)?;
+                staged.warnings = attributes::warnings(plan, editor.entity(), &settings);
+                Ok(())
             })?;
-            results.push(BulkResult { id: entity.id.clone(), changes });
+            steps.push(staged);
         }
-        warnings.dedup();
-        warnings.extend_from_slice(&plan.env().warnings);
-        Ok(Edited::new(
-            BulkUpdateOutput {
-                results,
-                warnings,
-                dry_run: self.dry_run,
-                unreadable: plan.unreadable_files(),
-            },
-            batch.finish()?.changes,
-        ))
+        let (changes, Consequences { unblocked, warnings }) = Consequences::finish(batch, &steps)?;
+        let result = |Staged { id, changes, .. }| BulkResult { id, changes };
+        let output = BulkUpdateOutput {
+            results: steps.into_iter().map(result).collect(),
+            unblocked,
+            warnings,
+            dry_run: self.dry_run,
+            unreadable: plan.unreadable_files(),
+        };
+        Ok(Edited::new(output, changes))
     }
 }
 
 impl Workspace {
     /// Sets attributes on many entities, all or none.
     pub fn bulk_update(&mut self, input: &BulkUpdateInput) -> Result<Edited<BulkUpdateOutput>> {
-        self.edit(input)
+        self.run_edit(input)
     }
 }
 

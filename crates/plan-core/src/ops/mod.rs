@@ -5,9 +5,11 @@
 //! its name in camelCase.
 
 mod attributes;
+mod batch;
 mod bulk_update;
 pub(crate) mod changes;
 mod claims;
+mod consequences;
 mod context;
 mod create;
 mod facets;
@@ -37,6 +39,7 @@ mod validate;
 mod workspace;
 
 pub use attributes::{Attributes, FieldChange};
+pub use batch::{BatchInput, BatchOutput, BatchResult, BatchStep};
 pub use bulk_update::{BulkResult, BulkUpdateInput, BulkUpdateOutput, Selection};
 pub use claims::{ClaimedItem, FinishedItem};
 pub use context::{ContextInput, ContextOutput, Include, MissingReference, Omitted, Related};

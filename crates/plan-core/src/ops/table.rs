@@ -38,6 +38,8 @@ operations! {
         "Changes one entity: attributes, criteria, notes, dependencies.";
     "create": edit(CreateInput),
         "Creates one entity, or several that refer to each other.";
+    "batch": edit(BatchInput),
+        "Creates, updates, edits, supersedes and deletes in one write, all or nothing.";
     "status": query(StatusInput),
         "Sums up progress: milestones, and what is ready or blocked.";
     "validate": edit(ValidateCall),
@@ -282,10 +284,12 @@ mod tests {
         for signature in signatures() {
             let mut input = match signature.name() {
                 "create" => json!({ "dryrun": true, "type": "work", "title": "A" }),
+                "batch" => json!({ "dryrun": true, "steps": [] }),
                 _ => json!({ "dryrun": true }),
             };
             for required in signature.input_schema()["required"].as_array().into_iter().flatten() {
-                input[required.as_str().unwrap()] = json!("work");
+                let fields = input.as_object_mut().unwrap();
+                fields.entry(required.as_str().unwrap()).or_insert(json!("work"));
             }
             let error = try_call(&mut workspace(&[]), signature.name(), input).unwrap_err();
             assert!(

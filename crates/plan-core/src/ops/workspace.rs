@@ -63,7 +63,7 @@ impl Workspace {
 
     /// Runs an edit and, unless it is a dry run, applies it here. The host saves the changes.
     #[doc(hidden)]
-    pub fn edit<E: Edit + ?Sized>(&mut self, edit: &E) -> Result<Edited<E::Output>> {
+    pub fn run_edit<E: Edit + ?Sized>(&mut self, edit: &E) -> Result<Edited<E::Output>> {
         let edited = edit.run(self)?;
         if !edit.is_dry_run() {
             self.apply(&edited.changes)?;
@@ -77,7 +77,7 @@ impl Workspace {
     /// `null` for a removed file. A dry run lists them too, but applies nothing.
     pub fn call(&mut self, operation: &str, input: &str) -> Result<String> {
         let request = Request::parse(operation, input)?;
-        let Edited { output: mut json, changes } = self.edit(&request)?;
+        let Edited { output: mut json, changes } = self.run_edit(&request)?;
         if request.is_edit() {
             let mut files = Map::new();
             files.extend(changes.iter().map(|c| (c.path().to_owned(), c.text().into())));

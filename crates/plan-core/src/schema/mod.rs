@@ -4,6 +4,7 @@
 //! this layer asks for a stage or a field, and does not name a status.
 
 mod builtin;
+mod condition;
 mod declared;
 mod entity_type;
 mod field;
@@ -18,6 +19,7 @@ pub(crate) mod value;
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use builtin::{COMPLEXITIES, SEVERITIES};
+pub(crate) use condition::Condition;
 pub(crate) use declared::{Declaration, Table, wrong_at};
 pub use entity_type::EntityType;
 pub(crate) use field::{Field, FieldKind, FieldOrigin, Initial, Relation};

@@ -65,6 +65,18 @@ pub(crate) fn either<S: AsRef<str>>(choices: &[S]) -> String {
     }
 }
 
+/// "a", "a and b", "a, b and c"; and of more than five, the first few "and 9 more".
+pub(crate) fn several(names: &[&str]) -> String {
+    const SHOWN: usize = 5;
+    if names.len() > SHOWN {
+        return format!("{} and {} more", names[..SHOWN].join(", "), names.len() - SHOWN);
+    }
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 /// "1 criterion", "2 criteria".
 pub(crate) fn count(n: usize, one: &str, many: &str) -> String {
     format!("{n} {}", if n == 1 { one } else { many })

@@ -220,7 +220,7 @@ fn init(mut call: Call) -> Result<Reply> {
 fn migrate(mut call: Call) -> Result<Reply> {
     let use_git = take(&mut call.arguments, "useGit", Value::as_bool)? == Some(true);
     let input: MigrateInput = plan_core::internal::parse_input(&json!(call.arguments).to_string())?;
-    let migrated = call.cancellable_project().edit(&input)?;
+    let migrated = call.cancellable_project().run_edit(&input)?;
     if use_git && input.apply {
         call.project.stage(migrated.changes.iter().map(|change| change.path()))?;
     }

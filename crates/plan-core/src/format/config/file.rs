@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::{Config, Root, RuleSetting};
 use crate::format::{FORMATS, Row};
 use crate::model::Severity;
-use crate::schema::{Declaration, Schema, Table, wrong_at};
+use crate::schema::{Condition, Declaration, Schema, Table, wrong_at};
 use crate::text::words::suggest;
 use crate::text::{Source, lines, path};
 use crate::{Error, ErrorCode, Result, limits};
@@ -26,6 +26,7 @@ pub(super) struct Settings {
     pub schema: Arc<Schema>,
     pub rules: BTreeMap<String, RuleSetting>,
     pub subsystems: BTreeMap<String, Vec<String>>,
+    pub finish_requires: Vec<Condition>,
 }
 
 #[derive(Deserialize)]
@@ -42,6 +43,14 @@ struct PlanToml {
     rules: Table<Spanned<String>>,
     #[serde(default)]
     subsystems: BTreeMap<String, Vec<String>>,
+    finish: Option<FinishTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `require`")]
+struct FinishTable {
+    #[serde(default)]
+    require: Vec<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -61,6 +70,7 @@ impl Settings {
             schema: Schema::built_in().clone(),
             rules: BTreeMap::new(),
             subsystems: BTreeMap::new(),
+            finish_requires: Vec::new(),
         };
         if let Some(file) = root.read_text(Config::FILE)? {
             settings.read_toml(&file)?;
@@ -96,6 +106,9 @@ impl Settings {
                 place: file.place(name.span().start),
             };
             self.rules.insert(name.get_ref().to_ascii_lowercase(), setting);
+        }
+        for name in toml.finish.iter().flat_map(|finish| &finish.require) {
+            self.finish_requires.push(condition(file, name)?);
         }
         self.subsystems = toml.subsystems;
         Ok(())
@@ -152,6 +165,15 @@ fn severity(file: &Source, level: &Spanned<String>) -> Result<Option<Severity>> 
         other => Err(wrong_at(file, level, &format!("`{other}` is not a level"))
             .with_hint("use error, warning, info or off")),
     }
+}
+
+fn condition(file: &Source, name: &Spanned<String>) -> Result<Condition> {
+    let given = name.get_ref().trim();
+    let known = Condition::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(given));
+    known.ok_or_else(|| {
+        wrong_at(file, name, &format!("`{given}` cannot be required"))
+            .with_hint(suggest(given, &Condition::ALL.map(Condition::name)))
+    })
 }
 
 fn refrakt_dir(file: &Source) -> Result<Option<String>> {

@@ -18,7 +18,7 @@ use self::sources::{OpenSource, Sources};
 use super::{Format, markdoc, plan, research};
 use crate::Result;
 use crate::model::Severity;
-use crate::schema::{Schema, TypeSchema};
+use crate::schema::{Condition, Schema, TypeSchema};
 use crate::text::path;
 
 /// A project's settings. The default needs no file.
@@ -42,6 +42,8 @@ pub struct Config {
     pub(crate) rules: BTreeMap<String, RuleSetting>,
     /// Further subsystems for `research_decide`, each with its synonyms.
     pub(crate) subsystems: BTreeMap<String, Vec<String>>,
+    /// What an edit may not finish an item without.
+    pub(crate) finish_requires: Vec<Condition>,
     /// All that was asked about the project root. The same answers give the same settings.
     answers: Answers,
 }
@@ -92,7 +94,9 @@ impl Config {
             }
         }
         let declared_folders = settings.sources.iter().map(|(_, dir)| dir.clone()).collect();
-        let Settings { plans_dir, research_dir, schema, rules, subsystems, .. } = settings;
+        let Settings {
+            plans_dir, research_dir, schema, rules, subsystems, finish_requires, ..
+        } = settings;
         let answers = root.into_answers();
         Ok(Self {
             dir,
@@ -105,6 +109,7 @@ impl Config {
             other_sources: unread,
             rules,
             subsystems,
+            finish_requires,
             answers,
         })
     }

@@ -80,14 +80,17 @@ pub(in crate::ops) fn take(id: &str, taken: &mut HashSet<String>) -> Result<Stri
     Ok(id.to_owned())
 }
 
-pub(super) struct Keys<'a>(HashMap<&'a str, &'a str>);
+pub(in crate::ops) struct Keys<'a>(HashMap<&'a str, &'a str>);
 
 fn is_key_char(c: char) -> bool {
     c.is_alphanumeric() || c == '-' || c == '_'
 }
 
 impl<'a> Keys<'a> {
-    pub(super) fn new(items: &'a [NewItem], ids: &'a [String]) -> Result<Self> {
+    pub(in crate::ops) fn new(
+        items: &'a [NewItem],
+        ids: impl Iterator<Item = &'a str>,
+    ) -> Result<Self> {
         let mut keys = HashMap::new();
         for (key, id) in
             items.iter().zip(ids).filter_map(|(item, id)| Some((item.key.as_deref()?, id)))
@@ -96,7 +99,7 @@ impl<'a> Keys<'a> {
                 return Err(Error::invalid(format!("`{key}` cannot be a key"))
                     .with_hint("use letters, digits, - and _"));
             }
-            if keys.insert(key, id.as_str()).is_some() {
+            if keys.insert(key, id).is_some() {
                 return Err(Error::invalid(format!("two items have the key `{key}`")));
             }
         }
@@ -104,7 +107,7 @@ impl<'a> Keys<'a> {
     }
 
     /// The id that `given` is or stands for.
-    pub(super) fn resolve(&self, given: &'a str) -> Result<&'a str> {
+    pub(in crate::ops) fn resolve<'s>(&'s self, given: &'s str) -> Result<&'s str> {
         let Some(key) = given.strip_prefix('@') else { return Ok(given) };
         self.0.get(key).copied().ok_or_else(|| {
             let mut keys: Vec<_> = self.0.keys().copied().collect();
@@ -114,7 +117,7 @@ impl<'a> Keys<'a> {
         })
     }
 
-    pub(super) fn in_list(&self, list: &str) -> Result<String> {
+    pub(in crate::ops) fn in_list(&self, list: &str) -> Result<String> {
         if !list.contains('@') {
             return Ok(list.to_owned());
         }
@@ -123,7 +126,10 @@ impl<'a> Keys<'a> {
     }
 
     /// Replaces each known `@key` that stands as a word. Code, addresses and `@scope/package` stay.
-    pub(super) fn in_prose(&self, text: &str) -> String {
+    pub(in crate::ops) fn in_prose(&self, text: &str) -> String {
+        if self.0.is_empty() || !text.contains('@') {
+            return text.to_owned();
+        }
         let outline = Outline::of(text);
         let replace = |(at, _): (usize, &str)| {
             let rest = text[at + 1..].trim_start_matches(is_key_char);

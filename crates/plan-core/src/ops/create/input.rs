@@ -108,7 +108,7 @@ impl NewItem {
     }
 
     /// Reads an item whose `type` may be any name.
-    fn from_json(mut item: Value) -> Result<Self> {
+    pub(in crate::ops) fn from_json(mut item: Value) -> Result<Self> {
         let name = item["type"]
             .as_str()
             .filter(|name| name.parse::<EntityType>().is_err())

@@ -16,6 +16,7 @@ pub use self::input::{CreateInput, NewItem};
 use self::place::Place;
 use super::UnreadableFile;
 use super::attributes::{self, Setting};
+use super::consequences::{Consequences, Staged};
 use crate::edit::{Batch, Edited};
 use crate::format::{NewEntity, Standing};
 use crate::graph::{Need, Workspace};
@@ -86,74 +87,97 @@ impl Edit for CreateInput {
             1 => error,
             _ => error.within(&format!("item {}", index + 1)),
         };
-        let mut places = Vec::new();
-        for index in 0..items.len() {
-            places.push(Place::of(plan, &items, &places).map_err(|error| numbered(index, error))?);
-        }
-        let ids =
-            ids::assign(plan, &items, &places).map_err(|(index, error)| numbered(index, error))?;
-        let mut creation = Creation {
-            plan,
-            batch: Batch::new(plan),
-            ids: &ids,
-            keys: Keys::new(&items, &ids)?,
-            last_order: plan.entity_graph().entities().filter_map(|(_, entity)| entity.order).max(),
+        let mut batch = Batch::new(plan);
+        let created = stage(&mut batch, &items, &numbered)?;
+        let preview = batch.preview();
+        let steps: Vec<_> = created.iter().map(|one| one.staged(&preview)).collect();
+        let (changes, Consequences { warnings, .. }) =
+            Consequences::finish(batch.continued_in(&preview), &steps)?;
+        let describe = |(item, Created { entity, .. }): (&NewItem, &Created)| CreatedItem {
+            key: item.key.clone(),
+            id: entity.id.clone(),
+            kind: entity.kind,
+            profile: Profile::of(entity),
+            file: entity.path().to_owned(),
+            path: entity.path().to_owned(),
         };
-        let mut created = Vec::new();
-        let mut made = Vec::new();
-        for (index, (item, place)) in items.iter().zip(&places).enumerate() {
-            let (entity, settings) =
-                creation.add(place, item, &ids[index]).map_err(|error| numbered(index, error))?;
-            created.push(CreatedItem {
-                key: item.key.clone(),
-                id: entity.id.clone(),
-                kind: entity.kind,
-                profile: Profile::of(&entity),
-                file: entity.path().to_owned(),
-                path: entity.path().to_owned(),
-            });
-            made.push((entity, settings));
+        let items: Vec<_> = items.iter().zip(&created).map(describe).collect();
+        let output = CreateOutput {
+            first: items.first().cloned().ok_or_else(|| Error::invalid("`items` is empty"))?,
+            items,
+            warnings,
+            dry_run: self.dry_run,
+            unreadable: plan.unreadable_files(),
+        };
+        Ok(Edited::new(output, changes))
+    }
+}
+
+/// Adds the items to a batch. `place_error` says which of them an error is about.
+pub(super) fn stage(
+    batch: &mut Batch,
+    items: &[NewItem],
+    place_error: &dyn Fn(usize, Error) -> Error,
+) -> Result<Vec<Created>> {
+    let plan = batch.plan();
+    let mut places = Vec::new();
+    for index in 0..items.len() {
+        places.push(Place::of(plan, items, &places).map_err(|error| place_error(index, error))?);
+    }
+    let ids =
+        ids::assign(plan, items, &places).map_err(|(index, error)| place_error(index, error))?;
+    let mut creation = Creation {
+        plan,
+        batch,
+        ids: &ids,
+        keys: Keys::new(items, ids.iter().map(String::as_str))?,
+        last_order: plan.entity_graph().entities().filter_map(|(_, entity)| entity.order).max(),
+    };
+    let mut created = Vec::new();
+    for (index, (item, place)) in items.iter().zip(&places).enumerate() {
+        let (entity, settings) =
+            creation.add(place, item, &ids[index]).map_err(|error| place_error(index, error))?;
+        created.push(Created { entity, settings });
+    }
+    Ok(created)
+}
+
+/// A new entity as its own file has it, and the attributes that it was given.
+pub(super) struct Created {
+    pub entity: Arc<Entity>,
+    settings: Vec<Setting>,
+}
+
+impl Created {
+    /// `preview` has all the call's new entities, which its attributes may name.
+    pub(super) fn staged(&self, preview: &Workspace) -> Staged {
+        let mut staged = Staged::new(&self.entity);
+        staged.id = preview.id_meant_at(self.entity.path(), &self.entity.id).to_owned();
+        staged.warnings = attributes::warnings(preview, &self.entity, &self.settings);
+        if preview.config().standing_of(self.entity.path()) == Standing::Reserve {
+            staged.warnings.push(STARTS_PLAN_FOLDER.to_owned());
         }
-        let checked = creation.batch.finish()?;
-        let starts_plan_folder =
-            created.iter().any(|item| plan.config().standing_of(&item.path) == Standing::Reserve);
-        let warnings = made
-            .iter()
-            .flat_map(|(entity, set)| attributes::warnings(&checked.after, entity, set))
-            .chain(plan.env().warnings.iter().cloned())
-            .chain(starts_plan_folder.then(|| STARTS_PLAN_FOLDER.to_owned()))
-            .collect();
-        let first = created.first().cloned().ok_or_else(|| Error::invalid("`items` is empty"))?;
-        Ok(Edited::new(
-            CreateOutput {
-                first,
-                items: created,
-                warnings,
-                dry_run: self.dry_run,
-                unreadable: plan.unreadable_files(),
-            },
-            checked.changes,
-        ))
+        staged
     }
 }
 
 impl Workspace {
     /// Creates one entity, or several that refer to each other; all or none.
     pub fn create(&mut self, input: &CreateInput) -> Result<Edited<CreateOutput>> {
-        self.edit(input)
+        self.run_edit(input)
     }
 }
 
 /// The entities of one call, as far as they have been made.
-struct Creation<'a> {
+struct Creation<'a, 'plan> {
     plan: &'a Workspace,
-    batch: Batch<'a>,
+    batch: &'a mut Batch<'plan>,
     ids: &'a [String],
     keys: Keys<'a>,
     last_order: Option<i64>,
 }
 
-impl Creation<'_> {
+impl Creation<'_, '_> {
     fn add(
         &mut self,
         place: &Place,

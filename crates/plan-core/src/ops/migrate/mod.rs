@@ -140,6 +140,6 @@ impl Edit for MigrateInput {
 impl Workspace {
     /// Brings an older plan up to today's conventions. Look at `errors` in the output.
     pub fn migrate(&mut self, input: &MigrateInput) -> Result<Edited<MigrateOutput>> {
-        self.edit(input)
+        self.run_edit(input)
     }
 }

@@ -232,7 +232,7 @@ impl Edit for RenumberInput {
 impl Workspace {
     /// Changes an id, its file's name and every reference. Look at `undecided` in the output.
     pub fn renumber(&mut self, input: &RenumberInput) -> Result<Edited<RenumberOutput>> {
-        self.edit(input)
+        self.run_edit(input)
     }
 }
 

@@ -42,7 +42,7 @@ pub enum UnmatchedReason {
 }
 
 #[derive(Default)]
-pub(super) struct Found {
+pub(in crate::ops) struct Found {
     /// The criteria to change, by index, with their new state.
     pub marks: BTreeMap<usize, bool>,
     pub matched: Vec<String>,

@@ -1,28 +1,27 @@
 //! `update`.
 
 mod matching;
+pub(super) mod stage;
 mod steps;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 pub use matching::{Unmatched, UnmatchedReason};
 
-use super::{Attributes, FieldChange, UnreadableFile, attributes};
-use crate::edit::{Batch, Edited, Editor};
-use crate::format::{Boxes, Intent};
-use crate::graph::{Need, NodeId, Target, Workspace};
-use crate::model::{Entity, Reference};
+use self::stage::Updated;
+use super::consequences::Consequences;
+use super::{Attributes, FieldChange, UnreadableFile};
+use crate::edit::{Batch, Edited};
+use crate::graph::{Need, Workspace};
+use crate::model::Entity;
 use crate::ops::Profile;
 use crate::ops::table::Edit;
-use crate::schema::{EntityType, Relation, SectionRole};
+use crate::schema::{EntityType, Relation};
 use crate::text::input::{OneOrMany, one_or_many};
-use crate::{Error, ErrorCode, Result, limits};
+use crate::{Error, Result, limits};
 
 /// Asks for changes to one entity. They are written together, once.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -108,6 +107,8 @@ pub struct UpdateOutput {
     pub unmatched: Vec<Unmatched>,
     /// Which of `status` and `resolve` were not applied because of them.
     pub withheld: Vec<String>,
+    /// The open items that waited for something before, and now wait for nothing.
+    pub unblocked: Vec<String>,
     /// What was done, but may be a mistake.
     pub warnings: Vec<String>,
     /// The file's revision after the change.
@@ -131,7 +132,6 @@ impl UpdateInput {
         let dependencies = self.blocked_by.len() + self.unblock.len();
         limits::check(dependencies, "dependencies", limits::REQUEST_NAMES)?;
         let id = &entity.id;
-        let revision = &entity.source.revision;
         if *self
             == (Self {
                 dry_run: self.dry_run,
@@ -140,14 +140,6 @@ impl UpdateInput {
             })
         {
             return Err(Error::invalid("nothing to change was given"));
-        }
-        if let Some(stale) = self.if_revision.as_ref().filter(|&expected| expected != revision) {
-            return Err(Error::new(
-                ErrorCode::StaleRevision,
-                format!("{id} has changed since revision {stale}"),
-            )
-            .with_hint("read it again, then repeat the change")
-            .with_details(json!({ "revision": revision })));
         }
         let resolves = self.resolve.is_some() || self.resolve_file.is_some();
         if !entity.kind.is_task() && (resolves || !self.blocked_by.is_empty()) {
@@ -186,155 +178,37 @@ impl Edit for UpdateInput {
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<UpdateOutput>> {
-        let node = plan.find(&self.id)?;
-        let entity = &plan.entity_graph()[node];
-        self.check(entity)?;
         let mut batch = Batch::new(plan);
-        batch.check_editable(entity)?;
-        let mut settings = self.set.settings(plan, &self.unset, &entity.schema, Some(entity))?;
-        let mut resolution = self.resolution(plan)?;
-        let found = matching::find(entity, self)?;
-
-        // An item must not be finished on the strength of a tick that did not happen.
-        let mut withheld = Vec::new();
-        if !found.unmatched.is_empty() {
-            withheld.extend(
-                settings.extract_if(.., |(name, _)| name == "status").map(|(name, _)| name),
-            );
-            withheld.extend(resolution.take().map(|_| "resolve".to_owned()));
-        }
-
-        let mut warnings = Vec::new();
-        let mut changes = batch.edit(entity, |editor| {
-            let mut changes = attributes::apply(editor, &settings)?;
-            if !found.marks.is_empty() {
-                editor.apply(&Intent::Tick { boxes: Boxes::Criteria, marks: &found.marks })?;
-                changes.extend(found.changes(entity));
-            }
-            changes.extend(steps::mark(editor, &self.step, &self.undo_step)?);
-            warnings = attributes::warnings(plan, editor.entity(), &settings);
-            Ok(changes)
-        })?;
-        warnings.extend(found.warnings);
-        // Agents finish every item with the same call, so it must work where only a mark can be stored.
-        let does_more = !settings.is_empty() || !found.matched.is_empty();
-        if entity.schema.has_only_marks && does_more && resolution.take().is_some() {
-            warnings.push(format!(
-                "the resolution was not saved, since {} has no place for one; put it in the commit message",
-                entity.path()
-            ));
-        }
-        if self.resolve.is_some() && self.resolve_file.is_some() {
-            warnings.push("`resolve` was left out, because `resolveFile` is given too".to_owned());
-        }
-        warnings.extend(plan.claim_warning(node));
-        warnings.extend_from_slice(&plan.env().warnings);
-        let full_id = |id| plan.entity_graph().full_id(id, Some(Relation::BlockedBy));
-        for id in self.unblock.iter().map(|id| full_id(id)) {
-            if unblock(&mut batch, plan, node, id)? {
-                changes.push(FieldChange::new("blocked-by", id, FieldChange::REMOVED));
-            } else {
-                warnings.push(format!("{} does not wait for {id}", entity.id));
-            }
-        }
-        let (revision, profile) = batch.edit(entity, |editor| {
-            for id in &self.blocked_by {
-                changes.extend(block(editor, entity, full_id(id))?);
-            }
-            changes.extend(self.note.as_deref().map(|text| note(editor, text)).transpose()?);
-            changes.extend(
-                resolution
-                    .map(|text| resolve(editor, &text, plan.env().today.as_deref()))
-                    .transpose()?,
-            );
-            let after = editor.entity();
-            let parent = after
-                .parent()
-                .map(|id| plan.entity_graph().full_id(id, Some(Relation::Parent)).to_owned());
-            Ok((after.source.revision.clone(), Profile { parent, ..Profile::of(after) }))
-        })?;
-
+        let Updated { staged, found, withheld } = self.stage(&mut batch)?;
+        let entity = &plan.entity_graph()[plan.find(&self.id)?];
+        let latest = batch.latest(entity)?;
+        let revision = latest.source.revision.clone();
+        let full_id = |id| plan.entity_graph().full_id(id, Some(Relation::Parent)).to_owned();
+        let profile = Profile { parent: latest.parent().map(full_id), ..Profile::of(latest) };
+        let (changes, consequences) = Consequences::finish(batch, std::slice::from_ref(&staged))?;
         let output = UpdateOutput {
-            id: entity.id.clone(),
+            id: staged.id,
             kind: entity.kind,
             profile,
             file: plan.file(entity.path()),
             path: entity.path().to_owned(),
-            changes,
+            changes: staged.changes,
             matched: found.matched,
             unmatched: found.unmatched,
             withheld,
-            warnings,
+            unblocked: consequences.unblocked,
+            warnings: consequences.warnings,
             revision,
             dry_run: self.dry_run,
             unreadable: plan.unreadable_files(),
         };
-        Ok(Edited::new(output, batch.finish()?.changes))
+        Ok(Edited::new(output, changes))
     }
 }
 
 impl Workspace {
     /// Changes one entity. Look at `unmatched` in the output: criteria that were not found are no error.
     pub fn update(&mut self, input: &UpdateInput) -> Result<Edited<UpdateOutput>> {
-        self.edit(input)
+        self.run_edit(input)
     }
-}
-
-/// The ways in which `entity` writes its dependencies on `id` that have this relation.
-fn spellings<'a>(entity: &'a Entity, relation: Relation, id: &str) -> BTreeSet<&'a str> {
-    let references = entity.references.iter().filter(|r| r.relation == relation && r.target == id);
-    references.map(Reference::as_written).collect()
-}
-
-/// `linked` is the entity as the graph had it, which alone knows what its aliases stand for.
-fn block(editor: &mut Editor, linked: &Entity, id: &str) -> Result<Option<FieldChange>> {
-    if [linked, editor.entity()]
-        .iter()
-        .any(|entity| !spellings(entity, Relation::BlockedBy, id).is_empty())
-    {
-        return Ok(None);
-    }
-    editor.add_blocker(id)?;
-    Ok(Some(FieldChange::new("blocked-by", "", id)))
-}
-
-/// Removes the dependency from whichever of the two files declares it, and returns whether either did.
-fn unblock(batch: &mut Batch, plan: &Workspace, waiter: NodeId, id: &str) -> Result<bool> {
-    let graph = plan.entity_graph();
-    let mut found = false;
-    let mut sides = vec![(&graph[waiter], Relation::BlockedBy, id)];
-    if let Target::Resolved(blocker) = graph.lookup(id) {
-        sides.push((&graph[blocker], Relation::Blocks, &graph[waiter].id));
-    }
-    for (entity, relation, other) in sides {
-        for written in spellings(entity, relation, other) {
-            batch.edit(entity, |editor| editor.remove_dependency(relation, written))?;
-            found = true;
-        }
-    }
-    Ok(found)
-}
-
-fn note(editor: &mut Editor, text: &str) -> Result<FieldChange> {
-    if text.trim().is_empty() {
-        return Err(Error::invalid("the note is empty"));
-    }
-    editor.apply(&Intent::Append { role: SectionRole::Notes, text: &editor.escape_note(text) })?;
-    Ok(FieldChange::new("note", "", "added"))
-}
-
-fn resolve(editor: &mut Editor, text: &str, today: Option<&str>) -> Result<FieldChange> {
-    let again = editor.entity().has_section(SectionRole::Resolution);
-    let blocks = [
-        again.then(|| "---".to_owned()),
-        today.map(|day| format!("Completed: {day}")),
-        Some(editor.escape_note(text)),
-    ];
-    let blocks: Vec<_> = blocks.into_iter().flatten().filter(|block| !block.is_empty()).collect();
-    editor.apply(&Intent::Append { role: SectionRole::Resolution, text: &blocks.join("\n\n") })?;
-    Ok(if again {
-        FieldChange::new("resolution", "(appended)", "updated")
-    } else {
-        FieldChange::new("resolution", "", "added")
-    })
 }

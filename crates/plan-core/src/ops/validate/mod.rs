@@ -330,7 +330,7 @@ impl Workspace {
 
     /// Makes the repairs that guess nothing, and reports what is left.
     pub fn fix(&mut self, input: &FixInput) -> Result<Edited<ValidateOutput>> {
-        self.edit(input)
+        self.run_edit(input)
     }
 }
 

@@ -317,7 +317,7 @@ impl Workspace {
         &mut self,
         input: &ResearchRecordInput,
     ) -> Result<Edited<ResearchRecordOutput>> {
-        self.edit(input)
+        self.run_edit(input)
     }
 }
 

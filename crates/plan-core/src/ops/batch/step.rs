@@ -1,0 +1,107 @@
+//! One step of a batch: the input of another operation, with `@key` for the id of a new entity.
+
+use schemars::JsonSchema;
+use serde_json::{Value, json};
+
+use crate::edit::Batch;
+use crate::graph::{Need, Workspace};
+use crate::ops::consequences::Staged;
+use crate::ops::create::ids::Keys;
+use crate::ops::table::Edit;
+use crate::ops::update::stage::Updated;
+use crate::ops::{NewItem, UnmatchedReason, UpdateInput};
+use crate::text::input;
+use crate::text::words::{either, excerpt};
+use crate::{Error, Result};
+
+const OPERATIONS: &[&str] = &["create", "update"];
+
+/// One change. In JSON it has the operation's name in `op`, beside that operation's own fields.
+#[derive(Debug, Clone, PartialEq, Eq, JsonSchema)]
+#[serde(tag = "op", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum BatchStep {
+    /// Creates an entity.
+    Create(Box<NewItem>),
+    /// Changes the state of one. A text that names no single criterion refuses the batch.
+    Update(Box<UpdateInput>),
+}
+
+impl BatchStep {
+    pub(super) fn from_json(mut step: Value) -> Result<Self> {
+        let fields = step.as_object_mut().ok_or_else(|| Error::invalid("it is no JSON object"))?;
+        let op = fields.remove("op").unwrap_or_default();
+        match op.as_str() {
+            Some("create") => Ok(Self::Create(Box::new(NewItem::from_json(step)?))),
+            Some("update") => Ok(Self::Update(Box::new(input::parse(&step.to_string())?))),
+            _ => Err(Error::invalid(format!("`op` must be {}", either(OPERATIONS)))),
+        }
+    }
+
+    pub(super) fn op(&self) -> &'static str {
+        match self {
+            Self::Create(_) => "create",
+            Self::Update(_) => "update",
+        }
+    }
+
+    pub(super) fn key(&self) -> Option<&str> {
+        match self {
+            Self::Create(item) => item.key.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        match self {
+            Self::Create(_) => vec![Need::ReservedIds],
+            Self::Update(input) => input.needs(plan),
+        }
+    }
+
+    /// Carries the step out. It gives `None` for a creation, since those are all made before.
+    pub(super) fn stage(&self, batch: &mut Batch, keys: &Keys) -> Result<Option<Staged>> {
+        let staged = match self {
+            Self::Create(_) => return Ok(None),
+            Self::Update(input) => update(batch, (**input).clone(), keys)?,
+        };
+        Ok(Some(staged))
+    }
+}
+
+/// A step that was only shown while the others were written would be a trap.
+fn refuse_dry_run(is_dry_run: bool) -> Result<()> {
+    if is_dry_run {
+        return Err(Error::invalid("`dryRun` goes beside `steps`, and holds for all of them"));
+    }
+    Ok(())
+}
+
+fn update(batch: &mut Batch, mut input: UpdateInput, keys: &Keys) -> Result<Staged> {
+    refuse_dry_run(input.dry_run)?;
+    let ids = input.blocked_by.iter_mut().chain(&mut input.unblock).chain([&mut input.id]);
+    for list in ids.chain(input.set.ids_mut()) {
+        *list = keys.in_list(list)?;
+    }
+    for text in input.note.iter_mut().chain(&mut input.resolve) {
+        *text = keys.in_prose(text);
+    }
+    let plan = batch.plan();
+    let schema = &plan.entity_graph()[plan.find(&input.id)?].schema;
+    for (name, value) in &mut input.set.attrs {
+        if schema.field(name).is_some_and(|field| field.relation().is_some()) {
+            *value = keys.in_list(value)?;
+        }
+    }
+    let Updated { staged, found, .. } = input.stage(batch)?;
+    let Some(first) = found.unmatched.first() else { return Ok(staged) };
+    let how_many = if first.reason == UnmatchedReason::Ambiguous {
+        "several criteria"
+    } else {
+        "no criterion"
+    };
+    let message = format!("\"{}\" matches {how_many} of {}", excerpt(&first.text), staged.id);
+    Err(Error::invalid(message)
+        .with_hint("give its whole text, as `show` has it")
+        .with_details(json!({ "unmatched": found.unmatched })))
+}
