@@ -85,7 +85,10 @@ fn a_parent_can_be_marked_by_hand_and_warns_of_what_is_left() {
     set_status(&mut plan, "2", "in-progress");
     assert_eq!(text(&plan), TASKS.replace("[ ] 2. ", "[-] 2. "));
     let warnings = &set_status(&mut plan, "2", "done")["warnings"];
-    assert_eq!(warnings, &json!(["login/2 is done, but its subtask login/2.1 is open"]));
+    assert_eq!(
+        warnings,
+        &json!(["login/2 is done, but its subtasks login/2.1 and login/2.3 are open"])
+    );
     set_status(&mut plan, "2", "ready");
     assert_eq!(text(&plan), TASKS);
 }
