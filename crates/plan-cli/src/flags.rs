@@ -34,6 +34,9 @@ pub(crate) struct AttributeFlags {
     /// What it follows from, separated by commas
     #[arg(long, value_name = "IDS", value_parser = NonEmpty::new())]
     source: Vec<String>,
+    /// The requirements that it meets, such as SPEC-001#R3, or R3 of its source; separated by commas
+    #[arg(long, value_name = "IDS", value_parser = NonEmpty::new())]
+    covers: Vec<String>,
     /// What it replaces
     #[arg(long, value_name = "ID", value_parser = NonEmpty::new())]
     supersedes: Vec<String>,
@@ -84,6 +87,7 @@ impl From<AttributeFlags> for Attributes {
         set.parent = flags.parent;
         let list = |parts: Vec<String>| (!parts.is_empty()).then(|| parts.join(", "));
         set.source = list(flags.source);
+        set.covers = list(flags.covers);
         set.supersedes = list(flags.supersedes);
         set.pr = list(flags.pr);
         set.tags = list(flags.tags);
@@ -176,7 +180,7 @@ impl From<PageFlags> for Page {
 
 #[derive(Args)]
 pub(crate) struct ContextFlags {
-    /// What the context brings: source, plans, deps, decisions, research, milestone, parent, children [default: source,parent,deps]
+    /// What the context brings: source, plans, deps, decisions, research, milestone, parent, children, requirements [default: source,parent,deps,requirements]
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = word::<Include>)]
     pub include: Vec<Include>,
     /// How many steps it follows [default: 1]

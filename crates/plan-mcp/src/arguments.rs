@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 pub(crate) type Arguments = Map<String, Value>;
 
 /// The attributes that hold several entries in one string, and so invite an array.
-const LISTS: &[&str] = &["tags", "source", "supersedes", "pr"];
+const LISTS: &[&str] = &["tags", "source", "covers", "supersedes", "pr"];
 
 /// Drops placeholders and undoes needless quoting. What is still wrong is for the operation to refuse.
 pub(crate) fn tidy(arguments: Arguments, properties: &Map<String, Value>) -> Arguments {

@@ -29,7 +29,9 @@ pub(super) fn differ(old: Option<&Document>, new: Option<&Document>) -> bool {
 /// All that a file adds to the graph's edges.
 fn links(document: Option<&Document>) -> Vec<(&str, Vec<(Relation, &str)>)> {
     let entities = document.map(Document::entities).unwrap_or_default().iter();
+    let requirements = document.map(Document::requirements).unwrap_or_default();
     entities
+        .chain(requirements)
         .map(|e| (&*e.id, e.references.iter().map(|r| (r.relation, &*r.target)).collect()))
         .collect()
 }
@@ -45,7 +47,7 @@ fn refuse_broken_references(before: &Graph, after: &Workspace) -> Result<()> {
             let message = format!("{} would refer to {target}, which does not exist", entity.id);
             let candidates = graph.nearest_target(relation, target);
             return Err(Error::new(ErrorCode::BrokenReference, message)
-                .with_hint(graph.missing_hint(relation, target))
+                .with_hint(graph.broken_hint(entity, reference))
                 .with_details(json!({ "target": target, "candidates": candidates })));
         }
     }

@@ -122,6 +122,10 @@ impl Document {
         &self.parsed.entities
     }
 
+    pub(crate) fn requirements(&self) -> &[Arc<Entity>] {
+        &self.parsed.requirements
+    }
+
     pub(crate) fn problems(&self) -> &[Problem] {
         &self.parsed.problems
     }

@@ -90,6 +90,9 @@ impl Format for Native {
                 linked.entities.push(entity.clone());
             }
         }
+        for file in files {
+            linked.requirements.extend_from_slice(file.requirements());
+        }
     }
 
     /// The body of a plan lacks the steps that its front matter has.

@@ -166,11 +166,26 @@ impl Graph {
         }
     }
 
+    /// The requirement or the listed task that has this label in the spec or feature `owner`.
+    pub(crate) fn part_of(&self, owner: &str, label: &str) -> Option<NodeId> {
+        ['#', '/'].into_iter().find_map(|sign| {
+            match self.lookup(self.full_id(&format!("{owner}{sign}{label}"), None)) {
+                Target::Resolved(node) => Some(node),
+                _ => None,
+            }
+        })
+    }
+
     pub(crate) fn resolve(&self, reference: &Reference) -> Target<'_> {
         match self.lookup(&reference.target) {
             Target::Resolved(node)
                 if reference.relation == Relation::Milestone
                     && self[node].kind != EntityType::Milestone =>
+            {
+                Target::Missing
+            }
+            Target::Resolved(node)
+                if reference.relation == Relation::Covers && !self.is_requirement(node) =>
             {
                 Target::Missing
             }

@@ -1,6 +1,7 @@
 //! The ids that a mistyped one was probably meant to be.
 
-use super::{EdgeKind, Graph};
+use super::{EdgeKind, Graph, Target};
+use crate::model::{Entity, Reference};
 use crate::schema::{EntityType, Relation, Schema, id};
 use crate::text::words;
 
@@ -63,6 +64,14 @@ impl Graph {
         near.into_iter().filter_map(id_of).take(SHOWN).collect()
     }
 
+    /// What `entity` should do about one of its references, which leads nowhere.
+    pub(crate) fn broken_hint(&self, entity: &Entity, reference: &Reference) -> String {
+        let hint = self.missing_hint(reference.relation, &reference.target);
+        let is_plain = hint == Self::PLAIN_HINT && reference.relation == Relation::Covers;
+        let own_hint = entity.schema.missing_requirement_hint.filter(|_| is_plain);
+        own_hint.map_or(hint, str::to_owned)
+    }
+
     /// What to do about a reference to `target`, which is missing.
     pub(crate) fn missing_hint(&self, relation: Relation, target: &str) -> String {
         if let Some(document) = self.unread(target) {
@@ -86,7 +95,16 @@ impl Graph {
     /// Existing ids near the target of a reference. Only a milestone will do for a milestone.
     pub(crate) fn nearest_target(&self, relation: Relation, typed: &str) -> Vec<&str> {
         if relation == Relation::Covers {
-            return self.nearest_requirements(typed);
+            let mut near = self.nearest_requirements(typed);
+            // The slip may be in the id of the spec.
+            if let Some((spec, label)) = typed.split_once('#')
+                && self.lookup(self.full_id(spec, None)) == Target::Missing
+            {
+                let parts = self.nearest(spec).into_iter().filter_map(|s| self.part_of(s, label));
+                near.extend(parts.map(|part| self[part].id.as_str()));
+                near.truncate(SHOWN);
+            }
+            return near;
         }
         if relation != Relation::Milestone {
             return self.nearest(typed);

@@ -23,6 +23,7 @@ pub(crate) enum ProblemKind {
     UnclosedFence,
     OddCheckbox,
     BareDependency,
+    RepeatedRequirement,
     BadManifestLine,
 }
 

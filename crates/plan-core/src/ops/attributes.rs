@@ -7,11 +7,12 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use super::covers;
 use crate::edit::Editor;
 use crate::graph::{Target, Workspace};
 use crate::model::Entity;
 use crate::schema::{
-    Conventions, EntityType, FieldKind, FieldOrigin, Relation, Stage, TypeSchema, value,
+    Conventions, EntityType, Field, FieldKind, FieldOrigin, Relation, Stage, TypeSchema, value,
 };
 use crate::text::words::suggest;
 use crate::{Error, Result, limits, rules};
@@ -35,6 +36,9 @@ pub struct Attributes {
     pub milestone: Option<String>,
     /// The ids that it follows from, separated by commas.
     pub source: Option<String>,
+    /// Work, bugs and plans: the requirements that it meets, such as `SPEC-001#R3`, separated by
+    /// commas. A bare `R3` is looked for in its `source`.
+    pub covers: Option<String>,
     /// The id that it replaces.
     pub supersedes: Option<String>,
     /// Pull requests as `org/repo#12`, separated by commas.
@@ -125,6 +129,7 @@ impl Attributes {
             ("assignee", &self.assignee),
             ("milestone", &self.milestone),
             ("source", &self.source),
+            ("covers", &self.covers),
             ("supersedes", &self.supersedes),
             ("pr", &self.pr),
             ("tags", &self.tags),
@@ -147,6 +152,7 @@ impl Attributes {
         let named = [
             &mut self.milestone,
             &mut self.source,
+            &mut self.covers,
             &mut self.supersedes,
             &mut self.research,
             &mut self.parent,
@@ -177,8 +183,14 @@ impl Attributes {
                 ))
                 .with_hint(suggest(name, &known)));
             }
+            let mut value = value.to_owned();
+            if schema.field(name).and_then(Field::relation) == Some(Relation::Covers) {
+                let given = self.given().find(|(name, _)| *name == "source").map(|(_, ids)| ids);
+                let sources = given.or_else(|| entity?.get("source")).unwrap_or_default();
+                value = covers::completed(plan.entity_graph(), &value, sources)?;
+            }
             let value =
-                if value.is_empty() { None } else { Some(checked(plan, schema, name, value)?) };
+                if value.is_empty() { None } else { Some(checked(plan, schema, name, &value)?) };
             let setting = (name.to_owned(), value);
             match settings.iter().find(|(other, _)| other == name) {
                 Some(earlier) if *earlier == setting => {}

@@ -11,6 +11,7 @@ pub(crate) mod changes;
 mod claims;
 mod consequences;
 mod context;
+mod covers;
 mod create;
 mod facets;
 mod filter;

@@ -45,6 +45,15 @@ pub(super) fn with_bare_markers(html: &str) -> String {
         .replace(&format!("{CLOSE}&gt;"), &CLOSE.to_string())
 }
 
+/// The id that a tag in a requirement refers to. The reference itself is kept with the spec.
+fn target_in_requirement<'a>(entity: &'a Entity, tag: &Tag) -> Option<&'a str> {
+    if entity.owner().is_none() || !matches!(tag.name, "ref" | "xref") {
+        return None;
+    }
+    let first = tag.arguments(&entity.source.text).ok()?.into_iter().next()?;
+    first.is_quoted().then(|| entity.text(first.value_span.clone()).trim())
+}
+
 pub(super) struct Slots<'a> {
     text: &'a str,
     slots: Vec<Slot<'a>>,
@@ -191,7 +200,10 @@ impl<'a> Slots<'a> {
                 let label = arguments.filter(|a| a.name == Some("label")).map(|a| a.value).next();
                 self.marker(Slot::Reference { target: &entity.references[index].target, label })
             }
-            Err(_) => self.marker(Slot::Tag(&text[span.clone()])),
+            Err(_) => match target_in_requirement(entity, tag) {
+                Some(target) => self.marker(Slot::Reference { target, label: None }),
+                None => self.marker(Slot::Tag(&text[span.clone()])),
+            },
         };
         // At the margin and alone on its line, a tag is no part of the paragraph or item above it.
         let is_block = found.is_err()

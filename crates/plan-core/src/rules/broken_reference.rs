@@ -99,14 +99,15 @@ fn check(plan: &Workspace, rule: &Rule) -> Vec<Finding> {
         }
         let says = format!("{} {target}, which does not exist", verb(entity, reference));
         let hint = if findings.len() < ADVISED {
-            graph.missing_hint(reference.relation, target)
+            graph.broken_hint(entity, reference)
         } else {
             Graph::PLAIN_HINT.to_owned()
         };
-        let is_plain = hint == Graph::PLAIN_HINT && reference.relation == Relation::Covers;
-        let own_hint = entity.schema.missing_requirement_hint.filter(|_| is_plain);
-        let hint = own_hint.map_or(hint, str::to_owned);
-        findings.push(Finding::at_reference(entity, reference, &says, hint));
+        let mut finding = Finding::at_reference(entity, reference, &says, hint);
+        // A field of this name used to mean nothing, so a plan that has one must not come to fail.
+        finding.is_lenient |= reference.relation == Relation::Covers
+            && entity.schema.field_for(Relation::Covers).is_some();
+        findings.push(finding);
     }
     findings
 }

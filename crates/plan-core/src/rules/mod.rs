@@ -98,6 +98,7 @@ const SHARED: &[Rule] = &[
     nested_fence::RULE,
     reading::ODD_CHECKBOX,
     reading::BARE_DEPENDENCY,
+    reading::REPEATED_REQUIREMENT,
     unread::DEPENDENCY,
     unread::CRITERION,
     unread::STATUS,

@@ -136,6 +136,13 @@ pub(super) const BARE_DEPENDENCY: Rule = Rule::new(
     |plan| met(plan, Kind::BareDependency),
 );
 
+pub(super) const REPEATED_REQUIREMENT: Rule = Rule::new(
+    "repeated-requirement",
+    Warning,
+    "A spec gives two requirements the same label.",
+    |plan| met(plan, Kind::RepeatedRequirement),
+);
+
 fn met(plan: &Workspace, kind: Kind) -> Vec<Finding> {
     let mut findings = Vec::new();
     for document in plan.documents() {

@@ -16,6 +16,9 @@ pub(crate) const COMPLEXITIES: &[&str] = &["trivial", "simple", "moderate", "com
 /// A new file shows such a field with no value, so that people see it and fill it in.
 const EMPTY: Initial = Initial::Value("");
 
+const HOW_TO_COVER: &str =
+    "name it as in SPEC-001#R1, where an item or a heading of that spec starts with `**R1:**`";
+
 pub(super) fn of(kind: EntityType) -> TypeSchema {
     let mut schema = match kind {
         EntityType::Spec => spec(),
@@ -30,6 +33,11 @@ pub(super) fn of(kind: EntityType) -> TypeSchema {
     schema.statuses = kind.statuses().iter().map(status).collect();
     if kind != EntityType::Research {
         add_shared_fields(&mut schema);
+    }
+    if schema.field_for(Relation::Covers).is_some() {
+        schema.context =
+            &[Relation::Source, Relation::Parent, Relation::BlockedBy, Relation::Covers];
+        schema.missing_requirement_hint = Some(HOW_TO_COVER);
     }
     schema
 }
@@ -63,6 +71,7 @@ fn work() -> TypeSchema {
             Field::new("assignee", Text),
             Field::new("milestone", Id(Relation::Milestone)),
             Field::new("source", Ids(Relation::Source)).initially(EMPTY),
+            Field::new("covers", Ids(Relation::Covers)),
             Field::new("supersedes", Ids(Relation::Supersedes)),
             Field::new("pr", PullRequests),
             Field::new("tags", List).initially(EMPTY),
@@ -82,6 +91,7 @@ fn bug() -> TypeSchema {
             Field::new("assignee", Text),
             Field::new("milestone", Id(Relation::Milestone)),
             Field::new("source", Ids(Relation::Source)).initially(EMPTY),
+            Field::new("covers", Ids(Relation::Covers)),
             Field::new("pr", PullRequests),
             Field::new("tags", List).initially(EMPTY),
             Field::choice("no-milestone-ok", &["true", "false"]),
@@ -126,6 +136,7 @@ fn plan() -> TypeSchema {
             Field::choice("type", &["feature", "fix", "refactor", "docs", "chore"]),
             Field::new("created", Date).initially(Initial::Today),
             Field::new("source", Ids(Relation::Source)),
+            Field::new("covers", Ids(Relation::Covers)),
             Field::new("research", Ids(Relation::Research)),
         ],
         sections: &[

@@ -21,6 +21,11 @@ pub(crate) fn leading<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
     is_whole_number.then(|| &text[..text.len() - rest.len()])
 }
 
+/// Whether `target` is `id`, or one of its requirements, as `SPEC-001#R3` is.
+pub(crate) fn is_within(target: &str, id: &str) -> bool {
+    target.strip_prefix(id).is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
+}
+
 /// `id` in lower case and without leading zeros, which is how aliases are compared.
 pub(crate) fn loosely(id: &str) -> String {
     let mut loose = String::new();

@@ -7,6 +7,9 @@ mod outside;
 mod read;
 mod remains;
 #[cfg(test)]
+mod requirement_tests;
+mod requirements;
+#[cfg(test)]
 mod tests;
 mod write;
 

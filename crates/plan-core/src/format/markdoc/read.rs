@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{entity_type, outside, tag_types};
+use super::{entity_type, outside, requirements, tag_types};
 use crate::format::ParsedFile;
 use crate::format::shared::body;
 use crate::limits;
 use crate::model::{Attribute, Entity, Problem, ProblemKind, Reference};
-use crate::schema::{Relation, Schema, SectionRole, TypeSchema};
+use crate::schema::{EntityType, Relation, Schema, SectionRole, TypeSchema};
 use crate::syntax::tag::{Argument, Fault, Form, Tag};
 use crate::syntax::{Outline, grammar};
 use crate::text::words::similar;
@@ -68,6 +68,9 @@ pub(in crate::format) fn read(
         let extra = parsed.problems.iter().find(|problem| problem.kind == ProblemKind::ExtraEntity);
         let limit = extra.map_or(text.len(), |extra| extra.span.start);
         parsed.problems.extend(outside::problems(&entity, outline, &tags, limit));
+    }
+    if entity.kind == EntityType::Spec {
+        requirements::read(&entity, outline, schema, &mut parsed);
     }
     parsed.entities.push(Arc::new(entity));
     parsed

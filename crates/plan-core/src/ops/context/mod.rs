@@ -24,7 +24,7 @@ use crate::text::input::{OneOrMany, one_or_many};
 pub struct ContextInput {
     /// Its id.
     pub id: String,
-    /// What to bring along. The default is `source`, `parent` and `deps`, or what suits its format.
+    /// What to bring along. The default is `source`, `parent`, `deps` and `requirements`, or what suits its format.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<Include>")]
     pub include: Vec<Include>,

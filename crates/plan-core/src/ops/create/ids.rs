@@ -121,8 +121,13 @@ impl<'a> Keys<'a> {
         if !list.contains('@') {
             return Ok(list.to_owned());
         }
-        let ids: Result<Vec<_>> = value::entries(list).map(|entry| self.resolve(entry)).collect();
-        Ok(ids?.join(", "))
+        let mut ids = Vec::new();
+        for entry in value::entries(list) {
+            // The label of a requirement may follow, as in `@spec#R3`.
+            let (given, label) = entry.split_at(entry.find('#').unwrap_or(entry.len()));
+            ids.push([self.resolve(given)?, label].concat());
+        }
+        Ok(ids.join(", "))
     }
 
     /// Replaces each known `@key` that stands as a word. Code, addresses and `@scope/package` stay.

@@ -39,7 +39,7 @@ pub(super) struct Evidence<'a> {
 }
 
 pub(super) fn references<'a>(entity: &'a Entity, id: &str) -> impl Iterator<Item = &'a Reference> {
-    entity.references.iter().filter(move |reference| reference.target == id)
+    entity.references.iter().filter(move |reference| id::is_within(&reference.target, id))
 }
 
 impl<'a> Evidence<'a> {

@@ -140,6 +140,10 @@ impl RenumberInput {
     fn new_id(&self, plan: &Workspace, entity: &Entity) -> Result<String> {
         let schema = &entity.schema;
         let name = &entity.schema.name;
+        if let Some(owner) = entity.owner() {
+            return Err(Error::invalid(format!("{} is a requirement of {owner}", entity.id))
+                .with_hint(format!("change it in {}, and wherever it is cited", entity.place())));
+        }
         let is_foreign =
             schema.conventions == Conventions::Foreign && entity.kind != EntityType::Research;
         if !is_foreign && schema.prefix.is_none() && entity.kind != EntityType::Milestone {

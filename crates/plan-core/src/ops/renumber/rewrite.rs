@@ -177,9 +177,13 @@ impl<'a> Rename<'a> {
         let is_as_meant = |old: &Entity, new: &Entity| {
             let id = if old.path() == self.entity.path() { &self.new } else { &old.id };
             let meant = old.references.iter().map(|r| {
-                (r.relation, if moved.contains(&r.span.start) { &self.new } else { &r.target })
+                if !moved.contains(&r.span.start) {
+                    return (r.relation, r.target.clone());
+                }
+                let label = r.target.strip_prefix(&self.entity.id).unwrap_or_default();
+                (r.relation, [&self.new, label].concat())
             });
-            new.id == *id && new.references.iter().map(|r| (r.relation, &r.target)).eq(meant)
+            new.id == *id && new.references.iter().map(|r| (r.relation, r.target.clone())).eq(meant)
         };
         let old = before.entities();
         let new = after.entities();

@@ -20,7 +20,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 pub(in crate::format) use self::list::{Item, Label, TaskList};
-pub(in crate::format) use self::read::{Definition, TaskData};
+pub(in crate::format) use self::read::{Definition, TaskData, short_title};
 use self::types::Types;
 use crate::format::{Document, Format, Intent, Linked, Lists, NewEntity, NewText, ParsedFile};
 use crate::model::{Entity, Excerpt};

@@ -303,7 +303,7 @@ fn is_wrapped(text: &str, line: &Line) -> bool {
 }
 
 /// The words after a number, on one line and without the signs that set the number off.
-fn short_title(text: &str) -> String {
+pub(in crate::format) fn short_title(text: &str) -> String {
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || ":：–—|".contains(c));
     let text = text.strip_prefix("- ").unwrap_or(text);
     let mut title = squeeze(&text[..text.ceil_char_boundary(4 * TITLE_BYTES)]);
