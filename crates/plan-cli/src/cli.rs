@@ -82,6 +82,7 @@ pub(crate) enum Command {
     Claim(claim::Args),
     Release(release::Args),
     Validate(validate::Args),
+    Drift(drift::Args),
     List(list::Args),
     Show(show::Args),
     Search(search::Args),
@@ -116,6 +117,7 @@ impl Command {
             Self::Claim(args) => args.run(host),
             Self::Release(args) => args.run(host),
             Self::Validate(args) => args.run(host),
+            Self::Drift(args) => args.run(host),
             Self::List(args) => args.run(host),
             Self::Show(args) => args.run(host),
             Self::Search(args) => args.run(host),
@@ -142,7 +144,7 @@ impl Command {
         match (self, format) {
             (_, Format::Text | Format::Json)
             | (Self::Graph(_), Format::Dot | Format::Mermaid)
-            | (Self::Validate(_), Format::Github | Format::Sarif) => Ok(()),
+            | (Self::Validate(_) | Self::Drift(_), Format::Github | Format::Sarif) => Ok(()),
             _ => {
                 let message = format!("this command has no format `{format:?}`").to_lowercase();
                 Err(Error::new(ErrorCode::InvalidInput, message).with_hint("use text or json"))

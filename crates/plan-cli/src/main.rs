@@ -36,8 +36,9 @@ fn main() -> ExitCode {
     };
     let name = exit::command_name();
     let json = options.format == Format::Json;
-    // `validate` has its own report on such files, and JSON has them under a key.
-    let names_unreadable_files = json || matches!(command, Command::Validate(_));
+    // `validate` and `drift` have their own report on such files, and JSON has them under a key.
+    let names_unreadable_files =
+        json || matches!(command, Command::Validate(_) | Command::Drift(_));
     let host = Host::new(options);
     let result = command.check_format(host.options.format).and_then(|()| command.run(&host));
     if result.is_ok() {

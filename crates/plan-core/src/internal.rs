@@ -34,3 +34,11 @@ pub fn count_items(text: &str, skims: bool) -> usize {
     let outline = if skims { Outline::skim(text) } else { Outline::of(text) };
     outline.items.len()
 }
+
+/// What a host with git needs to run `drift`.
+pub mod drift {
+    pub use crate::ops::drift::{
+        ACCEPTED_ATTRIBUTES, ACCEPTED_FILE, Accepted, Content, FileChange, GitFacts, Landing,
+        Repository, judge,
+    };
+}

@@ -32,6 +32,7 @@ mod changed;
 mod claims;
 mod commit;
 mod contents;
+mod drift;
 mod env;
 mod error;
 mod git;

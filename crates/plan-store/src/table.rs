@@ -35,6 +35,14 @@ const DISK_OPERATIONS: &[(Signature, Run)] = &[
         |project, input| json(project.history(&parse_input(input)?)),
     ),
     (
+        Signature::new::<DriftInput, DriftOutput>(
+            "drift",
+            "Finds where the plan and the repository have parted, and follows files that have moved.",
+            true,
+        ),
+        |project, input| json(project.drift(&parse_input(input)?)),
+    ),
+    (
         Signature::new::<InitInput, InitOutput>(
             "init",
             "Sets up the folders, agent instructions, the MCP entry and the merge driver.",

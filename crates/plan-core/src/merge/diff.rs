@@ -10,14 +10,14 @@ use crate::limits;
 
 /// A side has its elements `new` where the base has `old`.
 #[derive(Debug, Clone)]
-pub(super) struct Change {
+pub(crate) struct Change {
     pub old: Range<usize>,
     pub new: Range<usize>,
 }
 
 /// What differs between two sequences, in order. A change that could stand at several places
 /// stands at the last.
-pub(super) fn changes<T: Eq + Hash>(before: &[T], after: &[T]) -> Vec<Change> {
+pub(crate) fn changes<T: Eq + Hash>(before: &[T], after: &[T]) -> Vec<Change> {
     let start = before.iter().zip(after).take_while(|(a, b)| a == b).count();
     let before = &before[start..];
     let after = &after[start..];

@@ -13,7 +13,7 @@ mod by_lines;
 mod check;
 mod counters;
 mod cut;
-mod diff;
+pub(crate) mod diff;
 mod gaps;
 mod identity;
 mod lists;

@@ -13,6 +13,7 @@ mod consequences;
 mod context;
 mod covers;
 mod create;
+pub(crate) mod drift;
 mod facets;
 mod filter;
 mod graph;
@@ -45,6 +46,9 @@ pub use bulk_update::{BulkResult, BulkUpdateInput, BulkUpdateOutput, Selection};
 pub use claims::{ClaimedItem, FinishedItem};
 pub use context::{ContextInput, ContextOutput, Include, MissingReference, Omitted, Related};
 pub use create::{CreateInput, CreateOutput, CreatedItem, NewItem};
+pub use drift::{
+    ChangedPassage, DriftFinding, DriftInput, DriftKind, DriftOutput, DriftPlace, NotChecked,
+};
 pub use facets::{Facets, StatusFacet, TypeFacet};
 pub use filter::Filter;
 pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};

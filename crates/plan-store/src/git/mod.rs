@@ -157,12 +157,25 @@ impl Git {
         args: impl IntoIterator<Item = S>,
         input: &str,
     ) -> Result<String> {
+        self.answer(self.command().args(args), input)
+    }
+
+    /// The same, but in a partial clone git fails instead of fetching what it lacks.
+    pub(crate) fn text_offline<S: AsRef<OsStr>>(
+        &self,
+        args: impl IntoIterator<Item = S>,
+        input: &str,
+    ) -> Result<String> {
+        self.answer(self.command().env("GIT_NO_LAZY_FETCH", "1").args(args), input)
+    }
+
+    fn answer(&self, command: &mut Command, input: &str) -> Result<String> {
         // From a pipe, git could wait for us to read while we wait for it to.
-        let run = || {
+        let mut run = || {
             let mut file = tempfile::tempfile()?;
             file.write_all(input.as_bytes())?;
             file.rewind()?;
-            self.command().args(args).stdin(file).output()
+            command.stdin(file).output()
         };
         Ok(String::from_utf8_lossy(&self.printed(run())?).into_owned())
     }

@@ -40,7 +40,8 @@ impl<'a> Blobs<'a> {
         Ok(bytes.map(|bytes| Document::parse(path, bytes, self.config)))
     }
 
-    fn ask(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
+    /// The content of the object with this name, if there is one.
+    pub(crate) fn ask(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
         if name.contains('\n') {
             return Ok(None);
         }

@@ -1,4 +1,3 @@
-mod ci;
 mod text;
 
 use std::collections::HashSet;
@@ -6,6 +5,7 @@ use std::collections::HashSet;
 use plan_core::ops::{FixInput, ValidateInput};
 use plan_core::{Result, Severity};
 
+use super::diagnostic::{Diagnostic, ci};
 use crate::cli::Format;
 use crate::host::Host;
 use crate::output;
@@ -60,13 +60,14 @@ impl Args {
         let prefix = ci::prefix(project.root());
         let shown =
             report.issues.iter().filter(|issue| self.all || issue.severity != Severity::Info);
+        let shown = shown.map(Diagnostic::from);
         match host.options.format {
             Format::Github => {
-                let annotations: String = shown.map(|issue| ci::github(issue, &prefix)).collect();
+                let annotations: String = shown.map(|issue| ci::github(&issue, &prefix)).collect();
                 let unread = text::unread(&report, self.all);
                 output::text(&(annotations + &unread + &text::summary(&report)))?;
             }
-            Format::Sarif => output::json(&ci::sarif(&Vec::from_iter(shown), &prefix))?,
+            Format::Sarif => output::json(&ci::sarif(&Vec::from_iter(shown), &rules(), &prefix))?,
             _ => host.print(&report, |report| {
                 text::report(report, project.root(), self.all) + &afterword
             })?,
@@ -87,6 +88,15 @@ impl Args {
     }
 }
 
+fn rules() -> Vec<ci::Rule> {
+    let described = |rule: &'static plan_core::Rule| ci::Rule {
+        name: rule.name(),
+        summary: rule.summary(),
+        severity: rule.default_severity(),
+    };
+    plan_core::rules().iter().map(described).collect()
+}
+
 #[test]
 fn a_finding_without_a_hint_ends_with_its_message() {
     let files = [("plan/a.md", "{% work id=\"WORK-001\" %}\n# A\n{% /work %}\n")];
@@ -97,6 +107,9 @@ fn a_finding_without_a_hint_ends_with_its_message() {
     let issue = &report.issues[0];
     let shown = text::report(&report, std::path::Path::new("nowhere"), true);
     assert!(shown.contains(&issue.message) && !shown.contains("help"), "{shown}");
-    assert!(ci::github(issue, "").ends_with(&format!("::{}\n", issue.message)));
-    assert_eq!(ci::sarif(&[issue], "")["runs"][0]["results"][0]["message"]["text"], issue.message);
+    assert!(ci::github(&issue.into(), "").ends_with(&format!("::{}\n", issue.message)));
+    assert_eq!(
+        ci::sarif(&[issue.into()], &[], "")["runs"][0]["results"][0]["message"]["text"],
+        issue.message
+    );
 }

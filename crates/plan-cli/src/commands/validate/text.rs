@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use plan_core::Severity;
 use plan_core::ops::{Issue, ValidateOutput};
 
+use crate::commands::diagnostic::in_place;
 use crate::commands::unread;
 use crate::style::{self, count, paint};
 
@@ -31,7 +31,7 @@ pub(super) fn report(report: &ValidateOutput, root: &Path, all: bool) -> String 
         }
         let in_full = if severity.0 == Severity::Error { ERRORS_IN_FULL } else { WARNINGS_IN_FULL };
         let (first, rest) = issues.split_at(in_full.min(issues.len()));
-        text.extend(first.iter().map(|issue| format!("\n{}\n", in_place(issue, root))));
+        text.extend(first.iter().map(|issue| format!("\n{}\n", in_place(&(*issue).into(), root))));
         for Issue { path, line, column, message, .. } in rest {
             text += &format!(
                 "  {} {message}\n",
@@ -87,36 +87,4 @@ pub(super) fn summary(report: &ValidateOutput) -> String {
         text += &format!("; --fix repairs {fixable}");
     }
     text
-}
-
-fn in_place(issue: &Issue, root: &Path) -> String {
-    let level = match issue.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-        _ => Level::INFO,
-    };
-    let [message, hint, path] =
-        [&issue.message, &issue.hint, &issue.path].map(|text| style::finish(text, false));
-    let group = Group::with_title(level.primary_title(&message).id(&issue.rule));
-    let line = source_line(issue, root);
-    let group = match &line {
-        Some(line) => {
-            let at = |column: usize| {
-                line.char_indices().nth(column - 1).map_or(line.len(), |(at, _)| at)
-            };
-            let mark = AnnotationKind::Primary.span(at(issue.column)..at(issue.end_column));
-            group.element(Snippet::source(line).path(&path).line_start(issue.line).annotation(mark))
-        }
-        None => group.element(Origin::path(&path).line(issue.line).char_column(issue.column)),
-    };
-    let group = if hint.is_empty() { group } else { group.element(Level::HELP.message(&hint)) };
-    style::trust(&Renderer::styled().render(&[group]))
-}
-
-/// `None` for a file that was not read, which may be a pipe or lie outside the project.
-fn source_line(issue: &Issue, root: &Path) -> Option<String> {
-    let path = root.join(&issue.path);
-    let was_read = issue.end_column > issue.column && path.is_file();
-    let text = plan_core::internal::decode(was_read.then(|| std::fs::read(path))?.ok()?)?;
-    style::finish(&text, false).lines().nth(issue.line - 1).map(str::to_owned)
 }

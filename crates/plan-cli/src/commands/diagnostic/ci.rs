@@ -1,22 +1,23 @@
-//! Issues in the formats that CI systems put beside the changed lines.
+//! Diagnostics in the formats that CI systems put beside the changed lines.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use plan_core::Severity;
-use plan_core::ops::Issue;
 use serde_json::{Value, json};
 
+use super::Diagnostic;
+
 /// What stands before a path from the project root, to make it one from the top of the repository.
-pub(super) fn prefix(root: &Path) -> String {
+pub(crate) fn prefix(root: &Path) -> String {
     let top = root.ancestors().find(|folder| folder.join(".git").exists());
     let within = top.and_then(|top| root.strip_prefix(top).ok()).into_iter().flatten();
     within.map(|part| format!("{}/", part.to_string_lossy())).collect()
 }
 
 /// A workflow command of GitHub Actions.
-pub(super) fn github(issue: &Issue, prefix: &str) -> String {
-    let Issue { rule, line, column, end_column, .. } = issue;
+pub(crate) fn github(issue: &Diagnostic, prefix: &str) -> String {
+    let Diagnostic { rule, line, column, end_column, .. } = issue;
     let level = level(issue.severity, "notice");
     // The runner decodes only these, so any other escape would be shown as it is.
     let file = escape(&format!("{prefix}{}", issue.path), |c| "%\r\n:,".contains(c));
@@ -26,14 +27,27 @@ pub(super) fn github(issue: &Issue, prefix: &str) -> String {
     )
 }
 
+/// The same for what has no place in a file.
+pub(crate) fn github_remark(severity: Severity, title: &str, message: &str) -> String {
+    let message = escape(message, |c| "%\r\n".contains(c));
+    format!("::{} title={title}::{message}\n", level(severity, "notice"))
+}
+
+/// What SARIF says about a kind of diagnostic.
+pub(crate) struct Rule {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub severity: Severity,
+}
+
 /// SARIF 2.1.0.
-pub(super) fn sarif(issues: &[&Issue], prefix: &str) -> Value {
-    let used: BTreeSet<_> = issues.iter().map(|issue| issue.rule.as_str()).collect();
-    let rules = plan_core::rules().iter().filter(|rule| used.contains(rule.name())).map(|rule| {
+pub(crate) fn sarif(issues: &[Diagnostic], rules: &[Rule], prefix: &str) -> Value {
+    let used: BTreeSet<_> = issues.iter().map(|issue| issue.rule).collect();
+    let rules = rules.iter().filter(|rule| used.contains(rule.name)).map(|rule| {
         json!({
-            "id": rule.name(),
-            "shortDescription": sarif_message(rule.summary()),
-            "defaultConfiguration": { "level": level(rule.default_severity(), "note") },
+            "id": rule.name,
+            "shortDescription": sarif_message(rule.summary),
+            "defaultConfiguration": { "level": level(rule.severity, "note") },
         })
     });
     let results = issues.iter().map(|issue| {
@@ -57,15 +71,15 @@ pub(super) fn sarif(issues: &[&Issue], prefix: &str) -> Value {
 }
 
 /// The message, followed by the hint if there is one.
-fn with_hint(issue: &Issue, separator: &str) -> String {
+fn with_hint(issue: &Diagnostic, separator: &str) -> String {
     if issue.hint.is_empty() {
-        return issue.message.clone();
+        return issue.message.to_owned();
     }
     format!("{}{separator}{}", issue.message, issue.hint)
 }
 
 /// In a SARIF message, `{0}` is a placeholder and `[text](target)` is a link.
-fn sarif_message(text: &str) -> Value {
+pub(crate) fn sarif_message(text: &str) -> Value {
     let mut text = text.replace('{', "{{").replace('}', "}}");
     if text.contains("](") {
         text = text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");

@@ -1,0 +1,143 @@
+//! `citation-changed`: the lines that a brief cites say something else than when it was recorded.
+
+use std::ops::Range;
+
+use super::blocks::{Form, block_at, blocks};
+use super::departed::meant;
+use super::history::{Version, current_at};
+use super::inquiry::Inquiry;
+use super::named_files::{NamedFile, named_files};
+use super::sign::Sign;
+use super::{ChangedPassage, DriftKind, DriftPlace};
+use crate::merge::diff;
+use crate::model::Entity;
+use crate::schema::EntityType;
+use crate::text::{lines, path};
+
+const HINT: &str = "see whether the claim still holds; then cite the new lines, or `--accept` this";
+
+pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
+    let entities = inquiry.plan.entity_graph().entities().map(|(_, entity)| entity);
+    let mut signs = Vec::new();
+    for brief in entities.filter(|entity| entity.kind == EntityType::Research) {
+        let blocks = blocks(&brief.source.text, brief.body.clone());
+        for named in named_files(&brief.source, brief.body.clone()) {
+            let block = block_at(&blocks, named.span.start);
+            if !named.lines.is_empty() && block.is_some_and(|block| block.form != Form::Code) {
+                signs.extend(sign(inquiry, brief, &named));
+            }
+        }
+    }
+    signs
+}
+
+fn sign(inquiry: &Inquiry, brief: &Entity, named: &NamedFile) -> Option<Sign> {
+    let history = &inquiry.history;
+    let cited = meant(history, brief.path(), named)?;
+    let present = match history.departure(cited) {
+        Some(departure) => departure.to?.path,
+        None => cited,
+    };
+    let versions = history.versions(present);
+    let recorded = recorded_at(inquiry, brief, named, &versions)?;
+    let first = current_at(&versions, recorded)?;
+    let later = &versions[first + 1..];
+    let last = later.last()?;
+    let original = inquiry.text(&versions[first])?;
+    let stretches = named.stretches(&brief.source.text);
+    let compare = |version| Some(changes(&original.text, &inquiry.text(version)?.text, &stretches));
+
+    let changes = compare(last).filter(|changes| !changes.is_empty())?;
+    // Halving finds a version that changed them, and reads few of a file that changes daily.
+    let is_intact = |version| compare(version).is_some_and(|changes| changes.is_empty());
+    let (mut intact, mut changed) = (first, versions.len() - 1);
+    while changed - intact > 1 {
+        let middle = intact.midpoint(changed);
+        if is_intact(&versions[middle]) {
+            intact = middle;
+        } else {
+            changed = middle;
+        }
+    }
+    let at_base = history.facts.base.and_then(|base| current_at(&versions, base));
+    if at_base
+        .is_some_and(|base| base > first && compare(&versions[base]).as_ref() == Some(&changes))
+    {
+        return None;
+    }
+    let time = versions[changed].time;
+    let time = if history.is_after_base(time) { time } else { last.time };
+
+    let target = format!("{cited}{}", brief.text(named.lines.clone()));
+    let message = format!("{} cites {target}, which changed {}", brief.id, history.when(time));
+    let place =
+        DriftPlace::new(&brief.id, &brief.source, &(named.span.start..named.lines.end), &target);
+    let state = changes.iter().flat_map(|(_, after)| after.split_whitespace()).collect::<String>();
+    let passage = |(before, after)| ChangedPassage { target: target.clone(), before, after };
+    Some(Sign {
+        cause: format!("{time} {present}"),
+        state: format!("{} {state}", brief.text(named.lines.clone())),
+        commit: history.commit(time),
+        changes: changes.into_iter().map(passage).collect(),
+        ..Sign::new(DriftKind::CitationChanged, place, message, HINT)
+    })
+}
+
+/// The time since which the brief has cited these lines, under any name that their file has had.
+fn recorded_at(
+    inquiry: &Inquiry,
+    brief: &Entity,
+    named: &NamedFile,
+    cited: &[Version],
+) -> Option<usize> {
+    let lines = brief.text(named.lines.clone());
+    let mut spellings: Vec<_> = cited.iter().map(|version| path::file_name(version.path)).collect();
+    spellings.dedup();
+    let spellings: Vec<_> = spellings.iter().map(|name| format!("{name}{lines}")).collect();
+    let versions = inquiry.history.versions(brief.path());
+    let (last, earlier) = versions.split_last()?;
+    let mut time = last.time;
+    for version in earlier.iter().rev() {
+        let text = &inquiry.text(version)?.text;
+        let goes_on = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+        let cites = |spelling: &String| text.split(spelling).skip(1).any(|rest| !goes_on(rest));
+        if !spellings.iter().any(cites) {
+            break;
+        }
+        time = version.time;
+    }
+    Some(time)
+}
+
+/// Each of the stretches of `old` that `new` no longer has anywhere, with what stands in its place.
+/// White space does not count.
+fn changes(old: &str, new: &str, stretches: &[(usize, usize)]) -> Vec<(String, String)> {
+    let [old_lines, new_lines] = [old, new].map(|text| Vec::from_iter(lines::split(text)));
+    let whole: String = new.split_whitespace().collect();
+    let mut found = Vec::new();
+    let mut hunks = None;
+    for &(first, last) in stretches.iter().filter(|(first, _)| *first <= old_lines.len()) {
+        let cited = first - 1..last.min(old_lines.len());
+        let before = old_lines[cited.clone()].join("\n");
+        if whole.contains(&before.split_whitespace().collect::<String>()) {
+            continue;
+        }
+        let hunks = hunks.get_or_insert_with(|| diff::changes(&old_lines, &new_lines));
+        found.push((before, new_lines[counterpart(&cited, hunks)].join("\n")));
+    }
+    found
+}
+
+/// The lines of the newer text that stand where `cited` did in the older.
+fn counterpart(cited: &Range<usize>, hunks: &[diff::Change]) -> Range<usize> {
+    let mut range = cited.clone();
+    for hunk in hunks.iter().take_while(|hunk| hunk.old.start < cited.end) {
+        if hunk.old.end <= cited.start {
+            range.start = hunk.new.end + (cited.start - hunk.old.end);
+        } else if hunk.old.start <= cited.start {
+            range.start = hunk.new.start;
+        }
+        range.end = hunk.new.end + cited.end.saturating_sub(hunk.old.end);
+    }
+    range
+}
