@@ -5,7 +5,7 @@ use plan_core::internal::parse_input;
 use plan_core::ops::{BatchInput, BatchOutput};
 
 use super::update::change;
-use super::{afterword, unblocked};
+use super::{afterword, diff, unblocked};
 use crate::host::{Host, read_text};
 use crate::style::{self, paint};
 
@@ -47,5 +47,6 @@ fn text(batch: &BatchOutput) -> String {
         text += &format!("{} {id}{key}  {}\n", step.op, paint(style::DIM, &step.path));
         text.extend(step.changes.iter().map(|one| format!("  {}\n", change(one))));
     }
+    text += &diff(batch.diff.as_deref());
     text + &unblocked(&batch.unblocked) + &afterword(&batch.warnings, batch.dry_run)
 }

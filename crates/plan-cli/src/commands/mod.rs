@@ -42,6 +42,25 @@ fn unblocked(ids: &[String]) -> String {
     format!("{} {}\n", paint(style::GOOD, "unblocked:"), ids.join(", "))
 }
 
+/// The diff of a dry run in colour, or nothing if there is none.
+fn diff(diff: Option<&str>) -> String {
+    let mut text = String::new();
+    for line in diff.unwrap_or_default().lines() {
+        let names_file = ["--- a/", "+++ b/", "--- /dev/null", "+++ /dev/null"];
+        text += &match line.as_bytes().first() {
+            _ if names_file.iter().any(|start| line.starts_with(start)) => {
+                paint(style::HEADING, line)
+            }
+            Some(b'@') => paint(style::ID, line),
+            Some(b'+') => paint(style::GOOD, line),
+            Some(b'-') => paint(style::REMOVED, line),
+            _ => line.to_owned(),
+        };
+        text.push('\n');
+    }
+    text
+}
+
 /// What every command that writes says last.
 fn afterword(warnings: &[String], dry_run: bool) -> String {
     let warnings =

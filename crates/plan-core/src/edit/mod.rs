@@ -2,6 +2,7 @@
 
 mod batch;
 mod change;
+mod diff;
 mod editor;
 mod expected;
 mod links;
@@ -9,5 +10,6 @@ mod rename;
 
 pub(crate) use batch::Batch;
 pub use change::{Change, Edited};
+pub(crate) use diff::unified_diff;
 pub(crate) use editor::Editor;
 pub(crate) use rename::rename;

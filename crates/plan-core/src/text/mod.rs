@@ -2,6 +2,7 @@
 
 mod caseless;
 pub(crate) mod date;
+pub(crate) mod diff;
 pub(crate) mod input;
 pub(crate) mod lines;
 pub(crate) mod path;

@@ -15,7 +15,7 @@ pub use self::step::BatchStep;
 use super::consequences::Consequences;
 use super::create::ids::Keys;
 use super::{FieldChange, UnreadableFile, create};
-use crate::edit::{Batch, Edited};
+use crate::edit::{Batch, Edited, unified_diff};
 use crate::graph::{Need, Workspace};
 use crate::ops::table::Edit;
 use crate::{Error, Result, limits};
@@ -46,6 +46,9 @@ pub struct BatchOutput {
     pub warnings: Vec<String>,
     /// Whether it was only shown.
     pub dry_run: bool,
+    /// In a dry run, the changes as a unified diff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,
@@ -148,6 +151,7 @@ impl Edit for BatchInput {
             unblocked,
             warnings,
             dry_run: self.dry_run,
+            diff: self.dry_run.then(|| unified_diff(plan, &changes)),
             unreadable: plan.unreadable_files(),
         };
         Ok(Edited::new(output, changes))
