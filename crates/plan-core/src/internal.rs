@@ -4,6 +4,7 @@
 
 pub use crate::format::{Config, Document, Root};
 pub use crate::graph::env::{Env, HostFile, Need, PastCommit, PullRequests};
+pub use crate::graph::evidence::{LoggedCommit, Mentions, Repository};
 pub use crate::graph::unreadable::unreadable_notice;
 pub use crate::merge::merge_file_in;
 pub use crate::model::{ClaimState, Task};

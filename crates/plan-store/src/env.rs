@@ -12,7 +12,7 @@ use crate::history::pull_requests;
 use crate::layout::{self, Layout};
 use crate::reserved::Reserved;
 use crate::shared::Shared;
-use crate::{claims, pages, past, tree};
+use crate::{claims, mentions, pages, past, tree};
 
 /// Today in UTC, as `YYYY-MM-DD`. `SOURCE_DATE_EPOCH` pins it.
 fn now() -> jiff::civil::DateTime {
@@ -68,6 +68,12 @@ pub(crate) fn supply(
                     plan.env_mut().warnings.push(warning.to_owned());
                 }
                 plan.env_mut().pull_requests = Some(found);
+            }
+            Need::Evidence if env.mentions.is_none() => {
+                plan.env_mut().mentions = Some(mentions::of_project(layout, plan).into());
+            }
+            Need::Origins(path) => {
+                plan.env_mut().mentions = Some(mentions::of_path(layout, plan, &path).into());
             }
             Need::Exists(path) => {
                 let exists = layout.place(&path).is_ok_and(|place| place.exists());

@@ -43,6 +43,7 @@ mod journal;
 mod layout;
 mod locate;
 mod lock;
+mod mentions;
 mod methods;
 mod pages;
 mod past;

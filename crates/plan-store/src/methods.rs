@@ -52,6 +52,11 @@ impl Project {
         self.query(input)
     }
 
+    /// Which work covers each requirement, and the commits and code behind that work.
+    pub fn trace(&self, input: &TraceInput) -> Result<TraceOutput> {
+        self.query(input)
+    }
+
     /// Merges two versions of a file: attribute by attribute, item by item, and prose by lines.
     pub fn merge(&self, input: &MergeInput) -> Result<MergeOutput> {
         let config = match self.layout() {

@@ -28,6 +28,7 @@ pub(crate) mod search;
 pub(crate) mod serve;
 pub(crate) mod show;
 pub(crate) mod status;
+pub(crate) mod trace;
 mod unread;
 pub(crate) mod update;
 pub(crate) mod validate;

@@ -1,7 +1,9 @@
 //! What only the host can know.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
+use super::evidence::Mentions;
 use crate::format::Document;
 use crate::model::ClaimState;
 use crate::text::path;
@@ -28,6 +30,8 @@ pub struct Env {
     pub staged: Option<Vec<Document>>,
     /// The answer to [`Need::PullRequests`].
     pub pull_requests: Option<PullRequests>,
+    /// The answer to [`Need::Evidence`] or [`Need::Origins`].
+    pub mentions: Option<Arc<Mentions>>,
     /// Other files of the project, by path from its root: the answers to [`Need`]s.
     pub files: BTreeMap<String, HostFile>,
     /// The answer to [`Need::ChangedFiles`], as paths from the project root.
@@ -68,6 +72,10 @@ pub enum Need {
     Staged,
     /// The pull requests that finished items.
     PullRequests,
+    /// The commits and the lines of code that name each id, in [`Env::mentions`].
+    Evidence,
+    /// The same for just the file or the folder at this path from the project root.
+    Origins(String),
 }
 
 /// What git's history says about pull requests: the answer to [`Need::PullRequests`].

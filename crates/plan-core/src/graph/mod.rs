@@ -22,6 +22,7 @@ mod custom_rule;
 mod cycles;
 mod edge_kind;
 pub(crate) mod env;
+pub(crate) mod evidence;
 mod file_links;
 mod ids;
 mod location;
@@ -46,6 +47,7 @@ use ::petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Reversed, Walker};
 pub use custom_rule::CustomRule;
 pub use edge_kind::EdgeKind;
 pub(crate) use env::{HostFile, Need};
+pub(crate) use evidence::Evidence;
 pub(crate) use ids::Target;
 pub use location::Location;
 pub(crate) use ready::{BlockerState, Readiness};
@@ -150,9 +152,13 @@ impl Graph {
 
     /// The entity that a link to the file at `path` means, which is the first in it.
     pub(crate) fn entity_in(&self, path: &str) -> Option<&Entity> {
+        self.node_in(path).map(|node| &self[node])
+    }
+
+    pub(crate) fn node_in(&self, path: &str) -> Option<NodeId> {
         let entities = &self.entities[..self.first_requirement];
         let by_path = self.by_path.get_or_init(|| file_links::first_in_each_file(entities));
-        by_path.get(path).map(|&node| &self[node])
+        by_path.get(path).copied()
     }
 
     /// The references that lead nowhere, in the order of the files.

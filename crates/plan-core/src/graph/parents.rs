@@ -1,13 +1,27 @@
 //! Progress that rolls up from children to their parents.
 
 use super::{EdgeKind, Graph, NodeId};
+use crate::limits;
 use crate::model::Entity;
+use crate::schema::EntityType;
 
 impl Graph {
     /// The children of `node` that still have to be done. Optional ones do not.
     pub(crate) fn open_children(&self, node: NodeId) -> impl Iterator<Item = &Entity> {
         let children = self.referrers(node, EdgeKind::Parent).map(|child| &self[child]);
         children.filter(|child| child.is_open_task() && !child.is_optional)
+    }
+
+    /// The spec or the feature that `node` is, or that it is a requirement or a listed task of.
+    pub(crate) fn spec_of(&self, mut node: NodeId) -> Option<NodeId> {
+        for _ in 0..limits::NESTING {
+            if !self[node].is_part_of_file() {
+                return (self[node].kind == EntityType::Spec).then_some(node);
+            }
+            let owner = self.referrers(node, EdgeKind::Requirement).next();
+            node = owner.or_else(|| self.targets(node, EdgeKind::Parent).next())?;
+        }
+        None
     }
 
     /// How many of the entities under `node`, at any depth, are achieved, and how many there are.

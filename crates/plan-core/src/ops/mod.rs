@@ -35,6 +35,7 @@ mod status;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
+mod trace;
 pub(crate) mod types;
 mod update;
 mod validate;
@@ -82,12 +83,14 @@ pub use status::{
     BlockedItem, Counts, DoneItem, InProgressItem, MilestoneProgress, ParentProgress, PlanProgress,
     ReadyItem, SpecRollup, StatusInput, StatusOutput, StatusWarning, TypeCount,
 };
+pub use trace::{RequirementState, TraceInput, TraceOutput, TracedItem, TracedRequirement};
 pub use update::{Unmatched, UnmatchedReason, UpdateInput, UpdateOutput};
 pub(crate) use validate::ValidateCall;
 pub use validate::{FixInput, Issue, IssueCounts, Repair, ValidateInput, ValidateOutput};
 
 pub use self::changes::{AttributeChange, ChangeKind, EntityChange, ItemAction, ItemChange};
 pub use crate::format::SourceFolder;
+pub use crate::graph::evidence::{CodeLine, Evidence, TracedCommit};
 pub use crate::graph::ready::{Blocker, BlockerState};
 pub use crate::graph::unreadable::UnreadableFile;
 pub use crate::graph::{EdgeKind, Location};

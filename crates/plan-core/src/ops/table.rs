@@ -54,6 +54,8 @@ operations! {
         "Finds entities by their words, best match first.";
     "graph": query(GraphInput),
         "Gives the graph, with the order in which open work can be done.";
+    "trace": query(TraceInput),
+        "Shows which work covers each requirement, and the commits and code behind that work.";
     "merge": query(MergeInput),
         "Merges two versions of a file, field by field.";
     "bulk_update": edit(BulkUpdateInput),

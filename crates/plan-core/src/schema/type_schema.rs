@@ -40,6 +40,8 @@ pub(crate) struct TypeSchema {
     pub is_checklist: bool,
     /// What to do where it names a requirement that is missing and is near no other, if not the usual.
     pub missing_requirement_hint: Option<&'static str>,
+    /// Whether such a requirement is only written down once it is built, and so needs no work.
+    pub says_what_is_built: bool,
     pub conventions: Conventions,
 }
 
@@ -81,6 +83,7 @@ impl TypeSchema {
             context: &[Relation::Source, Relation::Parent, Relation::BlockedBy],
             is_checklist: false,
             missing_requirement_hint: None,
+            says_what_is_built: false,
             conventions: Conventions::Foreign,
         }
     }

@@ -182,7 +182,12 @@ impl Git {
 
     /// What `git grep` prints. To find nothing is no error.
     pub(crate) fn grep<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Result<String> {
-        let output = self.command().args(["grep", "-l", "-z", "-F"]).args(args).output();
+        self.found(self.command().args(["grep", "-l", "-z", "-F"]).args(args))
+    }
+
+    /// The same, for a `git grep` with any options.
+    pub(crate) fn found(&self, grep: &mut Command) -> Result<String> {
+        let output = grep.output();
         if output.as_ref().is_ok_and(|output| output.status.code() == Some(1)) {
             return Ok(String::new());
         }

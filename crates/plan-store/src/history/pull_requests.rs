@@ -68,14 +68,14 @@ fn brought_by(log: &str) -> HashMap<&str, Option<u64>> {
 }
 
 /// From `Merge pull request #12 from …`, or a squashed `Subject (#12)`.
-fn number(subject: &str) -> Option<u64> {
+pub(crate) fn number(subject: &str) -> Option<u64> {
     let merged =
         subject.strip_prefix("Merge pull request #").and_then(|rest| rest.split(' ').next());
     merged.or_else(|| Some(subject.strip_suffix(')')?.rsplit_once("(#")?.1))?.parse().ok()
 }
 
 /// `org/repo`, from the address of a remote.
-fn repository(url: &str) -> Option<String> {
+pub(crate) fn repository(url: &str) -> Option<String> {
     let url = url.trim().trim_end_matches('/');
     let path = match url.split_once("://") {
         Some(("file", _)) => return None,

@@ -37,7 +37,8 @@ impl Types {
             context: &[],
             ..TypeSchema::new("spec", EntityType::Spec, ROW.name)
         };
-        let requirement = Arc::new(TypeSchema::requirement(ROW.name));
+        let requirement =
+            Arc::new(TypeSchema { says_what_is_built: true, ..TypeSchema::requirement(ROW.name) });
         Self { change: Arc::new(change), spec: Arc::new(spec), requirement }
     }
 }
