@@ -118,6 +118,13 @@ impl<'a> Batch<'a> {
         entity: &Entity,
         edit: impl FnOnce(&mut Editor) -> Result<T>,
     ) -> Result<T> {
+        let mut editor = self.editor(entity)?;
+        let result = edit(&mut editor)?;
+        self.put(editor.document);
+        Ok(result)
+    }
+
+    fn editor(&self, entity: &Entity) -> Result<Editor<'a>> {
         let config = self.before.config();
         let path = entity.path();
         let unread = || Error::new(ErrorCode::Internal, format!("{path} is in no source"));
@@ -126,12 +133,7 @@ impl<'a> Batch<'a> {
         let (document, index) = self.locate(entity)?;
         document.doubt().map_or(Ok(()), Err)?;
         let document = document.clone();
-
-        let mut editor =
-            Editor { config, format, document, index, now: self.before.env().moment() };
-        let result = edit(&mut editor)?;
-        self.staged.insert(path.to_owned(), Some(editor.document));
-        Ok(result)
+        Ok(Editor { config, format, document, index, now: self.before.env().moment() })
     }
 
     /// Adds a file that holds the entity `id`, and returns that entity as it reads back.
@@ -150,7 +152,7 @@ impl<'a> Batch<'a> {
         for NewText { path, text } in files {
             documents.push(self.new_document(&path, text)?);
         }
-        let folder = Workspace::new(self.before.config().clone(), documents.clone());
+        let folder = self.before.with_files(documents.clone());
         let entity = folder.entity_graph()[folder.find(id)?].clone();
         documents.into_iter().for_each(|document| self.put(document));
         Ok(Arc::new(entity))

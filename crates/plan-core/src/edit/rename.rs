@@ -20,7 +20,7 @@ pub(crate) fn rename(
     let result = document.spliced(path, splices, config);
     // An id is a part of its file's name, so the longer goes first.
     let mut names = names.to_vec();
-    names.sort_by_key(|name| Reverse(name.len()));
+    names.sort_by_cached_key(|name| Reverse(name.len()));
     let meanings = |file: &Document| {
         Vec::from_iter(file.entities().iter().map(|entity| without(entity, &names)))
     };

@@ -42,8 +42,10 @@ impl Document {
     ///
     /// `path` is `/`-separated and relative to the project root.
     pub fn parse(path: impl Into<String>, bytes: impl Into<Vec<u8>>, config: &Config) -> Self {
-        let path = path.into();
-        let bytes = bytes.into();
+        Self::read(path.into(), bytes.into(), config)
+    }
+
+    fn read(path: String, bytes: Vec<u8>, config: &Config) -> Self {
         let Some(format) = config.format_of(&path) else {
             return Self { source: Arc::new(Source::decode(path, bytes)), parsed: Arc::default() };
         };

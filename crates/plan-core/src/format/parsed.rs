@@ -26,28 +26,31 @@ impl ParsedFile {
         outline: &Outline,
         read: impl FnOnce() -> Self,
     ) -> Self {
+        let excess = bounds::of_tags(&source.text);
+        let mut parsed = if excess.is_none() { read() } else { Self::default() };
+        parsed.refuse_if_unfit(source, outline, excess);
+        parsed
+    }
+
+    /// `excess` is a limit that the file is already known to be past.
+    fn refuse_if_unfit(&mut self, source: &Source, outline: &Outline, excess: Option<Problem>) {
         let text = &source.text;
-        let mut parsed = Self::default();
-        let mut excess = bounds::of_tags(text);
-        if excess.is_none() {
-            parsed = read();
-            excess = bounds::of_outline(outline)
-                .or_else(|| parsed.entities.iter().find_map(|entity| bounds::of_entity(entity)));
-        }
+        let excess = excess
+            .or_else(|| bounds::of_outline(outline))
+            .or_else(|| self.entities.iter().find_map(|entity| bounds::of_entity(entity)));
         if let Some(at) = source.undecodable_at {
-            parsed.refuse(ProblemKind::UndecodableFile.at(
+            self.refuse(ProblemKind::UndecodableFile.at(
                 at..text.ceil_char_boundary(at + 1),
                 "the file is not UTF-8, or UTF-16 with a byte order mark",
                 "save it as UTF-8",
             ));
         } else if let Some(problem) = excess {
-            parsed.refuse(problem);
+            self.refuse(problem);
         }
         // A file that is no plan and never tried to be one is none of our business.
-        if !parsed.entities.is_empty() || !parsed.problems.is_empty() {
-            parsed.report_conflict(text, outline);
+        if !self.entities.is_empty() || !self.problems.is_empty() {
+            self.report_conflict(text, outline);
         }
-        parsed
     }
 
     /// Adds the problem of any conflict markers in `text`.

@@ -16,7 +16,8 @@ impl Graph {
         let mut groups = kosaraju_scc(&only);
         groups.retain(|group| group.len() > 1 || only.contains_edge(group[0], group[0]));
         groups.iter_mut().for_each(|group| group.sort());
-        groups.sort();
+        // No node is in two groups, so the first of each decides.
+        groups.sort_by_cached_key(|group| group[0].index());
         groups
     }
 

@@ -168,22 +168,22 @@ impl Graph {
 
     /// The distinct edges from an entity to entities, in the order in which they were written.
     pub(crate) fn outgoing(&self, node: NodeId) -> Vec<Neighbour<'_>> {
-        self.neighbours(node, Outgoing, |_| true)
+        self.neighbours(node, Outgoing, None)
     }
 
     /// The distinct edges from entities to an entity, in the order in which they were written.
     pub(crate) fn incoming(&self, node: NodeId) -> Vec<Neighbour<'_>> {
-        self.neighbours(node, Incoming, |_| true)
+        self.neighbours(node, Incoming, None)
     }
 
     /// The entities that the edges of one kind lead to from `node`.
     pub(crate) fn targets(&self, node: NodeId, kind: EdgeKind) -> impl Iterator<Item = NodeId> {
-        self.neighbours(node, Outgoing, |other| other == kind).into_iter().map(|found| found.node)
+        self.neighbours(node, Outgoing, Some(kind)).into_iter().map(|found| found.node)
     }
 
     /// The entities that the edges of one kind to `node` come from.
     pub(crate) fn referrers(&self, node: NodeId, kind: EdgeKind) -> impl Iterator<Item = NodeId> {
-        self.neighbours(node, Incoming, |other| other == kind).into_iter().map(|found| found.node)
+        self.neighbours(node, Incoming, Some(kind)).into_iter().map(|found| found.node)
     }
 
     /// `node`, all that it waits for however indirectly, and all that wait for it so.
@@ -225,13 +225,13 @@ impl Graph {
         &self,
         node: NodeId,
         direction: Direction,
-        keep: impl Fn(EdgeKind) -> bool,
+        only: Option<EdgeKind>,
     ) -> Vec<Neighbour<'_>> {
         let mut found = Vec::new();
         for edge in self.links.edges_directed(node, direction) {
             let link = edge.weight();
             let other = if direction == Outgoing { edge.target() } else { edge.source() };
-            if keep(link.kind) && self.is_entity(other) {
+            if only.is_none_or(|kind| kind == link.kind) && self.is_entity(other) {
                 found.push(Neighbour {
                     kind: link.kind,
                     node: other,

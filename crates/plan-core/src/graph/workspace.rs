@@ -38,10 +38,14 @@ impl Workspace {
     /// Joins documents that were parsed with this `config`.
     #[doc(hidden)]
     pub fn new(config: Config, documents: impl IntoIterator<Item = Document>) -> Self {
+        Self::join(Arc::new(config), Vec::from_iter(documents))
+    }
+
+    fn join(config: Arc<Config>, documents: Vec<Document>) -> Self {
         let documents =
             documents.into_iter().map(|document| (document.path().to_owned(), document));
         Self {
-            config: Arc::new(config),
+            config,
             documents: Arc::new(documents.collect()),
             graph: Arc::default(),
             unreadable: Arc::default(),
@@ -51,17 +55,18 @@ impl Workspace {
         }
     }
 
-    /// Other files with other settings, in the same surroundings and under the same rules.
-    pub(crate) fn with_files(
-        &self,
-        config: Config,
-        documents: impl IntoIterator<Item = Document>,
-    ) -> Self {
+    /// Other files with the same settings, in the same surroundings and under the same rules.
+    pub(crate) fn with_files(&self, documents: Vec<Document>) -> Self {
+        self.with_config(self.config.clone(), documents)
+    }
+
+    /// Like [`Workspace::with_files`], for files that were parsed with other settings.
+    pub(crate) fn with_config(&self, config: Arc<Config>, documents: Vec<Document>) -> Self {
         Self {
             env: self.env.clone(),
             run_jobs: self.run_jobs,
             custom_rules: self.custom_rules.clone(),
-            ..Self::new(config, documents)
+            ..Self::join(config, documents)
         }
     }
 

@@ -9,7 +9,7 @@ pub(super) fn merge(texts: [&str; 3]) -> Vec<Chunk> {
     let versions = texts.map(split);
     let changes = [OURS, THEIRS].map(|side| diff::changes(&versions[BASE], &versions[side]));
     let stretches =
-        diff::stretches(versions[BASE].len(), [&changes[0], &changes[1]], |_, _, _| true);
+        diff::stretches(versions[BASE].len(), [&changes[0], &changes[1]], &|_, _, _| true);
 
     let mut chunks = Vec::new();
     for stretch in stretches {

@@ -26,11 +26,11 @@ pub(super) enum ChangedBy {
 pub(super) fn stretches(
     length: usize,
     [ours, theirs]: [&[Change]; 2],
-    depends: impl Fn(usize, &Change, &Change) -> bool,
+    depends: &dyn Fn(usize, &Change, &Change) -> bool,
 ) -> Vec<Stretch> {
     let ours = ours.iter().map(|change| (OURS, change));
     let mut all: Vec<_> = ours.chain(theirs.iter().map(|change| (THEIRS, change))).collect();
-    all.sort_by_key(|(_, change)| (change.old.start, change.old.end));
+    all.sort_by_cached_key(|(_, change)| (change.old.start, change.old.end));
 
     let mut found = Vec::new();
     // This is how far each version has been divided.
@@ -46,7 +46,7 @@ pub(super) fn stretches(
         }
 
         let group;
-        (group, rest) = rest.split_at(count_entangled(rest, &depends));
+        (group, rest) = rest.split_at(count_entangled(rest, depends));
         let end = group.iter().map(|(_, change)| change.old.end).max().unwrap_or(start);
         let ranges = [BASE, OURS, THEIRS].map(|version| {
             match group.iter().rfind(|(side, _)| *side == version) {
@@ -66,7 +66,7 @@ pub(super) fn stretches(
 /// How many of the first changes belong to one stretch.
 fn count_entangled(
     changes: &[(usize, &Change)],
-    depends: &impl Fn(usize, &Change, &Change) -> bool,
+    depends: &dyn Fn(usize, &Change, &Change) -> bool,
 ) -> usize {
     let mut last_of_side: [Option<&Change>; 3] = [None; 3];
     let mut count = 0;

@@ -212,7 +212,7 @@ impl Matching {
                 }
             }
         }
-        candidates.sort_by_key(|&(likeness, ..)| Reverse(likeness));
+        candidates.sort_by_cached_key(|&(likeness, ..)| Reverse(likeness));
 
         let mut pairs: Vec<(usize, usize)> = Vec::new();
         for equals in candidates.chunk_by(|a, b| a.0 == b.0) {

@@ -31,7 +31,7 @@ pub(super) fn conflicts(versions: &[Version; 3], result: &Version) -> Option<Vec
     if starts.is_empty() {
         return None;
     }
-    starts.sort_unstable();
+    starts.sort();
     Some(marked(&result.entity.source.text, &starts, &versions[OURS].entity.source.text))
 }
 

@@ -124,7 +124,7 @@ impl<'t, 'a> Siblings<'t, 'a> {
         let depends = |side, first: &Change, second: &Change| self.depends(side, first, second);
         let mut slots = Vec::new();
         let mut written = HashSet::new();
-        for stretch in diff::stretches(self.versions[BASE].len(), changes, depends) {
+        for stretch in diff::stretches(self.versions[BASE].len(), changes, &depends) {
             let Some(nodes) = self.merge_stretch(&stretch.ranges, stretch.changed_by) else {
                 if !self.is_self_contained(&stretch.ranges) {
                     return None;

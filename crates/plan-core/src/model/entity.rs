@@ -198,7 +198,9 @@ impl Entity {
 
     pub(crate) fn attribute_map(&self) -> BTreeMap<String, String> {
         // Reversed, so that the first of a repeated attribute wins here as it does in `get`.
-        BTreeMap::from_iter(self.attributes.iter().rev().map(|a| (a.name.clone(), a.value.clone())))
+        let mut map = BTreeMap::new();
+        map.extend(self.attributes.iter().rev().map(|a| (a.name.clone(), a.value.clone())));
+        map
     }
 
     /// Where to point when the trouble is with this attribute, or with its absence.

@@ -1,6 +1,6 @@
 //! The values that the filters of `list` and `search` can take.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::order::natural;
 use crate::graph::Workspace;
 use crate::schema::{Conventions, EntityType, Stage, TypeSchema};
+use crate::text::sorted_set;
 
 /// What there is to filter by, in the whole plan.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -68,7 +69,7 @@ impl Facets {
             all().filter(|entity| entity.kind == EntityType::Milestone).map(|entity| &*entity.id);
         let mut types: Vec<_> =
             plan.config().types().filter_map(|schema| TypeFacet::of(plan, schema)).collect();
-        types.sort_by_key(|facet| facet.kind);
+        types.sort_by_cached_key(|facet| facet.kind as usize);
         Self {
             types,
             milestones: distinct(milestones.chain(all().filter_map(|entity| entity.milestone()))),
@@ -90,7 +91,7 @@ impl TypeFacet {
         let mut listed: Vec<_> =
             schema.statuses.iter().map(|status| facet(&status.name, status.stage)).collect();
         // The filters ignore case, so "To do" and "To Do" are one status here too.
-        let mut others = BTreeMap::new();
+        let mut others = HashMap::new();
         let mut count = 0;
         for (_, entity) in plan.entity_graph().entities() {
             if !entity.schema.is_same_as(schema) {
@@ -108,9 +109,11 @@ impl TypeFacet {
             found.count += 1;
             count += 1;
         }
+        let mut others = Vec::from_iter(others.into_values());
+        others.sort_by_cached_key(|facet| facet.status.as_bytes().to_ascii_lowercase());
         let mut statuses = listed;
-        statuses.extend(others.into_values());
-        statuses.sort_by_key(|facet| facet.stage);
+        statuses.append(&mut others);
+        statuses.sort_by_cached_key(|facet| facet.stage as usize);
         (count > 0).then(|| Self {
             kind: schema.like,
             type_name: schema.name.clone(),
@@ -124,7 +127,7 @@ impl TypeFacet {
 }
 
 fn distinct<T: Ord + Into<String>>(values: impl Iterator<Item = T>) -> Vec<String> {
-    let mut values: Vec<String> = BTreeSet::from_iter(values).into_iter().map(T::into).collect();
+    let mut values: Vec<String> = sorted_set(values).into_iter().map(T::into).collect();
     values.sort_by_cached_key(|value| natural(value));
     values
 }

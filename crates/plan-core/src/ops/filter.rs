@@ -1,7 +1,5 @@
 //! The filter that `list`, `search` and `next` share.
 
-use std::collections::BTreeSet;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
@@ -10,6 +8,7 @@ use crate::graph::{Target, Workspace};
 use crate::model::Entity;
 use crate::schema::{EntityType, Relation, Stage};
 use crate::text::input::{OneOrMany, one_or_many};
+use crate::text::sorted_set;
 use crate::text::words::suggest;
 use crate::{Error, Result, limits};
 
@@ -141,7 +140,7 @@ fn check_status(plan: &Workspace, status: &str) -> Result<()> {
     if listed().chain(in_use).any(|known| known.eq_ignore_ascii_case(status)) {
         return Ok(());
     }
-    let choices = Vec::from_iter(BTreeSet::from_iter(listed()));
+    let choices = sorted_set(listed());
     Err(Error::invalid(format!("`{status}` is not a status")).with_hint(suggest(status, &choices)))
 }
 

@@ -96,7 +96,7 @@ impl Query for SearchInput {
         let scored =
             kept.filter_map(|(node, entity)| Some(((score(entity, &text, &terms)?, node), entity)));
         let mut all: Vec<_> = scored.collect();
-        all.sort_by_key(|&((score, _), _)| Reverse(score));
+        all.sort_by_cached_key(|&((score, _), _)| Reverse(score));
         if let Some(sort) = self.sort {
             sort.apply(&mut all, self.descending);
         }

@@ -5,7 +5,7 @@ use schemars::generate::SchemaSettings;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::edit::Edited;
+use crate::edit::{Change, Edited};
 use crate::graph::{Need, Workspace};
 use crate::ops::*;
 use crate::text::input;
@@ -266,12 +266,13 @@ impl<E: Edit<Output: Serialize>> Edit for AsJson<E> {
 
     fn run(&self, plan: &Workspace) -> Result<Edited<String>> {
         let Edited { output, changes } = self.0.run(plan)?;
-        let json = serde_json::to_string(&output);
-        Ok(Edited::new(
-            json.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?,
-            changes,
-        ))
+        with_json(serde_json::to_string(&output), changes)
     }
+}
+
+fn with_json(json: serde_json::Result<String>, changes: Vec<Change>) -> Result<Edited<String>> {
+    let json = json.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
+    Ok(Edited::new(json, changes))
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Finds the type that a caller names, which may be built in, the project's own, or a format's.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -37,7 +37,7 @@ impl Workspace {
         if names().any(|known| known.eq_ignore_ascii_case(name)) {
             return Ok(());
         }
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         let names: Vec<_> = names().filter(|known| seen.insert(*known)).collect();
         Err(Error::invalid(format!("`{name}` is not a type")).with_hint(suggest(name, &names)))
     }

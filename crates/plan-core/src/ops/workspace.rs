@@ -108,7 +108,7 @@ impl Workspace {
             _ => Document::parse(old.path(), old.source.bytes(), &config),
         };
         let documents: Vec<_> = self.documents().map(reparse).collect();
-        *self = self.with_files(config, documents);
+        *self = self.with_config(config.into(), documents);
         Ok(())
     }
 }

@@ -206,7 +206,7 @@ impl<'a> Article<'a> {
         };
         let mut edges: Vec<_> =
             graph.incoming(node).iter().map(|from| (from.kind, from.node)).collect();
-        edges.sort();
+        edges.sort_by_cached_key(|&(kind, node)| (kind as usize, node.index()));
         let rows: String = edges.into_iter().map(row).collect();
         if !rows.is_empty() {
             self.own_section(

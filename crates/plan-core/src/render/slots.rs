@@ -108,7 +108,7 @@ impl<'a> Slots<'a> {
             all.hide_comment(lines::trim(text, comment));
         }
         all.guard_fences(whole);
-        all.swaps.sort_by_key(|(span, _)| (span.start, span.end));
+        all.swaps.sort_by_cached_key(|(span, _)| (span.start, span.end));
         all
     }
 

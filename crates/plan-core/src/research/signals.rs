@@ -3,7 +3,8 @@
 //! A team costs money, so the lists leave out words with a common second meaning, such as
 //! "client", "table" and "job".
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use crate::text::sorted_set;
+use std::collections::{BTreeMap, HashMap};
 
 const SUBSYSTEMS: &[(&str, &[&str])] = &[
     ("frontend", &["front end", "ui", "gui", "user interface", "client side", "web app"]),
@@ -126,8 +127,7 @@ impl Words {
         let terms: HashMap<_, _> =
             usual.chain(extra).map(|(term, name)| (term.to_lowercase(), name)).collect();
         let named = terms.iter().filter(|(term, _)| self.has_noun(term));
-        let names: BTreeSet<_> = named.map(|(_, name)| name.to_lowercase()).collect();
-        names.into_iter().collect()
+        sorted_set(named.map(|(_, name)| name.to_lowercase()))
     }
 
     pub(crate) fn cross_layer_verb(&self) -> Option<&'static str> {

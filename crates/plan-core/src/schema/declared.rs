@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use toml::{Spanned, Value};
+use serde_json::Value;
+use toml::Spanned;
 
 use super::{
     Conventions, EntityType, Field, FieldKind, FieldOrigin, Relation, Schema, Stage, Status,
@@ -44,7 +45,8 @@ impl Schema {
         let mut declared_statuses = Vec::new();
         // A new type is like a built-in one with the project's additions, so those come first.
         let mut in_order = in_file_order(file, declarations)?;
-        in_order.sort_by_key(|(name, _)| name.get_ref().parse::<EntityType>().is_err());
+        let is_new = |name: &str| name.parse::<EntityType>().is_err();
+        in_order.sort_by_cached_key(|(name, _)| usize::from(is_new(name.get_ref())));
         for (name, declaration) in in_order {
             let index = match types.iter().position(|known| known.name == *name.get_ref()) {
                 Some(index) => {

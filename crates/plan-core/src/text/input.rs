@@ -10,9 +10,8 @@ use crate::{Error, ErrorCode, Result, limits};
 ///
 /// A field that is `null` counts as absent. An error names the field at fault.
 pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
-    let fields = object(json)?;
     let read = |fields: Map<String, Value>| T::deserialize(fields);
-    read(fields.clone()).map_err(|error| blame(fields, &error, &|fields| read(fields).err()))
+    read(object(json)?).map_err(|error| blame(json, error, &|fields| read(fields).err()))
 }
 
 fn object(json: &str) -> Result<Map<String, Value>> {
@@ -23,8 +22,9 @@ fn object(json: &str) -> Result<Map<String, Value>> {
     let json = json.trim_start_matches('\u{FEFF}');
     match if json.trim().is_empty() { Ok(Value::Null) } else { serde_json::from_str(json) } {
         Ok(Value::Null) => Ok(Map::new()),
-        Ok(Value::Object(mut fields)) => {
-            fields.retain(|_, value| !value.is_null());
+        Ok(Value::Object(given)) => {
+            let mut fields = Map::new();
+            fields.extend(given.into_iter().filter(|(_, value)| !value.is_null()));
             Ok(fields)
         }
         Ok(_) => Err(Error::invalid("the input must be a JSON object")),
@@ -35,14 +35,15 @@ fn object(json: &str) -> Result<Map<String, Value>> {
 /// serde does not say which field had the wrong type, so find the one that fails the same way alone.
 /// serde_path_to_error cannot do this, since it loses the path within a flattened struct.
 fn blame(
-    fields: Map<String, Value>,
-    error: &serde_json::Error,
+    json: &str,
+    error: serde_json::Error,
     fails: &dyn Fn(Map<String, Value>) -> Option<serde_json::Error>,
 ) -> Error {
     let message = error.to_string();
     if message.starts_with("unknown field") || message.starts_with("missing field") {
         return Error::invalid(message);
     }
+    let fields = object(json).unwrap_or_default();
     // An `id` goes along, since most operations would miss it before they looked any further.
     let id = fields.get("id").filter(|id| id.is_string()).map(|_| ("id".to_owned(), "".into()));
     let culprit = fields.into_iter().find(|field| {

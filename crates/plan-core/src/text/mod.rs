@@ -22,3 +22,11 @@ pub(crate) type Span = std::ops::Range<usize>;
 pub(crate) fn covers(spans: &[Span], at: usize) -> bool {
     spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
 }
+
+/// The values in order, each once.
+pub(crate) fn sorted_set<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut values = Vec::from_iter(values);
+    values.sort();
+    values.dedup();
+    values
+}

@@ -1,10 +1,11 @@
 //! What the settings ask about a project, and the answers that they got.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Bound;
 
 use crate::format::Document;
+use crate::text::sorted_set;
 use crate::text::{Source, path, revision};
 use crate::{Error, ErrorCode, Result, limits};
 
@@ -77,19 +78,19 @@ fn has_file_in<T>(files: &BTreeMap<String, T>, folder: &str) -> bool {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Answers {
     /// The revision of each file, or `None` if it was not there.
-    files: BTreeMap<String, Option<String>>,
-    folders: BTreeMap<String, bool>,
+    files: HashMap<String, Option<String>>,
+    folders: HashMap<String, bool>,
     /// Each folder that was listed, with its files.
     listings: Vec<(String, Vec<String>)>,
 }
 
 impl Answers {
     pub(super) fn files(&self) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str)
+        sorted_set(self.files.keys().map(String::as_str)).into_iter()
     }
 
     pub(super) fn folders(&self) -> impl Iterator<Item = &str> {
-        self.folders.keys().map(String::as_str)
+        sorted_set(self.folders.keys().map(String::as_str)).into_iter()
     }
 
     pub(super) fn are_outdated_by(&self, changed: &str, root: &dyn Root) -> bool {

@@ -107,7 +107,8 @@ impl Sources {
                 chosen.insert(declared.map_or(0, |last| last + 1), (row, usual.clone()));
             }
         }
-        chosen.sort_by_key(|(row, _)| FORMATS.iter().position(|known| known.name == row.name));
+        let rank = |row: &Row| FORMATS.iter().take_while(|known| known.name != row.name).count();
+        chosen.sort_by_cached_key(|(row, _)| rank(row));
         let mut open = Vec::new();
         for (row, dir) in chosen {
             let format = (row.open)(&dir, root, &settings.schema)?;

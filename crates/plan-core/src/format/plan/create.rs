@@ -24,27 +24,21 @@ fn body(new: &NewEntity, schema: &Schema) -> Result<String> {
     let plan = &new.plan;
     let safe = |text: &str| prose::note(text, schema);
     let prose = |text: &Option<String>| text.as_deref().map(safe).unwrap_or_default();
-    let bullets =
-        |what, entries: &[String]| list(what, entries.iter().map(|e| safe(e)), |_| "- ".into());
+    let all_safe = |entries: &[String]| entries.iter().map(|entry| safe(entry)).collect();
+    let bullet = |_| "- ".to_owned();
+    let bullets = |what, entries| list(what, all_safe(entries), &bullet);
     let numbers = |number| format!("{number}. ");
-    let criteria = new.criteria.iter().map(|text| safe(&squeeze(text)));
+    let files = plan.files.iter().map(|file| file.line(&safe)).collect();
+    let steps = plan.steps.iter().map(|step| step.lines(&safe)).collect();
+    let criteria = new.criteria.iter().map(|text| safe(&squeeze(text))).collect();
     let sections = [
         (SectionRole::Objective, prose(&plan.objective)),
         (SectionRole::Context, prose(&plan.context)),
-        (
-            SectionRole::Files,
-            list("file", plan.files.iter().map(|f| f.line(&safe)), |_| "- ".into())?,
-        ),
-        (
-            SectionRole::Steps,
-            list("step", plan.steps.iter().map(|s| s.lines(&safe)), |n| numbers(n) + BOX)?,
-        ),
+        (SectionRole::Files, list("file", files, &bullet)?),
+        (SectionRole::Steps, list("step", steps, &|n| numbers(n) + BOX)?),
         (SectionRole::Tests, bullets("test", &plan.tests)?),
-        (SectionRole::AcceptanceCriteria, list("criterion", criteria, |_| format!("- {BOX}"))?),
-        (
-            SectionRole::Verification,
-            list("check", plan.verification.iter().map(|e| safe(e)), numbers)?,
-        ),
+        (SectionRole::AcceptanceCriteria, list("criterion", criteria, &|_| format!("- {BOX}"))?),
+        (SectionRole::Verification, list("check", all_safe(&plan.verification), &numbers)?),
         (SectionRole::NextSteps, bullets("next step", &plan.next_steps)?),
         (SectionRole::Questions, bullets("question", &plan.questions)?),
     ];
@@ -65,13 +59,9 @@ fn body(new: &NewEntity, schema: &Schema) -> Result<String> {
 const BOX: &str = "[ ] ";
 
 /// One item per entry, with its later lines indented under its marker.
-fn list(
-    what: &str,
-    entries: impl Iterator<Item = String>,
-    marker: impl Fn(usize) -> String,
-) -> Result<String> {
+fn list(what: &str, entries: Vec<String>, marker: &dyn Fn(usize) -> String) -> Result<String> {
     let mut written = Vec::new();
-    for (entry, number) in entries.zip(1..) {
+    for (entry, number) in entries.into_iter().zip(1..) {
         if entry.is_empty() {
             return Err(Error::invalid(format!("the text of {what} {number} is empty")));
         }

@@ -1,8 +1,9 @@
 //! A context as one document to hand to an agent.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::{ContextOutput, Include};
+use crate::text::sorted_set;
 
 /// How many shortened entities the document names. The JSON lists every cut.
 const NAMED_CUTS: usize = 12;
@@ -87,16 +88,17 @@ impl ContextOutput {
 
     fn cut_lines(&self) -> String {
         // An entity is cut from its end, so its last cut says where the loss begins.
-        let mut losses = BTreeMap::new();
+        let mut losses = HashMap::new();
         for cut in &self.omitted {
-            let (bytes, from) = losses.entry(&cut.id).or_insert((0, None));
+            let (bytes, from) = losses.entry(cut.id.as_str()).or_insert((0, None));
             (*bytes, *from) = (*bytes + cut.bytes, cut.section.as_deref());
         }
-        let line = |(id, (bytes, from)): (&&String, &(usize, Option<&str>))| match from {
-            Some(section) => format!("\n- {id}: from \"{section}\" on ({bytes} bytes)"),
-            None => format!("\n- {id}: all ({bytes} bytes)"),
+        let line = |id: &str| match losses[id] {
+            (bytes, Some(section)) => format!("\n- {id}: from \"{section}\" on ({bytes} bytes)"),
+            (bytes, None) => format!("\n- {id}: all ({bytes} bytes)"),
         };
-        let mut lines: String = losses.iter().take(NAMED_CUTS).map(line).collect();
+        let ids = sorted_set(losses.keys().copied());
+        let mut lines: String = ids.into_iter().take(NAMED_CUTS).map(line).collect();
         if losses.len() > NAMED_CUTS {
             lines += &format!("\n- and parts or all of {} more", losses.len() - NAMED_CUTS);
         }

@@ -173,7 +173,7 @@ impl Query for ContextInput {
                 graph[root].schema.context.iter().filter_map(|&relation| Include::of(relation)),
             );
         }
-        includes.sort();
+        includes.sort_by_cached_key(|&include| include as usize);
         includes.dedup();
 
         let mut related = Vec::new();

@@ -2,7 +2,7 @@
 
 mod diagram;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use crate::graph::{
 use crate::ops::table::Query;
 use crate::ops::{Profile, UnreadableFile};
 use crate::schema::{EntityType, Relation};
+use crate::text::sorted_set;
 use crate::{Error, Result};
 
 /// Asks for the graph, or for a part of it.
@@ -106,7 +107,7 @@ impl Query for GraphInput {
             |nodes: &[NodeId]| nodes.iter().map(|&node| graph[node].id.clone()).collect::<Vec<_>>();
         let mut nodes = Vec::new();
         let mut edges = Vec::new();
-        let mut missing = BTreeSet::new();
+        let mut missing = Vec::new();
         let is_chosen = |node: &NodeId| chosen.binary_search(node).is_ok();
         for &node in &chosen {
             let entity = &graph[node];
@@ -141,7 +142,7 @@ impl Query for GraphInput {
                     std::mem::swap(&mut edge.from, &mut edge.to);
                 }
                 edges.push(edge);
-                missing.insert(&reference.target);
+                missing.push(reference.target.as_str());
             }
             if self.criteria {
                 let is_part =
@@ -159,6 +160,7 @@ impl Query for GraphInput {
                 }
             }
         }
+        let missing = sorted_set(missing);
         nodes.extend(missing.into_iter().map(|id| GraphNode::new(id, "missing", id, "missing")));
 
         let open: Vec<_> =
@@ -213,21 +215,19 @@ impl GraphInput {
 }
 
 fn with_requirements(graph: &Graph, mut todo: Vec<NodeId>) -> Vec<NodeId> {
-    let mut chosen = BTreeSet::new();
+    let mut chosen = HashSet::new();
     while let Some(node) = todo.pop() {
         if chosen.insert(node) {
             let targets = graph.outgoing(node).into_iter().map(|other| other.node);
             todo.extend(targets.filter(|&target| graph.is_requirement(target)));
         }
     }
-    chosen.into_iter().collect()
+    sorted_set(chosen)
 }
 
 fn around(graph: &Graph, centre: NodeId) -> Vec<NodeId> {
     let neighbours = graph.outgoing(centre).into_iter().chain(graph.incoming(centre));
-    let chosen: BTreeSet<_> =
-        neighbours.map(|other| other.node).chain(graph.chain_through(centre)).collect();
-    chosen.into_iter().collect()
+    sorted_set(neighbours.map(|other| other.node).chain(graph.chain_through(centre)))
 }
 
 impl GraphNode {

@@ -1,6 +1,6 @@
 //! Makes each file's name start with its id, and keeps the links to it.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -13,6 +13,7 @@ use crate::graph::Workspace;
 use crate::model::Entity;
 use crate::rules::misnamed;
 use crate::schema::EntityType;
+use crate::text::sorted_set;
 use crate::text::{Splice, path};
 
 /// The files that are renamed.
@@ -115,7 +116,7 @@ fn new_path(plan: &Workspace, entity: &Entity) -> String {
 /// The file at its new path, and with its links leading to the new paths of others.
 fn moved(plan: &Workspace, document: &Document, moves: &HashMap<&str, String>) -> Result<Document> {
     let mut splices = Vec::new();
-    let mut names = BTreeSet::new();
+    let mut names = Vec::new();
     for link in document.entities().iter().flat_map(|entity| &entity.links) {
         let Some(new_path) = moves.get(&*link.path) else { continue };
         let old = path::file_name(&link.path);
@@ -128,7 +129,7 @@ fn moved(plan: &Workspace, document: &Document, moves: &HashMap<&str, String>) -
     }
     let to = moves.get(document.path()).map_or(document.path(), String::as_str);
     if !splices.is_empty() && document.doubt().is_none() {
-        return edit::rename(plan.config(), document, to, splices, &Vec::from_iter(names));
+        return edit::rename(plan.config(), document, to, splices, &sorted_set(names));
     }
     if to == document.path() {
         return Ok(document.clone());

@@ -1,6 +1,6 @@
 //! Puts the new id and the new file name into one file.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::meant::Verdict;
 use super::{Place, RenumberOutput, Undecided};
@@ -9,6 +9,7 @@ use crate::format::{Config, Document};
 use crate::graph::{Target, Workspace};
 use crate::model::{Entity, Reference};
 use crate::syntax::Outline;
+use crate::text::sorted_set;
 use crate::text::{Span, Splice, path};
 use crate::{Error, ErrorCode, Result};
 
@@ -120,7 +121,7 @@ impl<'a> Rename<'a> {
                 }
             }
         }
-        output.changed.extend(BTreeSet::from_iter(changed).into_iter().map(&place));
+        output.changed.extend(sorted_set(changed).into_iter().map(&place));
         let known = verdicts
             .iter()
             .map(|(reference, _)| &reference.span)
@@ -130,9 +131,7 @@ impl<'a> Rename<'a> {
         let known: HashSet<_> = known.filter_map(target).map(|span| span.start).collect();
         let plain = words(&source.text, 0..source.text.len(), old)
             .filter(|span| !known.contains(&span.start));
-        output
-            .mentions
-            .extend(BTreeSet::from_iter(plain.map(|span| line(&span))).into_iter().map(&place));
+        output.mentions.extend(sorted_set(plain.map(|span| line(&span))).into_iter().map(&place));
         Ok(after.clone())
     }
 

@@ -1,6 +1,6 @@
 //! `research_decide`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ use crate::ops::table::Query;
 use crate::research::Role;
 use crate::research::signals::Words;
 use crate::text::path;
+use crate::text::sorted_set;
 use crate::text::words::suggest;
 use crate::{Error, Result};
 
@@ -114,7 +115,7 @@ impl ResearchDecideInput {
             );
         }
         let many = |verb: &str, names: Vec<String>, kind: &str| {
-            let names = Vec::from_iter(BTreeSet::from_iter(names));
+            let names = sorted_set(names);
             let count = names.len();
             let names = names.join(", ");
             (count >= COMPLEX).then(|| format!("{verb} {count} {kind}: {names}"))
@@ -179,9 +180,8 @@ impl Query for ResearchDecideInput {
 
         let context = self.context();
         let prompted = roles.iter().filter(|_| self.prompts != Some(false));
-        let prompts = BTreeMap::from_iter(
-            prompted.map(|role: &Role| (*role, role.prompt(objective, &context))),
-        );
+        let mut prompts = BTreeMap::new();
+        prompts.extend(prompted.map(|role: &Role| (*role, role.prompt(objective, &context))));
         Ok(ResearchDecideOutput {
             run,
             requested: run && flag.is_some(),

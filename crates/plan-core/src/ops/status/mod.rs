@@ -3,7 +3,7 @@
 mod output;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -18,6 +18,7 @@ use crate::model::{ClaimState, Entity};
 use crate::ops::Profile;
 use crate::ops::table::Query;
 use crate::schema::{EntityType, Relation, SectionRole, Stage, value};
+use crate::text::sorted_set;
 use crate::{Result, rules};
 
 const READY_SHOWN: usize = 5;
@@ -138,11 +139,12 @@ impl PlanProgress {
 }
 
 fn stages(graph: &Graph) -> BTreeMap<String, BTreeMap<Stage, usize>> {
-    let mut counts: BTreeMap<&str, BTreeMap<Stage, usize>> = BTreeMap::new();
+    let mut counts: BTreeMap<String, BTreeMap<Stage, usize>> = BTreeMap::new();
     for (_, entity) in graph.entities() {
-        *counts.entry(&entity.schema.name).or_default().entry(entity.stage()).or_default() += 1;
+        let of_type = counts.entry(entity.schema.name.clone()).or_default();
+        *of_type.entry(entity.stage()).or_default() += 1;
     }
-    counts.into_iter().map(|(name, stages)| (name.to_owned(), stages)).collect()
+    counts
 }
 
 fn parent_progress(graph: &Graph, node: NodeId) -> Option<ParentProgress> {
@@ -227,7 +229,7 @@ fn rollup(graph: &Graph, node: NodeId) -> Option<SpecRollup> {
     let spec = &graph[node];
     let items = items(graph, node, EdgeKind::Source);
     let lists: Vec<_> = items.iter().filter_map(|item| item.pull_requests()).collect();
-    let prs = BTreeSet::from_iter(lists.iter().flat_map(|list| value::entries(list)));
+    let prs = sorted_set(lists.iter().flat_map(|list| value::entries(list)));
     (!items.is_empty()).then(|| SpecRollup {
         id: spec.id.clone(),
         title: spec.label().to_owned(),

@@ -1,7 +1,5 @@
 //! Carries an update out in a batch.
 
-use std::collections::BTreeSet;
-
 use super::matching::{self, Found};
 use super::{UpdateInput, steps};
 use crate::edit::{Batch, Editor};
@@ -11,6 +9,7 @@ use crate::model::{Entity, Reference};
 use crate::ops::consequences::Staged;
 use crate::ops::{FieldChange, attributes};
 use crate::schema::{Relation, SectionRole};
+use crate::text::sorted_set;
 use crate::{Error, Result};
 
 pub(in crate::ops) struct Updated {
@@ -102,20 +101,20 @@ pub(in crate::ops) fn spellings(
     entity: &Entity,
     relation: Relation,
     id: &str,
-) -> Result<BTreeSet<String>> {
+) -> Result<Vec<String>> {
     // Only the graph knows what an alias stands for, and only the batch what is still written.
     let is_meant =
         |reference: &&Reference| reference.relation == relation && reference.target == id;
     let aliases: Vec<_> =
         entity.references.iter().filter(is_meant).map(Reference::as_written).collect();
-    let mut found = BTreeSet::new();
+    let mut found = Vec::new();
     for reference in batch.latest(entity)?.references.iter().filter(|r| r.relation == relation) {
         let written = reference.as_written();
         if aliases.contains(&written) || batch.plan().id_meant_at(entity.path(), written) == id {
-            found.insert(written.to_owned());
+            found.push(written.to_owned());
         }
     }
-    Ok(found)
+    Ok(sorted_set(found))
 }
 
 /// Makes `waiter` wait for `id`, and returns whether it did not already say so.

@@ -15,7 +15,7 @@ pub(super) fn mark(
     open: &[usize],
 ) -> Result<Vec<FieldChange>> {
     let entity = editor.entity();
-    let mut marks = BTreeMap::new();
+    let mut asked = BTreeMap::new();
     for (numbers, done) in [(done, true), (open, false)] {
         for &number in numbers {
             if !(1..=entity.steps.len()).contains(&number) {
@@ -23,14 +23,15 @@ pub(super) fn mark(
                 return Err(Error::invalid(format!("{} has no step {number}", entity.id))
                     .with_hint(format!("it has {steps}; `show` gives their numbers")));
             }
-            if marks.insert(number - 1, done) == Some(!done) {
+            if asked.insert(number - 1, done) == Some(!done) {
                 return Err(Error::invalid(format!(
                     "step {number} is given both to tick and to clear"
                 )));
             }
         }
     }
-    marks.retain(|&index, done| entity.steps[index].done != *done);
+    let mut marks = BTreeMap::new();
+    marks.extend(asked.into_iter().filter(|&(index, done)| entity.steps[index].done != done));
     let change = |(&index, &done): (&usize, &bool)| {
         let text = entity.steps[index].text();
         let line = |done| format!("[{}] {}. {text}", if done { 'x' } else { ' ' }, index + 1);

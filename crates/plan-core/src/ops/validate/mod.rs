@@ -168,8 +168,7 @@ impl Query for ValidateInput {
         let version = |documents: Option<&Vec<Document>>| -> Result<_> {
             let no_git =
                 || Error::invalid("`since` and `staged` need a folder in a git repository");
-            let documents = documents.ok_or_else(no_git)?.iter().cloned();
-            let version = plan.with_files(plan.config().clone(), documents);
+            let version = plan.with_files(documents.ok_or_else(no_git)?.clone());
             Ok(self.check(&version))
         };
         let now = if self.staged { version(plan.env().staged.as_ref())? } else { self.check(plan) };

@@ -8,7 +8,7 @@ mod synthesis;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,7 @@ use crate::research::{Handoff, Report, Role};
 use crate::schema::EntityType;
 use crate::text::input::{OneOrMany, one_or_many};
 use crate::text::path;
+use crate::text::sorted_set;
 use crate::{Error, Result, model};
 
 /// Asks for reports to be made into a brief.
@@ -248,8 +249,7 @@ impl Edit for ResearchRecordInput {
         let reports = self.reports.iter().filter_map(|given| given.report.as_ref());
         let cited =
             reports.flat_map(|report| &report.findings).flat_map(|finding| &finding.sources);
-        let needs: BTreeSet<_> = cited.filter_map(|source| sources::need(plan, source)).collect();
-        needs.into_iter().collect()
+        sorted_set(cited.filter_map(|source| sources::need(plan, source)))
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<ResearchRecordOutput>> {

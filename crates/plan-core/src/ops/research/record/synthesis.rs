@@ -38,7 +38,7 @@ pub(super) struct Synthesis<'a> {
 impl<'a> Synthesis<'a> {
     pub(super) fn of(plan: &Workspace, reports: &'a [RoleReport]) -> Self {
         let mut reports: Vec<_> = reports.iter().collect();
-        reports.sort_by_key(|given| given.role);
+        reports.sort_by_cached_key(|given| given.role as usize);
         let received =
             || reports.iter().filter_map(|given| Some((given.role, given.report.as_ref()?)));
         let mut claims = Points::default();
