@@ -25,6 +25,7 @@ mod output;
 mod petgraph;
 mod plans;
 mod reading;
+mod report;
 mod serve;
 mod soak;
 mod sources;
@@ -33,5 +34,7 @@ mod task_lists;
 #[cfg(unix)]
 mod team;
 mod unreadable;
+#[cfg(unix)]
+mod verify;
 mod vocabulary;
 mod writing;

@@ -41,6 +41,7 @@ fn every_command_names_the_file_in_text_and_in_json() {
         "context WORK-001",
         "graph",
         "history",
+        "report",
         "next-id work",
         "render WORK-001",
         "render WORK-001 --out a.html",

@@ -57,6 +57,8 @@ pub(crate) fn command_name() -> Option<String> {
     }
 }
 
+/// Those that can be flags. What follows `--` may be another program's.
 fn arguments() -> Vec<String> {
-    std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect()
+    let own = std::env::args_os().skip(1).take_while(|argument| argument != "--");
+    own.map(|argument| argument.to_string_lossy().into_owned()).collect()
 }

@@ -54,6 +54,7 @@ mod scan;
 mod shared;
 mod table;
 mod tree;
+mod verify;
 mod walk;
 mod write;
 
@@ -69,6 +70,7 @@ pub mod ops {
     pub use plan_core::ops::*;
 
     pub use crate::claims::{ClaimInput, ClaimOutput, ReleaseInput, ReleaseOutput};
+    pub use crate::history::report::ReportInput;
     pub use crate::history::{HistoryEvent, HistoryInput, HistoryOutput};
     pub use crate::init::{Agent, InitInput, InitOutput};
 }

@@ -43,6 +43,14 @@ const DISK_OPERATIONS: &[(Signature, Run)] = &[
         |project, input| json(project.drift(&parse_input(input)?)),
     ),
     (
+        Signature::new::<ReportInput, ReportOutput>(
+            "report",
+            "Says what a period or a milestone has finished, begun, added and dropped, and what is blocked.",
+            false,
+        ),
+        |project, input| json(project.report(&parse_input(input)?)),
+    ),
+    (
         Signature::new::<InitInput, InitOutput>(
             "init",
             "Sets up the folders, agent instructions, the MCP entry and the merge driver.",

@@ -23,6 +23,7 @@ pub(crate) mod next_id;
 pub(crate) mod release;
 pub(crate) mod render;
 pub(crate) mod renumber;
+pub(crate) mod report;
 pub(crate) mod research;
 pub(crate) mod search;
 pub(crate) mod serve;
@@ -32,6 +33,7 @@ pub(crate) mod trace;
 mod unread;
 pub(crate) mod update;
 pub(crate) mod validate;
+pub(crate) mod verify;
 
 use crate::style::{self, paint};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::expected;
 use crate::format::{Config, Document, Format, Intent};
-use crate::model::{Entity, Meaning, ProblemKind};
+use crate::model::{Entity, Meaning, ProblemKind, RecordedRun};
 use crate::schema::{Relation, SectionRole};
 use crate::{Error, ErrorCode, Result};
 
@@ -68,6 +68,19 @@ impl Editor<'_> {
     /// A caller's text as it can be appended to a section.
     pub(crate) fn escape_note(&self, text: &str) -> String {
         self.format.escape_note(text)
+    }
+
+    /// Notes a run: below a task that is an item of a list, and otherwise in the Notes.
+    pub(crate) fn record_run(&mut self, run: &RecordedRun) -> Result<()> {
+        let line = run.line();
+        match self.format.lists() {
+            Some(lists) => self.apply(&Intent::Reword(lists.detail(self.entity(), &line)))?,
+            None => self.apply(&Intent::Append { role: SectionRole::Notes, text: &line })?,
+        }
+        if !self.entity().runs().contains(run) {
+            return Err(self.refusal("the note of the run would not read back"));
+        }
+        Ok(())
     }
 
     /// Makes the entity wait for `id`, in a field or in its prose as its type has it.

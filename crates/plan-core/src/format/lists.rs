@@ -19,6 +19,9 @@ pub(crate) trait Lists {
     /// The change that adds `new` to the list. A file that is not there yet is given as an empty one.
     fn addition(&self, document: &Document, parent: &str, new: &NewEntity) -> Result<Splice>;
 
+    /// The change that adds a line of detail below a task.
+    fn detail(&self, task: &Entity, words: &str) -> Splice;
+
     /// The refusal to create anything but a task.
     fn no_new_file(&self) -> Error;
 }

@@ -9,6 +9,7 @@ mod new_plan;
 mod parts;
 mod plan;
 mod problem;
+mod run;
 mod state;
 
 pub use claim::{Claim, ClaimState, Finish, Task};
@@ -21,4 +22,5 @@ pub(crate) use parts::{Attribute, Criterion, Excerpt, Reference, Section};
 pub use plan::Badge;
 pub(crate) use plan::{FileLink, PlannedFile, Step, StepForm};
 pub(crate) use problem::{Problem, ProblemKind};
+pub use run::RecordedRun;
 pub(crate) use state::Urgency;

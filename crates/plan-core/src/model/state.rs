@@ -45,7 +45,7 @@ impl Entity {
         is_done_by_someone && self.stage() == Stage::Active && !self.is_handed_in()
     }
 
-    fn is_handed_in(&self) -> bool {
+    pub(crate) fn is_handed_in(&self) -> bool {
         self.status().eq_ignore_ascii_case(HANDED_IN)
     }
 

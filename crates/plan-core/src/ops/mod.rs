@@ -28,6 +28,7 @@ mod page;
 mod profile;
 mod render;
 mod renumber;
+pub(crate) mod report;
 pub(crate) mod research;
 mod search;
 mod show;
@@ -39,6 +40,7 @@ mod trace;
 pub(crate) mod types;
 mod update;
 mod validate;
+pub(crate) mod verify;
 mod workspace;
 
 pub use attributes::{Attributes, FieldChange};
@@ -67,6 +69,7 @@ pub use page::Page;
 pub use profile::Profile;
 pub use render::{RenderInput, RenderOutput};
 pub use renumber::{Place, RenumberInput, RenumberOutput, Undecided, UndecidedReason};
+pub use report::{ReportItem, ReportOutput, ReportPullRequest};
 pub use research::decide::{ResearchDecideInput, ResearchDecideOutput};
 pub use research::list::{
     ManifestSummary, ResearchListInput, ResearchListOutput, ResearchShowInput, ResearchShowOutput,
@@ -87,6 +90,7 @@ pub use trace::{RequirementState, TraceInput, TraceOutput, TracedItem, TracedReq
 pub use update::{Unmatched, UnmatchedReason, UpdateInput, UpdateOutput};
 pub(crate) use validate::ValidateCall;
 pub use validate::{FixInput, Issue, IssueCounts, Repair, ValidateInput, ValidateOutput};
+pub use verify::{VerifyInput, VerifyOutput};
 
 pub use self::changes::{AttributeChange, ChangeKind, EntityChange, ItemAction, ItemChange};
 pub use crate::format::SourceFolder;
@@ -94,5 +98,5 @@ pub use crate::graph::evidence::{CodeLine, Evidence, TracedCommit};
 pub use crate::graph::ready::{Blocker, BlockerState};
 pub use crate::graph::unreadable::UnreadableFile;
 pub use crate::graph::{EdgeKind, Location};
-pub use crate::model::{Badge, Claim, Finish, NewFile, NewStep, PlanSections};
+pub use crate::model::{Badge, Claim, Finish, NewFile, NewStep, PlanSections, RecordedRun};
 pub use crate::schema::Stage;

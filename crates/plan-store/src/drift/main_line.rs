@@ -46,7 +46,7 @@ pub(super) fn commits(git: &Git) -> Result<Vec<Commit>> {
 }
 
 /// Goes by the subject that git gives to a pull, or to a merge of the trunk into another branch.
-fn is_catching_up(subject: &str) -> bool {
+pub(crate) fn is_catching_up(subject: &str) -> bool {
     let quoted = subject.strip_prefix("Merge branch '");
     let quoted = quoted.or_else(|| subject.strip_prefix("Merge remote-tracking branch '"));
     let Some((branch, rest)) = quoted.and_then(|quoted| quoted.split_once('\'')) else {

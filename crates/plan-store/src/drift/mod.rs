@@ -3,7 +3,7 @@
 //! It starts at most eight git processes, whatever the size of the plan or of its history.
 
 mod facts;
-mod main_line;
+pub(crate) mod main_line;
 mod repository;
 
 use plan_core::Result;

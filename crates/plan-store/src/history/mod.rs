@@ -3,6 +3,7 @@
 mod log;
 mod merges;
 pub(crate) mod pull_requests;
+pub(crate) mod report;
 mod since;
 
 use std::collections::{BTreeSet, HashMap};

@@ -6,39 +6,46 @@ use plan_core::internal::PullRequests;
 use plan_core::ops::Stage;
 use plan_core::{EntityType, Result, Workspace};
 
-use super::{changes, log, sets_status};
+use super::{Event, changes, log, sets_status};
 use crate::git::Git;
 use crate::layout::Layout;
 
 pub(crate) fn find(layout: &Layout, plan: &Workspace) -> Result<PullRequests> {
     let mut found = PullRequests::default();
     let Some(git) = &Git::required(layout)?.into_iter().next() else { return Ok(found) };
+    let commits = log::commits(git, plan)?;
+    found.numbers = numbers(git, &changes(git, plan.config(), &commits)?)?;
+    let origin = git.text(["config", "--default", "", "--get", "remote.origin.url"])?;
+    found.repository = repository(&origin);
+    found.is_shallow = git.checkout.is_shallow();
+    Ok(found)
+}
+
+/// By id, the pull requests that brought those of the `events` which finished an item.
+pub(super) fn numbers(git: &Git, events: &[Event]) -> Result<BTreeMap<String, BTreeSet<u64>>> {
     let graph = git.text(["log", "--ignore-missing", "HEAD", "--format=%H %P%x00%s", "--"])?;
     let brought_by = brought_by(&graph);
     let cuts = git.checkout.cuts();
 
     // For each item, the pull request of each commit that finished it, newest first.
     let mut finishes: BTreeMap<String, Vec<Option<u64>>> = BTreeMap::new();
-    let commits = log::commits(git, plan)?;
-    for (commit, change) in changes(git, plan.config(), &commits)? {
+    for (commit, change) in events {
         // Where a shallow clone is cut, one commit seems to have finished everything before it.
         let is_cut = cuts.contains(&commit.hash);
         let is_task = matches!(change.entity_type, EntityType::Work | EntityType::Bug);
-        if !is_cut && is_task && sets_status(&change) && change.stage == Stage::Achieved {
+        if !is_cut && is_task && sets_status(change) && change.stage == Stage::Achieved {
             let number = brought_by.get(&*commit.hash).copied().flatten();
-            finishes.entry(change.id).or_default().push(number);
+            finishes.entry(change.id.clone()).or_default().push(number);
         }
     }
+    let mut found = BTreeMap::new();
     for (id, numbers) in finishes {
         let all: BTreeSet<_> = numbers.iter().flatten().copied().collect();
         let is_last_known = numbers.first().is_some_and(Option::is_some);
         if is_last_known || all.len() > 1 {
-            found.numbers.insert(id, all);
+            found.insert(id, all);
         }
     }
-    let origin = git.text(["config", "--default", "", "--get", "remote.origin.url"])?;
-    found.repository = repository(&origin);
-    found.is_shallow = !cuts.is_empty();
     Ok(found)
 }
 

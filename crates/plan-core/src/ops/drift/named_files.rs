@@ -1,6 +1,7 @@
 //! The words of a text that may be paths of files. Only git can tell which of them are.
 
-use crate::text::{Source, Span, path};
+use crate::model::RecordedRun;
+use crate::text::{Source, Span, lines, path};
 
 /// Longer than any path in a real project.
 const LONGEST: usize = 512;
@@ -16,7 +17,14 @@ pub(super) struct NamedFile {
     pub lines: Span,
 }
 
+/// A recorded run says what was run at its commit, so its paths never go out of date.
 pub(super) fn named_files(source: &Source, within: Span) -> Vec<NamedFile> {
+    let is_prose = |line: &Span| RecordedRun::read(&source.text[line.clone()]).is_none();
+    let prose = lines::spans(&source.text, within).filter(is_prose);
+    prose.flat_map(|line| in_line(source, line)).collect()
+}
+
+fn in_line(source: &Source, within: Span) -> Vec<NamedFile> {
     let text = &source.text;
     let is_gap = |c: char| !c.is_alphanumeric() && !"/\\._-@+~[](){}$%:#=?".contains(c);
     let mut found = Vec::new();
@@ -127,6 +135,11 @@ mod tests {
             ["src/a.rs:4-9,12", "src/b.rs", "src/c.rs", "见src/d.rs", "docs/e f.md"]
         );
         assert_eq!(named("(`app/(shop)/[id].tsx`) [id].tsx"), ["app/(shop)/[id].tsx", "[id].tsx"]);
+    }
+
+    #[test]
+    fn a_recorded_run_names_none() {
+        assert_eq!(named("- Verified on 2026-03-02: `pytest a/b.py`\n- See a/c.py"), ["a/c.py"]);
     }
 
     #[test]

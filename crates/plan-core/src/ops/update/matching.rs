@@ -48,6 +48,8 @@ pub(in crate::ops) struct Found {
     pub matched: Vec<String>,
     pub unmatched: Vec<Unmatched>,
     pub warnings: Vec<String>,
+    /// The texts that fit one criterion to change, but also one that is already as asked.
+    pub doubts: Vec<String>,
 }
 
 impl Found {
@@ -62,7 +64,7 @@ impl Found {
 }
 
 /// Every text is matched against the file as it was, so their order makes no difference.
-pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
+pub(in crate::ops) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
     let texts: Vec<_> = entity.criteria.iter().map(|criterion| squeeze(&criterion.text)).collect();
     let mut by_text: HashMap<&str, Vec<usize>> = HashMap::new();
     texts.iter().enumerate().for_each(|(index, text)| by_text.entry(text).or_default().push(index));
@@ -117,6 +119,7 @@ pub(super) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found> {
                 let changed = &texts[*changed];
                 let other = &texts[*other];
                 let state = if checked { "ticked" } else { "cleared" };
+                found.doubts.push(text.clone());
                 found.warnings.push(format!(
                     "\"{needle}\" {state} \"{changed}\", but fits \"{other}\" just as well, \
                      which was {state} already"

@@ -1,6 +1,6 @@
 //! `update`.
 
-mod matching;
+pub(super) mod matching;
 pub(super) mod stage;
 mod steps;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use memchr::memmem::Finder;
 
-use crate::model::Entity;
+use crate::model::{Entity, RecordedRun};
 use crate::text::{Span, lines};
 
 /// A line that is not blank.
@@ -14,7 +14,8 @@ pub(super) struct Line<'a> {
     pub follows_blank: bool,
 }
 
-/// The lines of `within` that start outside code blocks and comments, without the opening tag.
+/// The lines of `within` that start outside code blocks and comments, without the opening tag
+/// and any recorded runs.
 pub(super) fn prose(entity: &Entity, within: Span) -> impl Iterator<Item = Line<'_>> {
     let text = &entity.source.text;
     let is_tag = text[entity.head.clone()].starts_with("{%");
@@ -25,7 +26,8 @@ pub(super) fn prose(entity: &Entity, within: Span) -> impl Iterator<Item = Line<
         if is_tag && entity.head.contains(&span.start) {
             span = lines::trim(text, entity.head.end.min(span.end)..span.end);
         }
-        if span.is_empty() || entity.is_hidden(span.start) {
+        let is_command = RecordedRun::read(&text[span.clone()]).is_some();
+        if span.is_empty() || is_command || entity.is_hidden(span.start) {
             return None;
         }
         let indent = span.start - whole.start;

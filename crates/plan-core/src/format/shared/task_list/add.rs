@@ -1,6 +1,6 @@
 //! Adds a task to the end of a list, or of its parent's subtasks.
 
-use super::{Features, Layout, TASKS_FILE, TaskData, folder, marks, types};
+use super::{Features, Layout, TASKS_FILE, TaskData, detail, folder, marks, types};
 use crate::format::{Document, Lists, NewEntity};
 use crate::model::Entity;
 use crate::text::{Splice, lines, path};
@@ -35,6 +35,10 @@ impl Lists for Features {
         let name = self.tool.next_name(parent_task, &names);
         name.map(|name| format!("{feature}/{name}"))
             .ok_or_else(|| Error::invalid(format!("{parent} has no number left for a task")))
+    }
+
+    fn detail(&self, task: &Entity, words: &str) -> Splice {
+        detail::addition(task, words)
     }
 
     fn no_new_file(&self) -> Error {

@@ -34,7 +34,7 @@ pub(in crate::format) struct Line {
 }
 
 impl Line {
-    fn read(text: &str, whole: Span) -> Self {
+    pub(super) fn read(text: &str, whole: Span) -> Self {
         let span = lines::trim(text, whole.clone());
         let margin = text[whole.start..span.start].chars();
         let indent = margin.map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum();

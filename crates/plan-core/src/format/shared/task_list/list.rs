@@ -6,6 +6,7 @@ use super::line::{self, Line};
 use super::names::{Mention, Mentions, after_word};
 use super::remarks::{Remark, RemarkKind};
 use super::{Layout, Tool};
+use crate::model::RecordedRun;
 use crate::syntax::Outline;
 use crate::text::Span;
 use crate::text::words::count;
@@ -86,7 +87,8 @@ impl<'a> TaskList<'a> {
         let mut mentions = Mentions::new(self.text);
         for item in &mut self.items {
             for line in &self.lines[item.lines.clone()] {
-                if !line.is_hidden {
+                // A recorded command may hold any words.
+                if !line.is_hidden && RecordedRun::read(line.text(self.text)).is_none() {
                     find(item, line, &mut mentions);
                 }
             }

@@ -2,6 +2,7 @@
 //! every numbered box is an entity. Spec Kit and Kiro both work so, and a [`Tool`] has what differs.
 
 mod add;
+mod detail;
 mod folder;
 pub(in crate::format) mod line;
 mod link;
