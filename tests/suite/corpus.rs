@@ -45,7 +45,13 @@ fn validate_passes_with_all_of_refrakts_warnings() {
     let (ours, theirs) = (warnings(&project.json(&["validate"])), warnings(&expected));
     assert_eq!(theirs.len(), 38);
     assert_eq!(theirs.difference(&ours).count(), 0);
-    for known in [r#""missing-closing-tag" "WORK-117""#, r#""unclosed-fence" "WORK-208""#] {
+    for known in [
+        r#""missing-closing-tag" "WORK-117""#,
+        r#""unclosed-fence" "WORK-208""#,
+        r#""done-with-open-blocker" "WORK-093""#,
+        r#""done-with-open-blocker" "WORK-176""#,
+        r#""stale-blocked" "WORK-430""#,
+    ] {
         assert!(ours.contains(known), "{known}");
     }
 }

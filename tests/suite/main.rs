@@ -13,6 +13,7 @@ mod embedding;
 mod flags;
 mod git;
 mod history;
+mod honesty;
 mod ids;
 mod import;
 mod init;

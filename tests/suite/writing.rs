@@ -140,7 +140,10 @@ fn a_near_or_shared_id_is_refused_with_its_candidates() {
 fn sixteen_processes_tick_sixteen_criteria() {
     let project = project(&(10..26).map(|number| format!("- [ ] c{number}\n")).collect::<String>());
     at_once(&project, |number| format!("update WORK-090 --check c{number}"));
-    assert_eq!(project.json(&["show", "WORK-090"])["progress"], json!({ "done": 16, "total": 16 }));
+    assert_eq!(
+        project.json(&["show", "WORK-090"])["progress"],
+        json!({ "done": 16, "total": 16, "unit": "criteria" })
+    );
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub(crate) struct AttributeFlags {
     /// What it replaces
     #[arg(long, value_name = "ID", value_parser = NonEmpty::new())]
     supersedes: Vec<String>,
-    /// Pull requests as org/repo#12, separated by commas
+    /// Pull requests as org/repo#12 or by their URL, separated by commas
     #[arg(long, value_parser = NonEmpty::new())]
     pr: Vec<String>,
     /// Tags, separated by commas
@@ -130,6 +130,12 @@ pub(crate) struct FilterFlags {
     /// Only those whose source is this entity
     #[arg(long, value_name = "ID")]
     source: Option<String>,
+    /// Only the items that `next` would offer
+    #[arg(long, conflicts_with = "blocked")]
+    ready: bool,
+    /// Only the items that are marked as blocked, or would be ready but for their blockers
+    #[arg(long)]
+    blocked: bool,
 }
 
 impl From<FilterFlags> for Filter {
@@ -145,6 +151,8 @@ impl From<FilterFlags> for Filter {
         filter.assignee = flags.assignee;
         filter.parent = flags.parent;
         filter.source = flags.source;
+        filter.ready = flags.ready;
+        filter.blocked = flags.blocked;
         filter
     }
 }
@@ -180,7 +188,7 @@ impl From<PageFlags> for Page {
 
 #[derive(Args)]
 pub(crate) struct ContextFlags {
-    /// What the context brings: source, plans, deps, decisions, research, milestone, parent, children, requirements [default: source,parent,deps,requirements]
+    /// What the context brings: all, or some of source, plans, deps, decisions, research, milestone, parent, children, requirements, successors, amendments [default: as in plan.toml, or source,parent,deps,requirements]
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = word::<Include>)]
     pub include: Vec<Include>,
     /// How many steps it follows [default: 1]

@@ -66,12 +66,12 @@ pub(crate) fn bar(done: usize, total: usize) -> String {
     paint(style::GOOD, "█".repeat(filled)) + &paint(style::DIM, "░".repeat(WIDTH - filled))
 }
 
-/// "3/5", or nothing when there is nothing to count.
+/// "3/5 steps", or nothing when there is nothing to count.
 pub(crate) fn fraction(progress: plan_core::ops::Progress) -> String {
     if progress.total == 0 {
         String::new()
     } else {
-        format!("{}/{}", progress.done, progress.total)
+        format!("{}/{} {}", progress.done, progress.total, progress.unit.as_str())
     }
 }
 

@@ -54,6 +54,9 @@ pub(crate) fn check(count: usize, what: &str, limit: usize) -> Result<()> {
     Ok(())
 }
 
+/// How many successors of one entity are followed in search of the last.
+pub(crate) const SUCCESSORS: usize = 100;
+
 /// The size of one block, such as a table, that `render` formats. A larger one is shown as plain text.
 pub(crate) const RENDERED_BLOCK_BYTES: usize = 16 << 10;
 

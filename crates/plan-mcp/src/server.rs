@@ -24,9 +24,9 @@ This project keeps its plan as Markdown files in git: specs, work items, bugs, d
 any types of its own. Work through it in three calls.
 
 1. plan_next says which item is ready. When other agents share the plan, call plan_claim instead: it takes \
-the item for you and returns its context.
-2. plan_context gives that item with its spec, parent and dependencies, in full. Read it before you start; there \
-is no need to open those files.
+the item for you and returns its context. Give either that or plan_context `include` [\"all\"].
+2. plan_context gives that item with its spec, dependencies, decisions and plans, in full. Read it before you \
+start, in place of the files. Where something is superseded, follow its successor.
 3. plan_update finishes it in one call: put every criterion that you met in `check`, with `status` \"done\" \
 (\"fixed\" for a bug) and a `resolve` that says what you did. If `unmatched` is not empty, the item is not \
 finished yet: call again with the exact texts. If a warning says that the resolution was not saved, put it \

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use plan_core::ops::{
-    ContextInput, ResearchDecideInput, ResearchRecordInput, RoleReport, Violation,
+    ContextInput, Include, ResearchDecideInput, ResearchRecordInput, RoleReport, Violation,
 };
 use plan_core::research::Role;
 use plan_core::{Error, ErrorCode, Result};
@@ -55,6 +55,7 @@ impl<'a> Job<'a> {
         let exploration = explore(project.root(), objective);
         let task_context = task.and_then(|task| {
             let mut input = ContextInput::new(task);
+            input.include = vec![Include::All];
             input.markdown = true;
             input.max_bytes = Some(TASK_CONTEXT_BYTES);
             project.context(&input).ok()?.markdown

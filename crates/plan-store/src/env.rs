@@ -44,6 +44,9 @@ pub(crate) fn supply(
         let env = plan.env_mut();
         match need {
             Need::Claims => claims::supply(shared, plan)?,
+            Need::ClaimsIfReadable => {
+                plan.env_mut().are_claims_unreadable = claims::supply(shared, plan).is_err();
+            }
             Need::Holder(id) => {
                 let state = claims::holder(shared, plan, &id);
                 plan.env_mut().claims.extend(state.map(|state| (id, state)));

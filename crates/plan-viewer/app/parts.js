@@ -45,14 +45,15 @@ export function person(name) {
 }
 
 /** @param {Progress} progress @param {string} what */
-export function meter({ done, total }, what = "criteria") {
+export function meter({ done, total, unit }, what = unit) {
   const bar = h("progress", { value: done, max: total, "aria-label": `${done} of ${total} ${what} done` });
-  return total > 0 && h("span", { class: "meter" }, bar, h("span", { "aria-hidden": "true" }, `${done}/${total}`));
+  const text = unit === "items" ? `${done}/${total}` : `${done}/${total} ${unit}`;
+  return total > 0 && h("span", { class: "meter" }, bar, h("span", { "aria-hidden": "true" }, text));
 }
 
-/** How far along the items under it are, or else its criteria. @param {Summary} item */
-export function progressOf({ progress, childProgress }) {
-  return childProgress ? meter(childProgress, "items under it") : meter(progress);
+/** How far along the items under it are, or else its steps or its criteria. @param {Summary} item */
+export function progressOf({ progress, childProgress, stepProgress }) {
+  return childProgress ? meter(childProgress, "items under it") : meter(stepProgress ?? progress);
 }
 
 /** An id where room may lack. One such as `007-sign-in/T012` loses its middle, and keeps its number. @param {string} id */

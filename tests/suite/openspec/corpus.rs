@@ -71,7 +71,8 @@ fn every_change_has_its_tasks_status_and_targets() {
         let change = call("show", json!({ "id": wanted["id"] }));
         let path = text(&change["path"]);
         assert!(path.starts_with(text(&wanted["dir"])), "{path}");
-        let progress = json!({ "done": wanted["ticked"], "total": wanted["tasks"] });
+        let progress =
+            json!({ "done": wanted["ticked"], "total": wanted["tasks"], "unit": "criteria" });
         assert_eq!((&change["progress"], text(&change["status"])), (&progress, status_of(wanted)));
 
         let mut targets = BTreeSet::new();

@@ -39,7 +39,8 @@ fn assert_counts(project: &Sandbox, id: &str, done: usize, total: usize) -> Valu
     let theirs = rows(&list["changes"]).iter().find(|change| change["name"] == id).unwrap();
     let wanted = json!({ "done": done, "total": total });
     assert_eq!(json!({ "done": theirs["completedTasks"], "total": theirs["totalTasks"] }), wanted);
-    assert_eq!(project.json(&["show", id])["progress"], wanted);
+    let ours = &project.json(&["show", id])["progress"];
+    assert_eq!(json!({ "done": ours["done"], "total": ours["total"] }), wanted);
     theirs["status"].clone()
 }
 

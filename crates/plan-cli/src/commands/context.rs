@@ -9,10 +9,12 @@ use crate::host::Host;
 #[command(after_help = "\
 Examples:
   plan context WORK-012
+  plan context WORK-012 --include all
   plan context WORK-012 --include source,deps,decisions --max-bytes 30000
   plan context WORK-012 --include parent,children
 
-The text is one Markdown document, to hand to an agent.")]
+The text is one Markdown document, to hand to an agent. Its last line names the decisions, plans,
+briefs and parent that it left out.")]
 pub(crate) struct Args {
     /// The id
     id: String,

@@ -101,14 +101,18 @@ fn lines(change: &EntityChange) -> Vec<String> {
         ChangeKind::Created => Some(format!("created as {}: {}", change.status, change.title)),
         ChangeKind::Deleted => Some(format!("deleted: {}", change.title)),
         ChangeKind::Resolution => Some("resolution written".to_owned()),
-        ChangeKind::Content => Some("edited".to_owned()),
+        ChangeKind::Content if change.previous_title.is_none() => Some("edited".to_owned()),
         _ => None,
     };
     let attributes = change
         .attribute_changes
         .iter()
         .map(|c| format!("{}: {} → {}", c.field, value(&c.from), value(&c.to)));
+    // Where the title is a field, that has a line already.
+    let has_title_line = change.attribute_changes.iter().any(|c| c.field == "title");
+    let old_title = change.previous_title.iter().filter(|_| !has_title_line);
+    let retitled = old_title.map(|old| format!("title: {old} → {}", change.title));
     let moved = change.previous_path.iter().map(|old| format!("moved from {old}"));
     let items = change.step_changes.iter().chain(&change.criteria_changes).map(item);
-    what.into_iter().chain(attributes).chain(moved).chain(items).collect()
+    what.into_iter().chain(retitled).chain(attributes).chain(moved).chain(items).collect()
 }

@@ -1,7 +1,7 @@
 use plan_core::Result;
 use plan_core::ops::{ListInput, ListItem, ListOutput, Summary};
 
-use super::show;
+use super::{readiness, show};
 use crate::flags::{FilterFlags, PageFlags, SortFlags};
 use crate::host::Host;
 use crate::style::{self, paint};
@@ -12,6 +12,8 @@ use crate::table::{fraction, rest, table};
 #[command(after_help = "\
 Examples:
   plan list --type work,bug --status ready,in-progress
+  plan list --ready
+  plan list --blocked --milestone v1.0
   plan list --parent WORK-012
   plan list --milestone v1.0 --full --format json")]
 pub(crate) struct Args {
@@ -59,15 +61,15 @@ fn row(item: &Summary) -> [String; 5] {
     [
         paint(style::ID, &item.id),
         style::own_type(item.kind, &item.profile),
-        style::status(&item.status, item.profile.stage),
-        fraction(item.progress),
-        title_with_family(item),
+        readiness::status(item),
+        fraction(item.step_progress.unwrap_or(item.progress)),
+        title_with_notes(item),
     ]
 }
 
-/// The title, followed by the parent and by how far along the children are.
-fn title_with_family(item: &Summary) -> String {
-    let mut notes = Vec::new();
+/// The title, followed by what holds it back, by the parent and by how far along the children are.
+fn title_with_notes(item: &Summary) -> String {
+    let mut notes = readiness::notes(item);
     if let Some(parent) = &item.profile.parent {
         notes.push(format!("part of {parent}"));
     }

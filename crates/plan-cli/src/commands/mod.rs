@@ -20,6 +20,7 @@ pub(crate) mod merge_driver;
 pub(crate) mod migrate;
 pub(crate) mod next;
 pub(crate) mod next_id;
+mod readiness;
 pub(crate) mod release;
 pub(crate) mod render;
 pub(crate) mod renumber;

@@ -1,8 +1,9 @@
 use plan_core::Result;
-use plan_core::ops::{Blocker, BlockerState, NextInput, NextItem, NextOutput};
+use plan_core::ops::{NextInput, NextItem, NextOutput};
 use plan_store::ops::ClaimInput;
 
 use super::claim::ClaimFlags;
+use super::readiness;
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::{ALL_IN_JSON, first_rows, place, table};
@@ -92,6 +93,7 @@ fn text(next: &NextOutput) -> String {
                 &format!("  [{}] {}\n", if criterion.checked { 'x' } else { ' ' }, criterion.text);
         }
     }
+    text.extend(next.items.iter().map(replaced));
     let more = if next.total > next.items.len() {
         format!("{0} are ready; --count {0} lists them. ", next.total)
     } else {
@@ -100,17 +102,25 @@ fn text(next: &NextOutput) -> String {
     format!("{text}\n{}", paint(style::DIM, format!("{more}To start: plan context {}", first.id)))
 }
 
-pub(super) fn waiting(next: &NextOutput) -> String {
-    let blocker = |blocker: &Blocker| match &blocker.status {
-        Some(status) if blocker.state == BlockerState::Retired => {
-            format!("{} ({})", blocker.id, paint(style::DIM, status))
-        }
-        Some(status) => format!("{} ({status})", blocker.id),
-        None => format!("{} ({})", blocker.id, paint(style::ERROR, "missing")),
+/// A line for the item if it has been replaced, and one for each such thing that it refers to.
+fn replaced(item: &NextItem) -> String {
+    let mut lines = String::new();
+    let mut add = |subject: &str, successors: &[String]| {
+        let line = format!("{subject} is superseded by {}", successors.join(", "));
+        lines += &(paint(style::WARNING, line) + "\n");
     };
+    if !item.superseded_by.is_empty() {
+        add(&item.id, &item.superseded_by);
+    }
+    for old in &item.replaced {
+        add(&format!("{} refers to {}, which", item.id, old.id), &old.superseded_by);
+    }
+    lines
+}
+
+pub(super) fn waiting(next: &NextOutput) -> String {
     let rows = next.waiting.iter().map(|item| {
-        let blockers: Vec<_> = item.waits_for.iter().map(blocker).collect();
-        [paint(style::ID, &item.id), format!("waits for {}", blockers.join(", "))]
+        [paint(style::ID, &item.id), format!("waits for {}", readiness::blockers(&item.waits_for))]
     });
     let claims =
         next.claims.iter().map(|item| [paint(style::ID, &item.id), format!("is {}", item.claim)]);

@@ -1,6 +1,7 @@
 use plan_core::Result;
 use plan_core::ops::{SearchHit, SearchInput, SearchOutput};
 
+use super::readiness;
 use crate::flags::{FilterFlags, PageFlags, SortFlags};
 use crate::host::Host;
 use crate::style::{self, paint};
@@ -40,7 +41,7 @@ impl Args {
 fn text(found: &SearchOutput) -> String {
     let hit = |SearchHit { summary, snippet, line, snippet_path, .. }: &SearchHit| {
         let id = paint(style::ID, &summary.id);
-        let status = style::status(&summary.status, summary.profile.stage);
+        let status = readiness::status(summary);
         let own_type = style::own_type(summary.kind, &summary.profile);
         let head = format!("{id}  {}  {status}  {own_type}", paint(style::HEADING, &summary.title));
         let path = snippet_path.as_ref().unwrap_or(&summary.path);

@@ -1,9 +1,10 @@
 use plan_core::ops::{EdgeKind, Entity, Link, Progress, ShowInput, Step};
 use plan_core::{EntityType, Result};
 
+use super::readiness;
 use crate::host::Host;
 use crate::style::{self, paint};
-use crate::table::{bar, fraction, place, section, table};
+use crate::table::{bar, place, section, table};
 
 /// Show one entity, with what it refers to and what refers to it
 #[derive(clap::Args)]
@@ -57,11 +58,20 @@ pub(super) fn head(entity: &Entity) -> String {
         let repeats_title = *name == "title" && **value == entity.title;
         !value.is_empty() && !repeats_title && !["id", "name", "status"].contains(&name.as_str())
     };
-    let status = style::status(&entity.status, entity.profile.stage);
+    let status = readiness::status(entity);
     let mut facts = vec![("type", entity.profile.type_name.clone())];
     match entity.backlinks.iter().find(|link| link.kind == EdgeKind::Requirement) {
         Some(owner) => facts.push(("part of", owner.id.clone())),
         None => facts.push(("status", status)),
+    }
+    if let Some(holder) = &entity.holder {
+        facts.push(("held by", holder.clone()));
+    }
+    if !entity.blockers.is_empty() {
+        facts.push(("waits for", readiness::blockers(&entity.blockers)));
+    }
+    if !entity.superseded_by.is_empty() {
+        facts.push(("superseded by", entity.superseded_by.join(", ")));
     }
     facts.extend(entity.attributes.iter().filter(is_shown).map(|(name, value)| {
         // An attribute called `type` must not pass for the entity's own type.
@@ -89,11 +99,8 @@ pub(super) fn head(entity: &Entity) -> String {
         ));
     }
     if entity.progress.total > 0 {
-        let progress = entity.progress;
-        facts.push((
-            "criteria",
-            format!("{} {}", bar(progress.done, progress.total), fraction(progress)),
-        ));
+        let Progress { done, total, .. } = entity.progress;
+        facts.push(("criteria", format!("{} {done}/{total}", bar(done, total))));
     }
     if let Some(Progress { done, total, .. }) = entity.child_progress {
         facts.push(("under it", format!("{} {done}/{total}", bar(done, total))));

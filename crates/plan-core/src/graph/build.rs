@@ -31,6 +31,7 @@ impl Graph {
             named: Vec::new(),
             broken: Vec::new(),
             rollups: OnceLock::new(),
+            successors: OnceLock::new(),
             links: DiGraph::new(),
         };
         graph.index_ids();

@@ -20,6 +20,8 @@ pub struct Env {
     pub reserved_ids: BTreeSet<String>,
     /// By id, the items that are claimed, were given back, or are finished on another branch.
     pub claims: BTreeMap<String, ClaimState>,
+    /// Whether [`Need::ClaimsIfReadable`] could not be answered.
+    pub are_claims_unreadable: bool,
     /// The paths of the items that only share their id with the one that `claims` is about.
     pub unclaimed_twins: BTreeSet<String>,
     /// The commits that answer [`Need::Past`], in any order.
@@ -58,6 +60,8 @@ pub enum Need {
     ChangedFiles(Option<String>),
     /// All of [`Env::claims`].
     Claims,
+    /// The same, for an operation that still has an answer if they cannot be read.
+    ClaimsIfReadable,
     /// Who holds the item that the operation changes, if anyone does.
     Holder(String),
     /// [`Env::reserved_ids`].

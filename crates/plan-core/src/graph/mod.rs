@@ -29,6 +29,7 @@ mod location;
 mod nearest;
 mod parents;
 pub(crate) mod ready;
+mod replaced;
 mod schedule;
 pub(crate) mod threads;
 mod unfinished;
@@ -129,6 +130,8 @@ pub(crate) struct Graph {
     broken: Vec<Link>,
     /// For each entity, how many of its descendants are achieved and how many count. Built on first use.
     rollups: OnceLock<Vec<(usize, usize)>>,
+    /// For each entity, those that replace it. Built on first use.
+    successors: OnceLock<Vec<Vec<NodeId>>>,
     links: DiGraph<Part, Link>,
 }
 

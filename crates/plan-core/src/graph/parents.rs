@@ -83,8 +83,11 @@ mod tests {
         let mut plan = family();
         let mut progress =
             |id| call(&mut plan, "show", json!({ "id": id }))["childProgress"].clone();
-        let expected =
-            [json!({ "done": 2, "total": 3 }), json!({ "done": 1, "total": 1 }), json!(null)];
+        let expected = [
+            json!({ "done": 2, "total": 3, "unit": "items" }),
+            json!({ "done": 1, "total": 1, "unit": "items" }),
+            json!(null),
+        ];
         assert_eq!(["WORK-001", "WORK-003", "WORK-004"].map(&mut progress), expected);
         assert_eq!(
             column(&call(&mut plan, "status", json!({}))["parents"], "id"),

@@ -6,10 +6,11 @@ use serde::Serialize;
 use super::{EdgeKind, Graph, NodeId, Target};
 use crate::graph::Workspace;
 use crate::model::{ClaimState, Entity, Task};
-use crate::schema::Relation;
+use crate::schema::{Relation, Stage};
 
 /// Something that an item still waits for.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Blocker {
     /// The id waited for.
@@ -19,6 +20,9 @@ pub struct Blocker {
     /// Its status, unless it is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
+    /// What stands in its place now, if it has been replaced.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub superseded_by: Vec<String>,
 }
 
 /// Why something still blocks.
@@ -52,7 +56,8 @@ impl Graph {
     /// All that `node` waits for, from either direction, and that is not achieved.
     pub(crate) fn blockers(&self, node: NodeId) -> Vec<Blocker> {
         let mut blockers = Vec::new();
-        for other in self.targets(node, EdgeKind::BlockedBy).map(|other| &self[other]) {
+        for blocker in self.targets(node, EdgeKind::BlockedBy) {
+            let other = &self[blocker];
             let state = match self.lookup(&other.id) {
                 Target::Ambiguous(all) if self.contested.contains(&all[0]) => {
                     BlockerState::Ambiguous
@@ -65,13 +70,18 @@ impl Graph {
                 id: other.id.clone(),
                 state,
                 status: Some(other.status().into()),
+                superseded_by: self.replacement_ids(blocker),
             });
         }
         let missing = self[node].dependencies().filter(|reference| {
             reference.relation == Relation::BlockedBy && self.resolve(reference) == Target::Missing
         });
-        let state = BlockerState::Missing;
-        blockers.extend(missing.map(|r| Blocker { id: r.target.clone(), state, status: None }));
+        blockers.extend(missing.map(|reference| Blocker {
+            id: reference.target.clone(),
+            state: BlockerState::Missing,
+            status: None,
+            superseded_by: Vec::new(),
+        }));
         blockers
     }
 }
@@ -104,9 +114,17 @@ impl Workspace {
                 id: graph[earlier].id.clone(),
                 state: BlockerState::Open,
                 status: Some(graph[earlier].status().into()),
+                superseded_by: Vec::new(),
             }),
             _ => Readiness::Ready,
         }
+    }
+
+    /// Whether an item is marked as blocked, or would be ready but for its blockers.
+    pub(crate) fn is_blocked(&self, node: NodeId) -> bool {
+        let entity = &self.entity_graph()[node];
+        entity.kind.is_task() && entity.stage() == Stage::Blocked
+            || matches!(self.readiness(node), Readiness::Waiting(_))
     }
 
     /// What the host says about an item. It stops mattering once the item is finished here.

@@ -39,6 +39,11 @@ impl Entity {
         self.kind.is_task() && !matches!(self.stage(), Stage::Achieved | Stage::Retired)
     }
 
+    /// Whether it is a spec that is not only accepted, but built.
+    pub(crate) fn is_delivered_spec(&self) -> bool {
+        self.kind == EntityType::Spec && matches!(self.status(), "implemented" | "shipped")
+    }
+
     /// Whether someone is working on it, by its status.
     pub(crate) fn is_under_way(&self) -> bool {
         let is_done_by_someone = self.kind.is_task() || self.kind == EntityType::Plan;

@@ -12,7 +12,8 @@ use crate::edit::Editor;
 use crate::graph::{Target, Workspace};
 use crate::model::Entity;
 use crate::schema::{
-    Conventions, EntityType, Field, FieldKind, FieldOrigin, Relation, Stage, TypeSchema, value,
+    Conventions, EntityType, Field, FieldKind, FieldOrigin, Relation, Stage, TypeSchema,
+    pull_request, value,
 };
 use crate::text::words::suggest;
 use crate::{Error, Result, limits, rules};
@@ -41,7 +42,7 @@ pub struct Attributes {
     pub covers: Option<String>,
     /// The id that it replaces.
     pub supersedes: Option<String>,
-    /// Pull requests as `org/repo#12`, separated by commas.
+    /// Pull requests as `org/repo#12` or by their URL, separated by commas.
     pub pr: Option<String>,
     /// Tags, separated by commas.
     pub tags: Option<String>,
@@ -225,6 +226,8 @@ fn checked(plan: &Workspace, schema: &TypeSchema, name: &str, value: &str) -> Re
         return Ok(choice.to_owned());
     }
     let Some(field) = schema.field(name) else { return Ok(value.to_owned()) };
+    let shortened = (field.kind == FieldKind::PullRequests).then(|| pull_request::shortened(value));
+    let value = shortened.as_deref().unwrap_or(value);
     // Our built-in dates have always taken any text, so a wrong one gets only a warning.
     let is_lenient = field.kind == FieldKind::Date
         && field.origin != FieldOrigin::Declared

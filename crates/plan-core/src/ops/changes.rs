@@ -65,6 +65,9 @@ pub struct EntityChange {
     /// The path that it had before, if that changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub previous_path: Option<String>,
+    /// The title that it had before, or else its id, if its title changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous_title: Option<String>,
     /// The attributes that it was created with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub initial_attributes: Option<BTreeMap<String, String>>,
@@ -96,7 +99,7 @@ pub enum ChangeKind {
     Resolution,
     /// Its file moved.
     Renamed,
-    /// Only prose changed.
+    /// Only prose changed, or the title.
     Content,
 }
 
@@ -210,6 +213,10 @@ type Version<'a> = (&'a FileSummary, &'a State);
 type Likeness = for<'a> fn(Version<'a>) -> Option<[&'a str; 2]>;
 
 impl State {
+    fn title(&self) -> &str {
+        self.meaning.title.as_ref().unwrap_or(&self.meaning.id)
+    }
+
     fn of(entity: &Entity) -> Self {
         let resolution: String = entity
             .sections_of(SectionRole::Resolution)
@@ -236,12 +243,13 @@ impl EntityChange {
             entity_type: state.schema.like,
             type_name: state.schema.name.clone(),
             stage: state.stage,
-            title: state.meaning.title.as_ref().unwrap_or(&state.meaning.id).clone(),
+            title: state.title().to_owned(),
             status: state.status.clone(),
             file: config.file(&file.path).to_owned(),
             path: file.path.clone(),
             previous_id: None,
             previous_path: None,
+            previous_title: None,
             initial_attributes: None,
             attribute_changes: Vec::new(),
             criteria_changes: Vec::new(),
@@ -285,6 +293,7 @@ fn changed(
     let change = EntityChange {
         previous_id: (old.meaning.id != new.meaning.id).then(|| old.meaning.id.clone()),
         previous_path: (old_file.path != file.path).then(|| old_file.path.clone()),
+        previous_title: (old.meaning.title != new.meaning.title).then(|| old.title().to_owned()),
         attribute_changes,
         criteria_changes: items(&old.meaning.criteria, &new.meaning.criteria),
         step_changes: items(&old.meaning.steps, &new.meaning.steps),
@@ -298,7 +307,7 @@ fn changed(
         ),
         (ChangeKind::Resolution, old.resolution != new.resolution),
         (ChangeKind::Renamed, change.previous_path.is_some()),
-        (ChangeKind::Content, is_edited),
+        (ChangeKind::Content, is_edited || change.previous_title.is_some()),
     ];
     kinds.into_iter().find(|(_, applies)| *applies).map(|(kind, _)| EntityChange { kind, ..change })
 }
@@ -354,6 +363,17 @@ mod tests {
         assert_eq!(
             (column(changes, "text"), column(changes, "action")),
             ("b a d c".into(), "unchecked checked added removed".into())
+        );
+    }
+
+    #[test]
+    fn a_new_title_is_an_event_that_names_the_old_one() {
+        let (path, text) = item("WORK-001", "", "");
+        let retitled = (path.clone(), text.replace("About WORK-001", "Bell"));
+        let change = &compare(&[(path, text)], &[retitled])[0];
+        assert_eq!(
+            [&change["kind"], &change["previousTitle"], &change["title"]],
+            ["content", "About WORK-001", "Bell"]
         );
     }
 

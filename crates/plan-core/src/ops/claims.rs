@@ -68,7 +68,7 @@ impl Workspace {
         let not_ready = |why: String| Error::new(ErrorCode::NotReady, format!("{id} {why}"));
         Err(match self.readiness(node) {
             Readiness::Ready | Readiness::Later(_) | Readiness::Optional => {
-                return Ok(NextItem::of(self, entity));
+                return Ok(NextItem::of(self, node));
             }
             Readiness::Waiting(blockers) => {
                 let ids: Vec<_> = blockers.iter().map(|blocker| blocker.id.as_str()).collect();

@@ -9,7 +9,7 @@ use crate::edit::{Batch, Change};
 use crate::graph::{NodeId, Target, Workspace};
 use crate::model::Entity;
 use crate::schema::{Condition, Stage};
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Result, rules};
 
 /// What one step of a call has done.
 pub(super) struct Staged {
@@ -64,6 +64,7 @@ impl Consequences {
                 unblocked.push(id.to_owned());
                 warnings.extend(still_marked_blocked(entity));
             }
+            warnings.extend(new_wait_for_own_milestone(before, after, node));
         }
         warnings.extend(steps.iter().flat_map(|step| &step.warnings).cloned());
         warnings.extend_from_slice(&before.env().warnings);
@@ -139,6 +140,19 @@ fn is_freed(before: &Workspace, after: &Workspace, node: NodeId) -> bool {
     let graph = after.entity_graph();
     let waited = |old| !before.entity_graph().blockers(old).is_empty();
     earlier(before, &graph[node]).is_some_and(waited) && graph.blockers(node).is_empty()
+}
+
+fn new_wait_for_own_milestone(
+    before: &Workspace,
+    after: &Workspace,
+    node: NodeId,
+) -> Option<String> {
+    let finding = rules::wait_for_own_milestone(after, node)?;
+    let old = earlier(before, &after.entity_graph()[node]);
+    if old.is_some_and(|old| rules::wait_for_own_milestone(before, old).is_some()) {
+        return None;
+    }
+    Some(format!("{}; {}", finding.message, finding.hint))
 }
 
 fn still_marked_blocked(entity: &Entity) -> Option<String> {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use super::types::OrTypeName;
-use crate::graph::{Target, Workspace};
+use crate::graph::{Graph, Need, NodeId, Readiness, Target, Workspace};
 use crate::model::Entity;
 use crate::schema::{EntityType, Relation, Stage};
 use crate::text::input::{OneOrMany, one_or_many};
@@ -43,6 +43,12 @@ pub struct Filter {
     pub parent: Option<String>,
     /// Only those whose `source` names this entity.
     pub source: Option<String>,
+    /// Only the items that `next` would offer.
+    #[schemars(default)]
+    pub ready: bool,
+    /// Only the items that are marked as blocked, or would be ready but for their blockers.
+    #[schemars(default)]
+    pub blocked: bool,
 }
 
 /// A filter as JSON has it, where one key holds both kinds of type.
@@ -59,12 +65,26 @@ struct FilterJson {
     assignee: Option<String>,
     parent: Option<String>,
     source: Option<String>,
+    #[serde(default)]
+    ready: bool,
+    #[serde(default)]
+    blocked: bool,
 }
 
 impl<'de> Deserialize<'de> for Filter {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let FilterJson { types, status, stage, tag, milestone, assignee, parent, source } =
-            FilterJson::deserialize(deserializer)?;
+        let FilterJson {
+            types,
+            status,
+            stage,
+            tag,
+            milestone,
+            assignee,
+            parent,
+            source,
+            ready,
+            blocked,
+        } = FilterJson::deserialize(deserializer)?;
         let mut filter = Self {
             statuses: status,
             stages: stage,
@@ -73,6 +93,8 @@ impl<'de> Deserialize<'de> for Filter {
             assignee,
             parent,
             source,
+            ready,
+            blocked,
             ..Self::default()
         };
         types.iter().for_each(|name| filter.add_type(name));
@@ -92,6 +114,10 @@ impl Filter {
     /// Gives this filter with full ids. A type, a status or an id that nothing has is refused, since it would
     /// otherwise look like an empty result.
     pub(crate) fn checked(&self, plan: &Workspace) -> Result<Self> {
+        if self.ready && self.blocked {
+            return Err(Error::invalid("no item is both `ready` and `blocked`")
+                .with_hint("give one of the two"));
+        }
         let count =
             self.types.len() + self.type_names.len() + self.statuses.len() + self.stages.len();
         limits::check(count, "filter values", limits::REQUEST_NAMES)?;
@@ -107,7 +133,30 @@ impl Filter {
         })
     }
 
-    pub(crate) fn keeps(&self, entity: &Entity) -> bool {
+    /// A filter on readiness cannot do without the claims. Any other list can.
+    pub(super) fn needs(&self) -> Vec<Need> {
+        vec![if self.ready || self.blocked { Need::Claims } else { Need::ClaimsIfReadable }]
+    }
+
+    pub(crate) fn keeps(&self, plan: &Workspace, node: NodeId) -> bool {
+        let graph = plan.entity_graph();
+        let entity = &graph[node];
+        if self.ready {
+            return self.keeps_with_subtasks(graph, entity)
+                && plan.readiness(node) == Readiness::Ready;
+        }
+        self.fits_fields(entity)
+            && self.parent.iter().all(|wanted| entity.parent() == Some(wanted))
+            && (!self.blocked || plan.is_blocked(node))
+    }
+
+    /// The filter as `next` reads it, where `parent` takes in the subtasks of a list of tasks.
+    pub(super) fn keeps_with_subtasks(&self, graph: &Graph, entity: &Entity) -> bool {
+        self.fits_fields(entity) && self.parent.iter().all(|id| is_under(graph, entity, id))
+    }
+
+    /// Whether it meets all of the filter but `parent`, `ready` and `blocked`.
+    fn fits_fields(&self, entity: &Entity) -> bool {
         let takes_any_type = self.types.is_empty() && self.type_names.is_empty();
         let has_type_name = |name: &String| name.eq_ignore_ascii_case(&entity.schema.name);
         let has_status = |wanted: &String| wanted.eq_ignore_ascii_case(entity.status());
@@ -124,12 +173,26 @@ impl Filter {
                 .assignee
                 .iter()
                 .all(|wanted| entity.values("assignee").contains(&wanted.as_str()))
-            && self.parent.iter().all(|wanted| entity.parent() == Some(wanted))
             && self
                 .source
                 .iter()
                 .all(|wanted| entity.targets(Relation::Source).any(|id| id == wanted))
     }
+}
+
+/// Whether `entity` is a child of `id`. In a list of tasks, a subtask is also under all that holds its parent.
+fn is_under<'a>(graph: &'a Graph, mut entity: &'a Entity, id: &str) -> bool {
+    for _ in 0..limits::NESTING {
+        let Some(parent) = entity.parent() else { break };
+        if parent == id {
+            return true;
+        }
+        match graph.lookup(parent) {
+            Target::Resolved(node) if graph[node].is_part_of_file() => entity = &graph[node],
+            _ => break,
+        }
+    }
+    false
 }
 
 fn check_status(plan: &Workspace, status: &str) -> Result<()> {

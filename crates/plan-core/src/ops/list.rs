@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entity, Facets, Filter, Page, Sort, Summary, UnreadableFile};
 use crate::Result;
-use crate::graph::Workspace;
+use crate::graph::{Need, Workspace};
 use crate::ops::table::Query;
 
 /// Asks for a list of entities.
@@ -16,7 +16,7 @@ pub struct ListInput {
     /// Which entities.
     #[serde(flatten)]
     pub filter: Filter,
-    /// What to order them by. The default is their files.
+    /// What to order them by. The default is their files, or with `ready` the order of `next`.
     pub sort: Option<Sort>,
     /// With `sort`: turn that order round.
     #[serde(default)]
@@ -78,19 +78,29 @@ impl std::ops::Deref for ListItem {
 impl Query for ListInput {
     type Output = ListOutput;
 
+    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+        self.filter.needs()
+    }
+
     fn run(&self, plan: &Workspace) -> Result<ListOutput> {
         let filter = self.filter.checked(plan)?;
         let mut all: Vec<_> =
-            plan.entity_graph().entities().filter(|(_, entity)| filter.keeps(entity)).collect();
+            plan.entity_graph().entities().filter(|&(node, _)| filter.keeps(plan, node)).collect();
         if let Some(sort) = self.sort {
             sort.apply(&mut all, self.descending);
+        } else if filter.ready {
+            Sort::Priority.apply(&mut all, false);
         }
         let (page, next_offset) = self.page.cut(&all, usize::MAX);
         let items = page.iter().map(|&(node, _)| {
             if self.full {
-                ListItem::Full(Box::new(Entity::of(plan, node)))
+                let mut entity = Entity::of(plan, node);
+                entity.summary.add_readiness(plan, node);
+                ListItem::Full(Box::new(entity))
             } else {
-                ListItem::Summary(Summary::of(plan, node))
+                let mut summary = Summary::of(plan, node);
+                summary.add_readiness(plan, node);
+                ListItem::Summary(summary)
             }
         });
         let facets = self.facets.then(|| Facets::of(plan));

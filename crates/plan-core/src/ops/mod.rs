@@ -26,6 +26,7 @@ mod next_id;
 mod order;
 mod page;
 mod profile;
+mod readiness;
 mod render;
 mod renumber;
 pub(crate) mod report;
@@ -47,7 +48,9 @@ pub use attributes::{Attributes, FieldChange};
 pub use batch::{BatchInput, BatchOutput, BatchResult, BatchStep};
 pub use bulk_update::{BulkResult, BulkUpdateInput, BulkUpdateOutput, Selection};
 pub use claims::{ClaimedItem, FinishedItem};
-pub use context::{ContextInput, ContextOutput, Include, MissingReference, Omitted, Related};
+pub use context::{
+    Available, ContextInput, ContextOutput, Include, MissingReference, Omitted, Related, Replaced,
+};
 pub use create::{CreateInput, CreateOutput, CreatedItem, NewItem};
 pub use drift::{
     ChangedPassage, DriftFinding, DriftInput, DriftKind, DriftOutput, DriftPlace, NotChecked,
@@ -67,6 +70,7 @@ pub use next_id::{NextIdInput, NextIdOutput};
 pub use order::Sort;
 pub use page::Page;
 pub use profile::Profile;
+pub use readiness::Readiness;
 pub use render::{RenderInput, RenderOutput};
 pub use renumber::{Place, RenumberInput, RenumberOutput, Undecided, UndecidedReason};
 pub use report::{ReportItem, ReportOutput, ReportPullRequest};
@@ -79,8 +83,8 @@ pub use research::record::{ResearchRecordInput, ResearchRecordOutput, RoleReport
 pub use research::validate::{ResearchValidateInput, ResearchValidateOutput, Violation};
 pub use search::{SearchHit, SearchInput, SearchOutput};
 pub use show::{
-    Criterion, Dependency, Direction, Entity, Excerpt, Link, PlannedFile, Progress, Reference,
-    ShowInput, Step, Summary,
+    Criterion, Dependency, Direction, Entity, Excerpt, Link, PlannedFile, Progress, ProgressUnit,
+    Reference, ShowInput, Step, Summary,
 };
 pub use status::{
     BlockedItem, Counts, DoneItem, InProgressItem, MilestoneProgress, ParentProgress, PlanProgress,

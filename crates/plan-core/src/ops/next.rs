@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::types::OrTypeName;
-use super::{Blocker, ClaimedItem, Criterion, Filter, FinishedItem, UnreadableFile};
-use crate::graph::{Graph, Need, Readiness, Target, Workspace};
+use super::{Blocker, ClaimedItem, Criterion, Filter, FinishedItem, Replaced, UnreadableFile};
+use crate::graph::{Need, NodeId, Readiness, Workspace};
 use crate::ops::Profile;
 use crate::ops::table::Query;
 use crate::schema::EntityType;
-use crate::{Error, Result, limits, model};
+use crate::{Error, Result, model};
 
 /// Asks what to work on.
 #[derive(Debug, Clone, Default, PartialEq, Eq, JsonSchema)]
@@ -130,6 +130,12 @@ pub struct NextItem {
     pub attributes: BTreeMap<String, String>,
     /// The source text of its prose.
     pub body: String,
+    /// What stands in its place now, if it has been replaced.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub superseded_by: Vec<String>,
+    /// What it refers to that has been replaced, such as its spec or a decision.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub replaced: Vec<Replaced>,
 }
 
 /// An item that would be ready but for its blockers.
@@ -195,11 +201,8 @@ impl Query for NextInput {
             return Err(Error::invalid("`count` must be at least 1"));
         }
         let graph = plan.entity_graph();
-        let mut filter = self.filter(plan)?;
-        let parent = filter.parent.take();
-        let keeps = |entity: &model::Entity| {
-            filter.keeps(entity) && parent.as_ref().is_none_or(|id| is_under(graph, entity, id))
-        };
+        let filter = self.filter(plan)?;
+        let keeps = |entity: &model::Entity| filter.keeps_with_subtasks(graph, entity);
         let mut ready = Vec::new();
         let mut waiting = Vec::new();
         for (node, readiness) in plan.queue().into_iter().filter(|(node, _)| keeps(&graph[*node])) {
@@ -210,7 +213,7 @@ impl Query for NextInput {
                 waits_for,
             };
             match readiness {
-                Readiness::Ready => ready.push(entity),
+                Readiness::Ready => ready.push(node),
                 Readiness::Waiting(blockers) => waiting.push(waits(blockers)),
                 Readiness::Later(earlier) => waiting.push(waits(vec![earlier])),
                 Readiness::Optional | Readiness::NotOffered => {}
@@ -220,7 +223,7 @@ impl Query for NextInput {
             waiting.clear();
         }
         let items =
-            ready.iter().take(self.count.unwrap_or(1)).map(|entity| NextItem::of(plan, entity));
+            ready.iter().take(self.count.unwrap_or(1)).map(|&node| NextItem::of(plan, node));
         let others = || {
             let all = graph.entities().map(|(_, entity)| entity);
             all.filter(|entity| ready.is_empty() && keeps(entity))
@@ -237,21 +240,6 @@ impl Query for NextInput {
     }
 }
 
-/// Whether `entity` is a child of `id`. In a list of tasks, a subtask is also under all that holds its parent.
-fn is_under<'a>(graph: &'a Graph, mut entity: &'a model::Entity, id: &str) -> bool {
-    for _ in 0..limits::NESTING {
-        let Some(parent) = entity.parent() else { break };
-        if parent == id {
-            return true;
-        }
-        match graph.lookup(parent) {
-            Target::Resolved(node) if graph[node].is_part_of_file() => entity = &graph[node],
-            _ => break,
-        }
-    }
-    false
-}
-
 impl Workspace {
     /// The items that are ready to start, most urgent first.
     pub fn next(&self, input: &NextInput) -> Result<NextOutput> {
@@ -260,7 +248,9 @@ impl Workspace {
 }
 
 impl NextItem {
-    pub(super) fn of(plan: &Workspace, entity: &model::Entity) -> Self {
+    pub(super) fn of(plan: &Workspace, node: NodeId) -> Self {
+        let graph = plan.entity_graph();
+        let entity = &graph[node];
         Self {
             id: entity.id.clone(),
             title: entity.label().to_owned(),
@@ -275,6 +265,8 @@ impl NextItem {
             refs: entity.refs(),
             attributes: entity.attribute_map(),
             body: entity.body_text().to_owned(),
+            superseded_by: graph.replacement_ids(node),
+            replaced: Replaced::named_by(graph, &[node]),
         }
     }
 }
@@ -301,6 +293,22 @@ mod tests {
             column(&call(&mut plan, "next", json!({ "type": "work" }))["items"], "id"),
             "WORK-003"
         );
+    }
+
+    #[test]
+    fn whatever_was_replaced_has_its_successor_named() {
+        let mut plan = workspace(&[
+            item("SPEC-001", "status='superseded'", ""),
+            item("SPEC-002", "status='accepted' supersedes='SPEC-001'", ""),
+            item("WORK-001", "status='ready' source='SPEC-001'", ""),
+            item("WORK-002", "supersedes='WORK-001'", ""),
+            item("BUG-001", "status='confirmed'", &needs(&["WORK-001"])),
+        ]);
+        let item = &call(&mut plan, "next", json!({}))["items"][0];
+        assert_eq!(item["supersededBy"], json!(["WORK-002"]));
+        assert_eq!(item["replaced"], json!([{ "id": "SPEC-001", "supersededBy": ["SPEC-002"] }]));
+        let waiting = &call(&mut plan, "next", json!({ "type": "bug" }))["waiting"][0];
+        assert_eq!(waiting["waitsFor"][0]["supersededBy"], json!(["WORK-002"]));
     }
 
     #[test]

@@ -81,7 +81,7 @@ impl Sort {
             Self::Milestone => entity.milestone().map(natural),
             Self::Assignee => entity.get("assignee").map(natural),
             Self::Progress => {
-                let Progress { done, total } = Progress::of(entity);
+                let Progress { done, total, .. } = Progress::of(entity);
                 (done * 1000).checked_div(total).map(|share| number(share).into())
             }
         }

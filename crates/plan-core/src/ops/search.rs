@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Filter, Page, Sort, Summary, UnreadableFile};
-use crate::graph::Workspace;
+use crate::graph::{Need, Workspace};
 use crate::ops::table::Query;
 use crate::text::{Caseless, Haystack, Source, Span, lines, words};
 use crate::{Error, Result, model};
@@ -81,6 +81,10 @@ impl SearchInput {
 impl Query for SearchInput {
     type Output = SearchOutput;
 
+    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+        self.filter.needs()
+    }
+
     fn run(&self, plan: &Workspace) -> Result<SearchOutput> {
         let filter = self.filter.checked(plan)?;
         let text = words::squeeze(&self.text.to_lowercase());
@@ -92,7 +96,8 @@ impl Query for SearchInput {
         // A requirement has no status and none of the types, so a filter on those leaves it out.
         let is_unfiltered = filter == Filter::default();
         let requirements = graph.requirements().filter(|_| is_unfiltered);
-        let kept = graph.entities().filter(|(_, entity)| filter.keeps(entity)).chain(requirements);
+        let kept =
+            graph.entities().filter(|&(node, _)| filter.keeps(plan, node)).chain(requirements);
         let scored =
             kept.filter_map(|(node, entity)| Some(((score(entity, &text, &terms)?, node), entity)));
         let mut all: Vec<_> = scored.collect();
@@ -103,8 +108,10 @@ impl Query for SearchInput {
         let (page, next_offset) = self.page.cut(&all, DEFAULT_LIMIT);
         let items = page.iter().map(|&((score, node), entity)| {
             let (source, best) = best_line(entity, &terms);
+            let mut summary = Summary::of(plan, node);
+            summary.add_readiness(plan, node);
             SearchHit {
-                summary: Summary::of(plan, node),
+                summary,
                 score,
                 snippet: snippet(source.text[best.clone()].trim(), &terms),
                 line: source.position(best.start).line,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
+use super::Include;
 use super::table::{Edit, Request};
 use crate::edit::{Change, Edited};
 use crate::format::{Config, Document, Root};
@@ -16,6 +17,7 @@ impl Config {
     pub fn load(root: &dyn Root, dir: Option<&str>) -> Result<Self> {
         let config = Self::read(root, dir)?;
         rules::check_settings(&config)?;
+        Include::configured(&config)?;
         Ok(config)
     }
 }

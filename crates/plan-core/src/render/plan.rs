@@ -147,7 +147,7 @@ impl Article<'_> {
             )
         } else {
             format!(
-                "Implement the plan at {path} ({title}). Read `plan context {id}` first. Take the open \
+                "Implement the plan at {path} ({title}). Read `plan context {id} --include all` first. Take the open \
                  steps in order, and when a step's Verify passes, tick it with `plan update {id} --step N`."
             )
         });

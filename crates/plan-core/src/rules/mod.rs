@@ -10,12 +10,16 @@ mod completed_plan_open_item;
 mod done_with_open_criteria;
 mod duplicate_id;
 mod filename;
+mod finished_early;
 mod html_plan;
 mod invalid_date;
 mod missing_section;
+mod needless_wait;
 mod nested_fence;
 mod no_milestone;
 mod nothing_recognised;
+mod outdated;
+mod overdue_milestone;
 mod planned_file;
 mod reading;
 mod resolution;
@@ -30,6 +34,7 @@ pub(crate) use filename::misnamed;
 pub use html_plan::HtmlPage;
 pub(crate) use html_plan::{named_twin, plan_folders};
 pub(crate) use invalid_date::invalid_date;
+pub(crate) use needless_wait::wait_for_own_milestone;
 
 use std::sync::LazyLock;
 
@@ -39,7 +44,7 @@ use crate::graph::{CustomRule, HostFile, Need, Workspace};
 use crate::model::{Entity, Finding, Severity};
 use crate::schema::Conventions;
 use crate::text::path;
-use crate::text::words::suggest;
+use crate::text::words::{argument, suggest};
 use crate::{Error, ErrorCode, Result};
 
 /// One check that `validate` runs.
@@ -110,6 +115,14 @@ const SHARED: &[Rule] = &[
     broken_reference::MILESTONE,
     superseded_without_target::RULE,
     retired_blocker::RULE,
+    outdated::SOURCE,
+    outdated::STILL_IN_FORCE,
+    needless_wait::STALE,
+    needless_wait::OWN_MILESTONE,
+    finished_early::BLOCKER,
+    finished_early::SUBTASK,
+    finished_early::SPEC,
+    overdue_milestone::RULE,
     missing_section::RULE,
     no_milestone::RULE,
     complete_milestone_open_item::RULE,
@@ -254,6 +267,11 @@ impl Rule {
     pub(crate) fn findings(&self, plan: &Workspace) -> Vec<Finding> {
         self.severity(plan).map_or_else(Vec::new, |_| self.check(plan))
     }
+}
+
+/// The command that gives `entity` one flag with its value, for a hint.
+fn update_command(entity: &Entity, flag: &str, value: &str) -> String {
+    format!("`plan update {} {flag} {}`", argument(&entity.id), argument(value))
 }
 
 /// Runs a check that looks at one entity at a time.

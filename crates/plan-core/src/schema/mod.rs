@@ -9,6 +9,7 @@ mod declared;
 mod entity_type;
 mod field;
 pub(crate) mod id;
+pub(crate) mod pull_request;
 mod section;
 mod stage;
 #[cfg(test)]

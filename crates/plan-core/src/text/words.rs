@@ -77,6 +77,14 @@ pub(crate) fn several(names: &[&str]) -> String {
     }
 }
 
+/// `text` as one argument of a command that a hint gives, in quotes if a shell would read more into it.
+pub(crate) fn argument(text: &str) -> String {
+    if text.chars().all(|c| c.is_alphanumeric() || "-_./:,".contains(c)) {
+        return text.to_owned();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
 /// "1 criterion", "2 criteria".
 pub(crate) fn count(n: usize, one: &str, many: &str) -> String {
     format!("{n} {}", if n == 1 { one } else { many })

@@ -3,7 +3,7 @@
 use jiff::{Span, SpanRelativeTo};
 use plan_core::internal::{ClaimState, OneOrMany, OrTypeName, one_or_many};
 use plan_core::ops::{
-    Claim, ContextInput, ContextOutput, Include, NextInput, NextOutput, NextType,
+    Blocker, Claim, ContextInput, ContextOutput, Include, NextInput, NextOutput, NextType,
 };
 use plan_core::{Error, ErrorCode, Result, Workspace};
 use schemars::JsonSchema;
@@ -223,7 +223,7 @@ impl ClaimOutput {
     fn reasons(&self) -> String {
         let NextOutput { claims, finished, waiting, .. } = &self.next;
         let waits = waiting.iter().map(|item| {
-            let ids: Vec<_> = item.waits_for.iter().map(|blocker| blocker.id.as_str()).collect();
+            let ids: Vec<_> = item.waits_for.iter().map(blocker_name).collect();
             format!("- {} waits for {}\n", item.id, ids.join(", "))
         });
         let lists: [Vec<_>; 3] = [
@@ -245,6 +245,13 @@ impl ClaimOutput {
         }
         text
     }
+}
+
+fn blocker_name(blocker: &Blocker) -> String {
+    if blocker.superseded_by.is_empty() {
+        return blocker.id.clone();
+    }
+    format!("{} (replaced by {})", blocker.id, blocker.superseded_by.join(", "))
 }
 
 fn milliseconds(ttl: &str) -> Result<i64> {

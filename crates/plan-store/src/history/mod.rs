@@ -177,7 +177,7 @@ impl Project {
                 && input.status.as_ref().is_none_or(|status| {
                     sets_status(change) && change.status.eq_ignore_ascii_case(status)
                 })
-                && (input.all || input.id.is_some() || change.kind != ChangeKind::Content)
+                && (input.all || input.id.is_some() || !is_only_prose(change))
         });
 
         let default_limit = if input.id.is_some() { usize::MAX } else { DEFAULT_LIMIT };
@@ -207,6 +207,10 @@ impl HistoryEvent {
             message: commit.subject.clone(),
         }
     }
+}
+
+fn is_only_prose(change: &EntityChange) -> bool {
+    change.kind == ChangeKind::Content && change.previous_title.is_none()
 }
 
 fn sets_status(change: &EntityChange) -> bool {

@@ -113,6 +113,7 @@ impl Pages<'_> {
                             td.col-milestone { @if let Some(name) = get("milestone") { (name) } }
                             td {
                                 @if let Some(progress) = item.child_progress { (meter(progress, "Items under it")) }
+                                @else if let Some(steps) = item.step_progress { (meter(steps, "Steps")) }
                                 @else { (meter(item.progress, "Criteria")) }
                             }
                         }

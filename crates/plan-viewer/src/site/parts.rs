@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plan_core::EntityType;
-use plan_core::ops::{Progress, Stage, TypeFacet};
+use plan_core::ops::{Progress, ProgressUnit, Stage, TypeFacet};
 
 use super::addresses::index_of;
 use super::{MARK, Pages};
@@ -109,10 +109,13 @@ pub(super) fn priority(level: &str) -> Markup {
     html! { span.priority data-level=(level.to_lowercase()) { (level) } }
 }
 
-pub(super) fn meter(Progress { done, total, .. }: Progress, label: &str) -> Markup {
+pub(super) fn meter(Progress { done, total, unit, .. }: Progress, label: &str) -> Markup {
     html! {
         @if total > 0 {
-            span.meter { progress value=(done) max=(total) aria-label=(label) {} (done) "/" (total) }
+            span.meter {
+                progress value=(done) max=(total) aria-label=(label) {} (done) "/" (total)
+                @if unit != ProgressUnit::Items { " " (unit.as_str()) }
+            }
         }
     }
 }

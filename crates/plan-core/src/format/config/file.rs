@@ -27,6 +27,7 @@ pub(super) struct Settings {
     pub rules: BTreeMap<String, RuleSetting>,
     pub subsystems: BTreeMap<String, Vec<String>>,
     pub finish_requires: Vec<Condition>,
+    pub context_includes: Vec<(String, String)>,
 }
 
 #[derive(Deserialize)]
@@ -44,6 +45,14 @@ struct PlanToml {
     #[serde(default)]
     subsystems: BTreeMap<String, Vec<String>>,
     finish: Option<FinishTable>,
+    context: Option<ContextTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `include`")]
+struct ContextTable {
+    #[serde(default)]
+    include: Vec<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -71,6 +80,7 @@ impl Settings {
             rules: BTreeMap::new(),
             subsystems: BTreeMap::new(),
             finish_requires: Vec::new(),
+            context_includes: Vec::new(),
         };
         if let Some(file) = root.read_text(Config::FILE)? {
             settings.read_toml(&file)?;
@@ -109,6 +119,10 @@ impl Settings {
         }
         for name in toml.finish.iter().flat_map(|finish| &finish.require) {
             self.finish_requires.push(condition(file, name)?);
+        }
+        for name in toml.context.iter().flat_map(|context| &context.include) {
+            let place = file.place(name.span().start);
+            self.context_includes.push((name.get_ref().trim().to_owned(), place));
         }
         self.subsystems = toml.subsystems;
         Ok(())

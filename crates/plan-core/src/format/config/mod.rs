@@ -44,6 +44,8 @@ pub struct Config {
     pub(crate) subsystems: BTreeMap<String, Vec<String>>,
     /// What an edit may not finish an item without.
     pub(crate) finish_requires: Vec<Condition>,
+    /// What a context brings by default: each name, with its place as `file:line:column`.
+    pub(crate) context_includes: Vec<(String, String)>,
     /// All that was asked about the project root. The same answers give the same settings.
     answers: Answers,
 }
@@ -95,7 +97,14 @@ impl Config {
         }
         let declared_folders = settings.sources.iter().map(|(_, dir)| dir.clone()).collect();
         let Settings {
-            plans_dir, research_dir, schema, rules, subsystems, finish_requires, ..
+            plans_dir,
+            research_dir,
+            schema,
+            rules,
+            subsystems,
+            finish_requires,
+            context_includes,
+            ..
         } = settings;
         let answers = root.into_answers();
         Ok(Self {
@@ -110,6 +119,7 @@ impl Config {
             rules,
             subsystems,
             finish_requires,
+            context_includes,
             answers,
         })
     }

@@ -2,11 +2,16 @@
 
 use std::collections::HashMap;
 
+use super::walk::OFFERED;
 use super::{ContextOutput, Include};
 use crate::text::sorted_set;
+use crate::text::words::{count, excerpt, several};
 
 /// How many shortened entities the document names. The JSON lists every cut.
 const NAMED_CUTS: usize = 12;
+
+/// How many entities the document names as replaced, and how many as not included.
+const NAMED_OTHERS: usize = 8;
 
 impl Include {
     fn label(self) -> &'static str {
@@ -22,6 +27,7 @@ impl Include {
             Self::Requirements => "Requirement",
             Self::Successors => "Successor",
             Self::Amendments => "Amendment",
+            Self::All => "Related",
         }
     }
 }
@@ -30,8 +36,29 @@ fn place(path: &str, line: Option<usize>) -> String {
     line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}"))
 }
 
+fn noun(include: Include) -> String {
+    if include == Include::Research {
+        "brief".to_owned()
+    } else {
+        include.label().to_ascii_lowercase()
+    }
+}
+
+fn listed(ids: &[String]) -> String {
+    several(&ids.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+/// What follows the status or the title of something that has these successors.
+fn replaced_by(successors: &[String]) -> String {
+    if successors.is_empty() {
+        String::new()
+    } else {
+        format!("; replaced by {}", listed(successors))
+    }
+}
+
 impl ContextOutput {
-    /// The whole context as one Markdown document, which says what was missing or cut.
+    /// The whole context as one Markdown document, which says what was missing, cut or not asked for.
     pub fn to_markdown(&self) -> String {
         let entity = &self.entity;
         let shown = entity.attributes.iter().filter(|(name, value)| {
@@ -39,14 +66,16 @@ impl ContextOutput {
         });
         let facts: String = shown.map(|(name, value)| format!(" · {name}: {value}")).collect();
         let mut parts = vec![format!(
-            "**{}** ({}, {}){facts}\n`{}` at revision {}\n\n{}",
+            "**{}** ({}, {}{}){facts}\n`{}` at revision {}\n\n{}",
             entity.id,
             entity.profile.type_name,
             entity.status,
+            replaced_by(&entity.superseded_by),
             place(&entity.path, entity.start_line),
             entity.revision,
             entity.body
         )];
+        parts.extend(self.replaced_lines());
         parts.extend(self.protocol.as_ref().map(|rules| {
             format!(
                 "**This is a research task.** Keep to the protocol:\n\n- {}",
@@ -58,8 +87,11 @@ impl ContextOutput {
             let id = &related.id;
             let path = place(&related.path, related.start_line);
             format!(
-                "**{label}: {id}** ({}, {})\n`{path}`\n\n{}",
-                related.profile.type_name, related.status, related.body
+                "**{label}: {id}** ({}, {}{})\n`{path}`\n\n{}",
+                related.profile.type_name,
+                related.status,
+                replaced_by(&related.superseded_by),
+                related.body
             )
         }));
         parts.extend(self.excerpts.iter().map(|excerpt| {
@@ -83,7 +115,43 @@ impl ContextOutput {
             crate::graph::unreadable_notice(&self.unreadable)
                 .map(|text| format!("**Warning:** {text}")),
         );
+        parts.extend(self.available_line());
         parts.join("\n\n---\n\n") + "\n"
+    }
+
+    fn replaced_lines(&self) -> Option<String> {
+        self.replaced.first()?;
+        let mut lines = "**Replaced**\n".to_owned();
+        for old in self.replaced.iter().take(NAMED_OTHERS) {
+            lines += &format!("\n- {} is superseded by {}", old.id, listed(&old.superseded_by));
+        }
+        if self.replaced.len() > NAMED_OTHERS {
+            lines += &format!("\n- and {} more", self.replaced.len() - NAMED_OTHERS);
+        }
+        Some(lines)
+    }
+
+    /// Where room is short, or there are many, it counts them instead of naming them.
+    fn available_line(&self) -> Option<String> {
+        self.available.first()?;
+        let mut names = Vec::new();
+        let named = if self.omitted.is_empty() { NAMED_OTHERS } else { 0 };
+        let (first, rest) = self.available.split_at(named.min(self.available.len()));
+        for one in first {
+            let title = excerpt(&one.title) + &replaced_by(&one.superseded_by);
+            names.push(format!("{} {} ({title})", noun(one.include), one.id));
+        }
+        for include in OFFERED {
+            let number = rest.iter().filter(|one| one.include == include).count();
+            if number > 0 {
+                let more =
+                    if first.iter().any(|one| one.include == include) { "more " } else { "" };
+                let noun = format!("{more}{}", noun(include));
+                names.push(count(number, &noun, &format!("{noun}s")));
+            }
+        }
+        let them = if self.available.len() == 1 { "it" } else { "them" };
+        Some(format!("**Not included:** {}. `--include all` brings {them}.", names.join(", ")))
     }
 
     fn cut_lines(&self) -> String {

@@ -133,8 +133,8 @@ impl Query for ResearchListInput {
             None => entity.get("task") == Some(task),
         };
         let mut all: Vec<_> = graph.entities().collect();
-        all.retain(|(_, entity)| {
-            filter.keeps(entity) && self.task.iter().all(|task| serves(entity, task))
+        all.retain(|&(node, entity)| {
+            filter.keeps(plan, node) && self.task.iter().all(|task| serves(entity, task))
         });
         all.sort_by_cached_key(|(_, entity)| {
             std::cmp::Reverse((entity.get("date"), entry_of(entity).map(|entry| entry.span.start)))

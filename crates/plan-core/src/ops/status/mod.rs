@@ -128,12 +128,11 @@ fn milestone(graph: &Graph, node: NodeId) -> MilestoneProgress {
 
 impl PlanProgress {
     fn of(entity: &Entity) -> Option<Self> {
-        let done = entity.steps.iter().filter(|step| step.done).count();
         (entity.kind == EntityType::Plan && !entity.is_achieved()).then(|| Self {
             id: entity.id.clone(),
             title: entity.label().to_owned(),
             status: entity.status().to_owned(),
-            steps: Progress { done, total: entity.steps.len() },
+            steps: Progress::of_steps(entity),
         })
     }
 }
@@ -153,12 +152,12 @@ fn parent_progress(graph: &Graph, node: NodeId) -> Option<ParentProgress> {
     if entity.is_achieved() || entity.is_retired() || entity.is_part_of_file() {
         return None;
     }
-    let (done, total) = graph.rollup(node)?;
+    let child_progress = Progress::of_children(graph, node)?;
     Some(ParentProgress {
         id: entity.id.clone(),
         title: entity.label().to_owned(),
         status: entity.status().to_owned(),
-        child_progress: Progress { done, total },
+        child_progress,
     })
 }
 
@@ -183,13 +182,10 @@ fn in_progress(plan: &Workspace, entity: &Entity) -> Option<InProgressItem> {
 
 fn blocked(plan: &Workspace, node: NodeId) -> Option<BlockedItem> {
     let entity = &plan.entity_graph()[node];
-    let blockers = match plan.readiness(node) {
-        Readiness::Waiting(blockers) => blockers,
-        _ if entity.kind.is_task() && entity.stage() == Stage::Blocked => {
-            plan.entity_graph().blockers(node)
-        }
-        _ => return None,
-    };
+    if !plan.is_blocked(node) {
+        return None;
+    }
+    let blockers = plan.entity_graph().blockers(node);
     let blocked_by = blockers.into_iter().map(|blocker| blocker.id).collect();
     Some(BlockedItem { id: entity.id.clone(), title: entity.label().to_owned(), blocked_by })
 }

@@ -7,7 +7,7 @@ fn a_spec_has_tasks_and_subtasks() {
     assert_eq!(show(&mut plan, "2.1")["parent"], "login/2");
     let spec = show(&mut plan, "login");
     assert_eq!([&spec["title"], &spec["status"]], ["Login", "in-progress"]);
-    assert_eq!(spec["childProgress"], json!({ "done": 1, "total": 5 }));
+    assert_eq!(spec["childProgress"], json!({ "done": 1, "total": 5, "unit": "items" }));
     assert_eq!(
         show(&mut plan, "login/R1.3")["title"],
         "WHEN five tries fail THEN the account rests"
@@ -38,7 +38,7 @@ fn open_optional_tasks_leave_a_spec_done_and_can_still_be_taken() {
         with_tasks("- [x] 1. a\n  - [x] 1.1 b\n  - [ ]* 1.2 c\n- [ ]* 2. d\n  - [ ] 2.1 e");
     let spec = show(&mut plan, "login");
     assert_eq!(spec["status"], "done");
-    assert_eq!(spec["childProgress"], json!({ "done": 2, "total": 2 }));
+    assert_eq!(spec["childProgress"], json!({ "done": 2, "total": 2, "unit": "items" }));
     assert_eq!(ready(&mut plan), "");
     assert_eq!(plan.offer("1.2").unwrap().id, "login/1.2");
 }

@@ -46,14 +46,14 @@ fn boxes_are_counted_as_openspec_counts_them() {
     let not_counted = "- [ab] h\n- [x](i.md)\n> - [ ] j\n[ ] k\n- l [ ]\n";
     let change = with_tasks(&format!("{counted}{not_counted}"));
     assert_eq!(column(&change["criteria"], "text"), "a b c d e f g ");
-    assert_eq!(change["progress"], json!({ "done": 2, "total": 8 }));
+    assert_eq!(change["progress"], json!({ "done": 2, "total": 8, "unit": "criteria" }));
 }
 
 #[test]
 fn a_box_in_code_or_a_comment_counts_with_a_warning() {
     let tasks = "- [x] a\n```\n- [ ] b\n## Notes\n```\n<!--\n- [ ] c\n-->\n- [x] d\n";
     let change = with_tasks(tasks);
-    assert_eq!(change["progress"], json!({ "done": 2, "total": 4 }));
+    assert_eq!(change["progress"], json!({ "done": 2, "total": 4, "unit": "criteria" }));
     assert_eq!(column(&change["criteria"], "section"), "null null null null");
     assert_eq!(findings(&[(TASKS_PATH, tasks)]), ["warning task 3"]);
     assert_eq!(findings(&[(TASKS_PATH, "- [ ] a\n~~~\nb")]), ["warning unclosed-fence 2"]);

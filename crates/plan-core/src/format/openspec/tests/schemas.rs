@@ -32,7 +32,10 @@ fn a_change_may_name_another_schema_than_the_projects() {
     );
 
     let mut plan = project(&[PLAN, schema, (usual.0, CONFIG.1)]);
-    assert_eq!(show(&mut plan, "share")["progress"], json!({ "done": 1, "total": 2 }));
+    assert_eq!(
+        show(&mut plan, "share")["progress"],
+        json!({ "done": 1, "total": 2, "unit": "criteria" })
+    );
     let refused = refusal(&mut plan, "update", json!({ "id": "share", "check": "b" }));
     assert!(refused.ends_with("by hand, as in openspec/changes/share/plan.md)"), "{refused}");
 }
@@ -42,7 +45,10 @@ fn tasks_in_several_files_are_added_up() {
     let parts = [("changes/share/app/tasks.md", "- [x] a"), ("changes/share/app/b.md", "- [ ] b")];
     for (pattern, done, total) in [("'**/tasks.md'", 1, 4), ("app/*.md", 1, 2), ("none.md", 0, 3)] {
         let mut plan = project(&[CONFIG, parts[0], parts[1], (SCHEMA_PATH, &tracking(pattern))]);
-        assert_eq!(show(&mut plan, "share")["progress"], json!({ "done": done, "total": total }));
+        assert_eq!(
+            show(&mut plan, "share")["progress"],
+            json!({ "done": done, "total": total, "unit": "criteria" })
+        );
         assert_eq!(column(&call(&mut plan, "next", json!({}))["items"], "id"), "share");
         call(&mut plan, "render", json!({ "id": "share" }));
     }

@@ -8,7 +8,7 @@ fn a_feature_has_its_tasks_and_takes_its_status_from_them() {
     assert_eq!(tasks(&mut plan), "T001:done T002:ready T003:ready T004:ready");
     let feature = show(&mut plan, "007");
     assert_eq!([&feature["id"], &feature["title"]], ["007-shelves", "Shelves"]);
-    assert_eq!(feature["childProgress"], json!({ "done": 1, "total": 4 }));
+    assert_eq!(feature["childProgress"], json!({ "done": 1, "total": 4, "unit": "items" }));
     assert_eq!(feature["criteria"], json!([]));
     assert_eq!(findings(&mut plan), "");
 

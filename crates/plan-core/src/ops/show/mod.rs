@@ -1,18 +1,19 @@
 //! `show`, and the two views of an entity that other operations share.
 
-use std::collections::BTreeMap;
+mod parts;
+mod summary;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
-use crate::graph::{EdgeKind, Location, Neighbour, NodeId, Target, Workspace};
-use crate::model::{self, Badge};
+use self::parts::checks;
+pub use self::parts::{Criterion, Excerpt, PlannedFile, Step};
+pub use self::summary::{Progress, ProgressUnit, Summary};
+use crate::graph::{EdgeKind, Location, Need, Neighbour, NodeId, Target, Workspace};
+use crate::ops::UnreadableFile;
 use crate::ops::table::Query;
-use crate::ops::{Profile, UnreadableFile};
 use crate::schema::{EntityType, Relation, SectionRole, Stage};
-use crate::syntax::Outline;
-use crate::text::lines;
+use crate::{Result, model};
 
 /// Asks for one entity.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -21,49 +22,6 @@ use crate::text::lines;
 pub struct ShowInput {
     /// Its id, or that of a requirement.
     pub id: String,
-}
-
-/// An entity in brief.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Summary {
-    /// Its id.
-    pub id: String,
-    /// What it is.
-    #[serde(rename = "type")]
-    pub kind: EntityType,
-    /// Its own type, its stage, its format and its parent.
-    #[serde(flatten)]
-    pub profile: Profile,
-    /// Its title as plain text, or else its id.
-    pub title: String,
-    /// Its status, or the default of its type.
-    pub status: String,
-    /// Its file, from the folder that it was found in.
-    pub file: String,
-    /// Its file, from the project root.
-    pub path: String,
-    /// The line that it starts on, if it is only a part of that file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub start_line: Option<usize>,
-    /// All of its attributes, unknown ones too.
-    pub attributes: BTreeMap<String, String>,
-    /// How many of its criteria are ticked.
-    pub progress: Progress,
-    /// If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub child_progress: Option<Progress>,
-}
-
-/// How much of something is done.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Progress {
-    /// How many are done.
-    pub done: usize,
-    /// How many there are.
-    pub total: usize,
 }
 
 /// An entity in full. It has the fields of its [`Summary`] too.
@@ -97,6 +55,9 @@ pub struct Entity {
     pub backlinks: Vec<Link>,
     /// The source text of its prose.
     pub body: String,
+    /// What its Resolution says, as Markdown. It is a part of `body` too, so a context leaves it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resolution: Option<String>,
     /// The further files that it is written in, such as the design of an OpenSpec change.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Excerpt>,
@@ -105,71 +66,6 @@ pub struct Entity {
     /// From `show`: the files that could not be read, whose links to it are missing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,
-}
-
-/// A file, or part of one, that belongs to an entity or explains it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Excerpt {
-    /// What it is, such as "Design".
-    pub title: String,
-    /// Its file, from the project root.
-    pub path: String,
-    /// The line that it starts on.
-    pub line: usize,
-    /// Its source text. It is empty where the file is only pointed to.
-    pub body: String,
-}
-
-/// A task item.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Criterion {
-    /// Its Markdown source, with wrapped lines joined by one space.
-    pub text: String,
-    /// Whether it is ticked.
-    pub checked: bool,
-    /// The heading of the section that it is in.
-    pub section: Option<String>,
-    /// Its line in the file.
-    pub line: usize,
-}
-
-/// A step of a plan. Its texts are Markdown, with wrapped lines joined by one space.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Step {
-    /// Its place in the whole plan, from 1, which `update` takes as `step`.
-    pub number: usize,
-    /// What to do.
-    pub text: String,
-    /// The headings that it stands under, such as its phase and its task, with the outermost first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub groups: Vec<String>,
-    /// Its own status, where the plan has one for each step: pending, in_progress, completed or cancelled.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub status: Option<String>,
-    /// Why.
-    pub why: Option<String>,
-    /// How to tell that it worked.
-    pub verify: Option<String>,
-    /// Whether it is ticked.
-    pub done: bool,
-    /// Its line in the file.
-    pub line: usize,
-}
-
-/// A file that a plan touches.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct PlannedFile {
-    /// From the project root, as the plan gives it.
-    pub path: String,
-    /// What happens to it.
-    pub badge: Option<Badge>,
-    /// What for, as Markdown.
-    pub note: Option<String>,
 }
 
 /// A reference, as it is written in an attribute or in prose.
@@ -239,8 +135,14 @@ impl ShowInput {
 impl Query for ShowInput {
     type Output = Entity;
 
+    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
+        vec![Need::ClaimsIfReadable]
+    }
+
     fn run(&self, plan: &Workspace) -> Result<Entity> {
-        let entity = Entity::of(plan, plan.find(&self.id)?);
+        let node = plan.find(&self.id)?;
+        let mut entity = Entity::of(plan, node);
+        entity.summary.add_readiness(plan, node);
         Ok(Entity { unreadable: plan.unreadable_files(), ..entity })
     }
 }
@@ -249,107 +151,6 @@ impl Workspace {
     /// One entity in full.
     pub fn show(&self, input: &ShowInput) -> Result<Entity> {
         input.run(self)
-    }
-}
-
-impl Summary {
-    pub(crate) fn of(plan: &Workspace, node: NodeId) -> Self {
-        let graph = plan.entity_graph();
-        let entity = &graph[node];
-        Self {
-            id: entity.id.clone(),
-            kind: entity.kind,
-            profile: Profile::of(entity),
-            title: entity.label().to_owned(),
-            status: entity.status().to_owned(),
-            file: plan.file(entity.path()),
-            path: entity.path().to_owned(),
-            start_line: entity.line_in_file(),
-            attributes: entity.attribute_map(),
-            progress: Progress::of(entity),
-            child_progress: graph.rollup(node).map(|(done, total)| Progress { done, total }),
-        }
-    }
-}
-
-impl Progress {
-    pub(crate) fn of(entity: &model::Entity) -> Self {
-        let total = entity.criteria.len();
-        Self { done: total - entity.open_criteria(), total }
-    }
-}
-
-impl Excerpt {
-    pub(crate) fn of(excerpt: &model::Excerpt) -> Self {
-        Self {
-            title: excerpt.title.clone(),
-            path: excerpt.source.path.clone(),
-            line: excerpt.source.position(excerpt.span.start).line,
-            body: excerpt.text().to_owned(),
-        }
-    }
-}
-
-impl Criterion {
-    pub(crate) fn all(entity: &model::Entity) -> Vec<Self> {
-        let view = |criterion: &model::Criterion| Self {
-            text: criterion.text.clone(),
-            checked: criterion.checked,
-            section: entity.section_at(criterion.mark.start).map(|section| section.title.clone()),
-            line: criterion.source.position(criterion.mark.start).line,
-        };
-        entity.criteria.iter().map(view).collect()
-    }
-}
-
-impl Step {
-    fn all(entity: &model::Entity) -> Vec<Self> {
-        let view = |(step, number): (&model::Step, usize)| Self {
-            number,
-            text: step.text(),
-            groups: step.groups.clone(),
-            status: step.status().map(str::to_owned),
-            why: step.why.clone().map(|span| entity.item_part(span)),
-            verify: step.verify.clone().map(|span| entity.item_part(span)),
-            done: step.done,
-            line: step.source.position(step.span.start).line,
-        };
-        entity.steps.iter().zip(1..).map(view).collect()
-    }
-}
-
-fn checks(entity: &model::Entity) -> Vec<String> {
-    let mut checks = Vec::new();
-    for section in entity.sections_of(SectionRole::Verification) {
-        let text = entity.section_text(section);
-        let mut end = 0;
-        for item in Outline::of(text).items {
-            if item.span.start >= end {
-                end = item.span.end;
-                let content = lines::trim(text, item.lead.start..end);
-                checks.push(lines::unwrap(&lines::dedent(text, content)));
-            }
-        }
-        if end == 0 && !text.is_empty() {
-            checks.push(text.to_owned());
-        }
-    }
-    checks
-}
-
-impl PlannedFile {
-    fn all(entity: &model::Entity) -> Vec<Self> {
-        let view = |file: &model::PlannedFile| Self {
-            path: file.path.clone(),
-            badge: file.badge,
-            note: Some(entity.item_part(file.note.clone())).filter(|note| !note.is_empty()),
-        };
-        entity
-            .files
-            .iter()
-            .filter(|file| !file.is_group || file.badge.is_some())
-            .map(view)
-            .collect()
     }
 }
 
@@ -394,11 +195,19 @@ impl Entity {
             links: graph.outgoing(node).into_iter().map(link).collect(),
             backlinks: graph.incoming(node).into_iter().map(link).collect(),
             body: entity.body_text().to_owned(),
+            resolution: resolution(entity),
             attachments: entity.attachments.iter().map(Excerpt::of).collect(),
             revision: entity.source.revision.clone(),
             unreadable: Vec::new(),
         }
     }
+}
+
+fn resolution(entity: &model::Entity) -> Option<String> {
+    let sections = entity.sections_of(SectionRole::Resolution);
+    let mut texts: Vec<_> = sections.map(|section| entity.section_text(section)).collect();
+    texts.retain(|text| !text.is_empty());
+    (!texts.is_empty()).then(|| texts.join("\n\n"))
 }
 
 impl std::ops::Deref for Entity {
@@ -414,6 +223,25 @@ mod tests {
     use serde_json::json;
 
     use crate::testing::*;
+
+    #[test]
+    fn the_resolution_is_given_without_its_heading() {
+        let mut plan = workspace(&[item("WORK-001", "", "## Resolution\n\n## Notes\n\nLoud.")]);
+        let id = json!({ "id": "WORK-001" });
+        assert_eq!(call(&mut plan, "show", id.clone()).get("resolution"), None);
+        call(&mut plan, "update", json!({ "id": "WORK-001", "resolve": "It rings." }));
+        let resolution = call(&mut plan, "show", id)["resolution"].to_string();
+        assert!(resolution.ends_with(r#"Completed: 2026-03-02\n\nIt rings.""#), "{resolution}");
+    }
+
+    #[test]
+    fn a_plan_counts_its_steps_and_its_criteria_apart() {
+        let body = "## Steps\n1. [x] A\n2. [ ] B\n## Acceptance Criteria\n- [ ] C";
+        let mut plan = workspace(&[plan_file("a", "status: todo", body)]);
+        let shown = call(&mut plan, "show", json!({ "id": "a" }));
+        assert_eq!(shown["progress"], json!({ "done": 0, "total": 1, "unit": "criteria" }));
+        assert_eq!(shown["stepProgress"], json!({ "done": 1, "total": 2, "unit": "steps" }));
+    }
 
     #[test]
     fn refs_are_tags_only_but_backlinks_are_all() {
