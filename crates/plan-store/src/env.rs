@@ -12,7 +12,7 @@ use crate::history::pull_requests;
 use crate::layout::{self, Layout};
 use crate::reserved::Reserved;
 use crate::shared::Shared;
-use crate::{claims, mentions, pages, past, tree};
+use crate::{claims, folders, mentions, pages, past, tree};
 
 /// Today in UTC, as `YYYY-MM-DD`. `SOURCE_DATE_EPOCH` pins it.
 fn now() -> jiff::civil::DateTime {
@@ -91,6 +91,7 @@ pub(crate) fn supply(
                 env.files.insert(path, file);
             }
             Need::Pages(folder) => pages::without_twins(layout, &folder, &mut env.files),
+            Need::Listing(folder) => folders::list(layout, &folder, &mut env.files),
             Need::Lines(path) => {
                 let file = lines(layout, &path);
                 env.files.insert(path, file);

@@ -35,6 +35,7 @@ mod contents;
 mod drift;
 mod env;
 mod error;
+mod folders;
 mod git;
 mod handle;
 mod history;

@@ -114,6 +114,16 @@ impl Project {
         Ok(self.run_edit(input)?.output)
     }
 
+    /// Retires an entity in favour of others, and moves what waited for it to them.
+    pub fn supersede(&self, input: &SupersedeInput) -> Result<SupersedeOutput> {
+        Ok(self.run_edit(input)?.output)
+    }
+
+    /// Deletes an entity that nothing refers to, or with `unlink` removes those references too.
+    pub fn delete(&self, input: &DeleteInput) -> Result<DeleteOutput> {
+        Ok(self.run_edit(input)?.output)
+    }
+
     /// Creates, updates, edits, supersedes and deletes in one write, all or nothing.
     pub fn batch(&self, input: &BatchInput) -> Result<BatchOutput> {
         Ok(self.run_edit(input)?.output)

@@ -10,13 +10,13 @@ use plan_core::ops::UnreadableFile;
 use plan_core::{Edited, Error, ErrorCode, Result, Workspace};
 
 use crate::cancel::Cancel;
-use crate::env;
 use crate::layout::Layout;
 use crate::locate::{self, Location};
 use crate::presence::Presence;
 use crate::scan::Scan;
 use crate::shared::Shared;
 use crate::write::{ClaimEffect, Effects};
+use crate::{env, folders};
 
 /// A plan on disk.
 ///
@@ -140,6 +140,7 @@ impl Project {
             let needs = edit.needs(plan);
             let searched = env::supply(shared, &needs, plan)?;
             let edited = edit.run(plan)?;
+            folders::refuse_links(shared.layout, &edited.changes)?;
             let named = needs.into_iter().filter_map(|need| match need {
                 Need::Holder(id) => Some(plan.full_id(&id).to_owned()),
                 _ => None,

@@ -59,6 +59,9 @@ impl Reserved {
     /// Adds the ids in use here, before and after `changes`.
     pub(crate) fn note(&mut self, plan: &Workspace, changes: &[Change]) {
         plan.documents().for_each(|document| self.add(document, plan.config()));
+        for deleted in changes.iter().flat_map(Change::deleted) {
+            self.ids.extend(deleted.used_ids.iter().cloned());
+        }
         for document in changes.iter().filter_map(|change| change.document(plan.config())) {
             if plan.config().reads(document.path()) {
                 self.add(&document, plan.config());

@@ -10,6 +10,7 @@ use crate::Project;
 use crate::claims::{Caller, Ledger};
 use crate::commit::Writer;
 use crate::error::Describe;
+use crate::folders::remove_emptied;
 use crate::layout::{self, Layout};
 use crate::reserved::Reserved;
 use crate::shared::{Shared, SharedLock, Stored};
@@ -144,6 +145,7 @@ impl<'a> Locks<'a> {
         match claims {
             ClaimEffect::Follow { named } => {
                 self.writer.commit(changes)?;
+                remove_emptied(self.shared.layout, changes);
                 let caller = Caller::of(self.shared);
                 self.change_if_possible(|ledger: &mut Ledger| {
                     ledger.align(self.shared, plan);

@@ -129,7 +129,14 @@ fn text(updated: &UpdateOutput) -> String {
     text + &unblocked(&updated.unblocked) + &afterword(&updated.warnings, updated.dry_run)
 }
 
-pub(super) fn change(FieldChange { field, old, new, .. }: &FieldChange) -> String {
+pub(super) fn change(change: &FieldChange) -> String {
+    match &change.id {
+        Some(id) => format!("{} {}", paint(style::ID, id), field_change(change)),
+        None => field_change(change),
+    }
+}
+
+fn field_change(FieldChange { field, old, new, .. }: &FieldChange) -> String {
     match field.as_str() {
         "criterion" | "step" => paint(style::GOOD, new),
         "resolution" | "note" => format!("{field} {new}"),

@@ -1,11 +1,12 @@
 //! The files that one call changes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::json;
 
-use super::{Change, Editor, links};
+use super::added::AddedEdges;
+use super::{Change, Deleted, Editor, links};
 use crate::format::{Document, Lists, NewEntity, NewText};
 use crate::graph::Workspace;
 use crate::model::{Entity, Meaning};
@@ -18,7 +19,15 @@ pub(crate) struct Batch<'a> {
     /// Where ids are looked up. It is `before`, unless [`Batch::continued_in`] gave a later one.
     plan: &'a Workspace,
     /// Each changed file by its path, or `None` for one that is removed.
-    staged: BTreeMap<String, Option<Document>>,
+    pub(super) staged: BTreeMap<String, Option<Document>>,
+    /// The new path of each file of `plan` that has moved, by its old one.
+    pub(super) moved: HashMap<String, String>,
+    pub(super) added: AddedEdges,
+    /// The entities, and the files, that are to go once the last step is done.
+    pub(super) deleted_ids: HashSet<String>,
+    pub(super) deleted_files: HashSet<String>,
+    /// The entities that have gone, by the path of their file.
+    pub(super) reports: HashMap<String, Vec<Deleted>>,
 }
 
 /// A batch that passed its checks.
@@ -30,7 +39,16 @@ pub(crate) struct Checked {
 
 impl<'a> Batch<'a> {
     pub(crate) fn new(before: &'a Workspace) -> Self {
-        Self { before, plan: before, staged: BTreeMap::new() }
+        Self {
+            before,
+            plan: before,
+            staged: BTreeMap::new(),
+            moved: HashMap::new(),
+            added: AddedEdges::new(),
+            deleted_ids: HashSet::new(),
+            deleted_files: HashSet::new(),
+            reports: HashMap::new(),
+        }
     }
 
     /// The workspace as the call found it.
@@ -57,13 +75,14 @@ impl<'a> Batch<'a> {
 
     /// The same batch, with ids looked up in its [`Batch::preview`], so that new entities are found.
     pub(crate) fn continued_in(self, preview: &'a Workspace) -> Self {
-        Self { plan: preview, ..self }
+        Self { plan: preview, added: AddedEdges::new(), ..self }
     }
 
     /// An entity of [`Batch::plan`] with the edits made so far. After the first edit of its file, it
     /// is as that file alone has it, so its references are not linked.
     pub(crate) fn latest<'e>(&'e self, entity: &'e Entity) -> Result<&'e Entity> {
-        if self.current(entity.path()) == self.plan.document(entity.path()) {
+        let is_unchanged = self.current(entity.path()) == self.plan.document(entity.path());
+        if is_unchanged && !self.is_deleted(entity) {
             return Ok(entity);
         }
         let (document, index) = self.locate(entity)?;
@@ -78,7 +97,8 @@ impl<'a> Batch<'a> {
             Error::new(ErrorCode::NotFound, message)
         };
         let unread = || Error::new(ErrorCode::Internal, format!("{path} is not in the workspace"));
-        let document = self.current(path).ok_or_else(gone)?;
+        let document = self.current(self.moved.get(path).map_or(path, String::as_str));
+        let document = document.filter(|_| !self.is_deleted(entity)).ok_or_else(gone)?;
         // Linking may have given it another id, so it is known by its place.
         let original = self.plan.document(path).ok_or_else(unread)?.entities();
         let index = original.iter().position(|other| other.head == entity.head);
@@ -119,7 +139,9 @@ impl<'a> Batch<'a> {
         edit: impl FnOnce(&mut Editor) -> Result<T>,
     ) -> Result<T> {
         let mut editor = self.editor(entity)?;
+        let old = editor.document.entities()[editor.index].clone();
         let result = edit(&mut editor)?;
+        self.note_references(&entity.id, &old, editor.entity())?;
         self.put(editor.document);
         Ok(result)
     }
@@ -214,6 +236,15 @@ impl<'a> Batch<'a> {
             changes.extend(Change::between(path, old, new.as_ref()));
             is_relinked |= links::differ(old, new.as_ref());
         }
+        let old_paths: HashMap<_, _> =
+            self.moved.iter().map(|(old, new)| (new.clone(), old.clone())).collect();
+        for change in &mut changes {
+            let old_path = old_paths.get(change.path());
+            change.moved_from = old_path.filter(|old| self.before.document(old).is_some()).cloned();
+            // A file that was moved and then removed has changed only at its old path.
+            let last_path = self.moved.get(change.path()).map_or(change.path(), String::as_str);
+            change.deleted = self.reports.get(last_path).cloned().unwrap_or_default();
+        }
         limits::check(after.files().len(), "files", limits::FILES)?;
         if is_relinked {
             links::check(self.before, &after)?;
@@ -221,7 +252,7 @@ impl<'a> Batch<'a> {
         Ok(Checked { changes, after })
     }
 
-    fn current(&self, path: &str) -> Option<&Document> {
+    pub(super) fn current(&self, path: &str) -> Option<&Document> {
         self.staged.get(path).map_or_else(|| self.before.document(path), Option::as_ref)
     }
 }

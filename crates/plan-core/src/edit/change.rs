@@ -26,7 +26,20 @@ pub struct Change {
     path: String,
     expected: Option<String>,
     content: Content,
-    moved_from: Option<String>,
+    pub(super) moved_from: Option<String>,
+    pub(super) deleted: Vec<Deleted>,
+}
+
+/// An entity that a change deletes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Deleted {
+    /// Its id, under which any claim on it is kept.
+    pub id: String,
+    /// The ids that stay used, as its own source writes them.
+    pub used_ids: Vec<String>,
+    /// Its own folder, which is to go if no file is left in it.
+    pub folder: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -42,7 +55,7 @@ impl Change {
     #[doc(hidden)]
     pub fn new(path: String, expected_revision: Option<String>, text: Option<String>) -> Self {
         let content = text.map_or(Content::Removed, Content::Text);
-        Self { path, expected: expected_revision, content, moved_from: None }
+        Self { path, expected: expected_revision, content, moved_from: None, deleted: Vec::new() }
     }
 
     /// The file as it will be, unless it is removed.
@@ -74,6 +87,7 @@ impl Change {
             expected: expected.map(str::to_owned),
             content: new.cloned().map_or(Content::Removed, Content::Parsed),
             moved_from: None,
+            deleted: Vec::new(),
         })
     }
 
@@ -100,6 +114,12 @@ impl Change {
     /// For a file that is renamed, its old path, which another change removes. Keep its permissions.
     pub fn moved_from(&self) -> Option<&str> {
         self.moved_from.as_deref()
+    }
+
+    /// The entities that this change deletes.
+    #[doc(hidden)]
+    pub fn deleted(&self) -> &[Deleted] {
+        &self.deleted
     }
 
     /// The bytes to write, in the file's own encoding, or `None` to remove it.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::expected;
-use crate::format::{Config, Document, Format, Intent};
+use crate::format::{Config, Document, Format, Intent, Record};
 use crate::model::{Entity, Meaning, ProblemKind, RecordedRun};
 use crate::schema::{Relation, SectionRole};
 use crate::{Error, ErrorCode, Result};
@@ -110,6 +110,27 @@ impl Editor<'_> {
             section.role == Some(role) && entity.text(section.content()).trim().is_empty()
         });
         empty.map_or(Ok(()), |index| self.apply(&Intent::RemoveSection { index }))
+    }
+
+    /// Records that the entity supersedes the `others`, or is superseded by them. Returns whether
+    /// anything was written.
+    pub(crate) fn record_succession(
+        &mut self,
+        relation: Relation,
+        others: &[&Entity],
+    ) -> Result<bool> {
+        let records = self.format.succession(&self.document, self.entity(), relation, others)?;
+        let is_written = !records.is_empty();
+        for record in records {
+            match record {
+                Record::Field { name, value } => self.set(name, Some(&value))?,
+                Record::Paragraph { role, text } => {
+                    self.apply(&Intent::Append { role, text: &text })?;
+                }
+                Record::Words(splice) => self.apply(&Intent::Reword(splice))?,
+            }
+        }
+        Ok(is_written)
     }
 
     /// Mends the file's problem of this kind, in the way that its reader gave.

@@ -37,10 +37,22 @@ pub(super) fn meaning(before: &Entity, intent: &Intent, after: &Entity) -> Meani
         }
         Intent::Append { role, .. } => start_section(&mut meaning, role, before, after),
         Intent::AddBlocker { id } => {
-            start_section(&mut meaning, SectionRole::BlockedBy, before, after);
+            if before.is_part_of_file() {
+                meaning.title.clone_from(&after.title);
+            } else {
+                start_section(&mut meaning, SectionRole::BlockedBy, before, after);
+            }
             meaning.dependencies.insert((Relation::BlockedBy, id.to_owned()));
         }
+        Intent::ReplaceBlocker { old, new } => {
+            meaning.dependencies.remove(&(Relation::BlockedBy, old.to_owned()));
+            meaning.dependencies.insert((Relation::BlockedBy, new.to_owned()));
+        }
         Intent::RemoveDependency { relation, id } => {
+            // A task in a list may have its dependencies in its title.
+            if before.is_part_of_file() {
+                meaning.title.clone_from(&after.title);
+            }
             meaning.dependencies.remove(&(relation, id.to_owned()));
         }
         Intent::RetitleSection { index, role } => meaning.sections[index] = role.name().to_owned(),

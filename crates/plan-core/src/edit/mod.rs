@@ -1,15 +1,17 @@
 //! Edits as splices: change only the bytes meant, parse the result, and confirm what it now says.
 
+mod added;
 mod batch;
 mod change;
 mod diff;
 mod editor;
 mod expected;
 mod links;
+mod removal;
 mod rename;
 
 pub(crate) use batch::Batch;
-pub use change::{Change, Edited};
+pub use change::{Change, Deleted, Edited};
 pub(crate) use diff::unified_diff;
 pub(crate) use editor::Editor;
 pub(crate) use rename::rename;

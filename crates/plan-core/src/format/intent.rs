@@ -27,6 +27,11 @@ pub(crate) enum Intent<'a> {
     AddBlocker {
         id: &'a str,
     },
+    /// Makes each tag by which it waits for `old` name `new`. The words around it stay.
+    ReplaceBlocker {
+        old: &'a str,
+        new: &'a str,
+    },
     /// Removes every such dependency on `id` from the prose.
     RemoveDependency {
         relation: Relation,

@@ -7,6 +7,7 @@ mod backlog;
 mod check;
 mod config;
 mod document;
+mod ending;
 mod intent;
 mod kiro;
 mod link;
@@ -30,6 +31,7 @@ pub(crate) use check::{Check, Checked};
 pub(crate) use config::Standing;
 pub use config::{Config, Root, SourceFolder};
 pub use document::Document;
+pub(crate) use ending::{FilePart, Record, Removal, Retirement};
 pub(crate) use intent::{Boxes, Intent};
 pub(crate) use link::Linked;
 pub(crate) use lists::Lists;
@@ -37,7 +39,7 @@ pub(crate) use new_entity::{NewEntity, NewText};
 pub(crate) use parsed::ParsedFile;
 
 use crate::Result;
-use crate::model::{Entity, Excerpt};
+use crate::model::{Entity, Excerpt, Reference};
 use crate::schema::{Relation, Schema, TypeSchema};
 use crate::text::{Source, Span, Splice, path};
 
@@ -159,6 +161,34 @@ pub(crate) trait Format: Send + Sync {
 
     /// A caller's note or resolution, changed so that it adds no section or criterion and ends nothing.
     fn escape_note(&self, text: &str) -> String;
+
+    /// How an entity that is superseded is retired, or why the format cannot store that.
+    fn retirement(&self, entity: &Entity) -> Result<Retirement> {
+        Retirement::by_status(entity)
+    }
+
+    /// What to write so that `entity` says that it supersedes the `others`, or is superseded by them.
+    /// In the second case it is retired already, and the graph must be able to read the result.
+    fn succession(
+        &self,
+        _document: &Document,
+        _entity: &Entity,
+        _relation: Relation,
+        _others: &[&Entity],
+    ) -> Result<Vec<Record>> {
+        Ok(Vec::new())
+    }
+
+    /// What deleting a linked entity removes. `files` are all the project's, by their paths.
+    fn removal(&self, entity: &Entity, _files: &BTreeMap<String, Document>) -> Result<Removal> {
+        Ok(Removal::of_files(entity))
+    }
+
+    /// The changes that end these references of `document`, which are no dependencies and in no field.
+    /// It passes over any that it cannot end.
+    fn unlinking(&self, _document: &Document, references: &[&Reference]) -> Vec<Splice> {
+        references.iter().filter_map(|reference| shared::unlink::in_prose(reference)).collect()
+    }
 
     /// Refuses one of its types if only its own tool makes such entities.
     fn check_creatable(&self, _schema: &TypeSchema) -> Result<()> {

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::shared::{edits, prose};
-use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, markdoc, plan};
+use super::{
+    Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Record, Removal, markdoc,
+    plan,
+};
 use crate::Result;
 use crate::model::{Entity, Excerpt, ProblemKind, StepForm};
-use crate::schema::{EntityType, Schema, TypeSchema};
+use crate::schema::{EntityType, Relation, Schema, TypeSchema};
 use crate::syntax::Outline;
 use crate::text::{Source, Splice, lines, path};
 
@@ -122,6 +125,23 @@ impl Format for Native {
             Intent::SetField { name, value } => Ok(markdoc::set_field(entity, name, value)),
             _ => edits::in_prose(document, entity, intent),
         }
+    }
+
+    fn succession(
+        &self,
+        _document: &Document,
+        entity: &Entity,
+        relation: Relation,
+        others: &[&Entity],
+    ) -> Result<Vec<Record>> {
+        Ok(markdoc::ending::succession(entity, relation, others))
+    }
+
+    fn removal(&self, entity: &Entity, _files: &BTreeMap<String, Document>) -> Result<Removal> {
+        if entity.kind != EntityType::Plan {
+            markdoc::ending::check_alone(entity)?;
+        }
+        Ok(Removal::of_files(entity))
     }
 
     fn escape_note(&self, text: &str) -> String {

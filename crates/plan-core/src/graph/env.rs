@@ -54,6 +54,8 @@ pub enum Need {
     Content(String),
     /// The content of each HTML file under this folder that has no Markdown file of the same name.
     Pages(String),
+    /// Each file under this folder, hidden or not, as [`HostFile::Exists`].
+    Listing(String),
     /// How many lines the file at this path from the project root has.
     Lines(String),
     /// The files that have changed since this git revision, or since `HEAD`, untracked ones included.

@@ -100,6 +100,10 @@ fn as_texts<'de, D: Deserializer<'de>>(
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FieldChange {
+    /// The entity that was changed, if that is not the one that the call names. A file that holds no
+    /// entity goes by its path.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     /// An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. For a
     /// parent whose status has followed, it is `status of` and that id.
     pub field: String,
@@ -113,7 +117,12 @@ impl FieldChange {
     pub(crate) const REMOVED: &str = "(removed)";
 
     pub(crate) fn new(field: &str, old: impl Into<String>, new: impl Into<String>) -> Self {
-        Self { field: field.to_owned(), old: old.into(), new: new.into() }
+        Self { id: None, field: field.to_owned(), old: old.into(), new: new.into() }
+    }
+
+    /// The same change in another entity.
+    pub(crate) fn of(self, id: &str) -> Self {
+        Self { id: Some(id.to_owned()), ..self }
     }
 }
 

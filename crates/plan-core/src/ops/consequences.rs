@@ -20,6 +20,16 @@ pub(super) struct Staged {
     pub warnings: Vec<String>,
     /// Whether it gave a status, be that a new one or not.
     pub sets_status: bool,
+    /// How it ends its entity, if it does. That is carried through after the last step.
+    pub ending: Option<Ending>,
+}
+
+pub(super) enum Ending {
+    Deleted {
+        unlink: bool,
+    },
+    /// By the entities with these ids.
+    Superseded(Vec<String>),
 }
 
 impl Staged {
@@ -30,6 +40,7 @@ impl Staged {
             changes: Vec::new(),
             warnings: Vec::new(),
             sets_status: false,
+            ending: None,
         }
     }
 }

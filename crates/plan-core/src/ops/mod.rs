@@ -13,6 +13,8 @@ mod consequences;
 mod context;
 mod covers;
 mod create;
+mod delete;
+mod dependencies;
 pub(crate) mod drift;
 mod facets;
 mod filter;
@@ -34,6 +36,7 @@ pub(crate) mod research;
 mod search;
 mod show;
 mod status;
+mod supersede;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
@@ -52,6 +55,7 @@ pub use context::{
     Available, ContextInput, ContextOutput, Include, MissingReference, Omitted, Related, Replaced,
 };
 pub use create::{CreateInput, CreateOutput, CreatedItem, NewItem};
+pub use delete::{DeleteInput, DeleteOutput};
 pub use drift::{
     ChangedPassage, DriftFinding, DriftInput, DriftKind, DriftOutput, DriftPlace, NotChecked,
 };
@@ -90,6 +94,7 @@ pub use status::{
     BlockedItem, Counts, DoneItem, InProgressItem, MilestoneProgress, ParentProgress, PlanProgress,
     ReadyItem, SpecRollup, StatusInput, StatusOutput, StatusWarning, TypeCount,
 };
+pub use supersede::{SupersedeInput, SupersedeOutput};
 pub use trace::{RequirementState, TraceInput, TraceOutput, TracedItem, TracedRequirement};
 pub use update::{Unmatched, UnmatchedReason, UpdateInput, UpdateOutput};
 pub(crate) use validate::ValidateCall;

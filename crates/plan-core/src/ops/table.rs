@@ -38,6 +38,10 @@ operations! {
         "Changes one entity: attributes, criteria, notes, dependencies.";
     "create": edit(CreateInput),
         "Creates one entity, or several that refer to each other.";
+    "supersede": edit(SupersedeInput),
+        "Retires an entity in favour of others, and moves what waited for it to them.";
+    "delete": edit(DeleteInput),
+        "Deletes an entity that nothing refers to, or removes those references too.";
     "batch": edit(BatchInput),
         "Creates, updates, edits, supersedes and deletes in one write, all or nothing.";
     "status": query(StatusInput),

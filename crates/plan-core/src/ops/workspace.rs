@@ -91,6 +91,10 @@ impl Workspace {
     }
 
     pub(crate) fn apply(&mut self, changes: &[Change]) -> Result<()> {
+        for deleted in changes.iter().flat_map(Change::deleted) {
+            self.env_mut().claims.remove(&deleted.id);
+            self.env_mut().reserved_ids.extend(deleted.used_ids.iter().cloned());
+        }
         changes
             .iter()
             .try_for_each(|change| self.change_file(change.path(), change.document(self.config())))

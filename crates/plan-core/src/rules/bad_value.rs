@@ -61,7 +61,8 @@ fn wrong(entity: &Entity, name: &str, conventions: Conventions) -> Option<Findin
     let schema = &entity.schema;
     let value = entity.get(name).filter(|value| schema.choice(name, value).is_none())?;
     let is_declared = schema.field(name).is_some_and(|field| field.origin == FieldOrigin::Declared);
-    if schema.conventions != conventions || is_declared {
+    let is_unlisted = name == "status" && schema.meaning_of(value).is_some();
+    if schema.conventions != conventions || is_declared || is_unlisted {
         return None;
     }
     let says = format!("has the invalid {name} \"{value}\"");

@@ -2,7 +2,7 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use super::{Finding, Rule, Severity};
-use crate::graph::{BlockerState, NodeId, Target, Workspace};
+use crate::graph::{BlockerState, EdgeKind, Graph, NodeId, Target, Workspace};
 use crate::schema::Relation;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -27,15 +27,34 @@ fn findings(plan: &Workspace, node: NodeId) -> impl Iterator<Item = Finding> {
         own.map(|reference| (&reference.target, &reference.span)).collect()
     });
     retired.filter_map(move |blocker| {
-        let Target::Resolved(_) = graph.lookup(&blocker.id) else { return None };
+        let Target::Resolved(retired) = graph.lookup(&blocker.id) else { return None };
         let span = declared.get(&blocker.id).map_or(entity.head.clone(), |&span| span.clone());
         let says = format!(
             "waits for {}, which is {}, so it can never start",
             blocker.id, blocker.status?
         );
-        let hint = format!("run `plan update {} --unblock {}`", entity.id, blocker.id);
+        let hint = hint(graph, &entity.id, retired);
         Some(Finding::new(entity, span, &says, hint).target(&blocker.id))
     })
+}
+
+/// Merely to unblock an item whose blocker was replaced would start it too early.
+fn hint(graph: &Graph, waiter: &str, retired: NodeId) -> String {
+    let id = &graph[retired].id;
+    let successors = graph.referrers(retired, EdgeKind::Supersedes).map(|node| &graph[node]);
+    let live: Vec<_> = successors.filter(|one| !one.is_retired()).map(|one| &*one.id).collect();
+    if !live.is_empty() {
+        return format!("run `plan supersede {id} --by {}`, which moves the wait", live.join(","));
+    }
+    if graph[retired].status().eq_ignore_ascii_case("superseded") {
+        return format!(
+            "run `plan supersede {id} --by ID` with its successor, which moves the wait"
+        );
+    }
+    format!(
+        "if something takes its place, run `plan supersede {id} --by ID`; \
+         if not, `plan update {waiter} --unblock {id}`"
+    )
 }
 
 #[cfg(test)]
@@ -55,7 +74,10 @@ mod tests {
         assert_eq!(
             found(RULE, &files),
             ["6:3 WORK-002 waits for WORK-001, which is cancelled, so it can never start \
-              (run `plan update WORK-002 --unblock WORK-001`)"]
+              (if something takes its place, run `plan supersede WORK-001 --by ID`; \
+              if not, `plan update WORK-002 --unblock WORK-001`)"]
         );
+        let replaced = [&files[..], &[item("WORK-004", "supersedes='WORK-001'", "")]].concat();
+        assert!(found(RULE, &replaced)[0].contains("(run `plan supersede WORK-001 --by WORK-004`"));
     }
 }

@@ -18,8 +18,8 @@ fn check(plan: &Workspace) -> Vec<Finding> {
             && graph.referrers(node, EdgeKind::Supersedes).next().is_none()
     });
     let says = "is superseded, but not by anything";
-    let hint = "link it and its successor with `supersedes`";
-    unexplained.map(|(_, entity)| Finding::at(entity, "status", says, hint)).collect()
+    let hint = |id: &str| format!("run `plan supersede {id} --by ID` with its successor");
+    unexplained.map(|(_, entity)| Finding::at(entity, "status", says, hint(&entity.id))).collect()
 }
 
 #[cfg(test)]

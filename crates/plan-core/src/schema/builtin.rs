@@ -132,6 +132,8 @@ fn milestone() -> TypeSchema {
 fn plan() -> TypeSchema {
     TypeSchema {
         title_label: "Plan:",
+        // Only `supersede` sets it, which also says by what.
+        unlisted_statuses: vec![Status { name: "superseded".to_owned(), stage: Stage::Retired }],
         fields: vec![
             Field::choice("type", &["feature", "fix", "refactor", "docs", "chore"]),
             Field::new("created", Date).initially(Initial::Today),

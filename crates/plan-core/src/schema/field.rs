@@ -80,7 +80,7 @@ pub(crate) enum Relation {
 impl Relation {
     /// Whether prose can say it.
     pub(crate) fn fits_prose(self) -> bool {
-        matches!(self, Self::Mention | Self::BlockedBy | Self::Blocks)
+        matches!(self, Self::Mention | Self::BlockedBy | Self::Blocks | Self::SupersededBy)
     }
 
     /// The name of the rule that reports such a reference when it leads nowhere.

@@ -1,6 +1,7 @@
 //! Text and places in it. Nothing here knows about plans.
 
 mod caseless;
+pub(crate) mod cut;
 pub(crate) mod date;
 pub(crate) mod diff;
 pub(crate) mod input;

@@ -37,6 +37,24 @@ pub(crate) fn of_link(from: &str, destination: &str) -> Option<String> {
     normalize(&path.strip_prefix('/').map_or_else(|| join(folder, &path), str::to_owned)).ok()
 }
 
+/// The destination of a link in the file `from` that leads to the file `to`.
+pub(crate) fn link_to(from: &str, to: &str) -> String {
+    let mut folder = parent(from);
+    let mut destination = String::new();
+    while relative(to, folder).is_none() {
+        folder = parent(folder);
+        destination += "../";
+    }
+    for c in relative(to, folder).unwrap_or(to).chars() {
+        if " #%()<>?:&\\".contains(c) {
+            destination += &format!("%{:02X}", u32::from(c));
+        } else {
+            destination.push(c);
+        }
+    }
+    destination
+}
+
 pub(crate) fn percent_decoded(text: &str) -> Option<String> {
     Some(percent_decode_str(text).decode_utf8().ok()?.into_owned())
 }

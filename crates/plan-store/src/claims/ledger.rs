@@ -179,11 +179,18 @@ impl Ledger {
         for item in named.iter().flat_map(|id| items.with_id(id)) {
             self.touch(caller, item.task);
         }
+        for deleted in changes.iter().flat_map(Change::deleted) {
+            self.take(&deleted.id);
+        }
         for change in changes {
             let old_path = change.moved_from().unwrap_or(change.path());
             let Some(before) = plan.document(old_path).cloned() else { continue };
             let Some(after) = change.document(plan.config()) else { continue };
             let [before, after] = [before, after].map(|file| mark::alone(file, plan.config()));
+            // An item that has moved to an archive can no longer be held.
+            for task in after.tasks().filter(|task| task.is_archived && old_path != change.path()) {
+                self.take(plan.id_meant_at(old_path, task.id));
+            }
             for (mut before, mut after) in changed_items(&before, &after) {
                 // A file alone does not show that another source has the same id.
                 if before.task.id == after.task.id {

@@ -93,7 +93,7 @@ fn conflicting_statuses(checked: &Checked) -> Vec<Finding> {
         } else if let Some(successor) = successor.filter(|_| is_in_force) {
             let says = format!("is {}, though {successor} supersedes it", entity.status());
             let hint = format!(
-                "run `plan update {} --status superseded`, or write that it is superseded in part",
+                "run `plan supersede {} --by {successor}`, or write that it is superseded in part",
                 entity.id
             );
             findings.push(Finding::at(entity, "status", &says, hint).target(successor));

@@ -57,14 +57,7 @@ fn link_to(adr: &Adr, records: &[&Entity], id: &str) -> Result<String> {
         return Err(Error::invalid(format!("{id} is no record in {}/", adr.dir))
             .with_hint("an ADR can supersede only another that is already in its folder"));
     };
-    let mut destination = String::new();
-    for c in path::relative(target.path(), &adr.dir).unwrap_or_default().chars() {
-        if " #%()<>?:&\\".contains(c) {
-            destination += &format!("%{:02X}", u32::from(c));
-        } else {
-            destination.push(c);
-        }
-    }
+    let destination = path::link_to(&path::join(&adr.dir, "new.md"), target.path());
     Ok(format!("[{}]({destination})", escape_heading(&target.id)))
 }
 

@@ -1,11 +1,12 @@
 //! Architecture decision records, as adr-tools, MADR 2 to 4 and log4brains keep them: one Markdown file
 //! for each decision, with its number in its name.
 //!
-//! People write these by hand in many shapes. So only a status and a new record are ever written, and
-//! those in the shape that is already there.
+//! People write these by hand in many shapes. So a status and a new record are written in the shape that
+//! is already there.
 
 mod checks;
 mod create;
+mod ending;
 mod fields;
 mod folders;
 mod link;
@@ -21,9 +22,11 @@ use std::sync::Arc;
 
 use self::fields::Place;
 use self::ties::Tie;
-use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Root, Row};
+use super::{
+    Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Retirement, Root, Row,
+};
 use crate::Result;
-use crate::model::Entity;
+use crate::model::{Entity, Reference};
 use crate::schema::{EntityType, Field, FieldKind, Initial, Relation, Schema, TypeSchema};
 use crate::text::{Source, Span, Splice};
 
@@ -113,6 +116,24 @@ impl Format for Adr {
 
     fn splices(&self, _: &Document, entity: &Entity, intent: &Intent) -> Result<Vec<Splice>> {
         write::splices(entity, intent)
+    }
+
+    fn retirement(&self, entity: &Entity) -> Result<Retirement> {
+        Ok(ending::retirement(entity))
+    }
+
+    fn succession(
+        &self,
+        _document: &Document,
+        entity: &Entity,
+        relation: Relation,
+        others: &[&Entity],
+    ) -> Result<Vec<super::Record>> {
+        ending::succession(entity, relation, others)
+    }
+
+    fn unlinking(&self, document: &Document, references: &[&Reference]) -> Vec<Splice> {
+        references.iter().filter_map(|reference| ending::unlinking(document, reference)).collect()
     }
 
     /// A record takes no note, so none is ever written.

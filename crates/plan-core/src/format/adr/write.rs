@@ -15,14 +15,13 @@ pub(super) fn splices(entity: &Entity, intent: &Intent) -> Result<Vec<Splice>> {
         Intent::SetField { name: "status", value: Some(status) } => {
             return set_status(entity, status);
         }
+        Intent::Reword(ref splice) => return Ok(vec![splice.clone()]),
         Intent::SetField { name: "status", value: None } => {
             ("cannot lose its status".to_owned(), "give it another, such as deprecated".to_owned())
         }
         Intent::SetField { name: "supersedes", .. } => (
             "is not changed to supersede another".to_owned(),
-            format!(
-                "give `supersedes` to `create`, or {by_hand} and add a line `Supersedes ADR-…`"
-            ),
+            format!("run `plan supersede OLD --by {}`", entity.id),
         ),
         Intent::SetField { name, .. } => (format!("takes no edit of `{name}`"), by_hand),
         _ => (

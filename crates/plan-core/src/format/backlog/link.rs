@@ -62,6 +62,10 @@ fn finish_milestones(entities: &mut [Arc<Entity>]) {
 
 /// Refuses a new reference that Backlog.md could not follow.
 pub(super) fn check_reference(entity: &Entity, relation: Relation, target: &Entity) -> Result<()> {
+    // The tool follows nothing from the archive, and takes a sentence for text.
+    if is_archived(entity) || relation == Relation::SupersededBy {
+        return Ok(());
+    }
     let (why, hint) = match Folder::of(target) {
         None => ("it is not in the backlog", "name it in `references` instead"),
         Some(folder) if folder.is_archive() => {

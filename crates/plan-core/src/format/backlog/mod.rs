@@ -6,6 +6,7 @@
 mod body;
 mod checks;
 mod create;
+mod ending;
 mod fields;
 mod folder;
 mod ids;
@@ -25,7 +26,9 @@ use self::folder::Folder;
 use self::settings::Settings;
 use self::types::Types;
 use super::shared::edits;
-use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Root, Row};
+use super::{
+    Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Record, Retirement, Root, Row,
+};
 use crate::Result;
 use crate::model::Entity;
 use crate::schema::{Relation, Schema, TypeSchema};
@@ -100,6 +103,20 @@ impl Format for Backlog {
             Intent::Append { role, text } => Ok(vec![notes::append(document, entity, role, text)?]),
             _ => edits::in_prose(document, entity, intent),
         }
+    }
+
+    fn retirement(&self, entity: &Entity) -> Result<Retirement> {
+        ending::retirement(&self.dir, entity)
+    }
+
+    fn succession(
+        &self,
+        document: &Document,
+        entity: &Entity,
+        relation: Relation,
+        others: &[&Entity],
+    ) -> Result<Vec<Record>> {
+        ending::succession(document, entity, relation, others)
     }
 
     fn escape_note(&self, text: &str) -> String {

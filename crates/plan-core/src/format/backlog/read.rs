@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Backlog, Folder, body, ids, types};
+use super::{Backlog, Folder, body, ending, ids, types};
 use crate::format::ParsedFile;
 use crate::format::shared::body::attribute_references;
 use crate::format::shared::front_matter::FrontMatter;
@@ -85,6 +85,7 @@ fn entity(
     if folder == Folder::Tasks && entity.schema.meaning_of(entity.status()).is_none() {
         entity.fixed_stage = Some(Stage::Upcoming);
     }
+    ending::read_successors(&mut entity);
     Some(entity)
 }
 

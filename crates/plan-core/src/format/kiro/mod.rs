@@ -19,7 +19,7 @@ use crate::Result;
 use crate::model::{Entity, Excerpt, Severity};
 use crate::schema::Schema;
 use crate::syntax::Outline;
-use crate::text::{Source, path};
+use crate::text::{Source, Span, path};
 
 const USUAL_DIR: &str = ".kiro/specs";
 
@@ -134,6 +134,10 @@ impl Tool for Kiro {
         let design = design.map(|file| path_only("Design", &file.path));
         let steering = self.steering.iter().map(|path| path_only("Steering", path));
         design.into_iter().chain(steering).collect()
+    }
+
+    fn scheduled(&self, text: &str, name: &str) -> Vec<Span> {
+        waves::entries_for(text, name)
     }
 
     fn next_name(&self, parent_task: Option<&str>, taken: &[&str]) -> Option<String> {

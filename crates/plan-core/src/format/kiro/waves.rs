@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::format::shared::task_list::TaskList;
 use crate::format::shared::task_list::remarks::RemarkKind;
+use crate::syntax::Outline;
 use crate::text::words::excerpt;
 use crate::text::{Span, lines};
 
@@ -59,10 +60,8 @@ fn read(list: &mut TaskList) -> Option<Vec<Option<usize>>> {
     let mut wave_of = vec![None; list.items.len()];
     for (wave, tasks) in waves.into_iter().enumerate() {
         for task in tasks {
-            let task = task.get("id").unwrap_or(task);
-            let name = task.as_str().map_or_else(|| task.to_string(), str::to_owned);
-            let label = super::tasks::label(&name).map(|label| label.name);
-            if let Some(index) = list.index_of(label.as_ref().unwrap_or(&name)) {
+            let name = name_in_wave(task);
+            if let Some(index) = list.index_of(&name) {
                 wave_of[index].get_or_insert(wave);
             } else if list.remarks.len() < MOST_REMARKS && !list.items.is_empty() {
                 let found = json.find(&format!("\"{name}\"")).map(|at| start + at + 1);
@@ -74,6 +73,42 @@ fn read(list: &mut TaskList) -> Option<Vec<Option<usize>>> {
         }
     }
     Some(wave_of)
+}
+
+/// Each entry of a wave that is the task `name`: a string, a number, or an object with that `id`.
+pub(super) fn entries_for(text: &str, name: &str) -> Vec<Span> {
+    let mut entries = Vec::new();
+    if !text.contains("\"waves\"") {
+        return entries;
+    }
+    let fences = Outline::skim(text).fences;
+    let fence = fences.iter().find(|fence| text[fence.span.clone()].contains("\"waves\""));
+    let Some(fence) = fence.map(|fence| fence.span.clone()) else { return entries };
+    // An entry follows a bracket or a comma, in a list that is inside the list of waves.
+    let mut open = Vec::new();
+    for (offset, sign) in text[fence.clone()].match_indices(['[', ']', '{', '}', ',']) {
+        match sign {
+            "[" | "{" => open.push(sign),
+            "]" | "}" => drop(open.pop()),
+            _ => {}
+        }
+        let is_in_wave = matches!(open[..], ["{", "[", "["] | ["{", "[", "{", "["]);
+        if !is_in_wave || !matches!(sign, "[" | ",") {
+            continue;
+        }
+        let start = lines::trim(text, fence.start + offset + 1..fence.end).start;
+        let mut values = serde_json::Deserializer::from_str(&text[start..fence.end]).into_iter();
+        if values.next().is_some_and(|task| task.is_ok_and(|task| name_in_wave(&task) == name)) {
+            entries.push(start..start + values.byte_offset());
+        }
+    }
+    entries
+}
+
+fn name_in_wave(task: &Value) -> String {
+    let task = task.get("id").unwrap_or(task);
+    let name = task.as_str().map_or_else(|| task.to_string(), str::to_owned);
+    super::tasks::label(&name).map_or(name, |label| label.name)
 }
 
 fn remark(list: &mut TaskList, span: Span, says: String, hint: &str) {

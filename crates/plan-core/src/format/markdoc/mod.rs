@@ -2,6 +2,7 @@
 //! the project's own types.
 
 mod create;
+pub(super) mod ending;
 mod grammar_check;
 mod outside;
 mod read;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{entity_type, outside, requirements, tag_types};
+use super::{ending, entity_type, outside, requirements, tag_types};
 use crate::format::ParsedFile;
 use crate::format::shared::body;
 use crate::limits;
@@ -61,6 +61,7 @@ pub(in crate::format) fn read(
             ));
         }
     }
+    ending::read_successors(&mut entity);
     parsed.problems.extend(bare_dependencies(&entity, outline, schema));
     let has_text_outside = !text[..open.span.start].trim().is_empty()
         || !text[lines::next(text, end)..].trim().is_empty();

@@ -26,7 +26,7 @@ use std::sync::Arc;
 use self::place::Place;
 use self::settings::Settings;
 use self::types::Types;
-use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Root, Row};
+use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Removal, Root, Row};
 use crate::Result;
 use crate::model::{Entity, Excerpt};
 use crate::schema::{Schema, TypeSchema};
@@ -115,6 +115,17 @@ impl Format for OpenSpec {
         intent: &Intent,
     ) -> Result<Vec<Splice>> {
         write::splices(document, entity, intent)
+    }
+
+    /// The folder of a spec may hold other specs, and that of a change holds only its own files.
+    fn removal(&self, entity: &Entity, files: &BTreeMap<String, Document>) -> Result<Removal> {
+        let own = entity.path();
+        let Some(Place::Change { file, .. }) = self.place(own) else {
+            let folder = Some(path::parent(own).to_owned());
+            return Ok(Removal { folder, ..Removal::of_files(entity) });
+        };
+        let folder = own[..own.len() - file.len()].trim_end_matches('/');
+        Ok(Removal::of_folder(folder, files, &|path| self.place(path).is_some()))
     }
 
     fn escape_note(&self, text: &str) -> String {

@@ -293,6 +293,7 @@ fn read_references(entity: &mut Entity, outline: &Outline) {
     for tag in outline.tags(&source.text) {
         let _ = markdoc::add_reference(entity, &tag);
     }
+    markdoc::ending::read_successors(entity);
     for link in &outline.links {
         let destination = &link.destination;
         let mut paths = Vec::from_iter(path::of_link(&source.path, destination));

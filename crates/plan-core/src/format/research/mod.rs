@@ -4,10 +4,12 @@
 
 mod brief;
 mod checks;
+mod ending;
 mod evidence;
 mod join;
 pub(crate) mod manifest;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use checks::KEY_FINDINGS;
@@ -16,8 +18,8 @@ pub(crate) use evidence::{NOTHING, UNVERIFIED};
 pub(crate) use join::entry_of;
 pub(crate) use manifest::Entry;
 
-use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Row};
-use crate::model::Entity;
+use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Removal, Row};
+use crate::model::{Entity, Reference};
 use crate::schema::{EntityType, Schema, TypeSchema};
 use crate::text::{Source, Span, Splice, path};
 use crate::{Error, Result};
@@ -87,6 +89,14 @@ impl Format for Research {
 
     fn splices(&self, _: &Document, entity: &Entity, _: &Intent) -> Result<Vec<Splice>> {
         Err(not_editable(&entity.id))
+    }
+
+    fn removal(&self, entity: &Entity, files: &BTreeMap<String, Document>) -> Result<Removal> {
+        Ok(ending::removal(entity, files))
+    }
+
+    fn unlinking(&self, document: &Document, references: &[&Reference]) -> Vec<Splice> {
+        ending::unlinking(document, references)
     }
 
     fn escape_note(&self, text: &str) -> String {

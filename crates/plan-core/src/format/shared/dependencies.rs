@@ -30,6 +30,12 @@ pub(super) fn add_blocker(document: &Document, entity: &Entity, id: &str) -> Res
     ))
 }
 
+pub(super) fn replace(entity: &Entity, old: &str, new: &str) -> Vec<Splice> {
+    let tags =
+        entity.prose_references().filter(|r| r.relation == Relation::BlockedBy && r.target == old);
+    tags.map(|reference| Splice::replace(reference.span.clone(), tag::reference(new))).collect()
+}
+
 /// Removes every reference to `id` that has this relation.
 pub(super) fn remove(entity: &Entity, relation: Relation, id: &str) -> Vec<Splice> {
     let outline = Outline::of(&entity.source.text);

@@ -26,6 +26,7 @@ pub(in crate::format) fn in_prose(
         }
         Intent::Append { role, text } => vec![append(document, entity, role, text)?],
         Intent::AddBlocker { id } => vec![dependencies::add_blocker(document, entity, id)?],
+        Intent::ReplaceBlocker { old, new } => dependencies::replace(entity, old, new),
         Intent::RemoveDependency { relation, id } => dependencies::remove(entity, relation, id),
         Intent::RetitleSection { index, role } => {
             vec![Splice::replace(

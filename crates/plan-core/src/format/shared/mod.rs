@@ -6,4 +6,6 @@ mod dependencies;
 pub(super) mod edits;
 pub(super) mod front_matter;
 pub(super) mod prose;
+pub(super) mod succession;
 pub(super) mod task_list;
+pub(super) mod unlink;

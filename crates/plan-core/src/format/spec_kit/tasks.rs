@@ -200,7 +200,7 @@ fn dependencies(text: &str, at: usize, own: &str, mentions: &mut Mentions) -> us
     }
     loop {
         rest = rest.trim_start_matches([' ', ':', '*', '_', '`', ',', '+', '&', '/']);
-        rest = rest.strip_prefix("and ").unwrap_or(rest);
+        rest = rest.strip_prefix("and ").map_or(rest, unmarked);
         let start = text.len() - rest.len();
         let in_feature = after_feature(rest).unwrap_or(rest);
         let Some(id) = task_id(in_feature) else { return start };

@@ -14,7 +14,7 @@ use serde_json::Value;
 pub use self::step::BatchStep;
 use super::consequences::Consequences;
 use super::create::ids::Keys;
-use super::{FieldChange, UnreadableFile, create};
+use super::{FieldChange, UnreadableFile, create, delete, supersede};
 use crate::edit::{Batch, Edited, unified_diff};
 use crate::graph::{Need, Workspace};
 use crate::ops::table::Edit;
@@ -138,6 +138,11 @@ impl Edit for BatchInput {
             let staged = step.stage(&mut batch, &keys).map_err(|error| in_step(index, error))?;
             steps.extend(staged.or_else(|| created.next()));
         }
+        let after = delete::carry_out(&mut batch, &mut steps, &in_step)?;
+        for (index, staged) in steps.iter_mut().enumerate() {
+            supersede::review(&after, staged).map_err(|error| in_step(index, error))?;
+        }
+        let batch = batch.continued_in(&after);
         let (changes, Consequences { unblocked, warnings }) = Consequences::finish(batch, &steps)?;
         let results = self.steps.iter().zip(steps).map(|(step, staged)| BatchResult {
             op: step.op().to_owned(),

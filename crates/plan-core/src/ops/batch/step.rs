@@ -9,12 +9,12 @@ use crate::ops::consequences::Staged;
 use crate::ops::create::ids::Keys;
 use crate::ops::table::Edit;
 use crate::ops::update::stage::Updated;
-use crate::ops::{NewItem, UnmatchedReason, UpdateInput};
+use crate::ops::{DeleteInput, NewItem, SupersedeInput, UnmatchedReason, UpdateInput};
 use crate::text::input;
 use crate::text::words::{either, excerpt};
 use crate::{Error, Result};
 
-const OPERATIONS: &[&str] = &["create", "update"];
+const OPERATIONS: &[&str] = &["create", "update", "supersede", "delete"];
 
 /// One change. In JSON it has the operation's name in `op`, beside that operation's own fields.
 #[derive(Debug, Clone, PartialEq, Eq, JsonSchema)]
@@ -25,6 +25,10 @@ pub enum BatchStep {
     Create(Box<NewItem>),
     /// Changes the state of one. A text that names no single criterion refuses the batch.
     Update(Box<UpdateInput>),
+    /// Retires one in favour of others.
+    Supersede(Box<SupersedeInput>),
+    /// Deletes one. What refers to it is judged after the last step.
+    Delete(Box<DeleteInput>),
 }
 
 impl BatchStep {
@@ -34,6 +38,8 @@ impl BatchStep {
         match op.as_str() {
             Some("create") => Ok(Self::Create(Box::new(NewItem::from_json(step)?))),
             Some("update") => Ok(Self::Update(Box::new(input::parse(&step.to_string())?))),
+            Some("supersede") => Ok(Self::Supersede(Box::new(input::parse(&step.to_string())?))),
+            Some("delete") => Ok(Self::Delete(Box::new(input::parse(&step.to_string())?))),
             _ => Err(Error::invalid(format!("`op` must be {}", either(OPERATIONS)))),
         }
     }
@@ -42,6 +48,8 @@ impl BatchStep {
         match self {
             Self::Create(_) => "create",
             Self::Update(_) => "update",
+            Self::Supersede(_) => "supersede",
+            Self::Delete(_) => "delete",
         }
     }
 
@@ -56,6 +64,8 @@ impl BatchStep {
         match self {
             Self::Create(_) => vec![Need::ReservedIds],
             Self::Update(input) => input.needs(plan),
+            Self::Supersede(input) => input.needs(plan),
+            Self::Delete(input) => input.needs(plan),
         }
     }
 
@@ -64,6 +74,12 @@ impl BatchStep {
         let staged = match self {
             Self::Create(_) => return Ok(None),
             Self::Update(input) => update(batch, (**input).clone(), keys)?,
+            Self::Supersede(input) => supersede(batch, (**input).clone(), keys)?,
+            Self::Delete(input) => {
+                refuse_dry_run(input.dry_run)?;
+                let id = keys.resolve(&input.id)?.to_owned();
+                DeleteInput { id, ..(**input).clone() }.stage(batch)?
+            }
         };
         Ok(Some(staged))
     }
@@ -75,6 +91,14 @@ fn refuse_dry_run(is_dry_run: bool) -> Result<()> {
         return Err(Error::invalid("`dryRun` goes beside `steps`, and holds for all of them"));
     }
     Ok(())
+}
+
+fn supersede(batch: &mut Batch, mut input: SupersedeInput, keys: &Keys) -> Result<Staged> {
+    refuse_dry_run(input.dry_run)?;
+    for list in input.by.iter_mut().chain([&mut input.id]) {
+        *list = keys.in_list(list)?;
+    }
+    input.stage(batch)
 }
 
 fn update(batch: &mut Batch, mut input: UpdateInput, keys: &Keys) -> Result<Staged> {

@@ -4,12 +4,10 @@ use super::matching::{self, Found};
 use super::{UpdateInput, steps};
 use crate::edit::{Batch, Editor};
 use crate::format::{Boxes, Intent};
-use crate::graph::{NodeId, Target};
-use crate::model::{Entity, Reference};
 use crate::ops::consequences::Staged;
+use crate::ops::dependencies::{block, unblock};
 use crate::ops::{FieldChange, attributes};
 use crate::schema::{Relation, SectionRole};
-use crate::text::sorted_set;
 use crate::{Error, Result};
 
 pub(in crate::ops) struct Updated {
@@ -92,57 +90,6 @@ impl UpdateInput {
         })?;
         Ok(Updated { staged, found, withheld })
     }
-}
-
-/// The ways in which an entity of the batch's plan now writes its references to `id` that have this
-/// relation.
-pub(in crate::ops) fn spellings(
-    batch: &Batch,
-    entity: &Entity,
-    relation: Relation,
-    id: &str,
-) -> Result<Vec<String>> {
-    // Only the graph knows what an alias stands for, and only the batch what is still written.
-    let is_meant =
-        |reference: &&Reference| reference.relation == relation && reference.target == id;
-    let aliases: Vec<_> =
-        entity.references.iter().filter(is_meant).map(Reference::as_written).collect();
-    let mut found = Vec::new();
-    for reference in batch.latest(entity)?.references.iter().filter(|r| r.relation == relation) {
-        let written = reference.as_written();
-        if aliases.contains(&written) || batch.plan().id_meant_at(entity.path(), written) == id {
-            found.push(written.to_owned());
-        }
-    }
-    Ok(sorted_set(found))
-}
-
-/// Makes `waiter` wait for `id`, and returns whether it did not already say so.
-pub(in crate::ops) fn block(batch: &mut Batch, waiter: &Entity, id: &str) -> Result<bool> {
-    if !spellings(batch, waiter, Relation::BlockedBy, id)?.is_empty() {
-        return Ok(false);
-    }
-    batch.edit(waiter, |editor| editor.add_blocker(id))?;
-    Ok(true)
-}
-
-/// Removes the dependency from whichever of the two files declares it, and returns whether either did.
-pub(in crate::ops) fn unblock(batch: &mut Batch, waiter: NodeId, id: &str) -> Result<bool> {
-    let graph = batch.plan().entity_graph();
-    let mut found = false;
-    let mut sides = vec![(&graph[waiter], Relation::BlockedBy, id)];
-    if let Target::Resolved(blocker) = graph.lookup(id)
-        && batch.latest(&graph[blocker]).is_ok()
-    {
-        sides.push((&graph[blocker], Relation::Blocks, &graph[waiter].id));
-    }
-    for (entity, relation, other) in sides {
-        for written in spellings(batch, entity, relation, other)? {
-            batch.edit(entity, |editor| editor.remove_dependency(relation, &written))?;
-            found = true;
-        }
-    }
-    Ok(found)
 }
 
 fn note(editor: &mut Editor, text: &str) -> Result<FieldChange> {

@@ -67,7 +67,7 @@ fn all_else_is_refused_with_what_to_do() {
         (json!({ "status": "done" }), "use proposed, accepted"),
         (json!({ "note": "a" }), "create a decision that supersedes it"),
         (json!({ "date": "2026-01-06" }), "edit doc/adr/0001-choice.md"),
-        (json!({ "supersedes": "ADR-2" }), "give `supersedes` to `create`"),
+        (json!({ "supersedes": "ADR-2" }), "plan supersede OLD --by ADR-0001"),
         (json!({ "unset": "status" }), "give it another"),
     ] {
         input["id"] = "ADR-1".into();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::remarks::{Remark, RemarkKind, Remarks};
-use super::{Defined, Features, TASKS_FILE, Verdict, folder, read, types};
+use super::{Defined, Features, TASKS_FILE, Verdict, folder, read, superseded, types};
 use crate::format::{Document, Linked};
 use crate::model::{Entity, Excerpt, FormatData, Reference};
 use crate::schema::{Relation, Stage};
@@ -94,12 +94,12 @@ fn feature(features: &Features, id: &str, files: &[&Document], linked: &mut Link
 
 /// No tool keeps a spec's own status line up to date, so the required tasks decide.
 fn status(tasks: &[Arc<Entity>]) -> &'static str {
-    let is_started = |task: &Arc<Entity>| task.status() != types::READY;
+    let counted = || tasks.iter().filter(|task| task.status() != superseded::STATUS);
     if tasks.is_empty() {
         types::DRAFT
-    } else if !tasks.iter().any(is_started) {
+    } else if counted().all(|task| task.status() == types::READY) {
         types::READY
-    } else if tasks.iter().all(|task| task.is_achieved() || task.is_optional) {
+    } else if counted().all(|task| task.is_achieved() || task.is_optional) {
         types::DONE
     } else {
         types::IN_PROGRESS

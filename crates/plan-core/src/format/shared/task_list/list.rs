@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::line::{self, Line};
 use super::names::{Mention, Mentions, after_word};
 use super::remarks::{Remark, RemarkKind};
+use super::superseded::Superseded;
 use super::{Layout, Tool};
 use crate::model::RecordedRun;
 use crate::syntax::Outline;
@@ -42,8 +43,9 @@ pub(in crate::format) struct Item {
     pub is_optional: bool,
     /// Whether the subtasks without a star are all done, if it has any.
     pub are_subtasks_done: Option<bool>,
-    /// Whether it is ticked, or its subtasks are done.
+    /// Whether it is ticked or superseded, or its subtasks are done.
     pub is_done: bool,
+    pub superseded: Option<Superseded>,
     pub mentions: Vec<Mention>,
     /// The index of the open task whose turn comes before its own.
     pub comes_after: Option<usize>,
@@ -140,6 +142,7 @@ impl<'a> TaskList<'a> {
                 parent,
                 has_star,
                 are_subtasks_done: None,
+                superseded: None,
                 mentions: Vec::new(),
                 comes_after: None,
             });
@@ -152,6 +155,9 @@ impl<'a> TaskList<'a> {
             let first = item.lines.start;
             item.lines.end = first + line::extent(self.text, &self.lines[first..next]);
             item.body.end = self.lines[item.lines.end - 1].span.end;
+            let mut details = self.lines[item.lines.clone()].iter().skip(1);
+            item.superseded = details.find_map(|line| Superseded::read(self.text, line));
+            item.is_done |= item.superseded.is_some();
             next = first;
         }
     }

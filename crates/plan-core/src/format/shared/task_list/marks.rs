@@ -1,8 +1,9 @@
-//! A task's status is the mark in its box, and that is all that an edit changes.
+//! A task's status is the mark in its box. An edit changes that, and what the task waits for.
 
 use super::list::is_tick;
+use super::superseded::{self, Superseded};
 use super::types::{DONE, IN_PROGRESS, READY};
-use super::{Layout, TaskData};
+use super::{Layout, TaskData, dependencies};
 use crate::format::shared::edits;
 use crate::format::{Document, Intent};
 use crate::model::Entity;
@@ -48,7 +49,15 @@ pub(super) fn splices(
                 let message = format!("{} is done, since all its required subtasks are", task.id);
                 return Err(Error::invalid(message).with_hint("reopen one of those, or create one"));
             }
-            Ok(vec![Splice::replace(data.mark.clone(), mark_for(layout, document, status))])
+            let is_superseded = status == superseded::STATUS;
+            let mark = mark_for(layout, document, if is_superseded { DONE } else { status });
+            let mut splices = vec![Splice::replace(data.mark.clone(), mark)];
+            match &data.superseded {
+                None if is_superseded => splices.push(Superseded::addition(task)),
+                Some(line) if !is_superseded => splices.push(line.removal(document.text())),
+                _ => {}
+            }
+            Ok(splices)
         }
         (Intent::SetField { name: "status", .. }, _) => {
             refusal("always has a status", format!("set it to {READY}"))
@@ -58,12 +67,8 @@ pub(super) fn splices(
             format!("edit or move its line at {place}"),
         ),
         (Intent::Tick { .. } | Intent::Reword(_), _) => edits::in_prose(document, task, intent),
-        (Intent::AddBlocker { .. } | Intent::RemoveDependency { .. }, _) => {
-            let [before, after] = layout.dependency;
-            let hint =
-                format!("edit it at {place}, where `{}…{after}` counts", before.trim_start());
-            refusal("has its dependencies in its own words", hint)
-        }
+        (Intent::AddBlocker { id }, _) => Ok(vec![dependencies::add(layout, task, id)?]),
+        (Intent::RemoveDependency { id, .. }, _) => dependencies::remove(task, id),
         _ => refusal(
             "has no place for a note or a resolution",
             format!("set only its status, and put the text in the commit message or at {place}"),
@@ -74,14 +79,18 @@ pub(super) fn splices(
 /// A parent is ticked with its last required subtask, and cleared when one is open again.
 pub(super) fn of_parent(document: &Document, changed: &Entity) -> Option<(usize, &'static str)> {
     let mut data = TaskData::of(changed)?;
+    let is_open = !changed.is_achieved() && data.superseded.is_none();
     while !data.has_star {
         let index = data.parent?;
         data = TaskData::of(document.entities().get(index)?)?;
+        if data.superseded.is_some() {
+            return None;
+        }
         let is_ticked = is_tick(&document.text()[data.mark.clone()]);
         if !is_ticked && data.are_subtasks_done == Some(true) {
             return Some((index, DONE));
         }
-        if is_ticked && !changed.is_achieved() {
+        if is_ticked && is_open {
             return Some((index, READY));
         }
     }

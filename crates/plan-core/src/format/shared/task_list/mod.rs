@@ -2,6 +2,7 @@
 //! every numbered box is an entity. Spec Kit and Kiro both work so, and a [`Tool`] has what differs.
 
 mod add;
+mod dependencies;
 mod detail;
 mod folder;
 pub(in crate::format) mod line;
@@ -12,6 +13,7 @@ pub(in crate::format) mod names;
 mod order;
 mod read;
 pub(in crate::format) mod remarks;
+mod superseded;
 #[cfg(test)]
 pub(in crate::format) mod testing;
 mod types;
@@ -23,11 +25,14 @@ use std::sync::Arc;
 pub(in crate::format) use self::list::{Item, Label, TaskList};
 pub(in crate::format) use self::read::{Definition, TaskData, short_title};
 use self::types::Types;
-use crate::format::{Document, Format, Intent, Linked, Lists, NewEntity, NewText, ParsedFile};
+use crate::format::{
+    Document, FilePart, Format, Intent, Linked, Lists, NewEntity, NewText, ParsedFile, Record,
+    Removal, Retirement,
+};
 use crate::model::{Entity, Excerpt};
-use crate::schema::TypeSchema;
+use crate::schema::{Relation, TypeSchema};
 use crate::syntax::Outline;
-use crate::text::{Source, Splice};
+use crate::text::{Source, Span, Splice, path};
 use crate::{Error, Result};
 
 const TASKS_FILE: &str = "tasks.md";
@@ -91,6 +96,11 @@ pub(in crate::format) trait Tool: Debug + Send + Sync {
 
     /// What `context` brings with a task. `design` is its feature's design file.
     fn excerpts(&self, task: &Entity, design: Option<&Arc<Source>>) -> Vec<Excerpt>;
+
+    /// The entries for the task `name` in any schedule that the list `text` has.
+    fn scheduled(&self, _text: &str, _name: &str) -> Vec<Span> {
+        Vec::new()
+    }
 
     /// The name for a new task, given those that its feature has or had.
     fn next_name(&self, parent_task: Option<&str>, taken: &[&str]) -> Option<String>;
@@ -197,6 +207,36 @@ impl Format for Features {
 
     fn implied_status(&self, document: &Document, changed: &Entity) -> Option<(usize, &str)> {
         marks::of_parent(document, changed)
+    }
+
+    fn retirement(&self, entity: &Entity) -> Result<Retirement> {
+        if entity.kind.is_task() {
+            return superseded::retirement(entity);
+        }
+        Retirement::by_status(entity)
+    }
+
+    fn succession(
+        &self,
+        _document: &Document,
+        entity: &Entity,
+        relation: Relation,
+        others: &[&Entity],
+    ) -> Result<Vec<Record>> {
+        superseded::succession(entity, relation, others)
+    }
+
+    fn removal(&self, entity: &Entity, _files: &BTreeMap<String, Document>) -> Result<Removal> {
+        if !entity.kind.is_task() {
+            let folder = Some(path::parent(entity.path()).to_owned());
+            return Ok(Removal { folder, ..Removal::of_files(entity) });
+        }
+        let part = FilePart {
+            path: entity.path().to_owned(),
+            lines: entity.body.clone(),
+            entries: self.tool.scheduled(&entity.source.text, path::file_name(&entity.id)),
+        };
+        Ok(Removal { part: Some(part), ..Removal::default() })
     }
 
     fn escape_note(&self, text: &str) -> String {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::line::Line;
 use super::list::is_tick;
 use super::remarks::{Remark, RemarkKind};
+use super::superseded::{self, Superseded};
 use super::{Features, Item, TASKS_FILE, TaskList, folder, marks, types};
 use crate::format::ParsedFile;
 use crate::format::shared::{body, bounds};
@@ -44,6 +45,7 @@ pub(in crate::format) struct TaskData {
     pub(super) parent: Option<usize>,
     pub(super) has_star: bool,
     pub(super) are_subtasks_done: Option<bool>,
+    pub(super) superseded: Option<Superseded>,
 }
 
 impl TaskData {
@@ -214,6 +216,16 @@ impl File<'_> {
             let span = mention.span.clone();
             task.references.push(Reference::new(mention.relation, &target, self.source, span));
         }
+        for name in item.superseded.iter().flat_map(|line| line.names.clone()) {
+            if let Some(id) = list.index_of(&list.text[name.clone()]).map(id_of) {
+                task.references.push(Reference::new(
+                    Relation::SupersededBy,
+                    &id,
+                    self.source,
+                    name,
+                ));
+            }
+        }
         task
     }
 
@@ -230,8 +242,10 @@ impl File<'_> {
                 value_span: item.mark.clone(),
             });
         };
-        // The open box of a parent is not its status, since its subtasks may be done.
-        if is_ticked || item.are_subtasks_done.is_none() {
+        if item.superseded.is_some() {
+            attribute("status", superseded::STATUS);
+        } else if is_ticked || item.are_subtasks_done.is_none() {
+            // The open box of a parent is not its status, since its subtasks may be done.
             attribute("status", marked);
         }
         if item.is_optional {
@@ -254,6 +268,7 @@ impl File<'_> {
             parent: item.parent,
             has_star: item.has_star,
             are_subtasks_done: item.are_subtasks_done,
+            superseded: item.superseded.clone(),
         }));
     }
 

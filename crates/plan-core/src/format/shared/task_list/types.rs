@@ -32,6 +32,7 @@ impl Types {
             if layout.has_subtasks { &[READY, IN_PROGRESS, DONE] } else { &[READY, DONE] };
         let task = TypeSchema {
             statuses: statuses(marked),
+            unlisted_statuses: statuses(&[super::superseded::STATUS]),
             has_only_marks: true,
             fields: vec![Field::new("parent", FieldKind::Id(Relation::Parent))],
             context: &[Relation::BlockedBy, Relation::Covers],

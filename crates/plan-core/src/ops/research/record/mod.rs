@@ -212,6 +212,7 @@ impl ResearchRecordInput {
             let file = today.map_or(format!("{topic}.md"), |day| format!("{day}_{topic}.md"));
             let path = path::join(&plan.config().research_dir, &file);
             let in_use = plan.entity_graph().lookup(&id) != Target::Missing
+                || plan.env().reserved_ids.contains(&id)
                 || plan.document(&path).is_some();
             if !in_use && !listed.contains(&*id) && !listed.contains(&*path) {
                 return (id, file);
@@ -249,7 +250,9 @@ impl Edit for ResearchRecordInput {
         let reports = self.reports.iter().filter_map(|given| given.report.as_ref());
         let cited =
             reports.flat_map(|report| &report.findings).flat_map(|finding| &finding.sources);
-        sorted_set(cited.filter_map(|source| sources::need(plan, source)))
+        sorted_set(
+            cited.filter_map(|source| sources::need(plan, source)).chain([Need::ReservedIds]),
+        )
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<ResearchRecordOutput>> {
