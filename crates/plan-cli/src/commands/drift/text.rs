@@ -12,6 +12,7 @@ use crate::style::{self, count, paint};
 /// How much of one finding is shown without `--all`.
 const CHANGES: usize = 3;
 const LINES_OF_A_PASSAGE: usize = 4;
+const LINE_CHARACTERS: usize = 400;
 const PLACES: usize = 5;
 
 pub(super) fn report(report: &DriftOutput, severity: Severity, root: &Path, all: bool) -> String {
@@ -60,12 +61,17 @@ pub(super) fn details(finding: &DriftFinding, all: bool) -> Vec<(Style, String)>
         {
             is_cut |= passage.lines().count() > most(LINES_OF_A_PASSAGE);
             let shown = passage.lines().take(most(LINES_OF_A_PASSAGE));
-            lines.extend(shown.map(|line| (style, format!("{sign} {line}"))));
+            for line in shown {
+                let start: String = line.chars().take(most(LINE_CHARACTERS)).collect();
+                is_cut |= start.len() < line.len();
+                lines.push((style, format!("{sign} {start}")));
+            }
         }
     }
-    for DriftPlace { id, path, line, column, target, .. } in finding.also.iter().take(most(PLACES))
-    {
-        lines.push((style::DIM, format!("also {path}:{line}:{column} {id}: {target}")));
+    for place in finding.also.iter().take(most(PLACES)) {
+        let DriftPlace { id, path, line, column, target, .. } = place;
+        let new = place.moved_to.as_ref().map(|to| format!(", now {to}")).unwrap_or_default();
+        lines.push((style::DIM, format!("also {path}:{line}:{column} {id}: {target}{new}")));
     }
     if is_cut {
         lines.push((style::DIM, "… and more, which `plan drift --all` shows".to_owned()));

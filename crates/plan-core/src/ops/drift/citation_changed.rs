@@ -1,5 +1,6 @@
 //! `citation-changed`: the lines that a brief cites say something else than when it was recorded.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::blocks::{Form, block_at, blocks};
@@ -12,9 +13,12 @@ use super::{ChangedPassage, DriftKind, DriftPlace};
 use crate::merge::diff;
 use crate::model::Entity;
 use crate::schema::EntityType;
-use crate::text::{lines, path};
+use crate::text::{Source, lines, path};
 
 const HINT: &str = "see whether the claim still holds; then cite the new lines, or `--accept` this";
+
+/// A longer stretch points at a whole part of the code, and stands until a fifth of it has changed.
+const LINES_OF_A_QUOTE: usize = 40;
 
 pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
     let entities = inquiry.plan.entity_graph().entities().map(|(_, entity)| entity);
@@ -45,9 +49,17 @@ fn sign(inquiry: &Inquiry, brief: &Entity, named: &NamedFile) -> Option<Sign> {
     let last = later.last()?;
     let original = inquiry.text(&versions[first])?;
     let stretches = named.stretches(&brief.source.text);
-    let compare = |version| Some(changes(&original.text, &inquiry.text(version)?.text, &stretches));
+    let compare = |version| Some(changes(&original, &*inquiry.text(version)?, &stretches));
 
     let changes = compare(last).filter(|changes| !changes.is_empty())?;
+    // A brief that came together with a change of the file may cite it as it was before that.
+    let is_unsure = first > 0 && versions[first].time == recorded;
+    if is_unsure {
+        let earlier = inquiry.text(&versions[first - 1])?;
+        if cited_lines(&earlier.text, &stretches) != cited_lines(&original.text, &stretches) {
+            return None;
+        }
+    }
     // Halving finds a version that changed them, and reads few of a file that changes daily.
     let is_intact = |version| compare(version).is_some_and(|changes| changes.is_empty());
     let (mut intact, mut changed) = (first, versions.len() - 1);
@@ -75,7 +87,7 @@ fn sign(inquiry: &Inquiry, brief: &Entity, named: &NamedFile) -> Option<Sign> {
     let state = changes.iter().flat_map(|(_, after)| after.split_whitespace()).collect::<String>();
     let passage = |(before, after)| ChangedPassage { target: target.clone(), before, after };
     Some(Sign {
-        cause: format!("{time} {present}"),
+        cause: brief.id.clone(),
         state: format!("{} {state}", brief.text(named.lines.clone())),
         commit: history.commit(time),
         changes: changes.into_iter().map(passage).collect(),
@@ -109,23 +121,51 @@ fn recorded_at(
     Some(time)
 }
 
-/// Each of the stretches of `old` that `new` no longer has anywhere, with what stands in its place.
-/// White space does not count.
-fn changes(old: &str, new: &str, stretches: &[(usize, usize)]) -> Vec<(String, String)> {
-    let [old_lines, new_lines] = [old, new].map(|text| Vec::from_iter(lines::split(text)));
-    let whole: String = new.split_whitespace().collect();
+fn cited_lines<'t>(text: &'t str, stretches: &[(usize, usize)]) -> Vec<&'t str> {
+    let stretch = |&(first, last): &(usize, usize)| lines::split(text).take(last).skip(first - 1);
+    stretches.iter().flat_map(stretch).collect()
+}
+
+/// What has changed in each of the stretches of `old` that `new` no longer has anywhere.
+fn changes(old: &Source, new: &Source, stretches: &[(usize, usize)]) -> Vec<(String, String)> {
+    let [old_lines, new_lines] = [old, new].map(|file| Vec::from_iter(lines::split(&file.text)));
+    let is_prose = path::is_markdown(&old.path);
+    let whole = substance(&new_lines, is_prose).concat();
     let mut found = Vec::new();
     let mut hunks = None;
     for &(first, last) in stretches.iter().filter(|(first, _)| *first <= old_lines.len()) {
         let cited = first - 1..last.min(old_lines.len());
-        let before = old_lines[cited.clone()].join("\n");
-        if whole.contains(&before.split_whitespace().collect::<String>()) {
+        let before = &old_lines[cited.clone()];
+        let said = substance(before, is_prose);
+        if whole.contains(&said.concat()) {
             continue;
         }
         let hunks = hunks.get_or_insert_with(|| diff::changes(&old_lines, &new_lines));
-        found.push((before, new_lines[counterpart(&cited, hunks)].join("\n")));
+        let after = &new_lines[counterpart(&cited, hunks)];
+        if before.len() > LINES_OF_A_QUOTE {
+            let kept: HashSet<_> = substance(after, is_prose).into_iter().collect();
+            if said.iter().filter(|line| !kept.contains(*line)).count() * 5 < said.len() {
+                continue;
+            }
+        }
+        for hunk in diff::changes(before, after) {
+            let sides = [&before[hunk.old], &after[hunk.new]];
+            if substance(sides[0], is_prose).concat() != substance(sides[1], is_prose).concat() {
+                found.push((sides[0].join("\n"), sides[1].join("\n")));
+            }
+        }
     }
     found
+}
+
+/// The lines without their white space, and without those that are only comments in code.
+fn substance(lines: &[&str], is_prose: bool) -> Vec<String> {
+    let is_comment = |line: &str| {
+        ["//", "/*", "*/", "* ", "# ", "-- "].iter().any(|sign| line.starts_with(sign))
+    };
+    let lines = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
+    let said = lines.filter(|line| is_prose || !is_comment(line));
+    said.map(|line| line.split_whitespace().collect()).collect()
 }
 
 /// The lines of the newer text that stand where `cited` did in the older.

@@ -16,9 +16,25 @@ use crate::text::{Source, Span, path};
 
 /// The starts of the words with which a text says that a file is to leave its path, or has.
 const LEAVING: &[&str] = &[
-    "delet", "remov", "renam", "move", "moving", "relocat", "replac", "drop", "retir", "deprecat",
-    "former", "legacy", "supersed",
+    "delet",
+    "remov",
+    "renam",
+    "move",
+    "moving",
+    "relocat",
+    "replac",
+    "drop",
+    "retir",
+    "deprecat",
+    "former",
+    "legacy",
+    "originally",
+    "previous",
+    "supersed",
 ];
+
+/// How many words on each side of a path may say so.
+const NEAR_WORDS: usize = 12;
 
 pub(super) struct Mention<'a> {
     pub entity: &'a Entity,
@@ -39,7 +55,7 @@ pub(super) fn mentions<'a>(inquiry: &Inquiry<'a>) -> Vec<Mention<'a>> {
     }
     let mut seen = HashSet::new();
     mentions.retain(|mention| seen.insert((&mention.source.path, mention.named.span.start)));
-    mentions.retain(|mention| is_news(inquiry, mention));
+    mentions.retain(|mention| is_news(inquiry, mention) && !looks_back(inquiry, mention));
     let paths: Vec<_> = mentions.iter().map(|mention| mention.path).collect();
     let missing = inquiry.repository.missing(&paths);
     mentions.retain(|mention| missing.contains(mention.path));
@@ -48,13 +64,15 @@ pub(super) fn mentions<'a>(inquiry: &Inquiry<'a>) -> Vec<Mention<'a>> {
 
 /// Whether people still go by it. A finished item tells of the code as it was, and may stay so.
 fn is_live(entity: &Entity) -> bool {
+    let has_boxes = !entity.steps.is_empty() || !entity.criteria.is_empty();
+    let is_worked_off = has_boxes && entity.still_open().is_none();
     if entity.is_shelved || entity.is_retired() {
         return false;
     }
     match entity.kind {
         EntityType::Decision | EntityType::Research => true,
         EntityType::Spec => entity.stage() != Stage::Achieved || entity.status() == "accepted",
-        _ => entity.stage() != Stage::Achieved,
+        _ => entity.stage() != Stage::Achieved && !is_worked_off,
     }
 }
 
@@ -134,31 +152,53 @@ pub(super) fn meant<'a>(history: &History<'a>, from: &str, named: &NamedFile) ->
 /// plan to remove the file do not.
 fn counts_on_file(mention: &Mention, block: &Block) -> bool {
     let Mention { entity, source, named, .. } = mention;
-    if block.form == Form::Code || block.is_ticked == Some(true) {
+    // Outside code, a name without a folder may be that of a product.
+    let is_marked = source.text[..named.span.start].ends_with('`');
+    let is_word = !is_marked && !named.is_link && !named.path.contains('/');
+    if is_word || block.form == Form::Code || block.is_ticked == Some(true) {
         return false;
     }
     if Arc::ptr_eq(source, &entity.source) {
         let at = named.span.start;
         let role = entity.section_at(at).and_then(|section| section.role);
         let is_done = entity.steps.iter().any(|step| step.done && step.span.contains(&at));
-        if is_done || role == Some(SectionRole::Resolution) {
+        // The context of a decision tells how things stood before it.
+        let is_background = entity.kind == EntityType::Decision
+            && role == Some(SectionRole::Context)
+            && mention.departure.to.is_none();
+        if is_done || is_background || role == Some(SectionRole::Resolution) {
             return false;
         }
     }
-    let passage = source.text[block.span.clone()].to_lowercase();
-    let mut words =
-        passage.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphabetic()));
-    !words.any(|word| {
-        word.chars().all(char::is_alphabetic) && LEAVING.iter().any(|start| word.starts_with(start))
-    })
+    let before = source.text[block.span.start..named.span.start].split_whitespace().rev();
+    let after = source.text[named.span.end.min(block.span.end)..block.span.end].split_whitespace();
+    !before.take(NEAR_WORDS).chain(after.take(NEAR_WORDS)).any(tells_of_leaving)
+}
+
+fn tells_of_leaving(word: &str) -> bool {
+    let word = word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    let has_start = LEAVING.iter().any(|start| word.starts_with(start));
+    has_start && word.chars().all(char::is_alphabetic) || ["old", "was", "exists"].contains(&&*word)
+}
+
+/// Whether the text was written about a file that was gone by then. Only work that is still to be
+/// done cannot mean to do that.
+fn looks_back(inquiry: &Inquiry, mention: &Mention) -> bool {
+    let is_gone = mention.departure.to.is_none();
+    let before = mention.departure.last_time.saturating_sub(1);
+    is_gone
+        && !mention.entity.kind.is_task()
+        && inquiry.history.has(&mention.source.path)
+        && !was_written_by(inquiry, mention, before)
+}
+
+fn was_written_by(inquiry: &Inquiry, mention: &Mention, time: usize) -> bool {
+    let written = &mention.source.text[mention.named.span.clone()];
+    inquiry.text_at(&mention.source.path, time).is_some_and(|then| then.text.contains(written))
 }
 
 /// Whether it came about after the base: the file left its path, or the text came to name it.
 fn is_news(inquiry: &Inquiry, mention: &Mention) -> bool {
     let Some(base) = inquiry.history.facts.base else { return true };
-    let written = &mention.source.text[mention.named.span.clone()];
-    mention.departure.last_time > base
-        || inquiry
-            .text_at(&mention.source.path, base)
-            .is_none_or(|then| !then.text.contains(written))
+    mention.departure.last_time > base || !was_written_by(inquiry, mention, base)
 }

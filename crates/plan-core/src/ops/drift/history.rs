@@ -17,6 +17,8 @@ pub(super) struct History<'a> {
     events: HashMap<&'a str, Vec<Event<'a>>>,
     /// Every path that there ever was, by the name of its file.
     by_name: HashMap<&'a str, Vec<&'a str>>,
+    /// For each landing, whether it is a commit that changes more than documents.
+    brings_code: Vec<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +56,12 @@ pub(super) struct Departure<'a> {
 
 impl<'a> History<'a> {
     pub(super) fn new(facts: &'a GitFacts, config: &Config) -> Self {
-        let mut history = Self { facts, events: HashMap::new(), by_name: HashMap::new() };
+        let is_code = |change: &FileChange| is_code(&change.path, config);
+        let brings_code =
+            |landing: &Landing| landing.commit.is_some() && landing.changes.iter().any(is_code);
+        let brings_code = facts.landings.iter().map(brings_code).collect();
+        let mut history =
+            Self { facts, events: HashMap::new(), by_name: HashMap::new(), brings_code };
         for (time, landing) in facts.landings.iter().enumerate() {
             let moves = history.moves(landing, config);
             let mut origins = HashMap::new();
@@ -208,6 +215,10 @@ impl<'a> History<'a> {
         versions
     }
 
+    pub(super) fn brings_code(&self, time: usize) -> bool {
+        self.brings_code[time]
+    }
+
     /// Whether something that happened at `time` is among what was asked about.
     pub(super) fn is_after_base(&self, time: usize) -> bool {
         self.facts.base.is_none_or(|base| time > base)
@@ -230,6 +241,18 @@ impl<'a> History<'a> {
 /// The index of the one of `versions` that was current at `time`, unless the file came later.
 pub(super) fn current_at(versions: &[Version], time: usize) -> Option<usize> {
     versions.partition_point(|version| version.time <= time).checked_sub(1)
+}
+
+/// Whether the file at `path` is neither a document, nor hidden, nor a part of the plan.
+fn is_code(path: &str, config: &Config) -> bool {
+    const DOCUMENTS: &[&str] = &["md", "mdx", "txt", "rst", "adoc", "png", "jpg", "svg", "pdf"];
+    let extension = path.rsplit('.').next().unwrap_or_default();
+    let is_hidden = path.starts_with('.') && !path.starts_with("../");
+    let holds = |folder: &str| !folder.is_empty() && path::relative(path, folder).is_some();
+    !DOCUMENTS.iter().any(|known| known.eq_ignore_ascii_case(extension))
+        && !is_hidden
+        && path != Config::FILE
+        && !config.folders().any(holds)
 }
 
 /// The renames that git found, by the old path.

@@ -17,6 +17,7 @@ mod path_gone;
 mod path_moved;
 mod sign;
 mod source_changed;
+mod spec_file;
 mod types;
 mod wording;
 

@@ -14,6 +14,7 @@ pub(super) fn sign(inquiry: &Inquiry, mention: &Mention) -> Sign {
     let message = format!("{} names {path}, which was deleted {when}", entity.id);
     let place = DriftPlace::new(&entity.id, source, &named.span, path);
     Sign {
+        cause: departure.last_time.to_string(),
         commit: history.commit(departure.last_time),
         ..Sign::new(DriftKind::PathGone, place, message, HINT)
     }

@@ -33,6 +33,7 @@ pub(super) fn sign(inquiry: &Inquiry, mention: &Mention, to: Move) -> Sign {
         ..DriftPlace::new(&entity.id, source, &named.span, path)
     };
     Sign {
+        cause: departure.last_time.to_string(),
         state: format!("{path} {}", to.path),
         commit: history.commit(departure.last_time),
         repair: repair.map(|text| (named.span.clone(), text)),

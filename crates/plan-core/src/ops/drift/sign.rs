@@ -99,8 +99,6 @@ fn finding(signs: &[&Sign]) -> DriftFinding {
     }
     let mut seen_places = HashSet::from([&first.place]);
     let places = signs.iter().map(|sign| &sign.place);
-    let mut seen_changes = HashSet::new();
-    let changes = signs.iter().flat_map(|sign| &sign.changes);
     DriftFinding {
         kind: first.kind,
         place: first.place.clone(),
@@ -108,7 +106,24 @@ fn finding(signs: &[&Sign]) -> DriftFinding {
         hint: first.hint.clone(),
         commit: first.commit.clone(),
         items: items.into_iter().map(str::to_owned).collect(),
-        changes: changes.filter(|change| seen_changes.insert(*change)).cloned().collect(),
+        changes: changes(signs),
         also: places.filter(|place| seen_places.insert(place)).cloned().collect(),
     }
+}
+
+/// The changes of all the signs, each once. A spec has those of its requirements too, with their labels.
+fn changes(signs: &[&Sign]) -> Vec<ChangedPassage> {
+    let mut seen = HashSet::new();
+    let all = signs.iter().flat_map(|sign| &sign.changes).filter(|change| seen.insert(*change));
+    let (mut whole, parts): (Vec<_>, Vec<_>) =
+        all.partition(|change| change.target == signs[0].place.id);
+    whole.retain(|change| {
+        let is_same = |part: &&ChangedPassage| {
+            let [before, after] =
+                [&part.before, &part.after].map(|text| text.trim_start_matches(['*', ':', ' ']));
+            change.before.ends_with(before) && change.after.ends_with(after)
+        };
+        !parts.iter().any(is_same)
+    });
+    parts.into_iter().chain(whole).cloned().collect()
 }

@@ -1,12 +1,12 @@
 //! `source-changed`: what an item was to meet says something else than when it was finished.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::finished::finished_at;
-use super::history::{Version, current_at};
-use super::inquiry::{Inquiry, label_of};
+use super::history::current_at;
+use super::inquiry::Inquiry;
 use super::sign::Sign;
+use super::spec_file::{SpecFile, wording_of};
 use super::wording::{Difference, Wording};
 use super::{ChangedPassage, DriftKind, DriftPlace};
 use crate::graph::{EdgeKind, Graph, NodeId};
@@ -16,8 +16,8 @@ use crate::schema::EntityType;
 const KIND: DriftKind = DriftKind::SourceChanged;
 const HINT: &str = "see whether the work still meets it; then reopen the work, or `--accept` this";
 
-/// Two requirements with different labels are one if they share this much of their words.
-const SAME_REQUIREMENT: f64 = 0.5;
+/// The words that make a new sentence in a spec's prose ask for something.
+const DEMANDING: &[&str] = &["must", "shall", "should", "never", "always", "required"];
 
 pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
     let graph = inquiry.plan.entity_graph();
@@ -39,7 +39,8 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
     let mut signs = Vec::new();
     for (path, sources) in files {
         let file = SpecFile::new(inquiry, path);
-        if file.versions.len() < 2 {
+        // Most specs never change on their own, and then no version of any file need be read.
+        if !(1..file.versions.len()).any(|index| is_without_code(&file, index)) {
             continue;
         }
         for (source, items) in sources {
@@ -49,7 +50,7 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
                     finishes.entry(item).or_insert_with(|| finished_at(inquiry, &graph[item]));
                 finished.extend(time.map(|time| (&graph[item], time)));
             }
-            signs.extend(file.signs(&graph[source], &finished));
+            signs.extend(Subject::new(&file, &graph[source]).signs(&finished));
         }
     }
     signs
@@ -65,88 +66,134 @@ fn sources(graph: &Graph, item: NodeId) -> Vec<NodeId> {
     named.filter(|&node| graph[node].kind == EntityType::Spec).collect()
 }
 
-/// The versions of a file that holds a spec. The last is today's, and each is read when it is first needed.
-struct SpecFile<'i, 'a> {
-    inquiry: &'i Inquiry<'a>,
-    path: &'a str,
-    versions: Vec<Version<'a>>,
-    prose: Vec<OnceCell<Option<Wording>>>,
-    requirements: Vec<OnceCell<Requirements>>,
+/// Whether a version came on its own. One that came with code most likely says what that code does.
+fn is_without_code(file: &SpecFile, index: usize) -> bool {
+    !file.inquiry.history.brings_code(file.versions[index].time)
 }
 
-/// The requirements in one version of a file.
-#[derive(Default)]
-struct Requirements {
-    /// Each with its label.
-    all: Vec<(String, Wording)>,
-    /// The index of each by its gist.
-    by_gist: HashMap<String, usize>,
+/// A spec or a requirement, through the versions of its file, which are given by their indices.
+struct Subject<'f, 'a> {
+    file: &'f SpecFile<'f, 'a>,
+    source: &'f Entity,
+    today: Wording,
+    last: usize,
 }
 
-impl<'i, 'a> SpecFile<'i, 'a> {
-    fn new(inquiry: &'i Inquiry<'a>, path: &'a str) -> Self {
-        let versions = inquiry.history.versions(path);
-        let prose = versions.iter().map(|_| OnceCell::new()).collect();
-        let requirements = versions.iter().map(|_| OnceCell::new()).collect();
-        Self { inquiry, path, versions, prose, requirements }
+/// How the subject differs from what it was.
+struct Changed {
+    differences: Vec<Difference>,
+    /// When the newest of them was made.
+    time: usize,
+}
+
+impl<'f, 'a> Subject<'f, 'a> {
+    fn new(file: &'f SpecFile<'f, 'a>, source: &'f Entity) -> Self {
+        let today = wording_of(file.inquiry, source);
+        Self { file, source, today, last: file.versions.len() - 1 }
     }
 
-    /// The signs for a spec or a requirement, given its items and when each was finished.
-    fn signs(&self, source: &Entity, finished: &[(&Entity, usize)]) -> Vec<Sign> {
-        let Inquiry { history, accepted, .. } = self.inquiry;
-        let last = self.versions.len() - 1;
-        if finished.iter().all(|(_, time)| *time >= self.versions[last].time) {
+    /// A sign for each of the items, given with the time of its finish, that it has changed under.
+    fn signs(&self, finished: &[(&Entity, usize)]) -> Vec<Sign> {
+        let versions = &self.file.versions;
+        let base = self.file.inquiry.history.facts.base;
+        let base = base.and_then(|base| current_at(versions, base)).unwrap_or(0);
+        if finished.iter().all(|(_, time)| *time >= versions[self.last].time) {
             return Vec::new();
         }
-        let today = wording_of(self.inquiry, source);
-        let at = |index: usize| {
-            if index == last { Some(&today) } else { self.then(index, source, &today) }
-        };
-        let since =
-            |index: usize| at(index).map(|then| counted(source, then, &today)).unwrap_or_default();
-
-        // A change that came with the finish of one of its items was made by someone who did the work.
-        let times: HashSet<_> = finished.iter().map(|(_, time)| *time).collect();
-        let came_with_work = |&index: &usize| {
-            times.contains(&self.versions[index].time)
-                && at(index).map(|text| &text.gist) != at(index - 1).map(|text| &text.gist)
-        };
-        let reworked = (1..=last).rev().find(came_with_work).unwrap_or(0);
-        let base = history.facts.base.and_then(|base| current_at(&self.versions, base));
-
-        let mut differences = HashMap::new();
-        let mut cause = None;
+        let reworked = self.last_reworked(finished);
+        let mut changes = HashMap::new();
         let mut signs = Vec::new();
         for &(item, time) in finished {
-            let Some(first) = current_at(&self.versions, time) else { continue };
-            let first = first.max(reworked);
-            let is_accepted = |&index: &usize| {
-                at(index).is_some_and(|text| accepted.has(KIND, &item.id, &text.state))
-            };
-            let later = (first..=last).rev().take_while(|_| accepted.has_any(KIND, &item.id));
-            let seen = later.into_iter().find(is_accepted).unwrap_or(first);
-            if differences.entry(seen).or_insert_with(|| since(seen)).is_empty() {
+            let Some(first) = current_at(versions, time) else { continue };
+            let seen = self.last_accepted(item, first.max(reworked));
+            if changes.entry(seen).or_insert_with(|| self.since(seen)).is_none() {
                 continue;
             }
-            let from = seen.max(base.unwrap_or(0));
-            let found = differences.entry(from).or_insert_with(|| since(from));
-            if found.is_empty() {
-                continue;
+            let from = seen.max(base);
+            if let Some(changed) = changes.entry(from).or_insert_with(|| self.since(from)) {
+                signs.push(self.sign(item, changed));
             }
-            let last_change = || (1..=last).rev().find(|index| !since(index - 1).is_empty());
-            let changed =
-                self.versions[*cause.get_or_insert_with(|| last_change().unwrap_or(last))].time;
-            let mut sign = self.sign(source, found, changed);
-            sign.item = Some(item.id.clone());
-            sign.state.clone_from(&today.state);
-            signs.push(sign);
         }
         signs
     }
 
-    fn sign(&self, source: &Entity, differences: &[Difference], time: usize) -> Sign {
-        let history = &self.inquiry.history;
-        let spec = self.inquiry.plan.entity_graph().entity_in(self.path).unwrap_or(source);
+    fn at(&self, index: usize) -> Option<&Wording> {
+        if index == self.last {
+            return Some(&self.today);
+        }
+        self.file.then(index, self.source, &self.today)
+    }
+
+    /// The last version that changed it and finished one of its items at once. Someone then held
+    /// the work against the new text.
+    fn last_reworked(&self, finished: &[(&Entity, usize)]) -> usize {
+        let times: HashSet<_> = finished.iter().map(|(_, time)| *time).collect();
+        let gist = |index| self.at(index).map(|text| &text.gist);
+        let is_reworked = |&index: &usize| {
+            times.contains(&self.file.versions[index].time) && gist(index) != gist(index - 1)
+        };
+        (1..=self.last).rev().find(is_reworked).unwrap_or(0)
+    }
+
+    /// The last version that someone has accepted for `item`, or else `first`.
+    fn last_accepted(&self, item: &Entity, first: usize) -> usize {
+        let accepted = self.file.inquiry.accepted;
+        if !accepted.has_any(KIND, &item.id) {
+            return first;
+        }
+        let is_accepted = |&index: &usize| {
+            self.at(index).is_some_and(|text| accepted.has(KIND, &item.id, &text.state))
+        };
+        (first..=self.last).rev().find(is_accepted).unwrap_or(first)
+    }
+
+    /// The differences from the version `first` that came without code, if there are any.
+    fn since(&self, first: usize) -> Option<Changed> {
+        let mut later =
+            (first + 1..=self.last).filter(|&at| is_without_code(self.file, at)).peekable();
+        later.peek()?;
+        let mut differences = self.at(first)?.differences(&self.today);
+        differences.retain(|difference| self.counts(difference));
+        if differences.is_empty() {
+            return None;
+        }
+        // For each passage, when it last came or went.
+        let mut times = HashMap::new();
+        for index in later {
+            let (Some(before), Some(after)) = (self.at(index - 1), self.at(index)) else {
+                continue;
+            };
+            for gist in before.differences(after).into_iter().flat_map(|one| one.gists) {
+                times.insert(gist, self.file.versions[index].time);
+            }
+        }
+        let time_of = |one: &Difference| one.gists.iter().filter_map(|gist| times.get(gist)).max();
+        differences.retain(|difference| time_of(difference).is_some());
+        let time = *differences.iter().filter_map(time_of).max()?;
+        Some(Changed { differences, time })
+    }
+
+    /// Whether a difference can put finished work in doubt. Prose gains notes and sections all the
+    /// time, so what is only added to it counts if it asks for more within a section that was there.
+    fn counts(&self, difference: &Difference) -> bool {
+        if difference.before.starts_with("TBD") || difference.before.starts_with("TODO") {
+            return false;
+        }
+        if self.source.owner().is_some() || !difference.only_adds {
+            return true;
+        }
+        let demands = |text: &str| {
+            let words = text.split(|c: char| !c.is_alphabetic());
+            words.filter(|word| DEMANDING.iter().any(|one| one.eq_ignore_ascii_case(word))).count()
+        };
+        let asks_more = demands(&difference.after) > demands(&difference.before);
+        !difference.stands_apart && (difference.adds_box || asks_more)
+    }
+
+    fn sign(&self, item: &Entity, Changed { differences, time }: &Changed) -> Sign {
+        let Inquiry { plan, history, .. } = self.file.inquiry;
+        let source = self.source;
+        let spec = plan.entity_graph().entity_in(self.file.path).unwrap_or(source);
         let span = differences.iter().find_map(|one| one.span.as_ref()).unwrap_or(&source.head);
         let place = DriftPlace::new(&spec.id, &source.source, span, &source.id);
         let passage = |one: &Difference| ChangedPassage {
@@ -154,68 +201,14 @@ impl<'i, 'a> SpecFile<'i, 'a> {
             before: one.before.clone(),
             after: one.after.clone(),
         };
-        let message = format!("{} changed {}", spec.id, history.when(time));
+        let message = format!("{} changed {}", spec.id, history.when(*time));
         Sign {
             cause: format!("{time} {}", spec.id),
-            commit: history.commit(time),
+            state: self.today.state.clone(),
+            commit: history.commit(*time),
+            item: Some(item.id.clone()),
             changes: differences.iter().map(passage).collect(),
             ..Sign::new(KIND, place, message, HINT)
         }
     }
-
-    /// What `source` said in an earlier version, if it was there.
-    fn then(&self, index: usize, source: &Entity, today: &Wording) -> Option<&Wording> {
-        if source.owner().is_none() {
-            let read = || {
-                let file = self.inquiry.parsed(self.path, &self.versions[index])?;
-                Some(wording_of(self.inquiry, file.entities.first()?))
-            };
-            return self.prose[index].get_or_init(read).as_ref();
-        }
-        // Requirements are renumbered, so their words say more about which is which than their labels.
-        let old = self.requirements(index);
-        if let Some(&same) = old.by_gist.get(&today.gist) {
-            return Some(&old.all[same].1);
-        }
-        let present = &self.requirements(self.versions.len() - 1).by_gist;
-        let changed = old.all.iter().filter(|(_, text)| !present.contains_key(&text.gist));
-        let scored = changed.clone().map(|(_, text)| (text.likeness(today), text));
-        let nearest = scored.filter(|(score, _)| *score >= SAME_REQUIREMENT);
-        let nearest = nearest.max_by(|a, b| a.0.total_cmp(&b.0));
-        let labelled = changed.clone().find(|(label, _)| label == label_of(source));
-        match (labelled, nearest) {
-            (Some((_, text)), Some((score, other))) if text.likeness(today) < score => Some(other),
-            (Some((_, text)), _) | (None, Some((_, text))) => Some(text),
-            (None, None) => None,
-        }
-    }
-
-    fn requirements(&self, index: usize) -> &Requirements {
-        self.requirements[index].get_or_init(|| {
-            let mut read = Requirements::default();
-            let Some(file) = self.inquiry.parsed(self.path, &self.versions[index]) else {
-                return read;
-            };
-            for requirement in &file.requirements {
-                let wording = wording_of(self.inquiry, requirement);
-                read.by_gist.insert(wording.gist.clone(), read.all.len());
-                read.all.push((label_of(requirement).to_owned(), wording));
-            }
-            read
-        })
-    }
-}
-
-/// The differences that can put finished work in doubt.
-fn counted(_source: &Entity, then: &Wording, today: &Wording) -> Vec<Difference> {
-    then.differences(today)
-}
-
-/// What a spec says, or a requirement after its label.
-fn wording_of(inquiry: &Inquiry, entity: &Entity) -> Wording {
-    let mut span = entity.body.clone();
-    if entity.owner().is_some() {
-        span.start = entity.head.end.clamp(span.start, span.end);
-    }
-    Wording::of(inquiry, &entity.source, span)
 }

@@ -8,7 +8,7 @@ use super::named_files::named_files;
 use crate::merge::diff;
 use crate::schema::id;
 use crate::text::words::squeeze;
-use crate::text::{Source, Span};
+use crate::text::{Source, Span, lines};
 
 /// The labels of lines that say how far along a text is, and not what it asks for.
 const BOOKKEEPING: &[&str] = &[
@@ -28,6 +28,7 @@ const BOOKKEEPING: &[&str] = &[
     "owner",
     "author",
     "assignee",
+    "related",
 ];
 
 /// The words that only say how far along something is, where they stand alone in a cell or in brackets.
@@ -46,6 +47,20 @@ const PROGRESS: &[&str] = &[
     "shipped",
 ];
 
+/// How the titles of the sections start that ask for nothing, without their spaces.
+const ASIDES: &[&str] = &[
+    "outofscope",
+    "nongoals",
+    "future",
+    "references",
+    "related",
+    "seealso",
+    "openquestions",
+    "changelog",
+    "revisionhistory",
+    "resolution",
+];
+
 pub(super) struct Wording {
     passages: Vec<Passage>,
     /// All its words. It does not depend on the repository, so that it can be recorded.
@@ -58,6 +73,9 @@ struct Passage {
     span: Span,
     shown: String,
     gist: String,
+    has_box: bool,
+    is_heading: bool,
+    is_quoted: bool,
 }
 
 /// A run of passages that another has replaced.
@@ -66,14 +84,50 @@ pub(super) struct Difference {
     pub after: String,
     /// Where it starts in the newer text.
     pub span: Option<Span>,
+    /// The gist of each passage on either side.
+    pub gists: Vec<String>,
+    /// Whether all that was said is still said, with more after it.
+    pub only_adds: bool,
+    pub adds_box: bool,
+    /// Whether the new text starts a section, or is all set off as a quotation, as notes are.
+    pub stands_apart: bool,
+}
+
+impl Difference {
+    /// `near` is the passage that stands where the removed ones did.
+    fn new(removed: &[&Passage], added: &[&Passage], near: Option<&Passage>) -> Self {
+        let shown = |all: &[&Passage]| Vec::from_iter(all.iter().map(|one| &*one.shown)).join("\n");
+        let boxes = |all: &[&Passage]| all.iter().filter(|one| one.has_box).count();
+        let mut later = added.iter();
+        Self {
+            before: shown(removed),
+            after: shown(added),
+            span: added.first().copied().or(near).map(|passage| passage.span.clone()),
+            gists: removed.iter().chain(added).map(|passage| passage.gist.clone()).collect(),
+            only_adds: removed.iter().all(|old| later.any(|new| new.gist.starts_with(&old.gist))),
+            adds_box: boxes(added) > boxes(removed),
+            stands_apart: added.iter().any(|one| one.is_heading)
+                || added.iter().all(|one| one.is_quoted),
+        }
+    }
 }
 
 impl Wording {
     pub(super) fn of(inquiry: &Inquiry, source: &Source, within: Span) -> Self {
         let text = &source.text;
         let mut wording = Self { passages: Vec::new(), state: String::new(), gist: String::new() };
+        // The level of the heading of the aside that the block is in.
+        let mut aside = None;
         for block in blocks(text, within) {
             let written = &text[block.span.clone()];
+            if let Form::Heading(level) = block.form
+                && aside.is_none_or(|outer| level <= outer)
+            {
+                aside = (level > 1 && is_aside(written)).then_some(level);
+            }
+            if aside.is_some() {
+                continue;
+            }
             let is_known =
                 |label: &str| BOOKKEEPING.iter().any(|one| one.eq_ignore_ascii_case(label));
             if block.form != Form::Code && label(written).is_some_and(is_known) {
@@ -88,11 +142,18 @@ impl Wording {
                 }
             }
             gist += &text[start..block.span.end];
-            let gist = essence(&without_ids(&gist, inquiry));
-            wording.state += &essence(written);
+            let gist = essence(&without_ids(&unquoted(&gist), inquiry));
+            wording.state += &essence(&unquoted(written));
             wording.gist += &gist;
             if !gist.is_empty() {
-                wording.passages.push(Passage { span: block.span, shown: squeeze(written), gist });
+                wording.passages.push(Passage {
+                    shown: squeeze(&unquoted(written)),
+                    gist,
+                    has_box: block.is_ticked.is_some(),
+                    is_heading: matches!(block.form, Form::Heading(_)),
+                    is_quoted: text[..block.span.start].trim_end_matches(' ').ends_with('>'),
+                    span: block.span,
+                });
             }
         }
         wording
@@ -112,18 +173,13 @@ impl Wording {
             if old[change.old.clone()].concat() == new[change.new.clone()].concat() {
                 continue;
             }
-            let removed =
-                self.passages[change.old].iter().filter(|one| !in_new.contains(&*one.gist));
-            let added = newer.passages[change.new.clone()].iter();
-            let added = added.filter(|one| !in_old.contains(&*one.gist));
-            let near = newer.passages.get(change.new.start).or(newer.passages.last());
-            let difference = Difference {
-                span: added.clone().next().or(near).map(|passage| passage.span.clone()),
-                before: Vec::from_iter(removed.map(|one| one.shown.as_str())).join("\n"),
-                after: Vec::from_iter(added.map(|one| one.shown.as_str())).join("\n"),
-            };
-            if !difference.before.is_empty() || !difference.after.is_empty() {
-                differences.push(difference);
+            let mut removed = Vec::from_iter(&self.passages[change.old]);
+            removed.retain(|passage| !in_new.contains(&*passage.gist));
+            let mut added = Vec::from_iter(&newer.passages[change.new.clone()]);
+            added.retain(|passage| !in_old.contains(&*passage.gist));
+            if !removed.is_empty() || !added.is_empty() {
+                let near = newer.passages.get(change.new.start).or(newer.passages.last());
+                differences.push(Difference::new(&removed, &added, near));
             }
         }
         differences
@@ -136,6 +192,17 @@ impl Wording {
         });
         own.intersection(&others).count() as f64 / own.union(&others).count().max(1) as f64
     }
+}
+
+fn is_aside(title: &str) -> bool {
+    let letters = title.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    // A longer title is about the product, as "Related books are shown" is.
+    ASIDES.iter().any(|start| letters.starts_with(start) && title.split_whitespace().count() <= 3)
+}
+
+/// `text` on one line, without the signs that carry a quotation on.
+fn unquoted(text: &str) -> String {
+    Vec::from_iter(lines::split(text).map(|line| line.trim_start_matches([' ', '>']))).join(" ")
 }
 
 /// `text` without its ids and labels, such as `WORK-012` and `FR-003`, or the tags that hold them.
@@ -155,7 +222,7 @@ fn essence(text: &str) -> String {
     let mut all = String::new();
     for part in text.split(['|', '(', ')', '[', ']']) {
         let mut own = String::new();
-        for word in part.split_whitespace().filter(|word| *word != ">" || !part.contains('\n')) {
+        for word in part.split_whitespace() {
             // A point or a minus sign counts within a number, and nowhere else.
             let mut chars = word.chars().peekable();
             while let Some(c) = chars.next() {
