@@ -9,6 +9,7 @@ mod claims;
 mod conformance;
 mod corpus;
 mod dialects;
+mod drift;
 mod embedding;
 mod flags;
 mod git;

@@ -11,7 +11,6 @@ use super::{DriftKind, NotChecked};
 use crate::format::{Document, Linked};
 use crate::graph::Workspace;
 use crate::model::Entity;
-use crate::schema::id;
 use crate::text::Source;
 use crate::text::words::several;
 
@@ -39,8 +38,8 @@ impl<'a> Inquiry<'a> {
         accepted: &'a Accepted,
     ) -> Self {
         let graph = plan.entity_graph();
-        let labels = graph.requirements().filter_map(|(_, one)| id::split(label_of(one)));
-        let prefixes = labels.map(|(prefix, _)| prefix).chain(plan.config().id_prefixes());
+        let labels = graph.requirements().filter_map(|(_, one)| prefix_of(label_of(one)));
+        let prefixes = labels.chain(plan.config().id_prefixes());
         Self {
             prefixes: prefixes.collect(),
             plan,
@@ -118,4 +117,10 @@ impl<'a> Inquiry<'a> {
 /// The id of a requirement, without that of its spec.
 pub(super) fn label_of(requirement: &Entity) -> &str {
     requirement.id.rsplit(['/', '#']).next().unwrap_or_default()
+}
+
+/// What stands before the number in an id or a label such as `WORK-012` or `R3`.
+pub(super) fn prefix_of(word: &str) -> Option<&str> {
+    let (prefix, _) = word.split_once(|c: char| c.is_ascii_digit())?;
+    Some(prefix.trim_end_matches('-')).filter(|prefix| prefix.starts_with(char::is_uppercase))
 }

@@ -55,7 +55,7 @@ fn sign(Claim { entity, source, named }: &Claim) -> Sign {
     let message =
         format!("{} is ticked for creating {}, which git never had", entity.id, named.path);
     let place = DriftPlace::new(&entity.id, source, &named.span, &named.path);
-    Sign::new(DriftKind::NeverMade, place, message, HINT)
+    Sign { cause: source.path.clone(), ..Sign::new(DriftKind::NeverMade, place, message, HINT) }
 }
 
 /// The files that the ticked parts of `entity` say that they make.

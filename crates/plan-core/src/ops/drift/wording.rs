@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use super::blocks::{Form, blocks, label};
-use super::inquiry::Inquiry;
+use super::inquiry::{Inquiry, prefix_of};
 use super::named_files::named_files;
 use crate::merge::diff;
-use crate::schema::id;
-use crate::text::words::squeeze;
+use crate::text::words::{leading_number, squeeze};
 use crate::text::{Source, Span, lines};
 
 /// The labels of lines that say how far along a text is, and not what it asks for.
@@ -135,6 +134,11 @@ impl Wording {
             }
             let mut gist = String::new();
             let mut start = block.span.start;
+            if matches!(block.form, Form::Heading(_)) {
+                start += leading_number(written)
+                    .filter(|number| written.starts_with(number))
+                    .map_or(0, str::len);
+            }
             for file in named_files(source, block.span.clone()) {
                 if file.is_link || inquiry.history.ending_with(&file.path).next().is_some() {
                     gist += &text[start.min(file.span.start)..file.span.start];
@@ -207,11 +211,11 @@ fn unquoted(text: &str) -> String {
 
 /// `text` without its ids and labels, such as `WORK-012` and `FR-003`, or the tags that hold them.
 fn without_ids(text: &str, inquiry: &Inquiry) -> String {
-    let is_gap = |c: char| !c.is_alphanumeric() && c != '-';
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '-' && c != '.';
     let mut kept = String::new();
     for piece in text.replace("{% ref ", "").split_inclusive(is_gap) {
         let word = piece.trim_end_matches(is_gap);
-        let is_id = id::split(word).is_some_and(|(prefix, _)| inquiry.prefixes.contains(prefix));
+        let is_id = prefix_of(word).is_some_and(|prefix| inquiry.prefixes.contains(prefix));
         kept += if is_id { &piece[word.len()..] } else { piece };
     }
     kept.replace("/%}", "")

@@ -1,0 +1,66 @@
+//! `citation-changed`.
+
+use plan_tests::Sandbox;
+use serde_json::json;
+
+use super::*;
+
+const BRIEF: &str = "claudedocs/agent-outputs/rows.md";
+const CHANGED: [&str; 1] = ["citation-changed rows src/export.rs:4-6"];
+
+fn citing() -> Sandbox {
+    let project = project(&[item("status=\"ready\"", "")]);
+    commit(&project, CODE, "= 5;", "= 50;");
+    project.write(BRIEF, "# Rows\n\nThe limit is set early (`src/export.rs:4-6`).\n");
+    project.commit("Research");
+    project
+}
+
+#[test]
+fn only_what_the_cited_lines_say_counts() {
+    let project = citing();
+    commit(&project, CODE, "let export_1 =", "use rows;\nlet first =");
+    commit(&project, CODE, "let export_5", "// The limit.\n    let export_5");
+    assert_eq!(found(&project, &[]), NOTHING);
+
+    commit(&project, CODE, "= 6;", "= 60;");
+    let cause = project.git(&["rev-parse", "HEAD"]);
+    commit(&project, CODE, "= 19;", "= 0;");
+    commit(&project, BRIEF, "early", "first");
+    let [finding] = &findings(&project, &[])[..] else { panic!("not one finding") };
+    assert_eq!(finding["commit"], cause.trim());
+    assert!(finding["changes"][0]["after"].as_str().unwrap().ends_with("let export_6 = 60;"));
+    assert_eq!(finding["line"], json!(3));
+
+    commit(&project, BRIEF, "4-6", "5-8");
+    assert_eq!(found(&project, &[]), NOTHING);
+}
+
+#[test]
+fn a_change_is_seen_through_a_merge_a_squash_and_a_move() {
+    for landing in LANDINGS {
+        let project = citing();
+        git(&project, &["switch --create topic"]);
+        commit(&project, CODE, "= 50;", "= 90;");
+        assert_eq!(found(&project, &["--since", "main"]), CHANGED);
+        git(&project, landing);
+        assert_eq!(found(&project, &[]), CHANGED);
+        assert_eq!(found(&project, &["--since", "HEAD"]), NOTHING);
+
+        git(&project, &["mv src/export.rs src/rows.rs", "commit --message Move"]);
+        assert_eq!(found(&project, &["--fix"]), CHANGED);
+        project.commit("Follow");
+        assert_eq!(found(&project, &[]), ["citation-changed rows src/rows.rs:4-6"]);
+    }
+}
+
+#[test]
+fn an_accepted_citation_is_reported_again_when_its_lines_change_again() {
+    let project = citing();
+    reword(&project, CODE, "= 50;", "= 90;");
+    assert_eq!(found(&project, &["--accept", "rows"]), NOTHING);
+    commit(&project, CODE, "let export_1 =", "use rows;\nlet first =");
+    assert_eq!(found(&project, &[]), NOTHING);
+    reword(&project, CODE, "= 90;", "= 99;");
+    assert_eq!(found(&project, &[]), CHANGED);
+}

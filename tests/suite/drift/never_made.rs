@@ -1,0 +1,63 @@
+//! `never-made`.
+
+use super::*;
+
+const TASKS: &str = "specs/001-rows/tasks.md";
+const NEVER: [&str; 1] = ["never-made 001-rows/T001 src/sorter.rs"];
+
+fn listing(tasks: &str) -> Sandbox {
+    project(&[
+        (".specify/memory/constitution.md", "# Rules\n".into()),
+        (TASKS, format!("# Tasks\n\n{tasks}\n")),
+    ])
+}
+
+#[test]
+fn a_ticked_task_needs_its_file_at_some_time() {
+    let project = listing("- [ ] T001 [P] Create the sorter in src/sorter.rs");
+    assert_eq!(found(&project, &[]), NOTHING);
+    reword(&project, TASKS, "[ ]", "[x]");
+    assert_eq!(found(&project, &["--since", "HEAD"]), NEVER);
+    project.commit("Tick");
+    assert_eq!(found(&project, &[]), NEVER);
+    assert_eq!(found(&project, &["--since", "HEAD"]), NOTHING);
+
+    project.write("src/sorter.rs", code("sorter"));
+    assert_eq!(found(&project, &[]), NOTHING);
+    project.commit("Make it");
+    git(&project, &["mv src/sorter.rs src/order.rs", "commit --message Move"]);
+    assert_eq!(found(&project, &[]), NOTHING);
+}
+
+#[test]
+fn a_file_that_only_a_branch_had_counts_after_a_merge_and_not_after_a_squash() {
+    for (landing, expected) in LANDINGS.into_iter().zip([&NOTHING[..], &NEVER]) {
+        let project = listing("- [ ] T001 Create `src/sorter.rs`");
+        git(&project, &["switch --create topic"]);
+        project.write("src/sorter.rs", code("sorter"));
+        commit(&project, TASKS, "[ ]", "[x]");
+        git(&project, &["rm src/sorter.rs", "commit --message Delete"]);
+        git(&project, landing);
+        assert_eq!(found(&project, &[]), expected);
+    }
+}
+
+#[test]
+fn a_file_that_is_ignored_made_elsewhere_or_only_named_is_no_finding() {
+    let project = listing(
+        "- [x] T001 Create src/secrets.rs\n- [x] T002 Create src/rows/Export.rs\n\
+         - [x] T003 Add a flag that writes src/output.rs\n- [x] T004 Create other-repo/sorter.rs",
+    );
+    project.write(".gitignore", "secrets.rs\n");
+    assert_eq!(found(&project, &[]), NOTHING);
+}
+
+#[test]
+fn the_steps_of_a_plan_and_the_files_that_it_lists_as_new_count() {
+    let text = "# Rows\n\n## Files\n\n- `src/dates.rs` (new)\n\n## Steps\n\n\
+                1. [x] Create `src/sorter.rs`\n2. [ ] Format dates\n";
+    let project = project(&[("docs/plans/rows.md", text.into())]);
+    assert_eq!(found(&project, &[]), ["never-made rows src/sorter.rs"]);
+    commit(&project, "docs/plans/rows.md", "[ ]", "[x]");
+    assert_eq!(findings(&project, &[])[0]["target"], "src/dates.rs");
+}
