@@ -134,7 +134,8 @@ pub(super) fn meant<'a>(history: &History<'a>, from: &str, named: &NamedFile) ->
         return whole;
     }
     let beside = path::join(path::parent(from), &named.path);
-    let present: Vec<_> = fitting.iter().copied().filter(|path| history.has(path)).collect();
+    let is_rival = |path: &&str| history.has(path) && (whole.is_none() || !path.starts_with("../"));
+    let present: Vec<_> = fitting.iter().copied().filter(is_rival).collect();
     // A file that has moved into a folder still ends with its old path.
     let moved_to = whole.and_then(|path| history.departure(path)?.to).map(|to| to.path);
     let is_bare = !named.path.contains('/');

@@ -20,8 +20,7 @@ pub(super) fn sign(inquiry: &Inquiry, mention: &Mention, to: Move) -> Sign {
     let message = format!("{} names {path}, which {verb} to {} {when}", entity.id, to.path);
 
     let is_writable =
-        inquiry.plan.document(&source.path).is_some_and(|file| file.doubt().is_none())
-            && Batch::new(inquiry.plan).check_editable(entity).is_ok();
+        inquiry.plan.document(&source.path).is_some_and(|file| file.doubt().is_none());
     let repair = new_text(mention, to).filter(|_| is_writable);
     let hint = match repair {
         Some(_) => "`--fix` writes the new path",
