@@ -4,8 +4,9 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Command, CommandFactory, FromArgMatches};
+use plan_core::internal::edit_field_for;
 
 use crate::cli::Cli;
 use crate::flags::ATTRIBUTES_HEADING;
@@ -40,11 +41,30 @@ const SETTINGS: &[&str] = &[
 /// Parses the arguments, the program's name first. Also gives the warnings about them.
 pub(crate) fn parse(words: &[OsString]) -> Result<(Cli, Vec<String>), clap::Error> {
     let mut definition = Cli::command();
-    let matches = definition.try_get_matches_from_mut(words)?;
+    let matches = definition.try_get_matches_from_mut(words).map_err(point_to_edit)?;
     let words: Vec<_> =
         words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let warnings = check_repeats(&given_values(&definition, &words)?)?;
     Ok((Cli::from_arg_matches(&matches)?, warnings))
+}
+
+/// Says where a flag belongs that changes what an entity says, if `update` was given one.
+fn point_to_edit(error: clap::Error) -> clap::Error {
+    let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let given = context(ContextKind::InvalidArg);
+    let is_update = context(ContextKind::Usage).contains(" update ");
+    let field =
+        edit_field_for(&given).filter(|_| is_update && error.kind() == ErrorKind::UnknownArgument);
+    let Some(field) = field else { return error };
+    let mut flag = String::new();
+    for c in field.chars() {
+        flag.extend(c.is_uppercase().then_some('-'));
+        flag.push(c.to_ascii_lowercase());
+    }
+    refusal(
+        &format!("`update` changes state, and has no {given}"),
+        &format!("use `plan edit ID --{flag} …`"),
+    )
 }
 
 /// A flag with its value, as it stands on the command line.
@@ -74,16 +94,26 @@ fn given_values<'a>(root: &'a Command, words: &'a [String]) -> Result<Vec<Given<
         }
         let is_value =
             |next: &&String| flag.is_allow_hyphen_values_set() || !next.starts_with("--");
-        let Some(value) = words.next_if(is_value) else { continue };
-        if value == "--" || is_use_of_a_flag(command, value) {
-            return Err(refusal(
-                &format!("{word} needs a text, but is followed by the flag {value}"),
-                &format!("if that is the text, write {word}={value}"),
-            ));
+        for _ in 0..flag.get_num_args().map_or(1, |count| count.min_values().max(1)) {
+            let Some(value) = words.next_if(is_value) else { break };
+            if value == "--" || is_use_of_a_flag(command, value) {
+                return Err(flag_for_text(flag, word, value));
+            }
+            given.push(Given { flag, value });
         }
-        given.push(Given { flag, value });
     }
     Ok(given)
+}
+
+fn flag_for_text(flag: &Arg, word: &str, value: &str) -> clap::Error {
+    if flag.get_num_args().is_some_and(|count| count.min_values() > 1) {
+        let message = format!("{word} needs two values, but is followed by the flag {value}");
+        return refusal(&message, "if that is a text, give a word beside it too");
+    }
+    refusal(
+        &format!("{word} needs a text, but is followed by the flag {value}"),
+        &format!("if that is the text, write {word}={value}"),
+    )
 }
 
 /// The flag of `command` that `word` names, and the value after its `=`.

@@ -10,6 +10,7 @@ pub use crate::graph::unreadable::unreadable_notice;
 pub use crate::merge::merge_file_in;
 pub use crate::model::{ClaimState, Task};
 pub use crate::ops::changes::FileSummary;
+pub use crate::ops::edit::edit_field_for;
 pub use crate::ops::import::{ImportInput, ImportOutput};
 pub use crate::ops::report::{Period, Remote, ReportFacts};
 pub use crate::ops::table::{Edit, Query, Request};

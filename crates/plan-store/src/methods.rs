@@ -109,6 +109,11 @@ impl Project {
         Ok(self.run_edit(input)?.output)
     }
 
+    /// Changes what one entity says: its title, its prose, its criteria, and a plan's steps and files.
+    pub fn edit(&self, input: &EditInput) -> Result<EditOutput> {
+        Ok(self.run_edit(input)?.output)
+    }
+
     /// Creates one entity, or several that refer to each other; all or none.
     pub fn create(&self, input: &CreateInput) -> Result<CreateOutput> {
         Ok(self.run_edit(input)?.output)

@@ -11,6 +11,7 @@ pub(crate) mod delete;
 mod diagnostic;
 pub(crate) mod draft;
 pub(crate) mod drift;
+pub(crate) mod edit;
 pub(crate) mod graph;
 pub(crate) mod history;
 pub(crate) mod import;

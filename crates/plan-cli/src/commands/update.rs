@@ -21,8 +21,7 @@ Examples:
 If a text names no single criterion, the others are ticked, --status and --resolve are withheld, and
 the exit code is 1. An unknown id exits with 2.
 
-To change a title or prose, to add a criterion or to delete an entity, edit or remove its file, and
-then run `plan validate`.")]
+To change a title, prose or the wording of criteria, use `plan edit`.")]
 pub(crate) struct Args {
     /// The id
     id: String,
@@ -138,9 +137,24 @@ pub(super) fn change(change: &FieldChange) -> String {
 
 fn field_change(FieldChange { field, old, new, .. }: &FieldChange) -> String {
     match field.as_str() {
-        "criterion" | "step" => paint(style::GOOD, new),
+        "criterion" | "step" if old.get(3..) == new.get(3..) => paint(style::GOOD, new),
+        "criterion" | "step" | "text" if !old.is_empty() => {
+            format!("{field}: {} → {}", one_line(old), one_line(new))
+        }
+        "criterion" | "step" => format!("{field}: {}", one_line(new)),
         "resolution" | "note" => format!("{field} {new}"),
         _ if old.is_empty() || old == new => format!("{field}: {new}"),
         _ => format!("{field}: {old} → {new}"),
+    }
+}
+
+/// The start of a text that may be long.
+fn one_line(text: &str) -> String {
+    const BYTES: usize = 100;
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if line.len() <= BYTES {
+        line
+    } else {
+        format!("{}…", &line[..line.floor_char_boundary(BYTES)])
     }
 }

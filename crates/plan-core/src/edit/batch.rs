@@ -28,6 +28,8 @@ pub(crate) struct Batch<'a> {
     pub(super) deleted_files: HashSet<String>,
     /// The entities that have gone, by the path of their file.
     pub(super) reports: HashMap<String, Vec<Deleted>>,
+    /// Whether it has changed a file whose references only linking finds.
+    pub(super) has_unlinked_change: bool,
 }
 
 /// A batch that passed its checks.
@@ -48,6 +50,7 @@ impl<'a> Batch<'a> {
             deleted_ids: HashSet::new(),
             deleted_files: HashSet::new(),
             reports: HashMap::new(),
+            has_unlinked_change: false,
         }
     }
 
@@ -81,7 +84,10 @@ impl<'a> Batch<'a> {
     /// An entity of [`Batch::plan`] with the edits made so far. After the first edit of its file, it
     /// is as that file alone has it, so its references are not linked.
     pub(crate) fn latest<'e>(&'e self, entity: &'e Entity) -> Result<&'e Entity> {
-        let is_unchanged = self.current(entity.path()) == self.plan.document(entity.path());
+        let original = self.plan.document(entity.path());
+        // Where only linking gives the entity, its file alone has no later version of it.
+        let is_only_linked = original.is_some_and(|file| file.entities().is_empty());
+        let is_unchanged = is_only_linked || self.current(entity.path()) == original;
         if is_unchanged && !self.is_deleted(entity) {
             return Ok(entity);
         }
@@ -90,7 +96,7 @@ impl<'a> Batch<'a> {
     }
 
     /// The file that holds an entity of [`Batch::plan`] now, and which of its entities that is.
-    fn locate(&self, entity: &Entity) -> Result<(&Document, usize)> {
+    pub(super) fn locate(&self, entity: &Entity) -> Result<(&Document, usize)> {
         let path = entity.path();
         let gone = || {
             let message = format!("{} is deleted by an earlier step", entity.id);
@@ -127,7 +133,7 @@ impl<'a> Batch<'a> {
         let path = entity.path();
         if let Some(owner) = entity.owner() {
             let message = format!("{} is a requirement of {owner}, and has no state", entity.id);
-            return Err(Error::invalid(message).with_hint(format!("change its text in {path}")));
+            return Err(Error::invalid(message).with_hint(self.how_to_reword(entity)));
         }
         self.before.config().format_of(path).map_or(Ok(()), |format| format.check_editable(entity))
     }
@@ -230,7 +236,7 @@ impl<'a> Batch<'a> {
     pub(crate) fn finish(self) -> Result<Checked> {
         let after = self.preview();
         let mut changes = Vec::new();
-        let mut is_relinked = false;
+        let mut is_relinked = self.has_unlinked_change;
         for (path, new) in &self.staged {
             let old = self.before.document(path);
             changes.extend(Change::between(path, old, new.as_ref()));
@@ -252,7 +258,8 @@ impl<'a> Batch<'a> {
         Ok(Checked { changes, after })
     }
 
-    pub(super) fn current(&self, path: &str) -> Option<&Document> {
+    /// The file at `path` with the edits made so far.
+    pub(crate) fn current(&self, path: &str) -> Option<&Document> {
         self.staged.get(path).map_or_else(|| self.before.document(path), Option::as_ref)
     }
 }

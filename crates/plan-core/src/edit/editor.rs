@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::expected;
-use crate::format::{Config, Document, Format, Intent, Record};
+use super::{expected, expected_content};
+use crate::format::{Config, Content, Document, Format, Intent, Record};
 use crate::model::{Entity, Meaning, ProblemKind, RecordedRun};
 use crate::schema::{Relation, SectionRole};
 use crate::{Error, ErrorCode, Result};
@@ -11,6 +11,7 @@ use crate::{Error, ErrorCode, Result};
 /// An entity with the edits made so far. After each one the file is parsed again, so no span goes stale.
 ///
 /// The entity is as its file alone has it, so its references are not linked.
+#[derive(Clone)]
 pub(crate) struct Editor<'a> {
     pub(super) config: &'a Config,
     pub(super) format: &'a dyn Format,
@@ -30,6 +31,11 @@ pub(crate) struct StatusChange {
 impl Editor<'_> {
     pub(crate) fn entity(&self) -> &Entity {
         &self.document.entities()[self.index]
+    }
+
+    /// The ids of the requirements that its file states.
+    pub(crate) fn requirement_ids(&self) -> Vec<&str> {
+        self.document.requirements().iter().map(|requirement| requirement.id.as_str()).collect()
     }
 
     /// Carries `intent` out, provided that the file then says just what it should.
@@ -143,8 +149,12 @@ impl Editor<'_> {
     fn splice(&mut self, intent: &Intent) -> Result<()> {
         let splices = self.format.splices(&self.document, self.entity(), intent)?;
         let result = self.document.spliced(self.document.path(), splices, self.config);
+        let result = self.format.as_entity(result);
         if let Some(doubt) = result.doubt() {
             return Err(Error { code: result.refusal_code(), ..self.refusal(&doubt.message) });
+        }
+        if let Intent::Content(content) = intent {
+            self.check_content(content, &result)?;
         }
         let before = self.document.entities();
         let after = result.entities();
@@ -166,6 +176,31 @@ impl Editor<'_> {
         }
         self.document = result;
         Ok(())
+    }
+
+    /// New text can go wrong in more ways than new state, so this says in which.
+    fn check_content(&self, content: &Content, result: &Document) -> Result<()> {
+        let count = |document: &Document, kind: ProblemKind| {
+            document.problems().iter().filter(|problem| problem.kind == kind).count()
+        };
+        let mut seen = Vec::new();
+        for problem in result.problems().iter().rev() {
+            if !seen.contains(&problem.kind)
+                && count(result, problem.kind) > count(&self.document, problem.kind)
+            {
+                return Err(self.refusal(&problem.message).with_hint(&problem.hint));
+            }
+            seen.push(problem.kind);
+        }
+        let fault = if result.entities().len() == self.document.entities().len() {
+            expected_content::fault(self.entity(), content, &result.entities()[self.index])
+        } else {
+            Some("the entities in it")
+        };
+        let Some(what) = fault else { return Ok(()) };
+        Err(self.refusal(&format!("{what} would not read back as meant")).with_hint(
+            "put what looks like a heading, a box or a label in backticks; add and remove criteria and steps one by one, and change state with `update`",
+        ))
     }
 
     fn refusal(&self, why: &str) -> Error {

@@ -1,5 +1,6 @@
 //! What an entity must say once an intent is carried out.
 
+use super::expected_content;
 use crate::format::{Boxes, Intent};
 use crate::model::{Entity, Meaning};
 use crate::schema::{Relation, SectionRole, value};
@@ -60,6 +61,7 @@ pub(super) fn meaning(before: &Entity, intent: &Intent, after: &Entity) -> Meani
             meaning.sections.remove(index);
         }
         Intent::Reword(_) => {}
+        Intent::Content(ref content) => return expected_content::meaning(before, content, after),
     }
     meaning
 }

@@ -3,9 +3,11 @@
 mod added;
 mod batch;
 mod change;
+mod content;
 mod diff;
 mod editor;
 mod expected;
+mod expected_content;
 mod links;
 mod removal;
 mod rename;

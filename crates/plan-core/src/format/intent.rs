@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::Content;
 use crate::schema::{Relation, SectionRole};
 use crate::text::Splice;
 
@@ -47,6 +48,8 @@ pub(crate) enum Intent<'a> {
     },
     /// Changes text that means nothing to the graph.
     Reword(Splice),
+    /// Changes its title, its prose or one of its parts.
+    Content(Content<'a>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

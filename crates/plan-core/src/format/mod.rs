@@ -6,6 +6,7 @@ mod adr;
 mod backlog;
 mod check;
 mod config;
+mod content;
 mod document;
 mod ending;
 mod intent;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 pub(crate) use check::{Check, Checked};
 pub(crate) use config::Standing;
 pub use config::{Config, Root, SourceFolder};
+pub(crate) use content::{Content, ContentFiles};
 pub use document::Document;
 pub(crate) use ending::{FilePart, Record, Removal, Retirement};
 pub(crate) use intent::{Boxes, Intent};
@@ -139,7 +141,17 @@ pub(crate) trait Format: Send + Sync {
         Vec::new()
     }
 
-    /// Refuses an entity that no edit may change.
+    /// The files that hold what a linked entity says, or why that cannot be edited.
+    fn content_files(&self, entity: &Entity) -> Result<ContentFiles> {
+        Ok(ContentFiles::only(entity.path()))
+    }
+
+    /// One of those files, with an entity that an edit can work on if it gives none by itself.
+    fn as_entity(&self, document: Document) -> Document {
+        document
+    }
+
+    /// Refuses an entity whose state no edit may change.
     fn check_editable(&self, _entity: &Entity) -> Result<()> {
         Ok(())
     }

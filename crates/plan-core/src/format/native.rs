@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::shared::{edits, prose};
+use super::shared::{content, edits, prose};
 use super::{
     Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Record, Removal, markdoc,
     plan,
@@ -121,6 +121,10 @@ impl Format for Native {
         intent: &Intent,
     ) -> Result<Vec<Splice>> {
         match *intent {
+            Intent::Content(ref change) if entity.kind == EntityType::Plan => {
+                plan::content_splices(document, entity, change, &self.schema)
+            }
+            Intent::Content(ref change) => content::splices(document, entity, change, &self.schema),
             _ if entity.kind == EntityType::Plan => plan::splices(document, entity, intent),
             Intent::SetField { name, value } => Ok(markdoc::set_field(entity, name, value)),
             _ => edits::in_prose(document, entity, intent),

@@ -2,6 +2,7 @@
 
 mod claim;
 mod entity;
+mod extent;
 mod finding;
 mod format_data;
 mod meaning;

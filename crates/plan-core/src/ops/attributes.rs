@@ -105,7 +105,8 @@ pub struct FieldChange {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     /// An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. For a
-    /// parent whose status has followed, it is `status of` and that id.
+    /// parent whose status has followed, it is `status of` and that id. An edit also has `title`, `section`,
+    /// `text`, `place of step`, `file`, `blocks`, `covers` and `requirement`.
     pub field: String,
     /// What it was; empty if it was absent. A criterion starts with its box.
     pub old: String,

@@ -16,6 +16,7 @@ mod create;
 mod delete;
 mod dependencies;
 pub(crate) mod drift;
+pub(crate) mod edit;
 mod facets;
 mod filter;
 mod graph;
@@ -59,6 +60,7 @@ pub use delete::{DeleteInput, DeleteOutput};
 pub use drift::{
     ChangedPassage, DriftFinding, DriftInput, DriftKind, DriftOutput, DriftPlace, NotChecked,
 };
+pub use edit::{EditInput, EditOutput, Replacement, SectionText, StepMove, StepText};
 pub use facets::{Facets, StatusFacet, TypeFacet};
 pub use filter::Filter;
 pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};

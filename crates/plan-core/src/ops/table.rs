@@ -36,6 +36,8 @@ operations! {
         "Gives an item with all that is needed to start on it.";
     "update": edit(UpdateInput),
         "Changes one entity: attributes, criteria, notes, dependencies.";
+    "edit": edit(EditInput),
+        "Changes what one entity says: its title, prose, criteria, steps and files.";
     "create": edit(CreateInput),
         "Creates one entity, or several that refer to each other.";
     "supersede": edit(SupersedeInput),
@@ -200,6 +202,9 @@ pub struct Request {
 impl Request {
     /// Finds the operation and reads its input. An unknown field is refused.
     pub fn parse(operation: &str, input: &str) -> Result<Self> {
+        if operation == "update" {
+            return input::parse::<UpdateInput>(input).map(Self::edit).map_err(edit::point_here);
+        }
         request(operation, input).unwrap_or_else(|| {
             let message = format!("there is no operation `{operation}`");
             Err(Error::new(ErrorCode::UnknownOperation, message)

@@ -52,6 +52,11 @@ impl SectionRole {
         self.names()[0]
     }
 
+    /// Whether criteria, steps or dependencies are what such a section is for.
+    pub(crate) fn is_for_parts(self) -> bool {
+        matches!(self, Self::AcceptanceCriteria | Self::Steps | Self::BlockedBy | Self::Blocks)
+    }
+
     /// Whether `title` is one of its names, ignoring case and a closing colon.
     pub(crate) fn is_called(self, title: &str) -> bool {
         let title = title.trim_end_matches([':', ' ']);

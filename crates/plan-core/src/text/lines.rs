@@ -40,6 +40,11 @@ pub(crate) fn split(text: &str) -> impl Iterator<Item = &str> {
     spans(text, 0..text.len()).map(|line| &text[line])
 }
 
+/// `text` with `\n` for each of its line endings, as a splice takes it.
+pub(crate) fn normalise(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// Whether only blanks stand before `at` on its line.
 pub(crate) fn is_first(text: &str, at: usize) -> bool {
     text[..at].trim_end_matches(BLANK).chars().next_back().is_none_or(|c| BREAK.contains(&c))

@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 use self::fields::Place;
 use self::ties::Tie;
+use super::shared::content;
 use super::{
     Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Retirement, Root, Row,
 };
@@ -114,7 +115,15 @@ impl Format for Adr {
         linked.entities.extend(link::entities(&self.dir, files));
     }
 
-    fn splices(&self, _: &Document, entity: &Entity, intent: &Intent) -> Result<Vec<Splice>> {
+    fn splices(
+        &self,
+        document: &Document,
+        entity: &Entity,
+        intent: &Intent,
+    ) -> Result<Vec<Splice>> {
+        if let Intent::Content(change) = intent {
+            return content::splices_without_criteria(document, entity, change);
+        }
         write::splices(entity, intent)
     }
 

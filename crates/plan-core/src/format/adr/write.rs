@@ -1,4 +1,4 @@
-//! Sets the status of a record, which is the one edit that it takes.
+//! Sets the status of a record, which is all the state that it has.
 
 use super::Record;
 use super::fields::Shape;
@@ -25,8 +25,8 @@ pub(super) fn splices(entity: &Entity, intent: &Intent) -> Result<Vec<Splice>> {
         ),
         Intent::SetField { name, .. } => (format!("takes no edit of `{name}`"), by_hand),
         _ => (
-            "takes no edit but that of its status".to_owned(),
-            format!("{by_hand}, or create a decision that supersedes it"),
+            "takes no update but that of its status".to_owned(),
+            "change its text with `edit`, or create a decision that supersedes it".to_owned(),
         ),
     };
     Err(Error::invalid(format!("{} is an ADR, which {what}", entity.id)).with_hint(hint))

@@ -80,7 +80,7 @@ pub(super) fn counters(entity: &Entity) -> Vec<(Span, usize)> {
 }
 
 /// Backlog.md numbers criteria by their place whenever it writes, so `#1` is no part of the text.
-fn without_number(text: &str) -> &str {
+pub(super) fn without_number(text: &str) -> &str {
     leading_number(text).map_or(text, |digits| text[1 + digits.len()..].trim_start())
 }
 

@@ -17,6 +17,14 @@ pub(super) const CONSTANT_LISTS: [&str; 3] = ["assignee", "labels", "dependencie
 /// Sets a key, or removes it for `None`.
 pub(super) fn set(entity: &Entity, name: &str, value: Option<&str>) -> Result<Vec<Splice>> {
     check_storable(entity, name, value)?;
+    write(entity, name, value)
+}
+
+pub(super) fn set_title(entity: &Entity, title: &str) -> Result<Vec<Splice>> {
+    write(entity, "title", Some(title))
+}
+
+fn write(entity: &Entity, name: &str, value: Option<&str>) -> Result<Vec<Splice>> {
     let text = &entity.source.text;
     let mapping = FrontMatter::find(text).map(|front| front.mapping(text, &mut Vec::new()));
     let Some(mapping) = mapping.filter(|mapping| mapping.braces.is_none()) else {
@@ -56,7 +64,7 @@ fn check_storable(entity: &Entity, name: &str, value: Option<&str>) -> Result<()
     match name {
         "status" => check_status(entity, value),
         "title" => Err(Error::invalid("`title` cannot be set as an attribute")
-            .with_hint("edit the file, or use `backlog task edit --title`")),
+            .with_hint("use `edit`, which has `title`")),
         _ if value.is_some() && entity.schema.field(name).is_none() => {
             Err(Error::invalid(format!("`{name}` is not a field that can be stored in {id}"))
                 .with_hint("Backlog.md drops the keys that it does not know; put it in a note"))

@@ -5,6 +5,7 @@
 
 mod body;
 mod checks;
+mod content;
 mod create;
 mod ending;
 mod fields;
@@ -101,6 +102,7 @@ impl Format for Backlog {
         match *intent {
             Intent::SetField { name, value } => fields::set(entity, name, value),
             Intent::Append { role, text } => Ok(vec![notes::append(document, entity, role, text)?]),
+            Intent::Content(ref change) => content::splices(document, entity, change),
             _ => edits::in_prose(document, entity, intent),
         }
     }

@@ -17,6 +17,11 @@ pub(super) fn escape_description(text: &str) -> String {
     indent_headings(&prose::body(&without_markers(text), Schema::built_in()))
 }
 
+/// The same for what an edit puts under a heading.
+pub(super) fn escape_section(text: &str, keeps_boxes: bool) -> String {
+    indent_headings(&prose::section(&without_markers(text), Schema::built_in(), keeps_boxes))
+}
+
 /// Backlog.md finds a marker after a backslash, in code and in any case, so its first sign must go.
 pub(super) fn without_markers(text: &str) -> String {
     let capitals = text.to_ascii_uppercase();
@@ -40,7 +45,7 @@ pub(super) fn append(
     let index = PARTS.iter().position(|part| part.role == Some(role));
     let Some(index) = index.filter(|_| entity.kind.is_task()) else {
         let message = format!("Backlog.md keeps no notes on a {}", entity.schema.name);
-        return Err(Error::invalid(message).with_hint(format!("edit {}", entity.path())));
+        return Err(Error::invalid(message).with_hint("put it in a section, with `edit`"));
     };
     let part = &PARTS[index];
     let later_parts = &PARTS[index + 1..];

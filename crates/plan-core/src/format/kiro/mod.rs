@@ -38,6 +38,7 @@ const LAYOUT: Layout = Layout {
     format: "kiro",
     tool: "Kiro",
     feature_type: "spec",
+    title_label: "Requirements Document:",
     spec_files: &["requirements.md", "bugfix.md"],
     design_file: "design.md",
     has_subtasks: true,

@@ -62,7 +62,7 @@ pub(super) fn read(
 }
 
 /// A change with `source` as its own file, and no tasks yet.
-fn entity_in(
+pub(super) fn entity_in(
     openspec: &OpenSpec,
     source: &Arc<Source>,
     folder: Folder,
@@ -80,7 +80,7 @@ fn entity_in(
 }
 
 /// The heading of a proposal without its label.
-fn title_in(proposal: &Source) -> Option<String> {
+pub(super) fn title_in(proposal: &Source) -> Option<String> {
     let (heading, _) = scan::title(&proposal.text)?;
     for label in LABELS {
         let Some(rest) = scan::after_caseless(&heading, label) else { continue };

@@ -5,6 +5,7 @@
 
 mod change;
 mod checks;
+mod content;
 mod create;
 mod delta;
 mod layout;
@@ -26,7 +27,10 @@ use std::sync::Arc;
 use self::place::Place;
 use self::settings::Settings;
 use self::types::Types;
-use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Removal, Root, Row};
+use super::{
+    ContentFiles, Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Removal, Root,
+    Row,
+};
 use crate::Result;
 use crate::model::{Entity, Excerpt};
 use crate::schema::{Schema, TypeSchema};
@@ -102,6 +106,14 @@ impl Format for OpenSpec {
             excerpts.extend(self.settings.context.clone());
         }
         excerpts
+    }
+
+    fn content_files(&self, entity: &Entity) -> Result<ContentFiles> {
+        Ok(content::files(self, entity))
+    }
+
+    fn as_entity(&self, document: Document) -> Document {
+        content::as_entity(self, document)
     }
 
     fn check_editable(&self, entity: &Entity) -> Result<()> {

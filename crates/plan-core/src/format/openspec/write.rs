@@ -1,7 +1,7 @@
 //! Edits the task file of a change, and says what to do instead of any other edit.
 
 use super::place::Place;
-use super::{OpenSpec, types};
+use super::{OpenSpec, content, types};
 use crate::format::shared::{edits, prose};
 use crate::format::{Document, Intent};
 use crate::model::Entity;
@@ -23,8 +23,10 @@ pub(super) fn check_editable(openspec: &OpenSpec, entity: &Entity) -> Result<()>
     if entity.criteria.is_empty() {
         let folder = &path[..path.len() - file.len()];
         let task_file = &openspec.settings.task_file;
-        return Err(Error::invalid(format!("{id} has no tasks, so nothing in it can be changed"))
-            .with_hint(format!("write them in {folder}{task_file}, each as `- [ ] 1.1 Text`")));
+        return Err(Error::invalid(format!("{id} has no tasks, so it has no state to change"))
+            .with_hint(format!(
+                "add each as a criterion with `edit`, which starts {folder}{task_file}"
+            )));
     }
     let message = format!("{id} has its tasks in several files, or in one of its own schema");
     Err(Error::invalid(message).with_hint(format!("tick them by hand, as in {path}")))
@@ -40,6 +42,7 @@ pub(super) fn splices(
             Err(status_refusal(&entity.id, value.unwrap_or_default()))
         }
         Intent::AddBlocker { .. } => Err(dependency_refusal()),
+        Intent::Content(ref change) => content::splices(document, entity, change),
         _ => edits::in_prose(document, entity, intent),
     }
 }
@@ -52,7 +55,9 @@ pub(super) fn status_refusal(id: &str, status: &str) -> Error {
         ),
         types::ALL_TICKED => "tick its open tasks with `check`".to_owned(),
         types::SOME_TICKED => "`claim` it, or tick a task with `check`".to_owned(),
-        types::NONE_TICKED => "give it tasks, or clear its ticks with `uncheck`".to_owned(),
+        types::NONE_TICKED => {
+            "give it tasks with `edit`, or clear its ticks with `uncheck`".to_owned()
+        }
         _ => "a change is a draft for as long as it has no tasks".to_owned(),
     };
     let message = format!("OpenSpec stores no status: that of {id} follows from its tasks");

@@ -80,7 +80,7 @@ fn list(what: &str, entries: Vec<String>, marker: &dyn Fn(usize) -> String) -> R
     Ok(written.join("\n"))
 }
 
-fn starts_with_box(entry: &str) -> bool {
+pub(super) fn starts_with_box(entry: &str) -> bool {
     let item = format!("- {entry}");
     Outline::of(&item).items.first().is_some_and(|first| first.mark(&item).is_some())
 }

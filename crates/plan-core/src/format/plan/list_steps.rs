@@ -50,27 +50,46 @@ pub(super) fn step(entity: &Entity, item: &Item, end: usize, outline: &Outline) 
     let text = &entity.source.text;
     let start = after_box(text, item).start;
     let end = end.max(start);
-    let mut labels = labels(text, start..end, outline);
-    // Only the first of each counts; a later one is part of the text.
-    let mut seen = [false; 2];
-    labels.retain(|label| !std::mem::replace(&mut seen[usize::from(label.is_why)], true));
-    let part = |is_why: bool| {
-        let index = labels.iter().position(|label| label.is_why == is_why)?;
-        let to = labels.get(index + 1).map_or(end, |next| next.span.start);
-        Some(lines::trim(text, labels[index].span.end.min(to)..to)).filter(|part| !part.is_empty())
-    };
-    let action = lines::trim(text, start..labels.first().map_or(end, |label| label.span.start));
+    let Parts { action, why, verify } = split(text, start..end, outline);
     let mark = item.mark(text);
     Step {
         done: mark.clone().is_some_and(|mark| text[mark].trim().eq_ignore_ascii_case("x")),
         boxed: mark.is_some(),
         mark: mark.unwrap_or(item.lead.start..item.lead.start),
-        // A step that is nothing but a check is named by it.
-        action: if action.is_empty() { start..end } else { action },
-        why: part(true),
-        verify: part(false),
+        action,
+        why,
+        verify,
         ..Step::new(&entity.source, item.span.start..end, StepForm::Item)
     }
+}
+
+/// What to do, why, and how to verify it.
+pub(super) struct Parts {
+    pub action: Span,
+    pub why: Option<Span>,
+    pub verify: Option<Span>,
+}
+
+/// The parts of a caller's text for a step.
+pub(super) fn parts(text: &str) -> Parts {
+    split(text, 0..text.len(), &Outline::of(text))
+}
+
+fn split(text: &str, whole: Span, outline: &Outline) -> Parts {
+    let mut labels = labels(text, whole.clone(), outline);
+    // Only the first of each counts; a later one is part of the text.
+    let mut seen = [false; 2];
+    labels.retain(|label| !std::mem::replace(&mut seen[usize::from(label.is_why)], true));
+    let part = |is_why: bool| {
+        let index = labels.iter().position(|label| label.is_why == is_why)?;
+        let to = labels.get(index + 1).map_or(whole.end, |next| next.span.start);
+        Some(lines::trim(text, labels[index].span.end.min(to)..to)).filter(|part| !part.is_empty())
+    };
+    let end = labels.first().map_or(whole.end, |label| label.span.start);
+    let action = lines::trim(text, whole.start..end);
+    // A step that is nothing but a check is named by it.
+    let action = if action.is_empty() { whole.clone() } else { action };
+    Parts { action, why: part(true), verify: part(false) }
 }
 
 fn labels(text: &str, within: Span, outline: &Outline) -> Vec<Label> {

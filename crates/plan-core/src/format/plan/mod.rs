@@ -6,6 +6,8 @@
 mod brief;
 mod checks;
 mod create;
+mod edit_files;
+mod edit_steps;
 mod fences;
 mod files;
 pub(super) mod folders;
@@ -16,6 +18,7 @@ mod numbered;
 mod part;
 pub(super) mod read;
 mod search;
+mod sequence;
 mod spelling;
 mod status;
 mod steps;
@@ -29,7 +32,7 @@ use std::sync::Arc;
 
 pub(crate) use brief::{Brief, briefs};
 pub(super) use create::new_file;
-pub(super) use write::splices;
+pub(super) use write::{content_splices, splices};
 
 use super::Row;
 use super::native::Native;

@@ -1,9 +1,11 @@
 //! The edits that depend on a plan's dialect.
 
+use super::{edit_files, edit_steps};
 use crate::Result;
-use crate::format::shared::{edits, front_matter};
-use crate::format::{Boxes, Document, Intent};
+use crate::format::shared::{content, edits, front_matter};
+use crate::format::{Boxes, Content, Document, Intent};
 use crate::model::{Entity, Step, StepForm};
+use crate::schema::Schema;
 use crate::text::{Splice, lines};
 
 pub(in crate::format) fn splices(
@@ -28,6 +30,24 @@ pub(in crate::format) fn splices(
         }
         _ => edits::in_prose(document, entity, intent),
     }
+}
+
+pub(in crate::format) fn content_splices(
+    document: &Document,
+    plan: &Entity,
+    change: &Content,
+    schema: &Schema,
+) -> Result<Vec<Splice>> {
+    Ok(match *change {
+        Content::AddStep(text) => vec![edit_steps::add(document, plan, text, schema)?],
+        Content::RewordStep { index, text } => edit_steps::reword(plan, index, text, schema),
+        Content::RemoveStep(index) => edit_steps::remove(plan, index),
+        Content::MoveStep { from, to } => edit_steps::shift(plan, from, to),
+        Content::AddFile(text) => vec![edit_files::add(document, plan, text, schema)?],
+        Content::RewordFile { index, text } => vec![edit_files::reword(plan, index, text, schema)?],
+        Content::RemoveFile(index) => edit_files::remove(plan, index),
+        _ => content::splices(document, plan, change, schema)?,
+    })
 }
 
 fn tick(step: &Step, is_done: bool) -> Splice {

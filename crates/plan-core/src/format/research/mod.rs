@@ -18,7 +18,10 @@ pub(crate) use evidence::{NOTHING, UNVERIFIED};
 pub(crate) use join::entry_of;
 pub(crate) use manifest::Entry;
 
-use super::{Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Removal, Row};
+use super::shared::content;
+use super::{
+    ContentFiles, Document, Format, Intent, Linked, NewEntity, NewText, ParsedFile, Removal, Row,
+};
 use crate::model::{Entity, Reference};
 use crate::schema::{EntityType, Schema, TypeSchema};
 use crate::text::{Source, Span, Splice, path};
@@ -87,8 +90,26 @@ impl Format for Research {
         Err(not_editable(&entity.id))
     }
 
-    fn splices(&self, _: &Document, entity: &Entity, _: &Intent) -> Result<Vec<Splice>> {
-        Err(not_editable(&entity.id))
+    /// A brief can be corrected. What its entry in the manifest says stays.
+    fn content_files(&self, entity: &Entity) -> Result<ContentFiles> {
+        if !path::is_markdown(entity.path()) {
+            let message = format!("{} has no brief, and the manifest only grows", entity.id);
+            return Err(Error::invalid(message).with_hint("record a new brief"));
+        }
+        let has_title = entry_of(entity).is_none_or(|entry| entry.text("title").is_none());
+        Ok(ContentFiles { has_title, ..ContentFiles::only(entity.path()) })
+    }
+
+    fn splices(
+        &self,
+        document: &Document,
+        entity: &Entity,
+        intent: &Intent,
+    ) -> Result<Vec<Splice>> {
+        match intent {
+            Intent::Content(change) => content::splices_without_criteria(document, entity, change),
+            _ => Err(not_editable(&entity.id)),
+        }
     }
 
     fn removal(&self, entity: &Entity, files: &BTreeMap<String, Document>) -> Result<Removal> {
@@ -111,5 +132,5 @@ impl Format for Research {
 /// The manifest only grows, and a brief says what was found on its day.
 fn not_editable(id: &str) -> Error {
     Error::invalid(format!("{id} is research, which is recorded and not updated"))
-        .with_hint("record a new brief, or edit the file by hand")
+        .with_hint("record a new brief, or correct its text with `edit`")
 }

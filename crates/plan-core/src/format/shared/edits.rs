@@ -1,9 +1,9 @@
 //! The edits that are the same wherever sections and boxes are plain Markdown.
 
-use super::dependencies;
+use super::{content, dependencies};
 use crate::format::{Boxes, Document, Intent};
 use crate::model::{Entity, ProblemKind};
-use crate::schema::SectionRole;
+use crate::schema::{Schema, SectionRole};
 use crate::syntax::Outline;
 use crate::text::{Span, Splice, lines};
 use crate::{Error, ErrorCode, Result};
@@ -38,6 +38,9 @@ pub(in crate::format) fn in_prose(
             vec![Splice::delete(entity.sections[index].span.clone())]
         }
         Intent::Reword(ref splice) => vec![splice.clone()],
+        Intent::Content(ref change) => {
+            content::splices(document, entity, change, Schema::built_in())?
+        }
     })
 }
 

@@ -2,6 +2,7 @@
 
 pub(super) mod body;
 pub(super) mod bounds;
+pub(super) mod content;
 mod dependencies;
 pub(super) mod edits;
 pub(super) mod front_matter;

@@ -33,6 +33,7 @@ const LAYOUT: Layout = Layout {
     format: "spec-kit",
     tool: "Spec Kit",
     feature_type: "feature",
+    title_label: "Feature Specification:",
     spec_files: &["spec.md"],
     design_file: "plan.md",
     has_subtasks: false,

@@ -7,14 +7,15 @@ use crate::edit::Batch;
 use crate::graph::{Need, Workspace};
 use crate::ops::consequences::Staged;
 use crate::ops::create::ids::Keys;
+use crate::ops::edit::point_here;
 use crate::ops::table::Edit;
 use crate::ops::update::stage::Updated;
-use crate::ops::{DeleteInput, NewItem, SupersedeInput, UnmatchedReason, UpdateInput};
+use crate::ops::{DeleteInput, EditInput, NewItem, SupersedeInput, UnmatchedReason, UpdateInput};
 use crate::text::input;
 use crate::text::words::{either, excerpt};
 use crate::{Error, Result};
 
-const OPERATIONS: &[&str] = &["create", "update", "supersede", "delete"];
+const OPERATIONS: &[&str] = &["create", "update", "edit", "supersede", "delete"];
 
 /// One change. In JSON it has the operation's name in `op`, beside that operation's own fields.
 #[derive(Debug, Clone, PartialEq, Eq, JsonSchema)]
@@ -25,6 +26,8 @@ pub enum BatchStep {
     Create(Box<NewItem>),
     /// Changes the state of one. A text that names no single criterion refuses the batch.
     Update(Box<UpdateInput>),
+    /// Changes what one says. Its texts and numbers refer to it as the earlier steps have left it.
+    Edit(Box<EditInput>),
     /// Retires one in favour of others.
     Supersede(Box<SupersedeInput>),
     /// Deletes one. What refers to it is judged after the last step.
@@ -37,7 +40,11 @@ impl BatchStep {
         let op = fields.remove("op").unwrap_or_default();
         match op.as_str() {
             Some("create") => Ok(Self::Create(Box::new(NewItem::from_json(step)?))),
-            Some("update") => Ok(Self::Update(Box::new(input::parse(&step.to_string())?))),
+            Some("update") => {
+                let input = input::parse(&step.to_string()).map_err(point_here)?;
+                Ok(Self::Update(Box::new(input)))
+            }
+            Some("edit") => Ok(Self::Edit(Box::new(input::parse(&step.to_string())?))),
             Some("supersede") => Ok(Self::Supersede(Box::new(input::parse(&step.to_string())?))),
             Some("delete") => Ok(Self::Delete(Box::new(input::parse(&step.to_string())?))),
             _ => Err(Error::invalid(format!("`op` must be {}", either(OPERATIONS)))),
@@ -48,6 +55,7 @@ impl BatchStep {
         match self {
             Self::Create(_) => "create",
             Self::Update(_) => "update",
+            Self::Edit(_) => "edit",
             Self::Supersede(_) => "supersede",
             Self::Delete(_) => "delete",
         }
@@ -64,6 +72,7 @@ impl BatchStep {
         match self {
             Self::Create(_) => vec![Need::ReservedIds],
             Self::Update(input) => input.needs(plan),
+            Self::Edit(input) => input.needs(plan),
             Self::Supersede(input) => input.needs(plan),
             Self::Delete(input) => input.needs(plan),
         }
@@ -74,6 +83,7 @@ impl BatchStep {
         let staged = match self {
             Self::Create(_) => return Ok(None),
             Self::Update(input) => update(batch, (**input).clone(), keys)?,
+            Self::Edit(input) => edit(batch, (**input).clone(), keys)?,
             Self::Supersede(input) => supersede(batch, (**input).clone(), keys)?,
             Self::Delete(input) => {
                 refuse_dry_run(input.dry_run)?;
@@ -97,6 +107,15 @@ fn supersede(batch: &mut Batch, mut input: SupersedeInput, keys: &Keys) -> Resul
     refuse_dry_run(input.dry_run)?;
     for list in input.by.iter_mut().chain([&mut input.id]) {
         *list = keys.in_list(list)?;
+    }
+    input.stage(batch)
+}
+
+fn edit(batch: &mut Batch, mut input: EditInput, keys: &Keys) -> Result<Staged> {
+    refuse_dry_run(input.dry_run)?;
+    input.id = keys.resolve(&input.id)?.to_owned();
+    for text in input.new_texts_mut() {
+        *text = keys.in_prose(text);
     }
     input.stage(batch)
 }

@@ -1,15 +1,15 @@
 //! Finds the criteria that a caller names by their text or place. It never guesses between several.
 
-use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::model::{Criterion, Entity};
 use crate::ops::{FieldChange, UpdateInput};
 use crate::text::lines;
-use crate::text::words::{count, is_word_character, leading_number, squeeze};
+use crate::text::words::{count, either, excerpt, is_word_character, leading_number, squeeze};
 use crate::{Error, Result};
 
 const CANDIDATES: usize = 10;
@@ -68,8 +68,6 @@ pub(in crate::ops) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found
     let texts: Vec<_> = entity.criteria.iter().map(|criterion| squeeze(&criterion.text)).collect();
     let mut by_text: HashMap<&str, Vec<usize>> = HashMap::new();
     texts.iter().enumerate().for_each(|(index, text)| by_text.entry(text).or_default().push(index));
-    // A caller may copy a criterion from the file, with a number such as `#2` that its text lacks.
-    let first_lines = LazyCell::new(|| Vec::from_iter(entity.criteria.iter().map(first_line)));
 
     let mut found = Found::default();
     let mut asked = BTreeMap::new();
@@ -103,16 +101,7 @@ pub(in crate::ops) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found
             }
             let whole = by_text.get(needle.as_str()).cloned();
             let is_whole = whole.is_some();
-            let number = Some(needle.trim_end_matches('.')).filter(|&number| {
-                entity.schema.is_checklist && leading_number(number) == Some(number)
-            });
-            let mut all = whole.unwrap_or_else(|| match number {
-                Some(number) => with_number(&texts, number),
-                None => with_part(&texts, &needle),
-            });
-            if all.is_empty() && number.is_none() {
-                all = with_part(&first_lines, &needle);
-            }
+            let all = whole.unwrap_or_else(|| partial(entity, &texts, &needle));
             let (as_asked, opposite): (Vec<usize>, Vec<usize>) =
                 all.iter().partition(|&&i| entity.criteria[i].checked == checked);
             if !is_whole && let ([changed], [other, ..]) = (&opposite[..], &as_asked[..]) {
@@ -144,6 +133,52 @@ pub(in crate::ops) fn find(entity: &Entity, input: &UpdateInput) -> Result<Found
         }
     }
     Ok(found)
+}
+
+/// The index of the one criterion that `text` names, whatever its state. `id` is for the refusal.
+pub(in crate::ops) fn only(entity: &Entity, id: &str, text: &str) -> Result<usize> {
+    let texts: Vec<_> = entity.criteria.iter().map(|criterion| squeeze(&criterion.text)).collect();
+    let needle = squeeze(text);
+    if needle.is_empty() {
+        return Err(Error::invalid("the text of a criterion is empty"));
+    }
+    let mut hits: Vec<_> = (0..texts.len()).filter(|&index| texts[index] == needle).collect();
+    let is_whole = !hits.is_empty();
+    if !is_whole {
+        hits = partial(entity, &texts, &needle);
+    }
+    let (reason, how_many, near) = match hits[..] {
+        [index] => return Ok(index),
+        [] => (UnmatchedReason::NotFound, "no criterion", closest(&texts, &needle)),
+        _ => (UnmatchedReason::Ambiguous, "several criteria", hits),
+    };
+    let candidates: Vec<_> = near.iter().take(CANDIDATES).map(|&i| texts[i].clone()).collect();
+    let quoted: Vec<_> = candidates.iter().map(|text| format!("\"{}\"", excerpt(text))).collect();
+    let hint = if is_whole {
+        "they have the very same text, so set their whole section".to_owned()
+    } else if quoted.is_empty() {
+        "give its whole text, as `show` has it".to_owned()
+    } else {
+        format!("did you mean {}?", either(&quoted))
+    };
+    let unmatched = Unmatched { text: text.to_owned(), reason, candidates };
+    Err(Error::invalid(format!("\"{}\" matches {how_many} of {id}", excerpt(text)))
+        .with_hint(hint)
+        .with_details(json!({ "unmatched": [unmatched] })))
+}
+
+/// The criteria that `needle` names by their number, or by a part of their text.
+fn partial(entity: &Entity, texts: &[String], needle: &str) -> Vec<usize> {
+    let number = needle.trim_end_matches('.');
+    if entity.schema.is_checklist && leading_number(number) == Some(number) {
+        return with_number(texts, number);
+    }
+    let hits = with_part(texts, needle);
+    if !hits.is_empty() {
+        return hits;
+    }
+    // A caller may copy a criterion from the file, with a number such as `#2` that its text lacks.
+    with_part(&Vec::from_iter(entity.criteria.iter().map(first_line)), needle)
 }
 
 /// What follows a criterion's box on its line.

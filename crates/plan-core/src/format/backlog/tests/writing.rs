@@ -138,7 +138,7 @@ fn what_the_tool_could_not_keep_is_refused_with_what_to_do() {
         (json!({ "id": "1", "status": "" }), "set it to `To Do`"),
         (json!({ "id": "1", "status": "ready" }), "To Do"),
         (json!({ "id": "1", "attrs": { "owner": "bo" } }), "put it in a note"),
-        (json!({ "id": "1", "attrs": { "title": "B" } }), "edit the file"),
+        (json!({ "id": "1", "attrs": { "title": "B" } }), "use `edit`"),
         (json!({ "id": "1", "attrs": { "due_date": "2026-04-01 10:00" } }), "YYYY-MM-DD"),
         (json!({ "id": "1", "complexity": "simple" }), "not an attribute"),
         (json!({ "id": "1", "blockedBy": "3" }), "it is archived"),

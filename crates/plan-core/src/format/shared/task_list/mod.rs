@@ -2,6 +2,7 @@
 //! every numbered box is an entity. Spec Kit and Kiro both work so, and a [`Tool`] has what differs.
 
 mod add;
+mod content;
 mod dependencies;
 mod detail;
 mod folder;
@@ -26,8 +27,8 @@ pub(in crate::format) use self::list::{Item, Label, TaskList};
 pub(in crate::format) use self::read::{Definition, TaskData, short_title};
 use self::types::Types;
 use crate::format::{
-    Document, FilePart, Format, Intent, Linked, Lists, NewEntity, NewText, ParsedFile, Record,
-    Removal, Retirement,
+    ContentFiles, Document, FilePart, Format, Intent, Linked, Lists, NewEntity, NewText,
+    ParsedFile, Record, Removal, Retirement,
 };
 use crate::model::{Entity, Excerpt};
 use crate::schema::{Relation, TypeSchema};
@@ -46,6 +47,8 @@ pub(in crate::format) struct Layout {
     pub tool: &'static str,
     /// What it calls a feature.
     pub feature_type: &'static str,
+    /// What stands before a feature's title in the heading of its spec.
+    pub title_label: &'static str,
     /// The names that a feature's spec can have, with the usual one first.
     pub spec_files: &'static [&'static str],
     /// The file that says how a feature is to be built.
@@ -182,6 +185,15 @@ impl Format for Features {
         excerpts
     }
 
+    fn content_files(&self, entity: &Entity) -> Result<ContentFiles> {
+        let spec_files = self.layout().spec_files;
+        if entity.kind.is_task() || folder::is_called(entity.path(), spec_files) {
+            return Ok(ContentFiles::only(entity.path()));
+        }
+        let hint = format!("write {} first", folder::beside(entity.path(), spec_files[0]));
+        Err(Error::invalid(format!("{} has no spec to edit", entity.id)).with_hint(hint))
+    }
+
     fn check_editable(&self, entity: &Entity) -> Result<()> {
         if entity.kind.is_task() {
             return Ok(());
@@ -192,7 +204,7 @@ impl Format for Features {
             entity.schema.name,
             self.layout().tool
         );
-        let hint = format!("update one of its tasks, or change its text in {}", entity.path());
+        let hint = "update one of its tasks, or change its text with `edit`";
         Err(Error::invalid(message).with_hint(hint))
     }
 
@@ -202,6 +214,9 @@ impl Format for Features {
         entity: &Entity,
         intent: &Intent,
     ) -> Result<Vec<Splice>> {
+        if let Intent::Content(change) = intent {
+            return content::splices(self.layout(), document, entity, change);
+        }
         marks::splices(self.layout(), document, entity, intent)
     }
 

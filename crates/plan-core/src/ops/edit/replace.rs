@@ -1,0 +1,213 @@
+//! Finds the one place where some words stand, however the file wraps them, and replaces them.
+
+use serde_json::json;
+
+use super::Replacement;
+use super::stage::{PROSE, Work};
+use crate::format::Content;
+use crate::model::StepForm;
+use crate::ops::FieldChange;
+use crate::text::words::{excerpt, several};
+use crate::text::{Span, Splice, lines};
+use crate::{Error, Result};
+
+/// How many of the places of an ambiguous text are given.
+const PLACES: usize = 20;
+
+/// A text with one space for each run of white space, and a line break only for a blank line.
+struct Unwrapped {
+    text: String,
+    /// Where each of its bytes is in the original, and then where the original ends.
+    places: Vec<usize>,
+}
+
+/// A text in which words are looked for.
+struct Haystack {
+    editor: usize,
+    /// The step that it is the text of, if that is a value in the front matter. Otherwise it is the body.
+    todo: Option<usize>,
+    text: String,
+    unwrapped: Unwrapped,
+}
+
+pub(super) struct Found<'a> {
+    editor: usize,
+    todo: Option<usize>,
+    /// From the start of the body, which an edit of the front matter moves, or of the step's text.
+    span: Span,
+    new: &'a str,
+    given: &'a Replacement,
+}
+
+impl Unwrapped {
+    fn of(original: &str) -> Self {
+        let mut text = String::with_capacity(original.len());
+        let mut places = Vec::with_capacity(original.len() + 1);
+        let mut breaks = 0;
+        for (at, c) in original.char_indices() {
+            // The signs of a quote are a part of its wrapping.
+            if !c.is_whitespace() && (c != '>' || breaks == 0) {
+                text.push(c);
+                places.extend(at..at + c.len_utf8());
+                breaks = 0;
+                continue;
+            }
+            if !text.ends_with([' ', '\n']) {
+                text.push(' ');
+                places.push(at);
+            }
+            breaks += usize::from(c == '\n' || c == '\r' && !original[at..].starts_with("\r\n"));
+            if breaks > 1 {
+                text.pop();
+                text.push('\n');
+            }
+        }
+        places.push(original.len());
+        Self { text, places }
+    }
+
+    fn original(&self, span: Span) -> Span {
+        self.places[span.start]..self.places[span.end]
+    }
+}
+
+fn haystacks(work: &Work) -> Vec<Haystack> {
+    let mut all = Vec::new();
+    let mut add = |editor, todo, text: String| {
+        all.push(Haystack { editor, todo, unwrapped: Unwrapped::of(&text), text });
+    };
+    for (index, step) in work.entity(PROSE).steps.iter().enumerate() {
+        if step.form == StepForm::Todo {
+            add(PROSE, Some(index), step.text());
+        }
+    }
+    for (editor, one) in work.editors.iter().enumerate() {
+        add(editor, None, one.entity().text(one.entity().body.clone()).to_owned());
+    }
+    all
+}
+
+pub(super) fn find<'a>(work: &mut Work, given: &'a [Replacement]) -> Result<Vec<Found<'a>>> {
+    if given.is_empty() {
+        return Ok(Vec::new());
+    }
+    let haystacks = haystacks(work);
+    let mut all = Vec::new();
+    for given in given {
+        if given.old.trim().is_empty() {
+            return Err(Error::invalid("the text to replace is empty"));
+        }
+        let needle = Unwrapped::of(&given.old).text;
+        let hits = hits(&haystacks, &needle);
+        let [(haystack, start)] = hits[..] else { return Err(refusal(work, given, &hits)) };
+        let found = narrow(haystack, start..start + needle.len(), given);
+        let entity = work.entity(found.editor);
+        let what = format!("the words \"{}\"", excerpt(&given.old));
+        let span = match found.todo {
+            None => entity.body.start + found.span.start..entity.body.start + found.span.end,
+            Some(index) => {
+                // The value is at least as long in the file, so these places stay inside it.
+                let action = &entity.steps[index].action;
+                (action.start + found.span.start).min(action.end)
+                    ..(action.start + found.span.end).min(action.end)
+            }
+        };
+        work.reserve(found.editor, span, what)?;
+        all.push(found);
+    }
+    Ok(all)
+}
+
+fn hits<'h>(haystacks: &'h [Haystack], needle: &str) -> Vec<(&'h Haystack, usize)> {
+    let mut hits = Vec::new();
+    for haystack in haystacks {
+        hits.extend(haystack.unwrapped.text.match_indices(needle).map(|(at, _)| (haystack, at)));
+    }
+    // "a a" stands twice in "a a a".
+    if let [(haystack, first)] = hits[..] {
+        let text = &haystack.unwrapped.text;
+        let next = text.ceil_char_boundary(first + 1);
+        hits.extend(text[next..].find(needle).map(|at| (haystack, next + at)));
+    }
+    hits
+}
+
+/// Where the file wraps the words in its own way, only the part that differs is replaced.
+fn narrow<'a>(haystack: &Haystack, hit: Span, given: &'a Replacement) -> Found<'a> {
+    let Haystack { editor, todo, ref text, ref unwrapped } = *haystack;
+    let words = lines::trim(text, unwrapped.original(hit.clone()));
+    let old = &given.old;
+    let before = &old[..old.len() - old.trim_start().len()];
+    let after = &old[old.trim_end().len()..];
+    if lines::split(&text[words.clone()]).eq(lines::split(old.trim())) {
+        // White space around the words is replaced only if it is just as given.
+        let is_exact = text[..words.start].ends_with(before)
+            && text[words.end..].starts_with(after)
+            && !before.starts_with('\n')
+            && !after.ends_with('\r');
+        if is_exact {
+            let span = words.start - before.len()..words.end + after.len();
+            return Found { editor, todo, span, new: &given.new, given };
+        }
+    }
+    let new = Unwrapped::of(&given.new);
+    let old = &unwrapped.text[hit.clone()];
+    let length = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
+    let start: usize = old.chars().zip(new.text.chars()).map_while(length).sum();
+    let end: usize =
+        old[start..].chars().rev().zip(new.text[start..].chars().rev()).map_while(length).sum();
+    let span = unwrapped.original(hit.start + start..hit.end - end);
+    Found { editor, todo, span, new: &given.new[new.original(start..new.text.len() - end)], given }
+}
+
+fn refusal(work: &Work, given: &Replacement, hits: &[(&Haystack, usize)]) -> Error {
+    let id = &work.staged.id;
+    let old = excerpt(&given.old);
+    if hits.is_empty() {
+        return Error::invalid(format!("\"{old}\" is not in the text of {id}"))
+            .with_hint("copy the words from `show`, with their Markdown; a title has `title`")
+            .with_details(json!({ "count": 0, "places": [] }));
+    }
+    let mut places = Vec::new();
+    let mut names = Vec::new();
+    for &(haystack, at) in hits.iter().take(PLACES) {
+        let entity = work.entity(haystack.editor);
+        let in_body = entity.body.start + haystack.unwrapped.places[at];
+        let at = haystack.todo.map_or(in_body, |index| entity.steps[index].action.start);
+        let line = entity.source.position(at).line;
+        places.push(json!({ "path": entity.path(), "line": line }));
+        names.push(if work.editors.len() > 1 {
+            format!("{}:{line}", entity.path())
+        } else {
+            format!("line {line}")
+        });
+    }
+    let mut names: Vec<_> = names.iter().map(String::as_str).collect();
+    names.resize(hits.len(), "");
+    Error::invalid(format!("\"{old}\" occurs {} times in {id}, at {}", hits.len(), several(&names)))
+        .with_hint("give more of the words around it")
+        .with_details(json!({ "count": hits.len(), "places": places }))
+}
+
+pub(super) fn apply(work: &mut Work, mut all: Vec<Found>) -> Result<()> {
+    // From the last one up, so that the others keep their places.
+    while let Some(last) =
+        (0..all.len()).max_by_key(|&index| (all[index].span.start, all[index].span.end))
+    {
+        let Found { editor, todo, span, new, given } = all.remove(last);
+        let said = Some(FieldChange::new("text", &given.old, &given.new));
+        let entity = work.entity(editor);
+        let Some(index) = todo else {
+            let span = entity.body.start + span.start..entity.body.start + span.end;
+            work.apply(editor, Content::Replace { span, text: new }, said)?;
+            continue;
+        };
+        // A step is written anew, so all that changes in it must change at once.
+        let mut splices = vec![Splice::replace(span, new)];
+        let others = all.extract_if(.., |other| other.todo == todo);
+        splices.extend(others.map(|other| Splice::replace(other.span, other.new)));
+        let text = Splice::apply(&entity.steps[index].text(), splices);
+        work.apply(editor, Content::RewordStep { index, text: &text }, None)?;
+    }
+    Ok(())
+}
