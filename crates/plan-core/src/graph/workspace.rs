@@ -29,7 +29,7 @@ pub struct Workspace {
     graph: Arc<OnceLock<Graph>>,
     /// Found on first use and shared, like the graph.
     unreadable: Arc<OnceLock<Vec<UnreadableFile>>>,
-    env: Env,
+    env: Arc<Env>,
     run_jobs: Option<RunJobs>,
     pub(crate) custom_rules: Vec<CustomRule>,
 }
@@ -49,7 +49,7 @@ impl Workspace {
             documents: Arc::new(documents.collect()),
             graph: Arc::default(),
             unreadable: Arc::default(),
-            env: Env::default(),
+            env: Arc::default(),
             run_jobs: None,
             custom_rules: Vec::new(),
         }
@@ -81,7 +81,7 @@ impl Workspace {
             let message = format!("`today` must be a date such as 2026-01-31, not `{date}`");
             return Err(Error::invalid(message));
         }
-        self.env.today = Some(date.to_owned());
+        self.env_mut().today = Some(date.to_owned());
         Ok(())
     }
 
@@ -149,7 +149,13 @@ impl Workspace {
     /// Lets the host state today's date, and more.
     #[doc(hidden)]
     pub fn env_mut(&mut self) -> &mut Env {
-        &mut self.env
+        Arc::make_mut(&mut self.env)
+    }
+
+    /// Replaces all that the host has said.
+    #[doc(hidden)]
+    pub fn set_env(&mut self, env: Env) {
+        self.env = Arc::new(env);
     }
 
     /// Lends the host's threads to work that has independent parts, such as the rules of `validate`.
