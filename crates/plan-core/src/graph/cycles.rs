@@ -33,7 +33,9 @@ impl Graph {
             edge.weight().kind == kind && group.binary_search(&edge.target()).is_ok()
         });
         let way_back = astar(&within, to, |node| node == from, |_| 1, |_| 0);
-        [from].into_iter().chain(way_back.into_iter().flat_map(|(_, nodes)| nodes)).collect()
+        let (_, mut way) = way_back.unwrap_or_default();
+        way.insert(0, from);
+        way
     }
 
     /// "A → B → A", with the middle of a long one left out.

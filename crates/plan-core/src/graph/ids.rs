@@ -144,10 +144,13 @@ impl Graph {
     }
 
     /// Every id in use, read or not, in no order.
-    pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn ids(&self) -> Vec<&str> {
+        let mut ids = Vec::new();
+        ids.extend(self.by_id.keys().map(String::as_str));
+        ids.extend(self.unread.keys().map(String::as_str));
         let qualified = self.entities.iter().filter(|entity| entity.qualifier_bytes > 0);
-        let written = self.by_id.keys().chain(self.unread.keys()).map(String::as_str);
-        written.chain(qualified.map(|entity| entity.own_id()))
+        ids.extend(qualified.map(|entity| entity.own_id()));
+        ids
     }
 
     /// Whether `id` has a prefix that this project's entities have. Others are another tracker's.

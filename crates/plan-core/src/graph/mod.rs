@@ -181,12 +181,12 @@ impl Graph {
 
     /// The entities that the edges of one kind lead to from `node`.
     pub(crate) fn targets(&self, node: NodeId, kind: EdgeKind) -> impl Iterator<Item = NodeId> {
-        self.neighbours(node, Outgoing, Some(kind)).into_iter().map(|found| found.node)
+        nodes(self.neighbours(node, Outgoing, Some(kind)))
     }
 
     /// The entities that the edges of one kind to `node` come from.
     pub(crate) fn referrers(&self, node: NodeId, kind: EdgeKind) -> impl Iterator<Item = NodeId> {
-        self.neighbours(node, Incoming, Some(kind)).into_iter().map(|found| found.node)
+        nodes(self.neighbours(node, Incoming, Some(kind)))
     }
 
     /// `node`, all that it waits for however indirectly, and all that wait for it so.
@@ -194,8 +194,10 @@ impl Graph {
         let waits = EdgeFiltered::from_fn(&self.links, |edge| {
             self.joins_entities(edge, EdgeKind::BlockedBy)
         });
-        let blockers = Dfs::new(&waits, node).iter(&waits);
-        blockers.chain(Dfs::new(Reversed(&waits), node).iter(Reversed(&waits))).collect()
+        let mut chain = Vec::new();
+        chain.extend(Dfs::new(&waits, node).iter(&waits));
+        chain.extend(Dfs::new(Reversed(&waits), node).iter(Reversed(&waits)));
+        chain
     }
 
     /// Where the edge of this kind between two entities is written. Either may say that one waits.
@@ -250,6 +252,10 @@ impl Graph {
         }
         found
     }
+}
+
+fn nodes(neighbours: Vec<Neighbour<'_>>) -> impl Iterator<Item = NodeId> {
+    neighbours.into_iter().map(|found| found.node)
 }
 
 impl Index<NodeId> for Graph {

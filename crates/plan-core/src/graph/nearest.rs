@@ -142,7 +142,9 @@ fn slips(typed: &str, schema: &Schema) -> Vec<String> {
     slips.extend(numerals().map(|numeral| edit(digits.len(), 0, &numeral)));
     slips.extend(places().map(|at| edit(at, 1, "")));
     for removed in [1, 0] {
-        slips.extend(places().flat_map(|at| numerals().map(move |n| edit(at, removed, &n))));
+        for at in places() {
+            slips.extend(numerals().map(|numeral| edit(at, removed, &numeral)));
+        }
     }
     slips.extend(ours.into_iter().filter_map(padded));
     slips

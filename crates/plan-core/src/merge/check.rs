@@ -85,14 +85,19 @@ fn keeps_new_notes(base: &Node, side: &Node, result: &Node) -> bool {
 
 /// The content of each Notes section.
 fn notes<'a>(root: &Node<'a>) -> Vec<&'a str> {
-    let sections = root.children.iter().flat_map(|body| &body.subsections);
-    let holders = sections.flat_map(|section| std::iter::once(section).chain(&section.children));
+    let mut holders = Vec::new();
+    for body in &root.children {
+        for section in &body.subsections {
+            holders.push(section);
+            holders.extend(&section.children);
+        }
+    }
     let without_closing_marker = |holder: &Node<'a>| {
         let marker = holder.subsections.iter().filter(|last| last.kind == Kind::End);
         let length: usize = marker.map(|marker| marker.gap.len() + marker.text.len()).sum();
         &holder.content()[..holder.content().len() - length]
     };
-    holders.filter(|holder| holder.is_notes()).map(without_closing_marker).collect()
+    holders.into_iter().filter(|holder| holder.is_notes()).map(without_closing_marker).collect()
 }
 
 struct Tally<'a> {

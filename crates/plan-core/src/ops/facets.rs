@@ -64,17 +64,25 @@ pub struct StatusFacet {
 
 impl Facets {
     pub(super) fn of(plan: &Workspace) -> Self {
-        let all = || plan.entity_graph().entities().map(|(_, entity)| entity);
-        let milestones =
-            all().filter(|entity| entity.kind == EntityType::Milestone).map(|entity| &*entity.id);
+        let mut milestones = Vec::new();
+        let mut assignees = Vec::new();
+        let mut tags = Vec::new();
+        for (_, entity) in plan.entity_graph().entities() {
+            if entity.kind == EntityType::Milestone {
+                milestones.push(entity.id.as_str());
+            }
+            milestones.extend(entity.milestone());
+            assignees.extend(entity.values("assignee"));
+            tags.extend(entity.entries("tags").map(str::to_ascii_lowercase));
+        }
         let mut types: Vec<_> =
             plan.config().types().filter_map(|schema| TypeFacet::of(plan, schema)).collect();
         types.sort_by_cached_key(|facet| facet.kind as usize);
         Self {
             types,
-            milestones: distinct(milestones.chain(all().filter_map(|entity| entity.milestone()))),
-            assignees: distinct(all().flat_map(|entity| entity.values("assignee"))),
-            tags: distinct(all().flat_map(|e| e.entries("tags")).map(str::to_ascii_lowercase)),
+            milestones: distinct(milestones),
+            assignees: distinct(assignees),
+            tags: distinct(tags.iter().map(String::as_str).collect()),
         }
     }
 }
@@ -126,8 +134,8 @@ impl TypeFacet {
     }
 }
 
-fn distinct<T: Ord + Into<String>>(values: impl Iterator<Item = T>) -> Vec<String> {
-    let mut values: Vec<String> = sorted_set(values).into_iter().map(T::into).collect();
+fn distinct(values: Vec<&str>) -> Vec<String> {
+    let mut values: Vec<_> = sorted_set(values).into_iter().map(str::to_owned).collect();
     values.sort_by_cached_key(|value| natural(value));
     values
 }

@@ -196,14 +196,17 @@ fn is_under<'a>(graph: &'a Graph, mut entity: &'a Entity, id: &str) -> bool {
 }
 
 fn check_status(plan: &Workspace, status: &str) -> Result<()> {
-    let in_use = plan.entity_graph().entities().map(|(_, entity)| entity.status());
-    let listed = || {
-        plan.config().types().flat_map(|schema| &schema.statuses).map(|known| known.name.as_str())
-    };
-    if listed().chain(in_use).any(|known| known.eq_ignore_ascii_case(status)) {
+    let mut listed = Vec::new();
+    for schema in plan.config().types() {
+        listed.extend(schema.statuses.iter().map(|known| known.name.as_str()));
+    }
+    let is_it = |known: &str| known.eq_ignore_ascii_case(status);
+    if listed.iter().any(|known| is_it(known))
+        || plan.entity_graph().entities().any(|(_, entity)| is_it(entity.status()))
+    {
         return Ok(());
     }
-    let choices = sorted_set(listed());
+    let choices = sorted_set(listed);
     Err(Error::invalid(format!("`{status}` is not a status")).with_hint(suggest(status, &choices)))
 }
 

@@ -134,9 +134,11 @@ impl Workspace {
         let read = self.documents().filter(|document| self.config().reads(document.path()));
         let in_names: Vec<_> =
             read.filter_map(|document| self.config().id_in_name(document.path())).collect();
-        let elsewhere = in_names.iter().chain(&self.env().reserved_ids).map(String::as_str);
-        let all = self.entity_graph().ids().chain(elsewhere);
-        let (number, id) = all.filter_map(|id| Some((id::number(id, prefix)?, id))).max()?;
+        let mut all = self.entity_graph().ids();
+        all.extend(in_names.iter().map(String::as_str));
+        all.extend(self.env().reserved_ids.iter().map(String::as_str));
+        let numbered = all.into_iter().filter_map(|id| Some((id::number(id, prefix)?, id)));
+        let (number, id) = numbered.max()?;
         Some((number, id.to_owned()))
     }
 }

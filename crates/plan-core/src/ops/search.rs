@@ -135,9 +135,16 @@ impl Workspace {
 }
 
 fn terms(text: &str) -> Vec<Caseless<'_>> {
-    let parts = text.split('"').enumerate();
-    let terms = parts.flat_map(|(index, part)| part.split(move |c| c == ' ' && index % 2 == 0));
-    terms.map(str::trim).filter(|term| !term.is_empty()).map(Caseless::new).collect()
+    let mut terms = Vec::new();
+    for (index, part) in text.split('"').enumerate() {
+        let is_quoted = index % 2 == 1;
+        for term in part.split(|c| c == ' ' && !is_quoted).map(str::trim) {
+            if !term.is_empty() {
+                terms.push(Caseless::new(term));
+            }
+        }
+    }
+    terms
 }
 
 /// Scores an entity, or gives `None` unless every term appears in it.

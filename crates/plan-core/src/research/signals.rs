@@ -117,15 +117,20 @@ impl Words {
 
     /// The subsystems named. `extra` adds subsystems, or synonyms for the usual ones.
     pub(crate) fn subsystems(&self, extra: &BTreeMap<String, Vec<String>>) -> Vec<String> {
-        let usual = SUBSYSTEMS.iter().flat_map(|&(name, synonyms)| {
-            synonyms.iter().copied().chain([name]).map(move |term| (term, name))
-        });
-        let extra = extra.iter().flat_map(|(name, synonyms)| {
-            synonyms.iter().chain([name]).map(move |term| (term.as_str(), name.as_str()))
-        });
         // One word stands for one subsystem, and the project's meaning wins.
-        let terms: HashMap<_, _> =
-            usual.chain(extra).map(|(term, name)| (term.to_lowercase(), name)).collect();
+        let mut terms = HashMap::new();
+        for &(name, synonyms) in SUBSYSTEMS {
+            for term in synonyms {
+                terms.insert(term.to_lowercase(), name);
+            }
+            terms.insert(name.to_lowercase(), name);
+        }
+        for (name, synonyms) in extra {
+            for term in synonyms {
+                terms.insert(term.to_lowercase(), name);
+            }
+            terms.insert(name.to_lowercase(), name);
+        }
         let named = terms.iter().filter(|(term, _)| self.has_noun(term));
         sorted_set(named.map(|(_, name)| name.to_lowercase()))
     }

@@ -15,14 +15,19 @@ pub(super) const RULE: Rule = Rule::new(
 
 const HINT: &str = "write it as YYYY-MM-DD";
 
-fn check(entity: &Entity) -> impl Iterator<Item = Finding> {
+fn check(entity: &Entity) -> Vec<Finding> {
     let completed = entity.resolution_field("Completed:").and_then(|span| {
         let value = entity.text(span.clone());
         let says = || format!("was completed on \"{}\", which is not a date", excerpt(value));
         (!starts_with_date(value)).then(|| Finding::new(entity, span, &says(), HINT))
     });
     let dates = entity.schema.fields.iter().filter(|field| field.kind == FieldKind::Date);
-    dates.filter_map(|field| invalid_date(entity, &field.name)).chain(completed)
+    let mut findings = Vec::new();
+    for field in dates {
+        findings.extend(invalid_date(entity, &field.name));
+    }
+    findings.extend(completed);
+    findings
 }
 
 /// The finding for the attribute `name`, if that should hold a date and does not.

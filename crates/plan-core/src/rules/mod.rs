@@ -279,7 +279,11 @@ fn each<'a, I>(plan: &'a Workspace, check: impl Fn(&'a Entity) -> I) -> Vec<Find
 where
     I: IntoIterator<Item = Finding>,
 {
-    plan.entity_graph().entities().flat_map(|(_, entity)| check(entity)).collect()
+    let mut findings = Vec::new();
+    for (_, entity) in plan.entity_graph().entities() {
+        findings.extend(check(entity));
+    }
+    findings
 }
 
 /// Runs a check of how an entity is written. Files that keep another tool's conventions are spared.
@@ -287,11 +291,13 @@ fn each_of_ours<'a, I>(plan: &'a Workspace, check: impl Fn(&'a Entity) -> I) -> 
 where
     I: IntoIterator<Item = Finding>,
 {
-    let entities = plan.entity_graph().entities().map(|(_, entity)| entity);
-    entities
-        .filter(|entity| entity.schema.conventions != Conventions::Foreign)
-        .flat_map(check)
-        .collect()
+    let mut findings = Vec::new();
+    for (_, entity) in plan.entity_graph().entities() {
+        if entity.schema.conventions != Conventions::Foreign {
+            findings.extend(check(entity));
+        }
+    }
+    findings
 }
 
 #[cfg(test)]

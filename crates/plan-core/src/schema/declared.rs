@@ -1,6 +1,6 @@
 //! The `[types.…]` tables of `plan.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -16,7 +16,7 @@ use crate::text::words::suggest;
 use crate::{Error, ErrorCode, Result, limits};
 
 /// A table whose keys know their places.
-pub(crate) type Table<T> = BTreeMap<Spanned<String>, T>;
+pub(crate) type Table<T> = HashMap<Spanned<String>, T>;
 
 /// Words that mean something else where the name of a type can stand.
 const RESERVED_NAMES: &[&str] =

@@ -18,15 +18,15 @@ pub(crate) fn markers(text: &str) -> Vec<Span> {
 /// A marker of the usual size counts even when the rest of its conflict has been deleted.
 fn usual_markers(text: &str) -> Vec<Span> {
     let bytes = text.as_bytes();
-    let mut found: Vec<Span> = ["<<<<<<<", ">>>>>>>"]
-        .into_iter()
-        .flat_map(|marker| memchr::memmem::find_iter(bytes, marker))
-        .filter(|&at| starts_line(bytes, at))
-        .filter(|&at| {
-            matches!(bytes.get(at + USUAL_MARKER_SIZE), None | Some(b' ' | b'\n' | b'\r'))
-        })
-        .map(|at| at..lines::end(text, at))
-        .collect();
+    let mut found: Vec<Span> = Vec::new();
+    for marker in ["<<<<<<<", ">>>>>>>"] {
+        for at in memchr::memmem::find_iter(bytes, marker) {
+            let after = bytes.get(at + USUAL_MARKER_SIZE);
+            if starts_line(bytes, at) && matches!(after, None | Some(b' ' | b'\n' | b'\r')) {
+                found.push(at..lines::end(text, at));
+            }
+        }
+    }
     // With no other marker about, seven `>` are a deep quote.
     let opened = found.iter().any(|span| bytes[span.start] == b'<');
     let is_divided = !found.is_empty() && text.contains("\n=======");

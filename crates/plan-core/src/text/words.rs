@@ -96,14 +96,17 @@ pub(crate) fn similar<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str
     const MAX_BYTES: usize = 100;
     let typed = typed.to_lowercase();
     let allowed = (typed.len() / 3).clamp(1, 3);
-    let mut near: Vec<_> = choices
-        .into_iter()
-        .filter(|choice| choice.len() <= MAX_BYTES && choice.len().abs_diff(typed.len()) <= allowed)
-        .map(|choice| (strsim::osa_distance(&typed, &choice.to_lowercase()), choice))
-        .filter(|(distance, _)| *distance <= allowed)
-        .collect();
+    let distance = |choice: &str| strsim::osa_distance(&typed, &choice.to_lowercase());
+    let mut near = Vec::new();
+    for choice in choices {
+        let is_alike = choice.len() <= MAX_BYTES && choice.len().abs_diff(typed.len()) <= allowed;
+        if is_alike && distance(choice) <= allowed {
+            near.push(choice);
+        }
+    }
     near.sort();
-    near.into_iter().map(|(_, choice)| choice).collect()
+    near.sort_by_cached_key(|choice| distance(choice));
+    near
 }
 
 /// A hint for a word that is not among `choices`: the likely one, or else all of them.

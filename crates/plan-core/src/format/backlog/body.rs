@@ -13,7 +13,9 @@ pub(super) fn read(entity: &mut Entity, whole: &Outline, problems: &mut Vec<Prob
     let text = &source.text;
     let blocks = section_blocks(text, entity.body.clone(), whole);
     let prose = blocks.iter().filter(|block| !block.part.is_checklist()).map(|b| b.span.clone());
-    let free_text: Vec<_> = std::iter::once(0..entity.body.start).chain(prose).collect();
+    let front_matter = 0..entity.body.start;
+    let mut free_text = vec![front_matter];
+    free_text.extend(prose);
     let mut found = Vec::new();
     body::read(entity, &Outline::skim_without(text, &free_text), &mut found);
     entity.hidden = whole.hidden(text);

@@ -110,7 +110,9 @@ impl Settings {
         if !toml.types.is_empty() {
             self.schema = Arc::new(Schema::declared(file, &toml.types)?);
         }
-        for (name, level) in &toml.rules {
+        let mut rules = Vec::from_iter(&toml.rules);
+        rules.sort_by_cached_key(|(name, _)| name.get_ref().as_bytes().to_vec());
+        for (name, level) in rules {
             let setting = RuleSetting {
                 severity: severity(file, level)?,
                 place: file.place(name.span().start),

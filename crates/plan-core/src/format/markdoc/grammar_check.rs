@@ -19,10 +19,19 @@ fn check(entity: &Entity) -> Vec<Finding> {
     let closing = text[entity.body.end..].strip_prefix("{% /");
     let after_name = closing.and_then(|rest| rest.strip_prefix(entity.schema.name.as_str()));
     let closes_as_usual = after_name.is_some_and(|rest| rest.starts_with(" %}"));
-    let own = [entity.head.start].into_iter().chain((!closes_as_usual).then_some(entity.body.end));
-    let starts = own.chain(references.map(|r| r.span.start));
-    let tags = starts.filter(|&at| text[at..].starts_with("{%"));
-    tags.filter_map(|at| objection(entity, at)).chain(second_id(entity)).collect()
+    let mut starts = vec![entity.head.start];
+    if !closes_as_usual {
+        starts.push(entity.body.end);
+    }
+    starts.extend(references.map(|reference| reference.span.start));
+    let mut findings = Vec::new();
+    for at in starts {
+        if text[at..].starts_with("{%") {
+            findings.extend(objection(entity, at));
+        }
+    }
+    findings.extend(second_id(entity));
+    findings
 }
 
 /// Nearly every reference is written in one way, which needs no parser.

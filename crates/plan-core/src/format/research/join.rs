@@ -105,7 +105,10 @@ fn with_entry(mut entity: Entity, entry: &Entry) -> Entity {
     entity.references.retain(|reference| Some(&reference.span) != task.as_ref());
     let link =
         |task| Reference::new(Relation::Cites, task, &entry.source, entry.tasks_span.clone());
-    entity.references.splice(0..0, entry.list("linked_tasks").map(link));
+    let mut references = Vec::new();
+    references.extend(entry.list("linked_tasks").map(link));
+    references.append(&mut entity.references);
+    entity.references = references;
     entity
 }
 

@@ -156,9 +156,11 @@ fn bad_line(span: Span, number: usize, why: &str) -> Problem {
 }
 
 fn paths(file: &str, folder: &str) -> Vec<String> {
-    let beside = (!file.starts_with(['/', '\\'])).then(|| path::join(folder, file));
-    let meanings = beside.into_iter().chain([file.to_owned()]);
-    let mut paths: Vec<_> = meanings.filter_map(|path| path::normalize(&path).ok()).collect();
+    let mut paths = Vec::new();
+    if !file.starts_with(['/', '\\']) {
+        paths.extend(path::normalize(&path::join(folder, file)).ok());
+    }
+    paths.extend(path::normalize(file).ok());
     // A path that spells the folder out was written from the root.
     if paths.last().is_some_and(|from_root| path::relative(from_root, folder).is_some()) {
         paths.reverse();

@@ -150,25 +150,33 @@ fn neighbours(
         Include::Deps => graph.targets(from, EdgeKind::BlockedBy).collect(),
         Include::Decisions => {
             let specs = graph.targets(from, EdgeKind::Source).filter(is(EntityType::Spec));
-            let about = [from]
-                .into_iter()
-                .chain(specs)
-                .filter(|&node| asked.insert(node))
-                .flat_map(|node| graph.referrers(node, EdgeKind::Source));
-            named().chain(about).filter(is(EntityType::Decision)).collect()
+            let mut about = vec![from];
+            about.extend(specs);
+            let mut found = Vec::from_iter(named());
+            for node in about {
+                if asked.insert(node) {
+                    found.extend(graph.referrers(node, EdgeKind::Source));
+                }
+            }
+            found.retain(is(EntityType::Decision));
+            found
         }
         Include::Research => {
-            let about = graph.incoming(from).into_iter().map(|other| other.node);
-            named().chain(about).filter(is(EntityType::Research)).collect()
+            let mut found = Vec::from_iter(named());
+            found.extend(graph.incoming(from).iter().map(|other| other.node));
+            found.retain(is(EntityType::Research));
+            found
         }
         Include::Milestone => {
-            let milestones = [from].into_iter().filter(is(EntityType::Milestone));
-            let milestones = milestones.chain(graph.targets(from, EdgeKind::Milestone));
-            milestones
-                .flat_map(|node| {
-                    [node].into_iter().chain(graph.referrers(node, EdgeKind::Milestone))
-                })
-                .collect()
+            let mut milestones = vec![from];
+            milestones.retain(is(EntityType::Milestone));
+            milestones.extend(graph.targets(from, EdgeKind::Milestone));
+            let mut found = Vec::new();
+            for node in milestones {
+                found.push(node);
+                found.extend(graph.referrers(node, EdgeKind::Milestone));
+            }
+            found
         }
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn assign(
 ) -> Result<Vec<String>, (usize, Error)> {
     let reserved = plan.env().reserved_ids.iter().map(String::as_str);
     let mut taken: HashSet<_> =
-        plan.entity_graph().ids().chain(reserved).map(str::to_lowercase).collect();
+        plan.entity_graph().ids().into_iter().chain(reserved).map(str::to_lowercase).collect();
     let mut last_numbers = HashMap::new();
     let mut ids = Vec::new();
     for (index, (item, Place { schema, slot, .. })) in items.iter().zip(places).enumerate() {

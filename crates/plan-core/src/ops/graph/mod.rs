@@ -226,8 +226,11 @@ fn with_requirements(graph: &Graph, mut todo: Vec<NodeId>) -> Vec<NodeId> {
 }
 
 fn around(graph: &Graph, centre: NodeId) -> Vec<NodeId> {
-    let neighbours = graph.outgoing(centre).into_iter().chain(graph.incoming(centre));
-    sorted_set(neighbours.map(|other| other.node).chain(graph.chain_through(centre)))
+    let mut neighbours = graph.outgoing(centre);
+    neighbours.append(&mut graph.incoming(centre));
+    let mut chosen = graph.chain_through(centre);
+    chosen.extend(neighbours.iter().map(|other| other.node));
+    sorted_set(chosen)
 }
 
 impl GraphNode {

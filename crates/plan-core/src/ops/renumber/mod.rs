@@ -166,7 +166,7 @@ impl RenumberInput {
         }
         let reserved = plan.env().reserved_ids.iter().map(String::as_str);
         let mut taken: HashSet<_> =
-            plan.entity_graph().ids().chain(reserved).map(str::to_lowercase).collect();
+            plan.entity_graph().ids().into_iter().chain(reserved).map(str::to_lowercase).collect();
         ids::take(new, &mut taken)
     }
 }

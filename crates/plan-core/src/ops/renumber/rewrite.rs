@@ -87,18 +87,19 @@ impl<'a> Rename<'a> {
 
         // A tag's first argument is its target. Any later one, such as a label, is prose.
         let target = |span: &Span| words(&source.text, span.clone(), old).next();
-        let own_id = ids.iter().filter(|_| is_own);
-        let targets = moved
-            .iter()
-            .map(|reference| &reference.span)
-            .chain(own_id)
-            .chain(&tasks)
-            .filter_map(target);
+        let mut renamed: Vec<_> = moved.iter().map(|reference| &reference.span).collect();
+        if is_own {
+            renamed.extend(&ids);
+        }
+        renamed.extend(&tasks);
+        let mut splices = Vec::new();
+        for span in renamed {
+            splices.extend(target(span).map(|span| Splice::replace(span, &self.new)));
+        }
         let new_name = path::file_name(&self.new_path);
-        let splices: Vec<_> = targets
-            .map(|span| Splice::replace(span, &self.new))
-            .chain(links.iter().map(|span| Splice::replace(span.clone(), new_name)))
-            .collect();
+        for span in &links {
+            splices.push(Splice::replace(span.clone(), new_name));
+        }
         let mut after = document.clone();
         if !splices.is_empty() || !moved.is_empty() || is_own {
             let path = if is_own { &self.new_path } else { document.path() };
@@ -122,13 +123,12 @@ impl<'a> Rename<'a> {
             }
         }
         output.changed.extend(sorted_set(changed).into_iter().map(&place));
-        let known = verdicts
-            .iter()
-            .map(|(reference, _)| &reference.span)
-            .chain(&ids)
-            .chain(&links)
-            .chain(&tasks);
-        let known: HashSet<_> = known.filter_map(target).map(|span| span.start).collect();
+        let mut known: Vec<_> = verdicts.iter().map(|(reference, _)| &reference.span).collect();
+        for spans in [&ids, &links, &tasks] {
+            known.extend(spans);
+        }
+        let known: HashSet<_> =
+            known.into_iter().filter_map(|span| Some(target(span)?.start)).collect();
         let plain = words(&source.text, 0..source.text.len(), old)
             .filter(|span| !known.contains(&span.start));
         output.mentions.extend(sorted_set(plain.map(|span| line(&span))).into_iter().map(&place));

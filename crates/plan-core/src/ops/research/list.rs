@@ -1,5 +1,7 @@
 //! `research_list` and `research_show`: `list` and `show`, with what the manifest says.
 
+use std::cmp::Reverse;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -136,9 +138,10 @@ impl Query for ResearchListInput {
         all.retain(|&(node, entity)| {
             filter.keeps(plan, node) && self.task.iter().all(|task| serves(entity, task))
         });
-        all.sort_by_cached_key(|(_, entity)| {
-            std::cmp::Reverse((entity.get("date"), entry_of(entity).map(|entry| entry.span.start)))
-        });
+        // The latest day comes first, and of one day the last entry.
+        let place = |entity| entry_of(entity).map_or(0, |entry| entry.span.start + 1);
+        all.sort_by_cached_key(|&(_, entity)| Reverse(place(entity)));
+        all.sort_by_cached_key(|&(_, entity)| Reverse(entity.get("date")));
         let (page, next_offset) = self.page.cut(&all, usize::MAX);
         let items = page.iter().map(|&(node, entity)| ResearchSummary {
             summary: Summary::of(plan, node),

@@ -61,7 +61,7 @@ impl Query for StatusInput {
         };
         let ready: Vec<_> =
             plan.queue().into_iter().filter(|(_, state)| *state == Readiness::Ready).collect();
-        Ok(StatusOutput {
+        let mut status = StatusOutput {
             milestone: chosen.map(|(node, _)| milestone(graph, node)),
             milestones: active().map(|(node, _)| milestone(graph, node)).collect(),
             counts: Counts {
@@ -70,14 +70,11 @@ impl Query for StatusInput {
                 bugs: count(EntityType::Bug),
                 decisions: count(EntityType::Decision),
             },
-            plans: graph.entities().filter_map(|(_, entity)| PlanProgress::of(entity)).collect(),
-            in_progress: graph
-                .entities()
-                .filter_map(|(_, entity)| in_progress(plan, entity))
-                .collect(),
-            claims: graph.entities().filter_map(|(_, e)| ClaimedItem::of(plan, e)).collect(),
-            finished: graph.entities().filter_map(|(_, e)| FinishedItem::of(plan, e)).collect(),
-            blocked: graph.entities().filter_map(|(node, _)| blocked(plan, node)).collect(),
+            plans: Vec::new(),
+            in_progress: Vec::new(),
+            claims: Vec::new(),
+            finished: Vec::new(),
+            blocked: Vec::new(),
             ready: ready
                 .iter()
                 .take(READY_SHOWN)
@@ -90,14 +87,20 @@ impl Query for StatusInput {
                 .collect(),
             warnings: warnings(plan),
             stages: stages(graph),
-            parents: graph
-                .entities()
-                .filter_map(|(node, _)| parent_progress(graph, node))
-                .collect(),
+            parents: Vec::new(),
             unrecognised_count: plan.unrecognised_files().count(),
             other_sources: plan.config().other_sources().to_vec(),
             unreadable: plan.unreadable_files(),
-        })
+        };
+        for (node, entity) in graph.entities() {
+            status.plans.extend(PlanProgress::of(entity));
+            status.in_progress.extend(in_progress(plan, entity));
+            status.claims.extend(ClaimedItem::of(plan, entity));
+            status.finished.extend(FinishedItem::of(plan, entity));
+            status.blocked.extend(blocked(plan, node));
+            status.parents.extend(parent_progress(graph, node));
+        }
+        Ok(status)
     }
 }
 
@@ -211,7 +214,7 @@ fn done(graph: &Graph) -> Vec<DoneItem> {
             dated.push((completed.or(last_change), entity));
         }
     }
-    dated.sort_by_key(|&(date, _)| Reverse(date));
+    dated.sort_by_cached_key(|&(date, _)| Reverse(date));
     let item = |(date, entity): (Option<&str>, &Entity)| DoneItem {
         id: entity.id.clone(),
         title: entity.label().to_owned(),
@@ -225,7 +228,8 @@ fn rollup(graph: &Graph, node: NodeId) -> Option<SpecRollup> {
     let spec = &graph[node];
     let items = items(graph, node, EdgeKind::Source);
     let lists: Vec<_> = items.iter().filter_map(|item| item.pull_requests()).collect();
-    let prs = sorted_set(lists.iter().flat_map(|list| value::entries(list)));
+    let all = lists.join(",");
+    let prs = sorted_set(value::entries(&all));
     (!items.is_empty()).then(|| SpecRollup {
         id: spec.id.clone(),
         title: spec.label().to_owned(),
@@ -239,21 +243,24 @@ fn rollup(graph: &Graph, node: NodeId) -> Option<SpecRollup> {
 }
 
 fn warnings(plan: &Workspace) -> Vec<StatusWarning> {
-    let findings = rules::IN_STATUS
-        .iter()
-        .flat_map(|rule| rule.findings(plan).into_iter().map(move |f| (rule, f)));
-    findings
-        .filter(|(_, finding)| !finding.is_shelved)
-        .map(|(rule, finding)| StatusWarning {
-            rule: rule.name().to_owned(),
-            message: match finding.entity.as_ref().filter(|&id| finding.message.contains(id)) {
-                Some(_) => finding.message,
-                None => format!("{}: {}", finding.source.path, finding.message),
-            },
-            source: finding.entity.unwrap_or_else(|| finding.source.path.clone()),
-            target: finding.target,
-        })
-        .collect()
+    let mut warnings = Vec::new();
+    for rule in rules::IN_STATUS {
+        for finding in rule.findings(plan) {
+            if finding.is_shelved {
+                continue;
+            }
+            warnings.push(StatusWarning {
+                rule: rule.name().to_owned(),
+                message: match finding.entity.as_ref().filter(|&id| finding.message.contains(id)) {
+                    Some(_) => finding.message,
+                    None => format!("{}: {}", finding.source.path, finding.message),
+                },
+                source: finding.entity.unwrap_or_else(|| finding.source.path.clone()),
+                target: finding.target,
+            });
+        }
+    }
+    warnings
 }
 
 #[cfg(test)]

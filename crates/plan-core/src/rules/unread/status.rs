@@ -53,14 +53,15 @@ fn check(schema: &Schema, entity: &Entity) -> Vec<Finding> {
             || starts_with("current status")
             || is_open_task && !section.title.contains(|c: char| c.is_ascii_digit())
     });
-    let places =
-        [above, top, below].into_iter().chain(sections.map(|section| section.span.clone()));
-    places
-        .filter(|place| {
-            !place.is_empty() && may_have_label(entity.text(place.clone()), is_open_task)
-        })
-        .filter_map(|place| disagreement(schema, entity, place))
-        .collect()
+    let mut places = vec![above, top, below];
+    places.extend(sections.map(|section| section.span.clone()));
+    let mut findings = Vec::new();
+    for place in places {
+        if !place.is_empty() && may_have_label(entity.text(place.clone()), is_open_task) {
+            findings.extend(disagreement(schema, entity, place));
+        }
+    }
+    findings
 }
 
 /// A quick test that spares most texts the look at each line.

@@ -91,26 +91,21 @@ impl Brief<'_> {
         let shared = numbered().filter(|(claim, _)| claim.roles[1..].contains(&role));
         let shared: Vec<_> = shared.map(|(_, number)| number).collect();
         let cause = given.error.as_deref().map(escape::text).filter(|cause| !cause.is_empty());
-        let spent = [
-            given.seconds.map(|seconds| format!("Time: {seconds:.0} s.")),
-            given.cost_usd.map(|dollars| format!("Cost: ${dollars:.2}.")),
-        ];
-        let blocks = [
-            match &given.report {
-                None => Some(format!("{role}: no findings received")),
-                Some(_) if own.is_empty() && shared.is_empty() => Some(NOTHING.to_owned()),
-                Some(_) => Some(own.join("\n")),
-            },
-            (!shared.is_empty()).then(|| format!("Shares {} above.", findings(&shared))),
-            cause.map(|cause| format!("Cause: {cause}")),
-            Some(spent.into_iter().flatten().collect::<Vec<_>>().join(" ")),
-        ];
-        blocks
-            .into_iter()
-            .flatten()
-            .filter(|block| !block.is_empty())
-            .collect::<Vec<_>>()
-            .join("\n\n")
+        let mut spent = Vec::new();
+        spent.extend(given.seconds.map(|seconds| format!("Time: {seconds:.0} s.")));
+        spent.extend(given.cost_usd.map(|dollars| format!("Cost: ${dollars:.2}.")));
+        let mut blocks = vec![match &given.report {
+            None => format!("{role}: no findings received"),
+            Some(_) if own.is_empty() && shared.is_empty() => NOTHING.to_owned(),
+            Some(_) => own.join("\n"),
+        }];
+        if !shared.is_empty() {
+            blocks.push(format!("Shares {} above.", findings(&shared)));
+        }
+        blocks.extend(cause.map(|cause| format!("Cause: {cause}")));
+        blocks.push(spent.join(" "));
+        blocks.retain(|block| !block.is_empty());
+        blocks.join("\n\n")
     }
 
     fn claim(&self, claim: &Point) -> String {

@@ -23,7 +23,7 @@ use crate::research::{Handoff, Report, Role};
 use crate::schema::EntityType;
 use crate::text::input::{OneOrMany, one_or_many};
 use crate::text::path;
-use crate::text::sorted_set;
+
 use crate::{Error, Result, model};
 
 /// Asks for reports to be made into a brief.
@@ -201,9 +201,11 @@ impl ResearchRecordInput {
         let today = plan.env().today.as_deref();
         let slug = whole_words(&slug, '-', MAX_BYTES);
         let manifest = plan.document(&manifest::path_in(plan.config()));
-        let entries = manifest.iter().flat_map(|file| manifest::entries(file));
-        let listed: HashSet<_> =
-            entries.flat_map(|e| e.paths.iter().map(String::as_str).chain(e.text("id"))).collect();
+        let mut listed = HashSet::new();
+        for entry in manifest.iter().flat_map(|file| manifest::entries(file)) {
+            listed.extend(entry.paths.iter().map(String::as_str));
+            listed.extend(entry.text("id"));
+        }
         let mut topic = slug.to_owned();
         for attempt in 2.. {
             let id = self.task.as_deref().or(today).unwrap_or(manifest::RESEARCH).to_owned()
@@ -247,12 +249,17 @@ impl Edit for ResearchRecordInput {
     }
 
     fn needs(&self, plan: &Workspace) -> Vec<Need> {
-        let reports = self.reports.iter().filter_map(|given| given.report.as_ref());
-        let cited =
-            reports.flat_map(|report| &report.findings).flat_map(|finding| &finding.sources);
-        sorted_set(
-            cited.filter_map(|source| sources::need(plan, source)).chain([Need::ReservedIds]),
-        )
+        let mut needs = vec![Need::ReservedIds];
+        for report in self.reports.iter().filter_map(|given| given.report.as_ref()) {
+            for finding in &report.findings {
+                needs.extend(
+                    finding.sources.iter().filter_map(|source| sources::need(plan, source)),
+                );
+            }
+        }
+        let mut seen = HashSet::new();
+        needs.retain(|need| seen.insert(need.clone()));
+        needs
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<ResearchRecordOutput>> {

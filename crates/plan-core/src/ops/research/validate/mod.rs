@@ -140,11 +140,15 @@ impl Query for ResearchValidateInput {
     type Output = ResearchValidateOutput;
 
     fn needs(&self, plan: &Workspace) -> Vec<Need> {
-        let paths =
-            entries(plan).filter(|entry| entry.is_research()).flat_map(|entry| &entry.paths);
-        let unread = paths.filter(|path| !path::is_markdown(path)).cloned().map(Need::Exists);
-        let asks_git = self.checks_codebase() && self.changed_files.is_none();
-        unread.chain(asks_git.then(|| Need::ChangedFiles(self.base.clone()))).collect()
+        let mut needs = Vec::new();
+        for entry in entries(plan).filter(|entry| entry.is_research()) {
+            let unread = entry.paths.iter().filter(|path| !path::is_markdown(path));
+            needs.extend(unread.map(|path| Need::Exists(path.clone())));
+        }
+        if self.checks_codebase() && self.changed_files.is_none() {
+            needs.push(Need::ChangedFiles(self.base.clone()));
+        }
+        needs
     }
 
     fn run(&self, plan: &Workspace) -> Result<ResearchValidateOutput> {
@@ -163,7 +167,9 @@ impl Query for ResearchValidateInput {
             violations.extend(audited.is_empty().then(|| no_entry(plan, task)));
         }
         violations.extend(unreadable(plan));
-        violations.extend(self.checks_codebase().then(|| self.changes(plan)).flatten());
+        if self.checks_codebase() {
+            violations.extend(self.changes(plan));
+        }
         let findings = audited.iter().flat_map(|(_, entry)| entry.list("key_findings"));
         violations.extend(self.message.as_deref().and_then(|message| leak(message, findings)));
         violations.sort_by(|a, b| {
