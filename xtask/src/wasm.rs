@@ -13,9 +13,14 @@ const BINDGEN: &str = "cargo run --locked --quiet --package xtask-bindgen --";
 
 /// What is sent is the gzipped module, and gzip gains most from small functions that stand next to
 /// their likes. So a function is not inlined just because it has one caller, and in the order of their
-/// names the copies of a generic function are neighbours.
-const OPTIMISE: &str = "node_modules/.bin/wasm-opt -Oz --one-caller-inline-max-function-size=0 \
-    --reorder-functions-by-name --strip-debug";
+/// names the copies of a generic function are neighbours. The two skipped passes remove repeats that
+/// gzip stores more cheaply.
+///
+/// `--low-memory-unused` lets a load trap whose address wraps round into the first kilobyte. That is the
+/// far end of the stack, which comes first in memory, so only a stack that overflows gets there.
+const OPTIMISE: &str = "node_modules/.bin/wasm-opt --one-caller-inline-max-function-size=0 \
+    --skip-pass=merge-similar-functions --skip-pass=local-cse --low-memory-unused \
+    -Oz --reorder-functions-by-name --strip-debug";
 
 /// LLVM has no setting for its bonus for a function with one caller. These make all else a hundred
 /// times as dear as it is for `opt-level = "z"`, so that the bonus counts for little.
@@ -23,6 +28,17 @@ const INLINING: [&str; 3] = [
     "-Cllvm-args=-inline-threshold=500",
     "-Cllvm-args=-inline-instr-cost=500",
     "-Cllvm-args=-inline-call-penalty=2500",
+];
+
+/// These keep LLVM from trading an expression that repeats for locals that differ at each place.
+const PLAIN_CODE: [&str; 6] = [
+    "-Cllvm-args=-disable-lsr",
+    "-Cllvm-args=-disable-machine-cse",
+    "-Cllvm-args=-disable-licm-promotion",
+    "-Cllvm-args=-enable-pre=false",
+    "-Cllvm-args=-enable-load-pre=false",
+    // A value that takes more than one store is moved by `memory.copy`.
+    "-Cllvm-args=-max-store-memcpy=1",
 ];
 
 /// Writes `engine.js` and `engine_bg.wasm` to `out`.
@@ -44,6 +60,7 @@ fn flags() -> Result<Vec<String>> {
     // With SIMD, memchr looks at 16 bytes at a time.
     let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
     flags.extend(INLINING.map(str::to_owned));
+    flags.extend(PLAIN_CODE.map(str::to_owned));
     // A panic's message names a source file. It should not say where this machine keeps it.
     for folder in source_folders()? {
         flags.push(format!("--remap-path-prefix={}=", folder.display()));
