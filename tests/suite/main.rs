@@ -35,6 +35,7 @@ mod stored;
 mod task_lists;
 #[cfg(unix)]
 mod team;
+mod trace;
 mod unreadable;
 #[cfg(unix)]
 mod verify;

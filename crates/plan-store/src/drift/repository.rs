@@ -3,10 +3,13 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
+use plan_core::Result;
 use plan_core::internal::drift::{Content, Repository};
+use plan_core::ops::CodeLine;
 
 use crate::git::Git;
 use crate::layout::{self, Layout};
+use crate::mentions;
 use crate::shared::Blobs;
 
 pub(super) struct Files<'a> {
@@ -27,6 +30,10 @@ impl Repository for Files<'_> {
             Content::Blob(name) => self.blobs.as_ref()?.borrow_mut().ask(name).ok()?,
             Content::OnDisk => layout::read(&self.layout.place(path).ok()?).ok(),
         }
+    }
+
+    fn lines(&self, pattern: &str) -> Result<Vec<CodeLine>> {
+        self.git.map_or(Ok(Vec::new()), |git| mentions::lines(git, self.layout, pattern, None))
     }
 
     fn missing(&self, paths: &[&str]) -> HashSet<String> {

@@ -92,7 +92,12 @@ fn add_commits(
 }
 
 /// The lines that fit `pattern`: under one path, or else in all tracked files that may be code.
-fn lines(git: &Git, layout: &Layout, pattern: &str, within: Option<&str>) -> Result<Vec<CodeLine>> {
+pub(crate) fn lines(
+    git: &Git,
+    layout: &Layout,
+    pattern: &str,
+    within: Option<&str>,
+) -> Result<Vec<CodeLine>> {
     let mut command = git.command();
     // In any other locale, ignoring case is several times as slow.
     command.env("LC_ALL", "C").args(GREP.split(' ')).args(["-e", pattern]);

@@ -7,8 +7,6 @@ mod grammar_check;
 mod outside;
 mod read;
 mod remains;
-#[cfg(test)]
-mod requirement_tests;
 mod requirements;
 #[cfg(test)]
 mod tests;

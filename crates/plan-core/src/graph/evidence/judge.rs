@@ -8,7 +8,7 @@ use crate::graph::{Graph, NodeId, Workspace};
 use crate::text::words::clip;
 
 /// A longer line was written by a tool.
-const LONGEST_LINE: usize = 1000;
+pub(super) const LONGEST_LINE: usize = 1000;
 
 /// How much of a line or a subject is quoted.
 const QUOTE_BYTES: usize = 200;

@@ -9,6 +9,7 @@ mod names;
 mod numbers;
 #[cfg(test)]
 mod tests;
+mod unknown;
 
 use std::collections::HashMap;
 
@@ -16,6 +17,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::judge::{LoggedCommit, Repository};
+pub(crate) use self::unknown::{UnknownId, UnknownIds};
 use super::{EdgeKind, NodeId, Target, Workspace};
 use crate::schema::value;
 

@@ -270,7 +270,7 @@ pub(super) fn is_in_comment(before: &str) -> bool {
         || [" //", "/* ", "/**", " # ", " -- ", "<!--"].iter().any(|sign| start.contains(sign))
 }
 
-fn leading_word(text: &str) -> &str {
+pub(super) fn leading_word(text: &str) -> &str {
     &text[..text.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(text.len())]
 }
 
@@ -285,7 +285,7 @@ fn leading_name(text: &str) -> &str {
 }
 
 /// Capitals and a number, with or without a hyphen between them.
-fn leading_label(text: &str) -> Option<&str> {
+pub(super) fn leading_label(text: &str) -> Option<&str> {
     let after = text.trim_start_matches(|c: char| c.is_ascii_uppercase());
     let digits = after.strip_prefix('-').unwrap_or(after);
     let number = numbers::leading(digits).filter(|_| after.len() < text.len())?;

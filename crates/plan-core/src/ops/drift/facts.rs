@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use super::NotChecked;
+use crate::Result;
+use crate::ops::CodeLine;
 
 /// The history of the branch as one line of states, of which the working tree is the last.
 #[derive(Debug, Default)]
@@ -59,4 +61,7 @@ pub trait Repository {
 
     /// Those of `paths` that are not on disk, and that git would track if they were.
     fn missing(&self, paths: &[&str]) -> HashSet<String>;
+
+    /// The lines of tracked code that fit an extended regular expression, whatever their case.
+    fn lines(&self, pattern: &str) -> Result<Vec<CodeLine>>;
 }

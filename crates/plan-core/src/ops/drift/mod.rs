@@ -19,6 +19,7 @@ mod sign;
 mod source_changed;
 mod spec_file;
 mod types;
+mod unknown_id;
 mod wording;
 
 pub use accepted::{ACCEPTED_ATTRIBUTES, ACCEPTED_FILE, Accepted};
@@ -48,6 +49,10 @@ pub fn judge(
     if !facts.landings.is_empty() {
         let inquiry = Inquiry::new(plan, History::new(facts, plan.config()), repository, accepted);
         signs = all_signs(&inquiry);
+        match unknown_id::find(&inquiry) {
+            Ok(found) => signs.extend(found),
+            Err(gap) => not_checked.push(gap),
+        }
         not_checked.extend(inquiry.not_checked());
     }
     if let Some(notice) = unreadable_notice(&plan.unreadable_files()) {

@@ -60,6 +60,8 @@ pub enum DriftKind {
     CitationChanged,
     /// A ticked step or task says that it creates a file, and git never had one.
     NeverMade,
+    /// A comment in the code names an id with one of the project's prefixes, and there is none.
+    UnknownId,
 }
 
 impl DriftKind {
@@ -70,6 +72,7 @@ impl DriftKind {
         Self::PathGone,
         Self::CitationChanged,
         Self::NeverMade,
+        Self::UnknownId,
     ];
 
     /// The name used in JSON.
@@ -80,6 +83,7 @@ impl DriftKind {
             Self::PathGone => "path-gone",
             Self::CitationChanged => "citation-changed",
             Self::NeverMade => "never-made",
+            Self::UnknownId => "unknown-id",
         }
     }
 
@@ -92,6 +96,7 @@ impl DriftKind {
             Self::PathGone => "The plan names a file that git once had.",
             Self::CitationChanged => "The lines that a brief cites have changed.",
             Self::NeverMade => "A ticked step creates a file that git never had.",
+            Self::UnknownId => "Code names an id that the plan does not have.",
         }
     }
 }
@@ -129,7 +134,7 @@ pub struct DriftFinding {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DriftPlace {
-    /// The entity in which it stands.
+    /// The entity in which it stands. For `unknown-id`, it is the id that the code names.
     pub id: String,
     /// Its file, from the project root.
     pub path: String,

@@ -1,5 +1,8 @@
 //! The requirements of a spec: its list items and headings that start with a label such as `R3:`.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
