@@ -112,6 +112,26 @@ fn a_shallow_clone_says_so_and_denies_nothing() {
 }
 
 #[test]
+fn a_partial_and_a_sparse_clone_say_what_they_lack() {
+    let project = project();
+    change(&project, "src/a.rs", CODE, "WORK-001");
+    project.git(&["mv", "src/a.rs", "src/b.rs"]);
+    change(&project, "src/b.rs", &format!("{CODE}fn six() {{}}\n"), "WORK-002");
+    project.git(&["config", "uploadpack.allowFilter", "true"]);
+    let address = format!("file://{}", project.root().display());
+    project.git(&["clone", "--filter", "blob:none", &address, "../partial"]);
+    let trace =
+        project.json(&["trace", "--dir", "../partial/plan", "--path", "../partial/src/b.rs"]);
+    assert_eq!(column(&trace["items"], "id"), ["WORK-002"]);
+    assert!(trace["notChecked"][0].as_str().unwrap().contains("rename"), "{trace}");
+
+    project.git(&["sparse-checkout", "set", "plan"]);
+    let trace = project.json(&["trace"]);
+    assert_eq!(trace["withoutEvidence"], json!([]));
+    assert!(trace["notChecked"][0].as_str().unwrap().contains("sparse"), "{trace}");
+}
+
+#[test]
 fn binary_generated_and_untracked_files_and_the_users_settings_change_nothing() {
     let project = project();
     project.write(".gitattributes", "made.js linguist-generated\n");

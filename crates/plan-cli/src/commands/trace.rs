@@ -1,4 +1,5 @@
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use plan_core::Result;
@@ -99,10 +100,13 @@ fn requirements(trace: &TraceOutput, gaps_first: bool) -> String {
         [paint(style::ID, &one.id), state, short(&one.title), first_few(&one.covered_by)]
     };
     let mut body = table("  ", all.iter().take(ROWS).map(row)) + &more("  ", all.len(), ROWS);
-    let named = all.iter().filter(|one| one.evidence != Evidence::default());
-    for one in named.take(ROWS).filter(|_| !gaps_first) {
-        body +=
-            &format!("  {} is named by\n{}", paint(style::ID, &one.id), lines(&one.evidence, FEW));
+    if !gaps_first {
+        all.retain(|one| one.evidence != Evidence::default());
+        for one in all.iter().take(FEW) {
+            let id = paint(style::ID, &one.id);
+            body += &format!("  {id} is named by\n{}", lines(&one.evidence, FEW));
+        }
+        body += &more("  ", all.len(), FEW);
     }
     section("Requirements", &body)
 }
@@ -126,7 +130,7 @@ fn origins(trace: &TraceOutput) -> String {
 }
 
 fn items(trace: &TraceOutput, mut all: Vec<&TracedItem>) -> String {
-    let lacking: std::collections::HashSet<_> = trace.without_evidence.iter().collect();
+    let lacking: HashSet<_> = trace.without_evidence.iter().collect();
     if all.len() > ROWS {
         all.sort_by_key(|item| !lacking.contains(&item.id));
     }

@@ -1,6 +1,6 @@
 //! `drift`: gathers git's facts, which the core then judges.
 //!
-//! It starts at most eight git processes, whatever the size of the plan or of its history.
+//! It starts at most nine git processes, whatever the size of the plan or of its history.
 
 mod facts;
 pub(crate) mod main_line;

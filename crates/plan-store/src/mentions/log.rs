@@ -6,7 +6,7 @@ use plan_core::Result;
 
 use crate::git::Git;
 
-const LOG: &str = "log --ignore-missing HEAD --date-order -z --name-status \
+const LOG: &str = "log --ignore-missing HEAD --date-order -z --name-status -l5000 \
     --format=%x01%H%x00%P%x00%aI%x00%s%x00%b";
 
 #[derive(Debug, Default)]
@@ -27,10 +27,9 @@ pub(super) struct Change {
     pub is_addition: bool,
 }
 
-/// Newest first, and never a commit after its parent. To find renames takes much longer.
-pub(super) fn commits(git: &Git, finds_renames: bool) -> Result<Vec<Commit>> {
-    let renames = if finds_renames { ["-M", "-l5000"] } else { ["--no-renames", "-l0"] };
-    let output = git.text(LOG.split(' ').chain(renames).chain(["--"]))?;
+/// Newest first, and never a commit after its parent. `renames` is git's option for which to find.
+pub(super) fn commits(git: &Git, renames: &str) -> Result<Vec<Commit>> {
+    let output = git.text_offline(LOG.split(' ').chain([renames, "--"]), "")?;
     let mut commits: Vec<Commit> = Vec::new();
     let mut fields = output.split('\0');
     while let Some(first) = fields.next().map(str::trim_start) {

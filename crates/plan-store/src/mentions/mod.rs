@@ -46,7 +46,7 @@ fn gather(layout: &Layout, plan: &Workspace, path: Option<&str>) -> Repository {
             Some(pattern) => lines(&git, layout, pattern, tree_path.as_deref()),
             None => Ok(Vec::new()),
         });
-        (log::commits(&git, path.is_some()), search.join())
+        (commits(&git, path.is_some(), &mut repository.gaps), search.join())
     });
     match lines.unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "the search stopped"))) {
         Ok(lines) => repository.lines = lines,
@@ -60,11 +60,32 @@ fn gather(layout: &Layout, plan: &Workspace, path: Option<&str>) -> Repository {
         let gap = "older commits were not searched, since this clone is shallow; run `git fetch --unshallow`";
         repository.gaps.push(gap.to_owned());
     }
+    if is_sparse(&git) {
+        repository.gaps.push("code outside this sparse checkout was not searched".to_owned());
+    }
     if repository.commits.iter().any(|commit| commit.pull_request.is_some()) {
         let origin = git.text(["config", "--default", "", "--get", "remote.origin.url"]);
         repository.name = origin.ok().and_then(|url| pull_requests::repository(&url));
     }
     repository
+}
+
+fn commits(git: &Git, finds_renames: bool, gaps: &mut Vec<String>) -> Result<Vec<log::Commit>> {
+    if !finds_renames {
+        return log::commits(git, "--no-renames");
+    }
+    // To find a rename that also changes the file, git must read versions that a partial clone lacks.
+    log::commits(git, "-M").or_else(|_| {
+        let exact = log::commits(git, "-M100%")?;
+        let gap = "a rename that also changed the file was not followed, since this clone lacks old files";
+        gaps.push(gap.to_owned());
+        Ok(exact)
+    })
+}
+
+fn is_sparse(git: &Git) -> bool {
+    let setting = || git.text(["config", "--bool", "--default", "false", "core.sparseCheckout"]);
+    git.checkout.may_be_sparse() && setting().is_ok_and(|value| value.trim() == "true")
 }
 
 fn add_commits(

@@ -12,12 +12,16 @@ const NOISE_ENDINGS: &str = ".lock .lockb -lock.json -lock.yaml go.sum .min.js .
 
 const PROSE_ENDINGS: &str = ".md .mdx .mdc .mdoc .markdown .rst .adoc .txt";
 
+/// Where `drift --accept` keeps its records.
+const ACCEPTED_DRIFT: &str = ".plan-drift";
+
 /// Whether a file is part of the plan, or was before its folder moved.
 pub(super) fn is_plan(config: &Config, file: &str) -> bool {
     let holds_it = |folder: &str| !folder.is_empty() && path::relative(file, folder).is_some();
     config.folders().any(holds_it)
         || config.reads(file)
         || file == Config::FILE
+        || holds_it(ACCEPTED_DRIFT)
         || path::is_markdown(file) && config.id_in_name(file).is_some()
 }
 

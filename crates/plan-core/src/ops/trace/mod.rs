@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::coverage::{RequirementState, TracedRequirement};
 use self::scope::Scope;
 use super::{Evidence, Profile, UnreadableFile};
-use crate::graph::{EdgeKind, HostFile, Need, NodeId, Workspace};
+use crate::graph::{EdgeKind, HostFile, Need, NodeId, Target, Workspace};
 use crate::ops::table::Query;
 use crate::schema::{EntityType, Stage};
 use crate::text::path;
@@ -66,7 +66,8 @@ pub struct TracedItem {
     pub status: String,
     /// Its file, from the project root.
     pub path: String,
-    /// The ids of the specs behind it: its sources, its feature, and those of its requirements.
+    /// The ids of the specs behind it: its sources, its feature, those of its requirements, and those
+    /// of the item that it is for.
     pub specs: Vec<String>,
     /// The ids of the requirements that it covers.
     pub covers: Vec<String>,
@@ -140,7 +141,13 @@ fn add_items<'a>(
         Some(id) => Scope::around(plan.entity_graph(), plan.find(id)?),
         None => Scope::whole(plan),
     };
-    for (node, entity) in plan.entity_graph().entities().filter(|(node, _)| scope.has(*node)) {
+    let graph = plan.entity_graph();
+    for (node, entity) in graph.entities().filter(|(node, _)| scope.has(*node)) {
+        if matches!(graph.lookup(&entity.id), Target::Ambiguous(&[first, ..]) if first == node) {
+            let gap =
+                format!("{} was not searched for, since several items have that id", entity.id);
+            output.not_checked.push(gap);
+        }
         let is_finished = scope::is_work(entity) && entity.stage() == Stage::Achieved;
         if is_finished && plan.has_evidence(node) == Some(false) {
             output.without_evidence.push(entity.id.clone());
@@ -184,9 +191,15 @@ impl TracedItem {
             covers.push(graph[requirement].id.clone());
         }
         let mut specs = Vec::new();
-        let above = [EdgeKind::Source, EdgeKind::Parent, EdgeKind::Covers];
-        for other in graph.outgoing(node).iter().filter(|other| above.contains(&other.kind)) {
-            if let Some(spec) = graph.spec_of(other.node).map(|spec| &graph[spec].id)
+        let mut behind = scope::above(graph, node);
+        // A plan or a subtask may have its spec only through the item that it is for.
+        for index in 0..behind.len() {
+            if scope::is_work(&graph[behind[index]]) {
+                behind.extend(scope::above(graph, behind[index]));
+            }
+        }
+        for other in behind {
+            if let Some(spec) = graph.spec_of(other).map(|spec| &graph[spec].id)
                 && !specs.contains(spec)
             {
                 specs.push(spec.clone());

@@ -16,6 +16,15 @@ pub(super) fn is_work(entity: &Entity) -> bool {
     entity.kind.is_task() || entity.kind == EntityType::Plan
 }
 
+/// What an entity follows from, is a part of, or covers.
+pub(super) fn above(graph: &Graph, node: NodeId) -> Vec<NodeId> {
+    let mut above = Vec::new();
+    for kind in [EdgeKind::Source, EdgeKind::Parent, EdgeKind::Covers] {
+        above.extend(graph.targets(node, kind));
+    }
+    above
+}
+
 impl<'a> Scope<'a> {
     pub(super) fn empty(graph: &'a Graph) -> Self {
         Self {

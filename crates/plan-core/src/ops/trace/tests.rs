@@ -14,7 +14,7 @@ fn plan() -> Workspace {
         item("WORK-004", "status='done' covers='SPEC-001#R5.1'", ""),
         item("WORK-005", "source='SPEC-001'", ""),
         item("v1", "", ""),
-        plan_file("p", "status: todo", "## Files\n\n- src/\n  - a.rs (new)"),
+        plan_file("p", "source: WORK-002", "## Files\n\n- src/\n  - a.rs (new)"),
     ])
 }
 
@@ -39,6 +39,14 @@ fn without_git_nothing_is_said_to_lack_evidence() {
     let whole = trace(json!({}));
     assert_eq!(whole["withoutEvidence"], json!([]));
     assert!(whole["notChecked"][0].as_str().unwrap().contains("no git"));
+}
+
+#[test]
+fn an_id_that_several_items_have_is_said_not_to_be_checked() {
+    let first = item("WORK-001", "status='done'", "");
+    let mut plan = workspace(&[("plan/z.md".to_owned(), first.1.clone()), first]);
+    let gaps = &call(&mut plan, "trace", json!({}))["notChecked"];
+    assert_eq!(gaps[1], "WORK-001 was not searched for, since several items have that id");
 }
 
 #[test]
@@ -69,7 +77,10 @@ fn a_path_finds_what_lists_it_or_a_file_in_it() {
     for (path, items) in [("src/a.rs", "p WORK-002"), ("./src/", "p WORK-002 WORK-003")] {
         let found = trace(json!({ "path": path }));
         assert_eq!(column(&found["items"], "id"), items, "{path}");
-        assert_eq!(found["items"][1]["specs"], json!(["SPEC-001"]));
+        assert_eq!(
+            column(&found["items"], "specs").matches("SPEC-001").count(),
+            items.split(' ').count()
+        );
     }
     for input in [json!({ "path": "../a" }), json!({ "path": "a", "id": "v1" })] {
         assert_ne!(try_call(&mut plan(), "trace", input).unwrap_err().code, ErrorCode::Internal);
