@@ -188,7 +188,7 @@ fn an_unknown_id_is_reported_once_with_all_its_places_and_a_sample_is_not() {
     project.write("src/b.py", "retry()  # WORK-099\n# Takes an id, e.g. WORK-123\n");
     project.write("src/c.test.js", "// WORK-404 is missing\nload('WORK-404');\n");
     project.write("old/WORK-050-kept-elsewhere.md", "Old.\n");
-    project.write("src/d.rs", "// WORK-050\n");
+    project.write("src/d.rs", "// WORK-050, the former WORK-051, and the library's WORK-052\n");
     change(&project, "README.md", "# WORK-500\n", "Add code");
     assert_eq!(unknown_ids(&project, &[]), ["WORK-099", "BUG-007", "SPEC-001#R9"]);
     let first = &project.json(&["drift"])["findings"][0];

@@ -65,7 +65,7 @@ impl<'a> UnknownIds<'a> {
                 let (before, after) =
                     (&line.text[..found.span.start], &line.text[found.span.end..]);
                 if is_in_comment(before) {
-                    if !is_example(before, after) && !has_other_owner(before) {
+                    if !is_example(before, after) && !is_known_to_be_elsewhere(before) {
                         cited.push(found);
                     }
                 } else if before.ends_with(QUOTES) && after.starts_with(QUOTES) {
@@ -129,10 +129,12 @@ fn is_someone_elses(file: &str) -> bool {
     file.starts_with('.') && file.contains('/') && !file.starts_with(".github/")
 }
 
-/// Whether the words before an id say whose it is, as "the library's" and "upstream" do.
-fn has_other_owner(before: &str) -> bool {
+/// Whether the words before an id say that it is not in the plan, as "the library's" and "former" do.
+fn is_known_to_be_elsewhere(before: &str) -> bool {
     let before = before.trim_end();
-    ["'s", "’s", "'s own", "upstream"].iter().any(|words| before.ends_with(words))
+    ["'s", "’s", "'s own", "upstream", "former", "formerly"]
+        .iter()
+        .any(|words| before.ends_with(words))
 }
 
 /// Whether a comment gives the id between these two texts as an example.
