@@ -39,7 +39,7 @@ impl<'a> UnknownIds<'a> {
         let is_used = |format| graph.entities().any(|(_, entity)| entity.schema.format == format);
         let used = plan.config().types().filter(|schema| is_used(schema.format));
         let prefixes = used.filter_map(|schema| schema.prefix.as_deref()).collect();
-        Self { plan, known: graph.ids().map(id::loosely).collect(), prefixes }
+        Self { plan, known: graph.ids().into_iter().map(id::loosely).collect(), prefixes }
     }
 
     /// An extended regular expression for the lines to look at, whatever their case.
