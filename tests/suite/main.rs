@@ -11,6 +11,7 @@ mod corpus;
 mod dialects;
 mod drift;
 mod embedding;
+mod endings;
 mod flags;
 mod git;
 mod history;

@@ -9,6 +9,7 @@ mod checks;
 mod criteria;
 mod dialects;
 mod edits;
+mod endings;
 mod generate;
 mod limits;
 mod merges;

@@ -2,6 +2,8 @@
 
 use super::doomed::Doomed;
 use crate::graph::{EdgeKind, HostFile, Target, Workspace};
+use crate::model::Entity;
+use crate::schema::Relation;
 use crate::text::path;
 use crate::text::words::several;
 
@@ -35,9 +37,17 @@ pub(super) fn warnings(doomed: &Doomed, after: &Workspace) -> Vec<String> {
             && graph.referrers(node, EdgeKind::Supersedes).next().is_none()
         {
             warnings.push(format!("{id} stays retired, but nothing takes its place now"));
+        } else if cites(old) && !cites(&graph[node]) {
+            warnings.push(format!(
+                "{id} is linked to nothing in the plan now, but research needs a task"
+            ));
         }
     }
     warnings
+}
+
+fn cites(entity: &Entity) -> bool {
+    entity.targets(Relation::Cites).next().is_some()
 }
 
 /// Names the files that keep a deleted entity's folder from going.

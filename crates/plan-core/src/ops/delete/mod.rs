@@ -17,7 +17,7 @@ use self::doomed::{Doomed, removal};
 use super::consequences::{Consequences, Ending, Staged};
 use super::{FieldChange, Profile, UnreadableFile};
 use crate::edit::{Batch, Edited, unified_diff};
-use crate::graph::{Need, Workspace};
+use crate::graph::{Need, Target, Workspace};
 use crate::ops::table::Edit;
 use crate::schema::EntityType;
 use crate::{Error, Result};
@@ -146,8 +146,11 @@ impl Edit for DeleteInput {
     }
 
     fn needs(&self, plan: &Workspace) -> Vec<Need> {
-        let Ok(node) = plan.find(&self.id) else { return Vec::new() };
-        let entity = &plan.entity_graph()[node];
+        let graph = plan.entity_graph();
+        let Target::Resolved(node) = graph.lookup(plan.full_id(&self.id)) else {
+            return Vec::new();
+        };
+        let entity = &graph[node];
         let mut needs =
             vec![Need::Holder(entity.id.clone()), Need::EveryMention(entity.own_id().to_owned())];
         needs.extend(removal(plan, entity).ok().and_then(|it| it.folder).map(Need::Listing));

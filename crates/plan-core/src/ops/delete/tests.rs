@@ -141,7 +141,8 @@ fn research_loses_its_entry_and_its_links() {
         file(brief, "# B\n\n## Sources\n\n- WORK-001\n"),
     ]);
     assert_eq!(column(&referrers(&mut plan, "WORK-001", false), "id"), "a b b");
-    unlink(&mut plan, "WORK-001");
+    let warning = "a is linked to nothing in the plan now, but research needs a task";
+    assert_eq!(unlink(&mut plan, "WORK-001")["warnings"], json!([warning]));
     assert!(text_at(&plan, brief).ends_with("- deleted WORK-001\n"));
     assert!(text_at(&plan, manifest).starts_with(&entry("a", "[]")));
     assert_eq!(column(&unlink(&mut plan, "a")["changes"], "field"), "research file lines");

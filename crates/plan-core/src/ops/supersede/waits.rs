@@ -34,7 +34,7 @@ impl Succession<'_, '_> {
         // This is asked before the successors gain the old one's blockers, which would only lengthen it.
         let earlier: Vec<_> =
             self.successors.iter().map(|&node| reach(self.batch, node, blockers)).collect();
-        let left_over = self.pass_on_blockers()?;
+        let open_blockers = self.pass_on_blockers()?;
         for node in dependants {
             let mut targets = Vec::new();
             for (&successor, earlier) in self.successors.iter().zip(&earlier) {
@@ -51,7 +51,16 @@ impl Succession<'_, '_> {
             if targets.is_empty() {
                 targets.clone_from(&self.successors);
             }
-            targets.extend(&left_over);
+            // It keeps waiting for a blocker of the old one, if need be directly.
+            let mut direct = open_blockers.clone();
+            direct.retain(|&blocker| {
+                let leads_there = |&target: &NodeId| {
+                    target == blocker
+                        || self.is_open(target) && waits_for(self.batch, target, blocker)
+                };
+                !targets.iter().any(leads_there)
+            });
+            targets.extend(direct);
             if let Some(&first) = targets.first() {
                 self.hand_over_reason(node, first)?;
             }
@@ -66,8 +75,8 @@ impl Succession<'_, '_> {
         Ok(())
     }
 
-    /// Makes each open successor wait for what the old one still waited for. Gives back those blockers
-    /// that none could wait for, which the dependants then must.
+    /// Makes each open successor wait for what the old one still waited for. Gives back those blockers,
+    /// unless all its work is done already.
     fn pass_on_blockers(&mut self) -> Result<Vec<NodeId>> {
         let graph = self.graph;
         let mut heirs = self.successors.clone();
@@ -84,10 +93,8 @@ impl Succession<'_, '_> {
 
         heirs.retain(|&node| graph[node].kind.is_task());
         let later: Vec<_> = heirs.iter().map(|&node| reach(self.batch, node, waiters)).collect();
-        let mut left_over = Vec::new();
         for &blocker in &open {
             let is_successor = self.successors.contains(&blocker);
-            let mut is_passed_on = is_successor;
             for (&heir, later) in heirs.iter().zip(&later) {
                 // Successors that the old one waited for are not made to wait for each other.
                 if is_successor && open.contains(&heir) {
@@ -100,16 +107,12 @@ impl Succession<'_, '_> {
                     self.staged.warnings.push(warning);
                     continue;
                 }
-                is_passed_on = true;
                 if self.wait(heir, blocker)? {
                     self.report(heir, "blocked-by", "", blocker_id);
                 }
             }
-            if !is_passed_on {
-                left_over.push(blocker);
-            }
         }
-        Ok(left_over)
+        Ok(open)
     }
 
     /// A successor that waited for something retired or missing could never start.
