@@ -68,6 +68,20 @@ fn next_and_claim_name_the_successor_of_a_spec() {
 }
 
 #[test]
+fn an_item_that_was_split_and_split_again_leads_to_what_is_left() {
+    let project = example();
+    for title in ["Queue", "Flush", "Flush in batches"] {
+        project.json(&["create", "work", "--title", title, "--milestone", "v1.0"]);
+    }
+    project.json(&["supersede", "WORK-003", "--by", "WORK-007,WORK-008"]);
+    project.json(&["supersede", "WORK-008", "--by", "WORK-009"]);
+    let successors = |id| project.json(&["show", id])["supersededBy"].clone();
+    assert_eq!(successors("WORK-003"), json!(["WORK-007", "WORK-009"]));
+    assert_eq!(successors("WORK-008"), json!(["WORK-009"]));
+    assert_eq!(successors("WORK-007"), json!(null));
+}
+
+#[test]
 fn history_shows_a_new_title_without_being_asked_for_all() {
     let project = example();
     let path = "plan/work/WORK-003-queue-progress-made-offline.md";

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{Finding, Rule, Severity, update_command};
 use crate::graph::{EdgeKind, Graph, Neighbour, NodeId};
 use crate::model::Entity;
-use crate::schema::{Conventions, EntityType, Stage};
-use crate::text::words::several;
+use crate::schema::{Conventions, EntityType};
+use crate::text::words::{argument, several};
 
 pub(super) const SOURCE: Rule = Rule::new(
     "retired-source",
@@ -110,11 +110,11 @@ fn still_in_force(graph: &Graph, node: NodeId) -> Option<Finding> {
         _ => "supersede",
     };
     let says = format!("is {}, though {} {verb} it", old.status(), several(&successors));
-    let superseded = old.schema.status("superseded").map(|status| status.name.as_str());
-    let hint = match superseded.or(old.schema.first_status_in(Stage::Retired)) {
-        Some(status) => format!("run {}", update_command(old, "--status", status)),
-        None => format!("archive it, or remove it from `supersedes` of {}", successors[0]),
-    };
+    let hint = format!(
+        "run `plan supersede {} --by {}`",
+        argument(&old.id),
+        argument(&successors.join(","))
+    );
     Some(Finding::at(old, "status", &says, hint))
 }
 
@@ -170,9 +170,9 @@ mod tests {
             found(STILL_IN_FORCE, &files),
             [
                 "1:26 ADR-001 is accepted, though ADR-002 supersedes it \
-                 (run `plan update ADR-001 --status superseded`)",
+                 (run `plan supersede ADR-001 --by ADR-002`)",
                 "1:23 WORK-001 is ready, though WORK-003 supersedes it \
-                 (run `plan update WORK-001 --status superseded`)",
+                 (run `plan supersede WORK-001 --by WORK-003`)",
             ]
         );
     }

@@ -2,7 +2,7 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use super::{Finding, Rule, Severity};
-use crate::graph::{BlockerState, EdgeKind, Graph, NodeId, Target, Workspace};
+use crate::graph::{BlockerState, Graph, NodeId, Target, Workspace};
 use crate::schema::Relation;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -41,8 +41,7 @@ fn findings(plan: &Workspace, node: NodeId) -> impl Iterator<Item = Finding> {
 /// Merely to unblock an item whose blocker was replaced would start it too early.
 fn hint(graph: &Graph, waiter: &str, retired: NodeId) -> String {
     let id = &graph[retired].id;
-    let successors = graph.referrers(retired, EdgeKind::Supersedes).map(|node| &graph[node]);
-    let live: Vec<_> = successors.filter(|one| !one.is_retired()).map(|one| &*one.id).collect();
+    let live = graph.replacement_ids(retired);
     if !live.is_empty() {
         return format!("run `plan supersede {id} --by {}`, which moves the wait", live.join(","));
     }

@@ -63,7 +63,8 @@ impl<'a> Walk<'a> {
         }
         if is_all {
             // The entities at the edge were not followed, but what is in force belongs with them.
-            for (node, depth) in walk.found[index.max(1)..].to_vec() {
+            let at_edge = walk.found[index.max(1)..].to_vec();
+            for (node, depth) in at_edge {
                 walk.bring(graph.replacements(node), Include::Successors, depth + 1);
             }
         }
