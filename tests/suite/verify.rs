@@ -208,6 +208,59 @@ fn the_runs_of_two_branches_merge_in_every_format() {
 }
 
 #[test]
+fn a_run_is_evidence_in_every_format() {
+    for (path, text, boxes) in FORMATS {
+        let project = project_with(path, text);
+        project.write("plan.toml", "[finish]\nrequire = [\"criteria\", \"evidence\"]\n");
+        Tree::init(&project);
+        let id = boxes[0][0];
+        if !path.starts_with("openspec") {
+            let done = if path.starts_with("docs") { "completed" } else { "done" };
+            let refused = project.run(&["update", id, "--status", done]).exits(1);
+            assert!(refused.stderr.contains("with no evidence\n"), "{}", refused.stderr);
+        }
+        for one in boxes {
+            verify(&project, one, &["true"]).exits(0);
+        }
+        if !path.starts_with("openspec") {
+            let done = if path.starts_with("docs") { "completed" } else { "done" };
+            project.json(&["update", id, "--status", done]);
+        }
+        let trace = project.json(&["trace", id]);
+        assert_eq!(trace["items"][0]["runs"][0]["command"], "true", "{path}");
+        assert_eq!(project.json(&["trace"])["withoutEvidence"], json!([]));
+    }
+}
+
+#[test]
+fn a_commit_is_evidence_only_if_it_changes_more_than_the_plan() {
+    let project = project();
+    project.write("plan.toml", "[finish]\nrequire = [\"evidence\"]\n");
+    let finish = ["bulk-update", "WORK-001", "--status", "done"];
+    let refused = project.run(&finish).exits(1);
+    assert!(refused.stderr.contains("this is no git repository"), "{}", refused.stderr);
+    Tree::init(&project);
+    project.json(&["update", "WORK-001", "--priority", "low"]);
+    project.commit("Put WORK-001 off");
+    project.run(&finish).exits(1);
+    project.write("src/bell.rs", "fn ring() {}\n");
+    project.commit("Ring for WORK-001");
+    project.run(&finish).exits(0);
+}
+
+#[test]
+fn the_last_tick_of_a_plan_without_a_status_needs_evidence_too() {
+    let plan = "# Bell\n\n## Steps\n\n- [x] Cast\n- [ ] Ring\n";
+    let project = Sandbox::new(&[("docs/plans/big-bell.md", plan)]);
+    project.write("plan.toml", "[finish]\nrequire = [\"evidence\"]\n");
+    Tree::init(&project);
+    let refused = project.run(&["update", "big-bell", "--step", "2"]).exits(1);
+    assert!(refused.stderr.contains("with no evidence\n"), "{}", refused.stderr);
+    verify(&project, &["big-bell", "--step", "2"], &["true"]).exits(0);
+    assert_eq!(project.json(&["show", "big-bell"])["stage"], "achieved");
+}
+
+#[test]
 fn no_call_by_name_runs_a_command() {
     let project = project();
     let error = Project::open(project.root()).unwrap().call("verify", "{}").unwrap_err();

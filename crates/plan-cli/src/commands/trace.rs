@@ -161,6 +161,13 @@ fn lines(evidence: &Evidence, shown: usize) -> String {
     if !evidence.pull_requests.is_empty() {
         text += &detail("pr", &first_few(&evidence.pull_requests));
     }
+    for run in evidence.runs.iter().rev().take(shown) {
+        let commit =
+            run.commit.as_deref().map(|hash| format!("{} ", hash.get(..7).unwrap_or(hash)));
+        let commit = commit.unwrap_or_default();
+        text += &detail("run", &format!("{commit}{} {}", run.date, short(&run.command)));
+    }
+    text += &more("            ", evidence.runs.len(), shown);
     for commit in evidence.commits.iter().take(shown) {
         let hash = commit.hash.get(..7).unwrap_or(&commit.hash);
         let day = commit.date.get(..10).unwrap_or(&commit.date);

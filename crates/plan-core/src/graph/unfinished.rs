@@ -25,7 +25,18 @@ impl Workspace {
                 let has_one = resolutions.any(|section| !entity.section_text(section).is_empty());
                 Vec::from_iter((can_have_one && !has_one).then(|| " with no resolution".to_owned()))
             }
+            Condition::Evidence => Vec::from_iter(self.lack_of_evidence(node)),
         }
+    }
+
+    /// Evidence that could not be seen does not count, and the words then say what was not searched.
+    fn lack_of_evidence(&self, node: NodeId) -> Option<String> {
+        if self.has_evidence(node) == Some(true) {
+            return None;
+        }
+        let unseen = self.evidence_not_checked().join("; ");
+        let caveat = if unseen.is_empty() { unseen } else { format!(" ({unseen})") };
+        Some(format!(" with no evidence{caveat}"))
     }
 
     pub(crate) fn open_blockers(&self, node: NodeId) -> Option<String> {

@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::consequences::{Consequences, Staged};
-use super::{Attributes, FieldChange, UnreadableFile, attributes};
+use super::{Attributes, FieldChange, UnreadableFile, attributes, finishing};
 use crate::edit::{Batch, Edited};
-use crate::graph::{NodeId, Workspace};
+use crate::graph::{Need, NodeId, Workspace};
 use crate::ops::table::Edit;
 use crate::text::input::{OneOrMany, one_or_many};
 use crate::{Error, Result};
@@ -94,6 +94,10 @@ impl Edit for BulkUpdateInput {
 
     fn is_dry_run(&self) -> bool {
         self.dry_run
+    }
+
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        Vec::from_iter(finishing::need_of_setting(plan, &self.set))
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<BulkUpdateOutput>> {

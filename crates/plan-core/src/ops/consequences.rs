@@ -117,6 +117,10 @@ fn judge_finished(
         if !is_required && !matches!(condition, Condition::Criteria | Condition::Blockers) {
             continue;
         }
+        // Git is not asked about an item that only stays finished, so its evidence is not known.
+        if condition == Condition::Evidence && finished_before.is_some() && !is_given_status {
+            continue;
+        }
         let shortfalls = after.shortfalls(node, condition);
         let is_known =
             finished_before.is_some_and(|old| !before.shortfalls(old, condition).is_empty());
@@ -137,11 +141,15 @@ fn judge_finished(
     if unmet.is_empty() {
         return Ok(warnings);
     }
-    let hint = format!(
+    let mut hint = format!(
         "`[finish] require` in plan.toml asks for {}; see to that first, or leave {} open",
         unmet.join(" and "),
         entity.id
     );
+    if unmet.contains(&Condition::Evidence.name()) {
+        hint += ". Evidence is a run that `plan verify` recorded, a `pr`, or its id in code \
+                 or in the message of a commit that changes more than the plan";
+    }
     Err(Error::new(ErrorCode::Unfinished, reasons.join("; "))
         .with_hint(hint)
         .with_details(json!({ "id": entity.id, "unmet": unmet })))

@@ -19,6 +19,7 @@ pub(crate) mod drift;
 pub(crate) mod edit;
 mod facets;
 mod filter;
+mod finishing;
 mod graph;
 pub(crate) mod import;
 mod list;

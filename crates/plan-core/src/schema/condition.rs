@@ -9,16 +9,20 @@ pub(crate) enum Condition {
     Blockers,
     /// It has a resolution, if its format can store one.
     Resolution,
+    /// A recorded run, a pull request, a commit or a line of code shows that it was worked on.
+    Evidence,
 }
 
 impl Condition {
-    pub(crate) const ALL: [Self; 3] = [Self::Criteria, Self::Blockers, Self::Resolution];
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Criteria, Self::Blockers, Self::Resolution, Self::Evidence];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Criteria => "criteria",
             Self::Blockers => "blockers",
             Self::Resolution => "resolution",
+            Self::Evidence => "evidence",
         }
     }
 }

@@ -19,12 +19,13 @@ use serde::Serialize;
 pub use self::judge::{LoggedCommit, Repository};
 pub(crate) use self::unknown::{UnknownId, UnknownIds};
 use super::{EdgeKind, NodeId, Target, Workspace};
+use crate::model::RecordedRun;
 use crate::schema::value;
 
 /// What marks a comment about work that is still to do.
 const REMINDERS: &[&str] = &["TODO", "FIXME"];
 
-/// What names one entity, outside the plan.
+/// What names one entity outside the plan, and the runs that it records.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -36,6 +37,8 @@ pub struct Evidence {
     pub pull_requests: Vec<String>,
     /// The lines of tracked code that name it.
     pub code: Vec<CodeLine>,
+    /// The commands that passed for it, as its own text records them.
+    pub runs: Vec<RecordedRun>,
 }
 
 /// A commit that names an entity in its message, or in the name of the branch that it merges.
@@ -98,6 +101,7 @@ impl Evidence {
     pub(crate) fn shows_work(&self) -> bool {
         let is_reminder = |line: &CodeLine| REMINDERS.iter().any(|word| line.text.contains(word));
         !self.commits.is_empty()
+            || !self.runs.is_empty()
             || !self.pull_requests.is_empty()
             || !self.code.iter().all(is_reminder)
     }
@@ -105,7 +109,7 @@ impl Evidence {
 
 impl Workspace {
     /// What names an entity or a requirement. Without the answer to `Need::Evidence`, that is only the
-    /// pull requests which it records itself.
+    /// pull requests and the runs which it records itself.
     pub(crate) fn evidence(&self, node: NodeId) -> Evidence {
         let entity = &self.entity_graph()[node];
         let mut evidence = self.mentions_of(node);
@@ -117,6 +121,7 @@ impl Workspace {
             }
         }
         evidence.pull_requests = all;
+        evidence.runs = entity.runs();
         evidence
     }
 

@@ -8,6 +8,7 @@ use crate::graph::{Need, Workspace};
 use crate::ops::consequences::Staged;
 use crate::ops::create::ids::Keys;
 use crate::ops::edit::point_here;
+use crate::ops::finishing;
 use crate::ops::table::Edit;
 use crate::ops::update::stage::Updated;
 use crate::ops::{DeleteInput, EditInput, NewItem, SupersedeInput, UnmatchedReason, UpdateInput};
@@ -70,7 +71,11 @@ impl BatchStep {
 
     pub(super) fn needs(&self, plan: &Workspace) -> Vec<Need> {
         match self {
-            Self::Create(_) => vec![Need::ReservedIds],
+            Self::Create(item) => {
+                let mut needs = vec![Need::ReservedIds];
+                needs.extend(finishing::need_of_setting(plan, &item.set));
+                needs
+            }
             Self::Update(input) => input.needs(plan),
             Self::Edit(input) => input.needs(plan),
             Self::Supersede(input) => input.needs(plan),

@@ -22,6 +22,7 @@ use crate::format::{NewEntity, Standing};
 use crate::graph::{Need, Workspace};
 use crate::model::{Entity, PlanSections};
 use crate::ops::Profile;
+use crate::ops::finishing;
 use crate::ops::table::Edit;
 use crate::schema::{EntityType, Field, Initial, Relation, TypeSchema};
 use crate::text::words::squeeze;
@@ -77,8 +78,14 @@ impl Edit for CreateInput {
         self.dry_run
     }
 
-    fn needs(&self, _plan: &Workspace) -> Vec<Need> {
-        self.from.iter().filter_map(|path| Need::content(path)).chain([Need::ReservedIds]).collect()
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        let mut needs = vec![Need::ReservedIds];
+        needs.extend(self.items.iter().find_map(|new| finishing::need_of_setting(plan, &new.set)));
+        if let Some(path) = &self.from {
+            needs.extend(Need::content(path));
+            needs.extend(finishing::need_of_unknown(plan));
+        }
+        needs
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<CreateOutput>> {

@@ -13,7 +13,7 @@ pub use matching::{Unmatched, UnmatchedReason};
 
 use self::stage::Updated;
 use super::consequences::Consequences;
-use super::{Attributes, FieldChange, UnreadableFile};
+use super::{Attributes, FieldChange, UnreadableFile, finishing};
 use crate::edit::{Batch, Edited};
 use crate::graph::{Need, Workspace};
 use crate::model::Entity;
@@ -174,7 +174,8 @@ impl Edit for UpdateInput {
 
     fn needs(&self, plan: &Workspace) -> Vec<Need> {
         let files = self.resolve_file.iter().filter_map(|path| Need::content(path));
-        files.chain([Need::Holder(plan.full_id(&self.id).to_owned())]).collect()
+        let holder = Need::Holder(plan.full_id(&self.id).to_owned());
+        files.chain([holder]).chain(finishing::need_of_update(plan, self)).collect()
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<UpdateOutput>> {
