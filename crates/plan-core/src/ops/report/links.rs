@@ -16,6 +16,14 @@ pub struct Remote {
     pub repository: String,
 }
 
+impl Remote {
+    /// A file has only the last two parts of a path that goes through groups.
+    fn is_called(&self, name: &str) -> bool {
+        let path = format!("/{}", self.repository.to_lowercase());
+        name.is_empty() || path.ends_with(&format!("/{}", name.to_lowercase()))
+    }
+}
+
 /// Those that the item names. Failing that, for one that `is_finished`, those that git knows.
 pub(super) fn of(
     entity: &Entity,
@@ -64,18 +72,20 @@ fn link(name: &str, remote: Option<&Remote>) -> ReportPullRequest {
 }
 
 fn short_name(repository: &str, number: &str, remote: Option<&Remote>) -> String {
-    let is_own = remote.is_some_and(|remote| remote.repository.eq_ignore_ascii_case(repository));
+    let is_own = remote.is_some_and(|remote| remote.is_called(repository));
     format!("{}#{number}", if is_own { "" } else { repository })
 }
 
 /// The name of any other host does not say how it writes its addresses.
 fn address(remote: &Remote, repository: &str, number: &str) -> Option<String> {
+    let is_own = remote.is_called(repository);
     let kind = match remote.host.as_str() {
         GITHUB => "pull",
-        GITLAB => "-/merge_requests",
+        // The groups above any other repository are not known.
+        GITLAB if is_own => "-/merge_requests",
         _ => return None,
     };
-    let repository = if repository.is_empty() { &remote.repository } else { repository };
+    let repository = if is_own { &remote.repository } else { repository };
     let is_whole = repository.contains('/') && is_plain(repository);
     is_whole.then(|| format!("https://{}/{repository}/{kind}/{number}", remote.host))
 }

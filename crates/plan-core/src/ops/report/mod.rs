@@ -14,14 +14,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 pub use self::links::Remote;
 pub use self::output::{ReportItem, ReportOutput, ReportPullRequest};
 use self::parts::{Part, Phase};
-use super::{EntityChange, Profile};
+use super::{EntityChange, Profile, UnreadableFile};
 use crate::format::Document;
-use crate::graph::{EdgeKind, NodeId, Workspace};
+use crate::graph::{NodeId, Workspace};
 use crate::model::Entity;
 use crate::schema::{EntityType, Relation, Stage};
 use crate::text::date::starts_with_date;
 use crate::text::path;
-use crate::text::words::{count, similar};
+use crate::text::words::{several, similar};
 use crate::{Error, ErrorCode, Result};
 
 /// What a report is about, with all that only the host can know.
@@ -83,13 +83,12 @@ impl ReportFacts {
             unreadable: plan.unreadable_files(),
             ..ReportOutput::default()
         };
-        let unread = [&report.unreadable, &before.unreadable_files()]
-            .map(|files| Vec::from_iter(files.iter().map(|file| file.path.clone())));
-        let unread: HashSet<_> = unread.iter().flatten().collect();
-        if !unread.is_empty() {
-            let files = count(unread.len(), "file", "files");
-            report.warnings.push(format!("{files} could not be read, so items may be missing"));
-        }
+        let mut unread_then = before.unreadable_files();
+        unread_then.retain(|file| !is_listed(&report.unreadable, &file.path));
+        report.warnings.extend(warning_of(&report.unreadable, "could not be read"));
+        report
+            .warnings
+            .extend(warning_of(&unread_then, "could not be read as of the period's start"));
         report.markdown = markdown::of(plan, &report, &entries);
         for Entry { part, item, .. } in entries {
             part.list_in(&mut report).push(item);
@@ -136,12 +135,13 @@ impl<'a> Composer<'a> {
     fn changes(&self, period: &Period, before: &'a Workspace) -> Vec<Entry<'a>> {
         let graph = self.plan.entity_graph();
         let pairs = pairs::find(before.entity_graph(), graph, &period.changes);
+        let unreadable = before.unreadable_files();
         let is_all_new = before.entity_graph().entities().len() == 0;
         let mut entries = Vec::new();
         for ((node, entity), earlier) in graph.entities().zip(pairs.earlier) {
             let now = Phase::of(entity);
             let was_covered = earlier.is_some_and(|earlier| self.covers(earlier));
-            if earlier.is_none() && is_unread(before, entity.path()) {
+            if earlier.is_none() && may_be_unread(before, &unreadable, entity) {
                 continue;
             }
             let mut then = earlier.map(Phase::of);
@@ -167,13 +167,14 @@ impl<'a> Composer<'a> {
 
     /// To delete what is finished is only to tidy up.
     fn deletions(&self, period: &Period, gone: Vec<&'a Entity>) -> Vec<Entry<'a>> {
+        let unreadable = self.plan.unreadable_files();
         let last_stages: HashMap<_, _> =
             period.changes.iter().rev().map(|change| (&change.id, change.stage)).collect();
         let mut entries = Vec::new();
         for entity in gone {
             let then = Phase::of(entity);
             let was_over = matches!(then, Phase::Finished | Phase::Retired);
-            if was_over || !self.covers(entity) || is_unread(self.plan, entity.path()) {
+            if was_over || !self.covers(entity) || may_be_unread(self.plan, &unreadable, entity) {
                 continue;
             }
             let mut entry = Entry { part: Part::Dropped, entity, item: bare_item(entity) };
@@ -214,8 +215,8 @@ impl<'a> Composer<'a> {
         if part == Part::Dropped {
             let is_by_status = entity.schema.stage_of(entity.status()) == Stage::Retired;
             item.reason = Some(if is_by_status { entity.status() } else { "archived" }.to_owned());
-            let successors = graph.referrers(node, EdgeKind::Supersedes);
-            item.replaced_by = successors.map(|other| graph[other].id.clone()).collect();
+            let successors = graph.direct_successors(node).iter();
+            item.replaced_by = successors.map(|&other| graph[other].id.clone()).collect();
         }
         Entry { part, entity, item }
     }
@@ -236,13 +237,19 @@ fn bare_item(entity: &Entity) -> ReportItem {
     }
 }
 
-/// Whether `plan` could not read what is at `path`. An entity there is then neither new nor gone.
-fn is_unread(plan: &Workspace, path: &str) -> bool {
-    let is_doubtful = |path| plan.document(path).is_some_and(|file| file.doubt().is_some());
-    let mut places = std::iter::successors(Some(path), |&place| {
-        Some(path::parent(place)).filter(|parent| !parent.is_empty())
-    });
-    places.any(is_doubtful)
+/// Whether `plan` may hold `entity` in a file that it could not read. It is then neither new nor gone.
+fn may_be_unread(plan: &Workspace, unreadable: &[UnreadableFile], entity: &Entity) -> bool {
+    plan.entity_graph().unread(&entity.id).is_some() || is_listed(unreadable, entity.path())
+}
+
+/// Whether `path` is one of `files`, or is in a folder among them.
+fn is_listed(files: &[UnreadableFile], path: &str) -> bool {
+    files.iter().any(|file| file.path == path || path::relative(path, &file.path).is_some())
+}
+
+fn warning_of(files: &[UnreadableFile], fault: &str) -> Option<String> {
+    let paths: Vec<_> = files.iter().map(|file| file.path.as_str()).collect();
+    (!paths.is_empty()).then(|| format!("{} {fault}, so items may be missing", several(&paths)))
 }
 
 /// Where an entity stood on `day`, going by the dates that it states. `seen` is the best other guess.

@@ -28,7 +28,8 @@ pub(super) fn of(entity: &Entity) -> Option<String> {
     let section = entity.sections_of(SectionRole::Resolution).next_back()?;
     let text = latest(entity.section_text(section));
     let text = with_ids_for_tags(&text[..text.floor_char_boundary(READ_BYTES)]);
-    let prose: Vec<_> = lines::split(&text).filter(|line| !is_labelled(line)).collect();
+    let prose: Vec<_> =
+        lines::split(&text).filter(|line| !is_labelled(line) && !is_bold_heading(line)).collect();
     let mut blocks = blocks(&prose.join("\n")).into_iter();
     let summary = match blocks.next()? {
         Block::List(items) => of_list(&items)?,
@@ -52,7 +53,16 @@ fn latest(text: &str) -> &str {
 
 fn is_labelled(line: &str) -> bool {
     let label = line.split_once(':').map(|(label, _)| label.trim_matches(['-', '*', '+', ' ']));
-    label.is_some_and(|label| LABELS.iter().any(|known| known.eq_ignore_ascii_case(label)))
+    let is_known = |word: &str| LABELS.iter().any(|known| known.eq_ignore_ascii_case(word));
+    // One more word may follow, as in `Branch name:`.
+    let words = label.map(|label| Vec::from_iter(label.split(' '))).unwrap_or_default();
+    matches!(words[..], [first] | [first, "name" | "series" | "on" | "hash"] if is_known(first))
+}
+
+/// A line in bold that is no sentence stands for a heading.
+fn is_bold_heading(line: &str) -> bool {
+    let inside = line.trim_end().strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
+    inside.is_some_and(|words| !words.contains("**") && !words.ends_with(['.', '!']))
 }
 
 /// A reference becomes its id, and any other tag nothing.

@@ -115,7 +115,7 @@ fn a_file_that_cannot_be_read_is_neither_deleted_nor_new() {
     let broken = [item("WORK-001", "status=“ready”", ""), item("WORK-002", "", "")];
     for report in [since(&whole, &broken, None), since(&broken, &whole, None)] {
         assert!(report.markdown.contains("nothing to report"), "{}", report.markdown);
-        assert_eq!(report.warnings, ["1 file could not be read, so items may be missing"]);
+        assert!(report.warnings[0].starts_with("plan/WORK-001-a.md could not be read"));
     }
 }
 
@@ -174,6 +174,7 @@ fn a_summary_is_the_first_prose_of_the_latest_resolution() {
         ("```\ncode\n```\n<!-- hidden -->\n\nIt rings. The parts:\n\n- One", Some("It rings.")),
         (&format!("It rings (e.g. at 9. Or 10). {long}"), Some("It rings (e.g. at 9. Or 10).")),
         (&format!("- `src/a.rs` has it\n- {long}"), None),
+        ("Branch series: a, b\n\n**The bell**\n\n**It rings.**", Some("It rings.")),
         ("Completed: 2026-03-01", None),
     ] {
         assert_eq!(summary_of(resolution).as_deref(), expected, "{resolution}");
@@ -194,10 +195,9 @@ fn a_pull_request_is_linked_only_where_its_host_is_known() {
     };
     assert_eq!(line("github.com", ""), ", [#7](https://github.com/o/r/pull/7))");
     assert_eq!(line("gitlab.com", ""), ")");
-    assert_eq!(
-        line("gitlab.com", "PR: o/s#2"),
-        ", [o/s#2](https://gitlab.com/o/s/-/merge_requests/2))"
-    );
+    let own = ", [#2](https://gitlab.com/o/r/-/merge_requests/2), o/s#3)";
+    assert_eq!(line("gitlab.com", "PR: o/r#2, o/s#3"), own);
+    assert_eq!(line("github.com", "PR: o/s#3"), ", [o/s#3](https://github.com/o/s/pull/3))");
     assert_eq!(line("example.com", "PR: o/r#2 (merged), o/s#3"), ", #2, o/s#3)");
     let address = "https://example.com/o/r/pull/4";
     assert_eq!(line("example.com", &format!("PR: {address}")), format!(", [#4]({address}))"));
