@@ -256,6 +256,8 @@ fn the_last_tick_of_a_plan_without_a_status_needs_evidence_too() {
     Tree::init(&project);
     let refused = project.run(&["update", "big-bell", "--step", "2"]).exits(1);
     assert!(refused.stderr.contains("with no evidence\n"), "{}", refused.stderr);
+    let refused = project.run(&["edit", "big-bell", "--remove-step", "2"]).exits(1);
+    assert!(refused.stderr.contains("with no evidence\n"), "{}", refused.stderr);
     verify(&project, &["big-bell", "--step", "2"], &["true"]).exits(0);
     assert_eq!(project.json(&["show", "big-bell"])["stage"], "achieved");
 }

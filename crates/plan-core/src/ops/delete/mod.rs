@@ -154,6 +154,7 @@ impl Edit for DeleteInput {
         let mut needs =
             vec![Need::Holder(entity.id.clone()), Need::EveryMention(entity.own_id().to_owned())];
         needs.extend(removal(plan, entity).ok().and_then(|it| it.folder).map(Need::Listing));
+        needs.extend(super::finishing::need_of_removal(plan, &self.id));
         needs
     }
 

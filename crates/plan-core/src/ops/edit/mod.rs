@@ -59,7 +59,11 @@ impl Edit for EditInput {
     }
 
     fn needs(&self, plan: &Workspace) -> Vec<Need> {
-        vec![Need::Holder(plan.full_id(&self.id).to_owned())]
+        let mut needs = vec![Need::Holder(plan.full_id(&self.id).to_owned())];
+        if !self.remove_step.is_empty() || !self.remove_criterion.is_empty() {
+            needs.extend(super::finishing::need_of_removal(plan, &self.id));
+        }
+        needs
     }
 
     fn run(&self, plan: &Workspace) -> Result<Edited<EditOutput>> {
