@@ -57,6 +57,47 @@ test("the official client drives the whole loop", async (t) => {
   assert.equal((await json("plan.next-id", { type: "bug" })).nextId, "BUG-003");
 });
 
+test("a feature is planned, replanned in one call and finished, with nothing but tools", async (t) => {
+  const { text, json } = await connect(t, tempDir({ ".git/HEAD": "" }));
+  const work = (key, title, more) => ({ key, type: "work", title, status: "ready", source: "SPEC-001", milestone: "v1", ...more });
+  await json("plan_create", {
+    items: [
+      { type: "milestone", id: "v1", title: "First release", status: "active" },
+      { type: "spec", title: "Export", status: "accepted", body: "## Formats\n\nLists are exported as CSV." },
+      work("write", "Write the file", { criteria: ["A file is written"] }),
+      work("mail", "Mail the file", { criteria: ["It is mailed"], blockedBy: ["@write"] }),
+      work("button", "Add the button", { criteria: ["It downloads CSV"], blockedBy: ["@write", "@mail"] }),
+    ],
+  });
+  assert.deepEqual((await json("plan_graph")).waves, [["WORK-001"], ["WORK-002"], ["WORK-003"]]);
+
+  const replanned = await json("plan_batch", {
+    steps: [
+      { op: "edit", id: "SPEC-001", replace: [{ old: "as CSV", new: "as CSV or JSON" }], title: "" },
+      { op: "create", ...work("csv", "Write CSV", { criteria: ["Commas are quoted"], tags: ["export"] }) },
+      { op: "create", ...work("json", "Write JSON", { criteria: ["It parses"] }) },
+      { op: "supersede", id: "WORK-001", by: ["@csv", "@json"] },
+      { op: "delete", id: "WORK-002", unlink: "true" },
+      { op: "edit", id: "WORK-003", reword: [{ old: "downloads CSV", new: "It downloads either format" }] },
+    ],
+  });
+  assert.deepEqual(replanned.steps.map((step) => step.id), ["SPEC-001", "WORK-004", "WORK-005", "WORK-001", "WORK-002", "WORK-003"]);
+  assert.deepEqual((await json("plan_graph")).waves, [["WORK-004", "WORK-005"], ["WORK-003"]]);
+  assert.match(await text("plan_context", { id: "WORK-003" }), /either format[^]*as CSV or JSON/);
+
+  const freed = [];
+  for (let [item] = (await json("plan_next")).items; item; [item] = (await json("plan_next")).items) {
+    const check = item.criteria.map((criterion) => criterion.text);
+    const done = await json("plan_update", { id: item.id, check, status: "done", resolve: "Built." });
+    assert.deepEqual(done.warnings, []);
+    freed.push([item.id, ...done.unblocked]);
+  }
+  assert.deepEqual(freed, [["WORK-004"], ["WORK-005", "WORK-003"], ["WORK-003"]]);
+  const report = await json("plan_validate", { strict: true });
+  assert.deepEqual([report.issues, report.exitCode], [[], 0]);
+  assert.equal((await json("plan_create", { type: "work", title: "Later" })).id, "WORK-006");
+});
+
 test("the tool list keeps to what every client tolerates", async (t) => {
   const { client } = await connect(t, examples);
   const { tools } = await client.listTools();
@@ -80,8 +121,9 @@ test("the tool list keeps to what every client tolerates", async (t) => {
   const documented = [...page.matchAll(/^\| `(plan_\w+)` \| (yes|no) /gm)].map(([, name, writes]) => [name, writes === "no"]);
   assert.deepEqual(tools.map((tool) => [tool.name, tool.annotations.readOnlyHint]), documented);
   const destructive = tools.filter((tool) => tool.annotations.destructiveHint).map((tool) => tool.name);
-  assert.deepEqual(destructive, ["plan_update", "plan_bulk_update", "plan_claim", "plan_research_record"]);
-  assert.ok(tools.length <= 13 && Buffer.byteLength(client.getInstructions()) < 2048);
+  assert.deepEqual(destructive, ["plan_update", "plan_edit", "plan_batch", "plan_bulk_update", "plan_claim", "plan_research_record"]);
+  assert.ok(tools.length <= 18 && Buffer.byteLength(JSON.stringify(tools)) <= 30_000);
+  assert.ok(Buffer.byteLength(client.getInstructions()) < 2048);
   assert.equal(tools.find((tool) => tool.name === "plan_update").inputSchema.properties.check.type, "array");
 });
 

@@ -9,10 +9,20 @@ const LISTS: &[&str] = &["tags", "source", "covers", "supersedes", "pr"];
 
 /// Drops placeholders and undoes needless quoting. What is still wrong is for the operation to refuse.
 pub(crate) fn tidy(arguments: Arguments, properties: &Map<String, Value>) -> Arguments {
+    tidy_keeping(arguments, properties, &[])
+}
+
+/// An empty text in a `required` field was chosen, as for what a passage is replaced by.
+fn tidy_keeping(
+    arguments: Arguments,
+    properties: &Map<String, Value>,
+    required: &[Value],
+) -> Arguments {
     let field = |(name, value): (String, Value)| {
         let schema = properties.get(&name).unwrap_or(&Value::Null);
         let value = coerce(joined(&name, value), schema);
-        (!is_placeholder(&value)).then_some((name, value))
+        let is_chosen = value == "" && required.iter().any(|other| *other == name);
+        (is_chosen || !is_placeholder(&value)).then_some((name, value))
     };
     arguments.into_iter().filter_map(field).collect()
 }
@@ -46,7 +56,10 @@ fn coerce(value: Value, schema: &Value) -> Value {
             .collect(),
         (one, "array") => coerce(Value::Array(vec![one]), schema),
         (Value::Object(fields), "object") => match schema["properties"].as_object() {
-            Some(properties) => Value::Object(tidy(fields, properties)),
+            Some(properties) => {
+                let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
+                Value::Object(tidy_keeping(fields, properties, required))
+            }
             // In a free map such as `attrs`, an empty value was chosen and means "remove".
             None => fields
                 .into_iter()
@@ -90,6 +103,13 @@ mod tests {
             json!({ "count": 3, "tag": "3" })
         );
         assert_eq!(tidied("create", json!({ "items": [{ "id": "" }] })), json!({ "items": [{}] }));
+    }
+
+    #[test]
+    fn a_passage_can_be_replaced_by_nothing() {
+        let sent = json!({ "id": "A", "title": "", "replace": { "old": "very ", "new": "" } });
+        let meant = json!({ "id": "A", "replace": [{ "old": "very ", "new": "" }] });
+        assert_eq!(tidied("edit", sent), meant);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! `cargo xtask compare`: times `plan` beside other programs that do the same work.
 
 mod backlog;
+mod batch;
 mod first_release;
 mod growth;
 mod measure;
@@ -21,7 +22,7 @@ const THEIR_RUNS: usize = 5;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A plan folder in refrakt's format, on which to compare with refrakt's npm release
-    #[arg(required_unless_present_any = ["backlog", "openspec", "growth"])]
+    #[arg(required_unless_present_any = ["backlog", "openspec", "growth", "batch"])]
     dir: Option<PathBuf>,
     /// Also time it on that plan made this many times as large
     #[arg(long, value_delimiter = ',', default_value = "10,100")]
@@ -38,6 +39,9 @@ pub(crate) struct Args {
     /// Projects of OpenSpec, Spec Kit, Kiro, ADRs or plans, to validate at ten times their size
     #[arg(long, value_name = "ROOT", num_args = 1..)]
     growth: Vec<PathBuf>,
+    /// Time a batch of 100 steps and one of 1,000
+    #[arg(long)]
+    batch: bool,
     /// Time this `plan` program [default: a release build, made first]
     #[arg(long, value_name = "PROGRAM")]
     plan: Option<PathBuf>,
@@ -61,6 +65,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     if let Some(root) = &args.openspec {
         openspec::run(&program, root)?;
+    }
+    if args.batch {
+        batch::run(&program)?;
     }
     let to_grow: Vec<_> = args.openspec.iter().chain(&args.growth).collect();
     if !to_grow.is_empty() {

@@ -1,5 +1,6 @@
 //! Lists the tools, and runs one.
 
+mod steps;
 mod table;
 
 use std::panic::RefUnwindSafe;
@@ -30,6 +31,8 @@ struct Tool {
     unlisted: &'static [&'static str],
     /// Fields of its own: name, type and description.
     extra: &'static [(&'static str, &'static str, &'static str)],
+    /// Mends the fields for which the operation's own schema has no plain form.
+    reshape: fn(&mut Map<String, Value>),
     run: fn(Call) -> Result<Reply>,
 }
 
@@ -104,13 +107,14 @@ impl Tool {
             all.properties.extend(fields.properties);
             all.required = if self.operations.len() == 1 { fields.required } else { Vec::new() };
         }
+        (self.reshape)(&mut all.properties);
         let common = [
             (
                 "dir",
                 "string",
-                "The plan folder or project root, if you have moved to another worktree.",
+                "The project root, if you changed worktree.",
             ),
-            ("maxBytes", "integer", "The size to keep the reply within, up to 48000."),
+            ("maxBytes", "integer", "Reply size, up to 48000."),
         ];
         for (name, kind, description) in common.iter().chain(self.extra) {
             all.properties

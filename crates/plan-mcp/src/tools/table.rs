@@ -8,7 +8,7 @@ use plan_store::Project;
 use serde_json::{Value, json};
 
 use super::Effect::{Adds, Changes, Reads};
-use super::{Call, Tool, take};
+use super::{Call, Tool, steps, take};
 use crate::reply::{self, More, Reply};
 use crate::schema::Fields;
 
@@ -26,6 +26,7 @@ const TOOL: Tool = Tool {
     operations: &[],
     unlisted: &[],
     extra: &[],
+    reshape: |_| {},
     run: |call| call.plain("raise `maxBytes` for more"),
 };
 
@@ -64,6 +65,15 @@ pub(super) static TOOLS: &[Tool] = &[
         description: "Sums up the plan: progress per milestone and parent, and what is ready, in progress and blocked.",
         operations: &["status"],
         run: |call| call.plain("plan_list and plan_validate give the full lists"),
+        ..TOOL
+    },
+    Tool {
+        name: "plan_graph",
+        description: "Gives open work in `waves`, each of which can be done in parallel once the earlier ones are, \
+                      with the `criticalPath`, nodes and edges. Only written dependencies count.",
+        operations: &["graph"],
+        unlisted: &["criteria", "requirements"],
+        run: |call| call.plain("narrow it with `open`, `milestone` or `id`, or raise `maxBytes`"),
         ..TOOL
     },
     Tool {
@@ -147,6 +157,33 @@ pub(super) static TOOLS: &[Tool] = &[
         ..TOOL
     },
     Tool {
+        name: "plan_edit",
+        description: "Changes the title, prose, criteria, steps or files of one entity, in one write. Texts and numbers \
+                      mean it as it was before the call. For status, ticks and dependencies use plan_update.",
+        effect: Changes,
+        operations: &["edit"],
+        unlisted: &["maxBytes"],
+        run: |call| call.plain(WAS_DONE),
+        ..TOOL
+    },
+    Tool {
+        name: "plan_batch",
+        description: "Replans in one call, all or nothing. A step has an `op`: create, update or edit with the fields of \
+                      that tool; supersede, which retires `id` and moves what waited for it to the ids in `by` (several \
+                      split it); or delete, which is refused while anything refers to `id`, unless `unlink` is true. Give a \
+                      create step a `key`, and other steps write \"@key\" for its id.",
+        effect: Changes,
+        starts_plan: true,
+        operations: &["batch"],
+        unlisted: &["maxBytes"],
+        reshape: steps::reshape,
+        run: |mut call| {
+            steps::tidy_each(&mut call.arguments);
+            call.plain(WAS_DONE)
+        },
+        ..TOOL
+    },
+    Tool {
         name: "plan_bulk_update",
         description: "Sets the same attributes on many entities, all or none. Give `ids`, or `where`.",
         effect: Changes,
@@ -178,6 +215,9 @@ pub(super) static TOOLS: &[Tool] = &[
         run: |call| call.plain(WAS_DONE),
         ..TOOL
     },
+    // Clients share a small allowance of tools, so these are listed only as steps of plan_batch.
+    Tool { name: "plan_supersede", effect: Changes, operations: &["supersede"], ..TOOL },
+    Tool { name: "plan_delete", effect: Changes, operations: &["delete"], ..TOOL },
     // These answer only because refrakt has them.
     Tool { name: "plan_next_id", operations: &["next_id"], ..TOOL },
     Tool {
