@@ -160,6 +160,8 @@ test("a failing call is a reply, and a reading tool never writes", async (t) => 
     ["plan_update", { id: "WORK-003", status: "done", dryrun: true }, "INVALID_INPUT"],
     ["plan_update", { id: "WORK-003", resolveFile: "../outside" }, "INVALID_INPUT"],
     ["plan_validate", { fix: true }, "INVALID_INPUT"],
+    ["plan_drift", { fix: true }, "INVALID_INPUT"],
+    ["plan_drift", { accept: "WORK-003" }, "INVALID_INPUT"],
     ["plan_next", { claim: true, as: "me" }, "INVALID_INPUT"],
     ["plan_status", { dir: "nowhere" }, "NO_PROJECT"],
     ["plan_history", { id: "WORK-404" }, "INVALID_INPUT"],
@@ -226,6 +228,7 @@ test("a request that breaks the protocol gets the protocol's error", () => {
   const lists = ["tools/list", "resources/list", "resources/templates/list"];
   const cases = [
     ["tools/call", { name: "nothing" }, -32602],
+    ["tools/call", { name: "plan_verify", arguments: { id: "WORK-003", command: ["true"] } }, -32602],
     ["tools/call", {}, -32602],
     ["tools/call", undefined, -32602],
     ["tools/call", { name: "plan_status", arguments: "all" }, -32602],

@@ -23,6 +23,19 @@ impl Fields {
     }
 }
 
+/// Shortens fields whose own description says all about the objects in them.
+pub(crate) fn without_inner_descriptions(properties: &mut Map<String, Value>) {
+    for items in properties.values_mut().filter_map(|field| field.get_mut("items")) {
+        let inner = items.get_mut("properties").and_then(Value::as_object_mut);
+        for field in inner.into_iter().flat_map(Map::values_mut) {
+            *field = json!({ "type": field["type"] });
+        }
+        if let Some(items) = items.as_object_mut() {
+            items.remove("description");
+        }
+    }
+}
+
 /// No input type contains itself, so following references ends.
 fn plain(schema: &Value, root: &Value) -> Value {
     let branches = schema["oneOf"].as_array().or(schema["anyOf"].as_array());

@@ -36,7 +36,8 @@ A project, or a format such as Backlog.md, may have other types, statuses and fi
 entity's own type, and `stage` is what its status means. plan_list with `facets` names the types and \
 statuses, and a wrong one is refused with a hint. Set a project's own fields in `attrs`.
 
-Record new work with plan_create, and link it with `source`, `parent` and `blockedBy`. Prefer these tools to editing \
+Record new work with plan_create, and link it with `source`, `parent` and `blockedBy`. When the plan \
+changes, reword with plan_edit, and split, replace or drop items with plan_batch. Prefer these tools to editing \
 the files, since they lock and check references; after an edit by hand, call plan_validate.
 
 Each reply names the `root` that it used. If you have moved to another git worktree, pass that as `dir`. A \

@@ -6,7 +6,8 @@ mod table;
 use std::panic::RefUnwindSafe;
 use std::sync::{Arc, LazyLock};
 
-use plan_core::internal::{Edit, Request};
+use plan_core::internal::{Edit, Request, parse_input};
+use plan_core::ops::DriftInput;
 use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
 use rmcp::model::ToolAnnotations;
@@ -96,6 +97,15 @@ fn take<T>(
     arguments.remove(name).map(|value| read(&value).ok_or_else(wrong)).transpose()
 }
 
+/// Whether a call would change files. One with a wrong input is refused by its operation.
+fn writes(operation: &str, input: &str) -> bool {
+    if operation == "drift" {
+        let repairs = |drift: DriftInput| !drift.dry_run && (drift.fix || !drift.accept.is_empty());
+        return parse_input(input).is_ok_and(repairs);
+    }
+    Request::parse(operation, input).is_ok_and(|request| !request.is_dry_run())
+}
+
 fn as_count(value: &Value) -> Option<usize> {
     value.as_u64()?.try_into().ok()
 }
@@ -109,11 +119,7 @@ impl Tool {
         }
         (self.reshape)(&mut all.properties);
         let common = [
-            (
-                "dir",
-                "string",
-                "The project root, if you changed worktree.",
-            ),
+            ("dir", "string", "The project root, if you changed worktree."),
             ("maxBytes", "integer", "Reply size, up to 48000."),
         ];
         for (name, kind, description) in common.iter().chain(self.extra) {
@@ -157,9 +163,7 @@ impl Call {
     /// Runs an operation on the arguments that are left, and names the root in its output.
     fn run(&self, operation: &str) -> Result<Map<String, Value>> {
         let input = json!(self.arguments).to_string();
-        let writes =
-            || Request::parse(operation, &input).is_ok_and(|request| !request.is_dry_run());
-        if self.tool.effect == Effect::Reads && writes() {
+        if self.tool.effect == Effect::Reads && writes(operation, &input) {
             return Err(Error::new(
                 ErrorCode::InvalidInput,
                 format!("{} never writes", self.tool.name),

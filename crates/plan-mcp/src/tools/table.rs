@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Effect::{Adds, Changes, Reads};
 use super::{Call, Tool, steps, take};
 use crate::reply::{self, More, Reply};
-use crate::schema::Fields;
+use crate::schema::{Fields, without_inner_descriptions};
 
 const OFFSET: (&str, &str, &str) = ("offset", "integer", "Skip this many first.");
 const FORMAT: (&str, &str, &str) =
@@ -95,6 +95,23 @@ pub(super) static TOOLS: &[Tool] = &[
         ..TOOL
     },
     Tool {
+        name: "plan_trace",
+        description: "Shows which work covers each requirement, and the commits and code that name each item.",
+        operations: &["trace"],
+        run: |call| call.plain("narrow it with `id` or `path`, or raise `maxBytes`"),
+        ..TOOL
+    },
+    Tool {
+        name: "plan_drift",
+        description: "Finds from git what is no longer true: a spec that changed after its work was done, a named \
+                      file that has moved, gone or was never made. Mend it with plan_edit.",
+        operations: &["drift"],
+        unlisted: &["fix", "accept", "dryRun", "strict"],
+        extra: &[OFFSET],
+        run: |call| call.paged("findings"),
+        ..TOOL
+    },
+    Tool {
         name: "plan_research_decide",
         description: "Decides whether an objective deserves a research team, and gives the roles with a prompt for \
                       each. It starts nothing.",
@@ -163,6 +180,7 @@ pub(super) static TOOLS: &[Tool] = &[
         effect: Changes,
         operations: &["edit"],
         unlisted: &["maxBytes"],
+        reshape: without_inner_descriptions,
         run: |call| call.plain(WAS_DONE),
         ..TOOL
     },
