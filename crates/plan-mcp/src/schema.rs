@@ -27,12 +27,23 @@ impl Fields {
 pub(crate) fn without_inner_descriptions(properties: &mut Map<String, Value>) {
     for items in properties.values_mut().filter_map(|field| field.get_mut("items")) {
         let inner = items.get_mut("properties").and_then(Value::as_object_mut);
-        for field in inner.into_iter().flat_map(Map::values_mut) {
-            *field = json!({ "type": field["type"] });
+        inner.into_iter().flat_map(Map::values_mut).for_each(remove_description);
+        remove_description(items);
+    }
+}
+
+/// Shortens the fields that the tool of another operation describes already.
+pub(crate) fn without_descriptions_from(operation: &str, properties: &mut Map<String, Value>) {
+    for name in Fields::of(operation).properties.keys() {
+        if let Some(field) = properties.get_mut(name) {
+            remove_description(field);
         }
-        if let Some(items) = items.as_object_mut() {
-            items.remove("description");
-        }
+    }
+}
+
+fn remove_description(schema: &mut Value) {
+    if let Some(schema) = schema.as_object_mut() {
+        schema.remove("description");
     }
 }
 

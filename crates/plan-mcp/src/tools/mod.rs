@@ -119,7 +119,7 @@ impl Tool {
         }
         (self.reshape)(&mut all.properties);
         let common = [
-            ("dir", "string", "The project root, if you changed worktree."),
+            ("dir", "string", "Another worktree's root."),
             ("maxBytes", "integer", "Reply size, up to 48000."),
         ];
         for (name, kind, description) in common.iter().chain(self.extra) {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Effect::{Adds, Changes, Reads};
 use super::{Call, Tool, steps, take};
 use crate::reply::{self, More, Reply};
-use crate::schema::{Fields, without_inner_descriptions};
+use crate::schema::{Fields, without_descriptions_from, without_inner_descriptions};
 
 const OFFSET: (&str, &str, &str) = ("offset", "integer", "Skip this many first.");
 const FORMAT: (&str, &str, &str) =
@@ -47,6 +47,7 @@ pub(super) static TOOLS: &[Tool] = &[
                       decisions, research and the milestone. Whatever does not fit is named at the end.",
         operations: &["context"],
         unlisted: &["markdown"],
+        reshape: without_inner_descriptions,
         extra: &[FORMAT],
         run: |call| with_context(call, "context"),
         ..TOOL
@@ -151,6 +152,7 @@ pub(super) static TOOLS: &[Tool] = &[
             "pr",
             "assignee",
         ],
+        reshape: without_inner_descriptions,
         run: |call| call.plain(WAS_DONE),
         ..TOOL
     },
@@ -203,10 +205,12 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "plan_bulk_update",
-        description: "Sets the same attributes on many entities, all or none. Give `ids`, or `where`.",
+        description: "Sets the same attributes on many entities, all or none, as plan_update does on one. \
+                      Give `ids`, or `where`.",
         effect: Changes,
         operations: &["bulk_update"],
         unlisted: &["maxBytes", "version", "releasedIn", "date", "target", "supersedes", "pr"],
+        reshape: |properties| without_descriptions_from("update", properties),
         run: |call| call.plain(WAS_DONE),
         ..TOOL
     },
@@ -218,6 +222,7 @@ pub(super) static TOOLS: &[Tool] = &[
         effect: Changes,
         operations: &["claim", "release"],
         unlisted: &["markdown"],
+        reshape: without_inner_descriptions,
         extra: &[FORMAT, ("release", "boolean", "Give the item in `id` back, unfinished.")],
         run: claim,
         ..TOOL

@@ -37,7 +37,7 @@ pub struct EditInput {
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<Replacement>")]
     pub reword: Vec<Replacement>,
-    /// The criteria to remove, named in the same way.
+    /// The criteria to remove, each by its whole text or a part that only it has.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     pub remove_criterion: Vec<String>,
@@ -53,7 +53,7 @@ pub struct EditInput {
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<usize>")]
     pub remove_step: Vec<usize>,
-    /// Plans: the steps to move.
+    /// Plans: the steps to move, each to the place of another.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<StepMove>")]
     pub move_step: Vec<StepMove>,
