@@ -76,7 +76,8 @@ impl Project {
                 let tag = |other| format!("\n- {{% ref \"{}\" /%}}", self.id(other));
                 let waits: String =
                     self.named_by(n).filter(|other| other % 2 == 1).map(tag).collect();
-                let later = (n..=COUNT).filter(|&m| n % 2 == 0 && self.named_by(m).any(|o| o == n));
+                let later = (n..=COUNT)
+                    .filter(|&m| n.is_multiple_of(2) && self.named_by(m).any(|o| o == n));
                 let status = if is_done { "done" } else { "ready" };
                 let text = format!(
                     "{{% work id=\"{id}\" status=\"{status}\" no-milestone-ok=\"true\" %}}\n\n# Bell\n\n\

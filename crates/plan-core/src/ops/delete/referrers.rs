@@ -87,9 +87,10 @@ fn in_the_graph<'a>(doomed: &Doomed<'a>) -> Vec<Referrer<'a>> {
             };
             let Reference { source, span, .. } = reference;
             match (doomed.nodes.get(&node), doomed.nodes.get(&target)) {
-                (None, Some(&step)) if !doomed.covers(&source.path, span.start) => {
+                (None, Some(&step)) => {
                     // One link may make several references, and belong to a task and to its feature.
-                    if seen.insert(format!("{} {} {}", span.start, reference.target, source.path)) {
+                    let key = format!("{} {} {}", span.start, reference.target, source.path);
+                    if !doomed.covers(&source.path, span.start) && seen.insert(key) {
                         let owner = Some(entity);
                         let reference = reference.clone();
                         found.push(Referrer { step, owner, reference, goes_with_target: false });

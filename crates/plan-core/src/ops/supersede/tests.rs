@@ -109,6 +109,12 @@ fn a_successor_never_waits_for_itself() {
     supersede(&mut other, "WORK-001", "WORK-003");
     assert_eq!(waits(&other, "WORK-005"), "WORK-003 WORK-004");
 
+    // Once WORK-001 waits for WORK-003, that cannot wait for WORK-002 too.
+    let blockers: [&[&str]; 4] = [&[], &["WORK-001"], &[], &["WORK-002", "WORK-003"]];
+    let mut plan = workspace(&[1, 2, 3, 4].map(|n| work(n, SOUND, blockers[n as usize - 1])));
+    supersede(&mut plan, "WORK-004", "WORK-001,WORK-003");
+    assert_eq!([waits(&plan, "WORK-001"), waits(&plan, "WORK-003")], ["WORK-003", ""]);
+
     let ring = [work(1, SOUND, &[]), work(2, SOUND, &["WORK-001"]), work(3, SOUND, &["WORK-002"])];
     assert!(refusal(&mut workspace(&ring), "WORK-001", "WORK-003").contains("close a cycle"));
 }

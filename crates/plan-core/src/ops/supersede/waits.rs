@@ -92,12 +92,12 @@ impl Succession<'_, '_> {
         }
 
         heirs.retain(|&node| graph[node].kind.is_task());
-        let later: Vec<_> = heirs.iter().map(|&node| reach(self.batch, node, waiters)).collect();
-        for &blocker in &open {
-            let is_successor = self.successors.contains(&blocker);
-            for (&heir, later) in heirs.iter().zip(&later) {
+        for heir in heirs {
+            // This is asked anew for each, since an earlier heir may have come to wait for it.
+            let later = reach(self.batch, heir, waiters);
+            for &blocker in &open {
                 // Successors that the old one waited for are not made to wait for each other.
-                if is_successor && open.contains(&heir) {
+                if self.successors.contains(&blocker) && open.contains(&heir) {
                     continue;
                 }
                 let [heir_id, blocker_id] = [heir, blocker].map(|node| &graph[node].id);
