@@ -14,13 +14,13 @@ const BINDGEN: &str = "cargo run --locked --quiet --package xtask-bindgen --";
 /// What is sent is the gzipped module, and gzip gains most from small functions that stand next to
 /// their likes. So a function is not inlined just because it has one caller, and in the order of their
 /// names the copies of a generic function are neighbours. The two skipped passes remove repeats that
-/// gzip stores more cheaply.
+/// gzip stores more cheaply. `--rereloop` builds each function's blocks anew, and needs two rounds after it.
 ///
 /// `--low-memory-unused` lets a load trap whose address wraps round into the first kilobyte. That is the
 /// far end of the stack, which comes first in memory, so only a stack that overflows gets there.
 const OPTIMISE: &str = "node_modules/.bin/wasm-opt --one-caller-inline-max-function-size=0 \
     --skip-pass=merge-similar-functions --skip-pass=local-cse --low-memory-unused \
-    -Oz --reorder-functions-by-name --strip-debug";
+    --flatten --rereloop -Oz -Oz --reorder-functions-by-name --strip-debug";
 
 /// LLVM has no setting for its bonus for a function with one caller. These make all else a hundred
 /// times as dear as it is for `opt-level = "z"`, so that the bonus counts for little.

@@ -112,8 +112,11 @@ fn refuse_cycles(before: &Graph, after: &Graph, kind: EdgeKind) -> Result<()> {
 
 /// The ids at the two ends of each edge of this kind.
 fn edges(graph: &Graph, kind: EdgeKind) -> HashSet<(&String, &String)> {
-    let edges = graph
-        .entities()
-        .flat_map(|(from, entity)| graph.targets(from, kind).map(|to| (&entity.id, &graph[to].id)));
-    edges.collect()
+    let mut edges = HashSet::new();
+    for (from, entity) in graph.entities() {
+        for to in graph.targets(from, kind) {
+            edges.insert((&entity.id, &graph[to].id));
+        }
+    }
+    edges
 }

@@ -22,6 +22,20 @@ pub(crate) struct Checked<'a> {
     pub is_missing: &'a dyn Fn(&str) -> bool,
 }
 
+impl<'a> Checked<'a> {
+    /// All that `check` finds in any of the entities.
+    pub(super) fn each<I>(&self, check: impl Fn(&'a Entity) -> I) -> Vec<Finding>
+    where
+        I: IntoIterator<Item = Finding>,
+    {
+        let mut findings = Vec::new();
+        for entity in &self.entities {
+            findings.extend(check(entity));
+        }
+        findings
+    }
+}
+
 impl Check {
     pub(super) const fn new(
         name: &'static str,

@@ -125,7 +125,12 @@ impl<'a> Node<'a> {
 
 /// The source of a run of siblings.
 pub(super) fn source(nodes: &[Node]) -> String {
-    nodes.iter().flat_map(|node| [node.gap, node.text]).collect()
+    let mut text = String::new();
+    for node in nodes {
+        text += node.gap;
+        text += node.text;
+    }
+    text
 }
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {

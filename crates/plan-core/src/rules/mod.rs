@@ -163,17 +163,20 @@ pub(crate) const IN_STATUS: &[Rule] = &[
 /// Every rule.
 pub fn rules() -> &'static [Rule] {
     static ALL: LazyLock<Vec<Rule>> = LazyLock::new(|| {
-        let own = FORMATS
-            .iter()
-            .flat_map(|row| row.checks.iter().map(|check| Rule::of_format(row, check)));
-        SHARED.iter().copied().chain(own).collect()
+        let mut all = SHARED.to_vec();
+        for row in FORMATS {
+            all.extend(row.checks.iter().map(|check| Rule::of_format(row, check)));
+        }
+        all
     });
     &ALL
 }
 
 /// What the rules want to know of the host.
 pub(crate) fn needs(plan: &Workspace) -> Vec<Need> {
-    planned_file::needs(plan).into_iter().chain(html_plan::needs(plan)).collect()
+    let mut needs = planned_file::needs(plan);
+    needs.extend(html_plan::needs(plan));
+    needs
 }
 
 /// Refuses a line under `[rules]` that names no rule. A program's own rule may be set for programs that lack it.

@@ -15,7 +15,11 @@ pub(super) const SOURCE: Rule = Rule::new(
     |plan| {
         let graph = plan.entity_graph();
         let open = graph.entities().filter(|(_, entity)| entity.is_open_task());
-        open.flat_map(|(node, _)| retired_sources(graph, node)).collect()
+        let mut findings = Vec::new();
+        for (node, _) in open {
+            findings.extend(retired_sources(graph, node));
+        }
+        findings
     },
 );
 

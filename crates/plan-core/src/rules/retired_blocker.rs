@@ -14,7 +14,11 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(plan: &Workspace) -> Vec<Finding> {
     let open = plan.entity_graph().entities().filter(|(_, entity)| entity.is_open_task());
-    open.flat_map(|(node, _)| findings(plan, node)).collect()
+    let mut all = Vec::new();
+    for (node, _) in open {
+        all.extend(findings(plan, node));
+    }
+    all
 }
 
 fn findings(plan: &Workspace, node: NodeId) -> impl Iterator<Item = Finding> {

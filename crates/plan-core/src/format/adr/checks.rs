@@ -15,14 +15,14 @@ pub(super) const ALL: &[Check] = &[
             "adr-broken-link",
             Severity::Error,
             "A link between records leads to no file, though a record has its number or its words.",
-            |checked| checked.entities.iter().flat_map(|entity| misnamed_links(entity)).collect(),
+            |checked| checked.each(misnamed_links),
         )
     },
     Check::new(
         "adr-heading-number",
         Severity::Warning,
         "A record's heading has another number than its file's name.",
-        |checked| checked.entities.iter().filter_map(|entity| heading_number(entity)).collect(),
+        |checked| checked.each(heading_number),
     ),
     Check::new(
         "adr-conflicting-status",

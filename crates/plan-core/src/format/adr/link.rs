@@ -12,7 +12,10 @@ use crate::text::path;
 
 /// The records in `dir`, with their references.
 pub(super) fn entities(dir: &str, files: &[&Document]) -> Vec<Arc<Entity>> {
-    let mut entities: Vec<_> = files.iter().flat_map(|file| file.entities()).cloned().collect();
+    let mut entities = Vec::new();
+    for file in files {
+        entities.extend_from_slice(file.entities());
+    }
     qualify_ids(dir, &mut entities);
     let index = Index::new(dir, files, &entities);
     for entity in &mut entities {

@@ -11,13 +11,13 @@ pub(super) const ALL: &[Check] = &[
         "backlog-unlisted-status",
         Severity::Warning,
         "A task has a status that the backlog's configuration does not list.",
-        |checked| checked.entities.iter().filter_map(|entity| unlisted_status(entity)).collect(),
+        |checked| checked.each(unlisted_status),
     ),
     Check::new(
         "backlog-unseen",
         Severity::Warning,
         "A file, field or criterion is written so that Backlog.md itself does not read it.",
-        |checked| checked.entities.iter().flat_map(|entity| unseen::findings(entity)).collect(),
+        |checked| checked.each(unseen::findings),
     ),
     Check::new(
         "backlog-old-prefix",

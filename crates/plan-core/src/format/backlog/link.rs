@@ -10,7 +10,10 @@ use crate::schema::{EntityType, Relation, id};
 use crate::{Error, Result};
 
 pub(super) fn entities(files: &[&Document]) -> Vec<Arc<Entity>> {
-    let mut entities: Vec<_> = files.iter().flat_map(|file| file.entities()).cloned().collect();
+    let mut entities = Vec::new();
+    for file in files {
+        entities.extend_from_slice(file.entities());
+    }
     let unread = files.iter().flat_map(|file| &file.parsed.unread_ids);
     settle_ids(&mut entities, unread);
     finish_milestones(&mut entities);

@@ -10,7 +10,7 @@ pub(super) const CHECK: Check = Check::new(
     "markdoc-syntax",
     Severity::Info,
     "A tag such as one with single quotes is read as meant here, but not by Markdoc.",
-    |checked| checked.entities.iter().copied().flat_map(check).collect(),
+    |checked| checked.each(check),
 );
 
 fn check(entity: &Entity) -> Vec<Finding> {

@@ -128,7 +128,10 @@ impl<'a> Change<'a> {
             [read] if task_files.len() == 1 => Entity::clone(read),
             _ => {
                 let mut entity = entity_in(openspec, &own.source, self.folder, &mut Vec::new());
-                entity.criteria = task_files.iter().flat_map(|f| tasks::read(&f.source)).collect();
+                entity.criteria.clear();
+                for file in &task_files {
+                    entity.criteria.extend(tasks::read(&file.source));
+                }
                 entity
             }
         };

@@ -169,7 +169,11 @@ impl<'a> Sequence<'a> {
     /// What writes the new numbers of all steps but one.
     pub(super) fn splices_but_of(&self, except: usize) -> Vec<Splice> {
         let others = (0..self.old.len()).filter(|&index| index != except);
-        others.flat_map(|index| self.splices_of(index)).collect()
+        let mut splices = Vec::new();
+        for index in others {
+            splices.extend(self.splices_of(index));
+        }
+        splices
     }
 
     pub(super) fn splices_of(&self, index: usize) -> Vec<Splice> {

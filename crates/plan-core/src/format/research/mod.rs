@@ -83,7 +83,11 @@ impl Format for Research {
 
     fn places_naming(&self, document: &Document, id: &str) -> Vec<Span> {
         let entries = manifest::entries(document).iter().filter(|entry| entry.is_research());
-        entries.flat_map(|entry| entry.links_to(id)).collect()
+        let mut links = Vec::new();
+        for entry in entries {
+            links.extend(entry.links_to(id));
+        }
+        links
     }
 
     fn check_editable(&self, entity: &Entity) -> Result<()> {

@@ -47,7 +47,10 @@ fn tags_and_open_comments(text: &str, outline: &Outline, schema: &Schema) -> Vec
         outline.tags(text).into_iter().filter(|tag| markdoc::entity_type(tag, schema).is_some());
     let open_comments =
         text.match_indices("<!--").map(|(at, _)| at).filter(|&at| !outline.is_inert(at));
-    entity_tags.map(|tag| tag.span.start).chain(open_comments).collect()
+    let mut starts = Vec::new();
+    starts.extend(entity_tags.map(|tag| tag.span.start));
+    starts.extend(open_comments);
+    starts
 }
 
 /// Where a line such as `---` stands right under a line of prose.

@@ -113,9 +113,13 @@ impl Slot<'_> {
     pub(super) fn next_id(&self, plan: &Workspace, ids: &[String]) -> Result<String> {
         let listed = plan.document(&self.path).map(|file| file.entities()).unwrap_or_default();
         // A task that stands for a range has the further ids as its aliases.
-        let listed = listed.iter().flat_map(|task| task.aliases.iter().chain([&task.id]));
-        let taken: Vec<_> =
-            listed.chain(&plan.env().reserved_ids).chain(ids).map(String::as_str).collect();
+        let mut taken = Vec::new();
+        for task in listed {
+            taken.extend(task.aliases.iter().map(String::as_str));
+            taken.push(&task.id);
+        }
+        taken.extend(plan.env().reserved_ids.iter().map(String::as_str));
+        taken.extend(ids.iter().map(String::as_str));
         self.lists.next_id(&self.path, self.parent_id(ids), &taken)
     }
 }

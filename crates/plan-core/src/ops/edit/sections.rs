@@ -67,9 +67,10 @@ fn check_steps(input: &EditInput, title: &str, holds_steps: bool) -> Result<()> 
 }
 
 fn not_found(work: &Work, title: &str) -> Error {
-    let sections =
-        work.editors.iter().take(work.criteria + 1).flat_map(|editor| &editor.entity().sections);
-    let titles: Vec<_> = sections.map(|section| section.title.as_str()).collect();
+    let mut titles = Vec::new();
+    for editor in work.editors.iter().take(work.criteria + 1) {
+        titles.extend(editor.entity().sections.iter().map(|section| section.title.as_str()));
+    }
     let error = Error::invalid(format!("{} has no section \"{}\"", work.staged.id, excerpt(title)));
     if titles.is_empty() { error } else { error.with_hint(format!("it has {}", several(&titles))) }
 }

@@ -201,9 +201,11 @@ impl GraphInput {
             if graph[milestone].kind != EntityType::Milestone {
                 return Err(Error::invalid(format!("{name} is not a milestone")));
             }
-            let with_blockers = |item| graph.targets(item, EdgeKind::BlockedBy).chain([item]);
-            let within: HashSet<_> =
-                graph.referrers(milestone, EdgeKind::Milestone).flat_map(with_blockers).collect();
+            let mut within = HashSet::new();
+            for item in graph.referrers(milestone, EdgeKind::Milestone) {
+                within.insert(item);
+                within.extend(graph.targets(item, EdgeKind::BlockedBy));
+            }
             chosen.retain(|node| within.contains(node));
         }
         chosen.retain(|&node| !self.open || graph[node].is_open_task());

@@ -28,7 +28,10 @@ impl SupersedeInput {
         let graph = plan.entity_graph();
         let old = plan.find(&self.id)?;
         batch.check_revision(&graph[old], self.if_revision.as_deref())?;
-        let given: Vec<_> = self.by.iter().flat_map(|list| value::entries(list)).collect();
+        let mut given = Vec::new();
+        for list in &self.by {
+            given.extend(value::entries(list));
+        }
         limits::check(given.len(), "successors", limits::REQUEST_NAMES)?;
         let mut successors = Vec::new();
         for id in given {

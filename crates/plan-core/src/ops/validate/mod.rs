@@ -155,13 +155,12 @@ impl Query for ValidateInput {
     type Output = ValidateOutput;
 
     fn needs(&self, plan: &Workspace) -> Vec<Need> {
-        let versions = self
-            .since
-            .clone()
-            .map(Need::Revision)
-            .into_iter()
-            .chain(self.staged.then_some(Need::Staged));
-        versions.chain(needs(plan)).collect()
+        let mut all = Vec::from_iter(self.since.clone().map(Need::Revision));
+        if self.staged {
+            all.push(Need::Staged);
+        }
+        all.extend(needs(plan));
+        all
     }
 
     fn run(&self, plan: &Workspace) -> Result<ValidateOutput> {

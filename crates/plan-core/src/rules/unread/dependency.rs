@@ -20,7 +20,11 @@ pub(in crate::rules) const RULE: Rule = Rule::new(
     "An unfinished entity seems to state a dependency, in a form that blocks nothing.",
     |plan| {
         let unfinished = plan.entity_graph().entities().filter(|(_, entity)| is_unfinished(entity));
-        unfinished.flat_map(|(node, entity)| check(plan, node, entity)).collect()
+        let mut findings = Vec::new();
+        for (node, entity) in unfinished {
+            findings.extend(check(plan, node, entity));
+        }
+        findings
     },
 );
 

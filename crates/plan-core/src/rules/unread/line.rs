@@ -163,7 +163,10 @@ impl Search {
 
     /// Where any of them stands in `text`, in order.
     pub(super) fn places(&self, text: &str) -> Vec<usize> {
-        let mut places = Vec::from_iter(self.0.iter().flat_map(|f| f.find_iter(text.as_bytes())));
+        let mut places = Vec::new();
+        for finder in self.0.iter() {
+            places.extend(finder.find_iter(text.as_bytes()));
+        }
         places.sort();
         places
     }
