@@ -129,7 +129,7 @@ impl<'a> Change<'a> {
             _ => {
                 let mut entity = entity_in(openspec, &own.source, self.folder, &mut Vec::new());
                 entity.criteria.clear();
-                for file in &task_files {
+                for file in task_files {
                     entity.criteria.extend(tasks::read(&file.source));
                 }
                 entity
