@@ -44,6 +44,6 @@ pub fn count_items(text: &str, skims: bool) -> usize {
 pub mod drift {
     pub use crate::ops::drift::{
         ACCEPTED_ATTRIBUTES, ACCEPTED_FILE, Accepted, Content, FileChange, GitFacts, Landing,
-        Repository, judge,
+        Repository, files_counted_on, judge, warnings_of,
     };
 }

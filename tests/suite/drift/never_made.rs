@@ -46,7 +46,8 @@ fn a_file_that_only_a_branch_had_counts_after_a_merge_and_not_after_a_squash() {
 fn a_file_that_is_ignored_made_elsewhere_or_only_named_is_no_finding() {
     let project = listing(
         "- [x] T001 Create src/secrets.rs\n- [x] T002 Create src/rows/Export.rs\n\
-         - [x] T003 Add a flag that writes src/output.rs\n- [x] T004 Create other-repo/sorter.rs",
+         - [x] T003 Add a flag that writes src/output.rs\n- [x] T004 Create other-repo/sorter.rs\n\
+         - [x] T005 Create src/exporter.rs\n- [x] T006 Create src/dates.rs (if needed)",
     );
     project.write(".gitignore", "secrets.rs\n");
     assert_eq!(found(&project, &[]), NOTHING);

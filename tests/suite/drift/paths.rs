@@ -143,3 +143,48 @@ fn a_project_within_a_repository_has_its_own_paths() {
     git(&project, &["mv app/src app/lib", "commit --message Move"]);
     assert_eq!(findings(&project, &["--dir", "app"])[0]["movedTo"], "lib/export.rs");
 }
+
+#[test]
+fn context_and_claim_warn_of_a_file_that_is_no_longer_there() {
+    let project = project(&[
+        spec("The rows come from `src/export.rs`."),
+        item("status=\"ready\" source=\"SPEC-001\"", "Make `src/new.rs`."),
+    ]);
+    let drift = || project.json(&["context", "WORK-001"])["drift"].clone();
+    assert_eq!(drift(), json!(null));
+    git(&project, &["mv src lib", "commit --message Move"]);
+    let warning = "SPEC-001 names src/export.rs, which has moved or gone; `drift` says more";
+    assert_eq!(drift(), json!([warning]));
+    assert!(project.run(&["claim", "--as", "me"]).exits(0).stdout.contains(warning));
+    project.json(&["drift", "--accept", "SPEC-001"]);
+    assert_eq!(drift(), json!(null));
+}
+
+#[cfg(unix)]
+#[test]
+fn context_starts_git_only_if_a_named_file_is_missing() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = naming("Change `src/export.rs`.");
+    project.write("bin/git", "#!/bin/sh\necho run >> runs\n");
+    let bin = project.root().join("bin");
+    std::fs::set_permissions(bin.join("git"), PermissionsExt::from_mode(0o755)).unwrap();
+    let context = || project.command(&["context", "WORK-001"]).env("PATH", &bin).output().unwrap();
+    assert!(context().status.success() && !project.root().join("runs").exists());
+    std::fs::remove_file(project.root().join(CODE)).unwrap();
+    assert!(context().status.success());
+    assert_eq!(project.read("runs"), "run\n");
+}
+
+#[test]
+fn a_plan_that_was_carried_out_without_a_tick_is_history() {
+    let plan = "docs/plans/rows.md";
+    let steps = "# Rows\n\n## Steps\n\n1. [ ] Make `src/new.rs`\n2. [ ] Change `src/export.rs`\n";
+    let project = project(&[(plan, steps.into())]);
+    project.write("src/new.rs", code("new"));
+    project.commit("Start on it");
+    git(&project, &["rm src/export.rs"]);
+    assert_eq!(found(&project, &[]), NOTHING);
+    reword(&project, plan, "1. [ ]", "1. [x]");
+    assert_eq!(found(&project, &[]), ["path-gone rows src/export.rs"]);
+}

@@ -4,11 +4,13 @@ mod backlog;
 mod batch;
 mod first_release;
 mod growth;
+mod long_history;
 mod measure;
 mod openspec;
 mod refrakt;
 mod scale;
 mod tool;
+mod tracing;
 
 use std::path::PathBuf;
 
@@ -22,7 +24,7 @@ const THEIR_RUNS: usize = 5;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A plan folder in refrakt's format, on which to compare with refrakt's npm release
-    #[arg(required_unless_present_any = ["backlog", "openspec", "growth", "batch"])]
+    #[arg(required_unless_present_any = ["backlog", "openspec", "growth", "batch", "tracing"])]
     dir: Option<PathBuf>,
     /// Also time it on that plan made this many times as large
     #[arg(long, value_delimiter = ',', default_value = "10,100")]
@@ -42,6 +44,9 @@ pub(crate) struct Args {
     /// Time a batch of 100 steps and one of 1,000
     #[arg(long)]
     batch: bool,
+    /// Time `drift` and `trace` beside `git log`, on generated histories and in these repositories
+    #[arg(long, value_name = "ROOT", num_args = 0..)]
+    tracing: Option<Vec<PathBuf>>,
     /// Time this `plan` program [default: a release build, made first]
     #[arg(long, value_name = "PROGRAM")]
     plan: Option<PathBuf>,
@@ -72,6 +77,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let to_grow: Vec<_> = args.openspec.iter().chain(&args.growth).collect();
     if !to_grow.is_empty() {
         growth::run(&program, &to_grow)?;
+    }
+    if let Some(roots) = &args.tracing {
+        tracing::run(&program, roots)?;
     }
     Ok(())
 }

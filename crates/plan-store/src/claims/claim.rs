@@ -1,7 +1,7 @@
 //! `claim`.
 
 use jiff::{Span, SpanRelativeTo};
-use plan_core::internal::{ClaimState, OneOrMany, OrTypeName, one_or_many};
+use plan_core::internal::{ClaimState, OneOrMany, OrTypeName, Query, one_or_many};
 use plan_core::ops::{
     Blocker, Claim, ContextInput, ContextOutput, Include, NextInput, NextOutput, NextType,
 };
@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::Turn;
 use super::ledger::Hold;
 use super::mark::Items;
-use crate::Project;
+use crate::shared::Shared;
+use crate::{Project, env};
 
 const DEFAULT_TTL: &str = "1h";
 const LONGEST_TTL: i128 = 365 * 24 * 60 * 60 * 1000;
@@ -197,6 +198,8 @@ impl ClaimInput {
         let mut context = ContextInput::new(id);
         (context.include, context.depth) = (self.include.clone(), self.depth);
         context.max_bytes = self.max_bytes.map(|most| most.saturating_sub(output.lead().len()));
+        let needs = context.needs(&turn.plan);
+        env::supply(&Shared::of(&turn.layout, &turn.plan), &needs, &mut turn.plan)?;
         output.context = Some(turn.plan.context(&context)?);
         Ok(output)
     }

@@ -18,6 +18,7 @@ pub(crate) use self::ledger::{Caller, Ledger};
 pub use self::release::{ReleaseInput, ReleaseOutput};
 pub(crate) use self::state::{holder, supply};
 use crate::Project;
+use crate::layout::Layout;
 use crate::shared::{Repository, Shared};
 use crate::write::{ClaimEffect, Effects};
 
@@ -31,6 +32,7 @@ impl Caller {
 
 /// What `claim` and `release` work on. Nothing of it is saved in a dry run.
 struct Turn {
+    layout: Layout,
     plan: Workspace,
     ledger: Ledger,
     caller: Caller,
@@ -53,6 +55,7 @@ impl Project {
             supply(shared, plan)?;
             let before = Ledger::read(shared, plan)?;
             let mut turn = Turn {
+                layout: shared.layout.clone(),
                 plan: plan.clone(),
                 ledger: before.clone(),
                 caller: Caller::of(shared),

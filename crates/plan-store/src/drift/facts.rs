@@ -83,21 +83,28 @@ fn is_partial(git: &Git) -> bool {
 
 fn landings(git: &Git, commits: &[Commit], stops: &[Stop], renames: &str) -> Result<Vec<Landing>> {
     // Git compares a commit with the one after it on its line, or else with its own parent.
-    let mut questions = String::new();
+    let mut line = String::new();
+    let mut merged = String::new();
     for (index, stop) in stops.iter().enumerate().rev() {
-        questions += &commits[stop.commit].hash;
+        line += &commits[stop.commit].hash;
         if let Some(earlier) = index.checked_sub(1) {
-            questions.extend([" ", &commits[stops[earlier].commit].hash]);
+            line.extend([" ", &commits[stops[earlier].commit].hash]);
         }
-        questions += "\n";
-        for &merged in stop.merged.iter().rev() {
-            questions.extend([&commits[merged].hash, "\n"]);
+        line += "\n";
+        for &index in stop.merged.iter().rev() {
+            merged.extend([&commits[index].hash, "\n"]);
         }
     }
-    let command = ["diff-tree", "--stdin", "--root", renames].into_iter().chain(RAW);
-    let (output, uncommitted) =
-        rayon::join(|| git.text_offline(command, &questions), || uncommitted(git, renames));
-    let output = output?;
+    let ask = |questions: &str, filter| {
+        let command = ["diff-tree", "--stdin", "--root", renames, filter];
+        git.text_offline(command.into_iter().chain(RAW), questions)
+    };
+    // Of a merged commit, it only matters which files it added and moved.
+    let (line, (merged, uncommitted)) = rayon::join(
+        || ask(&line, "--diff-filter=ADMRT"),
+        || (ask(&merged, "--diff-filter=AR"), uncommitted(git, renames)),
+    );
+    let output = line? + &merged?;
     let mut by_commit = changes(git, &output);
     let mut take = |index: usize| by_commit.remove(&*commits[index].hash).unwrap_or_default();
     let mut landings = Vec::new();

@@ -1,8 +1,9 @@
 //! `drift`: gathers git's facts, which the core then judges.
 //!
-//! It starts at most nine git processes, whatever the size of the plan or of its history.
+//! It starts at most eleven git processes, whatever the size of the plan or of its history.
 
 mod facts;
+pub(crate) mod glance;
 pub(crate) mod main_line;
 mod repository;
 

@@ -76,6 +76,9 @@ impl ContextOutput {
             entity.body
         )];
         parts.extend(self.replaced_lines());
+        if !self.drift.is_empty() {
+            parts.push(format!("**Out of date**\n\n- {}", self.drift.join("\n- ")));
+        }
         parts.extend(self.protocol.as_ref().map(|rules| {
             format!(
                 "**This is a research task.** Keep to the protocol:\n\n- {}",

@@ -16,7 +16,7 @@ pub use self::output::{Available, ContextOutput, MissingReference, Omitted, Rela
 use self::walk::Walk;
 use super::{Entity, Excerpt};
 use crate::Result;
-use crate::graph::Workspace;
+use crate::graph::{Need, NodeId, Workspace};
 use crate::ops::table::Query;
 use crate::research::protocol;
 use crate::text::input::{OneOrMany, one_or_many};
@@ -47,20 +47,31 @@ impl ContextInput {
     pub fn new(id: impl Into<String>) -> Self {
         Self { id: id.into(), ..Self::default() }
     }
-}
 
-impl Query for ContextInput {
-    type Output = ContextOutput;
-
-    fn run(&self, plan: &Workspace) -> Result<ContextOutput> {
-        let graph = plan.entity_graph();
+    /// The entity, and all that it brings along.
+    fn walk<'a>(&self, plan: &'a Workspace) -> Result<(NodeId, Walk<'a>)> {
         let root = plan.find(&self.id)?;
         let asked = if self.include.is_empty() {
             Include::configured(plan.config())?
         } else {
             self.include.clone()
         };
-        let walk = Walk::from(graph, root, &asked, self.depth.unwrap_or(1));
+        Ok((root, Walk::from(plan.entity_graph(), root, &asked, self.depth.unwrap_or(1))))
+    }
+}
+
+impl Query for ContextInput {
+    type Output = ContextOutput;
+
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        let Ok((_, walk)) = self.walk(plan) else { return Vec::new() };
+        let ids = walk.found.iter().map(|&(node, _)| plan.entity_graph()[node].id.clone());
+        vec![Need::Drift(ids.collect())]
+    }
+
+    fn run(&self, plan: &Workspace) -> Result<ContextOutput> {
+        let graph = plan.entity_graph();
+        let (root, walk) = self.walk(plan)?;
         let available = walk.available();
         let Walk { found, related, missing, .. } = walk;
         let nodes: Vec<_> = found.iter().map(|&(node, _)| node).collect();
@@ -83,6 +94,7 @@ impl Query for ContextInput {
             omitted: Vec::new(),
             protocol,
             markdown: None,
+            drift: plan.env().drift.clone(),
             unreadable: plan.unreadable_files(),
         };
         if let Some(max_bytes) = self.max_bytes {

@@ -25,7 +25,6 @@ struct Line {
     /// It comes first, so that the lines are sorted by it and two branches seldom write side by side.
     id: String,
     kind: DriftKind,
-    /// This is only for people.
     target: String,
     /// A hash of what was seen.
     seen: String,
@@ -39,6 +38,8 @@ pub struct Accepted {
     has_attributes: bool,
     /// For each kind and id, the hashes of what was seen.
     seen: HashMap<(DriftKind, String), HashSet<String>>,
+    /// Each id with each of its targets.
+    targets: HashSet<(String, String)>,
 }
 
 impl Accepted {
@@ -48,10 +49,12 @@ impl Accepted {
         let text = source.as_ref().map_or("", |source| &source.text);
         let read = lines::split(text).filter_map(|line| serde_json::from_str::<Line>(line).ok());
         let mut seen: HashMap<_, HashSet<_>> = HashMap::new();
+        let mut targets = HashSet::new();
         for line in read.filter(|line| line.version == VERSION) {
+            targets.insert((line.id.clone(), line.target));
             seen.entry((line.kind, line.id)).or_default().insert(line.seen);
         }
-        Self { source, has_attributes, seen }
+        Self { source, has_attributes, seen, targets }
     }
 
     pub(super) fn has(&self, kind: DriftKind, id: &str, state: &str) -> bool {
@@ -61,6 +64,10 @@ impl Accepted {
 
     pub(super) fn has_any(&self, kind: DriftKind, id: &str) -> bool {
         self.seen.contains_key(&(kind, id.to_owned()))
+    }
+
+    pub(super) fn has_target(&self, id: &str, target: &str) -> bool {
+        self.targets.contains(&(id.to_owned(), target.to_owned()))
     }
 
     /// What adds `signs` to the record.

@@ -10,7 +10,7 @@ pub(super) struct Block {
     pub is_ticked: Option<bool>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Form {
     /// A paragraph or a list item.
     Prose,

@@ -18,7 +18,7 @@ use crate::text::{Source, lines, path};
 const HINT: &str = "see whether the claim still holds; then cite the new lines, or `--accept` this";
 
 /// A longer stretch points at a whole part of the code, and stands until a fifth of it has changed.
-const LINES_OF_A_QUOTE: usize = 40;
+const LINES_OF_A_QUOTE: usize = 15;
 
 pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
     let entities = inquiry.plan.entity_graph().entities().map(|(_, entity)| entity);
@@ -158,14 +158,16 @@ fn changes(old: &Source, new: &Source, stretches: &[(usize, usize)]) -> Vec<(Str
     found
 }
 
-/// The lines without their white space, and without those that are only comments in code.
+/// The lines without their white space, and without comments in code.
 fn substance(lines: &[&str], is_prose: bool) -> Vec<String> {
     let is_comment = |line: &str| {
         ["//", "/*", "*/", "* ", "# ", "-- "].iter().any(|sign| line.starts_with(sign))
     };
     let lines = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
     let said = lines.filter(|line| is_prose || !is_comment(line));
-    said.map(|line| line.split_whitespace().collect()).collect()
+    let bare =
+        said.map(|line| if is_prose { line } else { line.split(" // ").next().unwrap_or(line) });
+    bare.map(|line| line.trim_end_matches([',', ';', ' ']).split_whitespace().collect()).collect()
 }
 
 /// The lines of the newer text that stand where `cited` did in the older.

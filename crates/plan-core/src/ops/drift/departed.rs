@@ -10,7 +10,7 @@ use super::history::{Departure, History};
 use super::inquiry::Inquiry;
 use super::named_files::{NamedFile, named_files};
 use crate::graph::Workspace;
-use crate::model::Entity;
+use crate::model::{Badge, Entity};
 use crate::schema::{EntityType, SectionRole, Stage};
 use crate::text::{Source, Span, path};
 
@@ -48,7 +48,7 @@ pub(super) struct Mention<'a> {
 pub(super) fn mentions<'a>(inquiry: &Inquiry<'a>) -> Vec<Mention<'a>> {
     let entities = inquiry.plan.entity_graph().entities().map(|(_, entity)| entity);
     let mut mentions = Vec::new();
-    for entity in entities.filter(|entity| is_live(entity)) {
+    for entity in entities.filter(|entity| is_live(entity) && !is_left_behind(inquiry, entity)) {
         for (source, span) in texts(inquiry.plan, entity) {
             mentions.extend(in_text(inquiry, entity, source, span));
         }
@@ -63,7 +63,7 @@ pub(super) fn mentions<'a>(inquiry: &Inquiry<'a>) -> Vec<Mention<'a>> {
 }
 
 /// Whether people still go by it. A finished item tells of the code as it was, and may stay so.
-fn is_live(entity: &Entity) -> bool {
+pub(super) fn is_live(entity: &Entity) -> bool {
     let has_boxes = !entity.steps.is_empty() || !entity.criteria.is_empty();
     let is_worked_off = has_boxes && entity.still_open().is_none();
     if entity.is_shelved || entity.is_retired() {
@@ -76,8 +76,28 @@ fn is_live(entity: &Entity) -> bool {
     }
 }
 
+/// Whether it is a plan in which nothing is ticked, although the files that it names show work on it.
+/// Most plans are carried out and never touched again.
+fn is_left_behind(inquiry: &Inquiry, entity: &Entity) -> bool {
+    if entity.kind != EntityType::Plan || entity.steps.iter().any(|step| step.done) {
+        return false;
+    }
+    let history = &inquiry.history;
+    let Some(written) = history.versions(entity.path()).first().map(|first| first.time) else {
+        return false;
+    };
+    let has_status = entity.get("status").is_some();
+    let shows_work = |file: &NamedFile| {
+        history.made_at(&file.path).is_some_and(|made| made > written)
+            || !has_status && history.is_changed_since(&file.path, written)
+    };
+    let mut new = entity.files.iter().filter(|file| file.badge == Some(Badge::New));
+    new.any(|file| history.ever_had(&file.path))
+        || named_files(&entity.source, entity.body.clone()).iter().any(shows_work)
+}
+
 /// Its fields, its prose, and the further files that it is written in.
-fn texts<'a>(plan: &Workspace, entity: &'a Entity) -> Vec<(&'a Arc<Source>, Span)> {
+pub(super) fn texts<'a>(plan: &Workspace, entity: &'a Entity) -> Vec<(&'a Arc<Source>, Span)> {
     let mut texts = vec![(&entity.source, entity.body.clone())];
     let fields = entity.attributes.iter().filter(|field| field.span.end <= entity.body.start);
     texts.extend(fields.map(|field| (&entity.source, field.span.clone())));
@@ -121,7 +141,13 @@ fn in_text<'a>(
     mentions.retain(|mention| {
         let knows_new_place = mention.departure.to.is_some_and(|to| present.contains(to.path));
         let block = block_at(&blocks, mention.named.span.start);
-        !knows_new_place && block.is_some_and(|block| counts_on_file(mention, block))
+        // The context of a decision tells how things stood before it.
+        let is_background = entity.kind == EntityType::Decision
+            && mention.departure.to.is_none()
+            && role_at(entity, source, &mention.named) == Some(SectionRole::Context);
+        let counts =
+            block.is_some_and(|block| counts_on_file(entity, source, &mention.named, block));
+        counts && !knows_new_place && !is_background
     });
     mentions
 }
@@ -151,29 +177,31 @@ pub(super) fn meant<'a>(history: &History<'a>, from: &str, named: &NamedFile) ->
 
 /// Whether the passage needs the file to be there. An example, a record of what was done and a
 /// plan to remove the file do not.
-fn counts_on_file(mention: &Mention, block: &Block) -> bool {
-    let Mention { entity, source, named, .. } = mention;
+pub(super) fn counts_on_file(
+    entity: &Entity,
+    source: &Arc<Source>,
+    named: &NamedFile,
+    block: &Block,
+) -> bool {
     // Outside code, a name without a folder may be that of a product.
     let is_marked = source.text[..named.span.start].ends_with('`');
     let is_word = !is_marked && !named.is_link && !named.path.contains('/');
     if is_word || block.form == Form::Code || block.is_ticked == Some(true) {
         return false;
     }
-    if Arc::ptr_eq(source, &entity.source) {
-        let at = named.span.start;
-        let role = entity.section_at(at).and_then(|section| section.role);
-        let is_done = entity.steps.iter().any(|step| step.done && step.span.contains(&at));
-        // The context of a decision tells how things stood before it.
-        let is_background = entity.kind == EntityType::Decision
-            && role == Some(SectionRole::Context)
-            && mention.departure.to.is_none();
-        if is_done || is_background || role == Some(SectionRole::Resolution) {
-            return false;
-        }
+    let mut done =
+        entity.steps.iter().filter(|step| step.done && Arc::ptr_eq(source, &step.source));
+    let is_done = done.any(|step| step.span.contains(&named.span.start));
+    if is_done || role_at(entity, source, named) == Some(SectionRole::Resolution) {
+        return false;
     }
     let before = source.text[block.span.start..named.span.start].split_whitespace().rev();
     let after = source.text[named.span.end.min(block.span.end)..block.span.end].split_whitespace();
     !before.take(NEAR_WORDS).chain(after.take(NEAR_WORDS)).any(tells_of_leaving)
+}
+
+fn role_at(entity: &Entity, source: &Arc<Source>, named: &NamedFile) -> Option<SectionRole> {
+    entity.section_at(named.span.start).filter(|_| Arc::ptr_eq(source, &entity.source))?.role
 }
 
 fn tells_of_leaving(word: &str) -> bool {

@@ -155,6 +155,18 @@ impl<'a> History<'a> {
         self.events.get(path)?.last()
     }
 
+    /// When a file was first made at `path`, unless it came there by a move.
+    pub(super) fn made_at(&self, path: &str) -> Option<usize> {
+        let first = self.events.get(path)?.first()?;
+        first.other_end.is_none().then_some(first.time)
+    }
+
+    /// Whether the file at `path` was there before `time`, and was changed then or later.
+    pub(super) fn is_changed_since(&self, path: &str, time: usize) -> bool {
+        let mut later = self.events.get(path).into_iter().flatten().skip(1);
+        later.any(|event| event.time >= time && matches!(event.content, Some(Content::Blob(_))))
+    }
+
     /// Every path that ever had a file of this name.
     pub(super) fn called(&self, name: &str) -> &[&'a str] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::accepted::Accepted;
+use super::blocks::Form;
 use super::facts::{Content, Repository};
 use super::history::{History, Version, current_at};
 use super::{DriftKind, NotChecked};
@@ -24,6 +25,8 @@ pub(super) struct Inquiry<'a> {
     pub accepted: &'a Accepted,
     /// What the ids and the labels of requirements start with, such as `WORK` and `FR`.
     pub prefixes: HashSet<&'a str>,
+    /// The gist of each passage that has been seen.
+    pub gists: RefCell<HashMap<(Form, String), String>>,
     texts: RefCell<HashMap<Key<'a>, Option<Rc<Source>>>>,
     parsed: RefCell<HashMap<Key<'a>, Option<Rc<Linked>>>>,
     /// The files of which a version was needed, and could not be had.
@@ -46,6 +49,7 @@ impl<'a> Inquiry<'a> {
             history,
             repository,
             accepted,
+            gists: RefCell::default(),
             texts: RefCell::default(),
             parsed: RefCell::default(),
             lacking: RefCell::default(),

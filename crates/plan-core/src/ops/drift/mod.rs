@@ -9,6 +9,8 @@ mod citation_changed;
 mod departed;
 mod facts;
 mod finished;
+mod gist;
+mod glance;
 mod history;
 mod inquiry;
 mod named_files;
@@ -24,6 +26,7 @@ mod wording;
 
 pub use accepted::{ACCEPTED_ATTRIBUTES, ACCEPTED_FILE, Accepted};
 pub use facts::{Content, FileChange, GitFacts, Landing, Repository};
+pub use glance::{files_counted_on, warnings_of};
 pub use types::{
     ChangedPassage, DriftFinding, DriftInput, DriftKind, DriftOutput, DriftPlace, NotChecked,
 };

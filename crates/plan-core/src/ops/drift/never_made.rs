@@ -20,6 +20,12 @@ const MAKING: &[&str] = &["create", "created", "add", "added", "write", "impleme
 /// The words that lead to the file which a step makes, and not to one that it uses.
 const PLACING: &[&str] = &["in", "at", "file", "new"];
 
+/// After the path, these words say that the file need not be made, or was not.
+const HEDGING: &[&str] = &["if", "or", "optional", "instead", "covered", "skipped", "deferred"];
+
+/// Two files in one folder whose names start with this many of the same letters are likely to be one.
+const SAME_START: usize = 6;
+
 struct Claim<'a> {
     entity: &'a Entity,
     source: &'a Arc<Source>,
@@ -83,7 +89,10 @@ fn claims(entity: &Entity) -> Vec<Claim<'_>> {
         }
     }
     if !entity.steps.is_empty() && entity.steps.iter().all(|step| step.done) {
-        for file in entity.files.iter().filter(|file| file.badge == Some(Badge::New)) {
+        let new = entity.files.iter().filter(|file| file.badge == Some(Badge::New));
+        for file in new
+            .filter(|file| !is_hedged(entity.text(file.name.end..file.span.end.max(file.name.end))))
+        {
             let named = named_files(&entity.source, file.name.clone()).pop();
             let named = named.map(|named| NamedFile { path: file.path.clone(), ..named });
             claims.extend(named.map(|named| Claim { entity, source: &entity.source, named }));
@@ -92,7 +101,7 @@ fn claims(entity: &Entity) -> Vec<Claim<'_>> {
     claims
 }
 
-/// The file in "Create `a/b.rs`" or "Add tests for the timer in a/b.rs".
+/// The file in "Create `a/b.rs`" or "Create the timer in a/b.rs".
 fn made_by(source: &Source, block: &Block) -> Option<NamedFile> {
     if block.form == Form::Code {
         return None;
@@ -106,27 +115,40 @@ fn made_by(source: &Source, block: &Block) -> Option<NamedFile> {
     let words = lead.split_whitespace().filter(|word| !is_label(word));
     let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphabetic()));
     let words: Vec<_> = words.filter(|word| !["", "step", "task"].contains(word)).collect();
-    let is_placed = words.len() == 1 || PLACING.contains(words.last()?);
-    (MAKING.contains(words.first()?) && is_placed).then_some(named)
+    let verb = words.first().filter(|verb| MAKING.contains(verb))?;
+    // Most things that are added or implemented go into a file that is there already.
+    let is_own_file = verb.starts_with("create");
+    let is_made = words.len() == 1 || is_own_file && PLACING.contains(words.last()?);
+    (is_made && !is_hedged(&source.text[named.span.end.min(block.span.end)..block.span.end]))
+        .then_some(named)
+}
+
+/// Goes by what follows the path.
+fn is_hedged(rest: &str) -> bool {
+    let words = rest.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    words.take(3).any(|word| HEDGING.iter().any(|one| one.eq_ignore_ascii_case(word)))
 }
 
 /// What the repository has had, as far as that shows whether a path could be one of its own.
+#[derive(Default)]
 struct Known<'a> {
     /// The name of each folder.
     folders: HashSet<&'a str>,
     extensions: HashSet<&'a str>,
     /// The [`likeness`] of each file.
     names: HashSet<String>,
+    /// The [`start`] of each file.
+    starts: HashSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Known<'a> {
     fn of(history: &History<'a>) -> Self {
-        let mut known =
-            Self { folders: HashSet::new(), extensions: HashSet::new(), names: HashSet::new() };
+        let mut known = Self::default();
         for path in history.paths() {
             known.folders.extend(path::parent(path).split('/'));
             known.extensions.insert(extension(path));
             known.names.insert(likeness(path));
+            known.starts.extend(start(path));
         }
         known
     }
@@ -140,8 +162,14 @@ impl<'a> Known<'a> {
         self.folders.contains(top)
             && self.extensions.contains(extension(path))
             && !self.names.contains(&likeness(path))
+            && !start(path).is_some_and(|start| self.starts.contains(&start))
             && !folders.any(|folder| history.ever_had(folder))
     }
+}
+
+/// The name of a file's folder, and the first letters of its own.
+fn start(path: &str) -> Option<(&str, &str)> {
+    Some((path::file_name(path::parent(path)), path::stem(path).get(..SAME_START)?))
 }
 
 fn extension(path: &str) -> &str {

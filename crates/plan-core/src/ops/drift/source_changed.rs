@@ -1,5 +1,6 @@
 //! `source-changed`: what an item was to meet says something else than when it was finished.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::finished::finished_at;
@@ -39,18 +40,28 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
     let mut signs = Vec::new();
     for (path, sources) in files {
         let file = SpecFile::new(inquiry, path);
-        // Most specs never change on their own, and then no version of any file need be read.
-        if !(1..file.versions.len()).any(|index| is_without_code(&file, index)) {
-            continue;
-        }
+        // Most specs are never reworded on their own, and then no item's past need be read.
+        let is_reworded =
+            |&index: &usize| is_without_code(&file, index) && file.changes_body(index);
+        let Some(reworded) = (1..file.versions.len()).rev().find(is_reworded) else { continue };
+        let reworded = file.versions[reworded].time;
         for (source, items) in sources {
+            let is_older = |&item: &NodeId| {
+                let versions = inquiry.history.versions(graph[item].path());
+                versions.first().is_some_and(|first| first.time < reworded)
+            };
+            if !items.iter().any(is_older) {
+                continue;
+            }
             let mut finished = Vec::new();
             for item in items {
                 let time =
                     finishes.entry(item).or_insert_with(|| finished_at(inquiry, &graph[item]));
                 finished.extend(time.map(|time| (&graph[item], time)));
             }
-            signs.extend(Subject::new(&file, &graph[source]).signs(&finished));
+            if finished.iter().any(|(_, time)| *time < reworded) {
+                signs.extend(Subject::new(&file, &graph[source]).signs(&finished));
+            }
         }
     }
     signs
@@ -76,6 +87,7 @@ struct Subject<'f, 'a> {
     file: &'f SpecFile<'f, 'a>,
     source: &'f Entity,
     today: Wording,
+    state: OnceCell<String>,
     last: usize,
 }
 
@@ -89,7 +101,7 @@ struct Changed {
 impl<'f, 'a> Subject<'f, 'a> {
     fn new(file: &'f SpecFile<'f, 'a>, source: &'f Entity) -> Self {
         let today = wording_of(file.inquiry, source);
-        Self { file, source, today, last: file.versions.len() - 1 }
+        Self { file, source, today, state: OnceCell::new(), last: file.versions.len() - 1 }
     }
 
     /// A sign for each of the items, given with the time of its finish, that it has changed under.
@@ -97,9 +109,6 @@ impl<'f, 'a> Subject<'f, 'a> {
         let versions = &self.file.versions;
         let base = self.file.inquiry.history.facts.base;
         let base = base.and_then(|base| current_at(versions, base)).unwrap_or(0);
-        if finished.iter().all(|(_, time)| *time >= versions[self.last].time) {
-            return Vec::new();
-        }
         let reworked = self.last_reworked(finished);
         let mut changes = HashMap::new();
         let mut signs = Vec::new();
@@ -142,7 +151,7 @@ impl<'f, 'a> Subject<'f, 'a> {
             return first;
         }
         let is_accepted = |&index: &usize| {
-            self.at(index).is_some_and(|text| accepted.has(KIND, &item.id, &text.state))
+            self.at(index).is_some_and(|text| accepted.has(KIND, &item.id, &text.state()))
         };
         (first..=self.last).rev().find(is_accepted).unwrap_or(first)
     }
@@ -204,7 +213,7 @@ impl<'f, 'a> Subject<'f, 'a> {
         let message = format!("{} changed {}", spec.id, history.when(*time));
         Sign {
             cause: format!("{time} {}", spec.id),
-            state: self.today.state.clone(),
+            state: self.state.get_or_init(|| self.today.state()).clone(),
             commit: history.commit(*time),
             item: Some(item.id.clone()),
             changes: differences.iter().map(passage).collect(),

@@ -37,6 +37,15 @@ impl<'i, 'a> SpecFile<'i, 'a> {
         Self { inquiry, path, versions, prose, requirements }
     }
 
+    /// Whether a version differs from the one before it in more than its fields and its boxes.
+    pub(super) fn changes_body(&self, index: usize) -> bool {
+        let body = |index: usize| {
+            let file = self.inquiry.parsed(self.path, &self.versions[index])?;
+            Some(file.entities.first()?.body_text().replace("[x]", "[ ]"))
+        };
+        body(index).is_none_or(|after| body(index - 1) != Some(after))
+    }
+
     /// What `source` said in an earlier version, if it was there.
     pub(super) fn then(&self, index: usize, source: &Entity, today: &Wording) -> Option<&Wording> {
         if source.owner().is_none() {

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::blocks::{Form, blocks, label};
-use super::inquiry::{Inquiry, prefix_of};
-use super::named_files::named_files;
+use super::gist::{essence, gist, unquoted};
+use super::inquiry::Inquiry;
 use crate::merge::diff;
-use crate::text::words::{leading_number, squeeze};
-use crate::text::{Source, Span, lines};
+use crate::text::words::squeeze;
+use crate::text::{Source, Span};
 
 /// The labels of lines that say how far along a text is, and not what it asks for.
 const BOOKKEEPING: &[&str] = &[
@@ -30,22 +30,6 @@ const BOOKKEEPING: &[&str] = &[
     "related",
 ];
 
-/// The words that only say how far along something is, where they stand alone in a cell or in brackets.
-const PROGRESS: &[&str] = &[
-    "todo",
-    "open",
-    "planned",
-    "pending",
-    "draft",
-    "ready",
-    "inprogress",
-    "done",
-    "complete",
-    "completed",
-    "implemented",
-    "shipped",
-];
-
 /// How the titles of the sections start that ask for nothing, without their spaces.
 const ASIDES: &[&str] = &[
     "outofscope",
@@ -62,15 +46,13 @@ const ASIDES: &[&str] = &[
 
 pub(super) struct Wording {
     passages: Vec<Passage>,
-    /// All its words. It does not depend on the repository, so that it can be recorded.
-    pub state: String,
-    /// The same without the ids and the paths, which change when things are renumbered or moved.
+    /// All its words without the ids and the paths, which change when things are renumbered or moved.
     pub gist: String,
 }
 
 struct Passage {
     span: Span,
-    shown: String,
+    written: String,
     gist: String,
     has_box: bool,
     is_heading: bool,
@@ -95,7 +77,9 @@ pub(super) struct Difference {
 impl Difference {
     /// `near` is the passage that stands where the removed ones did.
     fn new(removed: &[&Passage], added: &[&Passage], near: Option<&Passage>) -> Self {
-        let shown = |all: &[&Passage]| Vec::from_iter(all.iter().map(|one| &*one.shown)).join("\n");
+        let shown = |all: &[&Passage]| {
+            Vec::from_iter(all.iter().map(|one| squeeze(&unquoted(&one.written)))).join("\n")
+        };
         let boxes = |all: &[&Passage]| all.iter().filter(|one| one.has_box).count();
         let mut later = added.iter();
         Self {
@@ -114,7 +98,7 @@ impl Difference {
 impl Wording {
     pub(super) fn of(inquiry: &Inquiry, source: &Source, within: Span) -> Self {
         let text = &source.text;
-        let mut wording = Self { passages: Vec::new(), state: String::new(), gist: String::new() };
+        let mut wording = Self { passages: Vec::new(), gist: String::new() };
         // The level of the heading of the aside that the block is in.
         let mut aside = None;
         for block in blocks(text, within) {
@@ -132,26 +116,14 @@ impl Wording {
             if block.form != Form::Code && label(written).is_some_and(is_known) {
                 continue;
             }
-            let mut gist = String::new();
-            let mut start = block.span.start;
-            if matches!(block.form, Form::Heading(_)) {
-                start += leading_number(written)
-                    .filter(|number| written.starts_with(number))
-                    .map_or(0, str::len);
-            }
-            for file in named_files(source, block.span.clone()) {
-                if file.is_link || inquiry.history.ending_with(&file.path).next().is_some() {
-                    gist += &text[start.min(file.span.start)..file.span.start];
-                    start = file.lines.end.min(block.span.end);
-                }
-            }
-            gist += &text[start..block.span.end];
-            let gist = essence(&without_ids(&unquoted(&gist), inquiry));
-            wording.state += &essence(&unquoted(written));
+            // The versions of a text have most of their passages in common.
+            let mut known = inquiry.gists.borrow_mut();
+            let key = (block.form, written.to_owned());
+            let gist = known.entry(key).or_insert_with(|| gist(inquiry, source, &block)).clone();
             wording.gist += &gist;
             if !gist.is_empty() {
                 wording.passages.push(Passage {
-                    shown: squeeze(&unquoted(written)),
+                    written: written.to_owned(),
                     gist,
                     has_box: block.is_ticked.is_some(),
                     is_heading: matches!(block.form, Form::Heading(_)),
@@ -189,10 +161,17 @@ impl Wording {
         differences
     }
 
+    /// All its words. This does not depend on the repository, so it can be recorded.
+    pub(super) fn state(&self) -> String {
+        self.passages.iter().map(|passage| essence(&unquoted(&passage.written))).collect()
+    }
+
     /// The share of their words that two texts have in common, from 0 to 1.
     pub(super) fn likeness(&self, other: &Self) -> f64 {
         let [own, others] = [self, other].map(|text| {
-            HashSet::<&str>::from_iter(text.passages.iter().flat_map(|one| one.shown.split(' ')))
+            HashSet::<&str>::from_iter(
+                text.passages.iter().flat_map(|one| one.written.split_whitespace()),
+            )
         });
         own.intersection(&others).count() as f64 / own.union(&others).count().max(1) as f64
     }
@@ -202,44 +181,4 @@ fn is_aside(title: &str) -> bool {
     let letters = title.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
     // A longer title is about the product, as "Related books are shown" is.
     ASIDES.iter().any(|start| letters.starts_with(start) && title.split_whitespace().count() <= 3)
-}
-
-/// `text` on one line, without the signs that carry a quotation on.
-fn unquoted(text: &str) -> String {
-    Vec::from_iter(lines::split(text).map(|line| line.trim_start_matches([' ', '>']))).join(" ")
-}
-
-/// `text` without its ids and labels, such as `WORK-012` and `FR-003`, or the tags that hold them.
-fn without_ids(text: &str, inquiry: &Inquiry) -> String {
-    let is_gap = |c: char| !c.is_alphanumeric() && c != '-' && c != '.';
-    let mut kept = String::new();
-    for piece in text.replace("{% ref ", "").split_inclusive(is_gap) {
-        let word = piece.trim_end_matches(is_gap);
-        let is_id = prefix_of(word).is_some_and(|prefix| inquiry.prefixes.contains(prefix));
-        kept += if is_id { &piece[word.len()..] } else { piece };
-    }
-    kept.replace("/%}", "")
-}
-
-/// The letters, digits and operators of `text`, in lower case.
-fn essence(text: &str) -> String {
-    let mut all = String::new();
-    for part in text.split(['|', '(', ')', '[', ']']) {
-        let mut own = String::new();
-        for word in part.split_whitespace() {
-            // A point or a minus sign counts within a number, and nowhere else.
-            let mut chars = word.chars().peekable();
-            while let Some(c) = chars.next() {
-                let is_in_number =
-                    ".-".contains(c) && chars.peek().is_some_and(char::is_ascii_digit);
-                if c.is_alphanumeric() || "<>=≤≥≠%$€£+".contains(c) || is_in_number {
-                    own.extend(c.to_lowercase());
-                }
-            }
-        }
-        if !PROGRESS.contains(&own.as_str()) {
-            all += &own;
-        }
-    }
-    all
 }
