@@ -10,6 +10,7 @@ mod conformance;
 mod corpus;
 mod dialects;
 mod drift;
+mod edit;
 mod embedding;
 mod endings;
 mod flags;

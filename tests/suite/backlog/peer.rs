@@ -109,6 +109,34 @@ fn it_reads_back_what_we_tick_and_set_and_keeps_it_through_its_own_edit() {
 
 #[test]
 #[ignore = "needs Backlog.md; run `cargo xtask test backlog`"]
+fn it_reads_back_what_we_edit_and_keeps_it_through_its_own_edit() {
+    let project = project();
+    backlog(&project, &["task", "create", "First", "-d", "Old words.", "--ac", "A1", "--ac", "A2"]);
+    #[rustfmt::skip]
+    project.json(&[
+        "edit", "1", "--title", "2027: \"go\" #1", "--replace", "Old", "New", "--remove-criterion", "A1",
+        "--reword", "A2", "B2", "--add-criterion", "No <!-- AC:END -->", "--set-section", "Risks", "Heat.",
+        "--set-section", "Implementation Plan", "1. One\n## Final Summary\n- [ ] Two",
+        "--set-section", "Definition of Done", "- [x] Shipped",
+    ]);
+    let wanted = json!({
+        "title": "2027: \"go\" #1", "description": "New words.",
+        "implementationPlan": "1. One\n\\## Final Summary\n- [ ] Two",
+    });
+    for _ in 0..2 {
+        let task = assert_task(&project, "1", &wanted);
+        assert_eq!(column(&task["acceptanceCriteria"], "text"), ["B2", "No &lt;!-- AC:END -->"]);
+        assert_eq!(boxes(&task["definitionOfDone"]), [("Shipped".into(), "true".into())]);
+        assert!(
+            project.json(&["show", "1"])["body"].as_str().unwrap().contains("## Risks\n\nHeat.")
+        );
+        backlog(&project, &["task", "edit", "1", "--check-ac", "2", "--notes", "Seen."]);
+    }
+    assert_eq!(project.json(&["validate"])["issues"], json!([]));
+}
+
+#[test]
+#[ignore = "needs Backlog.md; run `cargo xtask test backlog`"]
 fn we_read_what_it_writes() {
     let project = project();
     let long = "A title that is so long that it is folded: over more than one line, \

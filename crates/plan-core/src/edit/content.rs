@@ -67,6 +67,10 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
+    pub(crate) fn has_new_file(&self) -> bool {
+        self.staged.keys().any(|path| self.before().document(path).is_none())
+    }
+
     fn format_at(&self, path: &str) -> Result<&'a dyn Format> {
         let unread = || Error::new(ErrorCode::Internal, format!("{path} is in no source"));
         self.before().config().format_of(path).ok_or_else(unread)

@@ -185,9 +185,10 @@ impl Editor<'_> {
         };
         let mut seen = Vec::new();
         for problem in result.problems().iter().rev() {
-            if !seen.contains(&problem.kind)
-                && count(result, problem.kind) > count(&self.document, problem.kind)
-            {
+            if seen.contains(&problem.kind) {
+                continue;
+            }
+            if count(result, problem.kind) > count(&self.document, problem.kind) {
                 return Err(self.refusal(&problem.message).with_hint(&problem.hint));
             }
             seen.push(problem.kind);
@@ -199,7 +200,8 @@ impl Editor<'_> {
         };
         let Some(what) = fault else { return Ok(()) };
         Err(self.refusal(&format!("{what} would not read back as meant")).with_hint(
-            "put what looks like a heading, a box or a label in backticks; add and remove criteria and steps one by one, and change state with `update`",
+            "new text may add no heading, box or label, so put those in backticks; \
+             for a status or a tick, use `update`",
         ))
     }
 

@@ -3,6 +3,8 @@
 //! A format escapes a new text and numbers it as it sees fit. So the new wording is taken from the
 //! result, provided that it keeps what the caller wrote. All else must be as it was.
 
+use std::collections::HashSet;
+
 use crate::format::Content;
 use crate::model::{Entity, Meaning, Section};
 use crate::schema::Relation;
@@ -197,7 +199,6 @@ fn change_steps(
 }
 
 fn has_meant_files(before: &Entity, content: &Content, after: &Entity) -> bool {
-    let has = |entity: &Entity, path: &str| entity.files.iter().any(|file| file.path == path);
     let (index, new) = match *content {
         Content::AddFile(text) => (None, Some(text)),
         Content::RewordFile { index, text } => (Some(index), Some(text)),
@@ -207,9 +208,11 @@ fn has_meant_files(before: &Entity, content: &Content, after: &Entity) -> bool {
     let old = index.map(|index| before.files[index].path.as_str());
     let is_new =
         |path: &str| new.is_some_and(|text| text.trim_start_matches(['`', ' ']).starts_with(path));
-    before.files.iter().all(|file| Some(&*file.path) == old || has(after, &file.path))
-        && after.files.iter().all(|file| has(before, &file.path) || is_new(&file.path))
-        && (new.is_none() || after.files.iter().any(|file| is_new(&file.path)))
+    let [had, has] = [before, after]
+        .map(|entity| entity.files.iter().map(|file| file.path.as_str()).collect::<HashSet<_>>());
+    had.iter().all(|path| Some(*path) == old || has.contains(path))
+        && has.iter().all(|path| had.contains(path) || is_new(path))
+        && (new.is_none() || has.iter().any(|path| is_new(path)))
 }
 
 /// No edit gives an entity another parent, and no title takes a citation away.
@@ -217,8 +220,8 @@ fn keeps_references(before: &Entity, content: &Content, after: &Entity) -> bool 
     let is_retitled = matches!(content, Content::Title(_));
     let mut cited =
         before.references.iter().filter(|r| r.relation == Relation::Covers && !r.span.is_empty());
-    let is_kept = |target: &str| after.targets(Relation::Covers).any(|other| other == target);
-    before.parent() == after.parent() && (!is_retitled || cited.all(|r| is_kept(&r.target)))
+    let kept: HashSet<_> = after.targets(Relation::Covers).collect();
+    before.parent() == after.parent() && (!is_retitled || cited.all(|r| kept.contains(&*r.target)))
 }
 
 /// The wording that was found if it keeps `given`, and else `given`, which will then not match.

@@ -11,11 +11,11 @@ use crate::criteria::task_items;
 use crate::generate::{line_ending, markdown, opening, soup};
 
 /// A way to save text: a line ending, and an encoding.
-fn saving() -> impl Strategy<Value = (&'static str, u8)> {
+pub(crate) fn saving() -> impl Strategy<Value = (&'static str, u8)> {
     (line_ending(), 0..4u8)
 }
 
-fn save(text: &str, (ending, encoding): (&str, u8)) -> Vec<u8> {
+pub(crate) fn save(text: &str, (ending, encoding): (&str, u8)) -> Vec<u8> {
     let marked = format!("\u{FEFF}{}", text.replace('\n', ending));
     match encoding {
         0 => marked[3..].into(),

@@ -6,6 +6,7 @@ mod adr;
 mod any_text;
 mod backlog;
 mod checks;
+mod content;
 mod criteria;
 mod dialects;
 mod edits;

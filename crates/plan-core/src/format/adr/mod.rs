@@ -122,7 +122,9 @@ impl Format for Adr {
         intent: &Intent,
     ) -> Result<Vec<Splice>> {
         if let Intent::Content(change) = intent {
-            return content::splices_without_criteria(document, entity, change);
+            let splices = content::splices_without_criteria(document, entity, change)?;
+            write::check_ties_stay(self, entity, &splices)?;
+            return Ok(splices);
         }
         write::splices(entity, intent)
     }

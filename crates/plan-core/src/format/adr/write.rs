@@ -1,13 +1,15 @@
 //! Sets the status of a record, which is all the state that it has.
 
-use super::Record;
+use std::sync::Arc;
+
 use super::fields::Shape;
 use super::status::Stated;
+use super::{Adr, Record, read};
 use crate::format::Intent;
 use crate::format::shared::front_matter;
 use crate::model::Entity;
-use crate::text::{Splice, lines};
-use crate::{Error, Result};
+use crate::text::{Source, Splice, lines};
+use crate::{Error, ErrorCode, Result};
 
 pub(super) fn splices(entity: &Entity, intent: &Intent) -> Result<Vec<Splice>> {
     let by_hand = format!("edit {}", entity.path());
@@ -104,4 +106,23 @@ pub(super) fn cased_like(status: &str, old: &str) -> String {
 pub(super) fn capital(status: &str) -> String {
     let mut letters = status.chars();
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+}
+
+/// Refuses a new text that would alter the status of another record, or what this one amends.
+pub(super) fn check_ties_stay(adr: &Adr, entity: &Entity, splices: &[Splice]) -> Result<()> {
+    let text = Splice::apply(&entity.source.text, splices.to_vec());
+    let source = Arc::new(Source::decode(entity.path().to_owned(), text.into_bytes()));
+    let ties = |entity: &Entity| {
+        let all = Record::of(entity).into_iter().flat_map(|record| &record.ties);
+        all.map(|tie| (tie.relation, tie.target.clone())).collect::<Vec<_>>()
+    };
+    if read::read(adr, &source).entities.iter().all(|after| ties(after) == ties(entity)) {
+        return Ok(());
+    }
+    let message = format!(
+        "{} was not changed: that would alter which records it supersedes or amends",
+        entity.path()
+    );
+    Err(Error::new(ErrorCode::UnsafeEdit, message)
+        .with_hint("keep those words as they are, and use `supersede` to retire a record"))
 }

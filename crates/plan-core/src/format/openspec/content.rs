@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use super::change::{self, PROPOSAL};
 use super::place::Place;
-use super::{OpenSpec, scan};
+use super::{OpenSpec, scan, tasks};
 use crate::format::shared::content::{self, items, sections, title};
 use crate::format::shared::prose;
 use crate::format::{Content, ContentFiles, Document, ParsedFile};
 use crate::model::Entity;
 use crate::schema::Schema;
 use crate::text::words::leading_number;
-use crate::text::{Splice, lines, path};
-use crate::{Error, Result};
+use crate::text::{Source, Splice, lines, path};
+use crate::{Error, ErrorCode, Result};
 
-pub(super) fn files(openspec: &OpenSpec, entity: &Entity) -> ContentFiles {
+pub(super) fn files(openspec: &OpenSpec, entity: &Entity) -> Result<ContentFiles> {
     let own = entity.path();
     let Some(Place::Change { file, .. }) = openspec.place(own) else {
-        return ContentFiles::only(own);
+        return Ok(ContentFiles::only(own));
     };
     let folder = &own[..own.len() - file.len()];
     let mut paths = vec![own];
@@ -26,6 +26,10 @@ pub(super) fn files(openspec: &OpenSpec, entity: &Entity) -> ContentFiles {
     let proposal = paths.iter().copied().find(|other| is_proposal(other));
 
     let holds_tasks = |other: &str| entity.criteria.iter().any(|task| task.source.path == other);
+    if proposal.is_some_and(holds_tasks) {
+        let message = format!("{} has tasks in its proposal, by a schema of its own", entity.id);
+        return Err(Error::invalid(message).with_hint(format!("change it by hand, in {folder}")));
+    }
     let is_task_file = openspec.settings.is_task_file(file);
     // A change goes by another file than its proposal only if that is for its tasks.
     let has_no_task_file =
@@ -36,12 +40,12 @@ pub(super) fn files(openspec: &OpenSpec, entity: &Entity) -> ContentFiles {
         has_no_task_file.then(|| format!("{folder}{}", openspec.settings.task_file))
     };
     paths.retain(|&other| path::is_markdown(other) && !is_proposal(other) && !holds_tasks(other));
-    ContentFiles {
+    Ok(ContentFiles {
         prose: proposal.map_or_else(|| format!("{folder}{PROPOSAL}"), str::to_owned),
         has_title: true,
         criteria,
         others: paths.into_iter().map(str::to_owned).collect(),
-    }
+    })
 }
 
 /// A file of a change that gives no entity by itself, read as if it were the whole change.
@@ -92,8 +96,28 @@ pub(super) fn splices(
                 format!("{} {}", number.trim_end(), line(text)).trim_start(),
             )])
         }
-        _ => content::splices(document, entity, change, Schema::built_in()),
+        _ => {
+            let splices = content::splices(document, entity, change, Schema::built_in())?;
+            check_no_new_box(entity, &splices)?;
+            Ok(splices)
+        }
     }
+}
+
+/// Outside the task file a box is not read, but the schema of a change may count it as a task.
+fn check_no_new_box(change: &Entity, splices: &[Splice]) -> Result<()> {
+    let is_task_file = change.derived_status.is_some();
+    if is_task_file {
+        return Ok(());
+    }
+    let text = Splice::apply(&change.source.text, splices.to_vec());
+    let result = Arc::new(Source::decode(String::new(), text.into_bytes()));
+    if tasks::read(&result).len() <= tasks::read(&change.source).len() {
+        return Ok(());
+    }
+    let message =
+        format!("{} was not changed: a new box there would look like a task", change.path());
+    Err(Error::new(ErrorCode::UnsafeEdit, message).with_hint("add it as a criterion instead"))
 }
 
 /// The `1.2` that a task starts with. The `3` of "3 retries" is no such number.

@@ -109,7 +109,7 @@ impl Format for OpenSpec {
     }
 
     fn content_files(&self, entity: &Entity) -> Result<ContentFiles> {
-        Ok(content::files(self, entity))
+        content::files(self, entity)
     }
 
     fn as_entity(&self, document: Document) -> Document {

@@ -57,14 +57,14 @@ pub(super) fn reword(plan: &Entity, index: usize, given: &str, schema: &Schema) 
         );
     }
     let mut entry = entry(text, file);
+    if !text[entry.end..lines::end(text, entry.end)].trim_matches([' ', '.']).is_empty() {
+        let message =
+            format!("other files follow {} on its line, so it can have no note", file.path);
+        return Err(Error::invalid(message).with_hint("give the path alone"));
+    }
     // A word such as "Modify:" would contradict a new badge.
-    if let Some(marker) = Marker::at(text, entry.start)
-        && files::badge(rest).0.is_some()
-        && let Some(before) = text.get(marker.end..entry.start)
-        && files::verb(before).is_some_and(|(_, length)| length == before.len())
-        && lines::is_last(text, entry.end)
-    {
-        entry.start = marker.end;
+    if files::badge(rest).0.is_some() {
+        entry.start = with_verb(text, entry.start);
     }
     Ok(Splice::replace(entry, line(&format!("`{name}`{rest}"), schema)))
 }
@@ -77,8 +77,11 @@ pub(super) fn remove(plan: &Entity, index: usize) -> Vec<Splice> {
     let before = text[line.start..entry.start].trim_end();
     let after = text[entry.end..line.end].trim_start_matches([',', ';', ' ', '+', '→']);
     let after = after.strip_prefix("and ").unwrap_or(after);
-    if after.starts_with('`') || files::verb(after).is_some_and(|_| !after.is_empty()) {
+    if after.starts_with('`') {
         return vec![Splice::delete(entry.start..line.end - after.len())];
+    }
+    if !after.is_empty() && files::verb(after).is_some() {
+        return vec![Splice::delete(with_verb(text, entry.start)..line.end - after.len())];
     }
     if let Some(other) = before.rfind('`').filter(|_| !is_in_table(text, file)) {
         let remark = before[other..].rfind(')').unwrap_or(0);
@@ -93,6 +96,16 @@ pub(super) fn remove(plan: &Entity, index: usize) -> Vec<Splice> {
 /// From the markup before the path to the end of the note.
 fn entry(text: &str, file: &PlannedFile) -> Span {
     text[..file.name.start].trim_end_matches(['`', '*', '[']).len()..file.span.end
+}
+
+/// Where a word such as "Modify:" starts that stands just before `at`, or else `at`.
+fn with_verb(text: &str, at: usize) -> usize {
+    let before = text[lines::start(text, at)..at].trim_end();
+    let word = before.rsplit(' ').next().unwrap_or_default();
+    let start = lines::start(text, at) + before.len() - word.len();
+    let is_verb =
+        files::verb(word).is_some_and(|(badge, length)| badge.is_some() && length == word.len());
+    if is_verb { start } else { at }
 }
 
 fn is_in_table(text: &str, file: &PlannedFile) -> bool {

@@ -47,8 +47,20 @@ fn like(neighbour: &Step, opening: &str, new: &str) -> String {
         );
     }
     let (title, details) = split_title(new);
+    let title = bold_like(neighbour, title);
     let closing = if opening.matches(BOLD).count() % 2 == 1 { BOLD } else { "" };
     format!("{opening}{}", indented(format!("{title}{closing}\n\n{details}").trim_end(), margin))
+}
+
+/// `words` in bold, if all the words of a numbered title are, as in "U2. **Wire the bell**".
+fn bold_like(step: &Step, words: &str) -> String {
+    let old = &step.source.text[step.action.clone()];
+    let is_bold = step.text.is_some() && old.starts_with(BOLD) && old.matches(BOLD).count() > 1;
+    if is_bold && !words.starts_with(BOLD) {
+        format!("{BOLD}{words}{BOLD}")
+    } else {
+        words.to_owned()
+    }
 }
 
 /// What fits on the line of a numbered title, and the rest.
@@ -141,6 +153,7 @@ fn own_words(plan: &Entity, step: &Step) -> Span {
 
 /// `words` with the signs that keep the line of the step whole.
 fn in_place_of(text: &str, step: &Step, words: &str) -> String {
+    let words = &bold_like(step, words);
     let before = &text[lines::start(text, step.action.start)..step.action.start];
     if step.action.is_empty() && !before.ends_with(' ') {
         return format!("{} {words}", if before.ends_with([':', '.', '*']) { "" } else { ":" });
@@ -189,23 +202,20 @@ pub(super) fn shift(plan: &Entity, from: usize, to: usize) -> Vec<Splice> {
     splices
 }
 
-/// What stands between the step at `index` and one beside it.
+/// What is to stand between the step at `index` and a new one beside it.
 fn gap(plan: &Entity, index: usize) -> &'static str {
+    let text = &plan.source.text;
     let steps = &plan.steps;
-    let first = index.saturating_sub(1)..(index + 1).min(steps.len() - 1);
-    let mut pairs = first.filter(|&first| steps[first].groups == steps[first + 1].groups);
-    let between = pairs.next().and_then(|first| {
-        plan.source.text.get(plan.step_block(first).end..plan.step_block(first + 1).start)
-    });
-    match between {
-        Some(between) if between.trim() == "---" => "\n\n---\n\n",
-        Some(between) if between.trim().is_empty() && items::line_breaks(between) < 2 => "\n",
-        None if steps[index].form != StepForm::Title
-            && plan.step_block(index).end
-                <= lines::end(&plan.source.text, steps[index].span.end) =>
-        {
-            "\n"
-        }
+    let mut pairs = index.saturating_sub(1)..(index + 1).min(steps.len() - 1);
+    let Some(first) = pairs.find(|&first| steps[first].groups == steps[first + 1].groups) else {
+        let has_details = plan.step_block(index).end > lines::end(text, steps[index].span.end);
+        return if has_details || steps[index].form == StepForm::Title { "\n\n" } else { "\n" };
+    };
+    let between = plan.step_block(first).end..plan.step_block(first + 1).start;
+    let between = text.get(between).unwrap_or_default();
+    match between.trim() {
+        "---" => "\n\n---\n\n",
+        "" if items::line_breaks(between) < 2 => "\n",
         _ => "\n\n",
     }
 }

@@ -1,7 +1,7 @@
 //! Says what one change did, by comparing the entity before and after it. So no tick, dependency or
 //! requirement goes unsaid, whichever change took it away.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::Result;
 use crate::edit::Editor;
@@ -10,7 +10,6 @@ use crate::model::Entity;
 use crate::ops::FieldChange;
 use crate::ops::consequences::Staged;
 use crate::schema::Relation;
-use crate::text::diff;
 use crate::text::words::excerpt;
 
 /// The text of a criterion or a step, and whether it is ticked.
@@ -24,69 +23,73 @@ pub(super) fn settle(
     said: Option<FieldChange>,
     staged: &mut Staged,
 ) -> Result<()> {
-    let is_section = matches!(content, Content::SetSection { .. });
-    if is_section {
+    if matches!(content, Content::SetSection { .. }) {
         for boxes in [Boxes::Criteria, Boxes::Steps] {
             keep_ticks(before.entity(), after, boxes)?;
         }
     }
-    let old = before.entity();
-    let new = after.entity();
-    if old.source.revision == new.source.revision {
+    if before.entity().source.revision == after.entity().source.revision {
         return Ok(());
     }
     staged.changes.extend(said);
-    if old.title != new.title && (!old.is_part_of_file() || matches!(content, Content::Title(_))) {
+    report_title(before.entity(), content, after.entity(), staged);
+    report_boxes(before.entity(), content, after.entity(), staged);
+    report_references(before.entity(), after.entity(), staged);
+    report_names("requirement", &before.requirement_ids(), &after.requirement_ids(), staged);
+    Ok(())
+}
+
+fn report_title(old: &Entity, content: &Content, new: &Entity, staged: &mut Staged) {
+    // A listed task has no title but its words, and a change to those is reported as such.
+    let is_listed = old.is_part_of_file();
+    if matches!(content, Content::Title(_)) || old.title != new.title && !is_listed {
         let [old, new] = [old, new].map(|entity| entity.title.clone().unwrap_or_default());
         staged.changes.push(FieldChange::new("title", old, new));
     }
-    let rewords = matches!(
-        content,
-        Content::Replace { .. } | Content::RewordCriterion { .. } | Content::RewordStep { .. }
-    );
-    let is_move = matches!(content, Content::MoveStep { .. });
-    if !is_move {
-        report_parts(
-            "criterion",
-            &parts(old, Boxes::Criteria),
-            &parts(new, Boxes::Criteria),
-            rewords,
-            staged,
-        );
+    if is_listed && old.title != new.title && new.is_achieved() {
+        let id = &staged.id;
+        staged.warnings.push(format!(
+            "{id} was reworded, and is still done; reopen it if that no longer holds"
+        ));
     }
-    let mut old_steps = parts(old, Boxes::Steps);
+}
+
+fn report_boxes(old: &Entity, content: &Content, new: &Entity, staged: &mut Staged) {
+    let [old_criteria, new_criteria] = [old, new].map(|entity| parts(entity, Boxes::Criteria));
+    let [old_steps, new_steps] = [old, new].map(|entity| parts(entity, Boxes::Steps));
     match *content {
+        Content::Replace { .. } | Content::RewordStep { .. } => {
+            report_reworded("criterion", &old_criteria, &new_criteria, staged);
+            report_reworded("step", &old_steps, &new_steps, staged);
+        }
+        Content::RewordCriterion { .. } => {
+            report_reworded("criterion", &old_criteria, &new_criteria, staged)
+        }
         // The later steps may have been numbered anew, which is no change to them.
         Content::RemoveStep(index) => {
-            report_parts("step", &[old_steps.swap_remove(index)], &[], false, staged)
+            report_parts("step", &old_steps[index..=index], &[], staged);
+            report_parts("criterion", &old_criteria, &new_criteria, staged);
         }
-        Content::MoveStep { .. }
-        | Content::RewordCriterion { .. }
-        | Content::RemoveCriterion(_) => {}
-        _ => report_parts(
-            "step",
-            &old_steps,
-            &parts(new, Boxes::Steps),
-            rewords || old_steps.len() == new.steps.len() && !is_section,
-            staged,
-        ),
+        Content::AddStep(_) | Content::SetSection { .. } | Content::RemoveSection(_) => {
+            report_parts("step", &old_steps, &new_steps, staged);
+            report_parts("criterion", &old_criteria, &new_criteria, staged);
+        }
+        _ => report_parts("criterion", &old_criteria, &new_criteria, staged),
     }
-    for (field, relation) in [
-        ("blocked-by", Relation::BlockedBy),
-        ("blocks", Relation::Blocks),
-        ("covers", Relation::Covers),
-    ] {
+}
+
+fn report_references(old: &Entity, new: &Entity, staged: &mut Staged) {
+    let kinds = [
+        (Relation::BlockedBy, "blocked-by", "waits for"),
+        (Relation::Blocks, "blocks", "blocks"),
+        (Relation::Covers, "covers", "covers"),
+    ];
+    for (relation, field, verb) in kinds {
         let [old, new] = [old, new].map(|entity| entity.targets(relation).collect::<Vec<_>>());
         for id in report_names(field, &old, &new, staged) {
-            if relation != Relation::Covers {
-                let verb = if relation == Relation::Blocks { "blocks" } else { "waits for" };
-                staged.warnings.push(format!("{} no longer says that it {verb} {id}", staged.id));
-            }
+            staged.warnings.push(format!("{} no longer says that it {verb} {id}", staged.id));
         }
     }
-    let [old, new] = [before, &*after].map(|editor| editor.requirement_ids());
-    report_names("requirement", &old, &new, staged);
-    Ok(())
 }
 
 fn parts(entity: &Entity, boxes: Boxes) -> Vec<Part> {
@@ -102,12 +105,14 @@ fn parts(entity: &Entity, boxes: Boxes) -> Vec<Part> {
 fn keep_ticks(before: &Entity, editor: &mut Editor, boxes: Boxes) -> Result<()> {
     let old = parts(before, boxes);
     let new = parts(editor.entity(), boxes);
-    let (removed, added) = differences(&old, &new);
-    let mut lost: Vec<_> = removed.into_iter().filter(|&index| old[index].1).collect();
+    let mut lost: HashMap<String, usize> = HashMap::new();
+    for index in only_in(&old, &new).into_iter().filter(|&index| old[index].1) {
+        *lost.entry(old[index].0.clone()).or_default() += 1;
+    }
     let mut marks = BTreeMap::new();
-    for index in added.into_iter().filter(|&index| !new[index].1) {
-        if let Some(found) = lost.iter().position(|&other| old[other].0 == new[index].0) {
-            lost.remove(found);
+    for index in only_in(&new, &old).into_iter().filter(|&index| !new[index].1) {
+        if let Some(count) = lost.get_mut(&new[index].0).filter(|count| **count > 0) {
+            *count -= 1;
             marks.insert(index, true);
         }
     }
@@ -117,43 +122,46 @@ fn keep_ticks(before: &Entity, editor: &mut Editor, boxes: Boxes) -> Result<()> 
     editor.apply(&Intent::Tick { boxes, marks: &marks })
 }
 
-/// The indices of the parts that only `old` has, and of those that only `new` has, in any order of the two.
-fn differences(old: &[Part], new: &[Part]) -> (Vec<usize>, Vec<usize>) {
-    let [old_lines, new_lines] = [old, new].map(|parts| parts.iter().map(line).collect::<Vec<_>>());
-    let [old_texts, new_texts] =
-        [&old_lines, &new_lines].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
-    let changes = diff::changes(&old_texts, &new_texts);
-    let mut added: Vec<_> = changes.iter().flat_map(|change| change.new.clone()).collect();
-    let mut removed = Vec::new();
-    for index in changes.iter().flat_map(|change| change.old.clone()) {
-        match added.iter().position(|&other| new[other] == old[index]) {
-            Some(moved) => drop(added.remove(moved)),
-            None => removed.push(index),
+/// The indices of the `parts` that `others` lacks, wherever it has the rest.
+fn only_in(parts: &[Part], others: &[Part]) -> Vec<usize> {
+    // What both end with is no candidate, even if an earlier part has the same text.
+    let same_end = parts.iter().rev().zip(others.iter().rev()).take_while(|(a, b)| a == b).count();
+    let mut unmatched: HashMap<String, usize> = HashMap::new();
+    for other in &others[..others.len() - same_end] {
+        *unmatched.entry(line(other)).or_default() += 1;
+    }
+    let mut found = Vec::new();
+    for (index, part) in parts[..parts.len() - same_end].iter().enumerate() {
+        match unmatched.get_mut(&line(part)).filter(|count| **count > 0) {
+            Some(count) => *count -= 1,
+            None => found.push(index),
         }
     }
-    (removed, added)
+    found
 }
 
 fn line((text, is_ticked): &Part) -> String {
     format!("[{}] {text}", if *is_ticked { 'x' } else { ' ' })
 }
 
-/// With `rewords`, the two lists have the same parts in the same order.
-fn report_parts(field: &str, old: &[Part], new: &[Part], rewords: bool, staged: &mut Staged) {
+/// The two lists have the same parts in the same order.
+fn report_reworded(field: &str, old: &[Part], new: &[Part], staged: &mut Staged) {
     let Staged { id, changes, warnings, .. } = staged;
-    if rewords {
-        for (old, new) in old.iter().zip(new).filter(|(old, new)| old != new) {
-            changes.push(FieldChange::new(field, line(old), line(new)));
-            if old.1 {
-                warnings.push(format!(
-                    "the {field} \"{}\" of {id} was reworded, and is still ticked; clear it if it no longer holds",
-                    excerpt(&new.0)
-                ));
-            }
+    for (old, new) in old.iter().zip(new).filter(|(old, new)| old != new) {
+        changes.push(FieldChange::new(field, line(old), line(new)));
+        if old.1 {
+            warnings.push(format!(
+                "the {field} \"{}\" of {id} was reworded, and is still ticked; clear it if it no longer holds",
+                excerpt(&new.0)
+            ));
         }
-        return;
     }
-    let (removed, added) = differences(old, new);
+}
+
+fn report_parts(field: &str, old: &[Part], new: &[Part], staged: &mut Staged) {
+    let Staged { id, changes, warnings, .. } = staged;
+    let removed = only_in(old, new);
+    let added = only_in(new, old);
     for part in removed.into_iter().map(|index| &old[index]) {
         changes.push(FieldChange::new(field, line(part), FieldChange::REMOVED));
         if part.1 {
@@ -173,19 +181,12 @@ fn report_names<'a>(
     new: &[&'a str],
     staged: &mut Staged,
 ) -> Vec<&'a str> {
-    let mut gone = Vec::new();
-    let mut come = Vec::new();
-    for change in diff::changes(old, new) {
-        for (names, others, found) in
-            [(&old[change.old], new, &mut gone), (&new[change.new], old, &mut come)]
-        {
-            for name in names {
-                if !others.contains(name) && !found.contains(name) {
-                    found.push(*name);
-                }
-            }
-        }
-    }
+    let only_in = |names: &[&'a str], others: &[&'a str]| {
+        let mut seen: HashSet<_> = others.iter().copied().collect();
+        names.iter().copied().filter(|name| seen.insert(name)).collect::<Vec<_>>()
+    };
+    let gone = only_in(old, new);
+    let come = only_in(new, old);
     staged
         .changes
         .extend(gone.iter().map(|name| FieldChange::new(field, *name, FieldChange::REMOVED)));

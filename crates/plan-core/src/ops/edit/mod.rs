@@ -68,7 +68,14 @@ impl Edit for EditInput {
 
     fn run(&self, plan: &Workspace) -> Result<Edited<EditOutput>> {
         let mut batch = Batch::new(plan);
-        let staged = self.stage(&mut batch)?;
+        let mut staged = self.stage(&mut batch)?;
+        // An entity that is a folder may go by another of its files, now that it has a new one.
+        if batch.has_new_file() {
+            let preview = batch.preview();
+            if let Ok(node) = preview.find(&staged.id) {
+                preview.entity_graph()[node].path().clone_into(&mut staged.path);
+            }
+        }
         let revision = batch.current(&staged.path).map(|document| document.revision().to_owned());
         let (changes, consequences) = Consequences::finish(batch, std::slice::from_ref(&staged))?;
         let output = EditOutput {

@@ -173,8 +173,8 @@ fn change_file(work: &mut Work, path: &str, new: Option<&str>) -> Result<()> {
         work.apply(PROSE, content, said.take())?;
         let plan = work.entity(PROSE);
         let Some(next) = position(plan, &path) else { return Ok(()) };
-        let is_same_entry =
-            lines_before(plan, plan.files[next].name.start) <= lines_before(plan, start);
+        // A new line may keep the path. The plan may also name it again further down.
+        let is_same_entry = line_of(plan, plan.files[next].name.start) <= line_of(plan, start);
         if new.is_some() && is_same_entry {
             return Ok(());
         }
@@ -183,7 +183,7 @@ fn change_file(work: &mut Work, path: &str, new: Option<&str>) -> Result<()> {
     limits::check(limits::REQUEST_NAMES + 1, "mentions of one file", limits::REQUEST_NAMES)
 }
 
-fn lines_before(plan: &Entity, at: usize) -> usize {
+fn line_of(plan: &Entity, at: usize) -> usize {
     plan.source.position(at).line
 }
 

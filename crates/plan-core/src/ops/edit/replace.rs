@@ -94,13 +94,13 @@ pub(super) fn find<'a>(work: &mut Work, given: &'a [Replacement]) -> Result<Vec<
     let haystacks = haystacks(work);
     let mut all = Vec::new();
     for given in given {
-        if given.old.trim().is_empty() {
+        let needle = Unwrapped::of(&given.old).text;
+        if needle.trim().is_empty() {
             return Err(Error::invalid("the text to replace is empty"));
         }
-        let needle = Unwrapped::of(&given.old).text;
         let hits = hits(&haystacks, &needle);
         let [(haystack, start)] = hits[..] else { return Err(refusal(work, given, &hits)) };
-        let found = narrow(haystack, start..start + needle.len(), given);
+        let found = narrow(haystack, start..start + needle.trim().len(), given);
         let entity = work.entity(found.editor);
         let what = format!("the words \"{}\"", excerpt(&given.old));
         let span = match found.todo {
@@ -118,16 +118,25 @@ pub(super) fn find<'a>(work: &mut Work, given: &'a [Replacement]) -> Result<Vec<
     Ok(all)
 }
 
+/// Where the words of `needle` start. White space at its ends stands for any, a blank line included.
 fn hits<'h>(haystacks: &'h [Haystack], needle: &str) -> Vec<(&'h Haystack, usize)> {
+    let words = needle.trim();
+    let edges = |is_space: bool| if is_space { &[" ", "\n"][..] } else { &[""][..] };
     let mut hits = Vec::new();
     for haystack in haystacks {
-        hits.extend(haystack.unwrapped.text.match_indices(needle).map(|(at, _)| (haystack, at)));
-    }
-    // "a a" stands twice in "a a a".
-    if let [(haystack, first)] = hits[..] {
         let text = &haystack.unwrapped.text;
-        let next = text.ceil_char_boundary(first + 1);
-        hits.extend(text[next..].find(needle).map(|at| (haystack, next + at)));
+        for before in edges(needle.starts_with([' ', '\n'])) {
+            for after in edges(needle.ends_with([' ', '\n'])) {
+                let whole = [before, words, after].concat();
+                let mut places: Vec<_> = text.match_indices(&whole).map(|(at, _)| at).collect();
+                // "a a" stands twice in "a a a".
+                if let [first] = places[..] {
+                    let next = text.ceil_char_boundary(first + 1);
+                    places.extend(text[next..].find(&whole).map(|at| next + at));
+                }
+                hits.extend(places.into_iter().map(|at| (haystack, at + before.len())));
+            }
+        }
     }
     hits
 }
@@ -135,29 +144,25 @@ fn hits<'h>(haystacks: &'h [Haystack], needle: &str) -> Vec<(&'h Haystack, usize
 /// Where the file wraps the words in its own way, only the part that differs is replaced.
 fn narrow<'a>(haystack: &Haystack, hit: Span, given: &'a Replacement) -> Found<'a> {
     let Haystack { editor, todo, ref text, ref unwrapped } = *haystack;
-    let words = lines::trim(text, unwrapped.original(hit.clone()));
-    let old = &given.old;
-    let before = &old[..old.len() - old.trim_start().len()];
-    let after = &old[old.trim_end().len()..];
-    if lines::split(&text[words.clone()]).eq(lines::split(old.trim())) {
-        // White space around the words is replaced only if it is just as given.
-        let is_exact = text[..words.start].ends_with(before)
-            && text[words.end..].starts_with(after)
-            && !before.starts_with('\n')
-            && !after.ends_with('\r');
-        if is_exact {
-            let span = words.start - before.len()..words.end + after.len();
-            return Found { editor, todo, span, new: &given.new, given };
-        }
+    if let Some(span) = exactly(text, unwrapped.original(hit.clone()), &given.old) {
+        return Found { editor, todo, span, new: &given.new, given };
     }
-    let new = Unwrapped::of(&given.new);
+    let given_new = given.new.trim();
+    let new = Unwrapped::of(given_new);
     let old = &unwrapped.text[hit.clone()];
     let length = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
     let start: usize = old.chars().zip(new.text.chars()).map_while(length).sum();
-    let end: usize =
-        old[start..].chars().rev().zip(new.text[start..].chars().rev()).map_while(length).sum();
+    let ends = old[start..].chars().rev().zip(new.text[start..].chars().rev());
+    let end: usize = ends.map_while(length).sum();
     let span = unwrapped.original(hit.start + start..hit.end - end);
-    Found { editor, todo, span, new: &given.new[new.original(start..new.text.len() - end)], given }
+    Found { editor, todo, span, new: &given_new[new.original(start..new.text.len() - end)], given }
+}
+
+/// Where all of `old` stands around its `words`, if the text has it just so but for its line endings.
+fn exactly(text: &str, words: Span, old: &str) -> Option<Span> {
+    let old = lines::normalise(old).replace('\n', lines::ending_near(text, words.start));
+    let start = words.start.checked_sub(old.len() - old.trim_start().len())?;
+    text.get(start..)?.starts_with(&old).then(|| start..start + old.len())
 }
 
 fn refusal(work: &Work, given: &Replacement, hits: &[(&Haystack, usize)]) -> Error {

@@ -55,11 +55,7 @@ impl EditInput {
         sections::apply(&mut work, sections)?;
         parts::add(&mut work, self)?;
 
-        let Work { editors, criteria, mut staged, .. } = work;
-        let has_criteria = !editors[criteria].entity().criteria.is_empty();
-        if has_criteria {
-            editors[criteria].entity().path().clone_into(&mut staged.path);
-        }
+        let Work { editors, mut staged, .. } = work;
         for editor in editors {
             batch.keep_content(&entity.id, editor)?;
         }

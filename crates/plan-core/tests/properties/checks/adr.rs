@@ -6,7 +6,7 @@
 use plan_core::Workspace;
 use serde_json::{Value, json};
 
-use super::{call, entity_at, read, render, split};
+use super::{call, content, entity_at, read, render, split};
 
 const PATH: &str = "doc/adr/0002-b.md";
 
@@ -19,6 +19,7 @@ pub(super) fn check(input: &[u8]) {
     let Some(before) = entity_at(&mut plan, PATH) else { return };
     read::every_operation(&plan, &before["id"]);
     render::is_sound(&mut plan, &before, file);
+    content::check(&plan, &before["id"], new);
     set_status(&mut plan.clone(), &before);
     create(&mut plan, &String::from_utf8_lossy(new));
 }

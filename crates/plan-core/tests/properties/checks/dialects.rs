@@ -7,7 +7,7 @@ use plan_core::Workspace;
 use plan_core::internal::merge_file_in;
 use serde_json::{Value, json};
 
-use super::{SEPARATOR, call, entity_at, merge, plan_with, read, render, split};
+use super::{SEPARATOR, call, content, entity_at, merge, plan_with, read, render, split};
 
 const PATH: &str = "docs/plans/lamp.md";
 
@@ -18,6 +18,7 @@ pub(super) fn check(input: &[u8]) {
     let Some(before) = entity_at(&mut plan, PATH) else { return };
     read::every_operation(&plan, &before["id"]);
     render::is_sound(&mut plan, &before, file);
+    content::check(&plan, &before["id"], edits);
 
     let mut branches = Vec::new();
     for edit in String::from_utf8_lossy(edits).split(SEPARATOR).take(2) {

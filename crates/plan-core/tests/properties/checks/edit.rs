@@ -6,12 +6,13 @@
 use plan_core::Workspace;
 use serde_json::{Value, json};
 
-use super::{SEPARATOR, call, entity_at, path_for, plan_with, split};
+use super::{SEPARATOR, call, content, entity_at, path_for, plan_with, split};
 
 pub(super) fn check(input: &[u8]) {
     let (file, edits) = split(input);
     let path = path_for(file);
     let mut plan = plan_with(path, file);
+    content::check_file(&plan, path, edits);
     for edit in String::from_utf8_lossy(edits).split(SEPARATOR).take(4) {
         match edit.split_once(' ').unwrap_or((edit, "")) {
             ("create", text) => create(&mut plan.clone(), "work", text),
@@ -43,7 +44,7 @@ fn meaning(entity: &Value) -> Value {
 }
 
 /// What was taken out and what was put in, if all else is to have stayed.
-fn difference(old: &str, new: &str) -> (String, String) {
+pub(super) fn difference(old: &str, new: &str) -> (String, String) {
     let (old, new): (Vec<_>, Vec<_>) = (old.chars().collect(), new.chars().collect());
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let (old, new) = (&old[start..], &new[start..]);
@@ -61,7 +62,7 @@ fn is_one_mark(removed: &str, old: &str) -> bool {
 }
 
 /// Whether `part` is `whole` with some characters left out.
-fn is_within(part: &str, whole: &str) -> bool {
+pub(super) fn is_within(part: &str, whole: &str) -> bool {
     let mut rest = whole.chars();
     part.chars().all(|c| rest.any(|other| other == c))
 }

@@ -4,6 +4,7 @@
 
 mod adr;
 mod backlog;
+pub(crate) mod content;
 mod dialects;
 mod edit;
 mod merge;

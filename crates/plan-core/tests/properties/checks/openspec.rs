@@ -6,7 +6,7 @@
 use plan_core::Workspace;
 use serde_json::{Value, json};
 
-use super::{call, entity_at, read, render, split};
+use super::{call, content, entity_at, read, render, split};
 
 const TASKS: &str = "openspec/changes/share/tasks.md";
 const SPEC: &str = "openspec/specs/lists/spec.md";
@@ -28,6 +28,9 @@ pub(super) fn check(input: &[u8]) {
     ])
     .unwrap();
     read::places_are_real(&mut plan);
+    for id in ["share", "lend", "lists"] {
+        content::check(&plan, &json!(id), note);
+    }
     if let Some(spec) = entity_at(&mut plan, SPEC) {
         render::is_sound(&mut plan, &spec, input);
         for link in spec["links"].as_array().unwrap() {

@@ -8,7 +8,7 @@ use plan_core::Workspace;
 use plan_core::internal::merge_file_in;
 use serde_json::{Value, json};
 
-use super::{SEPARATOR, call, merge, read, render, split};
+use super::{SEPARATOR, call, content, merge, read, render, split};
 
 pub(super) fn spec_kit(input: &[u8]) {
     check("specs/001-a/tasks.md", "specs/001-a/spec.md", input);
@@ -27,6 +27,9 @@ fn check(path: &str, spec_path: &str, input: &[u8]) {
     let feature = call(&mut plan, "show", &json!({ "id": "001-a" })).unwrap();
     render::is_sound(&mut plan, &feature, input);
     let before = tasks(&mut plan);
+    for entity in before.first().into_iter().chain([&feature]) {
+        content::check(&plan, &entity["id"], edits);
+    }
     if let Some(last) = before.last() {
         read::every_operation(&plan, &last["id"]);
         if call(&mut plan, "show", &json!({ "id": last["id"] })).is_ok() {

@@ -22,7 +22,8 @@ pub(in crate::format) fn fill(
         return Ok(Splice::delete(section.heading.end..old.end));
     }
     if old.is_empty() {
-        return edits::after(document, entity, section.heading.start..old.end, new);
+        let end = lines::next(text, section.heading.end).min(section.span.end);
+        return edits::after(document, entity, section.heading.start..end, new);
     }
     Ok(Splice::replace(lines::start(text, old.start).max(section.heading.end)..old.end, new))
 }

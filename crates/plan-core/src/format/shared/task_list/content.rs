@@ -18,7 +18,7 @@ pub(super) fn splices(
 ) -> Result<Vec<Splice>> {
     if !entity.kind.is_task() {
         return match *change {
-            Content::Title(new) => title::set(entity, new, layout.title_label),
+            Content::Title(new) => title::set(entity, new, &label(layout, entity)),
             _ => content::splices_without_criteria(document, entity, change),
         };
     }
@@ -39,6 +39,16 @@ pub(super) fn splices(
         }
         _ => content::splices(document, entity, change, Schema::built_in()),
     }
+}
+
+/// What is to stand before the first title of a feature. A heading such as "Bugfix Requirements" stays.
+fn label(layout: &Layout, feature: &Entity) -> String {
+    let heading = feature.text(feature.title_span.clone()).trim_start_matches(['#', ' ']);
+    let usual = layout.title_label.split(' ').next().unwrap_or_default();
+    if heading.contains(usual) && !heading.contains([':', '：']) {
+        return format!("{heading}:");
+    }
+    layout.title_label.to_owned()
 }
 
 /// Keeps the number, the tags, and what the old words cite or wait for.
