@@ -35,7 +35,7 @@ impl History {
         let mut planning = self.item(item, spec, "ready");
         if item % ITEMS_OF_A_SPEC == 1 {
             planning += &spec_file(spec, 100);
-        } else if item % 50 == 0 {
+        } else if item.is_multiple_of(50) {
             planning += &spec_file(spec - 1, 500);
         }
         self.main = Some(self.commit("main", "Plan more", &planning, self.main, None));
@@ -48,7 +48,7 @@ impl History {
                 changes +=
                     &self.code((self.commits * 7919 + other * 613) % self.folders.len(), item);
             }
-            if step == BRANCH - 1 && item % 10 == 0 {
+            if step == BRANCH - 1 && item.is_multiple_of(10) {
                 // Every tenth item stays open, and the file that it names moves.
                 let file = self.folders.len() - 1;
                 changes += &format!("D {}\n", self.path(file));
