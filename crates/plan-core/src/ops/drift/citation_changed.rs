@@ -130,14 +130,23 @@ fn cited_lines<'t>(text: &'t str, stretches: &[(usize, usize)]) -> Vec<&'t str> 
 fn changes(old: &Source, new: &Source, stretches: &[(usize, usize)]) -> Vec<(String, String)> {
     let [old_lines, new_lines] = [old, new].map(|file| Vec::from_iter(lines::split(&file.text)));
     let is_prose = path::is_markdown(&old.path);
-    let whole = substance(&new_lines, is_prose).concat();
+    let mut whole = String::new();
+    let mut line_ends = HashSet::from([0]);
+    for line in substance(&new_lines, is_prose) {
+        whole += &line;
+        line_ends.insert(whole.len());
+    }
+    // The lines may be wrapped otherwise, but `a = 6` is not found in `a = 60`.
+    let is_whole_lines = |(at, found): (usize, &str)| {
+        line_ends.contains(&at) && line_ends.contains(&(at + found.len()))
+    };
     let mut found = Vec::new();
     let mut hunks = None;
     for &(first, last) in stretches.iter().filter(|(first, _)| *first <= old_lines.len()) {
         let cited = first - 1..last.min(old_lines.len());
         let before = &old_lines[cited.clone()];
         let said = substance(before, is_prose);
-        if whole.contains(&said.concat()) {
+        if whole.match_indices(&said.concat()).any(is_whole_lines) {
             continue;
         }
         let hunks = hunks.get_or_insert_with(|| diff::changes(&old_lines, &new_lines));
