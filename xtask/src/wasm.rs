@@ -12,15 +12,15 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const BINDGEN: &str = "cargo run --locked --quiet --package xtask-bindgen --";
 
 /// What is sent is the gzipped module, and gzip gains most from small functions that stand next to
-/// their likes. So a function is not inlined just because it has one caller, and in the order of their
-/// names the copies of a generic function are neighbours. The two skipped passes remove repeats that
+/// their likes. So a function is not inlined just because it has one caller, and a last step puts
+/// like functions together. The two skipped passes remove repeats that
 /// gzip stores more cheaply. `--rereloop` builds each function's blocks anew, and needs two rounds after it.
 ///
 /// `--low-memory-unused` lets a load trap whose address wraps round into the first kilobyte. That is the
 /// far end of the stack, which comes first in memory, so only a stack that overflows gets there.
 const OPTIMISE: &str = "node_modules/.bin/wasm-opt --one-caller-inline-max-function-size=0 \
     --skip-pass=merge-similar-functions --skip-pass=local-cse --low-memory-unused \
-    --flatten --rereloop -Oz -Oz --reorder-functions-by-name --strip-debug";
+    --flatten --rereloop -Oz -Oz --strip-debug";
 
 /// LLVM has no setting for its bonus for a function with one caller. These make all else a hundred
 /// times as dear as it is for `opt-level = "z"`, so that the bonus counts for little.
@@ -51,9 +51,10 @@ pub(crate) fn build(package: &str, out: &Path) -> Result<()> {
     cargo.args(["--package", package, "--target", TARGET]);
     run(cargo.env("CARGO_ENCODED_RUSTFLAGS", flags()?.join("\x1f")))?;
     let module = target().join(TARGET).join(format!("wasm/{}.wasm", package.replace('-', "_")));
-    run(command(BINDGEN).arg(module).arg(out))?;
+    run(command(BINDGEN).arg("glue").arg(module).arg(out))?;
     let module = out.join("engine_bg.wasm");
-    run(command(OPTIMISE).arg(&module).arg("--output").arg(&module))
+    run(command(OPTIMISE).arg(&module).arg("--output").arg(&module))?;
+    run(command(BINDGEN).arg("reorder").arg(&module))
 }
 
 fn flags() -> Result<Vec<String>> {
