@@ -47,7 +47,7 @@ fn update_points_to_edit() {
     for (flag, meant) in
         [("--title", "--title"), ("--body", "--set-section"), ("--criterion", "--add-criterion")]
     {
-        let run = project.run(&["update", "WORK-001", flag, "A"]).exits(2);
+        let run = project.run(&["update", "WORK-001", flag, "A"]).exits(1);
         assert!(run.stderr.contains(&format!("plan edit ID {meant}")), "{}", run.stderr);
     }
 }

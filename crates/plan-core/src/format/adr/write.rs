@@ -8,6 +8,7 @@ use super::{Adr, Record, read};
 use crate::format::Intent;
 use crate::format::shared::front_matter;
 use crate::model::Entity;
+use crate::schema::Relation;
 use crate::text::{Source, Splice, lines};
 use crate::{Error, ErrorCode, Result};
 
@@ -114,7 +115,8 @@ pub(super) fn check_ties_stay(adr: &Adr, entity: &Entity, splices: &[Splice]) ->
     let source = Arc::new(Source::decode(entity.path().to_owned(), text.into_bytes()));
     let ties = |entity: &Entity| {
         let all = Record::of(entity).into_iter().flat_map(|record| &record.ties);
-        all.map(|tie| (tie.relation, tie.target.clone())).collect::<Vec<_>>()
+        let binding = all.filter(|tie| tie.relation != Relation::Mention);
+        binding.map(|tie| (tie.relation, tie.target.clone())).collect::<Vec<_>>()
     };
     if read::read(adr, &source).entities.iter().all(|after| ties(after) == ties(entity)) {
         return Ok(());

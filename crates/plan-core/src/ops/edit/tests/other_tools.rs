@@ -63,6 +63,11 @@ fn a_record_keeps_its_number_and_its_status() {
     let section = json!({ "name": "Links", "text": "Supersedes ADR-1" });
     let error = refused(&files, json!({ "id": "ADR-0002", "setSection": section }));
     assert!(error.message.contains("which records it supersedes"), "{error}");
+    let section = json!({ "name": "Links", "text": "See ADR-1." });
+    assert!(
+        edited(&files, json!({ "id": "ADR-0002", "setSection": section }))
+            .ends_with("See ADR-1.\n")
+    );
 }
 
 #[test]
