@@ -236,7 +236,10 @@ mod tests {
     fn no_flag_but_a_setting_drops_a_value_in_silence() {
         let mut unused: Vec<_> = SETTINGS.to_vec();
         for_each_flag(|root, path, _, flag| {
-            let rest = [long(flag), "one".to_owned(), format!("{}=two", long(flag))];
+            let count = flag.get_num_args().map_or(1, |count| count.min_values().max(1));
+            let mut rest = vec![long(flag)];
+            rest.extend(std::iter::repeat_n("one".to_owned(), count));
+            rest.push(format!("{}=two", long(flag)));
             let words = [path, &rest].concat();
             let is_silent = check_repeats(&given_values(root, &words).unwrap())
                 .is_ok_and(|warnings| warnings.is_empty());
