@@ -151,7 +151,7 @@ fn exit_codes_are_refrakts_and_errors_have_one_shape() {
 fn an_unknown_flag_gets_a_tip_only_if_one_is_like_it() {
     let project = many(1, "");
     let complaint = |command| project.run(&words(command)).exits(1).stderr;
-    assert!(!complaint("update WORK-001 --title New").contains("tip:"));
+    assert!(!complaint("update WORK-001 --colleague Sam").contains("tip:"));
     assert!(complaint("update WORK-001 --tag new").contains("'--tags'"));
 }
 

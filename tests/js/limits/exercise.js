@@ -27,6 +27,10 @@ const calls = [
   ["create", { type: "work", title: "A", blockedBy: "W", dryRun: true }],
   ["bulk_update", { ids: "W", source: "S", dryRun: true }],
   ["update", { id: "W", check: ["Mine", "none such"], unblock: "S", note: "A note.", dryRun: true }],
+  ["edit", { id: "W", title: "New", reword: { old: "Mine", new: "Ours" }, addCriterion: "More", dryRun: true }],
+  ["batch", { steps: [{ op: "create", key: "a", type: "work", title: "A" }, { op: "supersede", id: "W", by: "@a" }], dryRun: true }],
+  ["delete", { id: "S", unlink: true, dryRun: true }],
+  ["trace", {}],
   // Our side changes every other line, which is the worst for a diff.
   ["merge", { base, ours: base.replace(/(.\n.*)\n/g, "$1.\n"), theirs: base.replace("[ ] Mine", "[x] Mine") }],
 ];

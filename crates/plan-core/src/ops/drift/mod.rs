@@ -83,6 +83,7 @@ pub fn judge(
         fixed: findings(fixed),
         accepted: findings(looked_at),
         exit_code: u8::from(input.strict && !is_clear),
+        unreadable: plan.unreadable_files(),
     };
     Ok(Edited::new(output, changes))
 }

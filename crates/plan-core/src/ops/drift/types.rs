@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::ops::UnreadableFile;
 use crate::text::input::{OneOrMany, one_or_many};
 
 /// Asks where the plan and the repository have parted. It needs git, so only a project on disk has it.
@@ -41,6 +42,9 @@ pub struct DriftOutput {
     pub accepted: Vec<DriftFinding>,
     /// With `strict`, 1 if there is a finding or something was not checked. Otherwise 0.
     pub exit_code: u8,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// A way in which a plan stops being true.
