@@ -28,8 +28,12 @@ pub(super) enum Ending {
     Deleted {
         unlink: bool,
     },
-    /// By the entities with these ids.
-    Superseded(Vec<String>),
+    Superseded {
+        /// The ids of its successors.
+        by: Vec<String>,
+        /// How far along it was until then.
+        stage: Stage,
+    },
 }
 
 impl Staged {
@@ -70,12 +74,16 @@ impl Consequences {
             let is_given_status = given_status.contains(id);
             if entity.is_achieved() && (is_given_status || changed.contains(entity.path())) {
                 warnings.extend(judge_finished(before, after, node, is_given_status)?);
+            } else if entity.is_achieved() {
+                warnings.extend(newly_undercut(before, after, node));
             }
             if entity.is_open_task() && is_freed(before, after, node) {
                 unblocked.push(id.to_owned());
                 warnings.extend(still_marked_blocked(entity));
             }
-            warnings.extend(new_wait_for_own_milestone(before, after, node));
+            for finding in rules::upset_by_change(before, earlier(before, entity), after, node) {
+                warnings.push(format!("{}; {}", finding.message, finding.hint));
+            }
         }
         warnings.extend(steps.iter().flat_map(|step| &step.warnings).cloned());
         warnings.extend_from_slice(&before.env().warnings);
@@ -161,17 +169,16 @@ fn is_freed(before: &Workspace, after: &Workspace, node: NodeId) -> bool {
     earlier(before, &graph[node]).is_some_and(waited) && graph.blockers(node).is_empty()
 }
 
-fn new_wait_for_own_milestone(
-    before: &Workspace,
-    after: &Workspace,
-    node: NodeId,
-) -> Option<String> {
-    let finding = rules::wait_for_own_milestone(after, node)?;
-    let old = earlier(before, &after.entity_graph()[node]);
-    if old.is_some_and(|old| rules::wait_for_own_milestone(before, old).is_some()) {
-        return None;
+/// A finished item can gain an open child or blocker through a change to that one. Reopening is
+/// honest, so it is never refused.
+fn newly_undercut(before: &Workspace, after: &Workspace, node: NodeId) -> Vec<String> {
+    let entity = &after.entity_graph()[node];
+    let shortfalls = after.shortfalls(node, Condition::Blockers);
+    let was_sound = |old| before.shortfalls(old, Condition::Blockers).is_empty();
+    if shortfalls.is_empty() || !earlier(before, entity).is_some_and(was_sound) {
+        return Vec::new();
     }
-    Some(format!("{}; {}", finding.message, finding.hint))
+    vec![format!("{} is {}{}", entity.id, entity.status(), shortfalls.concat())]
 }
 
 fn still_marked_blocked(entity: &Entity) -> Option<String> {

@@ -1,5 +1,5 @@
 use super::{Finding, Rule, Severity};
-use crate::graph::{EdgeKind, Workspace};
+use crate::graph::{EdgeKind, NodeId, Workspace};
 use crate::schema::EntityType;
 
 pub(super) const RULE: Rule = Rule::new(
@@ -10,18 +10,25 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(plan: &Workspace) -> Vec<Finding> {
+    let mut all = Vec::new();
+    for (node, _) in plan.entity_graph().entities() {
+        all.extend(findings(plan, node));
+    }
+    all
+}
+
+pub(super) fn findings(plan: &Workspace, node: NodeId) -> Vec<Finding> {
     let graph = plan.entity_graph();
+    let milestone = &graph[node];
     let mut findings = Vec::new();
-    for (node, milestone) in graph.entities() {
-        if milestone.kind != EntityType::Milestone || !milestone.is_achieved() {
-            continue;
-        }
-        let items = graph.referrers(node, EdgeKind::Milestone).map(|item| &graph[item]);
-        for item in items.filter(|item| item.is_open_task()) {
-            let says = format!("is complete, but {} is still {}", item.id, item.status());
-            let hint = "finish the item, or move it to another milestone";
-            findings.push(Finding::at(milestone, "status", &says, hint).target(&item.id));
-        }
+    if milestone.kind != EntityType::Milestone || !milestone.is_achieved() {
+        return findings;
+    }
+    let items = graph.referrers(node, EdgeKind::Milestone).map(|item| &graph[item]);
+    for item in items.filter(|item| item.is_open_task()) {
+        let says = format!("is complete, but {} is still {}", item.id, item.status());
+        let hint = "finish the item, or move it to another milestone";
+        findings.push(Finding::at(milestone, "status", &says, hint).target(&item.id));
     }
     findings
 }

@@ -65,7 +65,7 @@ fn open_subtask(plan: &Workspace, node: NodeId) -> Option<Finding> {
     Some(Finding::at(entity, "status", &format!("is {}{shortfall}", entity.status()), hint))
 }
 
-fn open_work(plan: &Workspace, node: NodeId) -> Option<Finding> {
+pub(super) fn open_work(plan: &Workspace, node: NodeId) -> Option<Finding> {
     let graph = plan.entity_graph();
     let spec = &graph[node];
     if !spec.is_delivered_spec() {

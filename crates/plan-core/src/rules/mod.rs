@@ -28,13 +28,14 @@ mod shipped_without_release;
 mod step_without_verify;
 mod superseded_without_target;
 mod unread;
+mod upset;
 mod value_spelling;
 
 pub(crate) use filename::misnamed;
 pub use html_plan::HtmlPage;
 pub(crate) use html_plan::{named_twin, plan_folders};
 pub(crate) use invalid_date::invalid_date;
-pub(crate) use needless_wait::wait_for_own_milestone;
+pub(crate) use upset::upset_by_change;
 
 use std::sync::LazyLock;
 

@@ -35,8 +35,7 @@ fn stale(plan: &Workspace, node: NodeId) -> Option<Finding> {
     Some(Finding::at(entity, "status", &says, format!("run {command} if it can start")))
 }
 
-/// An edit that makes such a wait warns of it in the same words.
-pub(crate) fn wait_for_own_milestone(plan: &Workspace, node: NodeId) -> Option<Finding> {
+pub(super) fn wait_for_own_milestone(plan: &Workspace, node: NodeId) -> Option<Finding> {
     let graph = plan.entity_graph();
     let entity = &graph[node];
     if !entity.is_open_task() {

@@ -17,7 +17,11 @@ pub(super) const SOURCE: Rule = Rule::new(
         let open = graph.entities().filter(|(_, entity)| entity.is_open_task());
         let mut findings = Vec::new();
         for (node, _) in open {
-            findings.extend(retired_sources(graph, node));
+            let sources = retired_sources(graph, node);
+            if sources.is_empty() {
+                findings.extend(retired_requirement(graph, node));
+            }
+            findings.extend(sources);
         }
         findings
     },
@@ -62,6 +66,18 @@ fn retired_sources(graph: &Graph, node: NodeId) -> Vec<Finding> {
     findings
 }
 
+/// Giving an item the new spec as its source leaves its `covers` with the old one.
+fn retired_requirement(graph: &Graph, node: NodeId) -> Option<Finding> {
+    let item = &graph[node];
+    item.get("covers")?;
+    let mut specs = graph.targets(node, EdgeKind::Covers).filter_map(|one| graph.spec_of(one));
+    let spec = &graph[specs.find(|&spec| graph[spec].is_retired())?];
+    let says = format!("covers a requirement of {}, which is {}", spec.id, spec.status());
+    let unset = update_command(item, "--unset", "covers");
+    let hint = format!("set `covers` to the requirements that hold now, or run {unset}");
+    Some(Finding::at(item, "covers", &says, hint))
+}
+
 fn retired_source(graph: &Graph, item: &Entity, link: &Neighbour) -> Finding {
     let old = &graph[link.node];
     let successors = graph.replacement_ids(link.node);
@@ -89,7 +105,7 @@ fn retired_source(graph: &Graph, item: &Entity, link: &Neighbour) -> Finding {
     Finding::at_reference(item, link.reference, &says, hint)
 }
 
-fn still_in_force(graph: &Graph, node: NodeId) -> Option<Finding> {
+pub(super) fn still_in_force(graph: &Graph, node: NodeId) -> Option<Finding> {
     let old = &graph[node];
     // What was built stays built, whatever has come since.
     let is_built = old.is_delivered_spec()
@@ -157,6 +173,18 @@ mod tests {
                  holds, and then run `plan update WORK-004 --source ADR-002`)",
             ]
         );
+    }
+
+    #[test]
+    fn a_new_source_does_not_hide_the_requirements_of_the_old_one() {
+        let files = [
+            item("SPEC-001", "status='superseded'", "## Requirements\n\n- R1: It rings"),
+            item("SPEC-002", "status='accepted' supersedes='SPEC-001'", ""),
+            item("WORK-001", "source='SPEC-002' covers='SPEC-001#R1'", ""),
+        ];
+        let found = found(SOURCE, &files);
+        let says = "covers a requirement of SPEC-001, which is superseded";
+        assert!(matches!(&found[..], [one] if one.contains(says)), "{found:?}");
     }
 
     #[test]

@@ -13,24 +13,26 @@ pub(super) const RULE: Rule = Rule::new(
 );
 
 fn check(plan: &Workspace) -> Vec<Finding> {
-    let open = plan.entity_graph().entities().filter(|(_, entity)| entity.is_open_task());
     let mut all = Vec::new();
-    for (node, _) in open {
+    for (node, _) in plan.entity_graph().entities() {
         all.extend(findings(plan, node));
     }
     all
 }
 
-fn findings(plan: &Workspace, node: NodeId) -> impl Iterator<Item = Finding> {
+pub(super) fn findings(plan: &Workspace, node: NodeId) -> Vec<Finding> {
     let graph = plan.entity_graph();
-    let entity = &plan.entity_graph()[node];
+    let entity = &graph[node];
+    if !entity.is_open_task() {
+        return Vec::new();
+    }
     let retired =
         graph.blockers(node).into_iter().filter(|blocker| blocker.state == BlockerState::Retired);
     let declared: LazyCell<HashMap<_, _>, _> = LazyCell::new(move || {
         let own = entity.dependencies().filter(|r| r.relation == Relation::BlockedBy);
         own.map(|reference| (&reference.target, &reference.span)).collect()
     });
-    retired.filter_map(move |blocker| {
+    let findings = retired.filter_map(move |blocker| {
         let Target::Resolved(retired) = graph.lookup(&blocker.id) else { return None };
         let span = declared.get(&blocker.id).map_or(entity.head.clone(), |&span| span.clone());
         let says = format!(
@@ -39,7 +41,8 @@ fn findings(plan: &Workspace, node: NodeId) -> impl Iterator<Item = Finding> {
         );
         let hint = hint(graph, &entity.id, retired);
         Some(Finding::new(entity, span, &says, hint).target(&blocker.id))
-    })
+    });
+    findings.collect()
 }
 
 /// Merely to unblock an item whose blocker was replaced would start it too early.

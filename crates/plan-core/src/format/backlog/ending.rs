@@ -41,6 +41,9 @@ pub(super) fn succession(
 
 /// Gives a retired entity a reference for each id after `Superseded by`.
 pub(super) fn read_successors(entity: &mut Entity) {
+    if !entity.is_retired() {
+        return;
+    }
     let source = entity.source.clone();
     for span in succession::successors(entity) {
         let name = &source.text[span.clone()];

@@ -36,18 +36,22 @@ pub(in crate::format) fn succession(
     records
 }
 
-/// Makes each tag after `Superseded by` name a successor, and so too its id in `supersedes`.
+/// Makes each tag after `Superseded by` name a successor, and so too its id in `supersedes`. Once the
+/// entity is reopened the line is only history, but the field must not turn the succession round.
 pub(in crate::format) fn read_successors(entity: &mut Entity) {
-    let names = succession::successors(entity);
-    if names.is_empty() {
+    let is_retired = entity.is_retired();
+    if !is_retired && entity.get(FIELD).is_none() {
         return;
     }
+    let names = succession::successors(entity);
     let mut successors = std::collections::HashSet::new();
     for reference in entity.references.iter_mut().filter(|r| r.relation == Relation::Mention) {
         let index = names.partition_point(|name| name.start < reference.span.start);
         if names.get(index) == Some(&reference.span) {
-            reference.relation = Relation::SupersededBy;
             successors.insert(reference.target.clone());
+            if is_retired {
+                reference.relation = Relation::SupersededBy;
+            }
         }
     }
     for reference in &mut entity.references {

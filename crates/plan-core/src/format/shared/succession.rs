@@ -18,12 +18,9 @@ pub(in crate::format) fn new_sentence(
     (!is_there).then_some(sentence)
 }
 
-/// The names in each line of a retired entity that starts with `Superseded by`, in order.
+/// The names in each line of an entity that starts with `Superseded by`, in order.
 pub(in crate::format) fn successors(entity: &Entity) -> Vec<Span> {
     let mut found = Vec::new();
-    if !entity.is_retired() {
-        return found;
-    }
     let text = &entity.source.text;
     for line in lines::spans(text, entity.body.clone()) {
         if let Some(list) = text[line.clone()].strip_prefix(SUPERSEDED_BY)

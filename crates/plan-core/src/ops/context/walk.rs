@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{Available, Include, MissingReference, Related};
 use crate::graph::{EdgeKind, Graph, Location, NodeId, Target};
+use crate::limits;
 use crate::schema::{EntityType, Relation};
 
 /// What a context names if it does not bring it.
@@ -126,7 +127,11 @@ fn neighbours(
     match include {
         Include::Source => graph.targets(from, EdgeKind::Source).collect(),
         Include::Plans => {
-            graph.referrers(from, EdgeKind::Source).filter(is(EntityType::Plan)).collect()
+            let mut found = Vec::new();
+            for node in with_predecessors(graph, from) {
+                found.extend(graph.referrers(node, EdgeKind::Source).filter(is(EntityType::Plan)));
+            }
+            found
         }
         Include::Parent => graph.targets(from, EdgeKind::Parent).collect(),
         Include::Children => graph.referrers(from, EdgeKind::Parent).collect(),
@@ -163,8 +168,11 @@ fn neighbours(
             found
         }
         Include::Research => {
-            let mut found = Vec::from_iter(named());
-            found.extend(graph.incoming(from).iter().map(|other| other.node));
+            let mut found = Vec::new();
+            for node in with_predecessors(graph, from) {
+                found.extend(graph.outgoing(node).iter().map(|other| other.node));
+                found.extend(graph.incoming(node).iter().map(|other| other.node));
+            }
             found.retain(is(EntityType::Research));
             found
         }
@@ -180,6 +188,22 @@ fn neighbours(
             found
         }
     }
+}
+
+/// `from` and the items that it has taken over from, since their plans and briefs still name those.
+fn with_predecessors(graph: &Graph, from: NodeId) -> Vec<NodeId> {
+    let mut line = vec![from];
+    let mut done = 0;
+    while let Some(&node) = line.get(done) {
+        for old in graph.targets(node, EdgeKind::Supersedes) {
+            let has_handed_over = graph[old].kind.is_task() && graph[old].is_retired();
+            if has_handed_over && line.len() < limits::SUCCESSORS && !line.contains(&old) {
+                line.push(old);
+            }
+        }
+        done += 1;
+    }
+    line
 }
 
 /// The whole line of successors, nearest first, since only the last of them is in force.

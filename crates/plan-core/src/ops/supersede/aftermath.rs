@@ -2,13 +2,14 @@
 
 use crate::graph::{EdgeKind, Graph, NodeId, Target, Workspace};
 use crate::ops::consequences::{Ending, Staged};
+use crate::schema::{EntityType, Stage};
 use crate::text::words::several;
 use crate::{Error, ErrorCode, Result};
 
 /// Refuses a succession that does not read back, and gives its step the warnings. Any other step passes.
 pub(in crate::ops) fn review(after: &Workspace, staged: &mut Staged) -> Result<()> {
     let graph = after.entity_graph();
-    let Some(Ending::Superseded(ids)) = &staged.ending else { return Ok(()) };
+    let Some(Ending::Superseded { by: ids, stage }) = &staged.ending else { return Ok(()) };
     // A later step may have deleted or reopened it, or deleted a successor.
     let Target::Resolved(old) = graph.lookup(&staged.id) else { return Ok(()) };
     if !graph[old].is_retired() {
@@ -22,6 +23,17 @@ pub(in crate::ops) fn review(after: &Workspace, staged: &mut Staged) -> Result<(
             let message = format!("{id} would not read back as superseded by {successor}");
             let hint = format!("edit {} by hand", staged.path);
             return Err(Error::new(ErrorCode::UnsafeEdit, message).with_hint(hint));
+        }
+    }
+
+    for successor in graph.replacements(old).into_iter().map(|node| &graph[node]) {
+        let is_so = format!("{} is {}", successor.id, successor.status());
+        let was_in_force = graph[old].kind == EntityType::Decision && *stage == Stage::Achieved;
+        let could_start = matches!(stage, Stage::Ready | Stage::Active);
+        if was_in_force && !successor.is_achieved() {
+            staged.warnings.push(format!("{id} is no longer in force, but {is_so}"));
+        } else if could_start && successor.kind.is_task() && successor.stage() == Stage::Upcoming {
+            staged.warnings.push(format!("{is_so}, so `next` will not offer it in place of {id}"));
         }
     }
 
@@ -44,9 +56,24 @@ pub(in crate::ops) fn review(after: &Workspace, staged: &mut Staged) -> Result<(
         let advice = "see whether that work still holds, and set its source";
         warn(open(EdgeKind::Source), "is still the source of", advice);
     }
+    let advice = "have a successor cover that, if it is still wanted";
+    warn(uncovered(graph, old), "was the only work that covers", advice);
     let advice = "move their lines up if they should have its turn";
     warn(overtaken(after, old, &successors), "stood earlier in its list than", advice);
     Ok(())
+}
+
+/// The requirements in force that the old one covers, and that only retired work covers now.
+fn uncovered(graph: &Graph, old: NodeId) -> Vec<&str> {
+    let mut ids = Vec::new();
+    for node in graph.targets(old, EdgeKind::Covers) {
+        let is_in_force = graph.spec_of(node).is_some_and(|spec| !graph[spec].is_retired());
+        let mut work = graph.referrers(node, EdgeKind::Covers);
+        if is_in_force && work.all(|item| graph[item].is_retired()) {
+            ids.push(graph[node].id.as_str());
+        }
+    }
+    ids
 }
 
 /// The open successors of a listed task that stand below another open task which stood below it.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::stage::Succession;
 use crate::Result;
 use crate::graph::{EdgeKind, NodeId, Target};
-use crate::schema::Relation;
+use crate::schema::{EntityType, Relation};
 
 /// The fields that say where a piece of work belongs. Retired work counts in no progress, so without
 /// them its milestone, its parent or its spec would seem further along than it is.
@@ -15,12 +15,13 @@ impl Succession<'_, '_> {
     /// Fills in each of those fields that an open successor leaves empty.
     pub(super) fn pass_on_place(&mut self) -> Result<()> {
         let graph = self.graph;
-        if !graph[self.old].kind.is_task() {
+        let is_work =
+            |node: NodeId| graph[node].kind.is_task() || graph[node].kind == EntityType::Plan;
+        if !is_work(self.old) {
             return Ok(());
         }
         for node in self.successors.clone() {
-            if !self.is_open(node) || !self.can_name(node, self.old) || !graph[node].kind.is_task()
-            {
+            if !self.is_open(node) || !self.can_name(node, self.old) || !is_work(node) {
                 continue;
             }
             for name in PLACE {

@@ -105,7 +105,7 @@ impl Edit for SupersedeInput {
             profile: Profile::of(entity),
             path: staged.path,
             by: match staged.ending {
-                Some(Ending::Superseded(successors)) => successors,
+                Some(Ending::Superseded { by, .. }) => by,
                 _ => Vec::new(),
             },
             changes: staged.changes,

@@ -41,9 +41,10 @@ impl SupersedeInput {
             }
         }
 
-        let ids = successors.iter().map(|&node| graph[node].id.clone()).collect();
+        let by = successors.iter().map(|&node| graph[node].id.clone()).collect();
+        let stage = batch.latest(&graph[old])?.stage();
         let mut staged = Staged::new(&graph[old]);
-        staged.ending = Some(Ending::Superseded(ids));
+        staged.ending = Some(Ending::Superseded { by, stage });
         staged.warnings.extend(plan.claim_warning(old));
         let mut succession = Succession { batch, graph, old, successors, staged };
         succession.check()?;
@@ -131,13 +132,6 @@ impl Succession<'_, '_> {
         earlier.retain(|id| self.successors.iter().all(|&node| self.graph[node].id != *id));
         if !earlier.is_empty() {
             warnings.push(format!("{id} is also superseded by {}", several(&earlier)));
-        }
-        for &node in &self.successors {
-            if old.kind == EntityType::Decision && old.is_achieved() && self.is_open(node) {
-                let status = self.latest(node)?.status();
-                let successor = &self.graph[node].id;
-                warnings.push(format!("{id} is no longer in force, but {successor} is {status}"));
-            }
         }
         self.staged.warnings.extend(warnings);
         Ok(())

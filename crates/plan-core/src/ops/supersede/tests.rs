@@ -183,6 +183,62 @@ fn a_batch_follows_chains_and_the_order_of_its_steps() {
 }
 
 #[test]
+fn reopening_does_not_turn_it_round_and_superseding_back_undoes_it() {
+    let mut plan =
+        workspace(&[work(1, SOUND, &[]), work(2, SOUND, &[]), work(3, SOUND, &["WORK-001"])]);
+    supersede(&mut plan, "WORK-001", "WORK-002");
+    call(&mut plan, "update", json!({ "id": "WORK-001", "status": "ready" }));
+    assert_eq!(replaces(&plan, "WORK-001"), "");
+    supersede(&mut plan, "WORK-002", "WORK-001");
+    assert_eq!(waits(&plan, "WORK-003"), "WORK-001");
+    let shown = ["WORK-001", "WORK-002"].map(|id| call(&mut plan, "show", json!({ "id": id })));
+    assert_eq!(shown[0]["supersededBy"], Value::Null);
+    assert_eq!(shown[1]["supersededBy"], json!(["WORK-001"]));
+    assert_eq!(warnings(&mut plan), "");
+}
+
+#[test]
+fn what_the_successors_lack_is_judged_after_the_last_step() {
+    let mut plan = workspace(&[
+        item("SPEC-001", "status='accepted'", "## Requirements\n\n- R1: It rings\n- R2: It stops"),
+        work(1, "status='ready' covers='SPEC-001#R1'", &[]),
+        work(2, "status='ready' covers='SPEC-001#R2'", &[]),
+        work(3, "status='draft'", &[]),
+        item("ADR-001", "status='accepted'", ""),
+        item("ADR-002", "status='proposed'", ""),
+    ]);
+    let mut steps = vec![
+        json!({ "op": "supersede", "id": "WORK-001", "by": "WORK-003" }),
+        json!({ "op": "supersede", "id": "WORK-002", "by": "WORK-003" }),
+        json!({ "op": "supersede", "id": "ADR-001", "by": "ADR-002" }),
+    ];
+    let said = call(&mut plan.clone(), "batch", json!({ "steps": steps }))["warnings"].to_string();
+    for part in ["WORK-003 is draft", "only work that covers SPEC-001#R2", "ADR-002 is proposed"] {
+        assert!(said.contains(part), "{said}");
+    }
+    let covers = "SPEC-001#R1, SPEC-001#R2";
+    steps.push(json!({ "op": "update", "id": "WORK-003", "status": "ready", "covers": covers }));
+    steps.push(json!({ "op": "update", "id": "ADR-002", "status": "accepted" }));
+    assert_eq!(call(&mut plan, "batch", json!({ "steps": steps }))["warnings"], json!([]));
+}
+
+#[test]
+fn plans_stay_within_reach_of_the_item_that_takes_over() {
+    let mut plan = workspace(&[
+        work(1, SOUND, &[]),
+        work(2, SOUND, &[]),
+        work(3, SOUND, &[]),
+        plan_file("old", "status: todo\nsource: WORK-001", ""),
+        plan_file("new", "status: todo", ""),
+    ]);
+    for (id, by) in [("old", "new"), ("WORK-001", "WORK-002"), ("WORK-002", "WORK-003")] {
+        supersede(&mut plan, id, by);
+    }
+    let context = call(&mut plan, "context", json!({ "id": "WORK-003" }));
+    assert_eq!(column(&context["available"], "id"), "new old");
+}
+
+#[test]
 fn a_bug_and_a_plan_record_it_in_their_own_way() {
     let mut plan = workspace(&[
         item("BUG-001", "", ""),
