@@ -58,6 +58,13 @@ pub(in crate::ops) fn review(after: &Workspace, staged: &mut Staged) -> Result<(
     }
     let advice = "have a successor cover that, if it is still wanted";
     warn(uncovered(graph, old), "was the only work that covers", advice);
+    // A list ticks a parent with its last subtask, wherever the work of that one has gone.
+    let mut ticked = Vec::new();
+    if graph[old].is_part_of_file() && successors.iter().any(|&node| graph[node].is_open_task()) {
+        let parents = graph.targets(old, EdgeKind::Parent).map(|node| &graph[node]);
+        ticked.extend(parents.filter(|parent| parent.is_achieved()).map(|parent| &*parent.id));
+    }
+    warn(ticked, "was the last open part of", "that counts as done now, though its work is not");
     let advice = "move their lines up if they should have its turn";
     warn(overtaken(after, old, &successors), "stood earlier in its list than", advice);
     Ok(())

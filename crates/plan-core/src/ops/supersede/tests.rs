@@ -320,6 +320,14 @@ fn a_listed_task_is_ticked_and_says_by_what() {
 }
 
 #[test]
+fn a_parent_that_is_ticked_for_work_that_has_only_moved_is_named() {
+    let list = "- [ ] 1. A\n  - [ ] 1.1 B\n- [ ] 2. C\n";
+    let mut plan = workspace(&[file(".kiro/specs/a/tasks.md", list)]);
+    let said = supersede(&mut plan, "a/1.1", "a/2")["warnings"].to_string();
+    assert!(said.contains("a/1.1 was the last open part of a/1;"), "{said}");
+}
+
+#[test]
 fn what_has_no_place_for_it_is_refused() {
     let mut plan = workspace(&login_spec());
     assert!(refusal(&mut plan, "login", "login/1").contains("cannot store"));
