@@ -199,10 +199,18 @@ impl Editor<'_> {
             Some("the entities in it")
         };
         let Some(what) = fault else { return Ok(()) };
-        Err(self.refusal(&format!("{what} would not read back as meant")).with_hint(
-            "new text may add no heading, box or label, so put those in backticks; \
-             for a status or a tick, use `update`",
-        ))
+        let refusal = self.refusal(&format!("{what} would not read back as meant"));
+        Err(match content {
+            Content::RemoveStep(_) | Content::MoveStep { .. } => refusal.with_hint(
+                "a heading such as \"Task 2\" is a step itself once its last step goes; \
+                 remove that section, or edit the file by hand",
+            ),
+            Content::AddFile(_) | Content::RewordFile { .. } | Content::RemoveFile(_) => refusal,
+            _ => refusal.with_hint(
+                "new text may add no heading, box or label, so put those in backticks; \
+                 for a status or a tick, use `update`",
+            ),
+        })
     }
 
     fn refusal(&self, why: &str) -> Error {

@@ -158,7 +158,10 @@ fn change_steps(
         let start = line
             .split_once(':')
             .map_or(line, |(start, _)| start.trim_end_matches(|c: char| !c.is_whitespace()));
-        wording(start, found.steps.get(index))
+        // The text may start with the step's label, which is not always a part of its words.
+        let written = after.steps.get(index).map(|step| step.span.start..step.action.end);
+        let is_kept = written.is_some_and(|span| keeps(start, after.text(span)));
+        wording(if is_kept { "" } else { start }, found.steps.get(index))
     };
     match *content {
         Content::AddStep(text) => meaning.steps.push((step_text(text, meaning.steps.len()), false)),

@@ -1,30 +1,33 @@
-//! Numbers that only count the items of a list, as in `- [ ] #2 Text`.
+//! Numbers that only count the items of a list, as in `- [ ] #2 Text` or `Step 2: Text`.
 //!
-//! Adding or removing one item changes the numbers of all that follow. So the numbers are set to 0
+//! Adding or removing one item changes the numbers of all that follow. So the numbers are set to 1
 //! for the merge, which leaves those items unchanged, and the result is numbered afresh.
 
 use super::version::Version;
-use crate::text::Splice;
+use crate::text::{Splice, lines};
 
-/// Whether the versions have such numbers, and each is what its place makes it.
-pub(super) fn are_in_order(versions: &[Version; 3]) -> bool {
-    let is_in_order = |version: &Version| {
+/// The way of counting that gives every version the numbers that it has, if there are any.
+pub(super) fn way(versions: &[Version; 3]) -> Option<usize> {
+    let is_in_order = |version: &Version, way: usize| {
         let mut counters = version.counters.iter();
-        counters.all(|(span, number)| version.entity.text(span.clone()) == number.to_string())
+        counters.all(|(span, places)| version.entity.text(span.clone()) == places[way].to_string())
     };
-    versions.iter().any(|version| !version.counters.is_empty()) && versions.iter().all(is_in_order)
+    if versions.iter().all(|version| version.counters.is_empty()) {
+        return None;
+    }
+    (0..2).find(|&way| versions.iter().all(|version| is_in_order(version, way)))
 }
 
-pub(super) fn zeroed(version: &Version) -> String {
-    with_numbers(version, |_| 0)
-}
-
-pub(super) fn counted(version: &Version) -> String {
-    with_numbers(version, |number| number)
-}
-
-fn with_numbers(version: &Version, write: fn(usize) -> usize) -> String {
-    let counters = version.counters.iter();
-    let splices = counters.map(|(span, n)| Splice::replace(span.clone(), write(*n).to_string()));
+/// The text with its numbers counted in this `way`, or all set to 1.
+pub(super) fn written(version: &Version, way: Option<usize>) -> String {
+    let splices = version.counters.iter().map(|(span, places)| {
+        Splice::replace(span.clone(), way.map_or(1, |way| places[way]).to_string())
+    });
     Splice::apply(&version.entity.source.text, splices.collect())
+}
+
+/// How many lines each step has. Under a wider number, some may no longer be indented far enough.
+pub(super) fn step_lengths(version: &Version) -> impl Iterator<Item = usize> {
+    let plan = &version.entity;
+    plan.steps.iter().map(|step| lines::split(plan.text(step.span.clone())).count())
 }

@@ -115,8 +115,8 @@ fn merge_texts(config: &Config, path: &str, texts: [&str; 3]) -> Vec<Chunk> {
     if !versions[BASE].is_plain && !identity::is_one_item(&versions) {
         return by_lines::whole_conflict(texts[OURS], texts[THEIRS]);
     }
-    if counters::are_in_order(&versions)
-        && let Some(text) = merge_without_counters(config, path, &versions)
+    if let Some(way) = counters::way(&versions)
+        && let Some(text) = merge_without_counters(config, path, &versions, way)
     {
         return vec![Chunk::Clean(text)];
     }
@@ -124,11 +124,20 @@ fn merge_texts(config: &Config, path: &str, texts: [&str; 3]) -> Vec<Chunk> {
 }
 
 /// Gives `None` for a conflict, which is better shown with the numbers that each side wrote.
-fn merge_without_counters(config: &Config, path: &str, versions: &[Version; 3]) -> Option<String> {
-    let [base, ours, theirs] =
-        versions.each_ref().map(|version| Version::read(config, path, &counters::zeroed(version)));
+fn merge_without_counters(
+    config: &Config,
+    path: &str,
+    versions: &[Version; 3],
+    way: usize,
+) -> Option<String> {
+    let [base, ours, theirs] = versions
+        .each_ref()
+        .map(|version| Version::read(config, path, &counters::written(version, None)));
     let text = markers::clean_text(&merge_versions(config, path, &[base?, ours?, theirs?]))?;
-    Some(counters::counted(&Version::read(config, path, &text)?))
+    let merged = Version::read(config, path, &text)?;
+    let text = counters::written(&merged, Some(way));
+    let counted = Version::read(config, path, &text)?;
+    counters::step_lengths(&counted).eq(counters::step_lengths(&merged)).then_some(text)
 }
 
 fn merge_versions(config: &Config, path: &str, versions: &[Version; 3]) -> Vec<Chunk> {
@@ -139,9 +148,7 @@ fn merge_versions(config: &Config, path: &str, versions: &[Version; 3]) -> Vec<C
     let Some(result) = Version::read(config, path, &text) else {
         return by_lines::all_differences(texts[OURS], texts[THEIRS]);
     };
-    if result.is_plain
-        && let Some(chunks) = numbers::conflicts(versions, &result)
-    {
+    if let Some(chunks) = numbers::conflicts(versions, &result) {
         return chunks;
     }
     if !check::holds_both(versions, &trees, &result, &merged.old_names) {

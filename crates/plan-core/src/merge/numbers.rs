@@ -1,4 +1,4 @@
-//! Finds the tasks and requirements to which both sides gave the same number.
+//! Finds the tasks, units and requirements to which both sides gave the same number.
 //!
 //! Each side takes the next free number of its own copy. The two texts may merge well, but the
 //! number would then name two things.
@@ -9,6 +9,7 @@ use super::markers::Chunk;
 use super::matching::places;
 use super::version::Version;
 use super::{OURS, THEIRS};
+use crate::format::plan;
 use crate::syntax::Outline;
 use crate::text::lines;
 
@@ -41,6 +42,12 @@ fn numbered(version: &Version) -> Vec<(&str, usize)> {
     let mut found = Vec::new();
     for part in &version.parts {
         found.push((part.id.as_str(), lines::start(text, part.head.start)));
+    }
+    for step in &version.entity.steps {
+        found.extend(plan::unit_name(step).map(|name| (name, lines::start(text, step.span.start))));
+    }
+    if !version.is_plain {
+        return found;
     }
     // A format may take its tasks for the criteria of something else, and give them no id.
     for criterion in &version.entity.criteria {

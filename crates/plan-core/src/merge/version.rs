@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::format::{Config, ParsedFile, read_loose};
+use crate::format::{Config, ParsedFile, plan, read_loose};
 use crate::limits;
 use crate::model::{Entity, ProblemKind};
 use crate::schema::EntityType;
@@ -15,8 +15,9 @@ pub(super) struct Version {
     pub is_plain: bool,
     /// The entities and requirements within a plain file.
     pub parts: Vec<Arc<Entity>>,
-    /// Its numbers that only count the items of a list, each with the value that its place gives it.
-    pub counters: Vec<(Span, usize)>,
+    /// Its numbers that only count the items of a list, each with the value that its place gives it in
+    /// either way of counting: anew in each group, or on through all of them.
+    pub counters: Vec<(Span, [usize; 2])>,
     /// The problems of the file, none of which leaves it in doubt.
     pub problems: Vec<ProblemKind>,
 }
@@ -37,9 +38,12 @@ impl Version {
         if !format.merges_by_entity() && !is_plan {
             return Self::plain(&source, parsed);
         }
-        let version = Self::of_entity(&parsed)?;
+        let mut version = Self::of_entity(&parsed)?;
         format.check_editable(&version.entity).ok()?;
-        Some(Self { counters: format.counters(&version.entity), ..version })
+        for (span, place) in format.counters(&version.entity) {
+            version.counters.push((span, [place; 2]));
+        }
+        Some(version)
     }
 
     fn of_entity(parsed: &ParsedFile) -> Option<Self> {
@@ -57,7 +61,7 @@ impl Version {
             entity: entity.clone(),
             is_plain: false,
             parts: Vec::new(),
-            counters: Vec::new(),
+            counters: plan::counters(entity),
             problems,
         })
     }

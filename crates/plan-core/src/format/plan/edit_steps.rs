@@ -1,6 +1,7 @@
 //! Adds, rewords, moves and removes a plan's steps, each in the form that its neighbours have.
 
 use super::list_steps;
+use super::numbered::outside_code;
 use super::sequence::{self, Sequence};
 use crate::Result;
 use crate::format::Document;
@@ -47,13 +48,17 @@ fn like(neighbour: &Step, opening: &str, new: &str) -> String {
         );
     }
     let (title, details) = split_title(new);
-    let title = bold_like(neighbour, title);
+    let title = bold_like(neighbour, opening, title);
     let closing = if opening.matches(BOLD).count() % 2 == 1 { BOLD } else { "" };
     format!("{opening}{}", indented(format!("{title}{closing}\n\n{details}").trim_end(), margin))
 }
 
-/// `words` in bold, if all the words of a numbered title are, as in "U2. **Wire the bell**".
-fn bold_like(step: &Step, words: &str) -> String {
+/// `words` in bold, if all the words of a numbered title are, as in "U2. **Wire the bell**". If bold is
+/// open `before` them, their own stars are escaped, since they would end it.
+fn bold_like(step: &Step, before: &str, words: &str) -> String {
+    if before.matches(BOLD).count() % 2 == 1 {
+        return outside_code(words, BOLD, "\\*\\*");
+    }
     let old = &step.source.text[step.action.clone()];
     let is_bold = step.text.is_some() && old.starts_with(BOLD) && old.matches(BOLD).count() > 1;
     if is_bold && !words.starts_with(BOLD) {
@@ -88,7 +93,7 @@ fn todo(plan: &Entity, block: Span, content: &str) -> String {
     format!("{margin}- {}", entries.join(&format!("\n{margin}  ")))
 }
 
-/// A Why or a Verify stays, unless the new text has one.
+/// The words, the Why and the Verify each stay, unless the new text has that part.
 pub(super) fn reword(plan: &Entity, index: usize, given: &str, schema: &Schema) -> Vec<Splice> {
     let text = &plan.source.text;
     let step = &plan.steps[index];
@@ -110,22 +115,28 @@ pub(super) fn reword(plan: &Entity, index: usize, given: &str, schema: &Schema) 
     let margin = margin_after(&text[lines::start(text, step.span.start)..step.span.end], step.form);
 
     let action = own_words(plan, step);
-    let mut words = &new[parts.action];
+    let mut words = &new[parts.action.clone()];
     let mut added = Vec::new();
-    if title.is_some() {
+    let has_no_words = is_only_labels(&parts.action, &parts.why, &parts.verify);
+    if has_no_words && is_only_labels(&action, &step.why, &step.verify) {
+        return vec![Splice::replace(action, indented(words, margin))];
+    }
+    if title.is_some() && !has_no_words {
         let details;
         (words, details) = split_title(words);
         added.extend(Some(details.to_owned()).filter(|details| !details.is_empty()));
     }
-    let mut splices =
-        vec![Splice::replace(action.clone(), in_place_of(text, step, &indented(words, margin)))];
+    let mut splices = Vec::new();
+    if !has_no_words {
+        let written = in_place_of(text, step, &indented(words, margin));
+        splices.push(Splice::replace(action.clone(), written));
+    }
     for (label, old, given) in
         [("Why:", &step.why, parts.why), ("Verify:", &step.verify, parts.verify)]
     {
         let Some(given) = given.map(|span| &new[span]) else { continue };
         match old.clone().filter(|old| old.start >= action.end) {
-            // "Run: … Expected: …" is a check that has no label before it.
-            Some(old) if !text[..old.start].trim_end().ends_with([':', '*', '_']) => {
+            Some(old) if lacks_label(text, action.end, old.start) => {
                 splices.push(Splice::replace(old, indented(&format!("{label} {given}"), margin)));
             }
             Some(old) => splices.push(Splice::replace(old, indented(given, margin))),
@@ -141,6 +152,18 @@ pub(super) fn reword(plan: &Entity, index: usize, given: &str, schema: &Schema) 
     splices
 }
 
+/// Whether a text has a Why or a Verify, and no words before that.
+fn is_only_labels(action: &Span, why: &Option<Span>, verify: &Option<Span>) -> bool {
+    why.iter().chain(verify).any(|part| action.contains(&part.start))
+}
+
+/// Whether the part at `start` has no label before it, as the check "Run: … Expected: …" has none.
+fn lacks_label(text: &str, end_of_words: usize, start: usize) -> bool {
+    let between = text[end_of_words..start].trim_start_matches('*').trim_end();
+    !between.ends_with([':', '*', '_'])
+        || lines::is_first(text, start) && text[start..].starts_with("Run:")
+}
+
 /// What a step says to do, up to the first criterion that is nested in it.
 fn own_words(plan: &Entity, step: &Step) -> Span {
     let text = &plan.source.text;
@@ -153,8 +176,8 @@ fn own_words(plan: &Entity, step: &Step) -> Span {
 
 /// `words` with the signs that keep the line of the step whole.
 fn in_place_of(text: &str, step: &Step, words: &str) -> String {
-    let words = &bold_like(step, words);
     let before = &text[lines::start(text, step.action.start)..step.action.start];
+    let words = &bold_like(step, before, words);
     if step.action.is_empty() && !before.ends_with(' ') {
         return format!("{} {words}", if before.ends_with([':', '.', '*']) { "" } else { ":" });
     }

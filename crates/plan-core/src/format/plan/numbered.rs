@@ -93,9 +93,14 @@ pub(super) fn is_tick(mark: &str) -> bool {
 
 /// `words` without the marks of bold text, which the label may have opened. Code keeps its stars.
 fn without_bold(words: &str) -> String {
+    outside_code(words, BOLD, "")
+}
+
+/// `words` with `new` for each `old` that is not in backticks.
+pub(super) fn outside_code(words: &str, old: &str, new: &str) -> String {
     let mut parts: Vec<_> = words.split('`').map(str::to_owned).collect();
     for prose in parts.iter_mut().step_by(2) {
-        *prose = prose.replace(BOLD, "");
+        *prose = prose.replace(old, new);
     }
     parts.join("`")
 }

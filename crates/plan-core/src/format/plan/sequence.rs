@@ -70,6 +70,29 @@ fn is_unit(step: &Step) -> bool {
     title_of(step).is_some_and(|title| title.unit == Unit::Whole)
 }
 
+/// The number of a unit such as `U3`.
+pub(crate) fn unit_name(step: &Step) -> Option<&str> {
+    let number = label_number(step).filter(|_| is_unit(step))?;
+    Some(&step.source.text[number.span])
+}
+
+/// The digits that only count steps, each with its place in its group and in the whole plan.
+pub(crate) fn counters(plan: &Entity) -> Vec<(Span, [usize; 2])> {
+    let mut counters = Vec::new();
+    for sequence in Sequence::all(plan) {
+        let [mut in_group, mut in_plan] = [0, 0];
+        let mut group = None;
+        for (step, number) in plan.steps.iter().zip(sequence.old) {
+            let Some(Number { span, stem, .. }) = number else { continue };
+            in_group = if group == Some(&step.groups) { in_group + 1 } else { 1 };
+            in_plan += 1;
+            group = Some(&step.groups);
+            counters.push((span.start + stem.len()..span.end, [in_group, in_plan]));
+        }
+    }
+    counters
+}
+
 /// All that stands before the words of an open step that follows the one at `index`.
 pub(super) fn opening_after(plan: &Entity, index: usize) -> Result<String> {
     let text = &plan.source.text;

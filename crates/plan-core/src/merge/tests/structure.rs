@@ -68,7 +68,7 @@ fn two_additions_keep_what_they_share() {
     ];
     for (after, ours, theirs) in cases {
         let with = |added: &str| edited(PLAN, &[(after, &format!("{after}{added}"))]);
-        let expected = (with(&[ours, theirs].concat()), 0);
+        let expected = (with(&[ours, &theirs.replace("3.", "4.")].concat()), 0);
         assert_eq!(merged("a.md", PLAN, &with(ours), &with(theirs)), expected);
     }
 }
@@ -77,11 +77,11 @@ fn two_additions_keep_what_they_share() {
 fn a_child_stays_with_its_parent() {
     assert_clean(PLAN, &[("salt\n", "salt\n3. Bake.\n")], &[("salt\n", "salt\n   - and oil\n")]);
     assert_clean(PLAN, &[("(new)\n", "(new)\n- tests/\n")], &[("(new)\n", "(new)\n  - b.ts\n")]);
-    assert_clean(
-        PLAN,
-        &[("salt\n", "salt\n\n### Later\n\n3. Eat.\n")],
-        &[("salt\n", "salt\n3. Bake.\n")],
-    );
+    let later: Edits = &[("salt\n", "salt\n\n### Later\n\n3. Eat.\n")];
+    let last: Edits = &[("salt\n", "salt\n3. Bake.\n")];
+    let expected = (edited(PLAN, &[("salt\n", "salt\n3. Bake.\n\n### Later\n\n4. Eat.\n")]), 0);
+    assert_eq!(both(PLAN, later, last), expected);
+    assert_eq!(both(PLAN, last, later), expected);
     assert_clean(
         PLAN,
         &[("[ ] Knead", "[x] Knead")],
@@ -161,11 +161,51 @@ fn a_result_that_would_read_otherwise_conflicts() {
 }
 
 #[test]
-fn a_new_number_is_never_dropped() {
-    let renumbered: Edits = &[("2. [ ] Knead", "2. Wait.\n3. [ ] Knead")];
+fn a_new_number_that_does_not_only_count_is_never_dropped() {
+    let renumbered: Edits = &[("2. [ ] Knead", "2. Wait.\n5. [ ] Knead")];
     assert_clean(PLAN, renumbered, &[("the dough", "the rye dough")]);
     let step = "2. [ ] Knead the dough.\n   Why: it must rise.\n   - [ ] with salt\n";
     assert_conflict(PLAN, renumbered, &[(step, "")]);
+}
+
+#[test]
+fn steps_are_numbered_afresh() {
+    for form in ["#. [ ] @\n", "- [ ] **Step #: @**\n", "### Task #: @\n\n"] {
+        let plan = |words: &str| {
+            let steps = (1..).zip(words.split(' '));
+            let steps = steps.map(|(n, word)| {
+                form.replace("#.", &format!("{n}."))
+                    .replace("#:", &format!("{n}:"))
+                    .replace('@', word)
+            });
+            format!("# Plan: A\n\n## Steps\n\n{}", String::from_iter(steps))
+        };
+        for [ours, theirs, result] in [
+            ["Mix Bake Cool", "Heat Mix Cool", "Mix Cool"],
+            ["Mix Bake Cool", "Heat Mix Roast Cool", "Mix Roast Cool"],
+            ["Heat Mix Bake Cool Cut", "Heat Mix Bake Cool Eat", "Heat Mix Bake Cool Cut Eat"],
+        ] {
+            let found = merged("a.md", &plan("Heat Mix Bake Cool"), &plan(ours), &plan(theirs));
+            assert_eq!(found, (plan(result), 0));
+        }
+    }
+}
+
+#[test]
+fn a_wider_number_takes_nothing_out_of_its_step() {
+    let steps = String::from_iter((1..=8).map(|n| format!("{n}. [ ] Part {n}\n")));
+    let base = format!("# Plan: A\n\n## Steps\n\n{steps}");
+    let theirs = "9. [ ] Eat\n   - [ ] slowly\n";
+    let ours = format!("{base}9. [ ] Cut\n");
+    let found = merged("a.md", &base, &ours, &format!("{base}{theirs}"));
+    assert_eq!(found, (format!("{ours}{theirs}"), 0));
+}
+
+#[test]
+fn a_unit_that_both_sides_took_is_a_conflict() {
+    let base = "# Plan: A\n\n## Implementation Units\n\n### U1. Mix\n";
+    let [ours, theirs] = ["Cut", "Eat"].map(|word| format!("{base}\n### U2. {word}\n"));
+    assert_ne!(merged("a.md", base, &ours, &theirs).1, 0);
 }
 
 #[test]
@@ -268,7 +308,7 @@ fn a_list_merges_by_entry_however_it_is_written() {
     ];
     for (start, ours, theirs, end) in forms {
         let with = |added: &str| [start, added, end].concat();
-        let expected = (with(&[ours, theirs].concat()), 0);
+        let expected = (with(&[ours, &theirs.replace("3.", "4.")].concat()), 0);
         assert_eq!(merged("a.md", &with(""), &with(ours), &with(theirs)), expected);
     }
 }

@@ -34,6 +34,13 @@ pub(super) fn settle(
     staged.changes.extend(said);
     report_title(before.entity(), content, after.entity(), staged);
     report_boxes(before.entity(), content, after.entity(), staged);
+    // A step or a section may name files of its own.
+    if matches!(
+        content,
+        Content::RemoveStep(_) | Content::SetSection { .. } | Content::RemoveSection(_)
+    ) {
+        report_names("file", &paths(before.entity()), &paths(after.entity()), staged);
+    }
     report_references(before.entity(), after.entity(), staged);
     report_names("requirement", &before.requirement_ids(), &after.requirement_ids(), staged);
     Ok(())
@@ -90,6 +97,10 @@ fn report_references(old: &Entity, new: &Entity, staged: &mut Staged) {
             staged.warnings.push(format!("{} no longer says that it {verb} {id}", staged.id));
         }
     }
+}
+
+fn paths(plan: &Entity) -> Vec<&str> {
+    plan.files.iter().map(|file| file.path.as_str()).collect()
 }
 
 fn parts(entity: &Entity, boxes: Boxes) -> Vec<Part> {

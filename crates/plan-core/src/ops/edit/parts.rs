@@ -107,11 +107,13 @@ pub(super) fn change(work: &mut Work, input: &EditInput, mut named: Named) -> Re
         named.removed.retain(|&other| other != index);
         work.apply(work.criteria, Content::RemoveCriterion(index), None)?;
     }
-    for reword in &input.reword_file {
-        change_file(work, &reword.old, Some(&reword.new))?;
-    }
     for path in &input.remove_file {
         change_file(work, path, None)?;
+    }
+    for reword in &input.reword_file {
+        // Two files with one path would both be changed by whatever names it next.
+        check_is_unlisted(work, &reword.new, position(work.entity(PROSE), &reword.old))?;
+        change_file(work, &reword.old, Some(&reword.new))?;
     }
     change_steps(work, input)
 }
@@ -154,6 +156,16 @@ fn change_steps(work: &mut Work, input: &EditInput) -> Result<()> {
         work.apply(PROSE, Content::RemoveStep(index), None)?;
     }
     Ok(())
+}
+
+/// Refuses a line with the path of a listed file, other than the one at `own`.
+fn check_is_unlisted(work: &Work, line: &str, own: Option<usize>) -> Result<()> {
+    let path = line.split_whitespace().next().unwrap_or_default().trim_end_matches(':');
+    if position(work.entity(PROSE), path).is_none_or(|index| Some(index) == own) {
+        return Ok(());
+    }
+    let message = format!("{} lists {path} already", work.staged.id);
+    Err(Error::invalid(message).with_hint("reword or remove that file first"))
 }
 
 /// Rewords a file, or removes it for `None`, wherever the plan names it.
@@ -212,11 +224,7 @@ pub(super) fn add(work: &mut Work, input: &EditInput) -> Result<()> {
         work.apply(work.criteria, Content::AddCriterion(text), None)?;
     }
     for text in &input.add_file {
-        let path = text.split_whitespace().next().unwrap_or_default().trim_end_matches(':');
-        if position(work.entity(PROSE), path).is_some() {
-            let message = format!("{} lists {path} already", work.staged.id);
-            return Err(Error::invalid(message).with_hint("reword that file instead"));
-        }
+        check_is_unlisted(work, text, None)?;
         work.apply(
             PROSE,
             Content::AddFile(text),

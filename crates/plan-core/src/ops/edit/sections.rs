@@ -111,8 +111,21 @@ pub(super) fn apply(work: &mut Work, targets: Vec<Target>) -> Result<()> {
             }
             result => result?,
         }
+        if !text.trim().is_empty() && lacks_criteria(work.entity(editor), &title) {
+            work.staged.warnings.push(format!(
+                "\"{title}\" of {} holds no criterion; start each with `- [ ]`",
+                work.staged.id
+            ));
+        }
     }
     Ok(())
+}
+
+/// Whether the section with this title is for criteria, and has none.
+fn lacks_criteria(entity: &Entity, title: &str) -> bool {
+    let role = Some(SectionRole::AcceptanceCriteria);
+    let mut sections = entity.criteria.iter().filter_map(|one| entity.section_at(one.mark.start));
+    entity.schema.section_role(title) == role && !sections.any(|section| section.role == role)
 }
 
 fn plain(name: &str) -> String {
@@ -150,14 +163,16 @@ fn section(entity: &Entity, name: &str) -> Result<Option<Section>> {
     Err(Error::invalid(message).with_hint("give one of them another heading first, with `replace`"))
 }
 
-/// The sections with this very title, or else those that differ by a remark in brackets or are an alias of it.
+/// The sections with this very title, or else those that differ by a remark in brackets, are an alias of
+/// it, or have it as a label such as "Task 2".
 fn called(sections: &[Section], title: &str) -> Vec<Section> {
     let bare = |title: &str| title.trim_end_matches([':', ' ']).to_lowercase();
     let marked_up = bare(&heading_text(&format!("# {title}")));
     let is_same = |other: &str| bare(other) == bare(title) || bare(other) == marked_up;
     let is_near = |section: &&Section| {
         let before_remark = section.title.split_once(" (").filter(|_| section.title.ends_with(')'));
-        before_remark.is_some_and(|(start, _)| is_same(start))
+        let label = section.title.split_once(':').filter(|_| title.ends_with(char::is_numeric));
+        before_remark.into_iter().chain(label).any(|(start, _)| is_same(start))
             || section.role.is_some_and(|role| role.is_called(title))
     };
     let same: Vec<_> = sections.iter().filter(|section| is_same(&section.title)).cloned().collect();

@@ -62,6 +62,16 @@ fn a_text_that_names_no_single_criterion_refuses_all() {
 }
 
 #[test]
+fn criteria_without_boxes_get_a_warning() {
+    let warnings = |text: &str| {
+        let input = json!({ "setSection": { "name": "Acceptance Criteria", "text": text } });
+        edit_work("Text.", input).unwrap().1["warnings"].to_string()
+    };
+    assert!(warnings("- One").contains("holds no criterion"));
+    assert!(!warnings("- [ ] One").contains("holds no criterion"));
+}
+
+#[test]
 fn two_changes_to_the_same_words_are_refused() {
     let input = json!({ "removeSection": "Scope", "replace": { "old": "room", "new": "hall" } });
     let error = edit_work("## Scope\n\nOne room.", input).unwrap_err();

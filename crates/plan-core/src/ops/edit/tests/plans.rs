@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
-use super::edited;
+use super::{edited, open, refused};
+use crate::testing::{call, column};
 
 #[track_caller]
 fn plan(text: &str, mut input: Value) -> String {
@@ -103,5 +104,44 @@ fn a_file_goes_wherever_it_is_named() {
     assert_eq!(
         plan(text, json!({ "removeFile": "a.rs" })),
         "# A\n\n### U1. A\n\n**Files:** modify `b.rs`\n\n### U2. B\n\n**Files:** `c.rs`\n"
+    );
+}
+
+const TASKS: &str = "# A Implementation Plan\n\n### Task 1: T\n\n**Files:**\n- Create: `a.rs`\n\n\
+    - [ ] **Step 1: Test**\n\nRun: `make`\nExpected: FAIL\n\n### Task 2: U\n\n- [ ] **Step 1: Ship**\n";
+
+#[test]
+fn a_bold_step_takes_any_words_and_a_labelled_check() {
+    let reworded = |text: &str| plan(TASKS, json!({ "rewordStep": { "step": 1, "text": text } }));
+    assert_eq!(reworded("Step 1: Try"), TASKS.replace("Test", "Try"));
+    assert_eq!(reworded("Try **/*.rs"), TASKS.replace("Test", "Try \\*\\*/*.rs"));
+    assert_eq!(reworded("Verify: ok"), TASKS.replace("Run: `make`\nExpected: FAIL", "Verify: ok"));
+}
+
+#[test]
+fn a_reason_alone_keeps_the_words_of_its_step() {
+    let text = "# Plan: A\n## Steps\n1. [ ] Mix.\n   Why: old\n2. [ ] Verify: old\n";
+    let steps = json!([{ "step": 1, "text": "Why: new" }, { "step": 2, "text": "Verify: new" }]);
+    assert_eq!(plan(text, json!({ "rewordStep": steps })), text.replace("old", "new"));
+}
+
+#[test]
+fn a_task_goes_by_its_label_and_its_files_are_named() {
+    let files = [("docs/plans/a.md", TASKS)];
+    let error = refused(&files, json!({ "id": "a", "removeStep": 2 }));
+    assert!(error.hint.unwrap().contains("remove that section"));
+    let output = call(&mut open(&files), "edit", json!({ "id": "a", "removeSection": "Task 1" }));
+    assert_eq!(column(&output["changes"], "field"), "section step file");
+}
+
+#[test]
+fn two_files_never_get_one_path() {
+    let text = "# Plan: A\n## Files\n- `a.rs` — one\n- `b.rs` — two\n";
+    let swap = json!([{ "old": "a.rs", "new": "b.rs" }, { "old": "b.rs", "new": "a.rs" }]);
+    let error = refused(&[("docs/plans/a.md", text)], json!({ "id": "a", "rewordFile": swap }));
+    assert_eq!(error.message, "a lists b.rs already");
+    assert_eq!(
+        plan(text, json!({ "rewordFile": swap[0], "removeFile": "b.rs" })),
+        "# Plan: A\n## Files\n- `b.rs` — one\n"
     );
 }
