@@ -221,3 +221,13 @@ fn a_decision_record_is_unknown_only_if_the_project_once_had_it() {
     project.git(&["rm", "docs/adr/0002-b.md"]);
     assert_eq!(unknown_ids(&project, &[]), ["ADR-0002"]);
 }
+
+#[test]
+fn an_unknown_id_is_found_in_a_docstring_and_in_a_file_that_is_not_tracked_yet() {
+    let project = project();
+    project.write("src/a.py", "def a():\n    \"\"\"Implements WORK-099.\"\"\"\n");
+    project.write("build/b.py", "# WORK-098\n");
+    project.write(".gitignore", "build/\n");
+    assert_eq!(unknown_ids(&project, &[]), ["WORK-099"]);
+    assert_eq!(unknown_ids(&project, &["--since", "HEAD"]), ["WORK-099"]);
+}

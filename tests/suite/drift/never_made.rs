@@ -62,3 +62,20 @@ fn the_steps_of_a_plan_and_the_files_that_it_lists_as_new_count() {
     commit(&project, "docs/plans/rows.md", "[ ]", "[x]");
     assert_eq!(findings(&project, &[])[0]["target"], "src/dates.rs");
 }
+
+#[test]
+fn the_plain_ways_to_say_that_a_file_is_made_count() {
+    let project = listing(
+        "- [x] T001 Create `src/tasks.rs`\n- [x] T002 Create tests/test_dates.py\n\
+         - [x] T003 Create `timer.rs`\n- [x] T004 Implement the sorter in src/sorter.rs\n\
+         - [x] T005 Add a new file `src/clock.rs`\n- [x] T006 Create `src/export.rs` and `src/load.rs`\n\
+         - [x] T007 Create `rows.sort`\n- [x] T008 Create a Next.js app\n- [x] T009 Write src/0001.rs",
+    );
+    let [finding] = &findings(&project, &[])[..] else { panic!("not one finding") };
+    let places = [finding].into_iter().chain(finding["also"].as_array().unwrap());
+    let targets: Vec<_> = places.map(|place| place["target"].as_str().unwrap()).collect();
+    assert_eq!(
+        targets.join(" "),
+        "src/tasks.rs tests/test_dates.py timer.rs src/sorter.rs src/clock.rs src/load.rs"
+    );
+}

@@ -188,3 +188,30 @@ fn a_plan_that_was_carried_out_without_a_tick_is_history() {
     reword(&project, plan, "1. [ ]", "1. [x]");
     assert_eq!(found(&project, &[]), ["path-gone rows src/export.rs"]);
 }
+
+#[test]
+fn a_task_that_removes_something_from_a_file_needs_that_file() {
+    for (body, expected) in [
+        ("Remove the flag from `src/export.rs`.", &MOVED[..]),
+        ("Add a delete button to src/export.rs.", &MOVED),
+        ("Edit `src/export.rs` to drop the flag.", &MOVED),
+        ("It was moved from `src/export.rs`.", &NOTHING),
+        ("Rename `src/export.rs`.", &NOTHING),
+    ] {
+        let project = naming(body);
+        git(&project, &["mv src lib"]);
+        assert_eq!(found(&project, &[]), expected, "{body}");
+    }
+}
+
+#[test]
+fn a_move_that_git_was_not_told_of_is_followed_unless_the_file_has_a_twin() {
+    let project = naming("Change `src/export.rs`.");
+    std::fs::rename(project.root().join(CODE), project.root().join("src/rows.rs")).unwrap();
+    assert_eq!(found(&project, &[]), MOVED);
+    project.write("src/twin.rs", code("export"));
+    assert_eq!(found(&project, &[]), GONE);
+    project.write("src/twin.rs", code("twin"));
+    assert_eq!(found(&project, &["--fix"]), NOTHING);
+    assert!(project.read(ITEM).contains("`src/rows.rs`"));
+}

@@ -156,6 +156,9 @@ fn a_task_in_a_list_is_held_to_what_it_cites_and_not_to_its_number() {
     commit(&project, requirements, "2. THE", "2. THE name SHALL end in csv\n3. THE");
     commit(&project, ".kiro/specs/export/tasks.md", "1.2", "1.3");
     assert_eq!(found(&project, &[]), NOTHING);
+    reword(&project, CODE, "= 1;", "= 2;");
+    commit(&project, requirements, "THE dates", "ALL dates");
+    assert_eq!(found(&project, &[]), NOTHING);
     commit(&project, requirements, "UTC", "CET");
     assert_eq!(found(&project, &[]), ["source-changed export export/R1.3"]);
 }
@@ -188,4 +191,13 @@ fn an_archived_change_answers_for_its_requirement_until_a_later_one_does() {
     let [finding] = &findings(&project, &[])[..] else { panic!("not one finding") };
     assert_eq!(finding["items"], json!(["first", "second"]));
     assert_eq!(finding["changes"][0]["before"], "A file SHALL have 500 rows.");
+}
+
+#[test]
+fn a_covered_requirement_counts_even_if_it_changed_with_code() {
+    let project = covering("done");
+    reword(&project, CODE, "= 1;", "= 2;");
+    commit(&project, SPEC, "100", "500");
+    assert_eq!(found(&project, &[]), CHANGED);
+    assert_eq!(found(&project, &["--since", "HEAD~"]), CHANGED);
 }

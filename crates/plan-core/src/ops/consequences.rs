@@ -155,7 +155,7 @@ fn judge_finished(
         entity.id
     );
     if unmet.contains(&Condition::Evidence.name()) {
-        hint += ". Evidence is a run that `plan verify` recorded, a `pr`, or its id in code \
+        hint += ". Evidence is a run that `plan verify` recorded, a `pr`, or its id in tracked code \
                  or in the message of a commit that changes more than the plan";
     }
     Err(Error::new(ErrorCode::Unfinished, reasons.join("; "))

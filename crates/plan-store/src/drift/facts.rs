@@ -8,6 +8,7 @@ use plan_core::ops::{DriftKind, NotChecked};
 use plan_core::{Error, ErrorCode, Result};
 
 use super::main_line::{self, Commit, Stop};
+use super::unstaged;
 use crate::git::Git;
 
 const RAW: [&str; 5] = ["-r", "--raw", "-z", "--no-abbrev", "-l1000"];
@@ -132,7 +133,9 @@ fn uncommitted(git: &Git, renames: &str) -> Result<Vec<FileChange>> {
     changes.retain(|change| !is_there.contains(&change.path));
     let added =
         |path| FileChange { path, content: Some(Content::OnDisk), moved_from: None, similarity: 0 };
-    changes.extend(untracked.into_iter().map(added));
+    let mut added: Vec<_> = untracked.into_iter().map(added).collect();
+    unstaged::find_moves(git, &mut changes, &mut added);
+    changes.extend(added);
     Ok(changes)
 }
 

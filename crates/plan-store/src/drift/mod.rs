@@ -6,6 +6,7 @@ mod facts;
 pub(crate) mod glance;
 pub(crate) mod main_line;
 mod repository;
+mod unstaged;
 
 use plan_core::Result;
 use plan_core::internal::drift::{ACCEPTED_ATTRIBUTES, ACCEPTED_FILE, Accepted, judge};

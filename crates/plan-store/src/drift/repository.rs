@@ -9,7 +9,7 @@ use plan_core::ops::CodeLine;
 
 use crate::git::Git;
 use crate::layout::{self, Layout};
-use crate::mentions;
+use crate::mentions::{self, Searched};
 use crate::shared::Blobs;
 
 pub(super) struct Files<'a> {
@@ -33,7 +33,9 @@ impl Repository for Files<'_> {
     }
 
     fn lines(&self, pattern: &str) -> Result<Vec<CodeLine>> {
-        self.git.map_or(Ok(Vec::new()), |git| mentions::lines(git, self.layout, pattern, None))
+        self.git.map_or(Ok(Vec::new()), |git| {
+            mentions::lines(git, self.layout, pattern, Searched::WorkingTree)
+        })
     }
 
     fn missing(&self, paths: &[&str]) -> HashSet<String> {

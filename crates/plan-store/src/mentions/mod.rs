@@ -40,10 +40,11 @@ fn gather(layout: &Layout, plan: &Workspace, path: Option<&str>) -> Repository {
         return repository;
     };
     let tree_path = path.and_then(|path| git.tree_path(path));
+    let searched = tree_path.as_deref().map_or(Searched::Tracked, Searched::Under);
     let pattern = Mentions::pattern(plan);
     let (logged, lines) = std::thread::scope(|scope| {
         let search = scope.spawn(|| match &pattern {
-            Some(pattern) => lines(&git, layout, pattern, tree_path.as_deref()),
+            Some(pattern) => lines(&git, layout, pattern, searched),
             None => Ok(Vec::new()),
         });
         (commits(&git, path.is_some(), &mut repository.gaps), search.join())
@@ -112,18 +113,32 @@ fn add_commits(
     }
 }
 
-/// The lines that fit `pattern`: under one path, or else in all tracked files that may be code.
+/// The files in which to look for lines of code.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Searched<'a> {
+    /// Those that are tracked and may be code.
+    Tracked,
+    /// The same, with those that are not tracked yet.
+    WorkingTree,
+    /// All under one tree path.
+    Under(&'a str),
+}
+
+/// The lines that fit `pattern`.
 pub(crate) fn lines(
     git: &Git,
     layout: &Layout,
     pattern: &str,
-    within: Option<&str>,
+    searched: Searched,
 ) -> Result<Vec<CodeLine>> {
     let mut command = git.command();
     // In any other locale, ignoring case is several times as slow.
     command.env("LC_ALL", "C").args(GREP.split(' ')).args(["-e", pattern]);
-    if let Some(path) = within {
-        command.args(["--untracked", "--", &format!(":(literal){}", Git::pathspec(path))]);
+    if searched != Searched::Tracked {
+        command.arg("--untracked");
+    }
+    if let Searched::Under(path) = searched {
+        command.args(["--", &format!(":(literal){}", Git::pathspec(path))]);
     } else {
         command.args(["--", ".", ":(exclude)*.md"]).args(NOT_OURS);
         let folders = layout.config.folders().filter(|folder| !folder.is_empty());

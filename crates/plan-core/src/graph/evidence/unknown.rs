@@ -139,7 +139,8 @@ fn is_known_to_be_elsewhere(before: &str) -> bool {
 
 /// Whether a comment gives the id between these two texts as an example.
 fn is_example(before: &str, after: &str) -> bool {
-    let before = before.to_lowercase();
+    // The quotes that open a docstring quote nothing.
+    let before = before.trim_start().trim_start_matches("\"\"\"").to_lowercase();
     EXAMPLE_SIGNS.iter().any(|sign| before.contains(sign))
         || before.matches('"').count() % 2 == 1 && after.contains('"')
         || before.ends_with(QUOTES) && after.starts_with(QUOTES)

@@ -33,6 +33,9 @@ const LEAVING: &[&str] = &[
     "supersed",
 ];
 
+/// Just before a path, these words make the file the place of a change, whatever that change removes.
+const WORKING_IN: &[&str] = &["in", "into", "to", "from", "edit", "update", "change", "modify"];
+
 /// How many words on each side of a path may say so.
 const NEAR_WORDS: usize = 12;
 
@@ -197,7 +200,16 @@ pub(super) fn counts_on_file(
     }
     let before = source.text[block.span.start..named.span.start].split_whitespace().rev();
     let after = source.text[named.span.end.min(block.span.end)..block.span.end].split_whitespace();
-    !before.take(NEAR_WORDS).chain(after.take(NEAR_WORDS)).any(tells_of_leaving)
+    entity.kind.is_task() && is_place_of_work(before.clone())
+        || !before.take(NEAR_WORDS).chain(after.take(NEAR_WORDS)).any(tells_of_leaving)
+}
+
+/// Goes by the words before a path, nearest first. "Remove the flag from" needs the file, and
+/// "moved from" does not.
+fn is_place_of_work<'t>(before: impl Iterator<Item = &'t str>) -> bool {
+    let mut words = before.filter(|word| word.contains(char::is_alphabetic));
+    let leads_in = |word: &str| WORKING_IN.iter().any(|one| one.eq_ignore_ascii_case(word));
+    words.next().is_some_and(leads_in) && !words.next().is_some_and(tells_of_leaving)
 }
 
 fn role_at(entity: &Entity, source: &Arc<Source>, named: &NamedFile) -> Option<SectionRole> {

@@ -62,6 +62,6 @@ pub trait Repository {
     /// Those of `paths` that are not on disk, and that git would track if they were.
     fn missing(&self, paths: &[&str]) -> HashSet<String>;
 
-    /// The lines of tracked code that fit an extended regular expression, whatever their case.
+    /// The lines of code that fit an extended regular expression, whatever their case.
     fn lines(&self, pattern: &str) -> Result<Vec<CodeLine>>;
 }

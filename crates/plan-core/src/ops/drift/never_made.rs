@@ -23,6 +23,13 @@ const PLACING: &[&str] = &["in", "at", "file", "new"];
 /// After the path, these words say that the file need not be made, or was not.
 const HEDGING: &[&str] = &["if", "or", "optional", "instead", "covered", "skipped", "deferred"];
 
+/// A project may be meant to have these folders and kinds of file before it has any of them.
+const USUAL_FOLDERS: &[&str] = &["src", "lib", "test", "tests", "docs", "scripts"];
+const USUAL_EXTENSIONS: &[&str] = &[
+    "c", "cpp", "cs", "dart", "go", "java", "js", "jsx", "kt", "php", "py", "rb", "rs", "sh",
+    "sql", "swift", "ts", "tsx",
+];
+
 /// Two files in one folder whose names start with this many of the same letters are likely to be one.
 const SAME_START: usize = 6;
 
@@ -85,7 +92,8 @@ fn claims(entity: &Entity) -> Vec<Claim<'_>> {
         let blocks = blocks(&source.text, span);
         // A box that is still open starts a part of its own.
         for block in blocks.iter().take_while(|block| block.is_ticked != Some(false)) {
-            claims.extend(made_by(source, block).map(|named| Claim { entity, source, named }));
+            let made = made_by(source, block).into_iter();
+            claims.extend(made.map(|named| Claim { entity, source, named }));
         }
     }
     if !entity.steps.is_empty() && entity.steps.iter().all(|step| step.done) {
@@ -101,26 +109,60 @@ fn claims(entity: &Entity) -> Vec<Claim<'_>> {
     claims
 }
 
-/// The file in "Create `a/b.rs`" or "Create the timer in a/b.rs".
-fn made_by(source: &Source, block: &Block) -> Option<NamedFile> {
+/// The files in "Create `a.rs` and `b.rs`" or "Create the timer in a/b.rs".
+fn made_by(source: &Source, block: &Block) -> Vec<NamedFile> {
+    let text = &source.text;
+    let mut made: Vec<NamedFile> = Vec::new();
     if block.form == Form::Code {
-        return None;
+        return made;
     }
-    let mut files = named_files(source, block.span.clone()).into_iter();
-    let named = files.find(|file| file.path.contains('/') && !file.is_link)?;
-    let lead = source.text[block.span.start..named.span.start].to_lowercase();
+    let files = named_files(source, block.span.clone()).into_iter();
+    // Without a folder, it may be the name of a product or a method.
+    let is_file = |file: &NamedFile| {
+        file.path.contains('/') || text[..file.span.start].ends_with('`') && is_usual(&file.path)
+    };
+    for named in files.filter(|file| !file.is_link && is_file(file)) {
+        let is_made = match made.last() {
+            Some(last) => {
+                let between = &text[last.span.end..named.span.start];
+                ["", "and"].contains(&between.trim_matches(['`', ',', ' ', '\r', '\n']))
+            }
+            None => says_to_make(&text[block.span.start..named.span.start]),
+        };
+        if !is_made {
+            break;
+        }
+        made.push(named);
+    }
+    let rest = |last: &NamedFile| &text[last.span.end.min(block.span.end)..block.span.end];
+    if made.last().is_some_and(|last| is_hedged(rest(last))) {
+        made.clear();
+    }
+    made
+}
+
+/// Goes by what comes before the path.
+fn says_to_make(lead: &str) -> bool {
+    let lead = lead.to_lowercase();
     // Labels such as `T001`, `[P]` and `Step 2:` come before the verb.
     let is_label =
         |word: &&str| word.starts_with('[') || word.contains(|c: char| c.is_ascii_digit());
     let words = lead.split_whitespace().filter(|word| !is_label(word));
     let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphabetic()));
     let words: Vec<_> = words.filter(|word| !["", "step", "task"].contains(word)).collect();
-    let verb = words.first().filter(|verb| MAKING.contains(verb))?;
-    // Most things that are added or implemented go into a file that is there already.
-    let is_own_file = verb.starts_with("create");
-    let is_made = words.len() == 1 || is_own_file && PLACING.contains(words.last()?);
-    (is_made && !is_hedged(&source.text[named.span.end.min(block.span.end)..block.span.end]))
-        .then_some(named)
+    match words[..] {
+        ["new", "file"] => true,
+        [verb] | [verb, .., "new", "file"] => MAKING.contains(&verb),
+        // Most things that are added go into a file that is there already.
+        [verb, .., last] => {
+            MAKING.contains(&verb) && !verb.starts_with("add") && PLACING.contains(&last)
+        }
+        [] => false,
+    }
+}
+
+fn is_usual(path: &str) -> bool {
+    USUAL_EXTENSIONS.contains(&extension(path))
 }
 
 /// Goes by what follows the path.
@@ -156,11 +198,13 @@ impl<'a> Known<'a> {
     /// Whether git would have had a file like the one at `path`, had the step been done here. A file
     /// that was made in another folder, or with another spelling, was made.
     fn would_show(&self, history: &History, path: &str) -> bool {
-        let top = path.split('/').next().unwrap_or_default();
+        let top = path.split_once('/').map(|(top, _)| top);
         // A folder that git has as one entry is a submodule or a link.
         let mut folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-        self.folders.contains(top)
-            && self.extensions.contains(extension(path))
+        top.is_none_or(|top| self.folders.contains(top) || USUAL_FOLDERS.contains(&top))
+            && (self.extensions.contains(extension(path)) || is_usual(path))
+            // A number is mostly the start of a longer name.
+            && path::stem(path).contains(char::is_alphabetic)
             && !self.names.contains(&likeness(path))
             && !start(path).is_some_and(|start| self.starts.contains(&start))
             && !folders.any(|folder| history.ever_had(folder))
@@ -183,7 +227,9 @@ fn likeness(path: &str) -> String {
     let stem = path::stem(path).to_lowercase();
     let folder =
         if COMMON.contains(&stem.as_str()) { path::file_name(path::parent(path)) } else { "" };
-    format!("{folder}{stem}").to_lowercase().replace(|c: char| !c.is_alphabetic(), "")
+    // A plan is often named after the code that it asks for.
+    let kind = if path::is_markdown(path) { "md" } else { "" };
+    format!("{folder}{stem}{kind}").to_lowercase().replace(|c: char| !c.is_alphabetic(), "")
 }
 
 /// Whether the claim was not yet made at the base.

@@ -12,7 +12,7 @@ use super::wording::{Difference, Wording};
 use super::{ChangedPassage, DriftKind, DriftPlace};
 use crate::graph::{EdgeKind, Graph, NodeId};
 use crate::model::Entity;
-use crate::schema::EntityType;
+use crate::schema::{Conventions, EntityType};
 
 const KIND: DriftKind = DriftKind::SourceChanged;
 const HINT: &str = "see whether the work still meets it; then reopen the work, or `--accept` this";
@@ -41,8 +41,10 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
     for (path, sources) in files {
         let file = SpecFile::new(inquiry, path);
         // Most specs are never reworded on their own, and then no item's past need be read.
-        let is_reworded =
-            |&index: &usize| is_without_code(&file, index) && file.changes_body(index);
+        let is_reworded = |&index: &usize| {
+            sources.keys().any(|&source| may_drift(&file, index, &graph[source]))
+                && file.changes_body(index)
+        };
         let Some(reworded) = (1..file.versions.len()).rev().find(is_reworded) else { continue };
         let reworded = file.versions[reworded].time;
         for (source, items) in sources {
@@ -77,9 +79,13 @@ fn sources(graph: &Graph, item: NodeId) -> Vec<NodeId> {
     named.filter(|&node| graph[node].kind == EntityType::Spec).collect()
 }
 
-/// Whether a version came on its own. One that came with code most likely says what that code does.
-fn is_without_code(file: &SpecFile, index: usize) -> bool {
-    !file.inquiry.history.brings_code(file.versions[index].time)
+/// Whether a version can leave the work on `source` behind. One that came with code most likely says
+/// what that code does, but whoever writes `covers` has asked to hear of each change.
+fn may_drift(file: &SpecFile, index: usize, source: &Entity) -> bool {
+    let spec = file.inquiry.plan.entity_graph().entity_in(file.path);
+    let is_ours = spec.is_some_and(|spec| spec.schema.conventions != Conventions::Foreign);
+    is_ours && source.owner().is_some()
+        || !file.inquiry.history.brings_code(file.versions[index].time)
 }
 
 /// A spec or a requirement, through the versions of its file, which are given by their indices.
@@ -156,10 +162,10 @@ impl<'f, 'a> Subject<'f, 'a> {
         (first..=self.last).rev().find(is_accepted).unwrap_or(first)
     }
 
-    /// The differences from the version `first` that came without code, if there are any.
+    /// The differences from the version `first` that may be drift, if there are any.
     fn since(&self, first: usize) -> Option<Changed> {
         let mut later =
-            (first + 1..=self.last).filter(|&at| is_without_code(self.file, at)).peekable();
+            (first + 1..=self.last).filter(|&at| may_drift(self.file, at, self.source)).peekable();
         later.peek()?;
         let mut differences = self.at(first)?.differences(&self.today);
         differences.retain(|difference| self.counts(difference));
