@@ -64,3 +64,25 @@ fn an_accepted_citation_is_reported_again_when_its_lines_change_again() {
     reword(&project, CODE, "= 90;", "= 99;");
     assert_eq!(found(&project, &[]), CHANGED);
 }
+
+#[test]
+fn lines_that_were_only_added_to_still_hold() {
+    let project = citing();
+    commit(&project, CODE, "let export_6", "let more = 0;\nlet export_6");
+    assert_eq!(found(&project, &[]), NOTHING);
+    commit(&project, CODE, "= 4;", "= 40;");
+    assert_eq!(found(&project, &[]), CHANGED);
+}
+
+#[test]
+fn lines_that_changed_between_the_date_of_a_brief_and_its_commit_are_not_known() {
+    let project = project(&[item("status=\"ready\"", "")]);
+    commit(&project, CODE, "= 5;", "= 50;");
+    let brief = "claudedocs/agent-outputs/2001-01-01-rows.md";
+    project.write(brief, "# Rows\n\nSee `src/export.rs:5` and `src/export.rs:9`.\n");
+    project.commit("Research");
+    commit(&project, CODE, "= 50;", "= 51;");
+    assert_eq!(found(&project, &[]), NOTHING);
+    commit(&project, CODE, "= 9;", "= 90;");
+    assert_eq!(findings(&project, &[])[0]["target"], "src/export.rs:9");
+}

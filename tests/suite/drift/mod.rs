@@ -2,6 +2,7 @@
 
 mod accepting;
 mod citations;
+mod live_texts;
 mod never_made;
 mod output;
 mod paths;

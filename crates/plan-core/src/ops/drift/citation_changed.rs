@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::blocks::{Form, block_at, blocks};
 use super::departed::meant;
-use super::history::{Version, current_at};
+use super::history::{History, Version, current_at};
 use super::inquiry::Inquiry;
 use super::named_files::{NamedFile, named_files};
 use super::sign::Sign;
@@ -13,6 +13,7 @@ use super::{ChangedPassage, DriftKind, DriftPlace};
 use crate::merge::diff;
 use crate::model::Entity;
 use crate::schema::EntityType;
+use crate::text::date::is_date;
 use crate::text::{Source, lines, path};
 
 const HINT: &str = "see whether the claim still holds; then cite the new lines, or `--accept` this";
@@ -52,10 +53,15 @@ fn sign(inquiry: &Inquiry, brief: &Entity, named: &NamedFile) -> Option<Sign> {
     let compare = |version| Some(changes(&original, &*inquiry.text(version)?, &stretches));
 
     let changes = compare(last).filter(|changes| !changes.is_empty())?;
-    // A brief that came together with a change of the file may cite it as it was before that.
-    let is_unsure = first > 0 && versions[first].time == recorded;
-    if is_unsure {
-        let earlier = inquiry.text(&versions[first - 1])?;
+    // A brief may cite the file as it was before a change that came with it, or after its own date.
+    let written = date_of(history, brief, recorded);
+    let is_later = |version: &&Version| {
+        let day = history.facts.landings[version.time].date.as_str();
+        version.time == recorded || written.is_some_and(|written| day > written)
+    };
+    let unseen = versions[1..=first].iter().rev().take_while(is_later).count();
+    if unseen > 0 {
+        let earlier = inquiry.text(&versions[first - unseen])?;
         if cited_lines(&earlier.text, &stretches) != cited_lines(&original.text, &stretches) {
             return None;
         }
@@ -93,6 +99,15 @@ fn sign(inquiry: &Inquiry, brief: &Entity, named: &NamedFile) -> Option<Sign> {
         changes: changes.into_iter().map(passage).collect(),
         ..Sign::new(DriftKind::CitationChanged, place, message, HINT)
     })
+}
+
+/// The day that the brief gives for itself, if what it cited at the time `recorded` is that old.
+fn date_of<'a>(history: &History, brief: &'a Entity, recorded: usize) -> Option<&'a str> {
+    if history.versions(brief.path()).first()?.time != recorded {
+        return None;
+    }
+    let places = [brief.get("date").unwrap_or_default(), path::file_name(brief.path())];
+    places.into_iter().filter_map(|text| text.get(.."YYYY-MM-DD".len())).find(|day| is_date(day))
 }
 
 /// The time since which the brief has cited these lines, under any name that their file has had.
@@ -151,8 +166,14 @@ fn changes(old: &Source, new: &Source, stretches: &[(usize, usize)]) -> Vec<(Str
         }
         let hunks = hunks.get_or_insert_with(|| diff::changes(&old_lines, &new_lines));
         let after = &new_lines[counterpart(&cited, hunks)];
+        let says = substance(after, is_prose);
+        // Lines that were only added to still say what they did.
+        let mut rest = says.iter();
+        if said.iter().all(|line| rest.any(|other| other == line)) {
+            continue;
+        }
         if before.len() > LINES_OF_A_QUOTE {
-            let kept: HashSet<_> = substance(after, is_prose).into_iter().collect();
+            let kept: HashSet<_> = says.into_iter().collect();
             if said.iter().filter(|line| !kept.contains(*line)).count() * 5 < said.len() {
                 continue;
             }

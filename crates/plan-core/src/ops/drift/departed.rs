@@ -9,8 +9,9 @@ use super::blocks::{Block, Form, block_at, blocks};
 use super::history::{Departure, History};
 use super::inquiry::Inquiry;
 use super::named_files::{NamedFile, named_files};
+use super::overtaken::{Work, is_forgotten, is_plan};
 use crate::graph::Workspace;
-use crate::model::{Badge, Entity};
+use crate::model::{Entity, Section};
 use crate::schema::{EntityType, SectionRole, Stage};
 use crate::text::{Source, Span, path};
 
@@ -51,9 +52,14 @@ pub(super) struct Mention<'a> {
 pub(super) fn mentions<'a>(inquiry: &Inquiry<'a>) -> Vec<Mention<'a>> {
     let entities = inquiry.plan.entity_graph().entities().map(|(_, entity)| entity);
     let mut mentions = Vec::new();
-    for entity in entities.filter(|entity| is_live(entity) && !is_left_behind(inquiry, entity)) {
+    for entity in entities.filter(|entity| is_live(entity)) {
         for (source, span) in texts(inquiry.plan, entity) {
-            mentions.extend(in_text(inquiry, entity, source, span));
+            let mut own = in_text(inquiry, entity, source, span.clone());
+            if !own.is_empty() && is_plan(entity, source) {
+                let work = Work::on(inquiry, entity, source, span);
+                own.retain(|mention| !work.has_overtaken(mention.departure.last_time));
+            }
+            mentions.extend(own);
         }
     }
     let mut seen = HashSet::new();
@@ -77,26 +83,6 @@ pub(super) fn is_live(entity: &Entity) -> bool {
         EntityType::Spec => entity.stage() != Stage::Achieved || entity.status() == "accepted",
         _ => entity.stage() != Stage::Achieved && !is_worked_off,
     }
-}
-
-/// Whether it is a plan in which nothing is ticked, although the files that it names show work on it.
-/// Most plans are carried out and never touched again.
-fn is_left_behind(inquiry: &Inquiry, entity: &Entity) -> bool {
-    if entity.kind != EntityType::Plan || entity.steps.iter().any(|step| step.done) {
-        return false;
-    }
-    let history = &inquiry.history;
-    let Some(written) = history.versions(entity.path()).first().map(|first| first.time) else {
-        return false;
-    };
-    let has_status = entity.get("status").is_some();
-    let shows_work = |file: &NamedFile| {
-        history.made_at(&file.path).is_some_and(|made| made > written)
-            || !has_status && history.is_changed_since(&file.path, written)
-    };
-    let mut new = entity.files.iter().filter(|file| file.badge == Some(Badge::New));
-    new.any(|file| history.ever_had(&file.path))
-        || named_files(&entity.source, entity.body.clone()).iter().any(shows_work)
 }
 
 /// Its fields, its prose, and the further files that it is written in.
@@ -141,18 +127,33 @@ fn in_text<'a>(
         return mentions;
     }
     let blocks = blocks(&source.text, span);
+    // An old decision is a record of its day, and only its links are still followed.
+    let is_record = entity.kind == EntityType::Decision && is_forgotten(inquiry, source);
     mentions.retain(|mention| {
         let knows_new_place = mention.departure.to.is_some_and(|to| present.contains(to.path));
         let block = block_at(&blocks, mention.named.span.start);
-        // The context of a decision tells how things stood before it.
-        let is_background = entity.kind == EntityType::Decision
-            && mention.departure.to.is_none()
-            && role_at(entity, source, &mention.named) == Some(SectionRole::Context);
+        let is_background = mention.departure.to.is_none()
+            && (is_record && !mention.named.is_link || leads_to_decision(mention));
         let counts =
             block.is_some_and(|block| counts_on_file(entity, source, &mention.named, block));
         counts && !knows_new_place && !is_background
     });
     mentions
+}
+
+/// Whether it is in the part of a decision that tells how things stood, and what else was considered.
+fn leads_to_decision(Mention { entity, source, named, .. }: &Mention) -> bool {
+    if entity.kind != EntityType::Decision || !Arc::ptr_eq(source, &entity.source) {
+        return false;
+    }
+    let Some(section) = entity.section_at(named.span.start) else { return false };
+    // Only some formats give their sections roles.
+    let is_called = |section: &Section, start| section.title.to_lowercase().starts_with(start);
+    let decides = |section: &&Section| {
+        is_called(section, "decision") && !is_called(section, "decision driver")
+    };
+    let decision = entity.sections.iter().find(decides);
+    is_called(section, "context") || decision.is_some_and(|one| section.span.start < one.span.start)
 }
 
 /// The path that a name in the file `from` means, if only one that git has had fits.

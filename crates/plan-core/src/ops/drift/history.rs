@@ -161,10 +161,11 @@ impl<'a> History<'a> {
         first.other_end.is_none().then_some(first.time)
     }
 
-    /// Whether the file at `path` was there before `time`, and was changed then or later.
-    pub(super) fn is_changed_since(&self, path: &str, time: usize) -> bool {
-        let mut later = self.events.get(path).into_iter().flatten().skip(1);
-        later.any(|event| event.time >= time && matches!(event.content, Some(Content::Blob(_))))
+    /// The time of each commit that changed a file which was already at `path`.
+    pub(super) fn changes_of(&self, path: &str) -> Vec<usize> {
+        let later = self.events.get(path).into_iter().flatten().skip(1);
+        let commits = later.filter(|event| matches!(event.content, Some(Content::Blob(_))));
+        commits.map(|event| event.time).collect()
     }
 
     /// Every path that ever had a file of this name.

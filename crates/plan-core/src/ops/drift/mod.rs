@@ -15,6 +15,7 @@ mod history;
 mod inquiry;
 mod named_files;
 mod never_made;
+mod overtaken;
 mod path_gone;
 mod path_moved;
 mod sign;

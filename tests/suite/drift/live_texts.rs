@@ -1,0 +1,69 @@
+//! Which texts people still go by, so that `path-moved` and `path-gone` read them.
+
+use super::*;
+
+#[test]
+fn a_plan_or_a_design_counts_until_the_code_has_gone_on_without_it() {
+    let text = "# Rows\n\nStatus: active\n\nChange `src/export.rs` and `src/dates.rs`.\n";
+    for path in ["docs/plans/rows.md", "specs/001-rows/plan.md"] {
+        let project = project(&[
+            (".specify/memory/constitution.md", "# Rules\n".into()),
+            ("specs/001-rows/spec.md", "# Rows\n".into()),
+            (path, text.into()),
+            ("src/dates.rs", code("dates")),
+        ]);
+        commit(&project, "src/dates.rs", "= 1;", "= 0;");
+        commit(&project, "src/dates.rs", "= 2;", "= 0;");
+        git(&project, &["rm src/export.rs"]);
+        commit(&project, "src/dates.rs", "= 3;", "= 0;");
+        assert_eq!(findings(&project, &[])[0]["path"], path);
+        commit(&project, "src/dates.rs", "= 4;", "= 0;");
+        assert_eq!(found(&project, &[]), NOTHING);
+        commit(&project, path, "Change", "Now change");
+        assert_eq!(findings(&project, &[])[0]["path"], path);
+    }
+}
+
+#[test]
+fn each_live_text_is_told_of_a_deleted_file_unless_it_leads_up_to_a_decision() {
+    let says = "The rows come from `src/export.rs`.";
+    let record = format!(
+        "# 1. Use CSV\n\n## Status\n\nAccepted\n\n## Options\n\n{says}\n\n## Decision\n\n{says}\n"
+    );
+    let files = [
+        item("status=\"ready\"", says),
+        spec(says),
+        ("docs/plans/export.md", format!("# Export\n\n## Steps\n\n1. [ ] {says}\n")),
+        ("claudedocs/agent-outputs/rows.md", format!("# Rows\n\n{says}\n")),
+        ("docs/adr/0001-use-csv.md", record),
+    ];
+    let project = project(&files);
+    project.write("plan.toml", "[[sources]]\nformat = \"adr\"\ndir = \"docs/adr\"\n");
+    git(&project, &["rm src/export.rs", "commit --message Delete"]);
+    let [finding] = &findings(&project, &[])[..] else { panic!("not one finding") };
+    assert_eq!(finding["also"].as_array().unwrap().len(), files.len() - 1, "{finding:#}");
+}
+
+#[test]
+fn a_plan_that_nobody_has_edited_for_fifty_commits_is_history() {
+    let project = project(&[("docs/plans/rows.md", "# Rows\n\nChange `src/export.rs`.\n".into())]);
+    git(&project, &["rm src/export.rs", "commit --message Delete"]);
+    git(&project, &["commit --allow-empty --message Other"; 45]);
+    assert_eq!(found(&project, &[]), ["path-gone rows src/export.rs"]);
+    git(&project, &["commit --allow-empty --message Other"; 5]);
+    // To save it with other line ends is not to edit it.
+    reword(&project, "docs/plans/rows.md", "\n", "\r\n");
+    assert_eq!(found(&project, &[]), NOTHING);
+}
+
+#[test]
+fn an_old_decision_is_told_of_a_deleted_file_only_where_it_links_to_it() {
+    let text = "# 1. Use CSV\n\n## Status\n\nAccepted\n\n## Decision\n\n\
+                It is in `src/export.rs`.\n\nSee [the code](../../src/export.rs).\n";
+    let project = project(&[("docs/adr/0001-use-csv.md", text.into())]);
+    project.write("plan.toml", "[[sources]]\nformat = \"adr\"\ndir = \"docs/adr\"\n");
+    git(&project, &["rm src/export.rs", "commit --message Delete"]);
+    assert_eq!(findings(&project, &[])[0]["line"], 9);
+    git(&project, &["commit --allow-empty --message Other"; 50]);
+    assert_eq!(findings(&project, &[])[0]["line"], 11);
+}
