@@ -38,6 +38,10 @@ pub const REQUEST_CRITERIA: usize = 1000;
 /// How many steps one batch may have.
 pub const BATCH_STEPS: usize = 10_000;
 
+/// How many open blockers an entity that is superseded may have, and how many entries under Blocks.
+/// Each costs one more pass over a file that holds them all.
+pub(crate) const MOVED_DEPENDENCIES: usize = 500;
+
 /// How many attributes, dependencies or filter values one call may name, of each.
 pub const REQUEST_NAMES: usize = 100;
 

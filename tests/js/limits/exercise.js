@@ -28,7 +28,6 @@ const calls = [
   ["bulk_update", { ids: "W", source: "S", dryRun: true }],
   ["update", { id: "W", check: ["Mine", "none such"], unblock: "S", note: "A note.", dryRun: true }],
   ["edit", { id: "W", title: "New", reword: { old: "Mine", new: "Ours" }, addCriterion: "More", dryRun: true }],
-  ["batch", { steps: [{ op: "create", key: "a", type: "work", title: "A" }, { op: "supersede", id: "W", by: "@a" }], dryRun: true }],
   ["delete", { id: "S", unlink: true, dryRun: true }],
   ["trace", {}],
   // Our side changes every other line, which is the worst for a diff.
@@ -47,6 +46,10 @@ async function timed(name, work) {
 }
 
 const plan = await timed("open", () => Workspace.open({ files }));
+// In a cycle the successor would close one too, so that refusal is the right answer.
+const steps = [{ op: "create", key: "a", type: "work", title: "A" }, { op: "supersede", id: "W", by: "@a" }];
+const closesCycle = (error) => assert.deepEqual([shape, error.code], ["a cycle", "CIRCULAR_DEPENDENCY"], error.message);
+await timed("batch", () => plan.call("batch", { steps, dryRun: true }).catch(closesCycle));
 for (const [name, input] of calls) {
   const output = await timed(name, () => plan.call(name, input));
   const refusal = output.issues?.find((issue) => issue.code === "LIMIT_EXCEEDED");

@@ -1,5 +1,7 @@
 //! Reading and changing who waits for whom, in the middle of a batch.
 
+use std::collections::HashSet;
+
 use crate::Result;
 use crate::edit::Batch;
 use crate::graph::{EdgeKind, NodeId, Target};
@@ -64,26 +66,58 @@ pub(super) fn unblock(batch: &mut Batch, waiter: NodeId, id: &str) -> Result<boo
     Ok(found)
 }
 
+/// The ids that `owner` now names with this relation. A deleted entity names none.
+fn named<'a>(batch: &'a Batch, owner: NodeId, relation: Relation) -> HashSet<&'a str> {
+    let plan = batch.plan();
+    let entity = &plan.entity_graph()[owner];
+    let Ok(latest) = batch.latest(entity) else { return HashSet::new() };
+    let mut written = HashSet::new();
+    let mut ids = HashSet::new();
+    for reference in latest.references.iter().filter(|r| r.relation == relation) {
+        written.insert(reference.as_written());
+        ids.insert(plan.id_meant_at(entity.path(), reference.as_written()));
+    }
+    for reference in entity.references.iter().filter(|r| r.relation == relation) {
+        if written.contains(reference.as_written()) {
+            ids.insert(&reference.target);
+        }
+    }
+    ids
+}
+
+/// Those of `others` that `node` now names with `relation`, or that name it with the `reverse` one.
+fn still_tied(
+    batch: &Batch,
+    node: NodeId,
+    mut others: Vec<NodeId>,
+    [relation, reverse]: [Relation; 2],
+) -> Vec<NodeId> {
+    let graph = batch.plan().entity_graph();
+    if batch.is_deleted(&graph[node]) {
+        return Vec::new();
+    }
+    let own = named(batch, node, relation);
+    others.retain(|&other| {
+        let is_tied = own.contains(graph[other].id.as_str())
+            || named(batch, other, reverse).contains(graph[node].id.as_str());
+        is_tied && !batch.is_deleted(&graph[other])
+    });
+    others
+}
+
 /// Whether either of the two now says that `waiter` waits for `blocker`, and neither is deleted.
 pub(super) fn waits_for(batch: &Batch, waiter: NodeId, blocker: NodeId) -> bool {
-    let graph = batch.plan().entity_graph();
-    let says = |owner: NodeId, relation, other: NodeId| {
-        let found = spellings(batch, &graph[owner], relation, &graph[other].id);
-        found.is_ok_and(|found| !found.is_empty()) && !batch.is_deleted(&graph[other])
-    };
-    says(waiter, Relation::BlockedBy, blocker) || says(blocker, Relation::Blocks, waiter)
+    !still_tied(batch, waiter, vec![blocker], [Relation::BlockedBy, Relation::Blocks]).is_empty()
 }
 
 /// All that now waits for `node`, finished or not.
 pub(super) fn waiters(batch: &Batch, node: NodeId) -> Vec<NodeId> {
-    let mut waiters = batch.possible_referrers(node, EdgeKind::BlockedBy);
-    waiters.retain(|&waiter| waits_for(batch, waiter, node));
-    waiters
+    let possible = batch.possible_referrers(node, EdgeKind::BlockedBy);
+    still_tied(batch, node, possible, [Relation::Blocks, Relation::BlockedBy])
 }
 
 /// All that `node` now waits for, finished or not.
 pub(super) fn blockers(batch: &Batch, node: NodeId) -> Vec<NodeId> {
-    let mut blockers = batch.possible_targets(node, EdgeKind::BlockedBy);
-    blockers.retain(|&blocker| waits_for(batch, node, blocker));
-    blockers
+    let possible = batch.possible_targets(node, EdgeKind::BlockedBy);
+    still_tied(batch, node, possible, [Relation::BlockedBy, Relation::Blocks])
 }

@@ -336,3 +336,15 @@ fn what_has_no_place_for_it_is_refused() {
     let mut plan = workspace(&[file("openspec/config.yaml", ""), tasks("a"), tasks("b")]);
     assert!(refusal(&mut plan, "a", "b").contains("cannot store"));
 }
+
+#[test]
+fn more_open_blockers_than_the_limit_are_refused() {
+    let ids: Vec<_> =
+        (0..=crate::limits::MOVED_DEPENDENCIES).map(|n| format!("WORK-{}", n + 100)).collect();
+    let mut files: Vec<_> = ids.iter().map(|id| item(id, "", "")).collect();
+    files.push(item("WORK-001", "", &needs(&Vec::from_iter(ids.iter().map(String::as_str)))));
+    files.push(item("WORK-002", "", ""));
+    let input = json!({ "id": "WORK-001", "by": "WORK-002" });
+    let error = try_call(&mut workspace(&files), "supersede", input).unwrap_err();
+    assert_eq!(error.message, "501 open blockers are over the limit of 500");
+}

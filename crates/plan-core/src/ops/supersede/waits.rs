@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::stage::Succession;
-use crate::Result;
 use crate::edit::Batch;
 use crate::format::Intent;
 use crate::graph::{NodeId, Target};
 use crate::ops::FieldChange;
 use crate::ops::dependencies::{block, blockers, spellings, unblock, waiters, waits_for};
 use crate::schema::{Relation, SectionRole};
+use crate::{Result, limits};
 
 /// How many entities around a successor are looked at to keep clear of a cycle. A step must not cost
 /// as much as the whole graph. A longer cycle is refused when the batch is checked.
@@ -22,6 +22,8 @@ impl Succession<'_, '_> {
         let mut dependants = waiters(self.batch, self.old);
         // What is finished has waited for the old one, and that stays true.
         dependants.retain(|&node| self.is_open(node) && graph[node].kind.is_task());
+        let listed = self.latest(self.old)?.targets(Relation::Blocks).count();
+        limits::check(listed, "entries under Blocks", limits::MOVED_DEPENDENCIES)?;
         for node in dependants.clone() {
             // A successor does that work now, so it waits for nothing in its place.
             if self.successors.contains(&node) {
@@ -87,6 +89,7 @@ impl Succession<'_, '_> {
         let mut open = blockers(self.batch, self.old);
         self.warn_of_dead_blockers(&open)?;
         open.retain(|&node| self.is_open(node));
+        limits::check(open.len(), "open blockers", limits::MOVED_DEPENDENCIES)?;
         if open.is_empty() {
             return Ok(open);
         }
