@@ -20,6 +20,16 @@ export class DiskOperations<Edit> extends Operations<Edit> {
     return this.call("history", input);
   }
 
+  /** Finds where the plan and the repository have parted, and follows files that have moved. */
+  drift(input?: T.DriftInput): Promise<T.DriftOutput> {
+    return this.call("drift", input);
+  }
+
+  /** Says what a period or a milestone has finished, begun, added and dropped, and what is blocked. */
+  report(input?: T.ReportInput): Promise<T.ReportOutput> {
+    return this.call("report", input);
+  }
+
   /** Sets up the folders, agent instructions, the MCP entry and the merge driver. */
   init(input?: T.InitInput): Promise<T.InitOutput> {
     return this.call("init", input);

@@ -20,9 +20,29 @@ export class Operations<Edit> extends Handle {
     return this.call("update", input);
   }
 
+  /** Changes what one entity says: its title, prose, criteria, steps and files. */
+  edit(input: T.EditInput): Promise<T.EditOutput & Edit> {
+    return this.call("edit", input);
+  }
+
   /** Creates one entity, or several that refer to each other. */
   create(input?: T.CreateInput): Promise<T.CreateOutput & Edit> {
     return this.call("create", input);
+  }
+
+  /** Retires an entity in favour of others, and moves what waited for it to them. */
+  supersede(input: T.SupersedeInput): Promise<T.SupersedeOutput & Edit> {
+    return this.call("supersede", input);
+  }
+
+  /** Deletes an entity that nothing refers to, or removes those references too. */
+  delete(input: T.DeleteInput): Promise<T.DeleteOutput & Edit> {
+    return this.call("delete", input);
+  }
+
+  /** Creates, updates, edits, supersedes and deletes in one write, all or nothing. */
+  batch(input: T.BatchInput): Promise<T.BatchOutput & Edit> {
+    return this.call("batch", input);
   }
 
   /** Sums up progress: milestones, and what is ready or blocked. */
@@ -58,6 +78,11 @@ export class Operations<Edit> extends Handle {
   /** Gives the graph, with the order in which open work can be done. */
   graph(input?: T.GraphInput): Promise<T.GraphOutput> {
     return this.call("graph", input);
+  }
+
+  /** Shows which work covers each requirement, and the commits and code behind that work. */
+  trace(input?: T.TraceInput): Promise<T.TraceOutput> {
+    return this.call("trace", input);
   }
 
   /** Merges two versions of a file, field by field. */

@@ -38,7 +38,10 @@ export type ContextInput = {
   id: string;
   /** How many steps to follow from the entity. The default is 1. */
   depth?: number;
-  /** What to bring along. The default is `source`, `parent` and `deps`, or what suits its format. */
+  /**
+   * What to bring along. The default is what `plan.toml` says, or else what suits its format:
+   * for ours `source`, `parent`, `deps` and `requirements`.
+   */
   include?: Include[] | Include;
   /** Also give it all as one Markdown document, in `markdown`. */
   markdown?: boolean;
@@ -54,14 +57,20 @@ export type ContextOutput = {
   related: Related[];
   /** References that would have been followed, but lead to no single entity. */
   missing: MissingReference[];
+  /** The decisions, plans, briefs and parent of the entity that were not asked for. */
+  available: Available[];
   /** What `maxBytes` cut. */
   omitted: Omitted[];
+  /** Warns of the files that it names and that have moved or gone. Only a project on disk can tell. */
+  drift?: string[];
   /** What else its format says is needed to start, such as a design or the introduction of a phase. */
   excerpts?: Excerpt[];
   /** It all as one document, if that was asked for. */
   markdown?: string;
   /** The rules to keep to, if the entity is a research task. */
   protocol?: string[];
+  /** What the entity or a related one refers to that has been replaced, be it brought or not. */
+  replaced?: Replaced[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -82,6 +91,11 @@ export type UpdateInput = {
   checkAt?: number[] | number;
   /** Work: trivial, simple, moderate, complex or unknown. */
   complexity?: string;
+  /**
+   * Work, bugs and plans: the requirements that it meets, such as `SPEC-001#R3`, separated by
+   * commas. A bare `R3` is looked for in its `source`.
+   */
+  covers?: string;
   /** Decisions: when it was made. */
   date?: string;
   /** Report what would change, and change nothing. */
@@ -98,7 +112,7 @@ export type UpdateInput = {
   parent?: string;
   /** Plans: feature, fix, refactor, docs or chore. In the file it is `type`. */
   planType?: string;
-  /** Pull requests as `org/repo#12`, separated by commas. */
+  /** Pull requests as `org/repo#12` or by their URL, separated by commas. */
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
@@ -166,12 +180,80 @@ export type UpdateOutput = {
   unmatched: Unmatched[];
   /** Which of `status` and `resolve` were not applied because of them. */
   withheld: string[];
+  /** The open items that waited for something before, and now wait for nothing. */
+  unblocked: string[];
   /** What was done, but may be a mistake. */
   warnings: string[];
   /** The file's revision after the change. */
   revision: string;
   /** Whether it was only shown. */
   dryRun: boolean;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/**
+ * Asks for changes to what one entity says. They are written together, or not at all.
+ *
+ * Every text and number refers to the entity as it was before the call.
+ */
+export type EditInput = {
+  /** Its id. */
+  id: string;
+  /** The criteria to add. */
+  addCriterion?: string[] | string;
+  /** Plans: the files to list, each as a path or a whole line: `src/a.rs (new) — why`. */
+  addFile?: string[] | string;
+  /** Plans: the steps to add at the end, each as `Do this. Why: … Verify: …`. */
+  addStep?: string[] | string;
+  /** Give the changes as a diff, and change nothing. */
+  dryRun?: boolean;
+  /** Refuse unless its file still has this revision. */
+  ifRevision?: string;
+  /** Plans: the steps to move, each to the place of another. */
+  moveStep?: StepMove[] | StepMove;
+  /** The criteria to remove, each by its whole text or a part that only it has. */
+  removeCriterion?: string[] | string;
+  /** Plans: the paths to list no longer. */
+  removeFile?: string[] | string;
+  /** The sections to remove, by their headings. */
+  removeSection?: string[] | string;
+  /** Plans: the steps to remove, counted from 1 through the whole plan. */
+  removeStep?: number[] | number;
+  /** Words to replace. Each `old` must occur exactly once, however the file wraps it. */
+  replace?: Replacement[] | Replacement;
+  /** The criteria to reword. `old` is the whole text of one, or a part that only it has. Its tick stays. */
+  reword?: Replacement[] | Replacement;
+  /** Plans: the files to reword. `old` is a path, and `new` a path or a whole line. */
+  rewordFile?: Replacement[] | Replacement;
+  /** Plans: the steps to reword. A Why or a Verify stays, unless the new text has one. */
+  rewordStep?: StepText[] | StepText;
+  /** The sections to replace or to start. Criteria and steps that keep their wording keep their ticks. */
+  setSection?: SectionText[] | SectionText;
+  /** Its new title, as plain text. Its file keeps its name. */
+  title?: string;
+};
+
+/** What changed. */
+export type EditOutput = {
+  /** Its id. */
+  id: string;
+  /** Its file, from the project root. */
+  path: string;
+  /** The files that changed. An entity that is a folder may have others than its own. */
+  changedPaths: string[];
+  /** One entry per thing changed, also where that only followed from another. */
+  changes: FieldChange[];
+  /** The open items that waited for something before, and now wait for nothing. */
+  unblocked: string[];
+  /** What was done, but may be a mistake, such as rewording a criterion that is ticked. */
+  warnings: string[];
+  /** The revision of its file after the change. */
+  revision: string;
+  /** Whether it was only shown. */
+  dryRun: boolean;
+  /** In a dry run, the changes as a unified diff. */
+  diff?: string;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -190,6 +272,11 @@ export type CreateInput = {
   complexity?: string;
   /** Plans: what a reader must know first. */
   context?: string;
+  /**
+   * Work, bugs and plans: the requirements that it meets, such as `SPEC-001#R3`, separated by
+   * commas. A bare `R3` is looked for in its `source`.
+   */
+  covers?: string;
   /** Its acceptance criteria. */
   criteria?: string[] | string;
   /** Decisions: when it was made. */
@@ -218,7 +305,7 @@ export type CreateInput = {
   parent?: string;
   /** Plans: feature, fix, refactor, docs or chore. In the file it is `type`. */
   planType?: string;
-  /** Pull requests as `org/repo#12`, separated by commas. */
+  /** Pull requests as `org/repo#12` or by their URL, separated by commas. */
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
@@ -282,6 +369,118 @@ export type CreateOutput = {
   dryRun: boolean;
   /** The key that it was given. */
   key?: string;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks to retire an item, a bug, a spec, a decision or a plan in favour of others. */
+export type SupersedeInput = {
+  /** The id of the old one. */
+  id: string;
+  /** The ids of its successors. With several, it is split. */
+  by: string[] | string;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** Refuse unless the old one's file still has this revision. */
+  ifRevision?: string;
+};
+
+/** What was superseded, and what that changed. */
+export type SupersedeOutput = {
+  /** The id of the old one. */
+  id: string;
+  /** What it is. */
+  type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
+  parent: string | null;
+  /** Its file after the change, from the project root. */
+  path: string;
+  /** The ids of its successors, in full. */
+  by: string[];
+  /** One entry per thing changed, in it or in another entity. */
+  changes: FieldChange[];
+  /** The open items that waited for something before, and now wait for nothing. */
+  unblocked: string[];
+  /** What was done, but may be a mistake. */
+  warnings: string[];
+  /** Its file's revision after the change. */
+  revision: string;
+  /** Whether it was only shown. */
+  dryRun: boolean;
+  /** In a dry run, the changes as a unified diff. */
+  diff?: string;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks to delete one entity. Its id stays used. */
+export type DeleteInput = {
+  /** Its id. */
+  id: string;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** Refuse unless its file still has this revision. */
+  ifRevision?: string;
+  /** Remove the references to it too. Without this, any reference refuses the call. */
+  unlink?: boolean;
+};
+
+/** What was deleted. */
+export type DeleteOutput = {
+  /** Its id. */
+  id: string;
+  /** What it was. */
+  type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
+  parent: string | null;
+  /** The file that held it, from the project root. */
+  path: string;
+  /** One entry per reference that was removed, and one per `file` or `lines` of a file. */
+  changes: FieldChange[];
+  /** The open items that waited for something before, and now wait for nothing. */
+  unblocked: string[];
+  /** What was done, but may be a mistake. */
+  warnings: string[];
+  /** Whether it was only shown. */
+  dryRun: boolean;
+  /** In a dry run, the changes as a unified diff. */
+  diff?: string;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks for several changes, which are checked as a whole and written together or not at all. */
+export type BatchInput = {
+  /** The changes. New entities are made first, so any step may name one as `@key`. The rest follow in order. */
+  steps: BatchStep[];
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+};
+
+/** What a batch did. */
+export type BatchOutput = {
+  /** One entry per step, in the order given. */
+  steps: BatchResult[];
+  /** The open items that waited for something before, and now wait for nothing. */
+  unblocked: string[];
+  /** What was done, but may be a mistake. */
+  warnings: string[];
+  /** Whether it was only shown. */
+  dryRun: boolean;
+  /** In a dry run, the changes as a unified diff. */
+  diff?: string;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -374,6 +573,8 @@ export type ValidateOutput = {
 export type ListInput = {
   /** Only those with this assignee. */
   assignee?: string;
+  /** Only the items that are marked as blocked, or would be ready but for their blockers. */
+  blocked?: boolean;
   /** With `sort`: turn that order round. */
   descending?: boolean;
   /** Also give the values that the filters can take, in `facets`. */
@@ -388,7 +589,9 @@ export type ListInput = {
   offset?: number;
   /** Only the children of this entity. */
   parent?: string;
-  /** What to order them by. The default is their files. */
+  /** Only the items that `next` would offer. */
+  ready?: boolean;
+  /** What to order them by. The default is their files, or with `ready` the order of `next`. */
   sort?: Sort;
   /** Only those whose `source` names this entity. */
   source?: string;
@@ -466,16 +669,28 @@ export type ShowOutput = {
   revision: string;
   /** The further files that it is written in, such as the design of an OpenSpec change. */
   attachments?: Excerpt[];
+  /** With `readiness`: what it still waits for. */
+  blockers?: Blocker[];
   /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
   checks?: string[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
   /** The files that a plan touches. */
   files?: PlannedFile[];
+  /** With `readiness`: the name that it is claimed under. */
+  holder?: string;
+  /** From `list`, `search` and `show`, for open work or an open bug: whether it can be started. */
+  readiness?: Readiness;
+  /** What its Resolution says, as Markdown. It is a part of `body` too, so a context leaves it out. */
+  resolution?: string;
   /** The line that it starts on, if it is only a part of that file. */
   startLine?: number;
+  /** If it has steps: how many of them are ticked. */
+  stepProgress?: Progress;
   /** A plan's steps. */
   steps?: Step[];
+  /** What stands in its place now, if it has been replaced. */
+  supersededBy?: string[];
   /** From `show`: the files that could not be read, whose links to it are missing. */
   unreadable?: UnreadableFile[];
 };
@@ -516,6 +731,8 @@ export type SearchInput = {
   text: string;
   /** Only those with this assignee. */
   assignee?: string;
+  /** Only the items that are marked as blocked, or would be ready but for their blockers. */
+  blocked?: boolean;
   /** With `sort`: turn that order round. */
   descending?: boolean;
   /** At most this many. The default is all, but 20 for a search and for the whole plan's history. */
@@ -526,6 +743,8 @@ export type SearchInput = {
   offset?: number;
   /** Only the children of this entity. */
   parent?: string;
+  /** Only the items that `next` would offer. */
+  ready?: boolean;
   /** What to order them by. The default is best match first. */
   sort?: Sort;
   /** Only those whose `source` names this entity. */
@@ -582,6 +801,28 @@ export type GraphOutput = {
   unreadable?: UnreadableFile[];
 };
 
+/** Asks which work covers each requirement, and what shows that the work was done. */
+export type TraceInput = {
+  /** A spec or a feature, a requirement, a milestone or an item. The default is the whole plan. */
+  id?: string;
+  /** Instead of `id`: a file or a folder, from the project root, to learn why it is there. */
+  path?: string;
+};
+
+/** Requirements, work and evidence. */
+export type TraceOutput = {
+  /** The requirements, in the order of their specs. */
+  requirements: TracedRequirement[];
+  /** The entities, in the order of their files. With `path`, each has only the commits and lines there. */
+  items: TracedItem[];
+  /** The ids of the finished items that nothing names. An item of which that cannot be told is not here. */
+  withoutEvidence: string[];
+  /** What could not be looked at, as sentences. */
+  notChecked: string[];
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
 /** Asks for a three-way merge of one file. Of the workspace, only the settings play a part. */
 export type MergeInput = {
   /** The text that both sides started from. Empty if both added the file. */
@@ -610,6 +851,11 @@ export type BulkUpdateInput = {
   attrs?: { [key: string]: string };
   /** Work: trivial, simple, moderate, complex or unknown. */
   complexity?: string;
+  /**
+   * Work, bugs and plans: the requirements that it meets, such as `SPEC-001#R3`, separated by
+   * commas. A bare `R3` is looked for in its `source`.
+   */
+  covers?: string;
   /** Decisions: when it was made. */
   date?: string;
   /** Report what would change, and change nothing. */
@@ -624,7 +870,7 @@ export type BulkUpdateInput = {
   parent?: string;
   /** Plans: feature, fix, refactor, docs or chore. In the file it is `type`. */
   planType?: string;
-  /** Pull requests as `org/repo#12`, separated by commas. */
+  /** Pull requests as `org/repo#12` or by their URL, separated by commas. */
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
@@ -658,6 +904,8 @@ export type BulkUpdateInput = {
 export type BulkUpdateOutput = {
   /** One entry per entity. */
   results: BulkResult[];
+  /** The open items that waited for something before, and now wait for nothing. */
+  unblocked: string[];
   /** What was done, but may be a mistake. */
   warnings: string[];
   /** Whether it was only shown. */
@@ -950,16 +1198,28 @@ export type ResearchShowOutput = {
   entry: { [key: string]: unknown } | null;
   /** The further files that it is written in, such as the design of an OpenSpec change. */
   attachments?: Excerpt[];
+  /** With `readiness`: what it still waits for. */
+  blockers?: Blocker[];
   /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
   checks?: string[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
   /** The files that a plan touches. */
   files?: PlannedFile[];
+  /** With `readiness`: the name that it is claimed under. */
+  holder?: string;
+  /** From `list`, `search` and `show`, for open work or an open bug: whether it can be started. */
+  readiness?: Readiness;
+  /** What its Resolution says, as Markdown. It is a part of `body` too, so a context leaves it out. */
+  resolution?: string;
   /** The line that it starts on, if it is only a part of that file. */
   startLine?: number;
+  /** If it has steps: how many of them are ticked. */
+  stepProgress?: Progress;
   /** A plan's steps. */
   steps?: Step[];
+  /** What stands in its place now, if it has been replaced. */
+  supersededBy?: string[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -1086,6 +1346,76 @@ export type HistoryOutput = {
   unreadable?: UnreadableFile[];
 };
 
+/** Asks where the plan and the repository have parted. It needs git, so only a project on disk has it. */
+export type DriftInput = {
+  /** Record that someone has looked at the findings with these ids or targets. */
+  accept?: string[] | string;
+  /** With `fix` or `accept`: report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** Write the new path of each file that has surely moved, and report what is left. */
+  fix?: boolean;
+  /** Report only what has happened since this branch parted from that git revision. */
+  since?: string;
+  /** Give the exit code 1 if anything is found, or could not be checked. */
+  strict?: boolean;
+};
+
+/** Where the plan and the repository have parted. */
+export type DriftOutput = {
+  /** One for each cause, by kind, then file, then place. */
+  findings: DriftFinding[];
+  /** What could not be checked. Unless this is empty, there may be more to find. */
+  notChecked: NotChecked[];
+  /** With `strict`, 1 if there is a finding or something was not checked. Otherwise 0. */
+  exitCode: number;
+  /** The findings that `accept` has recorded in this call. */
+  accepted?: DriftFinding[];
+  /** The findings that `fix` has repaired. */
+  fixed?: DriftFinding[];
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks for a report on a period, on a milestone, or on both. With neither, it is on the last week. */
+export type ReportInput = {
+  /** Only the items of this milestone. */
+  milestone?: string;
+  /** What has changed since then: `7d`, `2w`, `3m`, `1y` or a date. */
+  since?: string;
+};
+
+/** What a period has changed, or how a milestone stands. An entity is in one part at most. */
+export type ReportOutput = {
+  /** What was finished. */
+  finished: ReportItem[];
+  /** The specs and decisions that were accepted. */
+  accepted: ReportItem[];
+  /** What was handed in for review. */
+  inReview: ReportItem[];
+  /** What began, and is still under way. */
+  started: ReportItem[];
+  /** What was finished or dropped when the period began, and is open again. */
+  reopened: ReportItem[];
+  /** What is blocked now, since whenever. */
+  blocked: ReportItem[];
+  /** What is new in the period, or new to the milestone, and has not begun. */
+  added: ReportItem[];
+  /** For a milestone without a period, what has not begun. */
+  toDo: ReportItem[];
+  /** What was cancelled, replaced or deleted, or taken out of the milestone. */
+  dropped: ReportItem[];
+  /** All of that as a text to paste. */
+  markdown: string;
+  /** What could not be seen. The Markdown says so too. */
+  warnings: string[];
+  /** The id of the milestone. */
+  milestone?: string;
+  /** The first day of the period, as `YYYY-MM-DD` in UTC. */
+  since?: string;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
 /** Asks for a project to be set up. Asking again changes nothing. */
 export type InitInput = {
   /** Whose instruction file to add to. The default is all that exist, or else `AGENTS.md`. */
@@ -1135,8 +1465,247 @@ export type AttributeChange = {
   to: string | null;
 };
 
+/** An entity that a context could have brought. */
+export type Available = {
+  /** Its id. */
+  id: string;
+  /** Its title, or else its id. */
+  title: string;
+  /** What to ask for to get it. */
+  include: Include;
+  /** What stands in its place now, if it has been replaced. */
+  supersededBy?: string[];
+};
+
 /** What a plan does to a file. */
 export type Badge = "new" | "modified" | "deleted" | "generated";
+
+/** What one step did. */
+export type BatchResult = {
+  /** The step's operation. */
+  op: string;
+  /** The id of the entity. */
+  id: string;
+  /** Its file, from the project root. */
+  path: string;
+  /** One entry per thing changed. A new entity has none. */
+  changes: FieldChange[];
+  /** The key that a new entity was given. */
+  key?: string;
+};
+
+/** One change. In JSON it has the operation's name in `op`, beside that operation's own fields. */
+export type BatchStep = {
+  op: "create";
+  /** What it is: a built-in type, or one of the project's or a format's own. */
+  type: EntityType | (string & {});
+  /** Its title, as plain text. */
+  title: string;
+  /** Who works on it. */
+  assignee?: string;
+  /** Any attribute, by the name that it has in the file, such as a field that the project has declared. */
+  attrs?: { [key: string]: string };
+  /** The ids that it waits for. */
+  blockedBy?: string[] | string;
+  /** Markdown to put under the title. */
+  body?: string;
+  /** Work: trivial, simple, moderate, complex or unknown. */
+  complexity?: string;
+  /** Plans: what a reader must know first. */
+  context?: string;
+  /**
+   * Work, bugs and plans: the requirements that it meets, such as `SPEC-001#R3`, separated by
+   * commas. A bare `R3` is looked for in its `source`.
+   */
+  covers?: string;
+  /** Its acceptance criteria. */
+  criteria?: string[] | string;
+  /** Decisions: when it was made. */
+  date?: string;
+  /** Plans: the files that it touches. A string is a whole line: `src/a.rs (new) — why`. */
+  files?: (NewFile | string)[] | NewFile | string;
+  /** Its id. The default is the next free one, or for a plan its title as a file name; a milestone needs its name here. */
+  id?: string;
+  /** A name for it within this call. Other items write `@key` for its id. */
+  key?: string;
+  /** The name of its milestone. */
+  milestone?: string;
+  /** Plans: what is left for later. */
+  nextSteps?: string[] | string;
+  /** `true` silences the warning that it has no milestone. */
+  noMilestoneOk?: string;
+  /** Plans: what will be true when it is done. */
+  objective?: string;
+  /** The id of the entity that it is a part of. */
+  parent?: string;
+  /** Plans: feature, fix, refactor, docs or chore. In the file it is `type`. */
+  planType?: string;
+  /** Pull requests as `org/repo#12` or by their URL, separated by commas. */
+  pr?: string;
+  /** Work: critical, high, medium or low. */
+  priority?: string;
+  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  protocol?: string;
+  /** Plans: what is still undecided. */
+  questions?: string[] | string;
+  /** Specs: the release that shipped it, such as `v1.2.0`. */
+  releasedIn?: string;
+  /** Plans: the id of the research brief behind it. */
+  research?: string;
+  /** Bugs: critical, major, minor or cosmetic. */
+  severity?: string;
+  /** The ids that it follows from, separated by commas. */
+  source?: string;
+  /** A status that the type has. */
+  status?: string;
+  /** Plans: the steps. A string is a whole line: `Do this. Why: … Verify: …`. */
+  steps?: (NewStep | string)[] | NewStep | string;
+  /** The id that it replaces. */
+  supersedes?: string;
+  /** Tags, separated by commas. */
+  tags?: string;
+  /** Milestones: the date aimed at. */
+  target?: string;
+  /** Plans: the tests to write. */
+  tests?: string[] | string;
+  /** Plans: how to check the whole, from end to end. */
+  verification?: string[] | string;
+  /** Specs: their own version. */
+  version?: string;
+} | {
+  op: "update";
+  /** Its id. */
+  id: string;
+  /** Who works on it. */
+  assignee?: string;
+  /** Any attribute, by the name that it has in the file, such as a field that the project has declared. */
+  attrs?: { [key: string]: string };
+  /** The ids that it is to wait for. */
+  blockedBy?: string[] | string;
+  /** The criteria to tick, each by its whole text or by a part that only one open criterion has. */
+  check?: string[] | string;
+  /** The criteria to tick, by their place from 1. Use it with `ifRevision`, since places shift. */
+  checkAt?: number[] | number;
+  /** Work: trivial, simple, moderate, complex or unknown. */
+  complexity?: string;
+  /**
+   * Work, bugs and plans: the requirements that it meets, such as `SPEC-001#R3`, separated by
+   * commas. A bare `R3` is looked for in its `source`.
+   */
+  covers?: string;
+  /** Decisions: when it was made. */
+  date?: string;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** Refuse unless its file still has this revision. */
+  ifRevision?: string;
+  /** The name of its milestone. */
+  milestone?: string;
+  /** `true` silences the warning that it has no milestone. */
+  noMilestoneOk?: string;
+  /** Markdown to add to its Notes. */
+  note?: string;
+  /** The id of the entity that it is a part of. */
+  parent?: string;
+  /** Plans: feature, fix, refactor, docs or chore. In the file it is `type`. */
+  planType?: string;
+  /** Pull requests as `org/repo#12` or by their URL, separated by commas. */
+  pr?: string;
+  /** Work: critical, high, medium or low. */
+  priority?: string;
+  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  protocol?: string;
+  /** Specs: the release that shipped it, such as `v1.2.0`. */
+  releasedIn?: string;
+  /** Plans: the id of the research brief behind it. */
+  research?: string;
+  /** Markdown to add to its Resolution, under today's date. The status stays as it is. */
+  resolve?: string;
+  /** A file that holds the resolution, by its path from the project root. It wins over `resolve`. */
+  resolveFile?: string;
+  /** Bugs: critical, major, minor or cosmetic. */
+  severity?: string;
+  /** The ids that it follows from, separated by commas. */
+  source?: string;
+  /** A status that the type has. */
+  status?: string;
+  /** Plans: the steps to tick, counted from 1 through the whole plan. */
+  step?: number[] | number;
+  /** The id that it replaces. */
+  supersedes?: string;
+  /** Tags, separated by commas. */
+  tags?: string;
+  /** Milestones: the date aimed at. */
+  target?: string;
+  /** The ids that it is to wait for no longer. */
+  unblock?: string[] | string;
+  /** The criteria to clear, named in the same way. */
+  uncheck?: string[] | string;
+  /** The criteria to clear, by their place. */
+  uncheckAt?: number[] | number;
+  /** Plans: the steps to clear. */
+  undoStep?: number[] | number;
+  /** The attributes to remove. */
+  unset?: string[] | string;
+  /** Specs: their own version. */
+  version?: string;
+} | {
+  op: "edit";
+  /** Its id. */
+  id: string;
+  /** The criteria to add. */
+  addCriterion?: string[] | string;
+  /** Plans: the files to list, each as a path or a whole line: `src/a.rs (new) — why`. */
+  addFile?: string[] | string;
+  /** Plans: the steps to add at the end, each as `Do this. Why: … Verify: …`. */
+  addStep?: string[] | string;
+  /** Give the changes as a diff, and change nothing. */
+  dryRun?: boolean;
+  /** Refuse unless its file still has this revision. */
+  ifRevision?: string;
+  /** Plans: the steps to move, each to the place of another. */
+  moveStep?: StepMove[] | StepMove;
+  /** The criteria to remove, each by its whole text or a part that only it has. */
+  removeCriterion?: string[] | string;
+  /** Plans: the paths to list no longer. */
+  removeFile?: string[] | string;
+  /** The sections to remove, by their headings. */
+  removeSection?: string[] | string;
+  /** Plans: the steps to remove, counted from 1 through the whole plan. */
+  removeStep?: number[] | number;
+  /** Words to replace. Each `old` must occur exactly once, however the file wraps it. */
+  replace?: Replacement[] | Replacement;
+  /** The criteria to reword. `old` is the whole text of one, or a part that only it has. Its tick stays. */
+  reword?: Replacement[] | Replacement;
+  /** Plans: the files to reword. `old` is a path, and `new` a path or a whole line. */
+  rewordFile?: Replacement[] | Replacement;
+  /** Plans: the steps to reword. A Why or a Verify stays, unless the new text has one. */
+  rewordStep?: StepText[] | StepText;
+  /** The sections to replace or to start. Criteria and steps that keep their wording keep their ticks. */
+  setSection?: SectionText[] | SectionText;
+  /** Its new title, as plain text. Its file keeps its name. */
+  title?: string;
+} | {
+  op: "supersede";
+  /** The id of the old one. */
+  id: string;
+  /** The ids of its successors. With several, it is split. */
+  by: string[] | string;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** Refuse unless the old one's file still has this revision. */
+  ifRevision?: string;
+} | {
+  op: "delete";
+  /** Its id. */
+  id: string;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** Refuse unless its file still has this revision. */
+  ifRevision?: string;
+  /** Remove the references to it too. Without this, any reference refuses the call. */
+  unlink?: boolean;
+};
 
 /** An item that cannot start. */
 export type BlockedItem = {
@@ -1156,6 +1725,8 @@ export type Blocker = {
   state: BlockerState;
   /** Its status, unless it is missing. */
   status?: string;
+  /** What stands in its place now, if it has been replaced. */
+  supersededBy?: string[];
 };
 
 /** Why something still blocks. */
@@ -1171,6 +1742,16 @@ export type BulkResult = {
 
 /** The kind of an `EntityChange`. */
 export type ChangeKind = "created" | "deleted" | "attributes" | "criteria" | "resolution" | "renamed" | "content";
+
+/** A passage as it was, and as it is. */
+export type ChangedPassage = {
+  /** The requirement, the spec or the cited lines that it is in. */
+  target: string;
+  /** What it said. This is empty if it is new. */
+  before: string;
+  /** What it says. This is empty if it was removed. */
+  after: string;
+};
 
 /** Who took an item, and until when. */
 export type Claim = {
@@ -1208,6 +1789,16 @@ export type ClaimedItem = {
   expired: boolean;
   /** The branch that was checked out there, or else the commit. */
   branch?: string;
+};
+
+/** A line of code. */
+export type CodeLine = {
+  /** Its file, from the project root. */
+  path: string;
+  /** Its number, from 1. */
+  line: number;
+  /** What it says, cut if it is long. */
+  text: string;
 };
 
 /** How sure a researcher is of a claim: `high` if seen, `medium` if inferred, otherwise `low`. */
@@ -1282,6 +1873,63 @@ export type DoneItem = {
   pr?: string;
 };
 
+/** One cause of drift, with every place that it touches. */
+export type DriftFinding = {
+  /** What has happened. */
+  kind: DriftKind;
+  /** The entity in which it stands. For `unknown-id`, it is the id that the code names. */
+  id: string;
+  /** Its file, from the project root. */
+  path: string;
+  /** Its line, from 1. */
+  line: number;
+  /** Its column, from 1, in Unicode scalar values. */
+  column: number;
+  /** The column just past it, on the same line. */
+  endColumn: number;
+  /** The file that it names, or the requirement or the spec that has changed. */
+  target: string;
+  /** Whether `fix` repairs it. */
+  fixable: boolean;
+  /** What is no longer true. */
+  message: string;
+  /** What to do about it. */
+  hint: string;
+  /** The further places with the same cause. */
+  also?: DriftPlace[];
+  /** For `source-changed` and `citation-changed`: the passages that differ. */
+  changes?: ChangedPassage[];
+  /** The commit or merge that caused it, if one did. */
+  commit?: string;
+  /** For `source-changed`: the items that were finished before the change. */
+  items?: string[];
+  /** For `path-moved`: where the file is now. */
+  movedTo?: string;
+};
+
+/** A way in which a plan stops being true. */
+export type DriftKind = "source-changed" | "path-moved" | "path-gone" | "citation-changed" | "never-made" | "unknown-id";
+
+/** A place in a file that is no longer true. */
+export type DriftPlace = {
+  /** The entity in which it stands. For `unknown-id`, it is the id that the code names. */
+  id: string;
+  /** Its file, from the project root. */
+  path: string;
+  /** Its line, from 1. */
+  line: number;
+  /** Its column, from 1, in Unicode scalar values. */
+  column: number;
+  /** The column just past it, on the same line. */
+  endColumn: number;
+  /** The file that it names, or the requirement or the spec that has changed. */
+  target: string;
+  /** Whether `fix` repairs it. */
+  fixable: boolean;
+  /** For `path-moved`: where the file is now. */
+  movedTo?: string;
+};
+
 /** What an edge says about the node that it starts from. */
 export type EdgeKind = "blocked-by" | "source" | "supersedes" | "milestone" | "ref" | "research" | "criterion" | "step" | "parent" | "related" | "requirement" | "covers" | "amends";
 
@@ -1329,16 +1977,28 @@ export type Entity = {
   revision: string;
   /** The further files that it is written in, such as the design of an OpenSpec change. */
   attachments?: Excerpt[];
+  /** With `readiness`: what it still waits for. */
+  blockers?: Blocker[];
   /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
   checks?: string[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
   /** The files that a plan touches. */
   files?: PlannedFile[];
+  /** With `readiness`: the name that it is claimed under. */
+  holder?: string;
+  /** From `list`, `search` and `show`, for open work or an open bug: whether it can be started. */
+  readiness?: Readiness;
+  /** What its Resolution says, as Markdown. It is a part of `body` too, so a context leaves it out. */
+  resolution?: string;
   /** The line that it starts on, if it is only a part of that file. */
   startLine?: number;
+  /** If it has steps: how many of them are ticked. */
+  stepProgress?: Progress;
   /** A plan's steps. */
   steps?: Step[];
+  /** What stands in its place now, if it has been replaced. */
+  supersededBy?: string[];
   /** From `show`: the files that could not be read, whose links to it are missing. */
   unreadable?: UnreadableFile[];
 };
@@ -1347,7 +2007,7 @@ export type Entity = {
 export type EntityType = "spec" | "work" | "bug" | "decision" | "milestone" | "plan" | "research";
 
 /** The kind of an `Error`. */
-export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL";
+export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL" | "UNFINISHED" | "COMMAND_FAILED";
 
 /** A file, or part of one, that belongs to an entity or explains it. */
 export type Excerpt = {
@@ -1377,13 +2037,19 @@ export type Facets = {
 export type FieldChange = {
   /**
    * An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. For a
-   * parent whose status has followed, it is `status of` and that id.
+   * parent whose status has followed, it is `status of` and that id. An edit also has `title`, `section`,
+   * `text`, `place of step`, `file`, `blocks`, `covers` and `requirement`.
    */
   field: string;
   /** What it was; empty if it was absent. A criterion starts with its box. */
   old: string;
   /** What it is; `(removed)` if it is gone. */
   new: string;
+  /**
+   * The entity that was changed, if that is not the one that the call names. A file that holds no
+   * entity goes by its path.
+   */
+  id?: string;
 };
 
 /** One file's new name. Both are from the folder that it was found in. */
@@ -1523,6 +2189,8 @@ export type HistoryEvent = {
   previousId?: string;
   /** The path that it had before, if that changed. */
   previousPath?: string;
+  /** The title that it had before, or else its id, if its title changed. */
+  previousTitle?: string;
   /** The steps of a plan that changed. */
   stepChanges?: ItemChange[];
 };
@@ -1552,7 +2220,7 @@ export type InProgressItem = {
 };
 
 /** A way in which one entity bears on another. */
-export type Include = "source" | "plans" | "deps" | "decisions" | "research" | "milestone" | "parent" | "children" | "requirements" | "successors" | "amendments";
+export type Include = "source" | "plans" | "deps" | "decisions" | "research" | "milestone" | "parent" | "children" | "requirements" | "successors" | "amendments" | "all";
 
 /** One thing that is wrong. */
 export type Issue = {
@@ -1719,6 +2387,11 @@ export type NewItem = {
   complexity?: string;
   /** Plans: what a reader must know first. */
   context?: string;
+  /**
+   * Work, bugs and plans: the requirements that it meets, such as `SPEC-001#R3`, separated by
+   * commas. A bare `R3` is looked for in its `source`.
+   */
+  covers?: string;
   /** Its acceptance criteria. */
   criteria?: string[] | string;
   /** Decisions: when it was made. */
@@ -1741,7 +2414,7 @@ export type NewItem = {
   parent?: string;
   /** Plans: feature, fix, refactor, docs or chore. In the file it is `type`. */
   planType?: string;
-  /** Pull requests as `org/repo#12`, separated by commas. */
+  /** Pull requests as `org/repo#12` or by their URL, separated by commas. */
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
@@ -1817,12 +2490,26 @@ export type NextItem = {
   attributes: { [key: string]: string };
   /** The source text of its prose. */
   body: string;
+  /** What it refers to that has been replaced, such as its spec or a decision. */
+  replaced?: Replaced[];
   /** The line that it starts on, if it is only a part of that file. */
   startLine?: number;
+  /** What stands in its place now, if it has been replaced. */
+  supersededBy?: string[];
 };
 
 /** Which types `next` offers. */
 export type NextType = "all" | "work" | "bug";
+
+/** Something that `drift` could not tell. */
+export type NotChecked = {
+  /** The kinds of finding that may be missing. */
+  kinds: DriftKind[];
+  /** Why. */
+  reason: string;
+  /** What to do about it. */
+  hint: string;
+};
 
 /** One cut. */
 export type Omitted = {
@@ -1894,7 +2581,15 @@ export type Progress = {
   done: number;
   /** How many there are. */
   total: number;
+  /** What is counted. */
+  unit: ProgressUnit;
 };
+
+/** What a `Progress` counts. */
+export type ProgressUnit = "criteria" | "steps" | "items";
+
+/** Whether `next` offers an open item, or else why not. */
+export type Readiness = "ready" | "waiting" | "blocked" | "later" | "optional" | "claimed" | "unmerged" | "active" | "upcoming" | "unknown";
 
 /** An item that can start. */
 export type ReadyItem = {
@@ -1916,6 +2611,18 @@ export type ReadyItem = {
   priority: string;
   /** Its complexity. */
   complexity: string;
+};
+
+/** A command that passed, as `verify` notes it in an item. */
+export type RecordedRun = {
+  /** The command, as it can be pasted into a POSIX shell in the project root. */
+  command: string;
+  /** The day, as `YYYY-MM-DD`. */
+  date: string;
+  /** The start of the commit that was checked out, if there was one. */
+  commit: string | null;
+  /** Whether files other than the plan's differed from that commit. */
+  uncommitted: boolean;
 };
 
 /** A reference, as it is written in an attribute or in prose. */
@@ -1962,6 +2669,8 @@ export type Related = {
   body: string;
   /** The line that it starts on, if it is only a part of that file. */
   startLine?: number;
+  /** What stands in its place now, if it has been replaced. */
+  supersededBy?: string[];
 };
 
 /** A rule's repair of one file. */
@@ -1972,6 +2681,22 @@ export type Repair = {
   source: string;
   /** Its file, from the project root. */
   path: string;
+};
+
+/** Something that is referred to, and has been replaced. */
+export type Replaced = {
+  /** Its id. */
+  id: string;
+  /** What stands in its place now. A successor that was replaced in turn is passed over. */
+  supersededBy: string[];
+};
+
+/** A text, and what is to stand in its place. */
+export type Replacement = {
+  /** What is there. */
+  old: string;
+  /** What is to be there, as Markdown. */
+  new: string;
 };
 
 /** One researcher's report. */
@@ -1987,6 +2712,47 @@ export type Report = {
   /** What to do, and why. */
   recommendations?: string[];
 };
+
+/** An entity in a report, as it is now or as it last was. */
+export type ReportItem = {
+  /** Its id. */
+  id: string;
+  /** Its title, or else its id. */
+  title: string;
+  /** What it is. */
+  type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
+  parent: string | null;
+  /** Its status. */
+  status: string;
+  /** What it waits for, if it is open. */
+  blockedBy?: Blocker[];
+  /** Those that it names, or else those whose merge finished it. */
+  pullRequests?: ReportPullRequest[];
+  /** How it was dropped: its status, `archived`, `deleted` or `moved`. */
+  reason?: string;
+  /** The ids that take its place, if it was dropped. */
+  replacedBy?: string[];
+  /** If it is finished or dropped, how its resolution starts: plain text, with code in backticks. */
+  summary?: string;
+};
+
+/** A pull request in a report. */
+export type ReportPullRequest = {
+  /** Such as `org/repo#12`, or `#12` in the project's own repository. */
+  name: string;
+  /** Its address, if the host is known. */
+  url?: string;
+};
+
+/** How far along the work on a requirement is. */
+export type RequirementState = "uncovered" | "planned" | "in-progress" | "done";
 
 /** Research in brief. It has the fields of its `Summary` too. */
 export type ResearchSummary = {
@@ -2020,10 +2786,20 @@ export type ResearchSummary = {
   keyFindings: string[];
   /** The tasks that it serves, whichever tracker they are in. */
   linkedTasks: string[];
+  /** With `readiness`: what it still waits for. */
+  blockers?: Blocker[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
+  /** With `readiness`: the name that it is claimed under. */
+  holder?: string;
+  /** From `list`, `search` and `show`, for open work or an open bug: whether it can be started. */
+  readiness?: Readiness;
   /** The line that it starts on, if it is only a part of that file. */
   startLine?: number;
+  /** If it has steps: how many of them are ticked. */
+  stepProgress?: Progress;
+  /** What stands in its place now, if it has been replaced. */
+  supersededBy?: string[];
 };
 
 /** The place of a heading. */
@@ -2095,12 +2871,30 @@ export type SearchHit = {
   snippet: string;
   /** That line's number. */
   line: number;
+  /** With `readiness`: what it still waits for. */
+  blockers?: Blocker[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
+  /** With `readiness`: the name that it is claimed under. */
+  holder?: string;
+  /** From `list`, `search` and `show`, for open work or an open bug: whether it can be started. */
+  readiness?: Readiness;
   /** The file that has that line, if it is one of the entity's attachments. */
   snippetPath?: string;
   /** The line that it starts on, if it is only a part of that file. */
   startLine?: number;
+  /** If it has steps: how many of them are ticked. */
+  stepProgress?: Progress;
+  /** What stands in its place now, if it has been replaced. */
+  supersededBy?: string[];
+};
+
+/** A section with all its text. */
+export type SectionText = {
+  /** Its heading. */
+  name: string;
+  /** The Markdown that stands under the heading. */
+  text: string;
 };
 
 /** A condition that picks entities. */
@@ -2188,6 +2982,22 @@ export type Step = {
   status?: string;
 };
 
+/** A step that takes the place of another. */
+export type StepMove = {
+  /** Its number. Steps that the same call adds count on from the last. */
+  from: number;
+  /** The number of the other step. It goes before one above it, and after one below it. */
+  to: number;
+};
+
+/** A step with its new text. */
+export type StepText = {
+  /** Its number, counted from 1 through the whole plan. */
+  step: number;
+  /** What to do. It may go on with `Why:` and `Verify:`. */
+  text: string;
+};
+
 /** An entity in brief. */
 export type Summary = {
   /** Its id. */
@@ -2214,10 +3024,106 @@ export type Summary = {
   attributes: { [key: string]: string };
   /** How many of its criteria are ticked. */
   progress: Progress;
+  /** With `readiness`: what it still waits for. */
+  blockers?: Blocker[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
+  /** With `readiness`: the name that it is claimed under. */
+  holder?: string;
+  /** From `list`, `search` and `show`, for open work or an open bug: whether it can be started. */
+  readiness?: Readiness;
   /** The line that it starts on, if it is only a part of that file. */
   startLine?: number;
+  /** If it has steps: how many of them are ticked. */
+  stepProgress?: Progress;
+  /** What stands in its place now, if it has been replaced. */
+  supersededBy?: string[];
+};
+
+/** A commit that names an entity in its message, or in the name of the branch that it merges. */
+export type TracedCommit = {
+  /** Its full hash. */
+  hash: string;
+  /** When it was written, in ISO 8601. */
+  date: string;
+  /** The first line of its message. */
+  subject: string;
+  /** The number of the pull request that brought it, if a merge or a squash shows that. */
+  pullRequest: number | null;
+};
+
+/** An entity, with what it follows from and what names it. */
+export type TracedItem = {
+  /** Its id. */
+  id: string;
+  /** What it is. */
+  type: EntityType;
+  /** The name of its own type. `type` is the built-in one that this is like. */
+  typeName: string;
+  /** What its status means. */
+  stage: Stage;
+  /** The format that it is written in, such as `markdoc` or `backlog`. */
+  format: string;
+  /** The id that it names as its parent. For a requirement, that of the spec or story that holds it. */
+  parent: string | null;
+  /** Its title, or else its id. */
+  title: string;
+  /** Its status. */
+  status: string;
+  /** Its file, from the project root. */
+  path: string;
+  /**
+   * The ids of the specs behind it: its sources, its feature, those of its requirements, and those
+   * of the item that it is for.
+   */
+  specs: string[];
+  /** The ids of the requirements that it covers. */
+  covers: string[];
+  /** The commits that name it and change more than the plan, newest first. */
+  commits: TracedCommit[];
+  /**
+   * The pull requests that it records, and those of the commits. Each is `org/repo#12`, or `#12`
+   * where the repository is not known.
+   */
+  pullRequests: string[];
+  /** The lines of tracked code that name it. */
+  code: CodeLine[];
+  /** The commands that passed for it, as its own text records them. */
+  runs: RecordedRun[];
+  /** With `path`: whether its own text lists that path, or a name that the path had before. */
+  listsPath?: boolean;
+};
+
+/** A requirement, with its work. */
+export type TracedRequirement = {
+  /** Its id. */
+  id: string;
+  /** The words after its label, or else its id. */
+  title: string;
+  /** Its source text, with all that is nested in it. */
+  text: string;
+  /**
+   * The ids of the work that covers it, a requirement that holds it, or one within it. Retired
+   * work is left out.
+   */
+  coveredBy: string[];
+  /** How far along that work is. */
+  state: RequirementState;
+  /** Its file, from the project root. */
+  path: string;
+  /** The line that it starts on. */
+  line: number;
+  /** The commits that name it and change more than the plan, newest first. */
+  commits: TracedCommit[];
+  /**
+   * The pull requests that it records, and those of the commits. Each is `org/repo#12`, or `#12`
+   * where the repository is not known.
+   */
+  pullRequests: string[];
+  /** The lines of tracked code that name it. */
+  code: CodeLine[];
+  /** The commands that passed for it, as its own text records them. */
+  runs: RecordedRun[];
 };
 
 /** The number of entities of one type. */
