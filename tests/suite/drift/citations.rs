@@ -86,3 +86,26 @@ fn lines_that_changed_between_the_date_of_a_brief_and_its_commit_are_not_known()
     commit(&project, CODE, "= 9;", "= 90;");
     assert_eq!(findings(&project, &[])[0]["target"], "src/export.rs:9");
 }
+
+#[test]
+fn a_further_argument_leaves_a_line_standing_and_another_one_does_not() {
+    let project = project(&[item("status=\"ready\"", "")]);
+    commit(&project, CODE, "= 5;", "= limit(rows);");
+    project.write(BRIEF, "# Rows\n\nSee `src/export.rs:4-6`.\n");
+    project.commit("Research");
+    commit(&project, CODE, "(rows)", "(rows, log)");
+    assert_eq!(found(&project, &[]), NOTHING);
+    commit(&project, CODE, "(rows,", "(!rows,");
+    assert_eq!(found(&project, &[]), CHANGED);
+}
+
+#[test]
+fn a_long_stretch_stands_until_half_of_it_has_changed() {
+    let project = project(&[(BRIEF, "# Rows\n\nSee `src/export.rs:1-20`.\n".into())]);
+    for line in 1..10 {
+        reword(&project, CODE, &format!("= {line};"), "= 0;");
+    }
+    assert_eq!(found(&project, &[]), NOTHING);
+    reword(&project, CODE, "= 10;", "= 0;");
+    assert_eq!(found(&project, &[]), ["citation-changed rows src/export.rs:1-20"]);
+}

@@ -67,3 +67,32 @@ fn an_old_decision_is_told_of_a_deleted_file_only_where_it_links_to_it() {
     git(&project, &["commit --allow-empty --message Other"; 50]);
     assert_eq!(findings(&project, &[])[0]["line"], 11);
 }
+
+#[test]
+fn a_brief_counts_only_on_the_files_that_were_there_when_it_named_them() {
+    let project = project(&[item("status=\"ready\"", "")]);
+    let text = "# Rows\n\nSplit `src/export.rs` into `src/dates.rs` and `src/sorter.rs`.\n";
+    project.write("claudedocs/agent-outputs/rows.md", text);
+    project.write("src/dates.rs", code("dates"));
+    project.commit("Research");
+    project.write("src/sorter.rs", code("sorter"));
+    project.commit("Sort");
+    git(&project, &["rm src/dates.rs", "mv src/sorter.rs src/order.rs", "commit --message Tidy"]);
+    assert_eq!(found(&project, &[]), NOTHING);
+
+    git(&project, &["mv src/export.rs src/rows.rs"]);
+    assert_eq!(found(&project, &["--fix"]), NOTHING);
+    project.commit("Move");
+    git(&project, &["rm src/rows.rs"]);
+    assert_eq!(found(&project, &[]), ["path-gone rows src/rows.rs"]);
+}
+
+#[test]
+fn a_text_may_give_its_own_former_name_and_the_start_of_a_move() {
+    let (_, text) = spec("This grew out of `docs/export.md`.\n\n- `src/export.rs` → `lib/`");
+    let project = project(&[item("status=\"ready\"", ""), ("docs/export.md", text.clone())]);
+    project.write(SPEC, text);
+    git(&project, &["rm docs/export.md src/export.rs"]);
+    project.commit("Move");
+    assert_eq!(found(&project, &[]), NOTHING);
+}

@@ -47,7 +47,8 @@ fn a_file_that_is_ignored_made_elsewhere_or_only_named_is_no_finding() {
     let project = listing(
         "- [x] T001 Create src/secrets.rs\n- [x] T002 Create src/rows/Export.rs\n\
          - [x] T003 Add a flag that writes src/output.rs\n- [x] T004 Create other-repo/sorter.rs\n\
-         - [x] T005 Create src/exporter.rs\n- [x] T006 Create src/dates.rs (if needed)",
+         - [x] T005 Create src/exporter.rs\n- [x] T006 Create src/dates.rs (if needed)\n\
+         - [x] T007 Create src/login.rs with the two calls - integrated in the client",
     );
     project.write(".gitignore", "secrets.rs\n");
     assert_eq!(found(&project, &[]), NOTHING);
@@ -78,4 +79,17 @@ fn the_plain_ways_to_say_that_a_file_is_made_count() {
         targets.join(" "),
         "src/tasks.rs tests/test_dates.py timer.rs src/sorter.rs src/clock.rs src/load.rs"
     );
+}
+
+#[test]
+fn an_archived_change_is_history() {
+    let tasks = "## 1. Rows\n\n- [x] 1.1 Create `src/sorter.rs`\n";
+    let project = project(&[
+        ("openspec/changes/rows/proposal.md", "## Why\n\nRows are unsorted.\n".into()),
+        ("openspec/changes/rows/tasks.md", tasks.into()),
+    ]);
+    assert_eq!(found(&project, &[]), ["never-made rows src/sorter.rs"]);
+    project.write("openspec/changes/archive/.gitkeep", "");
+    git(&project, &["mv openspec/changes/rows openspec/changes/archive/2026-01-01-rows"]);
+    assert_eq!(found(&project, &[]), NOTHING);
 }

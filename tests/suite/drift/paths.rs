@@ -153,7 +153,7 @@ fn context_and_claim_warn_of_a_file_that_is_no_longer_there() {
     let drift = || project.json(&["context", "WORK-001"])["drift"].clone();
     assert_eq!(drift(), json!(null));
     git(&project, &["mv src lib", "commit --message Move"]);
-    let warning = "SPEC-001 names src/export.rs, which has moved or gone; `drift` says more";
+    let warning = "SPEC-001 names src/export.rs, which has moved or gone";
     assert_eq!(drift(), json!([warning]));
     assert!(project.run(&["claim", "--as", "me"]).exits(0).stdout.contains(warning));
     project.json(&["drift", "--accept", "SPEC-001"]);

@@ -18,7 +18,7 @@ use crate::text::{Source, lines, path};
 
 const HINT: &str = "see whether the claim still holds; then cite the new lines, or `--accept` this";
 
-/// A longer stretch points at a whole part of the code, and stands until a fifth of it has changed.
+/// A longer stretch points at a whole part of the code, and stands until half of it has changed.
 const LINES_OF_A_QUOTE: usize = 15;
 
 pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
@@ -168,13 +168,12 @@ fn changes(old: &Source, new: &Source, stretches: &[(usize, usize)]) -> Vec<(Str
         let after = &new_lines[counterpart(&cited, hunks)];
         let says = substance(after, is_prose);
         // Lines that were only added to still say what they did.
-        let mut rest = says.iter();
-        if said.iter().all(|line| rest.any(|other| other == line)) {
+        if only_adds(&said, &says) {
             continue;
         }
         if before.len() > LINES_OF_A_QUOTE {
             let kept: HashSet<_> = says.into_iter().collect();
-            if said.iter().filter(|line| !kept.contains(*line)).count() * 5 < said.len() {
+            if said.iter().filter(|line| !kept.contains(*line)).count() * 2 < said.len() {
                 continue;
             }
         }
@@ -186,6 +185,17 @@ fn changes(old: &Source, new: &Source, stretches: &[(usize, usize)]) -> Vec<(Str
         }
     }
     found
+}
+
+/// Whether `new` has all of `old`, with more lines or with more entries in a list such as that of
+/// a function's arguments.
+fn only_adds(old: &[String], new: &[String]) -> bool {
+    fn entries(lines: &[String]) -> impl Iterator<Item = &str> {
+        let pieces = lines.iter().flat_map(|line| line.split([',', '(', ')', '[', ']', '{', '}']));
+        pieces.filter(|piece| !piece.is_empty())
+    }
+    let mut rest = entries(new);
+    entries(old).all(|entry| rest.any(|other| other == entry))
 }
 
 /// The lines without their white space, and without comments in code.

@@ -65,6 +65,7 @@ pub(super) fn mentions<'a>(inquiry: &Inquiry<'a>) -> Vec<Mention<'a>> {
     let mut seen = HashSet::new();
     mentions.retain(|mention| seen.insert((&mention.source.path, mention.named.span.start)));
     mentions.retain(|mention| is_news(inquiry, mention) && !looks_back(inquiry, mention));
+    mentions.retain(|mention| !is_proposal(inquiry, mention));
     let paths: Vec<_> = mentions.iter().map(|mention| mention.path).collect();
     let missing = inquiry.repository.missing(&paths);
     mentions.retain(|mention| missing.contains(mention.path));
@@ -130,7 +131,9 @@ fn in_text<'a>(
     // An old decision is a record of its day, and only its links are still followed.
     let is_record = entity.kind == EntityType::Decision && is_forgotten(inquiry, source);
     mentions.retain(|mention| {
-        let knows_new_place = mention.departure.to.is_some_and(|to| present.contains(to.path));
+        let to = mention.departure.to;
+        let knows_new_place =
+            to.is_some_and(|to| present.contains(to.path) || to.path == source.path);
         let block = block_at(&blocks, mention.named.span.start);
         let is_background = mention.departure.to.is_none()
             && (is_record && !mention.named.is_link || leads_to_decision(mention));
@@ -201,6 +204,10 @@ pub(super) fn counts_on_file(
     }
     let before = source.text[block.span.start..named.span.start].split_whitespace().rev();
     let after = source.text[named.span.end.min(block.span.end)..block.span.end].split_whitespace();
+    let next = after.clone().find(|word| *word != "`");
+    if next.is_some_and(|word| ["→", "->"].contains(&word)) {
+        return false;
+    }
     entity.kind.is_task() && is_place_of_work(before.clone())
         || !before.take(NEAR_WORDS).chain(after.take(NEAR_WORDS)).any(tells_of_leaving)
 }
@@ -232,6 +239,25 @@ fn looks_back(inquiry: &Inquiry, mention: &Mention) -> bool {
         && !mention.entity.kind.is_task()
         && inquiry.history.has(&mention.source.path)
         && !was_written_by(inquiry, mention, before)
+}
+
+/// Whether a brief named the file when it was not there. It then proposed the file, and did not
+/// describe it. A file that came in the same commit may have been made on its advice.
+fn is_proposal(inquiry: &Inquiry, mention: &Mention) -> bool {
+    if mention.entity.kind != EntityType::Research {
+        return false;
+    }
+    let history = &inquiry.history;
+    let written = &mention.source.text[mention.named.span.clone()];
+    let versions = history.versions(&mention.source.path);
+    let first = versions
+        .iter()
+        .find(|version| inquiry.text(version).is_some_and(|then| then.text.contains(written)));
+    first.is_some_and(|first| {
+        // A file that moved there in that commit is not new, as when `--fix` follows a move.
+        let is_new = history.made_at(mention.path) == Some(first.time) && first.time > 0;
+        is_new || !history.had_at(mention.path, first.time)
+    })
 }
 
 fn was_written_by(inquiry: &Inquiry, mention: &Mention, time: usize) -> bool {

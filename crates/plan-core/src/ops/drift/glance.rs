@@ -50,7 +50,7 @@ pub fn warnings_of(departed: &[(String, String)]) -> Vec<String> {
         let paths: Vec<_> = own.iter().map(|(_, path)| path.as_str()).collect();
         let verb = if paths.len() == 1 { "has" } else { "have" };
         let id = &own[0].0;
-        format!("{id} names {}, which {verb} moved or gone; `drift` says more", several(&paths))
+        format!("{id} names {}, which {verb} moved or gone", several(&paths))
     };
     departed.chunk_by(|a, b| a.0 == b.0).take(MOST_WARNINGS).map(warning).collect()
 }

@@ -147,6 +147,12 @@ impl<'a> History<'a> {
         self.last_event(path).is_some_and(|event| event.content.is_some())
     }
 
+    /// Whether there was a file at `path` at `time`.
+    pub(super) fn had_at(&self, path: &str, time: usize) -> bool {
+        let mut events = self.events.get(path).into_iter().flatten();
+        events.rfind(|event| event.time <= time).is_some_and(|event| event.content.is_some())
+    }
+
     pub(super) fn ever_had(&self, path: &str) -> bool {
         self.events.contains_key(path)
     }

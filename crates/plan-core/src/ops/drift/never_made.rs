@@ -20,8 +20,11 @@ const MAKING: &[&str] = &["create", "created", "add", "added", "write", "impleme
 /// The words that lead to the file which a step makes, and not to one that it uses.
 const PLACING: &[&str] = &["in", "at", "file", "new"];
 
-/// After the path, these words say that the file need not be made, or was not.
-const HEDGING: &[&str] = &["if", "or", "optional", "instead", "covered", "skipped", "deferred"];
+/// Just after the path, these words say that the file need not be made.
+const HEDGING: &[&str] = &["if", "or", "optional"];
+
+/// Anywhere after the path, these words say that it was not.
+const EXCUSING: &[&str] = &["instead", "covered", "skipped", "deferred", "integrated", "merged"];
 
 /// A project may be meant to have these folders and kinds of file before it has any of them.
 const USUAL_FOLDERS: &[&str] = &["src", "lib", "test", "tests", "docs", "scripts"];
@@ -45,8 +48,10 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
         return Vec::new();
     }
     let entities = inquiry.plan.entity_graph().entities().map(|(_, entity)| entity);
-    let mut claims: Vec<_> =
-        entities.filter(|entity| !entity.is_retired()).flat_map(claims).collect();
+    let mut claims: Vec<_> = entities
+        .filter(|entity| !entity.is_retired() && !entity.is_shelved)
+        .flat_map(claims)
+        .collect();
     claims.retain(|claim| history.ending_with(&claim.named.path).next().is_none());
     if claims.is_empty() {
         return Vec::new();
@@ -167,8 +172,10 @@ fn is_usual(path: &str) -> bool {
 
 /// Goes by what follows the path.
 fn is_hedged(rest: &str) -> bool {
-    let words = rest.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    words.take(3).any(|word| HEDGING.iter().any(|one| one.eq_ignore_ascii_case(word)))
+    let mut words = rest.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_among = |list: &[&str], word| list.iter().any(|one| one.eq_ignore_ascii_case(word));
+    words.clone().take(3).any(|word| is_among(HEDGING, word))
+        || words.any(|word| is_among(EXCUSING, word))
 }
 
 /// What the repository has had, as far as that shows whether a path could be one of its own.

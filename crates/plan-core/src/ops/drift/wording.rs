@@ -28,6 +28,7 @@ const BOOKKEEPING: &[&str] = &[
     "author",
     "assignee",
     "related",
+    "input",
 ];
 
 /// How the titles of the sections start that ask for nothing, without their spaces.
