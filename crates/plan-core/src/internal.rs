@@ -2,7 +2,7 @@
 //!
 //! The same goes for each method marked `#[doc(hidden)]`. Our crates pin each other's exact version.
 
-pub use crate::edit::Deleted;
+pub use crate::edit::DeletedEntity;
 pub use crate::format::{Config, Document, Root};
 pub use crate::graph::env::{Env, HostFile, Need, PastCommit, PullRequests};
 pub use crate::graph::evidence::{LoggedCommit, Mentions, Repository};

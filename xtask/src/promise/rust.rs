@@ -44,13 +44,14 @@ pub(super) fn lines() -> Result<Lines> {
         found.retain(|line| !line.ends_with(FOREIGN_TRAIT));
         exports("", &top, &src, &mut found)?;
         for line in found {
-            let mut types = line
-                .split(|c: char| !c.is_alphanumeric())
-                .filter(|word| word.starts_with(char::is_uppercase));
-            ensure!(
-                !types.any(|word| hidden.contains(word)),
-                "{name} promises a hidden type: {line}"
-            );
+            let words: Vec<_> = line.split(|c: char| !c.is_alphanumeric()).collect();
+            // The word after "has" is the name of a variant or a field, and no type.
+            let is_hidden_type = |pair: &[&str]| {
+                pair[0] != "has"
+                    && pair[1].starts_with(char::is_uppercase)
+                    && hidden.contains(pair[1])
+            };
+            ensure!(!words.windows(2).any(is_hidden_type), "{name} promises a hidden type: {line}");
             lines.insert(format!("{name} {line}"));
         }
     }
@@ -67,16 +68,21 @@ fn hidden_names(top: &[Item], src: &Path) -> Result<Vec<String>> {
     for item in top {
         let Item::Mod(module) = item else { continue };
         if is_hidden(&module.attrs) {
-            names.extend(content(module, src)?.iter().flat_map(|item| match item {
-                Item::Use(it) => {
-                    leaves(&it.tree).into_iter().map(|[declared, _]| declared).collect()
-                }
-                Item::Fn(it) => vec![it.sig.ident.to_string()],
-                _ => Vec::new(),
-            }));
+            names.extend(content(module, src)?.iter().flat_map(exported_names));
         }
     }
     Ok(names)
+}
+
+fn exported_names(item: &Item) -> Vec<String> {
+    match item {
+        Item::Use(it) => leaves(&it.tree).into_iter().map(|[declared, _]| declared).collect(),
+        Item::Fn(it) => vec![it.sig.ident.to_string()],
+        Item::Mod(it) => {
+            it.content.iter().flat_map(|(_, items)| items).flat_map(exported_names).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn is_promised(item: &Item, hidden: &BTreeSet<String>) -> bool {

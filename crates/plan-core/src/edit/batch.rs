@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::added::AddedEdges;
-use super::{Change, Deleted, Editor, links};
+use super::{Change, DeletedEntity, Editor, links};
 use crate::format::{Document, Lists, NewEntity, NewText};
 use crate::graph::Workspace;
 use crate::model::{Entity, Meaning};
@@ -27,7 +27,7 @@ pub(crate) struct Batch<'a> {
     pub(super) deleted_ids: HashSet<String>,
     pub(super) deleted_files: HashSet<String>,
     /// The entities that have gone, by the path of their file.
-    pub(super) reports: HashMap<String, Vec<Deleted>>,
+    pub(super) reports: HashMap<String, Vec<DeletedEntity>>,
     /// Whether it has changed a file whose references only linking finds.
     pub(super) has_unlinked_change: bool,
 }

@@ -27,13 +27,13 @@ pub struct Change {
     expected: Option<String>,
     content: Content,
     pub(super) moved_from: Option<String>,
-    pub(super) deleted: Vec<Deleted>,
+    pub(super) deleted: Vec<DeletedEntity>,
 }
 
 /// An entity that a change deletes.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Deleted {
+pub struct DeletedEntity {
     /// Its id, under which any claim on it is kept.
     pub id: String,
     /// The ids that stay used, as its own source writes them.
@@ -118,7 +118,7 @@ impl Change {
 
     /// The entities that this change deletes.
     #[doc(hidden)]
-    pub fn deleted(&self) -> &[Deleted] {
+    pub fn deleted(&self) -> &[DeletedEntity] {
         &self.deleted
     }
 

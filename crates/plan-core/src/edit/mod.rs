@@ -13,7 +13,7 @@ mod removal;
 mod rename;
 
 pub(crate) use batch::Batch;
-pub use change::{Change, Deleted, Edited};
+pub use change::{Change, DeletedEntity, Edited};
 pub(crate) use diff::unified_diff;
 pub(crate) use editor::Editor;
 pub(crate) use rename::rename;

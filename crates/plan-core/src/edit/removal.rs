@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Batch, Deleted};
+use super::{Batch, DeletedEntity};
 use crate::format::{Document, FilePart};
 use crate::model::{Entity, Meaning};
 use crate::text::{Splice, cut};
@@ -20,7 +20,7 @@ impl Batch<'_> {
     }
 
     /// Has the change of the file at `path` tell its host that an entity is gone.
-    pub(crate) fn report_deleted(&mut self, path: &str, deleted: Deleted) {
+    pub(crate) fn report_deleted(&mut self, path: &str, deleted: DeletedEntity) {
         self.reports.entry(path.to_owned()).or_default().push(deleted);
     }
 

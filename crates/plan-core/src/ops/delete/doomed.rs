@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::edit::{Batch, Deleted};
+use crate::edit::{Batch, DeletedEntity};
 use crate::format::{FilePart, Removal};
 use crate::graph::{NodeId, Workspace};
 use crate::model::Entity;
@@ -137,7 +137,7 @@ impl<'a> Doomed<'a> {
     }
 }
 
-fn deleted(entity: &Entity, folder: Option<String>) -> Deleted {
+fn deleted(entity: &Entity, folder: Option<String>) -> DeletedEntity {
     let own_id = entity.own_id();
     let mut used_ids = vec![own_id.to_owned()];
     // A task that stands for a range of numbers has the further ones as its aliases.
@@ -145,5 +145,5 @@ fn deleted(entity: &Entity, folder: Option<String>) -> Deleted {
         let is_further = |id: &&String| *id != own_id && path::parent(id) == path::parent(own_id);
         used_ids.extend(entity.aliases.iter().filter(is_further).cloned());
     }
-    Deleted { id: entity.id.clone(), used_ids, folder }
+    DeletedEntity { id: entity.id.clone(), used_ids, folder }
 }
