@@ -109,3 +109,31 @@ fn a_long_stretch_stands_until_half_of_it_has_changed() {
     reword(&project, CODE, "= 10;", "= 0;");
     assert_eq!(found(&project, &[]), ["citation-changed rows src/export.rs:1-20"]);
 }
+
+#[test]
+fn other_quotation_marks_leave_a_line_standing_and_another_value_does_not() {
+    let project = citing();
+    commit(&project, CODE, "= 9;", "= 'fast';");
+    commit(&project, BRIEF, "4-6", "8-10");
+    commit(&project, CODE, "'fast'", "\"fast\"");
+    assert_eq!(found(&project, &[]), NOTHING);
+    commit(&project, CODE, "fast", "slow");
+    assert_eq!(found(&project, &[]), ["citation-changed rows src/export.rs:8-10"]);
+}
+
+#[test]
+fn once_the_code_has_gone_on_only_a_value_or_a_quoted_name_counts() {
+    let project = citing();
+    commit(&project, BRIEF, "The limit", "`export_4`");
+    commit(&project, CODE, "export_6", "sixth");
+    assert_eq!(found(&project, &[]), CHANGED);
+    for line in 17..20 {
+        commit(&project, CODE, &format!("= {line};"), "= 0;");
+    }
+    assert_eq!(found(&project, &[]), NOTHING);
+    for (old, new) in [("= 4;", "= 40;"), ("export_4", "fourth")] {
+        reword(&project, CODE, old, new);
+        assert_eq!(found(&project, &[]), CHANGED);
+        reword(&project, CODE, new, old);
+    }
+}

@@ -96,3 +96,34 @@ fn a_text_may_give_its_own_former_name_and_the_start_of_a_move() {
     project.commit("Move");
     assert_eq!(found(&project, &[]), NOTHING);
 }
+
+#[test]
+fn a_brief_is_history_after_fifty_commits_unless_it_serves_open_work() {
+    let brief = "claudedocs/agent-outputs/rows.md";
+    let project = project(&[
+        item("status=\"ready\"", "Begin."),
+        (brief, "# Rows\n\nSee `src/export.rs:5` and `src/dates.rs`.\n".into()),
+        ("src/dates.rs", code("dates")),
+    ]);
+    git(&project, &["rm src/dates.rs"]);
+    commit(&project, CODE, "= 5;", "= 50;");
+    assert_eq!(found(&project, &[]).len(), 2);
+    git(&project, &["commit --allow-empty --message Other"; 50]);
+    commit(&project, brief, "See", "Read");
+    assert_eq!(found(&project, &[]), NOTHING);
+    commit(&project, ITEM, "Begin.", &format!("Read [the brief](../../{brief})."));
+    assert_eq!(found(&project, &[]).len(), 2);
+    commit(&project, ITEM, "ready", "done");
+    assert_eq!(found(&project, &[]), NOTHING);
+}
+
+#[test]
+fn a_text_that_is_first_committed_with_a_deletion_is_not_told_of_it() {
+    let project = project(&[spec("Rows are exported.")]);
+    let (path, text) = item("status=\"ready\"", "The rows come from `src/export.rs`.");
+    project.write(path, text);
+    git(&project, &["rm src/export.rs"]);
+    assert_eq!(found(&project, &[]), ["path-gone WORK-001 src/export.rs"]);
+    project.commit("Delete");
+    assert_eq!(found(&project, &[]), NOTHING);
+}

@@ -1,5 +1,6 @@
 //! `citation-changed`: the lines that a brief cites say something else than when it was recorded.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -8,6 +9,7 @@ use super::departed::meant;
 use super::history::{History, Version, current_at};
 use super::inquiry::Inquiry;
 use super::named_files::{NamedFile, named_files};
+use super::overtaken::{Work, is_dated, serves_open_work};
 use super::sign::Sign;
 use super::{ChangedPassage, DriftKind, DriftPlace};
 use crate::merge::diff;
@@ -26,17 +28,28 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
     let mut signs = Vec::new();
     for brief in entities.filter(|entity| entity.kind == EntityType::Research) {
         let blocks = blocks(&brief.source.text, brief.body.clone());
+        let work = LazyCell::new(|| Work::on(inquiry, brief, &brief.source, brief.body.clone()));
+        let is_current = |time| serves_open_work(inquiry, brief) || !work.has_overtaken(time);
         for named in named_files(&brief.source, brief.body.clone()) {
-            let block = block_at(&blocks, named.span.start);
-            if !named.lines.is_empty() && block.is_some_and(|block| block.form != Form::Code) {
-                signs.extend(sign(inquiry, brief, &named));
+            let Some(block) = block_at(&blocks, named.span.start) else { continue };
+            if !named.lines.is_empty() && block.form != Form::Code {
+                let claim = &brief.source.text[block.span.clone()];
+                signs.extend(sign(inquiry, brief, &named, claim, &is_current));
             }
         }
     }
     signs
 }
 
-fn sign(inquiry: &Inquiry, brief: &Entity, named: &NamedFile) -> Option<Sign> {
+/// `claim` is the passage that cites. `is_current` tells whether people still go by the brief, apart
+/// from what was done at a time.
+fn sign(
+    inquiry: &Inquiry,
+    brief: &Entity,
+    named: &NamedFile,
+    claim: &str,
+    is_current: &dyn Fn(usize) -> bool,
+) -> Option<Sign> {
     let history = &inquiry.history;
     let cited = meant(history, brief.path(), named)?;
     let present = match history.departure(cited) {
@@ -45,6 +58,9 @@ fn sign(inquiry: &Inquiry, brief: &Entity, named: &NamedFile) -> Option<Sign> {
     };
     let versions = history.versions(present);
     let recorded = recorded_at(inquiry, brief, named, &versions)?;
+    if is_dated(inquiry, brief, recorded) {
+        return None;
+    }
     let first = current_at(&versions, recorded)?;
     let later = &versions[first + 1..];
     let last = later.last()?;
@@ -84,6 +100,10 @@ fn sign(inquiry: &Inquiry, brief: &Entity, named: &NamedFile) -> Option<Sign> {
         return None;
     }
     let time = versions[changed].time;
+    // Lines that are worked on for long nearly all change, and most claims outlast that.
+    if !is_current(time) && !changes_a_value(&changes) && !loses_a_quoted_name(claim, &changes) {
+        return None;
+    }
     let time = if history.is_after_base(time) { time } else { last.time };
 
     let target = format!("{cited}{}", brief.text(named.lines.clone()));
@@ -99,6 +119,35 @@ fn sign(inquiry: &Inquiry, brief: &Entity, named: &NamedFile) -> Option<Sign> {
         changes: changes.into_iter().map(passage).collect(),
         ..Sign::new(DriftKind::CitationChanged, place, message, HINT)
     })
+}
+
+/// Whether some of the lines differ in their numbers and in nothing else.
+fn changes_a_value(changes: &[(String, String)]) -> bool {
+    let frame = |text: &str| {
+        let lines = Vec::from_iter(lines::split(text));
+        substance(&lines, false).concat().replace(|c: char| c.is_ascii_digit(), "")
+    };
+    let is_value = |before: &str, after: &str| {
+        let rest = frame(before);
+        !rest.is_empty() && rest == frame(after)
+    };
+    changes.iter().any(|(before, after)| is_value(before, after))
+}
+
+/// Whether the changed lines have lost a name or a number that `claim` has in backticks.
+fn loses_a_quoted_name(claim: &str, changes: &[(String, String)]) -> bool {
+    fn names(text: &str) -> impl Iterator<Item = &str> {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
+    }
+    let before: HashSet<_> = changes.iter().flat_map(|(before, _)| names(before)).collect();
+    let after: HashSet<_> = changes.iter().flat_map(|(_, after)| names(after)).collect();
+    // A path or a citation is no quotation from the lines.
+    let is_place = |quote: &str| {
+        let is_line = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+        quote.contains('/') || quote.split(':').skip(1).any(is_line)
+    };
+    let quotes = claim.split('`').skip(1).step_by(2).filter(|quote| !is_place(quote));
+    quotes.flat_map(names).any(|name| before.contains(name) && !after.contains(name))
 }
 
 /// The day that the brief gives for itself, if what it cited at the time `recorded` is that old.
@@ -198,7 +247,7 @@ fn only_adds(old: &[String], new: &[String]) -> bool {
     entries(old).all(|entry| rest.any(|other| other == entry))
 }
 
-/// The lines without their white space, and without comments in code.
+/// The lines without their white space or their kind of quotation marks, and without comments in code.
 fn substance(lines: &[&str], is_prose: bool) -> Vec<String> {
     let is_comment = |line: &str| {
         ["//", "/*", "*/", "* ", "# ", "-- "].iter().any(|sign| line.starts_with(sign))
@@ -207,7 +256,8 @@ fn substance(lines: &[&str], is_prose: bool) -> Vec<String> {
     let said = lines.filter(|line| is_prose || !is_comment(line));
     let bare =
         said.map(|line| if is_prose { line } else { line.split(" // ").next().unwrap_or(line) });
-    bare.map(|line| line.trim_end_matches([',', ';', ' ']).split_whitespace().collect()).collect()
+    let alike = bare.map(|line| line.trim_end_matches([',', ';', ' ']).replace('\'', "\""));
+    alike.map(|line| line.split_whitespace().collect()).collect()
 }
 
 /// The lines of the newer text that stand where `cited` did in the older.

@@ -9,7 +9,7 @@ use super::blocks::{Block, Form, block_at, blocks};
 use super::history::{Departure, History};
 use super::inquiry::Inquiry;
 use super::named_files::{NamedFile, named_files};
-use super::overtaken::{Work, is_forgotten, is_plan};
+use super::overtaken::{Work, is_dated, is_forgotten, is_plan};
 use crate::graph::Workspace;
 use crate::model::{Entity, Section};
 use crate::schema::{EntityType, SectionRole, Stage};
@@ -65,7 +65,8 @@ pub(super) fn mentions<'a>(inquiry: &Inquiry<'a>) -> Vec<Mention<'a>> {
     let mut seen = HashSet::new();
     mentions.retain(|mention| seen.insert((&mention.source.path, mention.named.span.start)));
     mentions.retain(|mention| is_news(inquiry, mention) && !looks_back(inquiry, mention));
-    mentions.retain(|mention| !is_proposal(inquiry, mention));
+    mentions.retain(|mention| !came_with_departure(inquiry, mention));
+    mentions.retain(|mention| !is_spent(inquiry, mention));
     let paths: Vec<_> = mentions.iter().map(|mention| mention.path).collect();
     let missing = inquiry.repository.missing(&paths);
     mentions.retain(|mention| missing.contains(mention.path));
@@ -241,9 +242,17 @@ fn looks_back(inquiry: &Inquiry, mention: &Mention) -> bool {
         && !was_written_by(inquiry, mention, before)
 }
 
-/// Whether a brief named the file when it was not there. It then proposed the file, and did not
-/// describe it. A file that came in the same commit may have been made on its advice.
-fn is_proposal(inquiry: &Inquiry, mention: &Mention) -> bool {
+/// Whether the text was first committed together with the move or the deletion. It is then likely to
+/// be the plan for that very change.
+fn came_with_departure(inquiry: &Inquiry, mention: &Mention) -> bool {
+    let time = mention.departure.last_time;
+    let versions = inquiry.history.versions(&mention.source.path);
+    inquiry.history.commit(time).is_some() && versions.first().is_some_and(|one| one.time == time)
+}
+
+/// Whether a brief named the file long ago, or when it was not there. It then proposed the file, and
+/// did not describe it. A file that came in the same commit may have been made on its advice.
+fn is_spent(inquiry: &Inquiry, mention: &Mention) -> bool {
     if mention.entity.kind != EntityType::Research {
         return false;
     }
@@ -256,7 +265,9 @@ fn is_proposal(inquiry: &Inquiry, mention: &Mention) -> bool {
     first.is_some_and(|first| {
         // A file that moved there in that commit is not new, as when `--fix` follows a move.
         let is_new = history.made_at(mention.path) == Some(first.time) && first.time > 0;
-        is_new || !history.had_at(mention.path, first.time)
+        is_new
+            || !history.had_at(mention.path, first.time)
+            || is_dated(inquiry, mention.entity, first.time)
     })
 }
 

@@ -1,10 +1,10 @@
-//! Whether the code has gone on without a plan. Most plans are carried out and never touched again,
+//! Whether the code has gone on without a plan or a brief. Most are acted on and never touched again,
 //! whatever their status and their boxes say.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::departed::meant;
+use super::departed::{is_live, meant};
 use super::facts::Content;
 use super::history::Version;
 use super::inquiry::Inquiry;
@@ -72,6 +72,20 @@ impl Work {
 pub(super) fn is_forgotten(inquiry: &Inquiry, source: &Source) -> bool {
     let now = inquiry.history.facts.landings.len();
     edits(inquiry, source).last().is_some_and(|last| last.time + LANDINGS < now)
+}
+
+/// Whether what a brief has said since `time` is only a record of its day. A later edit, such as a
+/// renaming throughout the project, does not renew it.
+pub(super) fn is_dated(inquiry: &Inquiry, brief: &Entity, time: usize) -> bool {
+    time + LANDINGS < inquiry.history.facts.landings.len() && !serves_open_work(inquiry, brief)
+}
+
+/// Whether a brief names an open item, or one names the brief.
+pub(super) fn serves_open_work(inquiry: &Inquiry, brief: &Entity) -> bool {
+    let graph = inquiry.plan.entity_graph();
+    let Some(node) = graph.node_in(brief.path()) else { return false };
+    let neighbours = graph.incoming(node).into_iter().chain(graph.outgoing(node));
+    neighbours.map(|other| &graph[other.node]).any(|item| item.kind.is_task() && is_live(item))
 }
 
 /// The versions of a file. Git lists one that was only touched or copied as changed.
