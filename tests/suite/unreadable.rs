@@ -43,7 +43,6 @@ fn every_command_names_the_file_in_text_and_in_json() {
         "history",
         "report",
         "trace",
-        "drift",
         "edit WORK-001 --title B --dry-run",
         "delete WORK-001 --dry-run",
         "next-id work",
@@ -70,6 +69,9 @@ fn every_command_names_the_file_in_text_and_in_json() {
         let run = project.run(&[&words[..], &["--format", "json"]].concat());
         assert_eq!(column(&run.json()["unreadable"], "path"), [BROKEN], "{line}");
     }
+    // `drift` lists it among what it has not checked.
+    assert!(project.run(&["drift"]).stdout.contains(BROKEN));
+    assert_eq!(column(&project.json(&["drift"])["unreadable"], "path"), [BROKEN]);
     for page in ["index.html", "work/work-001.html"] {
         assert!(project.read(&format!(".plan-build/{page}")).contains(BROKEN));
     }
