@@ -73,15 +73,20 @@ pub(super) fn head(entity: &Entity) -> String {
     if !entity.superseded_by.is_empty() {
         facts.push(("superseded by", entity.superseded_by.join(", ")));
     }
-    facts.extend(entity.attributes.iter().filter(is_shown).map(|(name, value)| {
-        // An attribute called `type` must not pass for the entity's own type.
-        let label = match (name.as_str(), entity.kind) {
-            ("type", EntityType::Plan) => "plan type",
-            ("type", _) => "type field",
-            (name, _) => name,
-        };
-        (label, value.clone())
-    }));
+    // Once it is replaced, `supersedes` may hold its successor, which is named already.
+    let is_clear =
+        |(name, _): &(&String, &String)| *name != "supersedes" || entity.superseded_by.is_empty();
+    facts.extend(entity.attributes.iter().filter(is_shown).filter(is_clear).map(
+        |(name, value)| {
+            // An attribute called `type` must not pass for the entity's own type.
+            let label = match (name.as_str(), entity.kind) {
+                ("type", EntityType::Plan) => "plan type",
+                ("type", _) => "type field",
+                (name, _) => name,
+            };
+            (label, value.clone())
+        },
+    ));
     if let Some(steps) = entity.steps.as_ref().filter(|steps| !steps.is_empty()) {
         let done = steps.iter().filter(|step| step.done).count();
         let next = steps

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Article;
 use super::html::escape;
 use crate::model::{Attribute, Entity};
-use crate::schema::{EntityType, Field, Stage, value};
+use crate::schema::{EntityType, Field, Relation, Stage, value};
 
 /// An entity's status. `lead` is said before it by a screen reader, and not shown.
 pub(super) fn badge(entity: &Entity, lead: &str) -> String {
@@ -29,6 +29,13 @@ pub(super) fn badge(entity: &Entity, lead: &str) -> String {
     format!("<span class=\"pg-badge{tone}\">{lead}{text}</span>")
 }
 
+/// An attribute's name. On superseded work, `supersedes` may hold the successor, as refrakt asks.
+fn label<'a>(entity: &Entity, attribute: &'a Attribute) -> &'a str {
+    let names_successor = attribute.name == "supersedes"
+        && entity.targets(Relation::SupersededBy).any(|id| id == attribute.value);
+    if names_successor { "superseded-by" } else { &attribute.name }
+}
+
 impl Article<'_> {
     pub(super) fn header(&mut self) {
         let entity = self.entity;
@@ -49,7 +56,8 @@ impl Article<'_> {
         let fact = |name: &str, value: String| {
             format!("<div><dt>{}</dt><dd>{value}</dd></div>\n", escape(name))
         };
-        let facts = entity.attributes.iter().filter(is_fact).map(|a| fact(&a.name, self.value(a)));
+        let facts =
+            entity.attributes.iter().filter(is_fact).map(|a| fact(label(entity, a), self.value(a)));
         let facts = match facts.collect::<String>() {
             none if none.is_empty() => none,
             facts => format!("<dl class=\"pg-facts\">\n{facts}</dl>\n"),

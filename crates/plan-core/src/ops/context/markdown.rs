@@ -62,7 +62,10 @@ impl ContextOutput {
     pub fn to_markdown(&self) -> String {
         let entity = &self.entity;
         let shown = entity.attributes.iter().filter(|(name, value)| {
-            !value.is_empty() && !["status", entity.kind.id_attribute()].contains(&name.as_str())
+            // Once it is replaced, `supersedes` may hold its successor, which is named already.
+            let would_mislead = *name == "supersedes" && !entity.superseded_by.is_empty();
+            let is_in_heading = ["status", entity.kind.id_attribute()].contains(&name.as_str());
+            !value.is_empty() && !is_in_heading && !would_mislead
         });
         let facts: String = shown.map(|(name, value)| format!(" · {name}: {value}")).collect();
         let mut parts = vec![format!(

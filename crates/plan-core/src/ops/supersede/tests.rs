@@ -348,3 +348,20 @@ fn more_open_blockers_than_the_limit_are_refused() {
     let error = try_call(&mut workspace(&files), "supersede", input).unwrap_err();
     assert_eq!(error.message, "501 open blockers are over the limit of 500");
 }
+
+#[test]
+fn no_page_or_context_says_that_the_old_item_supersedes_its_successor() {
+    let mut plan = workspace(&[item("WORK-001", "", ""), item("WORK-002", "", "")]);
+    call(&mut plan, "supersede", json!({ "id": "WORK-001", "by": "WORK-002" }));
+    let mut shown = |id| {
+        let page = call(&mut plan, "render", json!({ "id": id, "fragment": true }));
+        let context = call(&mut plan, "context", json!({ "id": id, "markdown": true }));
+        let heading = context["markdown"].as_str().unwrap().lines().next().unwrap().to_owned();
+        (page["html"].as_str().unwrap().to_owned(), heading)
+    };
+    let (page, heading) = shown("WORK-001");
+    assert!(page.contains("<dt>superseded-by</dt>") && !page.contains("<dt>supersedes</dt>"));
+    assert_eq!(heading, "**WORK-001** (work, superseded; replaced by WORK-002)");
+    let (page, heading) = shown("WORK-002");
+    assert!(page.contains("<dt>supersedes</dt>") && heading.ends_with("supersedes: WORK-001"));
+}
