@@ -3,7 +3,6 @@
 //! Calls cross as JSON text, and an error is thrown with its JSON as the message. The typed API
 //! around this is in `bindings/web`.
 
-use plan_core::internal::Env;
 use plan_core::{Error, ErrorCode, Workspace};
 use wasm_bindgen::prelude::*;
 
@@ -40,9 +39,7 @@ impl Engine {
 
     /// Runs an operation on the date `today`.
     pub fn call(&mut self, op: &str, json: &str, today: String) -> Result<String, JsError> {
-        let mut env = Env::default();
-        env.today = Some(today);
-        self.0.set_env(env);
+        self.0.env_mut().today = Some(today);
         self.0.call(op, json).map_err(to_js)
     }
 

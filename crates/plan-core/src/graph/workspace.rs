@@ -152,12 +152,6 @@ impl Workspace {
         Arc::make_mut(&mut self.env)
     }
 
-    /// Replaces all that the host has said.
-    #[doc(hidden)]
-    pub fn set_env(&mut self, env: Env) {
-        self.env = Arc::new(env);
-    }
-
     /// Lends the host's threads to work that has independent parts, such as the rules of `validate`.
     #[doc(hidden)]
     pub fn lend_threads(&mut self, run_jobs: RunJobs) {
