@@ -155,8 +155,7 @@ impl<'a> Batch<'a> {
     fn editor(&self, entity: &Entity) -> Result<Editor<'a>> {
         let config = self.before.config();
         let path = entity.path();
-        let unread = || Error::new(ErrorCode::Internal, format!("{path} is in no source"));
-        let format = config.format_of(path).ok_or_else(unread)?;
+        let format = config.known_format(path)?;
         self.check_editable(entity)?;
         let (document, index) = self.locate(entity)?;
         document.doubt().map_or(Ok(()), Err)?;
@@ -207,8 +206,7 @@ impl<'a> Batch<'a> {
         new: &NewEntity,
     ) -> Result<Arc<Entity>> {
         let config = self.before.config();
-        let unread = || Error::new(ErrorCode::Internal, format!("{path} is in no source"));
-        let format = config.format_of(path).ok_or_else(unread)?;
+        let format = config.known_format(path)?;
         let old = self.current(path).cloned().unwrap_or_else(|| Document::parse(path, "", config));
         old.doubt().map_or(Ok(()), Err)?;
         let document = old.spliced(path, vec![lists.addition(&old, parent, new)?], config);

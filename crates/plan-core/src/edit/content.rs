@@ -1,9 +1,9 @@
 //! Opens the files of an entity for an edit of what it says.
 
 use super::{Batch, Editor};
-use crate::format::{ContentFiles, Document, Format};
+use crate::format::{ContentFiles, Document};
 use crate::model::Entity;
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, Result};
 
 impl<'a> Batch<'a> {
     /// The files that hold what an entity of [`Batch::plan`] says.
@@ -16,7 +16,7 @@ impl<'a> Batch<'a> {
             return Err(Error::invalid(message).with_hint(self.how_to_reword(entity)));
         }
         self.latest(entity)?;
-        self.format_at(entity.path())?.content_files(entity)
+        self.before().config().known_format(entity.path())?.content_files(entity)
     }
 
     /// The hint for a caller who wants to change a requirement.
@@ -30,7 +30,7 @@ impl<'a> Batch<'a> {
     /// An editor for one of the [`Batch::content_files`], which starts empty if it is not there.
     pub(crate) fn content_editor(&self, entity: &Entity, path: &str) -> Result<Editor<'a>> {
         let config = self.before().config();
-        let format = self.format_at(path)?;
+        let format = self.before().config().known_format(path)?;
         let original = self.plan().document(path).filter(|_| path == entity.path());
         let mut document = self.current(path).cloned();
         let mut index = 0;
@@ -69,10 +69,5 @@ impl<'a> Batch<'a> {
 
     pub(crate) fn has_new_file(&self) -> bool {
         self.staged.keys().any(|path| self.before().document(path).is_none())
-    }
-
-    fn format_at(&self, path: &str) -> Result<&'a dyn Format> {
-        let unread = || Error::new(ErrorCode::Internal, format!("{path} is in no source"));
-        self.before().config().format_of(path).ok_or_else(unread)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{BASE, OURS, THEIRS, other};
-pub(crate) use crate::text::diff::{Change, changes};
+pub(super) use crate::text::diff::{Change, changes};
 
 /// A part of the base, and what stands in its place on each side.
 #[derive(Debug, Clone)]

@@ -13,7 +13,7 @@ mod by_lines;
 mod check;
 mod counters;
 mod cut;
-pub(crate) mod diff;
+mod diff;
 mod gaps;
 mod identity;
 mod lists;

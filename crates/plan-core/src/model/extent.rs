@@ -26,14 +26,14 @@ impl Entity {
     pub(crate) fn item_block(&self, words: Span) -> Span {
         let text = &self.source.text;
         let start = lines::start(text, words.start);
-        let own_margin = width(margin(&text[start..]));
+        let own_margin = lines::width(margin(&text[start..]));
         let mut end = lines::end(text, words.end).min(self.body.end).max(words.end);
         for line in lines::spans(text, end..self.body.end.max(end)).skip(1) {
             let line_margin = margin(&text[line.clone()]);
             if line_margin.len() == line.len() {
                 continue;
             }
-            if width(line_margin) <= own_margin {
+            if lines::width(line_margin) <= own_margin {
                 break;
             }
             end = line.end;
@@ -115,10 +115,6 @@ fn end_of_words(text: &str, start: usize, words: &str) -> Option<usize> {
 
 fn margin(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches(MARGIN).len()]
-}
-
-fn width(margin: &str) -> usize {
-    margin.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }
 
 fn heading_level(line: &str) -> Option<usize> {

@@ -39,9 +39,12 @@ pub(super) fn need_of_update(plan: &Workspace, update: &UpdateInput) -> Option<N
 /// For a call that takes a box away: one in the entity `id`, or the subtask that it is. That may have
 /// been the last open one.
 pub(super) fn need_of_removal(plan: &Workspace, id: &str) -> Option<Need> {
+    if !requires_evidence(plan) {
+        return None;
+    }
     let entity = &plan.entity_graph()[plan.find(id).ok()?];
     let may_finish = ends_by_ticks(entity) || entity.schema.has_only_marks;
-    (requires_evidence(plan) && may_finish).then_some(Need::Evidence)
+    may_finish.then_some(Need::Evidence)
 }
 
 /// Whether the status of `entity` follows from its boxes, and can be a finished one.

@@ -5,6 +5,13 @@ use super::Span;
 pub(crate) const BLANK: [char; 2] = [' ', '\t'];
 pub(crate) const BREAK: [char; 2] = ['\n', '\r'];
 
+const TAB_WIDTH: usize = 4;
+
+/// How many columns the margin of a line takes.
+pub(crate) fn width(margin: &str) -> usize {
+    margin.chars().map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum()
+}
+
 /// Where the line that holds `at` starts.
 pub(crate) fn start(text: &str, at: usize) -> usize {
     memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..at]).map_or(0, |found| found + 1)

@@ -16,10 +16,10 @@ pub use self::sources::SourceFolder;
 pub(crate) use self::sources::Standing;
 use self::sources::{OpenSource, Sources};
 use super::{Format, markdoc, plan, research};
-use crate::Result;
 use crate::model::Severity;
 use crate::schema::{Condition, Schema, TypeSchema};
 use crate::text::path;
+use crate::{Error, ErrorCode, Result};
 
 /// A project's settings. The default needs no file.
 #[derive(Debug, Clone)]
@@ -260,6 +260,12 @@ impl Config {
 
     pub(crate) fn format_of(&self, path: &str) -> Option<&dyn Format> {
         Some(&*self.sources[self.source_index(path)?].format)
+    }
+
+    /// As [`Self::format_of`], for a file that a source is known to read.
+    pub(crate) fn known_format(&self, path: &str) -> Result<&dyn Format> {
+        let unread = || Error::new(ErrorCode::Internal, format!("{path} is in no source"));
+        self.format_of(path).ok_or_else(unread)
     }
 
     /// Every type that an entity of the project can have.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::names::{self, Named, Names, Place};
 use super::{CodeLine, Mentions, TracedCommit, files};
 use crate::graph::{Graph, NodeId, Workspace};
+use crate::text::sorted_set;
 use crate::text::words::clip;
 
 /// A longer line was written by a tool.
@@ -173,10 +174,7 @@ impl<'a> Judge<'a> {
 
     /// The distinct specs and features that these nodes are, or are parts of.
     fn holders(&self, nodes: impl Iterator<Item = NodeId>) -> Vec<NodeId> {
-        let mut holders: Vec<_> = nodes.filter_map(|node| self.graph.spec_of(node)).collect();
-        holders.sort();
-        holders.dedup();
-        holders
+        sorted_set(nodes.filter_map(|node| self.graph.spec_of(node)))
     }
 
     fn add_commit(&mut self, commit: &LoggedCommit, nodes: &[NodeId]) {

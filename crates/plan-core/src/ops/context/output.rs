@@ -168,7 +168,8 @@ impl Replaced {
                 if !successors.is_empty() && !successors.contains(&node) {
                     seen.insert(link.node);
                     let id = graph[link.node].id.clone();
-                    replaced.push(Self { id, superseded_by: graph.replacement_ids(link.node) });
+                    let ids = successors.into_iter().map(|other| graph[other].id.clone());
+                    replaced.push(Self { id, superseded_by: ids.collect() });
                 }
             }
         }

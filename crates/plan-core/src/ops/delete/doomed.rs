@@ -9,7 +9,7 @@ use crate::model::Entity;
 use crate::ops::FieldChange;
 use crate::ops::consequences::{Ending, Staged};
 use crate::text::path;
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, Result};
 
 pub(super) struct Doomed<'a> {
     /// The workspace that still has it all.
@@ -32,8 +32,7 @@ pub(super) struct Deletion<'a> {
 
 /// All that `entity` is written in.
 pub(super) fn removal(plan: &Workspace, entity: &Entity) -> Result<Removal> {
-    let unread = || Error::new(ErrorCode::Internal, format!("{} is in no source", entity.path()));
-    plan.config().format_of(entity.path()).ok_or_else(unread)?.removal(entity, plan.files())
+    plan.config().known_format(entity.path())?.removal(entity, plan.files())
 }
 
 impl<'a> Doomed<'a> {

@@ -12,11 +12,10 @@ use super::named_files::{NamedFile, named_files};
 use super::overtaken::{Work, is_dated, serves_open_work};
 use super::sign::Sign;
 use super::{ChangedPassage, DriftKind, DriftPlace};
-use crate::merge::diff;
 use crate::model::Entity;
 use crate::schema::EntityType;
 use crate::text::date::is_date;
-use crate::text::{Source, lines, path};
+use crate::text::{Source, diff, lines, path};
 
 const HINT: &str = "see whether the claim still holds; then cite the new lines, or `--accept` this";
 

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use super::blocks::{Form, blocks, label};
 use super::gist::{essence, gist, unquoted};
 use super::inquiry::Inquiry;
-use crate::merge::diff;
 use crate::text::words::squeeze;
-use crate::text::{Source, Span};
+use crate::text::{Source, Span, diff};
 
 /// The labels of lines that say how far along a text is, and not what it asks for.
 const BOOKKEEPING: &[&str] = &[

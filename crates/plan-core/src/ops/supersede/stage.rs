@@ -10,7 +10,7 @@ use crate::ops::consequences::{Ending, Staged};
 use crate::ops::dependencies::spellings;
 use crate::schema::{EntityType, Relation, value};
 use crate::text::words::several;
-use crate::{Error, ErrorCode, Result, limits};
+use crate::{Error, Result, limits};
 
 /// One entity giving way to others.
 pub(super) struct Succession<'a, 'plan> {
@@ -139,8 +139,7 @@ impl Succession<'_, '_> {
 
     fn retire(&mut self) -> Result<()> {
         let entity = &self.graph[self.old];
-        let unread = || Error::new(ErrorCode::Internal, format!("{} is in no source", entity.id));
-        let format = self.batch.plan().config().format_of(entity.path()).ok_or_else(unread)?;
+        let format = self.batch.plan().config().known_format(entity.path())?;
         let latest = self.latest(self.old)?;
         let old_status = latest.status().to_owned();
         let old_path = latest.path().to_owned();

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::graph::{EdgeKind, Evidence, Graph, NodeId, Workspace};
 use crate::schema::Stage;
+use crate::text::sorted_set;
 
 /// A requirement, with its work.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -95,9 +96,7 @@ pub(super) fn work_on(graph: &Graph, node: NodeId) -> Vec<NodeId> {
     for requirement in requirements {
         work.extend(own_work(graph, requirement));
     }
-    work.sort();
-    work.dedup();
-    work
+    sorted_set(work)
 }
 
 fn state_of(graph: &Graph, node: NodeId, work: &[NodeId]) -> RequirementState {

@@ -22,8 +22,6 @@ const LONGEST_LABEL: usize = 40;
 /// How many repeated labels of one spec are named.
 const MOST_REPEATS: usize = 20;
 
-const TAB_WIDTH: usize = 4;
-
 static REQUIREMENT: LazyLock<Arc<TypeSchema>> =
     LazyLock::new(|| Arc::new(TypeSchema::requirement(super::ROW.name)));
 
@@ -125,7 +123,7 @@ fn labelled_items<'t>(spec: &'t Entity, outline: &Outline) -> Vec<Labelled<'t>> 
 
 /// Where the item ends whose marker and first paragraph are `start`. A skimmed outline does not say.
 fn item_end(text: &str, start: Span, limit: usize) -> usize {
-    let margin = width(&text[lines::start(text, start.start)..start.start]);
+    let margin = lines::width(&text[lines::start(text, start.start)..start.start]);
     let mut end = lines::trim(text, start).end;
     let mut is_in_paragraph = false;
     for line in lines::spans(text, lines::next(text, end).min(limit)..limit) {
@@ -135,17 +133,13 @@ fn item_end(text: &str, start: Span, limit: usize) -> usize {
             continue;
         }
         let is_wrapped = is_in_paragraph && content.starts_with(char::is_alphabetic);
-        if width(&text[line.start..line.end - content.len()]) <= margin + 1 && !is_wrapped {
+        if lines::width(&text[line.start..line.end - content.len()]) <= margin + 1 && !is_wrapped {
             break;
         }
         is_in_paragraph = !content.starts_with(['`', '~']);
         end = line.end;
     }
     end
-}
-
-fn width(margin: &str) -> usize {
-    margin.chars().map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum()
 }
 
 /// The label that `words` start with. The caller fills in the body.

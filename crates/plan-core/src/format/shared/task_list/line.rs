@@ -11,8 +11,6 @@ const LONGEST_MARK: usize = 8;
 /// What follows a sign such as ✔ to have it drawn in colour.
 const EMOJI_STYLE: char = '\u{FE0F}';
 
-const TAB_WIDTH: usize = 4;
-
 #[derive(Debug, Clone)]
 pub(in crate::format) struct Line {
     /// From its first character that is not blank, to its last.
@@ -36,8 +34,7 @@ pub(in crate::format) struct Line {
 impl Line {
     pub(super) fn read(text: &str, whole: Span) -> Self {
         let span = lines::trim(text, whole.clone());
-        let margin = text[whole.start..span.start].chars();
-        let indent = margin.map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum();
+        let indent = lines::width(&text[whole.start..span.start]);
         let place = |rest: &str| span.end - rest.len();
 
         let mut rest = &text[span.clone()];
