@@ -29,6 +29,7 @@ mod output;
 mod petgraph;
 mod plans;
 mod reading;
+mod rendering;
 mod report;
 mod serve;
 mod soak;

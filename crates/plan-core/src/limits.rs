@@ -61,8 +61,5 @@ pub(crate) fn check(count: usize, what: &str, limit: usize) -> Result<()> {
 /// How many successors of one entity are followed in search of the last.
 pub(crate) const SUCCESSORS: usize = 100;
 
-/// The size of one block, such as a table, that `render` formats. A larger one is shown as plain text.
-pub(crate) const RENDERED_BLOCK_BYTES: usize = 16 << 10;
-
-/// How many table cells of one entity `render` formats. Tables past them are shown as plain text.
-pub(crate) const RENDERED_CELLS: usize = 20_000;
+/// How many table cells of one section `render` formats. A section with more is shown as plain text.
+pub(crate) const RENDERED_CELLS: usize = 200_000;

@@ -1,13 +1,11 @@
 //! Walks an entity from its title to its last section.
 
 use super::anchors::Anchors;
-use super::definitions::Definitions;
 use super::html::escape;
-use super::markdown;
+use super::markdown::{self, Definitions};
 use super::slots::{Slots, with_bare_markers};
 use crate::format::plan::{self, Brief};
 use crate::graph::{EdgeKind, NodeId, Workspace};
-use crate::limits;
 use crate::model::{Entity, Excerpt, Section, StepForm};
 use crate::schema::{EntityType, SectionRole};
 use crate::syntax::Outline;
@@ -31,8 +29,6 @@ pub(super) struct Article<'a> {
     pub own_headings: usize,
     /// The id and the escaped text of each section's heading.
     pub contents: Vec<(String, String)>,
-    /// How many more table cells may be formatted.
-    cells_left: usize,
     definitions: Definitions,
 }
 
@@ -83,7 +79,6 @@ impl<'a> Article<'a> {
             top_level: 2,
             own_headings: 0,
             contents: Vec::new(),
-            cells_left: limits::RENDERED_CELLS,
         }
     }
 
@@ -101,10 +96,8 @@ impl<'a> Article<'a> {
         inner.level = 2;
         inner.top_level = 3;
         inner.own_headings = self.own_headings;
-        inner.cells_left = self.cells_left;
         inner.prose(span.clone());
         self.own_headings = inner.own_headings;
-        self.cells_left = inner.cells_left;
         self.slots.anchors = inner.slots.anchors;
         self.out.push_str(&format!(
             "<section>\n{start}{title}</h2>\n<p class=\"pg-id\">{path}</p>\n{}</section>\n",
@@ -173,7 +166,7 @@ impl<'a> Article<'a> {
 
     fn markdown(&mut self, source: &str) {
         if !source.trim().is_empty() {
-            let html = markdown::to_html(source, &mut self.definitions, &mut self.cells_left);
+            let html = markdown::to_html(source, &mut self.definitions);
             self.finish(&with_bare_markers(&html));
         }
     }

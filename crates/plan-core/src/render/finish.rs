@@ -15,9 +15,7 @@ impl Article<'_> {
         // What ends the open link, and the open heading.
         let mut link_end = None;
         let mut heading_end = String::new();
-        // After a fence that is left open in a list, the renderer closes its blocks in the wrong order.
         let mut rest = html;
-        let mut blocks = Vec::new();
         while let Some((before, tag, after)) = next_tag(rest) {
             self.fill(before, link_end.is_some());
             let name = tag[1..].split([' ', '>']).next().unwrap_or_default();
@@ -29,13 +27,6 @@ impl Article<'_> {
                     start
                 }
                 "/a" => link_end.take().unwrap_or_default().to_owned(),
-                "ul" | "ol" | "li" | "blockquote" => {
-                    blocks.push(name);
-                    tag.to_owned()
-                }
-                "/ul" | "/ol" | "/li" | "/blockquote" => {
-                    blocks.pop().map(|name| format!("</{name}>")).unwrap_or_default()
-                }
                 "img" => self.image(tag, link_end.is_some()),
                 "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
                     let mut id = None;
@@ -72,7 +63,6 @@ impl Article<'_> {
             self.out.push_str(&new);
         }
         self.fill(rest, false);
-        self.out.extend(blocks.iter().rev().map(|name| format!("</{name}>")));
     }
 
     /// The opening tag of a heading, at most one level below the last. Without an `id` it gets a number.

@@ -2,7 +2,6 @@
 
 mod anchors;
 mod article;
-mod definitions;
 mod files;
 mod finish;
 mod header;

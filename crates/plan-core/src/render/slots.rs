@@ -148,7 +148,7 @@ impl<'a> Slots<'a> {
         self.swaps.push((span, new));
     }
 
-    /// With indented code turned off, the renderer would end a fence at a line of backticks or tildes
+    /// Indentation means nothing to the renderer, so it would end a fence at a line of backticks or tildes
     /// that is indented too far to end it.
     fn guard_fences(&mut self, outline: &Outline) {
         let text = self.text;

@@ -3,7 +3,6 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use super::html::{attribute, without_tags};
-use crate::limits::RENDERED_BLOCK_BYTES;
 use crate::testing::*;
 
 fn article(file: (String, String), id: &str, href: Option<&str>) -> String {
@@ -273,13 +272,13 @@ fn hostile_text_is_inert_in_every_field() {
 }
 
 #[test]
-fn what_breaks_the_renderer_is_kept_from_it() {
+fn odd_and_long_blocks_are_formatted() {
     for body in ["Title\n---\n---\nNext\n---\n", "1. ~~~\n* a", &"> ".repeat(90)] {
         assert_inert(&work(body));
     }
-    let rows = "| a | {% ref 'SPEC-001' /%} |\n".repeat(RENDERED_BLOCK_BYTES / 8);
+    let rows = "| a | {% ref 'SPEC-001' /%} |\n".repeat(2000);
     let html = work(&format!("*before*\n\n| a | b |\n|---|---|\n{rows}\n*after*"));
-    assert!(html.contains("<pre") && !html.contains("<table") && html.matches("<em>").count() == 2);
+    assert!(html.matches("<td>").count() == 4000 && html.matches("<em>").count() == 2);
     let long_list = work(&"- [ ] a criterion\n".repeat(2000));
     assert!(!long_list.contains("<pre") && long_list.matches("<li>").count() == 2000);
 }
@@ -338,6 +337,11 @@ const PIECES: &[&str] = &[
     "a/",
     "www.a.com",
     "a@b.c",
+    "&#1;",
+    "<a ",
+    "=",
+    "~",
+    "_",
     "https://a.com/",
     "(new)",
     " Why: ",

@@ -1,35 +1,36 @@
 //! The definitions of reference links, such as `[guide]: https://example.com`.
 //!
-//! One may stand anywhere in a file, but the renderer sees a small part of the file at a time. So each
+//! One may stand anywhere in a file, but the parser sees one part of the file at a time. So each
 //! part is given the definitions that it names.
 
 use std::collections::{HashMap, HashSet};
 
 use pulldown_cmark::Parser;
 
-use super::html::printable;
-use crate::limits::RENDERED_BLOCK_BYTES;
+use super::as_commonmark;
+use super::guard::GUARD;
+use crate::render::html::printable;
+use crate::render::slots::OPEN;
 use crate::text::words::squeeze;
 
 /// Every link repeats its definition, so a long one that is used often could fill the memory.
 const EXPANDED_BYTES: usize = 4 << 20;
 
-pub(super) struct Definitions {
+pub(in crate::render) struct Definitions {
     /// By label, the destination and title as Markdown on one line.
     targets: HashMap<String, String>,
     bytes_left: usize,
 }
 
 impl Definitions {
-    pub(super) fn of(markdown: &str) -> Self {
+    pub(in crate::render) fn of(markdown: &str) -> Self {
         let mut targets = HashMap::new();
         if markdown.contains("]:") {
-            let markdown = without_html_blocks(markdown);
+            let markdown = as_commonmark(markdown);
             for (label, definition) in Parser::new(&markdown).reference_definitions().iter() {
                 let mut target = format!("<{}>", literal(&definition.dest));
                 // A title with a tag in it holds a marker, which must not be escaped into text.
-                let title =
-                    definition.title.as_ref().filter(|t| t.chars().all(|c| printable(c) == c));
+                let title = definition.title.as_ref().filter(|title| !title.contains(OPEN));
                 if let Some(title) = title {
                     target += &format!(" \"{}\"", literal(title));
                 }
@@ -45,30 +46,20 @@ impl Definitions {
         let mut added = HashSet::new();
         for label in bracketed(markdown) {
             let Some((key, target)) = self.targets.get_key_value(&key(label)) else { continue };
-            if target.len() > self.bytes_left || lines.len() + target.len() > RENDERED_BLOCK_BYTES {
-                continue;
-            }
-            self.bytes_left -= target.len();
-            if added.insert(key) {
+            if target.len() <= self.bytes_left && added.insert(key) {
+                self.bytes_left -= target.len();
                 lines += &format!("[{}]: {target}\n\n", squeeze(label));
             }
         }
         lines + markdown
     }
-}
 
-/// HTML is text here, so a line such as `<script>` must not hide the definitions after it.
-fn without_html_blocks(markdown: &str) -> String {
-    let mut plain = String::with_capacity(markdown.len());
-    for line in markdown.split_inclusive('\n') {
-        // A destination may stand in angle brackets on the line after its label.
-        if line.trim_start().starts_with('<') && !plain.ends_with("]:\n") {
-            plain += &line.replacen('<', "\\<", 1);
-        } else {
-            plain += line;
-        }
+    /// Whether a link may repeat so many bytes of its definition.
+    pub(super) fn spend(&mut self, bytes: usize) -> bool {
+        let left = self.bytes_left.checked_sub(bytes);
+        self.bytes_left = left.unwrap_or(self.bytes_left);
+        left.is_some()
     }
-    plain
 }
 
 /// Labels match whatever their case and spacing.
@@ -97,7 +88,7 @@ fn bracketed(markdown: &str) -> Vec<&str> {
 /// Markdown that reads back as `text` in a destination or a title.
 fn literal(text: &str) -> String {
     let mut escaped = String::new();
-    for c in text.chars().map(printable) {
+    for c in text.chars().filter(|&c| c != GUARD).map(printable) {
         match c {
             '\n' | '\r' => escaped.push(' '),
             '\\' | '<' | '>' | '"' | '&' => escaped.extend(['\\', c]),
