@@ -175,7 +175,7 @@ fn other_formats_are_named_in_their_own_ways() {
 }
 
 fn unknown_ids(project: &Sandbox, args: &[&str]) -> Vec<String> {
-    let findings = &project.json(&[&["drift"], args].concat())["findings"];
+    let findings = &project.json(&[&["drift", "--all"], args].concat())["findings"];
     assert!(column(findings, "kind").iter().all(|kind| kind == "unknown-id"), "{findings}");
     column(findings, "id")
 }
@@ -191,7 +191,7 @@ fn an_unknown_id_is_reported_once_with_all_its_places_and_a_sample_is_not() {
     project.write("src/d.rs", "// WORK-050, the former WORK-051, and the library's WORK-052\n");
     change(&project, "README.md", "# WORK-500\n", "Add code");
     assert_eq!(unknown_ids(&project, &[]), ["WORK-099", "BUG-007", "SPEC-001#R9"]);
-    let first = &project.json(&["drift"])["findings"][0];
+    let first = &project.json(&["drift", "--all"])["findings"][0];
     assert_eq!([&first["line"], &first["column"]], [1, 6]);
     assert_eq!(column(&first["also"], "path"), ["src/b.py"]);
     assert_eq!(unknown_ids(&project, &["--accept", "WORK-099"]), ["BUG-007", "SPEC-001#R9"]);

@@ -44,7 +44,7 @@ fn two_branches_that_each_accept_something_merge_cleanly() {
     assert_eq!(findings(&project, &["--accept", "WORK-001"])[0]["items"][0], "WORK-002");
     project.commit("Accept");
     git(&project, &["switch topic"]);
-    project.json(&["drift", "--accept", "WORK-002"]);
+    project.json(&["drift", "--all", "--accept", "WORK-002"]);
     project.commit("Accept");
     git(&project, LANDINGS[0]);
     assert_eq!(found(&project, &[]), NOTHING);

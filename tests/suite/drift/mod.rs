@@ -1,6 +1,7 @@
 //! `plan drift`, on real commits, renames, merges and squashes.
 
 mod accepting;
+mod all;
 mod citations;
 mod live_texts;
 mod never_made;
@@ -67,10 +68,10 @@ const LANDINGS: [&[&str]; 2] = [
     &["switch main", "merge --squash topic", "commit --message Squash"],
 ];
 
-/// The findings of a run in which everything could be checked.
+/// The findings of a run with `--all`, in which everything could be checked.
 #[track_caller]
 fn findings(project: &Sandbox, args: &[&str]) -> Vec<Value> {
-    let report = project.json(&[&["drift"], args].concat());
+    let report = project.json(&[&["drift", "--all"], args].concat());
     assert_eq!(report["notChecked"], serde_json::json!([]));
     report["findings"].as_array().unwrap().clone()
 }

@@ -5,8 +5,10 @@ use plan_tests::Tree;
 use super::*;
 
 fn drifted() -> Sandbox {
-    let project =
-        project(&[spec("At most 100 rows."), item("status=\"done\" source=\"SPEC-001\"", "")]);
+    let project = project(&[
+        spec("- **R1:** At most 100 rows."),
+        item("status=\"done\" covers=\"SPEC-001#R1\"", ""),
+    ]);
     commit(&project, SPEC, "100", "500\u{1B}[31m");
     project
 }
@@ -38,7 +40,7 @@ fn without_git_there_is_no_all_clear_in_any_format() {
         git(&project, &["init"]);
     }
     project.commit("Start");
-    assert_eq!(project.run(&["drift", "--strict"]).exits(0).stdout, "No drift\n");
+    assert_eq!(project.run(&["drift", "--all", "--strict"]).exits(0).stdout, "No drift\n");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::tool::Tool;
 use super::{long_history, verdict};
 use crate::shell::command;
 
-const COMMANDS: [&str; 2] = ["drift", "trace"];
+const COMMANDS: [&str; 2] = ["drift --all", "trace"];
 const RUNS: usize = 7;
 
 const COMMITS: usize = 3000;
@@ -68,7 +68,7 @@ fn time(program: &Path, name: &str, root: &Path) -> Result<Vec<[f64; 2]>> {
     let mut times = Vec::new();
     for own in COMMANDS {
         let [ours, gits] = medians_in_turn(RUNS, |side| match side {
-            0 => with_output(tool.command().args([own, "--format", "json"])),
+            0 => with_output(tool.command().args(own.split(' ')).args(["--format", "json"])),
             _ => quietly(command("git log --name-status -M").current_dir(root)),
         })?;
         let ratio = ours / gits;

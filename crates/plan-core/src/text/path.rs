@@ -37,15 +37,21 @@ pub(crate) fn of_link(from: &str, destination: &str) -> Option<String> {
     normalize(&path.strip_prefix('/').map_or_else(|| join(folder, &path), str::to_owned)).ok()
 }
 
-/// The destination of a link in the file `from` that leads to the file `to`.
-pub(crate) fn link_to(from: &str, to: &str) -> String {
+/// The path of the file `to`, from the folder of the file `from`.
+pub(crate) fn way_to(from: &str, to: &str) -> String {
     let mut folder = parent(from);
-    let mut destination = String::new();
+    let mut up = String::new();
     while relative(to, folder).is_none() {
         folder = parent(folder);
-        destination += "../";
+        up += "../";
     }
-    for c in relative(to, folder).unwrap_or(to).chars() {
+    up + relative(to, folder).unwrap_or(to)
+}
+
+/// The destination of a link in the file `from` that leads to the file `to`.
+pub(crate) fn link_to(from: &str, to: &str) -> String {
+    let mut destination = String::new();
+    for c in way_to(from, to).chars() {
         if " #%()<>?:&\\".contains(c) {
             destination += &format!("%{:02X}", u32::from(c));
         } else {

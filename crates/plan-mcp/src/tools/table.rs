@@ -104,8 +104,8 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "plan_drift",
-        description: "Finds from git what is no longer true: a spec that changed after its work was done, a named \
-                      file that has moved, gone or was never made. Mend it with plan_edit.",
+        description: "Finds from git what is no longer true: a requirement that changed after its work was done, \
+                      a named file that has moved or gone. Mend it with plan_edit.",
         operations: &["drift"],
         unlisted: &["fix", "accept", "dryRun", "strict"],
         extra: &[OFFSET],

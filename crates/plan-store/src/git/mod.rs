@@ -9,6 +9,7 @@ mod environment;
 pub(crate) mod moves;
 pub(crate) mod places;
 pub(crate) mod raw;
+mod remote;
 
 use std::ffi::OsStr;
 use std::io::{self, Seek, Write};

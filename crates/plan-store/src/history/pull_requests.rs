@@ -15,8 +15,7 @@ pub(crate) fn find(layout: &Layout, plan: &Workspace) -> Result<PullRequests> {
     let Some(git) = &Git::required(layout)?.into_iter().next() else { return Ok(found) };
     let commits = log::commits(git, plan)?;
     found.numbers = numbers(git, &changes(git, plan.config(), &commits)?)?;
-    let origin = git.text(["config", "--default", "", "--get", "remote.origin.url"])?;
-    found.repository = repository(&origin);
+    found.repository = git.origin_name()?;
     found.is_shallow = git.checkout.is_shallow();
     Ok(found)
 }
@@ -81,18 +80,6 @@ pub(crate) fn number(subject: &str) -> Option<u64> {
     merged.or_else(|| Some(subject.strip_suffix(')')?.rsplit_once("(#")?.1))?.parse().ok()
 }
 
-/// `org/repo`, from the address of a remote.
-pub(crate) fn repository(url: &str) -> Option<String> {
-    let url = url.trim().trim_end_matches('/');
-    let path = match url.split_once("://") {
-        Some(("file", _)) => return None,
-        Some((_, rest)) => rest.split_once('/')?.1,
-        None => url.split_once(':')?.1,
-    };
-    let (rest, name) = path.trim_end_matches(".git").rsplit_once('/')?;
-    Some(format!("{}/{name}", rest.rsplit('/').next()?))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -105,21 +92,6 @@ mod tests {
         assert_eq!(
             ["s", "f", "d", "root"].map(|hash| found[hash]),
             [Some(3), Some(1), Some(2), None]
-        );
-    }
-
-    #[test]
-    fn the_repository_is_the_end_of_the_address() {
-        for url in [
-            "git@example.com:o/r.git\n",
-            "https://u:p@example.com/o/r/",
-            "ssh://git@example.com:22/o/r.git",
-        ] {
-            assert_eq!(repository(url).unwrap(), "o/r");
-        }
-        assert_eq!(
-            ["", "/srv/o/r.git", "https://example.com/r"].map(repository),
-            [None, None, None]
         );
     }
 }

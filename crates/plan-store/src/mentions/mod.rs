@@ -65,8 +65,7 @@ fn gather(layout: &Layout, plan: &Workspace, path: Option<&str>) -> Repository {
         repository.gaps.push("code outside this sparse checkout was not searched".to_owned());
     }
     if repository.commits.iter().any(|commit| commit.pull_request.is_some()) {
-        let origin = git.text(["config", "--default", "", "--get", "remote.origin.url"]);
-        repository.name = origin.ok().and_then(|url| pull_requests::repository(&url));
+        repository.name = git.origin_name().unwrap_or_default();
     }
     repository
 }

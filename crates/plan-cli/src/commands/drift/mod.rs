@@ -14,13 +14,20 @@ use crate::output;
 #[command(after_help = "\
 Examples:
   plan drift
+  plan drift --all
   plan drift --fix --dry-run
   plan drift --accept SPEC-001
   plan drift --since origin/main --strict --format github
   plan drift --format sarif > drift.sarif
 
-It needs git's whole history, and says what it could not check.")]
+It finds a requirement that changed after its work was finished, a moved or deleted file that
+open work names, and a moved file that an accepted spec names. It needs git's whole history, and
+says what it could not check.")]
 pub(crate) struct Args {
+    /// Look for the less sure signs too: a change to a whole spec, a path in any live text, a
+    /// changed citation, a file that was never made, and an unknown id
+    #[arg(long)]
+    all: bool,
     /// Report only what has happened since this branch parted from that git revision
     #[arg(long, value_name = "REV")]
     since: Option<String>,
@@ -38,13 +45,14 @@ pub(crate) struct Args {
     dry_run: bool,
     /// Show every change and every place in full
     #[arg(long)]
-    all: bool,
+    full: bool,
 }
 
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let project = host.project()?;
         let mut input = DriftInput::default();
+        input.all = self.all;
         input.since = self.since;
         input.strict = self.strict;
         input.fix = self.fix;
@@ -59,8 +67,11 @@ impl Args {
             Format::Sarif => output::json(&sarif(&report, severity, &prefix))?,
             _ => host.print(&report, |report| {
                 let is_dry_run = input.dry_run && (input.fix || !input.accept.is_empty());
-                text::report(report, severity, project.root(), self.all)
-                    + &super::afterword(&[], is_dry_run)
+                let mut text = text::report(report, severity, project.root(), self.full);
+                if !input.all {
+                    text += &text::about_all();
+                }
+                text + &super::afterword(&[], is_dry_run)
             })?,
         }
         Ok(report.exit_code)

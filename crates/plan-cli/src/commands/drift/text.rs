@@ -9,17 +9,22 @@ use plan_core::ops::{DriftFinding, DriftKind, DriftOutput, DriftPlace};
 use crate::commands::diagnostic::in_place;
 use crate::style::{self, count, paint};
 
-/// How much of one finding is shown without `--all`.
+/// How much of one finding is shown without `--full`.
 const CHANGES: usize = 3;
 const LINES_OF_A_PASSAGE: usize = 4;
 const LINE_CHARACTERS: usize = 400;
 const PLACES: usize = 5;
 
-pub(super) fn report(report: &DriftOutput, severity: Severity, root: &Path, all: bool) -> String {
+pub(super) fn report(
+    report: &DriftOutput,
+    severity: Severity,
+    root: &Path,
+    in_full: bool,
+) -> String {
     let mut text = String::new();
     for finding in &report.findings {
         text += &format!("{}\n", in_place(&super::diagnostic(finding, severity), root));
-        for (style, line) in details(finding, all) {
+        for (style, line) in details(finding, in_full) {
             text += &format!("  {}\n", paint(style, line));
         }
         text += "\n";
@@ -46,8 +51,8 @@ pub(super) fn report(report: &DriftOutput, severity: Severity, root: &Path, all:
 }
 
 /// The lines that show the changes of a finding and its further places.
-pub(super) fn details(finding: &DriftFinding, all: bool) -> Vec<(Style, String)> {
-    let most = |usual: usize| if all { usize::MAX } else { usual };
+pub(super) fn details(finding: &DriftFinding, in_full: bool) -> Vec<(Style, String)> {
+    let most = |usual: usize| if in_full { usize::MAX } else { usual };
     let mut lines = Vec::new();
     let mut is_cut = finding.changes.len() > most(CHANGES) || finding.also.len() > most(PLACES);
     let mut target = &finding.place.id;
@@ -74,7 +79,7 @@ pub(super) fn details(finding: &DriftFinding, all: bool) -> Vec<(Style, String)>
         lines.push((style::DIM, format!("also {path}:{line}:{column} {id}: {target}{new}")));
     }
     if is_cut {
-        lines.push((style::DIM, "… and more, which `plan drift --all` shows".to_owned()));
+        lines.push((style::DIM, "… and more, which `--full` shows".to_owned()));
     }
     lines
 }
@@ -93,6 +98,11 @@ pub(super) fn summary(report: &DriftOutput) -> String {
         text += &format!("; --fix repairs {}", count(fixable, "path"));
     }
     text + "\n"
+}
+
+/// Says that there is more to look for. Whether that would find anything is not known.
+pub(super) fn about_all() -> String {
+    paint(style::DIM, "Less sure signs were not looked for; --all adds them") + "\n"
 }
 
 fn places(finding: &DriftFinding) -> impl Iterator<Item = &DriftPlace> {

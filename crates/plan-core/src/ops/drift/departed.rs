@@ -54,6 +54,9 @@ pub(super) fn mentions<'a>(inquiry: &Inquiry<'a>) -> Vec<Mention<'a>> {
     let mut mentions = Vec::new();
     for entity in entities.filter(|entity| is_live(entity)) {
         for (source, span) in texts(inquiry.plan, entity) {
+            if !inquiry.wants_all && !is_kept_up(entity, source) {
+                continue;
+            }
             let mut own = in_text(inquiry, entity, source, span.clone());
             if !own.is_empty() && is_plan(entity, source) {
                 let work = Work::on(inquiry, entity, source, span);
@@ -61,6 +64,10 @@ pub(super) fn mentions<'a>(inquiry: &Inquiry<'a>) -> Vec<Mention<'a>> {
             }
             mentions.extend(own);
         }
+    }
+    if !inquiry.wants_all {
+        // A spec may name a deleted file as an example, or to tell of its past.
+        mentions.retain(|mention| mention.departure.to.is_some() || mention.entity.kind.is_task());
     }
     let mut seen = HashSet::new();
     mentions.retain(|mention| seen.insert((&mention.source.path, mention.named.span.start)));
@@ -85,6 +92,16 @@ pub(super) fn is_live(entity: &Entity) -> bool {
         EntityType::Spec => entity.stage() != Stage::Achieved || entity.status() == "accepted",
         _ => entity.stage() != Stage::Achieved && !is_worked_off,
     }
+}
+
+/// Whether a live text is of a sort that people keep true: an accepted spec, or an item whose status
+/// they set. One that is open only for want of a tick has often been carried out, as has a draft or
+/// a plan, and a decision or a brief is a record of its day.
+fn is_kept_up(entity: &Entity, source: &Arc<Source>) -> bool {
+    if entity.kind == EntityType::Spec {
+        return entity.is_achieved() && !is_plan(entity, source);
+    }
+    entity.kind.is_task() && entity.derived_status.is_none()
 }
 
 /// Its fields, its prose, and the further files that it is written in.

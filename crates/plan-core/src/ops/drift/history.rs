@@ -56,9 +56,9 @@ pub(super) struct Departure<'a> {
 
 impl<'a> History<'a> {
     pub(super) fn new(facts: &'a GitFacts, config: &Config) -> Self {
-        let is_code = |change: &FileChange| is_code(&change.path, config);
+        let is_work = |change: &FileChange| shows_work(&change.path, config);
         let brings_code =
-            |landing: &Landing| landing.commit.is_some() && landing.changes.iter().any(is_code);
+            |landing: &Landing| landing.commit.is_some() && landing.changes.iter().any(is_work);
         let brings_code = facts.landings.iter().map(brings_code).collect();
         let mut history =
             Self { facts, events: HashMap::new(), by_name: HashMap::new(), brings_code };
@@ -262,8 +262,9 @@ pub(super) fn current_at(versions: &[Version], time: usize) -> Option<usize> {
     versions.partition_point(|version| version.time <= time).checked_sub(1)
 }
 
-/// Whether the file at `path` is neither a document, nor hidden, nor a part of the plan.
-fn is_code(path: &str, config: &Config) -> bool {
+/// Whether the file at `path` is neither a document, nor hidden, nor a part of the plan. A fixture or
+/// a lock file counts, although `trace` reads neither as code.
+fn shows_work(path: &str, config: &Config) -> bool {
     const DOCUMENTS: &[&str] = &["md", "mdx", "txt", "rst", "adoc", "png", "jpg", "svg", "pdf"];
     let extension = path.rsplit('.').next().unwrap_or_default();
     let is_hidden = path.starts_with('.') && !path.starts_with("../");

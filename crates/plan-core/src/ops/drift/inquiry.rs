@@ -23,6 +23,8 @@ pub(super) struct Inquiry<'a> {
     pub history: History<'a>,
     pub repository: &'a dyn Repository,
     pub accepted: &'a Accepted,
+    /// Whether the less sure signs are asked for too.
+    pub wants_all: bool,
     /// What the ids and the labels of requirements start with, such as `WORK` and `FR`.
     pub prefixes: HashSet<&'a str>,
     /// The gist of each passage that has been seen.
@@ -39,6 +41,7 @@ impl<'a> Inquiry<'a> {
         history: History<'a>,
         repository: &'a dyn Repository,
         accepted: &'a Accepted,
+        wants_all: bool,
     ) -> Self {
         let graph = plan.entity_graph();
         let labels = graph.requirements().filter_map(|(_, one)| prefix_of(label_of(one)));
@@ -49,6 +52,7 @@ impl<'a> Inquiry<'a> {
             history,
             repository,
             accepted,
+            wants_all,
             gists: RefCell::default(),
             texts: RefCell::default(),
             parsed: RefCell::default(),

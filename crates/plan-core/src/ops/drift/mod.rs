@@ -2,6 +2,9 @@
 //!
 //! The host gives git's facts, and each kind has a file that finds its [`Sign`]s in them. This is in
 //! no table of the core, since a host without git has no use for it.
+//!
+//! Only the signs that were right about nine times in ten in real repositories are looked for, unless
+//! the input asks for `all`.
 
 mod accepted;
 mod blocks;
@@ -51,12 +54,9 @@ pub fn judge(
     let mut not_checked = facts.not_checked.clone();
     let mut signs = Vec::new();
     if !facts.landings.is_empty() {
-        let inquiry = Inquiry::new(plan, History::new(facts, plan.config()), repository, accepted);
-        signs = all_signs(&inquiry);
-        match unknown_id::find(&inquiry) {
-            Ok(found) => signs.extend(found),
-            Err(gap) => not_checked.push(gap),
-        }
+        let history = History::new(facts, plan.config());
+        let inquiry = Inquiry::new(plan, history, repository, accepted, input.all);
+        signs = find_signs(&inquiry, &mut not_checked);
         not_checked.extend(inquiry.not_checked());
     }
     if let Some(notice) = unreadable_notice(&plan.unreadable_files()) {
@@ -89,7 +89,7 @@ pub fn judge(
     Ok(Edited::new(output, changes))
 }
 
-fn all_signs(inquiry: &Inquiry) -> Vec<Sign> {
+fn find_signs(inquiry: &Inquiry, not_checked: &mut Vec<NotChecked>) -> Vec<Sign> {
     let mut signs = source_changed::find(inquiry);
     for mention in departed::mentions(inquiry) {
         signs.push(match mention.departure.to {
@@ -97,8 +97,14 @@ fn all_signs(inquiry: &Inquiry) -> Vec<Sign> {
             None => path_gone::sign(inquiry, &mention),
         });
     }
-    signs.extend(citation_changed::find(inquiry));
-    signs.extend(never_made::find(inquiry));
+    if inquiry.wants_all {
+        signs.extend(citation_changed::find(inquiry));
+        signs.extend(never_made::find(inquiry));
+        match unknown_id::find(inquiry) {
+            Ok(found) => signs.extend(found),
+            Err(gap) => not_checked.push(gap),
+        }
+    }
     signs
 }
 
@@ -107,6 +113,6 @@ fn name_to_accept<'a>(plan: &'a Workspace, signs: &[Sign], typed: &'a str) -> Re
     let is_found = |name: &&str| signs.iter().any(|sign| sign.answers_to(name));
     [typed, plan.full_id(typed)].into_iter().find(is_found).ok_or_else(|| {
         Error::new(ErrorCode::NotFound, format!("there is no drift to accept for {typed}"))
-            .with_hint("give an id or a path that `drift` reports")
+            .with_hint("give an id or a path that `drift` reports; if it takes `all` to see it, give that too")
     })
 }

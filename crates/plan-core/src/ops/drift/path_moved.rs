@@ -61,13 +61,7 @@ fn new_text(mention: &Mention, to: Move) -> Option<String> {
     let new = if written.starts_with('/') {
         format!("/{}", to.path)
     } else {
-        let mut folder = path::parent(&mention.source.path);
-        let mut up = String::new();
-        while path::relative(to.path, folder).is_none() {
-            folder = path::parent(folder);
-            up += "../";
-        }
-        up + path::relative(to.path, folder)?
+        path::way_to(&mention.source.path, to.path)
     };
     Some(new.replace(' ', "%20"))
 }

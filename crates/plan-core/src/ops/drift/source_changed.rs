@@ -10,7 +10,7 @@ use super::sign::Sign;
 use super::spec_file::{SpecFile, wording_of};
 use super::wording::{Difference, Wording};
 use super::{ChangedPassage, DriftKind, DriftPlace};
-use crate::graph::{EdgeKind, Graph, NodeId};
+use crate::graph::{EdgeKind, NodeId};
 use crate::model::Entity;
 use crate::schema::{Conventions, EntityType};
 
@@ -26,7 +26,7 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
     let mut files: BTreeMap<&str, BTreeMap<NodeId, Vec<NodeId>>> = BTreeMap::new();
     for (node, item) in graph.entities() {
         if item.is_achieved() && (item.kind.is_task() || item.kind == EntityType::Plan) {
-            for source in sources(graph, node) {
+            for source in sources(inquiry, node) {
                 files
                     .entry(graph[source].path())
                     .or_default()
@@ -69,10 +69,12 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
     signs
 }
 
-/// The requirements that an item covers, or else its specs.
-fn sources(graph: &Graph, item: NodeId) -> Vec<NodeId> {
+/// The requirements that an item covers, or else its specs. A change to a whole spec is a less sure
+/// sign, since it is often one of form only.
+fn sources(inquiry: &Inquiry, item: NodeId) -> Vec<NodeId> {
+    let graph = inquiry.plan.entity_graph();
     let covered: Vec<_> = graph.targets(item, EdgeKind::Covers).collect();
-    if !covered.is_empty() {
+    if !covered.is_empty() || !inquiry.wants_all {
         return covered;
     }
     let named = graph.targets(item, EdgeKind::Source).chain(graph.targets(item, EdgeKind::Parent));

@@ -11,13 +11,16 @@ use crate::text::input::{OneOrMany, one_or_many};
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct DriftInput {
+    /// Look for the less sure signs too.
+    pub all: bool,
     /// Report only what has happened since this branch parted from that git revision.
     pub since: Option<String>,
     /// Give the exit code 1 if anything is found, or could not be checked.
     pub strict: bool,
     /// Write the new path of each file that has surely moved, and report what is left.
     pub fix: bool,
-    /// Record that someone has looked at the findings with these ids or targets.
+    /// Record that someone has looked at the findings with these ids or targets. For one that only
+    /// `all` reports, give that too.
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     pub accept: Vec<String>,
@@ -54,17 +57,17 @@ pub struct DriftOutput {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum DriftKind {
-    /// The requirement that an item covers, or else its spec, changed after the item was finished.
+    /// The requirement that an item covers changed after the item was finished. With `all`, so did its spec.
     SourceChanged,
     /// The plan names a file that has moved.
     PathMoved,
     /// The plan names a file that git once had.
     PathGone,
-    /// The lines that a brief cites have changed since it was recorded.
+    /// With `all`: the lines that a brief cites have changed since it was recorded.
     CitationChanged,
-    /// A ticked step or task says that it creates a file, and git never had one.
+    /// With `all`: a ticked step or task says that it creates a file, and git never had one.
     NeverMade,
-    /// A comment in the code names an id with one of the project's prefixes, and there is none.
+    /// With `all`: a comment in the code names an id with one of the project's prefixes, and there is none.
     UnknownId,
 }
 

@@ -1,6 +1,5 @@
 //! `report`: gathers what git knows, for the core to compose.
 
-mod remote;
 mod start;
 
 use std::collections::HashSet;
@@ -106,7 +105,11 @@ fn add_history(
     let log = log::commits(git, plan)?;
     let events = changes(git, plan.config(), &log)?;
     if let Some(facts) = facts {
-        facts.remote = remote::find(git)?;
+        // In the clone of a fork, pull requests are made at `upstream`.
+        facts.remote = match git.remote("upstream")? {
+            Some(upstream) => Some(upstream),
+            None => git.remote("origin")?,
+        };
         facts.pull_requests = pull_requests::numbers(git, &events)?;
     }
     let within = events.into_iter().filter(|(commit, _)| commits.contains(&commit.hash));
