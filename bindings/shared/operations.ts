@@ -111,7 +111,7 @@ export class Operations<Edit> extends Handle {
   }
 
   /** Says whether an objective calls for a research team, and gives each role's prompt. */
-  researchDecide(input: T.ResearchDecideInput): Promise<T.ResearchDecideOutput> {
+  researchDecide(input?: T.ResearchDecideInput): Promise<T.ResearchDecideOutput> {
     return this.call("research_decide", input);
   }
 
@@ -133,5 +133,30 @@ export class Operations<Edit> extends Handle {
   /** Gives one piece of research with its manifest entry. */
   researchShow(input: T.ResearchShowInput): Promise<T.ResearchShowOutput> {
     return this.call("research_show", input);
+  }
+
+  /** Chooses the reviewers of a plan or a spec, and gives each one's prompt. */
+  reviewDecide(input: T.ReviewDecideInput): Promise<T.ReviewDecideOutput> {
+    return this.call("review_decide", input);
+  }
+
+  /** Makes reviewers' reports into a Team Review, and keeps the serious findings as hints. */
+  reviewRecord(input: T.ReviewRecordInput): Promise<T.ReviewRecordOutput & Edit> {
+    return this.call("review_record", input);
+  }
+
+  /** Gives the review of a plan or a spec, with its findings and its edits. */
+  reviewShow(input: T.ReviewShowInput): Promise<T.ReviewShowOutput> {
+    return this.call("review_show", input);
+  }
+
+  /** Makes edits that a review proposes. */
+  reviewApply(input: T.ReviewApplyInput): Promise<T.ReviewApplyOutput & Edit> {
+    return this.call("review_apply", input);
+  }
+
+  /** Compares what reviews found in plans with a research brief and in plans without one. */
+  reviewStats(input?: T.ReviewStatsInput): Promise<T.ReviewStatsOutput> {
+    return this.call("review_stats", input);
   }
 }

@@ -116,7 +116,7 @@ export type UpdateInput = {
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
-  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  /** Work: `research` makes it a research task; `none` says that it is not one. */
   protocol?: string;
   /** Specs: the release that shipped it, such as `v1.2.0`. */
   releasedIn?: string;
@@ -309,7 +309,7 @@ export type CreateInput = {
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
-  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  /** Work: `research` makes it a research task; `none` says that it is not one. */
   protocol?: string;
   /** Plans: what is still undecided. */
   questions?: string[] | string;
@@ -874,7 +874,7 @@ export type BulkUpdateInput = {
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
-  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  /** Work: `research` makes it a research task; `none` says that it is not one. */
   protocol?: string;
   /** Specs: the release that shipped it, such as `v1.2.0`. */
   releasedIn?: string;
@@ -998,14 +998,14 @@ export type NextIdOutput = {
 
 /** Asks whether an objective calls for a research team, and who would be on it. */
 export type ResearchDecideInput = {
-  /** What the plan is to achieve. */
-  objective: string;
   /** What a quick scan of the repository found, for the prompts. */
   context?: string;
   /** Flags in the order typed. Of `--research`, `--no-research` and `--quick`, the last wins. */
   flags?: string[];
-  /** Run no team. Counts as a flag after `research` and before `flags`. */
+  /** Run no team. This wins over `research`, and `flags` over this. */
   noResearch?: boolean;
+  /** What the plan is to achieve. The default is the title of the task. */
+  objective?: string;
   /** The source files that the objective names, by path or identifier, from the project root. */
   paths?: string[];
   /** `false` leaves the prompts out. */
@@ -1014,8 +1014,10 @@ export type ResearchDecideInput = {
   protocol?: string;
   /** The same as `noResearch`. */
   quick?: boolean;
-  /** Run a team whatever the objective. Counts as the first flag. */
+  /** Run a team whatever the objective. `flags` win. */
   research?: boolean;
+  /** The task that it serves, whose context the prompts get. */
+  task?: string;
 };
 
 /** Whether a team should run, and who is on it. */
@@ -1032,6 +1034,8 @@ export type ResearchDecideOutput = {
   prompts: { [key: string]: string };
   /** Whether this is a research task, under the protocol's rules. That alone starts no team. */
   protocol: boolean;
+  /** By role, what reviews of earlier plans found. The prompts end with it already. */
+  hints?: { [key: string]: string };
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -1044,11 +1048,15 @@ export type ResearchRecordInput = {
   reports: RoleReport[] | RoleReport;
   /** Report what would change, and change nothing. */
   dryRun?: boolean;
+  /** Also create the draft work, spec or decision that the handoff calls for. */
+  followUp?: boolean;
   /**
    * What should follow. The default is consensus for a partial brief, specification for one with
    * open questions, and otherwise implementation.
    */
   handoff?: Handoff;
+  /** What came of asking the lead. A dry run without this gives the `leadPrompt`. */
+  lead?: LeadOutcome;
   /** The id of an implementation plan. The brief goes into its Context, in place of an earlier one. */
   plan?: string;
   /** The id of the task that it serves, in this project or in another tracker. */
@@ -1081,8 +1089,14 @@ export type ResearchRecordOutput = {
   message: string;
   /** Whether it was only shown. */
   dryRun: boolean;
+  /** The draft that `followUp` created. */
+  followUp?: CreatedItem;
+  /** In a dry run without a lead, what to ask one. There is none if nobody found anything. */
+  leadPrompt?: string;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
+  /** What was left out of the lead's answer, and what may be amiss with the follow-up. */
+  warnings?: string[];
 };
 
 /** Asks whether research kept to the protocol. */
@@ -1224,6 +1238,150 @@ export type ResearchShowOutput = {
   unreadable?: UnreadableFile[];
 };
 
+/** Asks who should review a plan or a spec, and what to tell them. */
+export type ReviewDecideInput = {
+  /** The id of the plan or the spec. */
+  id: string;
+  /** `false` leaves the prompts out. */
+  prompts?: boolean;
+  /** Just these reviewers, whatever its text calls for. */
+  roles?: Reviewer[] | Reviewer;
+};
+
+/** Who is on the team, and what each is told. */
+export type ReviewDecideOutput = {
+  /** The id of the plan or the spec. */
+  id: string;
+  /** Why these reviewers, in words. */
+  reasons: string[];
+  /** The team. */
+  roles: Reviewer[];
+  /**
+   * Where the text is, and what `validate` and `drift` know about it. It is all that an agent
+   * needs who has its role's instructions already and can read files.
+   */
+  assignment: string;
+  /** Each role's prompt, with the assignment and the text filled in. */
+  prompts: { [key: string]: string };
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks for reports to be made into a Team Review. */
+export type ReviewRecordInput = {
+  /** The id of the plan or the spec. */
+  id: string;
+  /** One entry for each role that was asked, whether it reported or not. */
+  reports: ReviewerReport[] | ReviewerReport;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** What came of asking the lead. A dry run without this gives the `leadPrompt`. */
+  lead?: LeadOutcome;
+};
+
+/** What was recorded. It holds no findings: `review_show` gives those. */
+export type ReviewRecordOutput = {
+  /** The id of the plan or the spec. */
+  id: string;
+  /** The file that has the review, from the project root. */
+  path: string;
+  /** How many findings stand. */
+  counts: SeverityCounts;
+  /** How many edits are proposed, apart from those that are set aside. */
+  edits: number;
+  /** The roles that did not report. */
+  missingRoles: Reviewer[];
+  /** What was left out, and which edits do not fit the text. */
+  warnings: string[];
+  /** The result in a sentence or two. */
+  message: string;
+  /** Whether it was only shown. */
+  dryRun: boolean;
+  /** The hints file, from the project root, if it has gained anything. */
+  hintsPath?: string;
+  /** In a dry run without a lead, what to ask one. There is none if nobody found anything. */
+  leadPrompt?: string;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks for the review of a plan or a spec. */
+export type ReviewShowInput = {
+  /** The id of the plan or the spec. */
+  id: string;
+};
+
+/** A review, as its file has it now. */
+export type ReviewShowOutput = {
+  /** The id of the plan or the spec. */
+  id: string;
+  /** The file that has the review, from the project root. */
+  path: string;
+  /** The revision of that file. */
+  revision: string;
+  /** When it was recorded, if that is known. */
+  date: string | null;
+  /** What the lead advises, as plain text, if there was one. */
+  recommendation: string | null;
+  /** The roles that reported. */
+  roles: Reviewer[];
+  /** What they found, by role. */
+  findings: RecordedFinding[];
+  /** The edits that they proposed. */
+  edits: RecordedEdit[];
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks for edits that a review proposes to be made. Each is made or fails by itself. */
+export type ReviewApplyInput = {
+  /** The id of the plan or the spec. */
+  id: string;
+  /** Make every edit that is proposed, and none that is set aside. */
+  all?: boolean;
+  /** Report what would change, and change nothing. */
+  dryRun?: boolean;
+  /** The numbers of the edits to make. */
+  edits?: number[] | number;
+  /** Refuse unless the file still has this revision, which `review_show` gives. */
+  ifRevision?: string;
+};
+
+/** What became of the edits. */
+export type ReviewApplyOutput = {
+  /** The id of the plan or the spec. */
+  id: string;
+  /** The file that has the review, from the project root. */
+  path: string;
+  /** The numbers of the edits that were made. */
+  applied: number[];
+  /** Those that were asked for, and could not be made. */
+  failed: FailedEdit[];
+  /** What was done, or passed over, and may need a look. */
+  warnings: string[];
+  /** Whether it was only shown. */
+  dryRun: boolean;
+  /** In a dry run, the changes as a unified diff. */
+  diff?: string;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks what reviews found in plans that had a research brief, and in plans that had none. */
+export type ReviewStatsInput = { [key: string]: never };
+
+/** The latest review of each plan, by whether the plan had a brief when it was reviewed. */
+export type ReviewStatsOutput = {
+  /** The plans that had one. */
+  withBrief: ReviewTally;
+  /** The plans that had none. */
+  withoutBrief: ReviewTally;
+  /** How many plans have no review. */
+  unreviewed: number;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
 /** Asks to take the next ready item, or a named one. */
 export type ClaimInput = {
   /** The name to hold it under. */
@@ -1348,8 +1506,13 @@ export type HistoryOutput = {
 
 /** Asks where the plan and the repository have parted. It needs git, so only a project on disk has it. */
 export type DriftInput = {
-  /** Record that someone has looked at the findings with these ids or targets. */
+  /**
+   * Record that someone has looked at the findings with these ids or targets. For one that only
+   * `all` reports, give that too.
+   */
   accept?: string[] | string;
+  /** Look for the less sure signs too. */
+  all?: boolean;
   /** With `fix` or `accept`: report what would change, and change nothing. */
   dryRun?: boolean;
   /** Write the new path of each file that has surely moved, and report what is left. */
@@ -1544,7 +1707,7 @@ export type BatchStep = {
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
-  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  /** Work: `research` makes it a research task; `none` says that it is not one. */
   protocol?: string;
   /** Plans: what is still undecided. */
   questions?: string[] | string;
@@ -1613,7 +1776,7 @@ export type BatchStep = {
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
-  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  /** Work: `research` makes it a research task; `none` says that it is not one. */
   protocol?: string;
   /** Specs: the release that shipped it, such as `v1.2.0`. */
   releasedIn?: string;
@@ -1740,6 +1903,16 @@ export type BulkResult = {
   changes: FieldChange[];
 };
 
+/** The lead's test of one finding. */
+export type Challenge = {
+  /** Its number. */
+  finding: number;
+  /** Whether it stands. */
+  verdict: Verdict;
+  /** What the lead saw. */
+  text: string;
+};
+
 /** The kind of an `EntityChange`. */
 export type ChangeKind = "created" | "deleted" | "attributes" | "criteria" | "resolution" | "renamed" | "content";
 
@@ -1799,6 +1972,14 @@ export type CodeLine = {
   line: number;
   /** What it says, cut if it is long. */
   text: string;
+};
+
+/** Something that the lead says, with what it rests on. */
+export type Conclusion = {
+  /** Plain text, which names no source that the members did not. */
+  text: string;
+  /** The numbers of the findings behind it. */
+  findings: number[];
 };
 
 /** How sure a researcher is of a claim: `high` if seen, `medium` if inferred, otherwise `low`. */
@@ -1933,6 +2114,9 @@ export type DriftPlace = {
 /** What an edge says about the node that it starts from. */
 export type EdgeKind = "blocked-by" | "source" | "supersedes" | "milestone" | "ref" | "research" | "criterion" | "step" | "parent" | "related" | "requirement" | "covers" | "amends";
 
+/** What has become of an edit that a reviewer proposed. */
+export type EditState = "proposed" | "set-aside" | "applied";
+
 /** An entity in full. It has the fields of its `Summary` too. */
 export type Entity = {
   /** Its id. */
@@ -2031,6 +2215,14 @@ export type Facets = {
   assignees: string[];
   /** The tags, in lower case. */
   tags: string[];
+};
+
+/** An edit that could not be made. */
+export type FailedEdit = {
+  /** Its number. */
+  number: number;
+  /** Why, such as that its old text is gone. */
+  reason: string;
 };
 
 /** One thing that an edit changed. */
@@ -2271,6 +2463,18 @@ export type ItemChange = {
   action: ItemAction;
 };
 
+/** What came of asking the lead. */
+export type LeadOutcome = {
+  /** What it cost, in US dollars. */
+  costUsd?: number;
+  /** Why it handed in nothing. */
+  error?: string;
+  /** What it handed in, if anything. */
+  report?: Synthesis;
+  /** How long it took. */
+  seconds?: number;
+};
+
 /** The entity at the other end of an edge. */
 export type Link = {
   /** Its id. */
@@ -2418,7 +2622,7 @@ export type NewItem = {
   pr?: string;
   /** Work: critical, high, medium or low. */
   priority?: string;
-  /** Work: `research` makes it a research task, whose context states the protocol's rules. */
+  /** Work: `research` makes it a research task; `none` says that it is not one. */
   protocol?: string;
   /** Plans: what is still undecided. */
   questions?: string[] | string;
@@ -2611,6 +2815,36 @@ export type ReadyItem = {
   priority: string;
   /** Its complexity. */
   complexity: string;
+};
+
+/** An edit, as a recorded review has it. */
+export type RecordedEdit = {
+  /** The number of its finding. */
+  number: number;
+  /** What has become of it. */
+  state: EditState;
+  /** The words to replace. */
+  old: string;
+  /** What is to stand in their place, as Markdown. */
+  new: string;
+  /** Why it is set aside, if it is. */
+  reason?: string;
+};
+
+/** A finding, as a recorded review has it. */
+export type RecordedFinding = {
+  /** Its number, which is also that of its edit. */
+  number: number;
+  /** Who found it. */
+  role: Reviewer;
+  /** How much it matters. */
+  severity: ReviewSeverity;
+  /** Its kind. */
+  category: string;
+  /** Where it is and what is wrong, as plain text. */
+  text: string;
+  /** Whether the lead showed it wrong. */
+  refuted: boolean;
 };
 
 /** A command that passed, as `verify` notes it in an item. */
@@ -2822,6 +3056,78 @@ export type ReverseFlag = {
   reason: string;
 };
 
+/** One thing that is wrong with a plan or a spec. */
+export type ReviewFinding = {
+  /** Its kind in a word, such as `rollback` or `tests`. */
+  category: string;
+  /** How much it matters. */
+  severity: ReviewSeverity;
+  /** Where it is, such as `Step 3`. */
+  target: string;
+  /** What is wrong, and what would come of it. */
+  problem: string;
+  /** An edit that mends it. */
+  fix?: ReviewFix;
+};
+
+/** An edit that a reviewer proposes. */
+export type ReviewFix = {
+  /** Words that stand exactly once in the text, with their Markdown. */
+  old: string;
+  /** What is to stand in their place. */
+  new: string;
+};
+
+/** One reviewer's report. */
+export type ReviewReport = {
+  /** Whether the text can be built on, from this role's side, in one or two sentences. */
+  summary: string;
+  /** What is wrong, the worst first. */
+  findings: ReviewFinding[];
+};
+
+/** How much a finding matters. `high` and `critical` are the serious ones. */
+export type ReviewSeverity = "low" | "medium" | "high" | "critical";
+
+/** What the reviews of some plans found. A fault that two reviewers saw counts for each. */
+export type ReviewTally = {
+  /** The ids of the plans. */
+  plans: string[];
+  /** The findings that stand. */
+  counts: SeverityCounts;
+  /** How many more a lead refuted. */
+  refuted: number;
+  /** The same for each reviewer, in order. */
+  roles: ReviewerTally[];
+};
+
+/** A member of a review team. Reviewers sort in the order a review lists them. */
+export type Reviewer = "architecture-reviewer" | "completeness-reviewer" | "testability-reviewer" | "risk-reviewer" | "conventions-reviewer" | "ux-reviewer" | "accessibility-reviewer";
+
+/** What came of asking one reviewer. */
+export type ReviewerReport = {
+  /** Who was asked. */
+  role: Reviewer;
+  /** What it cost, in US dollars. */
+  costUsd?: number;
+  /** Why it handed in nothing. */
+  error?: string;
+  /** What it handed in, if anything. */
+  report?: ReviewReport;
+  /** How long it took. */
+  seconds?: number;
+};
+
+/** What one reviewer found in some plans. */
+export type ReviewerTally = {
+  /** The reviewer. */
+  role: Reviewer;
+  /** On how many of the plans it reported. */
+  plans: number;
+  /** Its findings that stand. */
+  counts: SeverityCounts;
+};
+
 /** A member of a research team. Roles sort in the order a brief lists them. */
 export type Role = "codebase-analyst" | "dependency-researcher" | "prior-art-researcher" | "test-strategist" | "ux-researcher" | "devils-advocate";
 
@@ -2902,6 +3208,18 @@ export type Selection = "no-milestone";
 
 /** How much a problem matters. Only an error fails `validate`. */
 export type Severity = "error" | "warning" | "info";
+
+/** A number of findings, by severity. Those that a lead refuted are not among them. */
+export type SeverityCounts = {
+  /** Following the text loses data, opens a hole or cannot work. */
+  critical: number;
+  /** It leads to a wrong result or to rework. */
+  high: number;
+  /** It costs time. */
+  medium: number;
+  /** The rest. */
+  low: number;
+};
 
 /** What to order entities by. Numbers in text count as numbers, so `v0.9` comes before `v0.10`. */
 export type Sort = "id" | "title" | "status" | "priority" | "milestone" | "assignee" | "progress";
@@ -3038,6 +3356,18 @@ export type Summary = {
   stepProgress?: Progress;
   /** What stands in its place now, if it has been replaced. */
   supersededBy?: string[];
+};
+
+/** What the members' findings come to. It names them by the numbers that the lead's prompt gives. */
+export type Synthesis = {
+  /** The one course to take. */
+  recommendation: Conclusion;
+  /** Each says once what several findings say in other words. The best of them comes first. */
+  agreements?: Conclusion[];
+  /** What came of testing the serious findings. */
+  challenges?: Challenge[];
+  /** Each names findings that cannot all hold, and says which to follow. */
+  conflicts?: Conclusion[];
 };
 
 /** A commit that names an entity in its message, or in the name of the branch that it merges. */
@@ -3185,6 +3515,9 @@ export type UnreadableFile = {
   /** What is wrong with it. */
   reason: string;
 };
+
+/** Whether a finding stood the test: `upheld`, `refuted`, or `unsure` if that could not be told. */
+export type Verdict = "upheld" | "unsure" | "refuted";
 
 /** A requirement of the protocol that was not met. */
 export type Violation = {

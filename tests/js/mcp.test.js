@@ -98,6 +98,26 @@ test("a feature is planned, replanned in one call and finished, with nothing but
   assert.equal((await json("plan_create", { type: "work", title: "Later" })).id, "WORK-006");
 });
 
+test("a plan is reviewed with nothing but listed tools, which also trace and find drift", async (t) => {
+  const cwd = example();
+  const { json } = await connect(t, cwd);
+  const { id, path } = await json("plan_create", { type: "plan", title: "Drop tokens", steps: ["Drop the column."] });
+  const { roles, prompts } = await json("plan_review_decide", { id });
+  assert.match(prompts["risk-reviewer"], /Drop the column\./);
+  const tight = await json("plan_review_decide", { id, maxBytes: 5000 });
+  assert.deepEqual([tight.roles, tight.prompts, tight.leftOut.prompts], [roles, {}, "all"]);
+
+  const findings = [{ category: "rollback", severity: "high", target: "Step 1", problem: "No way back." }];
+  const reports = [{ role: "risk-reviewer", report: { summary: "Unsafe.", findings } }];
+  assert.match((await json("plan_review_record", { id, reports, dryRun: true })).leadPrompt, /"number":1[^]*## Your answer/);
+  const lead = { report: { recommendation: { text: "Keep a copy.", findings: [1] } } };
+  assert.deepEqual((await json("plan_review_record", { id, reports, lead })).warnings, []);
+  assert.match(readFileSync(join(cwd, path), "utf8"), /\*\*Recommendation:\*\* Keep a copy\./);
+
+  assert.equal((await json("plan_history", { trace: true, id: "SPEC-001", all: false })).requirements.length, 5);
+  assert.match((await json("plan_validate", { drift: true, staged: false })).notChecked[0].reason, /git/);
+});
+
 test("the tool list keeps to what every client tolerates", async (t) => {
   const { client } = await connect(t, examples);
   const { tools } = await client.listTools();
@@ -121,7 +141,7 @@ test("the tool list keeps to what every client tolerates", async (t) => {
   const documented = [...page.matchAll(/^\| `(plan_\w+)` \| (yes|no) /gm)].map(([, name, writes]) => [name, writes === "no"]);
   assert.deepEqual(tools.map((tool) => [tool.name, tool.annotations.readOnlyHint]), documented);
   const destructive = tools.filter((tool) => tool.annotations.destructiveHint).map((tool) => tool.name);
-  assert.deepEqual(destructive, ["plan_update", "plan_edit", "plan_batch", "plan_bulk_update", "plan_claim", "plan_research_record"]);
+  assert.deepEqual(destructive, ["plan_update", "plan_edit", "plan_batch", "plan_bulk_update", "plan_claim", "plan_research_record", "plan_review_record"]);
   assert.ok(tools.length <= 18 && Buffer.byteLength(JSON.stringify(tools)) <= 30_000);
   assert.ok(Buffer.byteLength(client.getInstructions()) < 2048);
   assert.equal(tools.find((tool) => tool.name === "plan_update").inputSchema.properties.check.type, "array");
@@ -160,6 +180,7 @@ test("a failing call is a reply, and a reading tool never writes", async (t) => 
     ["plan_update", { id: "WORK-003", status: "done", dryrun: true }, "INVALID_INPUT"],
     ["plan_update", { id: "WORK-003", resolveFile: "../outside" }, "INVALID_INPUT"],
     ["plan_validate", { fix: true }, "INVALID_INPUT"],
+    ["plan_validate", { drift: true, fix: true }, "INVALID_INPUT"],
     ["plan_drift", { fix: true }, "INVALID_INPUT"],
     ["plan_drift", { accept: "WORK-003" }, "INVALID_INPUT"],
     ["plan_next", { claim: true, as: "me" }, "INVALID_INPUT"],

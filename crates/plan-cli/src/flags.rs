@@ -67,7 +67,7 @@ pub(crate) struct AttributeFlags {
     /// Plans: the research brief behind it
     #[arg(long, value_name = "ID", value_parser = NonEmpty::new())]
     research: Option<String>,
-    /// Work: `research` makes it a research task, whose context states the protocol's rules
+    /// Work: `research` makes it a research task, whose context states the protocol's rules; `none` says that it is not one, whatever its title
     #[arg(long, value_name = "NAME", value_parser = NonEmpty::new())]
     protocol: Option<String>,
     /// Any attribute, by the name that it has in the file, such as a field that plan.toml declares

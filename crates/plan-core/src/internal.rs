@@ -13,6 +13,7 @@ pub use crate::ops::changes::FileSummary;
 pub use crate::ops::edit::edit_field_for;
 pub use crate::ops::import::{ImportInput, ImportOutput};
 pub use crate::ops::report::{Period, Remote, ReportFacts};
+pub use crate::ops::research::decide::{task_context_input, task_section};
 pub use crate::ops::table::{Edit, Query, Request};
 pub use crate::ops::types::OrTypeName;
 pub use crate::ops::verify::Verification;
@@ -25,7 +26,12 @@ pub use crate::text::input::{OneOrMany, one_or_many, parse as parse_input};
 ///
 /// It starts no block and has no HTML, link, emphasis or tag. Simple code spans stay.
 pub fn escape(text: &str) -> String {
-    crate::ops::research::record::escape::text(text)
+    crate::team::escape::text(text)
+}
+
+/// `text` between fences that no line of it can close, as a prompt quotes it.
+pub fn fenced(language: &str, text: &str) -> String {
+    crate::team::fenced(language, text)
 }
 
 /// `value` as front matter holds it, in quotes if it needs them.

@@ -63,7 +63,12 @@ mod rules;
 
 mod merge;
 mod render;
+
+pub mod team;
+
 pub mod research;
+
+pub mod review;
 
 pub mod ops;
 

@@ -41,7 +41,7 @@ pub(crate) fn without_descriptions_from(operation: &str, properties: &mut Map<St
     }
 }
 
-fn remove_description(schema: &mut Value) {
+pub(crate) fn remove_description(schema: &mut Value) {
     if let Some(schema) = schema.as_object_mut() {
         schema.remove("description");
     }

@@ -1,9 +1,10 @@
-//! `plan draft`: explore, decide, research, clarify, create.
+//! `plan draft`: explore, decide, research, clarify, create, review.
 
 use std::collections::HashSet;
 
 use plan_core::internal::escape;
 use plan_core::ops::{Badge, CreateInput, CreatedItem, NewFile, NewItem};
+use plan_core::review::Reviewer;
 use plan_core::{EntityType, ErrorCode, Result, Severity};
 use plan_store::Project;
 
@@ -12,9 +13,10 @@ use crate::explore::LISTED;
 use crate::failure::one_line;
 use crate::host::Host;
 use crate::job::Job;
+use crate::options::Options;
 use crate::output::Output;
 use crate::planner::{self, Plan};
-use crate::team::{Options, Outcomes};
+use crate::review::{ReviewInput, review};
 
 /// Six researchers can think of many more. The rest stay open in the plan.
 const MOST_QUESTIONS_ASKED: usize = 5;
@@ -32,6 +34,8 @@ pub struct DraftInput {
     pub research: Research,
     /// Leave the researchers' questions open, and put none to the host.
     pub no_clarify: bool,
+    /// Have the new plan [reviewed](crate::review()) too. No edit is made.
+    pub review: bool,
     /// Give the team and its prompts, and start and write nothing.
     pub dry_run: bool,
 }
@@ -74,33 +78,41 @@ pub fn draft(
         Research::Always | Research::Later => Some("--research"),
         Research::Never => Some("--no-research"),
     };
-    job.decide(flag, 1)?;
+    let reviewers = if input.review { review_shares() } else { 0 };
+    job.decide(flag, 1 + reviewers)?;
     let mut outline = outline(&job);
     let preview = create(project, outline.clone(), true)?;
     if input.task.is_some() || !job.output.roles.is_empty() {
         job.check_recording(None)?;
     }
     if input.dry_run {
-        let prompt = planner::prompt(&job, &Outcomes::new(), "");
+        let prompt = planner::prompt(&job, "");
         job.output.prompts.insert(planner::NAME.to_owned(), prompt);
         job.output.plan = Some(preview);
         return Ok(job.finish_dry_run());
     }
     let Some(runner) = &options.runner else {
         if flag == Some("--research") {
-            job.warn("research was asked for, but there is no agent program (claude or codex) to run: falling back to Explore alone".into());
+            job.crew.warn("research was asked for, but there is no agent program (claude or codex) to run: falling back to Explore alone".into());
+        }
+        if input.review {
+            job.crew.warn(
+                "a review was asked for, but there is no agent program (claude or codex) to run"
+                    .into(),
+            );
         }
         job.output.plan = Some(create(project, outline, false)?);
-        return Ok(job.output);
+        return Ok(job.finish());
     };
 
     let before = Baseline::take(project)?;
-    let researches = !job.output.roles.is_empty() && input.research != Research::Later;
-    let outcomes = if researches { job.research(runner) } else { Outcomes::new() };
-    let answers = clarify(&outcomes, input, host, &mut outline);
-    let prompt = planner::prompt(&job, &outcomes, &answers);
+    if !job.output.roles.is_empty() && input.research != Research::Later {
+        job.research(runner);
+    }
+    let answers = clarify(&job, input, &mut outline);
+    let prompt = planner::prompt(&job, &answers);
     let planned = if host.cancelled() { None } else { planner::ask(&mut job, runner, &prompt) };
-    let changes = job.changes_since(&before);
+    let changes = job.crew.changes_since(&before);
 
     job.output.interrupted = host.cancelled();
     let written =
@@ -110,8 +122,8 @@ pub fn draft(
         Ok(Some(plan)) => Some(plan.id.as_str()),
         _ => None,
     };
-    if let Err(error) = job.record(&outcomes, id) {
-        job.warn(format!("the brief could not be recorded: {error}"));
+    if let Err(error) = job.record(id) {
+        job.crew.warn(format!("the brief could not be recorded: {error}"));
     }
     job.output.plan = written?;
 
@@ -119,19 +131,51 @@ pub fn draft(
     let recorded = job.output.research.iter().flat_map(|brief| brief.violations.clone());
     let violations: Vec<_> = changes.into_iter().chain(recorded).collect();
     for violation in violations.iter().filter(|violation| violation.severity == Severity::Error) {
-        job.warn(format!("{}: {}", violation.requirement, violation.message));
+        job.crew.warn(format!("{}: {}", violation.requirement, violation.message));
     }
     if let Some(brief) = &mut job.output.research {
         brief.violations = violations;
     }
-    Ok(job.output)
+    if input.review && !job.output.interrupted {
+        review_plan(&mut job);
+    }
+    Ok(job.finish())
+}
+
+/// The shares of the budget that are kept for the core reviewers and their lead.
+fn review_shares() -> usize {
+    Reviewer::ALL.iter().filter(|role| role.is_core()).count() + 1
+}
+
+/// The plan is written by now, so whatever goes wrong here is a warning.
+fn review_plan(job: &mut Job<'_>) {
+    let has_steps = job.crew.members.last().is_some_and(|planner| planner.error.is_none());
+    let Some(plan) = job.output.plan.as_ref().filter(|_| has_steps) else {
+        return job.crew.warn("an outline is not reviewed".to_owned());
+    };
+    let mut options = job.crew.options.clone();
+    options.budget_usd = job.crew.share_usd.map(|share| share * review_shares() as f64);
+    match review(job.crew.project, &ReviewInput::new(&plan.id), &options, job.crew.host) {
+        Ok(reviewed) => {
+            job.crew.warnings.extend(reviewed.warnings.iter().cloned());
+            for violation in &reviewed.violations {
+                job.crew.warn(format!("{}: {}", violation.requirement, violation.message));
+            }
+            job.output.interrupted = reviewed.interrupted;
+            job.output.review = Some(reviewed);
+        }
+        Err(error) => {
+            let hint = error.hint.as_ref().map_or(String::new(), |hint| format!("; {hint}"));
+            job.crew.warn(format!("the plan was not reviewed: {error}{hint}"));
+        }
+    }
 }
 
 /// The plan as far as Explore can take it.
 fn outline(job: &Job<'_>) -> NewItem {
-    let mut item = NewItem::new(EntityType::Plan, title(job.objective));
+    let mut item = NewItem::new(EntityType::Plan, title(job.crew.objective));
     item.set.source = job.own_task.map(str::to_owned);
-    item.plan.objective = Some(job.objective.to_owned());
+    item.plan.objective = Some(job.crew.objective.to_owned());
     item.plan.context =
         Some(format!("A quick scan of the repository found:\n\n{}", job.exploration.summary()));
     let files = job
@@ -159,13 +203,10 @@ fn title(objective: &str) -> String {
 }
 
 /// Puts each open question, or its answer, into the outline. Gives the answers as a Markdown list.
-fn clarify(
-    outcomes: &Outcomes,
-    input: &DraftInput,
-    host: &dyn Host,
-    outline: &mut NewItem,
-) -> String {
-    let reports = outcomes.values().filter_map(|outcome| outcome.answer.as_ref().ok());
+fn clarify(job: &Job<'_>, input: &DraftInput, outline: &mut NewItem) -> String {
+    let host = job.crew.host;
+    let reports =
+        job.found.iter().flat_map(|found| &found.reports).filter_map(|given| given.report.as_ref());
     let questions =
         reports.flat_map(|report| &report.open_questions).map(|text| one_line(text, usize::MAX));
     let mut seen = HashSet::new();
@@ -192,22 +233,22 @@ fn clarify(
 fn write(job: &mut Job<'_>, outline: NewItem, planned: Option<Plan>) -> Result<CreatedItem> {
     // One link to nothing would get the whole plan refused, so the second try has only plain text.
     let attempt = |plan: Plan| {
-        let with = |clean| create(job.project, plan.fill(&outline, clean), false);
+        let with = |clean| create(job.crew.project, plan.fill(&outline, clean), false);
         with(str::to_owned).or_else(|_| with(escape))
     };
     let why = match planned.map(attempt) {
         Some(Ok(created)) => return Ok(created),
         Some(Err(error)) => {
             let why = format!("gave a plan that was refused: {error}");
-            if let Some(planner) = job.output.members.last_mut() {
+            if let Some(planner) = job.crew.members.last_mut() {
                 planner.error = Some(why.clone());
             }
             why
         }
         None => "gave no plan".to_owned(),
     };
-    job.warn(format!("the planner {why}, so this one is an outline without steps"));
-    create(job.project, outline, false)
+    job.crew.warn(format!("the planner {why}, so this one is an outline without steps"));
+    create(job.crew.project, outline, false)
 }
 
 /// Numbers the title if a plan already has it: a second draft must not replace the first.

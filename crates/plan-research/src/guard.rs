@@ -6,7 +6,7 @@
 
 use serde::Deserialize;
 
-const AGENT_PREFIX: &str = "plan-researcher-";
+const AGENT_PREFIXES: &[&str] = &["plan-researcher-", "plan-reviewer-"];
 const PLAIN_READERS: &[&str] = &["cat", "head", "ls", "pwd", "stat", "tail", "wc"];
 const FIND_OPTIONS: &[&str] = &[
     "-a",
@@ -72,7 +72,8 @@ pub fn guard(hook_input: &str) -> Result<(), Refusal> {
     let call: Call = serde_json::from_str(hook_input)
         .map_err(|error| Refusal(format!("a call that cannot be read ({error})")))?;
     let agent = call.agent_type.unwrap_or_default();
-    if !agent.strip_prefix("plangraph:").unwrap_or(&agent).starts_with(AGENT_PREFIX) {
+    let agent = agent.strip_prefix("plangraph:").unwrap_or(&agent);
+    if !AGENT_PREFIXES.iter().any(|prefix| agent.starts_with(prefix)) {
         return Ok(());
     }
     match call.tool_input["command"].as_str() {

@@ -20,13 +20,15 @@ pub trait Host: Sync {
 
 impl Host for () {}
 
-/// A step of progress. A `member` is a role's name, or `planner`. Texts hold no control characters.
+/// A step of progress. A `member` is a role's name, `lead` or `planner`. Texts hold no control characters.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
     /// A member's program was started.
     #[non_exhaustive]
     Started {
+        /// What the team does: `Research` or `Review`.
+        team: &'a str,
         /// Who started.
         member: &'a str,
     },
@@ -41,6 +43,8 @@ pub enum Event<'a> {
     /// A member's program ended.
     #[non_exhaustive]
     Finished {
+        /// What the team does: `Research` or `Review`.
+        team: &'a str,
         /// Who ended.
         member: &'a str,
         /// Why there is no report, if there is none.
@@ -49,7 +53,7 @@ pub enum Event<'a> {
         duration: Duration,
         /// What it cost, if the runner tells.
         cost_usd: Option<f64>,
-        /// How many researchers have ended, and how many there are. The planner is not one.
+        /// How many of the team have ended, and how many there are. The lead and the planner do not count.
         count: Option<(usize, usize)>,
     },
     /// Something that the user should know, though the run goes on.

@@ -1,38 +1,29 @@
 //! The steps that `run` and `draft` share: explore, decide, research, record.
 
-use std::collections::BTreeMap;
-
-use plan_core::ops::{
-    ContextInput, Include, ResearchDecideInput, ResearchRecordInput, RoleReport, Violation,
-};
-use plan_core::research::Role;
-use plan_core::{Error, ErrorCode, Result};
+use plan_core::Result;
+use plan_core::internal::{task_context_input, task_section};
+use plan_core::ops::{ResearchDecideInput, ResearchRecordInput, RoleReport};
+use plan_core::research::{Report, Role, TEAM};
 use plan_store::Project;
 
-use crate::baseline::Baseline;
-use crate::budget;
+use crate::crew::{Briefed, Crew};
 use crate::explore::{Exploration, explore};
-use crate::host::{Event, Host};
-use crate::output::{Member, Output};
+use crate::host::Host;
+use crate::options::Options;
+use crate::output::Output;
 use crate::runner::Runner;
-use crate::team::{self, Options, Outcomes, Team};
-
-/// Every prompt repeats the task's context, so it is kept short.
-const TASK_CONTEXT_BYTES: usize = 12_000;
-const ENOUGH_CORE_ROLES: usize = 3;
 
 pub(crate) struct Job<'a> {
-    pub(crate) project: &'a Project,
-    pub(crate) options: &'a Options,
-    pub(crate) host: &'a dyn Host,
-    pub(crate) objective: &'a str,
+    pub(crate) crew: Crew<'a, Report>,
     task: Option<&'a str>,
     /// This is the task if it is an entity of this project, and not of another tracker.
     pub(crate) own_task: Option<&'a str>,
     pub(crate) exploration: Exploration,
     /// What every member is told about the repository and the task.
     pub(crate) context: String,
-    prompts: BTreeMap<Role, String>,
+    briefed: Vec<Briefed>,
+    /// What the team has handed in, once it has run.
+    pub(crate) found: Option<ResearchRecordInput>,
     pub(crate) output: Output,
 }
 
@@ -45,182 +36,131 @@ impl<'a> Job<'a> {
         objective: &'a str,
         task: Option<&'a str>,
     ) -> Result<Self> {
-        let invalid = |message| Err(Error::new(ErrorCode::InvalidInput, message));
-        if options.budget_usd.is_some_and(|usd| !(usd.is_finite() && usd > 0.0)) {
-            return invalid("the budget must be more than 0");
-        }
-        if options.timeout.is_zero() {
-            return invalid("the timeout must be more than 0");
-        }
+        options.check()?;
         let exploration = explore(project.root(), objective);
-        let task_context = task.and_then(|task| {
-            let mut input = ContextInput::new(task);
-            input.include = vec![Include::All];
-            input.markdown = true;
-            input.max_bytes = Some(TASK_CONTEXT_BYTES);
-            project.context(&input).ok()?.markdown
-        });
+        let task_context =
+            task.and_then(|task| project.context(&task_context_input(task)).ok()?.markdown);
         let own_task = task.filter(|_| task_context.is_some());
-        let task_context = task_context
-            .map(|text| format!("\nThe task that this serves:\n\n<task>\n{text}\n</task>"));
-        let context = exploration.summary() + &task_context.unwrap_or_default();
+        let task_context = task_context.as_deref().map(task_section).unwrap_or_default();
         Ok(Job {
-            project,
-            options,
-            host,
-            objective,
+            crew: Crew::new(&TEAM, project, options, host, objective),
             task,
             own_task,
+            context: format!("{}{task_context}", exploration.summary().trim_end()),
             exploration,
-            context,
-            prompts: BTreeMap::new(),
+            briefed: Vec::new(),
+            found: None,
             output: Output::default(),
         })
     }
 
     /// Refuses now, before any money is spent, what recording would refuse later.
     pub(crate) fn check_recording(&self, plan: Option<&str>) -> Result<()> {
-        let mut input =
-            self.record_input(vec![RoleReport::failed(Role::CodebaseAnalyst, "")], plan);
+        let mut input = self.record_input(vec![RoleReport::failed(Role::CodebaseAnalyst, "")]);
+        input.plan = plan.map(str::to_owned);
         input.dry_run = true;
-        self.project.research_record(&input).map(drop)
+        self.crew.project.research_record(&input).map(drop)
     }
 
-    /// Chooses the team and shares out the budget. `others` counts members that are not researchers.
+    /// Chooses the team and shares out the budget. `others` counts the agents that come after its lead.
     pub(crate) fn decide(&mut self, flag: Option<&str>, others: usize) -> Result<()> {
-        let mut input = ResearchDecideInput::new(self.objective);
+        let mut input = ResearchDecideInput::new(self.crew.objective);
         input.flags.extend(flag.map(str::to_owned));
         input.paths.extend(self.exploration.tied.keys().cloned());
         input.context = Some(self.context.clone());
-        let decision = self.project.research_decide(&input)?;
+        let decision = self.crew.project.research_decide(&input)?;
+        let mut seats: Vec<_> = decision.roles.iter().map(|role| role.member()).collect();
+        self.crew.share_out(&mut seats, others);
+        for (role, prompt) in
+            decision.prompts.iter().filter(|(role, _)| seats.contains(&role.member()))
+        {
+            self.output.roles.push(*role);
+            self.briefed.push(self.crew.brief(role.member(), prompt, &seats));
+        }
         self.output.reasons = decision.reasons;
-        self.output.roles = decision.roles;
         self.output.unreadable = decision.unreadable;
-        if let Some(total) = self.options.budget_usd {
-            self.share_out(total, others);
-        }
-        let roles = &self.output.roles;
-        let on_team = decision.prompts.into_iter().filter(|(role, _)| roles.contains(role));
-        let complete = |(role, prompt)| {
-            (role, format!("{prompt}\n{}", team::team_section(role, roles, self.options)))
-        };
-        self.prompts = on_team.map(complete).collect();
         Ok(())
-    }
-
-    fn share_out(&mut self, total: f64, others: usize) {
-        let (share, dropped) = budget::share(total, &mut self.output.roles, others);
-        self.output.share_usd = Some(share);
-        let Some(runner) = &self.options.runner else { return };
-        for role in dropped {
-            self.warn(format!("the budget leaves no room for the {role}"));
-        }
-        if share < budget::USEFUL_SHARE_USD {
-            self.warn(format!(
-                "each member gets ${share:.2}, and may be stopped before it reports"
-            ));
-        }
-        if let Some(caveat) = runner.budget_caveat() {
-            self.warn(caveat.to_owned());
-        }
     }
 
     /// Ends a dry run, with the prompts that the team would have been given.
     pub(crate) fn finish_dry_run(mut self) -> Output {
-        self.output
-            .prompts
-            .extend(self.prompts.into_iter().map(|(role, prompt)| (role.to_string(), prompt)));
+        for (seat, prompt) in std::mem::take(&mut self.briefed) {
+            self.output.prompts.insert(seat.name.to_owned(), prompt);
+        }
         self.output.dry_run = true;
-        self.output
+        self.finish()
     }
 
-    pub(crate) fn team(&self, runner: &'a Runner) -> Team<'a> {
-        let Job { project, options, host, objective, .. } = *self;
-        Team {
-            runner,
-            options,
-            host,
-            root: project.root(),
-            objective,
-            share_usd: self.output.share_usd,
-        }
+    pub(crate) fn finish(self) -> Output {
+        let Crew { share_usd, members, warnings, .. } = self.crew;
+        Output { share_usd, members, warnings, ..self.output }
     }
 
-    pub(crate) fn research(&mut self, runner: &'a Runner) -> Outcomes {
-        let outcomes = self.team(runner).research(&self.prompts);
-        self.output
-            .members
-            .extend(outcomes.iter().map(|(role, outcome)| Member::new(role.as_str(), outcome)));
-        let core = outcomes
-            .iter()
-            .filter(|(role, outcome)| role.is_core() && outcome.answer.is_ok())
-            .count();
-        if core < ENOUGH_CORE_ROLES && !self.host.cancelled() {
-            self.warn(format!("only {core} of the 4 core researchers reported"));
-        }
-        outcomes
-    }
-
-    /// Warns of any change to the plan, and gives RSCH-001 if the codebase has changed.
-    ///
-    /// A change to the plan is no violation, since other agents may be working through it meanwhile.
-    pub(crate) fn changes_since(&mut self, before: &Baseline) -> Option<Violation> {
-        let changes = before.changes(self.project);
-        match changes.plan {
-            Ok(paths) if paths.is_empty() => {}
-            Ok(paths) => self.warn(format!(
-                "the plan changed during the run, so check that you meant these changes: {}",
-                Vec::from_iter(paths).join(", ")
-            )),
-            Err(error) => {
-                self.warn(format!("the plan changed during the run, and cannot be read: {error}"));
-            }
-        }
-        changes.codebase
-    }
-
-    /// Writes the brief. After an interruption it does so only if there is a report to keep.
-    pub(crate) fn record(&mut self, outcomes: &Outcomes, plan: Option<&str>) -> Result<()> {
-        if outcomes.is_empty()
-            || self.output.interrupted && outcomes.values().all(|o| o.answer.is_err())
-        {
-            return Ok(());
-        }
-        let entry = |(&role, outcome): (&Role, &crate::runner::Outcome<_>)| {
-            let mut entry = match &outcome.answer {
-                Ok(report) => RoleReport::new(role, Clone::clone(report)),
+    /// Runs the researchers, and then their lead if they found anything.
+    pub(crate) fn research(&mut self, runner: &Runner) {
+        let outcomes = self.crew.work(runner, &self.briefed);
+        let mut reports = Vec::new();
+        for (&role, outcome) in self.output.roles.iter().zip(outcomes) {
+            let mut entry = match outcome.answer {
+                Ok(report) => RoleReport::new(role, report),
                 Err(failure) => RoleReport::failed(role, failure.to_string()),
             };
             entry.cost_usd = outcome.cost_usd;
             entry.seconds = Some(outcome.duration.as_secs_f64());
-            entry
-        };
-        let mut input = self.record_input(outcomes.iter().map(entry).collect(), plan);
-        let mut recorded = self.project.research_record(&input);
+            reports.push(entry);
+        }
+        let mut found = self.record_input(reports);
+        let trial = self.crew.project.research_record(&trial_of(&found));
+        if let Some(prompt) = trial.ok().and_then(|trial| trial.lead_prompt) {
+            found.lead = Some(self.crew.lead(runner, &prompt));
+        }
+        self.found = Some(found);
+    }
+
+    /// The brief as it will be recorded, if the team has run.
+    pub(crate) fn brief_text(&self) -> Option<String> {
+        let trial = self.crew.project.run_edit(&trial_of(self.found.as_ref()?)).ok()?;
+        trial.changes.iter().find(|change| change.path() == trial.output.path)?.text()
+    }
+
+    /// Writes the brief. After an interruption it does so only if there is a report to keep.
+    pub(crate) fn record(&mut self, plan: Option<&str>) -> Result<()> {
+        let Some(mut input) = self.found.take() else { return Ok(()) };
+        if self.output.interrupted && input.reports.iter().all(|given| given.report.is_none()) {
+            return Ok(());
+        }
+        input.plan = plan.map(str::to_owned);
+        let project = self.crew.project;
+        let mut recorded = project.research_record(&input);
         // The plan or the task may have been removed or broken meanwhile, and the reports were paid for.
         for link in ["plan", "task"] {
             let field = if link == "plan" { &mut input.plan } else { &mut input.task };
             if let Err(error) = &recorded
                 && let Some(id) = field.take()
             {
-                self.warn(format!("the brief is recorded without the {link} {id}: {error}"));
-                recorded = self.project.research_record(&input);
+                self.crew.warn(format!("the brief is recorded without the {link} {id}: {error}"));
+                recorded = project.research_record(&input);
             }
         }
-        self.output.research = Some(recorded?);
+        let recorded = recorded?;
+        for warning in &recorded.warnings {
+            self.crew.warn(warning.clone());
+        }
+        self.output.research = Some(recorded);
         Ok(())
     }
 
-    fn record_input(&self, reports: Vec<RoleReport>, plan: Option<&str>) -> ResearchRecordInput {
-        let mut input = ResearchRecordInput::new(self.objective, reports);
+    fn record_input(&self, reports: Vec<RoleReport>) -> ResearchRecordInput {
+        let mut input = ResearchRecordInput::new(self.crew.objective, reports);
         input.task = self.task.map(str::to_owned);
-        input.plan = plan.map(str::to_owned);
         input
     }
+}
 
-    pub(crate) fn warn(&mut self, warning: String) {
-        let warning = crate::failure::one_line(&warning, usize::MAX);
-        self.host.event(Event::Warning(&warning));
-        self.output.warnings.push(warning);
-    }
+/// A dry run of recording, which does not depend on the task's still being there.
+fn trial_of(input: &ResearchRecordInput) -> ResearchRecordInput {
+    let mut trial = input.clone();
+    trial.task = None;
+    trial.dry_run = true;
+    trial
 }

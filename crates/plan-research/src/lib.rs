@@ -1,7 +1,8 @@
-//! Runs a team of read-only agents, from an objective to a briefed plan.
+//! Runs teams of read-only agents, from an objective to a briefed and reviewed plan.
 //!
-//! [`run`] sets the researchers to work and records their brief. [`draft`] goes on to write a plan.
-//! Who runs, what they are told and how reports become a brief are decided in [`plan_core`]; this crate
+//! [`run`] sets the researchers to work and records their brief. [`draft`] goes on to write a plan,
+//! and [`review`] has a plan or a spec reviewed.
+//! Who runs, what they are told and how reports become a record are decided in [`plan_core`]; this crate
 //! starts and supervises the programs. No lock is held while they work, and one that fails costs only
 //! its own role.
 //!
@@ -21,6 +22,7 @@
 
 mod baseline;
 mod budget;
+mod crew;
 mod draft;
 mod explore;
 mod failure;
@@ -28,22 +30,24 @@ mod guard;
 mod host;
 mod job;
 mod mailbox;
+mod options;
 mod output;
 mod planner;
 mod process;
 mod process_group;
+mod review;
 mod run;
 mod runner;
-mod team;
 mod tree;
 
 pub use draft::{DraftInput, Research, draft};
 pub use host::{Event, Host};
 pub use mailbox::serve_mailbox;
+pub use options::Options;
 pub use output::{Member, Output};
+pub use review::{ReviewInput, ReviewOutput, review};
 pub use run::{RunInput, run};
 pub use runner::Runner;
-pub use team::Options;
 
 /// What the `plan` command needs, and nobody else should use: any release may change it.
 #[doc(hidden)]

@@ -35,16 +35,16 @@ pub(crate) struct Mailbox {
 }
 
 impl Mailbox {
-    pub(crate) fn open(program: &Path, roles: &[Role]) -> io::Result<Self> {
+    pub(crate) fn open(program: &Path, roles: &[&str]) -> io::Result<Self> {
         let folder = crate::runner::private_dir()?;
         for role in roles {
-            File::create(folder.path().join(role.as_str()))?;
+            File::create(folder.path().join(role))?;
         }
         Ok(Mailbox { folder, program: program.to_owned() })
     }
 
-    pub(crate) fn server(&self, role: Role) -> Server {
-        let args = ["research", "mailbox", &self.folder.path().to_string_lossy(), role.as_str()];
+    pub(crate) fn server(&self, role: &str) -> Server {
+        let args = ["research", "mailbox", &self.folder.path().to_string_lossy(), role];
         Server {
             command: self.program.to_string_lossy().into(),
             args: args.map(String::from).into(),
@@ -52,8 +52,8 @@ impl Mailbox {
     }
 
     /// Later senders are told that the role has finished, so they wait for no answer.
-    pub(crate) fn close(&self, role: Role) {
-        let _ = fs::remove_file(self.folder.path().join(role.as_str()));
+    pub(crate) fn close(&self, role: &str) {
+        let _ = fs::remove_file(self.folder.path().join(role));
     }
 }
 

@@ -7,6 +7,7 @@ use plan_core::research::Role;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::review::ReviewOutput;
 use crate::runner::Outcome;
 
 /// The result of [`run`](crate::run()) or [`draft`](crate::draft()).
@@ -19,13 +20,16 @@ pub struct Output {
     pub plan: Option<CreatedItem>,
     /// The brief, if researchers ran. Its violations include RSCH-001 if the working tree changed.
     pub research: Option<ResearchRecordOutput>,
+    /// The review, if `draft` was asked for one and had a plan with steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<ReviewOutput>,
     /// Why the team runs, or does not.
     pub reasons: Vec<String>,
     /// The researchers chosen, after any that the budget ruled out.
     pub roles: Vec<Role>,
     /// Each member's share of the budget, in US dollars.
     pub share_usd: Option<f64>,
-    /// What became of each member that was started, the planner included.
+    /// What became of each member that was started, the lead and the planner included.
     pub members: Vec<Member>,
     /// In a dry run, what each member would be told.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -46,7 +50,7 @@ pub struct Output {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Member {
-    /// A role's name, or `planner`.
+    /// A role's name, `lead` or `planner`.
     pub role: String,
     /// Why it handed in nothing, if it did not.
     pub error: Option<String>,

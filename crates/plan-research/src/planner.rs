@@ -1,14 +1,13 @@
-//! The last member of the team, who turns the objective and the reports into steps.
+//! The last member of the team, who turns the objective and the brief into steps.
 
+use plan_core::internal::fenced;
 use plan_core::ops::{NewFile, NewItem, NewStep};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::failure::Failure;
 use crate::job::Job;
-use crate::output::Member;
 use crate::runner::Runner;
-use crate::team::{Outcomes, reports_section};
 
 pub(crate) const NAME: &str = "planner";
 
@@ -67,14 +66,14 @@ impl Plan {
 }
 
 /// `answers` are the author's, as a Markdown list.
-pub(crate) fn prompt(job: &Job<'_>, outcomes: &Outcomes, answers: &str) -> String {
+pub(crate) fn prompt(job: &Job<'_>, answers: &str) -> String {
     let mut parts = vec![
         include_str!("planner.md").to_owned(),
-        format!("## Objective\n\n{}\n", job.objective),
+        format!("## Objective\n\n{}\n", job.crew.objective),
         format!("## What a quick scan of the repository found\n\n{}\n", job.context.trim_end()),
     ];
-    if !outcomes.is_empty() {
-        parts.push(reports_section(outcomes));
+    if let Some(brief) = job.brief_text() {
+        parts.push(format!("## The research brief\n\n{}", fenced("markdown", &brief)));
     }
     if !answers.is_empty() {
         parts.push(format!("## The author's answers\n\n{answers}"));
@@ -82,14 +81,8 @@ pub(crate) fn prompt(job: &Job<'_>, outcomes: &Outcomes, answers: &str) -> Strin
     parts.join("\n")
 }
 
-pub(crate) fn ask<'a>(job: &mut Job<'a>, runner: &'a Runner, prompt: &str) -> Option<Plan> {
-    let team = job.team(runner);
-    let mut outcome =
-        runner.ask::<Plan>(&team.request(NAME, prompt, &["Read", "Glob", "Grep"]), job.host);
-    if outcome.answer.as_ref().is_ok_and(|plan| plan.steps.is_empty()) {
-        outcome.answer = Err(Failure::NoSteps);
-    }
-    team.finished(NAME, &outcome, None);
-    job.output.members.push(Member::new(NAME, &outcome));
-    outcome.answer.ok()
+pub(crate) fn ask(job: &mut Job, runner: &Runner, prompt: &str) -> Option<Plan> {
+    let has_steps =
+        |plan: &Plan| if plan.steps.is_empty() { Err(Failure::NoSteps) } else { Ok(()) };
+    job.crew.ask(runner, NAME, prompt, has_steps).answer.ok()
 }

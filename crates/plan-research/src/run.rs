@@ -1,13 +1,13 @@
 //! `plan research run`.
 
-use plan_core::{Error, ErrorCode, Result};
+use plan_core::Result;
 use plan_store::Project;
 
 use crate::baseline::Baseline;
 use crate::host::Host;
 use crate::job::Job;
+use crate::options::Options;
 use crate::output::Output;
-use crate::team::Options;
 
 /// Asks for an objective to be researched.
 #[derive(Clone, Debug, Default)]
@@ -46,21 +46,15 @@ pub fn run(
     if input.dry_run {
         return Ok(job.finish_dry_run());
     }
-    let runner = options.runner.as_ref().ok_or_else(|| {
-        Error::new(ErrorCode::NoRunner, "there is no agent program to run the researchers")
-            .with_hint(
-                "install Claude Code (npm install -g @anthropic-ai/claude-code) or Codex \
-             (npm install -g @openai/codex), or give --runner-command",
-            )
-    })?;
+    let runner = options.needed_runner("researchers")?;
 
     let before = Baseline::take(project)?;
-    let outcomes = job.research(runner);
+    job.research(runner);
     job.output.interrupted = host.cancelled();
-    let changes = job.changes_since(&before);
-    job.record(&outcomes, input.plan.as_deref())?;
+    let changes = job.crew.changes_since(&before);
+    job.record(input.plan.as_deref())?;
     if let Some(brief) = &mut job.output.research {
         brief.violations.splice(..0, changes);
     }
-    Ok(job.output)
+    Ok(job.finish())
 }

@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader};
 use plan_core::internal::{HostFile, Need};
 use plan_core::{Error, ErrorCode, Result, Workspace, limits};
 
-use crate::drift::glance;
+use crate::drift::{self, glance};
 use crate::error::Describe;
 use crate::git::absent;
 use crate::history::pull_requests;
@@ -66,6 +66,9 @@ pub(crate) fn supply(
             }
             Need::Staged => env.staged = Some(tree::staged(layout)?),
             Need::Drift(ids) => plan.env_mut().drift = glance::warnings(layout, plan, &ids),
+            Need::DriftFindings(id) => {
+                plan.env_mut().drift = drift::findings_about(layout, plan, &id)
+            }
             Need::PullRequests => {
                 let found = pull_requests::find(layout, plan)?;
                 if found.is_shallow {

@@ -61,7 +61,8 @@ mod write;
 
 pub use handle::Handle;
 pub use plan_core::{
-    EntityType, Error, ErrorCode, Result, Severity, Signature, Workspace, graph, research,
+    EntityType, Error, ErrorCode, Result, Severity, Signature, Workspace, graph, research, review,
+    team,
 };
 pub use project::Project;
 pub use table::signatures;

@@ -104,6 +104,31 @@ impl Project {
         Ok(self.run_edit(input)?.output)
     }
 
+    /// Chooses the reviewers of a plan or a spec, and gives each one's prompt.
+    pub fn review_decide(&self, input: &ReviewDecideInput) -> Result<ReviewDecideOutput> {
+        self.query(input)
+    }
+
+    /// Makes reports into the Team Review of a plan or a spec, and keeps the serious findings as hints.
+    pub fn review_record(&self, input: &ReviewRecordInput) -> Result<ReviewRecordOutput> {
+        Ok(self.run_edit(input)?.output)
+    }
+
+    /// The review of a plan or a spec, with its findings and its edits.
+    pub fn review_show(&self, input: &ReviewShowInput) -> Result<ReviewShowOutput> {
+        self.query(input)
+    }
+
+    /// Makes edits that a review proposes. Look at `failed` in the output: an edit that no longer fits is no error.
+    pub fn review_apply(&self, input: &ReviewApplyInput) -> Result<ReviewApplyOutput> {
+        Ok(self.run_edit(input)?.output)
+    }
+
+    /// Compares what reviews found in plans with a research brief and in plans without one.
+    pub fn review_stats(&self, input: &ReviewStatsInput) -> Result<ReviewStatsOutput> {
+        self.query(input)
+    }
+
     /// Changes one entity. Look at `unmatched` in the output: criteria that were not found are no error.
     pub fn update(&self, input: &UpdateInput) -> Result<UpdateOutput> {
         Ok(self.run_edit(input)?.output)

@@ -31,9 +31,9 @@ fn what_is_left_out_has_no_command() -> Result<()> {
 }
 
 fn command(op: &str) -> Vec<String> {
-    match op.strip_prefix("research_") {
-        Some(rest) => vec!["research".into(), rest.replace('_', "-")],
-        None => vec![op.replace('_', "-")],
+    match op.split_once('_') {
+        Some((team @ ("research" | "review"), rest)) => vec![team.into(), rest.into()],
+        _ => vec![op.replace('_', "-")],
     }
 }
 

@@ -135,7 +135,7 @@ fn background_research_adds_its_brief_and_keeps_edits() {
     let done = json(
         &project,
         "draft",
-        &["Fix typo in README", "--research-bg", "--budget-usd", "5", "--timeout", "60"],
+        &["Fix typo in README", "--research-bg", "--budget-usd", "6", "--timeout", "60"],
     );
     let first = file(&project, &done);
     assert!(first.contains("Send an event.") && !first.contains(BRIEF));

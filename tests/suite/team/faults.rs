@@ -31,7 +31,7 @@ fn each_fault_costs_one_role_and_is_named() {
         let done = json(&project, "research run", &[COMPLEX]);
         let errors = column(&done["members"], "error");
         assert_has(&errors[3], &[cause]);
-        assert_eq!(errors.iter().filter(|error| *error == "null").count(), 4);
+        assert_eq!(errors.iter().filter(|error| *error == "null").count(), 5);
         assert_eq!(done["research"]["status"], "partial");
         assert_has(
             &file(&project, &done["research"]),

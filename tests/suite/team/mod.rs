@@ -1,7 +1,8 @@
-//! `research run` and `draft`, with shell scripts as researchers. `tests/agents` has the real programs.
+//! `research run`, `review run` and `draft`, with shell scripts as agents. `tests/agents` has the real programs.
 
 mod draft;
 mod faults;
+mod review;
 mod run;
 
 use std::process::Command;
@@ -25,6 +26,13 @@ case $role in ARMS esac
 if [ $role = planner ]; then
   echo '{"steps": [{"text": "Send an event.", "why": "Nobody is told.", "verify": "A client gets it."}],
     "files": [{"path": "src/orders.rs", "badge": "modified"}], "criteria": ["A buyer is told"]}'
+elif [ $role = lead ]; then
+  echo '{"recommendation": {"text": "Go ahead with care.", "findings": [1]}, "costUsd": 0.25}'
+elif [ $role = risk-reviewer ]; then
+  echo '{"summary": "Unsafe.", "findings": [{"category": "rollback", "severity": "high", "target": "Step 1",
+    "problem": "No step takes the event back.", "fix": {"old": "Send an event.", "new": "Send an event behind a switch."}}]}'
+elif [ $role != ${role%-reviewer} ]; then
+  echo '{"summary": "Sound.", "costUsd": 0.25, "findings": []}'
 else
   echo '{"summary": "Looked.", "costUsd": 0.25, "openQuestions": ["Is <b>mail</b> wanted too?"], "findings":
     [{"claim": "Found by the '$role'.", "confidence": "high", "sources": ["src/orders.rs:1"]}]}'

@@ -14,7 +14,12 @@ fn the_team_works_in_parallel_and_leaves_a_valid_brief() {
     assert!(done.stdout.contains(MANIFEST) && !done.stdout.contains("Found by"));
     assert_has(
         &done.stderr,
-        &["done (1/5 complete)", "Research: devils-advocate done (5/5 complete)", "Cost: $1.25"],
+        &[
+            "done (1/5 complete)",
+            "Research: devils-advocate done (5/5 complete)",
+            "Research: lead done\n",
+            "Cost: $1.50",
+        ],
     );
     assert_has(
         &prompt(&project, "test-strategist"),
@@ -24,6 +29,7 @@ fn the_team_works_in_parallel_and_leaves_a_valid_brief() {
         &prompt(&project, "devils-advocate"),
         &["Found by the codebase-analyst", "Found by the test-strategist"],
     );
+    assert_has(&prompt(&project, "lead"), &[COMPLEX, "Found by the devils-advocate"]);
     project
         .run(&["research", "validate", "--task", "WORK-001", "--message", &done.stdout])
         .exits(0);
@@ -32,9 +38,9 @@ fn the_team_works_in_parallel_and_leaves_a_valid_brief() {
 #[test]
 fn conditional_roles_join_only_when_called_for() {
     let cases = [
-        ("Fix typo in README", &[][..]),
-        (COMPLEX, &["devils-advocate"]),
-        (VISUAL, &["ux-researcher", "devils-advocate"]),
+        ("Fix typo in README", &["lead"][..]),
+        (COMPLEX, &["devils-advocate", "lead"]),
+        (VISUAL, &["ux-researcher", "devils-advocate", "lead"]),
     ];
     for (objective, conditional) in cases {
         let done = json(&project(""), "research run", &[objective]);
@@ -60,6 +66,18 @@ fn a_researcher_can_message_another() {
     assert_has(
         &project.read("../devils-advocate.reply"),
         &["From codebase-analyst: Mind the cache"],
+    );
+}
+
+#[test]
+fn the_plain_brief_stands_in_when_the_runner_does_not_know_the_lead() {
+    let project = project("lead) role=someone;;");
+    let done = json(&project, "research run", &[COMPLEX]);
+    assert_eq!(done["research"]["status"], "complete");
+    assert_has(&done["warnings"].to_string(), &["the lead failed: gave a malformed report"]);
+    assert_has(
+        &file(&project, &done["research"]),
+        &["No lead has joined these reports", "Found by the test-strategist"],
     );
 }
 
@@ -132,9 +150,8 @@ fn codex_is_not_started_unless_it_names_the_users_servers() {
 #[test]
 fn a_budget_is_shared_out_and_drops_conditional_roles_first() {
     let project = project("");
-    let done =
-        json(&project, "research run", &[VISUAL, "--budget-usd", "1.25", "--model", "small"]);
-    assert_eq!(column(&done["members"], "role")[4..], ["ux-researcher"]);
+    let done = json(&project, "research run", &[VISUAL, "--budget-usd", "1.5", "--model", "small"]);
+    assert_eq!(column(&done["members"], "role")[4..], ["ux-researcher", "lead"]);
     assert_has(
         &done["warnings"].to_string(),
         &["no room for the devils-advocate", "cannot enforce a budget"],

@@ -9,7 +9,7 @@ use plan_research::{DraftInput, Output, Research};
 use crate::host::Host;
 use crate::output;
 use crate::style::{self, paint};
-use crate::team::{self, ResearchFlags, TeamFlags, Terminal};
+use crate::team::{self, Preview, ResearchFlags, TeamFlags, Terminal};
 
 /// Write an implementation plan, with a research brief if the objective is complex
 #[derive(clap::Args)]
@@ -17,6 +17,7 @@ use crate::team::{self, ResearchFlags, TeamFlags, Terminal};
 Examples:
   plan draft 'Add WebSocket notifications across frontend, backend and database' --budget-usd 4
   plan draft 'Add a React dashboard' --research --dry-run     the team and its prompts, for nothing
+  plan draft 'Migrate sessions to Redis' --review             research, plan and review
   plan draft 'Fix the date format' --runner none              an outline, with no agent
 
 Of the flags that ask for research or skip it, the last wins. If the team fails, the plan is still written.")]
@@ -28,6 +29,12 @@ pub(crate) struct Args {
     /// Write the plan without waiting for the team, which adds its brief when it is ready
     #[arg(long, overrides_with_all = ["research", "no_research", "quick"])]
     research_bg: bool,
+    /// Have the review team look at the new plan; `plan review apply` then makes its edits
+    #[arg(long)]
+    review: bool,
+    /// The task that this serves; the agents are given its context
+    #[arg(long, value_name = "ID")]
+    task: Option<String>,
     #[command(flatten)]
     team: TeamFlags,
 }
@@ -35,7 +42,9 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let mut input = DraftInput::new(&self.objective);
-        (input.task, input.dry_run) = (self.team.task.clone(), self.team.dry_run);
+        input.task.clone_from(&self.task);
+        input.dry_run = self.team.dry_run;
+        input.review = self.review;
         input.no_clarify = self.flags.no_clarify || self.flags.quick;
         input.research = match self.flags.last() {
             _ if self.research_bg => Research::Later,
@@ -53,6 +62,7 @@ impl Args {
 
         if let Some(plan) = done.plan.as_ref().filter(|_| self.research_bg && !done.dry_run)
             && options.runner.is_some()
+            && !done.interrupted
         {
             output::note(&match self.research_in_background(host, &plan.id, &done) {
                 Ok((id, log)) => {
@@ -63,11 +73,12 @@ impl Args {
                 }
             });
         }
-        host.print(
-            &done,
-            |done| if done.dry_run { team::preview(done, &options) } else { text(done) },
-        )?;
-        Ok(team::finish(&done, 0))
+        host.print(&done, |done| {
+            if done.dry_run { Preview::from(done).text(&options) } else { text(done) }
+        })?;
+        let mut members = done.members.clone();
+        members.extend(done.review.iter().flat_map(|review| review.members.clone()));
+        Ok(team::finish(&members, done.interrupted, 0))
     }
 
     /// Starts `plan research run --plan`, to outlive this process. Gives its id and its log.
@@ -84,8 +95,9 @@ impl Args {
         if let Some(dir) = host.named_dir() {
             command.arg("--dir").arg(dir);
         }
-        self.team
-            .pass_on(&mut command, done.share_usd.map(|share| share * done.roles.len() as f64));
+        command.args(self.task.as_ref().map(|task| format!("--task={task}")));
+        let with_lead = done.roles.len() + 1;
+        self.team.pass_on(&mut command, done.share_usd.map(|share| share * with_lead as f64));
         command
             .args(["--", &self.objective])
             .stdin(Stdio::null())
@@ -104,5 +116,7 @@ fn text(done: &Output) -> String {
         !done.members.iter().any(|member| member.role == "planner" && member.error.is_none());
     let verb = if is_outline { "Outlined" } else { "Drafted" };
     let plan = done.plan.as_ref().map(|plan| format!("{verb} {}.", plan.path));
-    plan.into_iter().chain(brief).collect::<Vec<_>>().join(" ")
+    let review =
+        done.review.as_ref().and_then(|review| Some(review.recorded.as_ref()?.message.clone()));
+    plan.into_iter().chain(brief).chain(review).collect::<Vec<_>>().join(" ")
 }

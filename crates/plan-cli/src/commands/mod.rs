@@ -28,6 +28,7 @@ pub(crate) mod render;
 pub(crate) mod renumber;
 pub(crate) mod report;
 pub(crate) mod research;
+pub(crate) mod review;
 pub(crate) mod search;
 pub(crate) mod serve;
 pub(crate) mod show;

@@ -41,9 +41,6 @@ impl ResearchFlags {
 
 #[derive(clap::Args)]
 pub(crate) struct TeamFlags {
-    /// The task that this serves; the agents are given its context
-    #[arg(long, value_name = "ID")]
-    pub task: Option<String>,
     /// The agent program [default: the first of claude and codex on PATH]
     #[arg(long, value_parser = ["claude", "codex", "none"])]
     runner: Option<String>,
@@ -91,7 +88,6 @@ impl TeamFlags {
     /// Gives the same flags to another `plan`, with a budget of its own.
     pub(crate) fn pass_on(&self, command: &mut Command, budget_usd: Option<f64>) {
         let flags = [
-            ("task", self.task.clone()),
             ("runner", self.runner.clone()),
             ("runner-command", self.runner_command.as_ref().map(|path| path.display().to_string())),
             ("model", self.model.clone()),

@@ -1,22 +1,30 @@
-//! What `draft`, `research run` and `research decide` share: their flags and their output.
+//! What the commands of research and review share: their flags, their input and their output.
 
 mod flags;
+mod reports;
 mod terminal;
 
-use plan_core::research::Role;
-use plan_research::{Options, Output, Runner};
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use plan_core::Severity;
+use plan_core::ops::Violation;
+use plan_research::{Member, Options, Runner};
 
 pub(crate) use self::flags::{ResearchFlags, TeamFlags};
+pub(crate) use self::reports::Reports;
 pub(crate) use self::terminal::Terminal;
 use crate::output;
 use crate::style::{self, paint};
 use crate::table::section;
 
+const PROTOCOL_BROKEN: u8 = 60;
+
 /// As a shell reports Ctrl-C.
 const INTERRUPTED: u8 = 130;
 
 /// Who is on the team, and why.
-pub(crate) fn lineup(roles: &[Role], reasons: &[String]) -> String {
+pub(crate) fn lineup(roles: &[impl Display], reasons: &[String]) -> String {
     let names: String =
         roles.iter().map(|role| format!("  {}\n", paint(style::ID, role))).collect();
     let team =
@@ -24,34 +32,71 @@ pub(crate) fn lineup(roles: &[Role], reasons: &[String]) -> String {
     format!("{}: {}.\n{names}", paint(style::HEADING, team), reasons.join("; "))
 }
 
-/// The text of a dry run.
-pub(crate) fn preview(done: &Output, options: &Options) -> String {
-    let runner = match &options.runner {
-        Some(Runner::Claude(path) | Runner::Codex(path) | Runner::Command(path)) => {
-            path.display().to_string()
-        }
-        _ => "none".to_owned(),
-    };
-    let mut text = format!("{}Runner: {runner}\n", lineup(&done.roles, &done.reasons));
-    text.extend(done.share_usd.map(|share| format!("Budget: ${share:.2} each\n")));
-    text.extend(done.plan.as_ref().map(|plan| format!("Plan: {}\n", plan.path)));
-    text.push('\n');
-    for member in done.roles.iter().map(|role| role.as_str()).chain(["planner"]) {
-        text.extend(
-            done.prompts.get(member).map(|prompt| section(&format!("=== {member} ==="), prompt)),
-        );
-    }
-    text + &paint(style::DIM, "Dry run: nothing was started or written.")
+/// What a dry run shows.
+pub(crate) struct Preview<'a, Role> {
+    pub roles: &'a [Role],
+    pub reasons: &'a [String],
+    pub share_usd: Option<f64>,
+    /// The path of the plan that would be written.
+    pub plan: Option<&'a str>,
+    pub prompts: &'a BTreeMap<String, String>,
 }
 
-/// Says what the run cost, and gives the exit code, which is `code` unless it was interrupted.
-pub(crate) fn finish(done: &Output, code: u8) -> u8 {
-    let costs: Vec<_> = done.members.iter().filter_map(|member| member.cost_usd).collect();
+impl<'a> From<&'a plan_research::Output> for Preview<'a, plan_core::research::Role> {
+    fn from(done: &'a plan_research::Output) -> Self {
+        Self {
+            roles: &done.roles,
+            reasons: &done.reasons,
+            share_usd: done.share_usd,
+            plan: done.plan.as_ref().map(|plan| plan.path.as_str()),
+            prompts: &done.prompts,
+        }
+    }
+}
+
+impl<Role: Display> Preview<'_, Role> {
+    pub(crate) fn text(&self, options: &Options) -> String {
+        let runner = match &options.runner {
+            Some(Runner::Claude(path) | Runner::Codex(path) | Runner::Command(path)) => {
+                path.display().to_string()
+            }
+            _ => "none".to_owned(),
+        };
+        let mut text = lineup(self.roles, self.reasons);
+        if !self.roles.is_empty() {
+            text += "A lead then joins their reports.\n";
+        }
+        text += &format!("Runner: {runner}\n");
+        text.extend(self.share_usd.map(|share| format!("Budget: ${share:.2} each\n")));
+        text.extend(self.plan.map(|path| format!("Plan: {path}\n")));
+        text.push('\n');
+        for member in self.roles.iter().map(Role::to_string).chain(["planner".to_owned()]) {
+            let prompt = self.prompts.get(&member);
+            text.extend(prompt.map(|prompt| section(&format!("=== {member} ==="), prompt)));
+        }
+        text + &paint(style::DIM, "Dry run: nothing was started or written.")
+    }
+}
+
+/// Prints the violations that are errors, and gives the exit code that they call for.
+pub(crate) fn judge(violations: &[Violation]) -> u8 {
+    let mut code = 0;
+    for error in violations.iter().filter(|violation| violation.severity == Severity::Error) {
+        let label = paint(style::ERROR, "error:");
+        output::note(&format!("{label} {}: {}", error.requirement, error.message));
+        code = PROTOCOL_BROKEN;
+    }
+    code
+}
+
+/// Says what the `members` cost, and gives the exit code, which is `code` unless they were interrupted.
+pub(crate) fn finish(members: &[Member], is_interrupted: bool, code: u8) -> u8 {
+    let costs: Vec<_> = members.iter().filter_map(|member| member.cost_usd).collect();
     if !costs.is_empty() {
-        let bound = if costs.len() < done.members.len() { "at least " } else { "" };
+        let bound = if costs.len() < members.len() { "at least " } else { "" };
         output::note(&format!("Cost: {bound}${:.2}", costs.iter().sum::<f64>()));
     }
-    if done.interrupted {
+    if is_interrupted {
         output::note("Interrupted.");
         return INTERRUPTED;
     }

@@ -60,8 +60,8 @@ impl Host for Terminal {
     fn event(&self, event: Event<'_>) {
         let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
-            Event::Started { member, .. } if self.live.is_hidden() => {
-                self.note(&format!("Research: {member} started"));
+            Event::Started { team, member, .. } if self.live.is_hidden() => {
+                self.note(&format!("{team}: {member} started"));
             }
             Event::Started { member, .. } => {
                 drop(lines.insert(member.to_owned(), self.spinner(member)))
@@ -69,17 +69,16 @@ impl Host for Terminal {
             Event::Activity { member, text, .. } => {
                 lines.get(member).inspect(|line| line.set_message(text.to_owned()));
             }
-            Event::Finished { member, failure, count, .. } => {
+            Event::Finished { team, member, failure, count, .. } => {
                 lines.remove(member).inspect(ProgressBar::finish_and_clear);
                 let count = count
                     .map(|(ended, all)| format!(" ({ended}/{all} complete)"))
                     .unwrap_or_default();
                 self.note(&match failure {
-                    None => format!("Research: {member} {}{count}", paint(style::GOOD, "done")),
-                    Some(why) => format!(
-                        "Research: {member} {}{count}: {why}",
-                        paint(style::ERROR, "failed")
-                    ),
+                    None => format!("{team}: {member} {}{count}", paint(style::GOOD, "done")),
+                    Some(why) => {
+                        format!("{team}: {member} {}{count}: {why}", paint(style::ERROR, "failed"))
+                    }
                 });
             }
             Event::Warning(text) => {

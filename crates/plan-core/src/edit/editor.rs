@@ -139,6 +139,15 @@ impl Editor<'_> {
         Ok(is_written)
     }
 
+    /// Puts the numbers of its steps in sequence again, if they were so `before`. Returns whether any changed.
+    pub(crate) fn renumber_steps(&mut self, before: &Entity) -> Result<bool> {
+        let Some((span, text)) = self.format.step_renumbering(before, self.entity()) else {
+            return Ok(false);
+        };
+        self.apply(&Intent::Content(Content::Replace { span, text: &text }))?;
+        Ok(true)
+    }
+
     /// Mends the file's problem of this kind, in the way that its reader gave.
     pub(crate) fn repair(&mut self, kind: ProblemKind) -> Result<()> {
         let mut problems = self.document.problems().iter().filter(|problem| problem.kind == kind);

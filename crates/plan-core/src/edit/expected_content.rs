@@ -27,6 +27,7 @@ pub(super) fn meaning(before: &Entity, content: &Content, after: &Entity) -> Mea
             meaning.title = found.title.or(meaning.title);
             meaning.dependencies = found.dependencies;
         }
+        Content::Rewrite { ref span, .. } => rewrite(&mut meaning, found, span, before, after),
         Content::SetSection { old, .. } => set_section(&mut meaning, found, old, before, after),
         Content::RemoveSection(section) => {
             let kept = before.sections.iter().filter(|other| other.heading != section.heading);
@@ -91,6 +92,47 @@ fn retitle(meaning: &mut Meaning, found: Meaning, title: &str, after: &Entity) {
         meaning.title = found.title;
         meaning.dependencies.extend(found.dependencies);
     }
+}
+
+/// Parts may come and go within `span`. Those around it must stay, and so must every tick.
+fn rewrite(meaning: &mut Meaning, found: Meaning, span: &Span, before: &Entity, after: &Entity) {
+    let new_end = (span.end + after.source.text.len()).saturating_sub(before.source.text.len());
+    let keeps_others = |starts: fn(&Entity) -> Vec<usize>| {
+        let around = |entity, end| {
+            let starts = starts(entity);
+            let above = starts.iter().filter(|&&at| at < span.start).count();
+            (above, starts.iter().filter(|&&at| at >= end).count())
+        };
+        around(before, span.end) == around(after, new_end)
+    };
+    if keeps_others(|entity| entity.criteria.iter().map(|one| one.mark.start).collect())
+        && keeps_ticks(&meaning.criteria, &found.criteria)
+    {
+        meaning.criteria = found.criteria;
+    }
+    if keeps_others(|entity| entity.steps.iter().map(|one| one.span.start).collect())
+        && keeps_ticks(&meaning.steps, &found.steps)
+    {
+        meaning.steps = found.steps;
+    }
+    if keeps_others(|entity| entity.sections.iter().map(|one| one.span.start).collect()) {
+        meaning.sections = found.sections;
+    }
+    meaning.title = found.title.or(meaning.title.take());
+    meaning.dependencies = found.dependencies;
+}
+
+/// Whether as many parts are ticked as before, and none of them was open. A ticked one may be reworded.
+fn keeps_ticks(old: &[Part], new: &[Part]) -> bool {
+    let [mut was_ticked, mut was_open] = [HashSet::new(), HashSet::new()];
+    for (text, is_ticked) in old {
+        if *is_ticked { &mut was_ticked } else { &mut was_open }.insert(text.as_str());
+    }
+    let count = |parts: &[Part]| parts.iter().filter(|(_, is_ticked)| *is_ticked).count();
+    let is_newly_ticked = |(text, is_ticked): &Part| {
+        *is_ticked && was_open.contains(&**text) && !was_ticked.contains(&**text)
+    };
+    count(old) == count(new) && !new.iter().any(is_newly_ticked)
 }
 
 fn set_section(

@@ -13,6 +13,11 @@ pub(crate) enum Content<'a> {
         span: Span,
         text: &'a str,
     },
+    /// The same, but the new text may bring sections, open steps and open criteria, and take them away.
+    Rewrite {
+        span: Span,
+        text: &'a str,
+    },
     /// Replaces what stands under the heading `old`, or else starts a section called `name`.
     SetSection {
         old: Option<&'a Section>,

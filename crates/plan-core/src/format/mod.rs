@@ -141,6 +141,11 @@ pub(crate) trait Format: Send + Sync {
         Vec::new()
     }
 
+    /// The change that puts the numbers of a plan's steps in sequence again, if they were so `before`.
+    fn step_renumbering(&self, _before: &Entity, _now: &Entity) -> Option<(Span, String)> {
+        None
+    }
+
     /// The files that hold what a linked entity says, or why that cannot be edited.
     fn content_files(&self, entity: &Entity) -> Result<ContentFiles> {
         Ok(ContentFiles::only(entity.path()))

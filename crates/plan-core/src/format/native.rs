@@ -12,7 +12,7 @@ use crate::Result;
 use crate::model::{Entity, Excerpt, ProblemKind, StepForm};
 use crate::schema::{EntityType, Relation, Schema, TypeSchema};
 use crate::syntax::Outline;
-use crate::text::{Source, Splice, lines, path};
+use crate::text::{Source, Span, Splice, lines, path};
 
 #[derive(Debug)]
 pub(super) struct Native {
@@ -73,6 +73,10 @@ impl Format for Native {
 
     fn reads(&self, file: &str) -> bool {
         path::is_markdown(file) && plan::folders::reads(&self.dir, file)
+    }
+
+    fn step_renumbering(&self, before: &Entity, now: &Entity) -> Option<(Span, String)> {
+        plan::renumbering(before, now)
     }
 
     fn may_hold_entity(&self, path: &str) -> bool {

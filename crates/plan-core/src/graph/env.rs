@@ -38,7 +38,7 @@ pub struct Env {
     pub files: BTreeMap<String, HostFile>,
     /// The answer to [`Need::ChangedFiles`], as paths from the project root.
     pub changed_files: Option<Vec<String>>,
-    /// The answer to [`Need::Drift`], as warnings.
+    /// The answer to [`Need::Drift`] or [`Need::DriftFindings`], as warnings.
     pub drift: Vec<String>,
     /// What the host could not look up or will not record. An output with `warnings` passes these on.
     pub warnings: Vec<String>,
@@ -80,6 +80,8 @@ pub enum Need {
     Staged,
     /// Which of the files that the entities with these ids name have moved or gone.
     Drift(Vec<String>),
+    /// All that `drift` finds about the entity with this id, in [`Env::drift`].
+    DriftFindings(String),
     /// The pull requests that finished items.
     PullRequests,
     /// The commits and the lines of code that name each id, in [`Env::mentions`].

@@ -125,11 +125,13 @@ impl Workspace {
     /// The Markdown files in a source that gave no entity, and have no problem that would say why.
     pub(crate) fn unrecognised_files(&self) -> impl Iterator<Item = &Document> {
         let graph = self.entity_graph();
-        self.documents().filter(|document| {
+        let hints = self.config.hints_file();
+        self.documents().filter(move |document| {
             document.entities().is_empty()
                 && document.problems().is_empty()
                 && path::is_markdown(document.path())
                 && self.config.reads(document.path())
+                && document.path() != hints
                 && graph.entity_in(document.path()).is_none()
         })
     }

@@ -7,6 +7,7 @@ use super::{
     Attribute, Criterion, Excerpt, FileLink, FormatData, PlannedFile, Reference, Section, Step,
 };
 use crate::schema::{Conventions, EntityType, Relation, SectionRole, Stage, TypeSchema, id, value};
+use crate::syntax::review;
 use crate::text::words::count;
 use crate::text::{Source, Span, covers, lines};
 
@@ -37,7 +38,7 @@ pub(crate) struct Entity {
     pub links: Vec<FileLink>,
     pub steps: Vec<Step>,
     pub files: Vec<PlannedFile>,
-    /// The code fences and comments of its file, in order.
+    /// The code fences and comments of its file, and any review, in order.
     pub hidden: Vec<Span>,
     /// Each stretch of its body from a line that opens a section's text to one that closes it, in order.
     pub enclosures: Vec<Span>,
@@ -260,6 +261,12 @@ impl Entity {
     pub(crate) fn section_at(&self, at: usize) -> Option<&Section> {
         let index = self.sections.partition_point(|section| section.span.end <= at);
         self.sections.get(index).filter(|section| section.span.start <= at)
+    }
+
+    /// Where the review team's text stands in its file, if it has been reviewed.
+    pub(crate) fn review(&self) -> Option<Span> {
+        let mut sections = self.sections.iter().filter(|section| section.title == review::TITLE);
+        sections.find_map(|section| review::under(&self.source.text, &section.heading))
     }
 
     pub(crate) fn is_hidden(&self, at: usize) -> bool {

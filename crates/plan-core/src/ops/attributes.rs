@@ -62,7 +62,7 @@ pub struct Attributes {
     pub plan_type: Option<String>,
     /// Plans: the id of the research brief behind it.
     pub research: Option<String>,
-    /// Work: `research` makes it a research task, whose context states the protocol's rules.
+    /// Work: `research` makes it a research task; `none` says that it is not one.
     pub protocol: Option<String>,
     /// The id of the entity that it is a part of.
     pub parent: Option<String>,

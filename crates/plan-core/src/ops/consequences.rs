@@ -8,6 +8,7 @@ use super::FieldChange;
 use crate::edit::{Batch, Change};
 use crate::graph::{NodeId, Target, Workspace};
 use crate::model::Entity;
+use crate::research::protocol;
 use crate::schema::{Condition, Stage};
 use crate::{Error, ErrorCode, Result, rules};
 
@@ -145,6 +146,9 @@ fn judge_finished(
         } else {
             warnings.extend(sentences("is"));
         }
+    }
+    if finished_before.is_none() {
+        warnings.extend(protocol::missing_brief(after.entity_graph(), node));
     }
     if unmet.is_empty() {
         return Ok(warnings);

@@ -35,6 +35,7 @@ mod render;
 mod renumber;
 pub(crate) mod report;
 pub(crate) mod research;
+mod review;
 mod search;
 mod show;
 mod status;
@@ -88,6 +89,13 @@ pub use research::list::{
 };
 pub use research::record::{ResearchRecordInput, ResearchRecordOutput, RoleReport};
 pub use research::validate::{ResearchValidateInput, ResearchValidateOutput, Violation};
+pub use review::apply::{FailedEdit, ReviewApplyInput, ReviewApplyOutput};
+pub use review::decide::{ReviewDecideInput, ReviewDecideOutput};
+pub use review::record::{ReviewRecordInput, ReviewRecordOutput, ReviewerReport, SeverityCounts};
+pub use review::show::{
+    EditState, RecordedEdit, RecordedFinding, ReviewShowInput, ReviewShowOutput,
+};
+pub use review::stats::{ReviewStatsInput, ReviewStatsOutput, ReviewTally, ReviewerTally};
 pub use search::{SearchHit, SearchInput, SearchOutput};
 pub use show::{
     Criterion, Dependency, Direction, Entity, Excerpt, Link, PlannedFile, Progress, ProgressUnit,

@@ -82,6 +82,16 @@ operations! {
         "Lists the research, newest first.";
     "research_show": query(ResearchShowInput),
         "Gives one piece of research with its manifest entry.";
+    "review_decide": query(ReviewDecideInput),
+        "Chooses the reviewers of a plan or a spec, and gives each one's prompt.";
+    "review_record": edit(ReviewRecordInput),
+        "Makes reviewers' reports into a Team Review, and keeps the serious findings as hints.";
+    "review_show": query(ReviewShowInput),
+        "Gives the review of a plan or a spec, with its findings and its edits.";
+    "review_apply": edit(ReviewApplyInput),
+        "Makes edits that a review proposes.";
+    "review_stats": query(ReviewStatsInput),
+        "Compares what reviews found in plans with a research brief and in plans without one.";
 }
 
 /// Every operation that needs nothing but a [`Workspace`].

@@ -6,8 +6,9 @@
 pub(crate) mod protocol;
 mod report;
 mod role;
-pub(crate) mod signals;
 
 pub use protocol::Handoff;
 pub use report::{Confidence, Finding, Report};
 pub use role::Role;
+#[doc(hidden)]
+pub use role::TEAM;

@@ -1,12 +1,48 @@
 //! The members of a research team, and the prompt that briefs each.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Report;
+use crate::team::{Joins, Member, Team};
+
 const OBJECTIVE: &str = "<OBJECTIVE>";
 const CODEBASE_CONTEXT: &str = "<CODEBASE_CONTEXT>";
+
+/// The research team, in the order of [`Role`].
+pub static TEAM: Team<Report> = Team {
+    name: "Research",
+    members_are: "researchers",
+    members: &[
+        Member::new("codebase-analyst", include_str!("prompts/codebase-analyst.md")),
+        Member {
+            tools: &["Read", "Glob", "Grep", "Bash", "WebSearch", "WebFetch"],
+            ..Member::new("dependency-researcher", include_str!("prompts/dependency-researcher.md"))
+        },
+        Member {
+            tools: &["Read", "WebSearch", "WebFetch"],
+            ..Member::new("prior-art-researcher", include_str!("prompts/prior-art-researcher.md"))
+        },
+        Member::new("test-strategist", include_str!("prompts/test-strategist.md")),
+        Member {
+            joins: Joins::ForUi,
+            tools: &["Read", "Glob", "Grep", "WebSearch", "WebFetch"],
+            ..Member::new("ux-researcher", include_str!("prompts/ux-researcher.md"))
+        },
+        Member {
+            joins: Joins::ForUiOrComplexity,
+            stage: 1,
+            ..Member::new("devils-advocate", include_str!("prompts/devils-advocate.md"))
+        },
+    ],
+    has_mailbox: true,
+    shared_prompt: include_str!("prompts/shared.md"),
+    lead_prompt: include_str!("prompts/lead.md"),
+    answer: PhantomData,
+};
 
 /// A member of a research team. Roles sort in the order a brief lists them.
 #[derive(
@@ -40,50 +76,32 @@ impl Role {
         Role::DevilsAdvocate,
     ];
 
+    /// Its seat on the team.
+    #[doc(hidden)]
+    pub fn member(self) -> &'static Member {
+        &TEAM.members[self as usize]
+    }
+
     /// The name used in JSON, briefs and messages, such as `codebase-analyst`.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Role::CodebaseAnalyst => "codebase-analyst",
-            Role::DependencyResearcher => "dependency-researcher",
-            Role::PriorArtResearcher => "prior-art-researcher",
-            Role::TestStrategist => "test-strategist",
-            Role::UxResearcher => "ux-researcher",
-            Role::DevilsAdvocate => "devils-advocate",
-        }
+        self.member().name
     }
 
     /// Whether the role is on every team.
     pub fn is_core(self) -> bool {
-        !matches!(self, Role::UxResearcher | Role::DevilsAdvocate)
+        self.member().joins == Joins::Always
     }
 
     /// The tools that the role needs, by their names in Claude Code. A host that cannot keep
     /// `Bash` read-only should leave it out.
     pub fn tools(self) -> &'static [&'static str] {
-        match self {
-            Role::CodebaseAnalyst | Role::TestStrategist | Role::DevilsAdvocate => {
-                &["Read", "Glob", "Grep", "Bash"]
-            }
-            Role::DependencyResearcher => {
-                &["Read", "Glob", "Grep", "Bash", "WebSearch", "WebFetch"]
-            }
-            Role::PriorArtResearcher => &["Read", "WebSearch", "WebFetch"],
-            Role::UxResearcher => &["Read", "Glob", "Grep", "WebSearch", "WebFetch"],
-        }
+        self.member().tools
     }
 
     /// The role's prompt, with `<OBJECTIVE>` and `<CODEBASE_CONTEXT>` still to fill in. It does not
     /// say how to send a message or hand in the report: that is for the host to add.
     pub fn template(self) -> String {
-        let own = match self {
-            Role::CodebaseAnalyst => include_str!("prompts/codebase-analyst.md"),
-            Role::DependencyResearcher => include_str!("prompts/dependency-researcher.md"),
-            Role::PriorArtResearcher => include_str!("prompts/prior-art-researcher.md"),
-            Role::TestStrategist => include_str!("prompts/test-strategist.md"),
-            Role::UxResearcher => include_str!("prompts/ux-researcher.md"),
-            Role::DevilsAdvocate => include_str!("prompts/devils-advocate.md"),
-        };
-        format!("{own}\n{}", include_str!("prompts/shared.md"))
+        TEAM.template(self.member())
     }
 
     /// The role's [template](Role::template), filled in. A placeholder inside either value stays text.
@@ -103,10 +121,10 @@ impl fmt::Display for Role {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::research::Report;
 
     #[test]
     fn the_name_is_the_same_in_json_and_in_the_prompt() {
+        assert_eq!(Role::ALL.len(), TEAM.members.len());
         for role in Role::ALL {
             assert_eq!(serde_json::to_value(role).unwrap(), role.as_str());
             assert!(role.template().starts_with(&format!("You are the {role} ")));

@@ -76,7 +76,7 @@ fn work() -> TypeSchema {
             Field::new("pr", PullRequests),
             Field::new("tags", List).initially(EMPTY),
             Field::choice("no-milestone-ok", &["true", "false"]),
-            Field::choice("protocol", &["research"]),
+            Field::choice("protocol", &["research", "none"]),
         ],
         sections: &[AcceptanceCriteria, BlockedBy, Blocks, Notes, Resolution],
         required_sections: &[AcceptanceCriteria],

@@ -5,6 +5,7 @@ pub(crate) mod grammar;
 pub(crate) mod inline;
 mod mask;
 mod outline;
+pub(crate) mod review;
 mod skim;
 pub(crate) mod tag;
 

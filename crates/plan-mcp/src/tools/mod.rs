@@ -1,5 +1,7 @@
 //! Lists the tools, and runs one.
 
+mod calls;
+mod reports;
 mod steps;
 mod table;
 
@@ -17,7 +19,10 @@ use self::table::TOOLS;
 use crate::arguments::{Arguments, tidy};
 use crate::projects::Projects;
 use crate::reply::{self, More, Reply};
-use crate::schema::Fields;
+use crate::schema::{Fields, remove_description};
+
+/// The fields that many tools have, and whose names say enough.
+const SELF_EXPLANATORY: [&str; 2] = ["dryRun", "offset"];
 
 struct Tool {
     name: &'static str,
@@ -132,6 +137,11 @@ impl Tool {
     fn advertise(&self, fields: &Fields) -> rmcp::model::Tool {
         let mut properties = fields.properties.clone();
         properties.retain(|name, _| !self.unlisted.contains(&name.as_str()));
+        for name in SELF_EXPLANATORY {
+            if let Some(field) = properties.get_mut(name) {
+                remove_description(field);
+            }
+        }
         // Each of `create`'s items has the fields of the tool itself. Saying so is far shorter.
         if let Some(items) = properties.get_mut("items") {
             items["items"] =
@@ -196,10 +206,10 @@ impl Call {
         Ok(self.page(self.run(operation)?, list, offset))
     }
 
-    /// Runs the tool's one operation, and pages through a `list` that it gives whole.
-    fn paged(mut self, list: &str) -> Result<Reply> {
+    /// Runs an operation, and pages through a `list` that it gives whole.
+    fn paged(mut self, operation: &str, list: &str) -> Result<Reply> {
         let offset = take(&mut self.arguments, "offset", as_count)?.unwrap_or(0);
-        let mut output = self.run(self.tool.operations[0])?;
+        let mut output = self.run(operation)?;
         if let Some(Value::Array(items)) = output.get_mut(list) {
             items.drain(..offset.min(items.len()));
         }

@@ -1,21 +1,27 @@
 //! The tools.
 
-use std::path::PathBuf;
-
-use plan_core::Result;
-use plan_core::ops::MigrateInput;
-use plan_store::Project;
-use serde_json::{Value, json};
-
 use super::Effect::{Adds, Changes, Reads};
-use super::{Call, Tool, steps, take};
-use crate::reply::{self, More, Reply};
-use crate::schema::{Fields, without_descriptions_from, without_inner_descriptions};
+use super::calls::{
+    WAS_DONE, apply, claim, history, init, list, migrate, record, review_decide, trace, update,
+    validate, with_context,
+};
+use super::{Call, Tool, reports, steps};
+use crate::reply;
+use crate::schema::{without_descriptions_from, without_inner_descriptions};
 
 const OFFSET: (&str, &str, &str) = ("offset", "integer", "Skip this many first.");
 const FORMAT: (&str, &str, &str) =
     ("format", "string", "`json` gives the parts as JSON in place of Markdown.");
-const WAS_DONE: &str = "all of it was done; only this report is shortened";
+const DRIFT: (&str, &str, &str) = (
+    "drift",
+    "boolean",
+    "Instead, find what is no longer true, such as a named file that has moved.",
+);
+const TRACE: (&str, &str, &str) = (
+    "trace",
+    "boolean",
+    "Instead, show the work for each requirement, and each item's commits and code.",
+);
 
 /// What every tool has unless it says otherwise.
 const TOOL: Tool = Tool {
@@ -83,8 +89,8 @@ pub(super) static TOOLS: &[Tool] = &[
                       path, line and a hint. Call it after editing plan files by hand.",
         operations: &["validate"],
         unlisted: &["fix", "dryRun"],
-        extra: &[OFFSET],
-        run: |call| call.paged("issues"),
+        extra: &[OFFSET, DRIFT],
+        run: validate,
         ..TOOL
     },
     Tool {
@@ -92,24 +98,17 @@ pub(super) static TOOLS: &[Tool] = &[
         description: "Says what happened to one entity, or to the whole plan, newest first, from git: who created \
                       it, and which attributes and criteria changed.",
         operations: &["history"],
-        run: |call| call.page_of("history", "events"),
+        extra: &[TRACE, ("path", "string", "With `trace`: the file to explain.")],
+        run: history,
         ..TOOL
     },
     Tool {
-        name: "plan_trace",
-        description: "Shows which work covers each requirement, and the commits and code that name each item.",
-        operations: &["trace"],
-        run: |call| call.plain("narrow it with `id` or `path`, or raise `maxBytes`"),
-        ..TOOL
-    },
-    Tool {
-        name: "plan_drift",
-        description: "Finds from git what is no longer true: a requirement that changed after its work was done, \
-                      a named file that has moved or gone. Mend it with plan_edit.",
-        operations: &["drift"],
-        unlisted: &["fix", "accept", "dryRun", "strict"],
-        extra: &[OFFSET],
-        run: |call| call.paged("findings"),
+        name: "plan_review_decide",
+        description: "Chooses the reviewers of a plan or a spec, and gives a prompt for each. It starts nothing.",
+        operations: &["review_decide"],
+        unlisted: &["maxBytes"],
+        reshape: without_inner_descriptions,
+        run: review_decide,
         ..TOOL
     },
     Tool {
@@ -129,7 +128,7 @@ pub(super) static TOOLS: &[Tool] = &[
                       `task` it also demands an entry for that task, and that no code has changed.",
         operations: &["research_validate"],
         extra: &[OFFSET],
-        run: |call| call.paged("violations"),
+        run: |call| call.paged("research_validate", "violations"),
         ..TOOL
     },
     Tool {
@@ -229,18 +228,47 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "plan_research_record",
-        description: "Turns researchers' reports into a brief and its manifest entry, checking each source. Give one \
-                      entry per role, also for a role that failed. With `plan` the brief also goes into that plan.",
+        description: "Turns researchers' reports into a brief and its manifest entry, checking each source.",
         effect: Changes,
         starts_plan: true,
         operations: &["research_record"],
         unlisted: &["maxBytes"],
-        run: |call| call.plain(WAS_DONE),
+        reshape: reports::reshape,
+        run: record,
+        ..TOOL
+    },
+    Tool {
+        name: "plan_review_record",
+        description: "Turns reviewers' reports into the Team Review of a plan or a spec, in place of an earlier one.",
+        effect: Changes,
+        operations: &["review_record"],
+        unlisted: &["maxBytes"],
+        reshape: reports::reshape,
+        run: record,
         ..TOOL
     },
     // Clients share a small allowance of tools, so these are listed only as steps of plan_batch.
     Tool { name: "plan_supersede", effect: Changes, operations: &["supersede"], ..TOOL },
     Tool { name: "plan_delete", effect: Changes, operations: &["delete"], ..TOOL },
+    // These are listed only as options of plan_validate and plan_history.
+    Tool {
+        name: "plan_drift",
+        operations: &["drift"],
+        extra: &[OFFSET],
+        run: |call| call.paged("drift", "findings"),
+        ..TOOL
+    },
+    Tool { name: "plan_trace", operations: &["trace"], run: trace, ..TOOL },
+    // These are for a program that knows their names.
+    Tool { name: "plan_review_show", operations: &["review_show"], ..TOOL },
+    Tool { name: "plan_review_stats", operations: &["review_stats"], ..TOOL },
+    Tool {
+        name: "plan_review_apply",
+        effect: Changes,
+        operations: &["review_apply"],
+        run: apply,
+        ..TOOL
+    },
     // These answer only because refrakt has them.
     Tool { name: "plan_next_id", operations: &["next_id"], ..TOOL },
     Tool {
@@ -253,88 +281,3 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool { name: "plan_migrate", effect: Changes, operations: &["migrate"], run: migrate, ..TOOL },
 ];
-
-fn list(mut call: Call) -> Result<Reply> {
-    const PAGE: usize = 50;
-    let operation = if call.arguments.contains_key("text") { "search" } else { "list" };
-    call.arguments.entry("limit").or_insert(json!(PAGE));
-    // `search` has neither field, and clients send `false` for whatever they were offered.
-    for name in ["full", "facets"] {
-        if call.arguments.get(name) == Some(&json!(false)) {
-            call.arguments.remove(name);
-        }
-    }
-    call.page_of(operation, "items")
-}
-
-/// refrakt's fields name files that we do not write, and a model does not get to choose a program.
-fn init(mut call: Call) -> Result<Reply> {
-    for name in ["noPackageJson", "noHooks", "noWrapper", "program"] {
-        call.arguments.remove(name);
-    }
-    if let Some(root) =
-        take(&mut call.arguments, "projectRoot", |root| root.as_str().map(PathBuf::from))?
-    {
-        call.project = Project::open_or_start(root.join("plan"))?.into();
-    }
-    call.plain(WAS_DONE)
-}
-
-fn migrate(mut call: Call) -> Result<Reply> {
-    let use_git = take(&mut call.arguments, "useGit", Value::as_bool)? == Some(true);
-    let input: MigrateInput = plan_core::internal::parse_input(&json!(call.arguments).to_string())?;
-    let migrated = call.cancellable_project().run_edit(&input)?;
-    if use_git && input.apply {
-        call.project.stage(migrated.changes.iter().map(|change| change.path()))?;
-    }
-    let output = json!(migrated.output).as_object().cloned().unwrap_or_default();
-    Ok(call.reply(output, More { paged: None, hint: "`plan migrate` lists it all" }))
-}
-
-fn update(call: Call) -> Result<Reply> {
-    let output = call.run("update")?;
-    let is_complete = output.get("unmatched").and_then(Value::as_array).is_none_or(Vec::is_empty);
-    Ok(Reply {
-        is_complete,
-        ..call.reply(output, More { paged: None, hint: "only this report is shortened" })
-    })
-}
-
-fn claim(mut call: Call) -> Result<Reply> {
-    if take(&mut call.arguments, "release", Value::as_bool)? != Some(true) {
-        call.arguments.remove("force");
-        return with_context(call, "claim");
-    }
-    let claims = Fields::of("claim").properties;
-    let releases = Fields::of("release").properties;
-    call.arguments.retain(|name, _| releases.contains_key(name) || !claims.contains_key(name));
-    Ok(call.reply(call.run("release")?, More { paged: None, hint: WAS_DONE }))
-}
-
-/// Runs an operation that can give its output as Markdown, and sends that.
-fn with_context(mut call: Call, operation: &str) -> Result<Reply> {
-    let budget = call.max_bytes.unwrap_or(reply::CONTEXT_BYTES);
-    let footer = format!("\n(root: {})", call.project.root().display());
-    let as_json = take(&mut call.arguments, "format", |format| match format.as_str()? {
-        "json" => Some(true),
-        "markdown" | "text" => Some(false),
-        _ => None,
-    })?;
-    let more = More { paged: None, hint: "ask for each of them by its id" };
-    if as_json == Some(true) {
-        call.arguments.insert("maxBytes".into(), json!(budget));
-        call.max_bytes = Some(reply::MAX_BYTES);
-        return Ok(call.reply(call.run(operation)?, more));
-    }
-    call.arguments.insert("maxBytes".into(), json!(budget.saturating_sub(footer.len())));
-    call.arguments.insert("markdown".into(), json!(true));
-    let output = call.run(operation)?;
-    match output.get("markdown").and_then(Value::as_str) {
-        // Only a heading of absurd length, which no budget cuts, is still too long here.
-        Some(text) => {
-            let text = &text[..text.floor_char_boundary(reply::MAX_BYTES - footer.len())];
-            Ok(Reply { text: format!("{text}{footer}"), is_complete: true })
-        }
-        None => Ok(call.reply(output, more)),
-    }
-}

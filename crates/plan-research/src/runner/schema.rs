@@ -18,6 +18,8 @@ pub(super) fn strict<T: JsonSchema>() -> Value {
 
 fn tighten(schema: &mut Schema) {
     schema.remove("default");
+    // Neither knows a format such as `uint`.
+    schema.remove("format");
     // That is how an enum with documented variants comes out.
     if let Some(Value::Array(variants)) = schema.remove("oneOf") {
         schema.insert("type".into(), "string".into());
@@ -46,8 +48,13 @@ mod tests {
             plan.to_string().contains(r#""enum":["new","modified","deleted","generated"]"#),
             "{plan}"
         );
-        for keyword in ["$schema", "$ref", "default", "oneOf", "allOf"] {
-            assert!(!format!("{schema}{plan}").contains(&format!("\"{keyword}\"")), "{keyword}");
+        let review = super::strict::<plan_core::review::Report>();
+        let lead = super::strict::<plan_core::team::Synthesis>();
+        for keyword in ["$schema", "$ref", "default", "format", "oneOf", "allOf"] {
+            assert!(
+                !format!("{schema}{plan}{review}{lead}").contains(&format!("\"{keyword}\"")),
+                "{keyword}"
+            );
         }
         assert_eq!(schema["required"].as_array().unwrap().len(), 5);
         let finding = &schema["properties"]["findings"]["items"];

@@ -8,9 +8,9 @@ pub(crate) mod main_line;
 mod repository;
 mod unstaged;
 
-use plan_core::Result;
 use plan_core::internal::drift::{ACCEPTED_ATTRIBUTES, ACCEPTED_FILE, Accepted, judge};
 use plan_core::ops::{DriftInput, DriftOutput};
+use plan_core::{Result, Workspace};
 
 use self::repository::Files;
 use crate::Project;
@@ -40,6 +40,34 @@ impl Project {
             Ok((edited.output, Effects { changes: edited.changes, ..Effects::default() }))
         })
     }
+}
+
+/// Each finding about the entity `id` in a line, for a reviewer. Where git cannot tell, there is none.
+pub(crate) fn findings_about(layout: &Layout, plan: &Workspace, id: &str) -> Vec<String> {
+    let git = Git::around(&layout.root);
+    let find = || {
+        let facts = facts::gather(git.as_ref(), None)?;
+        let files = Files::new(layout, git.as_ref());
+        // A reviewer reads the text, and so can tell which of the doubtful findings matter.
+        let mut input = DriftInput::default();
+        input.all = true;
+        judge(&input, plan, &facts, &files, &accepted(layout)?)
+    };
+    let mut lines = Vec::new();
+    for finding in find().map(|judged| judged.output.findings).unwrap_or_default() {
+        let kind = finding.kind.as_str();
+        if finding.place.id == id {
+            lines.push(format!(
+                "{}:{}: {} [{kind}]",
+                finding.place.path, finding.place.line, finding.message
+            ));
+        }
+        for place in finding.also.iter().filter(|place| place.id == id) {
+            let moved = place.moved_to.as_ref().map_or(String::new(), |to| format!(", now {to}"));
+            lines.push(format!("{}:{}: {}{moved} [{kind}]", place.path, place.line, place.target));
+        }
+    }
+    lines
 }
 
 fn accepted(layout: &Layout) -> Result<Accepted> {

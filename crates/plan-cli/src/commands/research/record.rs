@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
-use plan_core::ops::{ResearchRecordInput, ResearchRecordOutput};
+use plan_core::ops::ResearchRecordOutput;
 use plan_core::{Error, ErrorCode, Result};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::commands::afterword;
-use crate::host::{self, Host};
+use crate::host::Host;
+use crate::team::Reports;
 
 /// Make researchers' reports into a brief and its manifest entry
 #[derive(clap::Args)]
@@ -17,7 +18,9 @@ The file holds one entry for each role that was asked, as a list or as {"reports
   [{"role": "codebase-analyst", "report": {"summary": "...",
      "findings": [{"claim": "...", "confidence": "high", "sources": ["src/auth.rs:40"]}],
      "constraints": [], "recommendations": [], "openQuestions": []}},
-   {"role": "test-strategist", "error": "timed out"}]"#)]
+   {"role": "test-strategist", "error": "timed out"}]
+
+Beside "reports" it may have "lead": {"report": {...}}. With --dry-run --format json, `leadPrompt` says what to ask a lead."#)]
 pub(crate) struct Args {
     /// What was researched [default: `objective` in the file]
     objective: Option<String>,
@@ -39,6 +42,9 @@ pub(crate) struct Args {
     /// What should follow [default: judged from the reports]
     #[arg(long, value_parser = ["implementation", "specification", "consensus"])]
     handoff: Option<String>,
+    /// Also create the draft work, spec or decision that the handoff calls for
+    #[arg(long)]
+    follow_up: bool,
     /// Report what would change, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -47,40 +53,23 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let project = host.project_or_new()?;
-        let input = self.input(&host::read_text(project, &self.from)?)?;
-        host.print(&project.research_record(&input)?, text)?;
-        Ok(0)
-    }
-
-    /// The file may hold any field of the input. Flags win.
-    fn input(&self, file: &str) -> Result<ResearchRecordInput> {
-        let name =
-            if self.from.as_os_str() == "-" { "stdin".into() } else { self.from.to_string_lossy() };
-        let wrong = |why: String| {
-            Error::new(ErrorCode::InvalidInput, format!("{name}: {why}"))
-                .with_hint("`plan research record --help` shows the form")
-        };
-        let mut fields = match serde_json::from_str(file).map_err(|e| wrong(e.to_string()))? {
-            Value::Object(fields) if fields.contains_key("reports") => Value::Object(fields),
-            reports => json!({ "reports": reports }),
-        };
-        let flags = [
+        let mut reports = Reports::read(project, &self.from, "research record")?;
+        reports.set([
             ("objective", json!(self.objective)),
             ("task", json!(self.task)),
             ("plan", json!(self.plan)),
             ("title", json!(self.title)),
             ("topics", json!(self.topics)),
             ("handoff", json!(self.handoff)),
+            ("followUp", json!(self.follow_up.then_some(true))),
             ("dryRun", json!(self.dry_run.then_some(true))),
-        ];
-        for (name, value) in flags.into_iter().filter(|(_, value)| !value.is_null()) {
-            fields[name] = value;
-        }
-        if fields["objective"].is_null() {
+        ]);
+        if !reports.has("objective") {
             return Err(Error::new(ErrorCode::InvalidInput, "the objective is missing")
                 .with_hint("say what was researched, as the first argument"));
         }
-        plan_core::internal::parse_input(&fields.to_string()).map_err(|error| wrong(error.message))
+        host.print(&project.research_record(&reports.input()?)?, text)?;
+        Ok(0)
     }
 }
 
@@ -88,6 +77,14 @@ fn text(done: &ResearchRecordOutput) -> String {
     let missing = done.missing_roles.iter().map(|role| format!("{role}: no findings received"));
     let unverified = done.unverified.iter().map(|source| format!("unverified source: {source}"));
     let violations = done.violations.iter().map(|v| format!("{}: {}", v.requirement, v.message));
-    let warnings: Vec<_> = missing.chain(unverified).chain(violations).collect();
-    format!("{}\n{}", done.message, afterword(&warnings, done.dry_run))
+    let warnings: Vec<_> =
+        missing.chain(unverified).chain(violations).chain(done.warnings.clone()).collect();
+    let follow_up =
+        done.follow_up.as_ref().map(|item| format!("Follow-up: {}  {}\n", item.id, item.path));
+    format!(
+        "{}\n{}{}",
+        done.message,
+        follow_up.unwrap_or_default(),
+        afterword(&warnings, done.dry_run)
+    )
 }

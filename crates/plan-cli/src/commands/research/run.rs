@@ -1,12 +1,8 @@
-use plan_core::{Result, Severity};
+use plan_core::Result;
 use plan_research::{Output, RunInput};
 
 use crate::host::Host;
-use crate::output;
-use crate::style::{self, paint};
-use crate::team::{self, TeamFlags, Terminal};
-
-const PROTOCOL_BROKEN: u8 = 60;
+use crate::team::{self, Preview, TeamFlags, Terminal};
 
 /// Have a team of read-only agents research an objective, and record their brief
 #[derive(clap::Args)]
@@ -25,6 +21,9 @@ pub(crate) struct Args {
     /// It is implied
     #[arg(long, hide = true)]
     research: bool,
+    /// The task that this serves; the agents are given its context
+    #[arg(long, value_name = "ID")]
+    task: Option<String>,
     #[command(flatten)]
     team: TeamFlags,
 }
@@ -32,24 +31,19 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let mut input = RunInput::new(self.objective);
-        (input.task, input.plan, input.dry_run) =
-            (self.team.task.clone(), self.plan, self.team.dry_run);
+        input.task = self.task;
+        input.plan = self.plan;
+        input.dry_run = self.team.dry_run;
         let mut options = self.team.options();
         options.runner = self.team.runner()?;
         let done = plan_research::run(host.project_or_new()?, &input, &options, &Terminal::new()?)?;
 
-        let violations = done.research.iter().flat_map(|brief| &brief.violations);
-        let errors: Vec<_> =
-            violations.filter(|violation| violation.severity == Severity::Error).collect();
-        for error in errors.iter().filter(|_| !done.interrupted) {
-            let label = paint(style::ERROR, "error:");
-            output::note(&format!("{label} {}: {}", error.requirement, error.message));
-        }
-        host.print(
-            &done,
-            |done| if done.dry_run { team::preview(done, &options) } else { text(done) },
-        )?;
-        Ok(team::finish(&done, if errors.is_empty() { 0 } else { PROTOCOL_BROKEN }))
+        let brief = done.research.as_ref().filter(|_| !done.interrupted);
+        let code = brief.map_or(0, |brief| team::judge(&brief.violations));
+        host.print(&done, |done| {
+            if done.dry_run { Preview::from(done).text(&options) } else { text(done) }
+        })?;
+        Ok(team::finish(&done.members, done.interrupted, code))
     }
 }
 

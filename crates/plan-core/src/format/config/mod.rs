@@ -229,6 +229,11 @@ impl Config {
         self.answers.are_outdated_by(path, root)
     }
 
+    /// The file that holds the hints from reviews, from the project root.
+    pub(crate) fn hints_file(&self) -> String {
+        path::join(&self.research_dir, research::HINTS)
+    }
+
     pub(crate) fn sources(&self) -> &[OpenSource] {
         &self.sources
     }

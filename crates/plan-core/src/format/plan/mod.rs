@@ -32,6 +32,7 @@ use std::sync::Arc;
 
 pub(crate) use brief::{Brief, briefs};
 pub(super) use create::new_file;
+pub(super) use sequence::renumbering;
 pub(crate) use sequence::{counters, unit_name};
 pub(super) use write::{content_splices, splices};
 
@@ -40,7 +41,7 @@ use super::native::Native;
 use super::shared::front_matter::FrontMatter;
 use crate::model::{Entity, Problem, ProblemKind};
 use crate::schema::SectionRole;
-use crate::syntax::{Item, Outline};
+use crate::syntax::{Item, Outline, review};
 use crate::text::{Span, lines};
 
 /// What the first heading starts with.
@@ -77,12 +78,22 @@ pub(super) fn near_miss(text: &str) -> Option<Problem> {
 }
 
 /// The outline of a plan's own prose, which starts at `start`, and the research briefs left out of it.
+/// A review is left out too.
 pub(crate) fn own_prose(text: &str, start: usize, whole: &Outline) -> (Outline, Vec<Brief>) {
     let mut briefs = briefs(text, whole);
     briefs.retain(|brief| brief.span.start >= start);
     let hidden = std::iter::once(0..start).chain(briefs.iter().map(|brief| brief.span.clone()));
-    let hidden: Vec<_> = hidden.collect();
-    (Outline::without(&fences::unnest(text, &hidden), &hidden), briefs)
+    let mut hidden: Vec<_> = hidden.collect();
+    let unnested = fences::unnest(text, &hidden);
+    let outline = Outline::without(&unnested, &hidden);
+    let mut sections =
+        outline.headings.iter().filter(|heading| heading.level == 2 && !heading.nested);
+    let Some(review) = sections.find_map(|heading| review::under(text, &heading.span)) else {
+        return (outline, briefs);
+    };
+    hidden.retain(|span| !review.contains(&span.start));
+    hidden.insert(hidden.partition_point(|span| span.start < review.start), review);
+    (Outline::without(&unnested, &hidden), briefs)
 }
 
 /// The items of the sections of one kind that no other item holds.

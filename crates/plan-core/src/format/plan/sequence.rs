@@ -93,6 +93,28 @@ pub(crate) fn counters(plan: &Entity) -> Vec<(Span, [usize; 2])> {
     counters
 }
 
+/// The stretch from the first number that is out of sequence to the last, with its text when they are
+/// in sequence. Numbers are counted as they were `before`, and stay if they had no such order then.
+pub(in crate::format) fn renumbering(before: &Entity, now: &Entity) -> Option<(Span, String)> {
+    const THROUGH_THE_PLAN: usize = 1;
+    const IN_EACH_GROUP: usize = 0;
+    let misnumbered = |plan: &Entity, way: usize| {
+        let mut counters = counters(plan);
+        counters.retain(|(span, places)| plan.text(span.clone()).parse() != Ok(places[way]));
+        counters
+    };
+    let way = [THROUGH_THE_PLAN, IN_EACH_GROUP]
+        .into_iter()
+        .find(|&way| misnumbered(before, way).is_empty())?;
+    let wrong = misnumbered(now, way);
+    let start = wrong.iter().map(|(span, _)| span.start).min()?;
+    let end = wrong.iter().map(|(span, _)| span.end).max()?;
+    let splice = |(span, places): &(Span, [usize; 2])| {
+        Splice::replace(span.start - start..span.end - start, places[way].to_string())
+    };
+    Some((start..end, Splice::apply(now.text(start..end), wrong.iter().map(splice).collect())))
+}
+
 /// All that stands before the words of an open step that follows the one at `index`.
 pub(super) fn opening_after(plan: &Entity, index: usize) -> Result<String> {
     let text = &plan.source.text;

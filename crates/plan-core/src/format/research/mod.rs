@@ -27,6 +27,9 @@ use crate::schema::{EntityType, Schema, TypeSchema};
 use crate::text::{Source, Span, Splice, path};
 use crate::{Error, Result};
 
+/// The file in the research folder that holds the hints from reviews. It is no brief.
+pub(super) const HINTS: &str = "review-hints.md";
+
 pub(super) static ROW: Row = Row {
     name: "research",
     how_to_start: "give each brief an entry with the `agent_type` \"research\"",
@@ -57,6 +60,10 @@ impl Format for Research {
         path::is_markdown(file) || file == manifest::NAME
     }
 
+    fn may_hold_entity(&self, path: &str) -> bool {
+        path::relative(path, &self.dir) != Some(HINTS)
+    }
+
     fn merged_files(&self) -> &'static str {
         manifest::NAME
     }
@@ -66,7 +73,9 @@ impl Format for Research {
     }
 
     fn read(&self, source: &Arc<Source>) -> ParsedFile {
-        if path::is_markdown(&source.path) {
+        if !self.may_hold_entity(&source.path) {
+            ParsedFile::default()
+        } else if path::is_markdown(&source.path) {
             self.read_brief(source)
         } else {
             manifest::read(source, &self.dir)

@@ -32,6 +32,12 @@ pub(in crate::format) fn read(entity: &mut Entity, outline: &Outline, problems: 
         }
     }
 
+    if let Some(review) = entity.review() {
+        entity.hidden.retain(|span| !review.contains(&span.start));
+        let index = entity.hidden.partition_point(|span| span.start < review.start);
+        entity.hidden.insert(index, review);
+    }
+
     for item in outline.items.iter().filter(|item| body.contains(&item.span.start)) {
         let Some(mark) = item.mark(text).filter(|mark| mark.end < body.end) else { continue };
         let sign = &text[mark.clone()];

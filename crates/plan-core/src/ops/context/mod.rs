@@ -83,7 +83,7 @@ impl Query for ContextInput {
         let format = plan.config().format_of(graph[root].path());
         let excerpts = format.map(|format| format.excerpts(&graph[root], plan.files()));
         let protocol = protocol::applies_to(&graph[root])
-            .then(|| protocol::rules(&graph[root].id, plan.config()));
+            .then(|| protocol::rules(&graph[root], plan.config()));
         let mut context = ContextOutput {
             entity,
             related,

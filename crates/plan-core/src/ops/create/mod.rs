@@ -100,15 +100,8 @@ impl Edit for CreateInput {
         let steps: Vec<_> = created.iter().map(|one| one.staged(&preview)).collect();
         let (changes, Consequences { warnings, .. }) =
             Consequences::finish(batch.continued_in(&preview), &steps)?;
-        let describe = |(item, Created { entity, .. }): (&NewItem, &Created)| CreatedItem {
-            key: item.key.clone(),
-            id: entity.id.clone(),
-            kind: entity.kind,
-            profile: Profile::of(entity),
-            file: entity.path().to_owned(),
-            path: entity.path().to_owned(),
-        };
-        let items: Vec<_> = items.iter().zip(&created).map(describe).collect();
+        let items: Vec<_> =
+            created.iter().zip(&items).map(|(one, item)| one.describe(item)).collect();
         let output = CreateOutput {
             first: items.first().cloned().ok_or_else(|| Error::invalid("`items` is empty"))?,
             items,
@@ -156,6 +149,19 @@ pub(super) struct Created {
 }
 
 impl Created {
+    /// `item` is what asked for it.
+    pub(super) fn describe(&self, item: &NewItem) -> CreatedItem {
+        let entity = &self.entity;
+        CreatedItem {
+            key: item.key.clone(),
+            id: entity.id.clone(),
+            kind: entity.kind,
+            profile: Profile::of(entity),
+            file: entity.path().to_owned(),
+            path: entity.path().to_owned(),
+        }
+    }
+
     /// `preview` has all the call's new entities, which its attributes may name.
     pub(super) fn staged(&self, preview: &Workspace) -> Staged {
         let mut staged = Staged::new(&self.entity);

@@ -106,7 +106,14 @@ fn is_kept_up(entity: &Entity, source: &Arc<Source>) -> bool {
 
 /// Its fields, its prose, and the further files that it is written in.
 pub(super) fn texts<'a>(plan: &Workspace, entity: &'a Entity) -> Vec<(&'a Arc<Source>, Span)> {
-    let mut texts = vec![(&entity.source, entity.body.clone())];
+    let body = entity.body.clone();
+    // What a review says of a file is about the day of that review.
+    let mut texts = match entity.review() {
+        Some(review) => {
+            vec![(&entity.source, body.start..review.start), (&entity.source, review.end..body.end)]
+        }
+        None => vec![(&entity.source, body)],
+    };
     let fields = entity.attributes.iter().filter(|field| field.span.end <= entity.body.start);
     texts.extend(fields.map(|field| (&entity.source, field.span.clone())));
     for attachment in &entity.attachments {

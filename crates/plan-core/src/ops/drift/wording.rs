@@ -42,6 +42,7 @@ const ASIDES: &[&str] = &[
     "changelog",
     "revisionhistory",
     "resolution",
+    "teamreview",
 ];
 
 pub(super) struct Wording {

@@ -64,8 +64,14 @@ fn report_title(old: &Entity, content: &Content, new: &Entity, staged: &mut Stag
 fn report_boxes(old: &Entity, content: &Content, new: &Entity, staged: &mut Staged) {
     let [old_criteria, new_criteria] = [old, new].map(|entity| parts(entity, Boxes::Criteria));
     let [old_steps, new_steps] = [old, new].map(|entity| parts(entity, Boxes::Steps));
+    let has_same_parts =
+        (old_criteria.len(), old_steps.len()) == (new_criteria.len(), new_steps.len());
     match *content {
-        Content::Replace { .. } | Content::RewordStep { .. } => {
+        Content::Rewrite { .. } if !has_same_parts => {
+            report_parts("step", &old_steps, &new_steps, staged);
+            report_parts("criterion", &old_criteria, &new_criteria, staged);
+        }
+        Content::Replace { .. } | Content::Rewrite { .. } | Content::RewordStep { .. } => {
             report_reworded("criterion", &old_criteria, &new_criteria, staged);
             report_reworded("step", &old_steps, &new_steps, staged);
         }

@@ -82,7 +82,13 @@ fn haystacks(work: &Work) -> Vec<Haystack> {
         }
     }
     for (editor, one) in work.editors.iter().enumerate() {
-        add(editor, None, one.entity().text(one.entity().body.clone()).to_owned());
+        let entity = one.entity();
+        let mut text = entity.text(0..entity.body.end).to_owned();
+        // A review quotes the words that it would change, and they would be found twice.
+        if let Some(review) = entity.review().filter(|review| review.end <= text.len()) {
+            text.replace_range(review.clone(), &"\0".repeat(review.len()));
+        }
+        add(editor, None, text.split_off(entity.body.start));
     }
     all
 }
@@ -204,7 +210,12 @@ pub(super) fn apply(work: &mut Work, mut all: Vec<Found>) -> Result<()> {
         let entity = work.entity(editor);
         let Some(index) = todo else {
             let span = entity.body.start + span.start..entity.body.start + span.end;
-            work.apply(editor, Content::Replace { span, text: new }, said)?;
+            let content = if work.may_change_parts {
+                Content::Rewrite { span, text: new }
+            } else {
+                Content::Replace { span, text: new }
+            };
+            work.apply(editor, content, said)?;
             continue;
         };
         // A step is written anew, so all that changes in it must change at once.

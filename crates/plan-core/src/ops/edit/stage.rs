@@ -24,18 +24,29 @@ pub(super) struct Work<'a> {
     /// The index of the editor that has the criteria.
     pub criteria: usize,
     pub staged: Staged,
+    /// Whether replacing words may add or remove steps, criteria and sections.
+    pub may_change_parts: bool,
     /// The stretches that the call changes, each with its editor and a name for messages.
     reserved: Vec<(usize, Span, String)>,
 }
 
 impl EditInput {
     pub(in crate::ops) fn stage(&self, batch: &mut Batch) -> Result<Staged> {
+        self.stage_with(batch, false)
+    }
+
+    /// Stages an edit whose replacements may also add or remove open steps, open criteria and sections.
+    pub(in crate::ops) fn stage_rewrite(&self, batch: &mut Batch) -> Result<Staged> {
+        self.stage_with(batch, true)
+    }
+
+    fn stage_with(&self, batch: &mut Batch, may_change_parts: bool) -> Result<Staged> {
         let plan = batch.plan();
         let node = plan.find(&self.id)?;
         let entity = &plan.entity_graph()[node];
         batch.check_revision(entity, self.if_revision.as_deref())?;
         self.check()?;
-        let mut work = self.open(batch, entity)?;
+        let mut work = Work { may_change_parts, ..self.open(batch, entity)? };
 
         let title = self.title.as_deref().map(|title| plain_title(entity, title));
         if title.is_some() {
@@ -96,7 +107,13 @@ impl EditInput {
             let message = format!("the title of {id} is in a record that only grows");
             return Err(Error::invalid(message).with_hint("record it anew, under the new title"));
         }
-        Ok(Work { editors, criteria, staged: Staged::new(entity), reserved: Vec::new() })
+        Ok(Work {
+            editors,
+            criteria,
+            staged: Staged::new(entity),
+            may_change_parts: false,
+            reserved: Vec::new(),
+        })
     }
 }
 

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::graph::Workspace;
-use crate::ops::UnreadableFile;
+use super::own_task;
+use crate::graph::{Need, Workspace};
 use crate::ops::table::Query;
-use crate::research::Role;
-use crate::research::signals::Words;
+use crate::ops::{ContextInput, Include, UnreadableFile};
+use crate::research::{Role, protocol};
+use crate::review::hints;
+use crate::team::signals::Words;
 use crate::text::path;
 use crate::text::sorted_set;
 use crate::text::words::suggest;
@@ -33,15 +35,18 @@ const FLAGS: &[(&str, Option<bool>)] = &[
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ResearchDecideInput {
-    /// What the plan is to achieve.
+    /// What the plan is to achieve. The default is the title of the task.
+    #[serde(default)]
     pub objective: String,
+    /// The task that it serves, whose context the prompts get.
+    pub task: Option<String>,
     /// Flags in the order typed. Of `--research`, `--no-research` and `--quick`, the last wins.
     #[serde(default)]
     pub flags: Vec<String>,
-    /// Run a team whatever the objective. Counts as the first flag.
+    /// Run a team whatever the objective. `flags` win.
     #[serde(default)]
     pub research: bool,
-    /// Run no team. Counts as a flag after `research` and before `flags`.
+    /// Run no team. This wins over `research`, and `flags` over this.
     #[serde(default)]
     pub no_research: bool,
     /// The same as `noResearch`.
@@ -73,6 +78,10 @@ pub struct ResearchDecideOutput {
     /// Each role's prompt, with the objective and context filled in.
     #[schemars(with = "BTreeMap<String, String>")]
     pub prompts: BTreeMap<Role, String>,
+    /// By role, what reviews of earlier plans found. The prompts end with it already.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub hints: BTreeMap<Role, String>,
     /// Whether this is a research task, under the protocol's rules. That alone starts no team.
     pub protocol: bool,
     /// The files that could not be read, which this may be missing something from.
@@ -137,17 +146,45 @@ impl ResearchDecideInput {
     }
 }
 
+/// Asks for the context that a team is given of its task.
+pub fn task_context_input(task: &str) -> ContextInput {
+    /// Every prompt repeats it, so it is kept short.
+    const BYTES: usize = 12_000;
+    let mut input = ContextInput::new(task);
+    input.include = vec![Include::All];
+    input.markdown = true;
+    input.max_bytes = Some(BYTES);
+    input
+}
+
+/// That context as a part of a prompt.
+pub fn task_section(markdown: &str) -> String {
+    format!("\n\nThe task that this serves:\n\n<task>\n{markdown}\n</task>")
+}
+
 impl Query for ResearchDecideInput {
     type Output = ResearchDecideOutput;
 
+    fn needs(&self, plan: &Workspace) -> Vec<Need> {
+        self.task.as_deref().map_or(Vec::new(), |task| task_context_input(task).needs(plan))
+    }
+
     fn run(&self, plan: &Workspace) -> Result<ResearchDecideOutput> {
-        let objective = self.objective.trim();
+        let task = self.task.as_deref().map_or(Ok(None), |task| own_task(plan, task))?;
+        let task = task.map(|node| &plan.entity_graph()[node]);
+        let mut objective = self.objective.trim();
+        if objective.is_empty() {
+            objective = task.and_then(|task| task.title.as_deref()).unwrap_or_default();
+        }
         if objective.is_empty() {
             return Err(Error::invalid("the objective is empty"));
         }
         let words = Words::new(objective);
         let protocol = match self.protocol.as_deref() {
-            None => words.triggers_protocol(),
+            None => match task {
+                Some(task) if task.get("protocol").is_some() => protocol::applies_to(task),
+                _ => words.triggers_protocol() || task.is_some_and(protocol::applies_to),
+            },
             Some("research") => true,
             Some(other) => {
                 return Err(Error::invalid(format!("there is no protocol `{other}`"))
@@ -163,12 +200,9 @@ impl Query for ResearchDecideInput {
         let mut roles = Vec::new();
         if run {
             let ui = words.ui_signals();
-            let joins = |role: &&Role| match role {
-                Role::UxResearcher => !ui.is_empty(),
-                Role::DevilsAdvocate => complex || !ui.is_empty(),
-                _ => true,
-            };
-            roles.extend(Role::ALL.iter().filter(joins));
+            roles.extend(
+                Role::ALL.iter().filter(|role| role.member().joins_for(!ui.is_empty(), complex)),
+            );
             reasons.extend(complexity);
             reasons.extend(
                 (!ui.is_empty())
@@ -178,16 +212,30 @@ impl Query for ResearchDecideInput {
             reasons.push("the objective shows no sign of being complex".to_owned());
         }
 
-        let context = self.context();
-        let prompted = roles.iter().filter(|_| self.prompts != Some(false));
+        let mut hints = BTreeMap::new();
+        if let Some(file) = plan.document(&plan.config().hints_file()) {
+            hints.extend(hints::for_prompts(file.text(), &roles));
+        }
         let mut prompts = BTreeMap::new();
-        prompts.extend(prompted.map(|role: &Role| (*role, role.prompt(objective, &context))));
+        if run && self.prompts != Some(false) {
+            let mut context = self.context();
+            if let Some(task) = task {
+                context += &task_section(
+                    &task_context_input(&task.id).run(plan)?.markdown.unwrap_or_default(),
+                );
+            }
+            for &role in &roles {
+                let hint = hints.get(&role).map_or(String::new(), |hint| format!("\n{hint}"));
+                prompts.insert(role, role.prompt(objective, &context) + &hint);
+            }
+        }
         Ok(ResearchDecideOutput {
             run,
             requested: run && flag.is_some(),
             reasons,
             roles,
             prompts,
+            hints,
             protocol,
             unreadable: plan.unreadable_files(),
         })
@@ -264,10 +312,19 @@ mod tests {
             "An integration with Slack",
             "Touch the front-end, two APIs and Redis",
             "Login, payments and queues",
+            "Sync calendars with the phone",
+            "Back up, then migrate the users",
+            "Add a job to sync users",
+            "Add a two-way sync with the phone",
         ] {
             assert_eq!(team(objective, &[]), 5, "{objective}");
         }
-        for objective in ["Port to Vue", "A modal with two buttons", "Move forms out of App.tsx"] {
+        for objective in [
+            "Port to Vue",
+            "Add a web UI for the queue",
+            "A modal with two buttons",
+            "Move forms out of App.tsx",
+        ] {
             assert_eq!(team(objective, &["--research"]), 6, "{objective}");
         }
     }
@@ -279,6 +336,10 @@ mod tests {
             "Show information about the platform on the page",
             "Fix a flaky integration test",
             "Call sync_all on close",
+            "Fix typo in the sync docs",
+            "Fix sync docs",
+            "Reword the help of migrate",
+            "Colour the integrated terminal",
             "Rapid builds for the author's client",
             "One database: Postgres, SQL and the DB",
             "React to a closed socket",
@@ -323,7 +384,9 @@ mod tests {
         {
             assert!(marked(json!({ "objective": objective })), "{objective}");
         }
-        assert!(!marked(json!({ "objective": "Find the report in Explorer" })));
+        for objective in ["Find the report in Explorer", "Fix a typo in the research docs"] {
+            assert!(!marked(json!({ "objective": objective })), "{objective}");
+        }
         assert!(marked(json!({ "objective": TYPO, "protocol": "research" })));
     }
 
@@ -335,6 +398,24 @@ mod tests {
         for prompt in prompts.values().filter_map(Value::as_str) {
             assert!(prompt.contains(LAYERS) && prompt.contains("A Rails app."));
         }
+    }
+
+    #[test]
+    fn a_task_gives_its_title_its_protocol_and_its_context() {
+        let mut plan = workspace(&[item("WORK-001", "protocol='research'", "Buyers keep asking.")]);
+        let decision =
+            call(&mut plan, "research_decide", json!({ "task": "WORK-001", "research": true }));
+        let prompt = decision["prompts"]["test-strategist"].as_str().unwrap();
+        assert!(
+            prompt.contains("## Objective\n\nAbout WORK-001\n")
+                && prompt.contains("Buyers keep asking.")
+        );
+        assert_eq!(decision["protocol"], true);
+        let mut asks = |task| {
+            try_call(&mut plan, "research_decide", json!({ "objective": TYPO, "task": task }))
+        };
+        assert_eq!(asks("WORK-002").unwrap_err().code, crate::ErrorCode::NotFound);
+        assert_eq!(asks("T1234").unwrap()["protocol"], false);
     }
 
     #[test]

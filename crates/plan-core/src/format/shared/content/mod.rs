@@ -21,7 +21,9 @@ pub(in crate::format) fn splices(
 ) -> Result<Vec<Splice>> {
     let splice = match *content {
         Content::Title(new) => return title::set(entity, new, entity.schema.title_label),
-        Content::Replace { ref span, text } => replace(entity, span.clone(), text, schema)?,
+        Content::Replace { ref span, text } | Content::Rewrite { ref span, text } => {
+            replace(entity, span.clone(), text, schema)?
+        }
         Content::SetSection { old, name, text, keeps_boxes } => {
             let text = prose::section(text, schema, keeps_boxes);
             match old {

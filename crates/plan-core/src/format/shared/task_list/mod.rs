@@ -142,6 +142,10 @@ impl Features {
     fn layout(&self) -> &'static Layout {
         self.tool.layout()
     }
+
+    fn is_design(&self, path: &str) -> bool {
+        folder::is_called(path, &[self.layout().design_file])
+    }
 }
 
 /// An excerpt that gives only the path of a file or a folder.
@@ -187,11 +191,26 @@ impl Format for Features {
 
     fn content_files(&self, entity: &Entity) -> Result<ContentFiles> {
         let spec_files = self.layout().spec_files;
-        if entity.kind.is_task() || folder::is_called(entity.path(), spec_files) {
+        if entity.kind.is_task() {
             return Ok(ContentFiles::only(entity.path()));
+        }
+        if folder::is_called(entity.path(), spec_files) {
+            let attached = entity.attachments.iter().map(|file| file.source.path.clone());
+            let others = attached.filter(|path| self.is_design(path)).collect();
+            return Ok(ContentFiles { others, ..ContentFiles::only(entity.path()) });
         }
         let hint = format!("write {} first", folder::beside(entity.path(), spec_files[0]));
         Err(Error::invalid(format!("{} has no spec to edit", entity.id)).with_hint(hint))
+    }
+
+    fn as_entity(&self, document: Document) -> Document {
+        if !self.is_design(document.path())
+            || !document.entities().is_empty()
+            || document.doubt().is_some()
+        {
+            return document;
+        }
+        Document { parsed: Arc::new(ParsedFile::of_plain_markdown(&document.source)), ..document }
     }
 
     fn check_editable(&self, entity: &Entity) -> Result<()> {

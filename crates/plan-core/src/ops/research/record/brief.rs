@@ -1,15 +1,17 @@
 //! Writes the brief. It states what the reports state, and where they are silent it says so.
 
+use super::joined::{Joined, Point};
 use super::sources::{Kind, Source};
-use super::synthesis::{Point, Synthesis};
-use super::{ResearchRecordInput, RoleReport, escape};
+use super::{ResearchRecordInput, RoleReport};
 use crate::format::research::{NOTHING, UNVERIFIED};
 use crate::research::{Handoff, Role};
+use crate::team::escape;
+use crate::team::lead::{numbered, spending};
 use crate::text::words::count;
 
 pub(super) struct Brief<'a> {
     pub input: &'a ResearchRecordInput,
-    pub found: &'a Synthesis<'a>,
+    pub found: &'a Joined<'a>,
     pub date: Option<&'a str>,
 }
 
@@ -42,20 +44,58 @@ impl Brief<'_> {
             .reports
             .iter()
             .map(|given| format!("{marks}# {}\n\n{}", given.role, self.part(given)));
-        let sections = [
+        let mut sections = vec![
             ("Executive Summary", self.summary()),
             ("Research Questions", format!("- {}", escape::text(&self.input.objective))),
             ("Findings", parts.collect::<Vec<_>>().join("\n\n")),
-            ("Key Constraints", points(&found.constraints)),
-            ("Recommended Approach", points(&found.recommendations)),
+            ("Key Constraints", self.points(&found.constraints, found.claims.len())),
+            ("Recommended Approach", self.approach()),
             ("Sources", self.sources()),
-            ("Open Questions", points(&found.questions)),
+            ("Open Questions", bullets(&found.questions)),
             ("Handoff", self.handoff().to_owned()),
         ];
+        if found.lead.has_spoken() {
+            let comparison = found.lead.comparison(&|numbers| names(&found.authors(numbers)));
+            sections.insert(3, ("Agreements and Conflicts", comparison));
+        }
         let section = |(title, text): (&str, String)| {
             format!("{marks} {title}\n\n{}", if text.is_empty() { NOTHING } else { &text })
         };
-        sections.map(section).join("\n\n")
+        sections.into_iter().map(section).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// The lead's advice, or that the lead failed, and then the researchers' own.
+    fn approach(&self) -> String {
+        let found = self.found;
+        let own = self.points(&found.recommendations, found.claims.len() + found.constraints.len());
+        if self.input.lead.is_none() {
+            return own;
+        }
+        let mut blocks = vec![found.lead.advice()];
+        if !own.is_empty() {
+            blocks.push(format!("What each researcher advised:\n\n{own}"));
+        }
+        blocks.retain(|block| !block.is_empty());
+        blocks.join("\n\n")
+    }
+
+    /// A lead names points by their numbers, which go on from the `earlier` ones.
+    fn points(&self, points: &[Point], earlier: usize) -> String {
+        if !self.found.lead.has_spoken() {
+            return bullets(points);
+        }
+        let item = |(point, number): (&Point, usize)| self.item(number, &with_roles(point));
+        points.iter().zip(earlier + 1..).map(item).collect::<Vec<_>>().join("\n")
+    }
+
+    /// A numbered item, with the lead's remarks under it.
+    fn item(&self, number: usize, text: &str) -> String {
+        let marker = format!("{number}. ");
+        let mut item = format!("{marker}{text}");
+        for remark in self.found.lead.remarks_on(number) {
+            item += &format!("\n{}{remark}", " ".repeat(marker.len()));
+        }
+        item
     }
 
     fn summary(&self) -> String {
@@ -84,26 +124,23 @@ impl Brief<'_> {
     /// One role's findings. They are numbered through the whole brief, and a shared one is told once.
     fn part(&self, given: &RoleReport) -> String {
         let role = given.role;
-        let numbered = || self.found.claims.iter().zip(1..);
-        let own = numbered().filter(|(claim, _)| claim.roles[0] == role);
+        let claims = || self.found.claims.iter().zip(1..);
+        let own = claims().filter(|(claim, _)| claim.roles[0] == role);
         let own: Vec<_> =
-            own.map(|(claim, number)| format!("{number}. {}", self.claim(claim))).collect();
-        let shared = numbered().filter(|(claim, _)| claim.roles[1..].contains(&role));
+            own.map(|(claim, number)| self.item(number, &self.claim(claim))).collect();
+        let shared = claims().filter(|(claim, _)| claim.roles[1..].contains(&role));
         let shared: Vec<_> = shared.map(|(_, number)| number).collect();
         let cause = given.error.as_deref().map(escape::text).filter(|cause| !cause.is_empty());
-        let mut spent = Vec::new();
-        spent.extend(given.seconds.map(|seconds| format!("Time: {seconds:.0} s.")));
-        spent.extend(given.cost_usd.map(|dollars| format!("Cost: ${dollars:.2}.")));
         let mut blocks = vec![match &given.report {
             None => format!("{role}: no findings received"),
             Some(_) if own.is_empty() && shared.is_empty() => NOTHING.to_owned(),
             Some(_) => own.join("\n"),
         }];
         if !shared.is_empty() {
-            blocks.push(format!("Shares {} above.", findings(&shared)));
+            blocks.push(format!("Shares {} above.", numbered(&shared)));
         }
         blocks.extend(cause.map(|cause| format!("Cause: {cause}")));
-        blocks.push(spent.join(" "));
+        blocks.push(spending(given.seconds, given.cost_usd));
         blocks.retain(|block| !block.is_empty());
         blocks.join("\n\n")
     }
@@ -135,7 +172,7 @@ impl Brief<'_> {
             };
             let fault =
                 source.fault.map_or(String::new(), |fault| format!(", {UNVERIFIED}: {fault}"));
-            format!("\n| {} | {kind}{fault} | Cited for {} |", citation(source), findings(&numbers))
+            format!("\n| {} | {kind}{fault} | Cited for {} |", citation(source), numbered(&numbers))
         };
         let rows: String = self.found.sources.iter().zip(supported).map(row).collect();
         if rows.is_empty() {
@@ -146,12 +183,7 @@ impl Brief<'_> {
     }
 
     fn handoff(&self) -> &'static str {
-        let likely = match self.found {
-            found if found.is_partial() => Handoff::Consensus,
-            found if found.questions.is_empty() => Handoff::Implementation,
-            _ => Handoff::Specification,
-        };
-        match self.input.handoff.unwrap_or(likely) {
+        match self.input.handoff(self.found) {
             Handoff::Implementation => "**implementation**: the work can start.",
             Handoff::Specification => {
                 "**specification**: settle the design before the work starts."
@@ -167,16 +199,14 @@ fn citation(source: &Source) -> String {
     if source.kind == Kind::Url { escape::url(&source.text) } else { escape::code(&source.text) }
 }
 
-fn points(points: &[Point]) -> String {
-    let line = |point: &Point| format!("- {} ({})", escape::text(&point.text), names(&point.roles));
-    points.iter().map(line).collect::<Vec<_>>().join("\n")
+fn bullets(points: &[Point]) -> String {
+    points.iter().map(|point| format!("- {}", with_roles(point))).collect::<Vec<_>>().join("\n")
+}
+
+fn with_roles(point: &Point) -> String {
+    format!("{} ({})", escape::text(&point.text), names(&point.roles))
 }
 
 fn names(roles: &[Role]) -> String {
     roles.iter().map(|role| role.as_str()).collect::<Vec<_>>().join(", ")
-}
-
-fn findings(numbers: &[usize]) -> String {
-    let list: Vec<_> = numbers.iter().map(usize::to_string).collect();
-    format!("{} {}", if list.len() == 1 { "finding" } else { "findings" }, list.join(", "))
 }

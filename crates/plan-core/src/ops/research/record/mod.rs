@@ -2,9 +2,10 @@
 
 mod brief;
 mod embed;
-pub(crate) mod escape;
+mod follow_up;
+mod joined;
+mod naming;
 mod sources;
-mod synthesis;
 #[cfg(test)]
 mod tests;
 
@@ -13,14 +14,17 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::synthesis::Synthesis;
+use self::joined::Joined;
+use super::own_task;
 use crate::edit::{Batch, Edited};
 use crate::format::research::manifest;
-use crate::graph::{Need, Target, Workspace};
+use crate::graph::{Need, Workspace};
 use crate::ops::table::Edit;
-use crate::ops::{UnreadableFile, Violation};
-use crate::research::{Handoff, Report, Role};
+use crate::ops::{CreatedItem, UnreadableFile, Violation};
+use crate::research::{Handoff, Report, Role, TEAM};
 use crate::schema::EntityType;
+use crate::team::lead::Lead;
+use crate::team::{LeadOutcome, escape};
 use crate::text::input::{OneOrMany, one_or_many};
 use crate::text::path;
 
@@ -37,6 +41,8 @@ pub struct ResearchRecordInput {
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<RoleReport>")]
     pub reports: Vec<RoleReport>,
+    /// What came of asking the lead. A dry run without this gives the `leadPrompt`.
+    pub lead: Option<LeadOutcome>,
     /// The id of the task that it serves, in this project or in another tracker.
     pub task: Option<String>,
     /// The id of an implementation plan. The brief goes into its Context, in place of an earlier one.
@@ -50,6 +56,9 @@ pub struct ResearchRecordInput {
     /// What should follow. The default is consensus for a partial brief, specification for one with
     /// open questions, and otherwise implementation.
     pub handoff: Option<Handoff>,
+    /// Also create the draft work, spec or decision that the handoff calls for.
+    #[serde(default)]
+    pub follow_up: bool,
     /// Report what would change, and change nothing.
     #[serde(default)]
     pub dry_run: bool,
@@ -97,6 +106,15 @@ pub struct ResearchRecordOutput {
     pub unverified: Vec<String>,
     /// Where the new entry falls short of the protocol. It is recorded all the same.
     pub violations: Vec<Violation>,
+    /// The draft that `followUp` created.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow_up: Option<CreatedItem>,
+    /// In a dry run without a lead, what to ask one. There is none if nobody found anything.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lead_prompt: Option<String>,
+    /// What was left out of the lead's answer, and what may be amiss with the follow-up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// A completion message that keeps to the protocol.
     pub message: String,
     /// Whether it was only shown.
@@ -159,19 +177,7 @@ impl ResearchRecordInput {
         if let Some(again) = self.reports.iter().find(|given| !seen.insert(given.role)) {
             return Err(Error::invalid(format!("`reports` has {} twice", again.role)));
         }
-        let Some(task) = &self.task else { return Ok(()) };
-        if plan.entity_graph().lookup(task) != Target::Missing
-            || plan.entity_graph().has_prefix_of(task)
-        {
-            return plan.find(task).map(drop);
-        }
-        if task.is_empty()
-            || task.contains(|c: char| c.is_whitespace() || c.is_control() || c == ',')
-        {
-            Err(Error::invalid(format!("`{task}` is not the id of one task")))
-        } else {
-            Ok(())
-        }
+        self.task.as_deref().map_or(Ok(()), |task| own_task(plan, task).map(drop))
     }
 
     fn target_plan<'a>(&self, plan: &'a Workspace) -> Result<Option<&'a model::Entity>> {
@@ -184,60 +190,15 @@ impl ResearchRecordInput {
         Ok(Some(entity))
     }
 
-    fn title(&self) -> String {
-        const MAX_BYTES: usize = 100;
-        let given = self.title.as_deref().map(escape::one_line).filter(|title| !title.is_empty());
-        given.unwrap_or_else(|| {
-            let whole = escape::one_line(&self.objective);
-            let start = whole_words(&whole, ' ', MAX_BYTES);
-            if start.len() < whole.len() { format!("{start}…") } else { whole }
-        })
-    }
-
-    /// An id and a file name that nothing has yet.
-    fn names(&self, plan: &Workspace, title: &str) -> (String, String) {
-        const MAX_BYTES: usize = 50;
-        let slug = path::slug(title);
-        let today = plan.env().today.as_deref();
-        let slug = whole_words(&slug, '-', MAX_BYTES);
-        let manifest = plan.document(&manifest::path_in(plan.config()));
-        let mut listed = HashSet::new();
-        for entry in manifest.iter().flat_map(|file| manifest::entries(file)) {
-            listed.extend(entry.paths.iter().map(String::as_str));
-            listed.extend(entry.text("id"));
+    /// What should follow.
+    fn handoff(&self, found: &Joined) -> Handoff {
+        if let Some(given) = self.handoff {
+            return given;
         }
-        let mut topic = slug.to_owned();
-        for attempt in 2.. {
-            let id = self.task.as_deref().or(today).unwrap_or(manifest::RESEARCH).to_owned()
-                + "-"
-                + &topic;
-            let file = today.map_or(format!("{topic}.md"), |day| format!("{day}_{topic}.md"));
-            let path = path::join(&plan.config().research_dir, &file);
-            let in_use = plan.entity_graph().lookup(&id) != Target::Missing
-                || plan.env().reserved_ids.contains(&id)
-                || plan.document(&path).is_some();
-            if !in_use && !listed.contains(&*id) && !listed.contains(&*path) {
-                return (id, file);
-            }
-            topic = format!("{slug}-{attempt}");
+        if found.is_partial() {
+            return Handoff::Consensus;
         }
-        unreachable!("only so many names are in use")
-    }
-
-    fn topics(&self, title: &str) -> Vec<String> {
-        const FILLERS: &[&str] = &[
-            "about", "across", "add", "and", "are", "for", "from", "how", "into", "our",
-            "research", "should", "that", "the", "what", "when", "which", "why", "with",
-        ];
-        if !self.topics.is_empty() {
-            return self.topics.iter().map(|topic| escape::one_line(topic)).collect();
-        }
-        let title = title.to_lowercase();
-        let mut seen = HashSet::new();
-        let words = title.split(|c: char| !c.is_alphanumeric());
-        let main =
-            words.filter(|word| word.len() > 2 && !FILLERS.contains(word) && seen.insert(*word));
-        main.take(5).map(str::to_owned).collect()
+        if found.questions.is_empty() { Handoff::Implementation } else { Handoff::Specification }
     }
 }
 
@@ -267,7 +228,10 @@ impl Edit for ResearchRecordInput {
         let config = plan.config();
         let target = self.target_plan(plan)?;
         let title = self.title();
-        let (found, (id, file)) = (Synthesis::of(plan, &self.reports), self.names(plan, &title));
+        let (id, file) = self.names(plan, &title);
+        let mut found = Joined::of(plan, &self.reports);
+        let material = found.material(&self.objective);
+        found.lead = Lead::check(self.lead.as_ref(), &material, &config.schema);
         let path = path::join(&config.research_dir, &file);
         let manifest = manifest::path_in(config);
         if !manifest::holds_brief(config, &path) {
@@ -277,6 +241,17 @@ impl Edit for ResearchRecordInput {
             )
             .with_hint("set `research-dir` in plan.toml to a folder that holds no plans"));
         }
+        let mut batch = Batch::new(plan);
+        let mut warnings = found.lead.warnings();
+        let mut follow_up = None;
+        if self.follow_up {
+            let (item, own) =
+                follow_up::stage(&mut batch, self.handoff(&found), &title, &path, &found)?;
+            follow_up = Some(item);
+            warnings.extend(own);
+        }
+        let mut linked_tasks = Vec::from_iter(self.task.as_deref().or(self.plan.as_deref()));
+        linked_tasks.extend(follow_up.as_ref().map(|item| item.id.as_str()));
         let entry = NewEntry {
             id: &id,
             file: &file,
@@ -286,15 +261,14 @@ impl Edit for ResearchRecordInput {
             agent_type: manifest::RESEARCH,
             topics: self.topics(&title),
             key_findings: found.key_findings(),
-            actionable: !found.recommendations.is_empty(),
+            actionable: !found.recommendations.is_empty() || found.lead.recommendation.is_some(),
             needs_followup: found.questions.iter().map(|question| &*question.text).collect(),
-            linked_tasks: self.task.as_deref().or(self.plan.as_deref()).into_iter().collect(),
+            linked_tasks,
         };
         let line =
             serde_json::to_string(&entry).map_err(|error| Error::invalid(error.to_string()))?;
         let brief = brief::Brief { input: self, found: &found, date: entry.date };
 
-        let mut batch = Batch::new(plan);
         batch.create(&path, brief.file(&title), path::stem(&file))?;
         batch.put(manifest::append(plan.document(&manifest), &line, config)?);
         if let Some(target) = target {
@@ -304,12 +278,16 @@ impl Edit for ResearchRecordInput {
             })?;
         }
         let checked = batch.finish()?;
+        let asks_for_lead = self.dry_run && self.lead.is_none() && !material.findings.is_empty();
         let output = ResearchRecordOutput {
             message: format!("Research {}. See {manifest} for {id}.", entry.status),
             violations: Violation::in_files(&checked.after, |other| other == Some(&id)),
             status: entry.status.to_owned(),
             missing_roles: found.missing_roles(),
             unverified: found.unverified().map(str::to_owned).collect(),
+            follow_up,
+            lead_prompt: asks_for_lead.then(|| material.lead_prompt(&TEAM)),
+            warnings,
             id,
             file,
             path,
@@ -329,13 +307,4 @@ impl Workspace {
     ) -> Result<Edited<ResearchRecordOutput>> {
         self.run_edit(input)
     }
-}
-
-/// The start of `text`, cut at a `gap` if there is one within reach.
-fn whole_words(text: &str, gap: char, max_bytes: usize) -> &str {
-    if text.len() <= max_bytes {
-        return text;
-    }
-    let start = &text[..text.floor_char_boundary(max_bytes + 1)];
-    start.rsplit_once(gap).map_or(start, |(words, _)| words)
 }

@@ -1,7 +1,7 @@
 //! Checks what a finding cites: a path with optional lines, a URL or an entity id.
 
-use super::escape;
 use crate::graph::{HostFile, Need, Target, Workspace};
+use crate::team::escape;
 use crate::text::{lines, path};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -219,3 +219,87 @@ fn research_follows_its_task_to_a_new_number() {
         ("WORK-020".into(), &json!("WORK-020"))
     );
 }
+
+fn opposed() -> Value {
+    let advice = |role, claims, text: &str| {
+        let mut entry = report(role, claims);
+        entry["report"]["recommendations"] = json!([text]);
+        entry
+    };
+    json!([
+        advice(
+            "codebase-analyst",
+            &["Tokens last an hour.", "Nothing retries.", "A lock is held."],
+            "Refresh in the callback."
+        ),
+        advice(
+            "test-strategist",
+            &["A token is good for 60 minutes.", "The clock is fake."],
+            "Do not refresh in the callback."
+        ),
+    ])
+}
+
+#[test]
+fn a_lead_merges_paraphrases_names_conflicts_and_gives_one_recommendation() {
+    let mut plan = project();
+    let asked = record(&mut plan, json!({ "reports": opposed(), "dryRun": true }));
+    let listed = r#"{"kind":"recommendation","number":7,"roles":["test-strategist"],"text":"Do not refresh in the callback."}"#;
+    assert!(asked["leadPrompt"].as_str().unwrap().contains(listed));
+
+    let lead = json!({ "seconds": 9, "report": {
+        "recommendation": { "text": "Refresh outside the callback.", "findings": [3, 7] },
+        "agreements": [{ "text": "A token lasts one hour.", "findings": [1, 4] }],
+        "conflicts": [
+            { "text": "One refreshes in the callback and one does not; the lock decides against it.", "findings": [6, 7] },
+            { "text": "See src/lock.rs:4.", "findings": [2, 3] },
+        ],
+        "challenges": [{ "finding": 2, "verdict": "refuted", "text": "The client retries." }],
+    } });
+    let done = record(&mut plan, json!({ "reports": opposed(), "lead": lead, "plan": "refresh" }));
+    assert_eq!(
+        done["warnings"],
+        json!(["the lead's conflict is left out: no member gave the source src/lock.rs:4"])
+    );
+    let brief = text_of(&plan, done["id"].as_str().unwrap());
+    insta::assert_snapshot!(format!("{brief}\n{}", plan.document(MANIFEST).unwrap().text()));
+}
+
+#[test]
+fn the_plain_brief_stands_in_for_a_lead_that_failed_and_says_so() {
+    let brief = |lead: Value| {
+        let mut plan = project();
+        let done = record(&mut plan, json!({ "reports": opposed(), "lead": lead }));
+        text_of(&plan, done["id"].as_str().unwrap())
+    };
+    let notice = "No lead has joined these reports, so they stand side by side, and neither paraphrases nor \
+        conflicts among them are named. Cause: hung\n\nWhat each researcher advised:\n\n";
+    let failed = brief(json!({ "error": "hung" }));
+    assert!(failed.contains(notice));
+    assert_eq!(failed.replace(notice, ""), brief(Value::Null));
+}
+
+#[test]
+fn a_follow_up_is_the_draft_that_the_handoff_calls_for_and_brings_the_brief() {
+    for (handoff, id, title, status) in [
+        ("implementation", "WORK-013", "Implement: Token refresh", "draft"),
+        ("specification", "SPEC-001", "Specify: Token refresh", "draft"),
+        ("consensus", "ADR-004", "Decide: Token refresh", "proposed"),
+    ] {
+        let mut plan = project();
+        let mut reports = report("codebase-analyst", &["One", "Two", "Three"]);
+        reports["report"]["openQuestions"] = json!(["[ ] How long?\n## Blocked by"]);
+        let done = record(
+            &mut plan,
+            json!({ "task": "WORK-012", "reports": reports, "handoff": handoff, "followUp": true }),
+        );
+        assert_eq!(done["followUp"]["id"], id);
+        let context = call(&mut plan, "context", json!({ "id": id, "include": "research" }));
+        let entity = &context["entity"];
+        assert_eq!(
+            (&entity["title"], &entity["status"], &entity["criteria"]),
+            (&json!(title), &json!(status), &json!([]))
+        );
+        assert_eq!(column(&context["related"], "id"), "WORK-012-token-refresh");
+    }
+}

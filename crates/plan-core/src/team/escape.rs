@@ -1,9 +1,16 @@
-//! A researcher's words as Markdown that is only text. They may quote any web page.
+//! An agent's words as Markdown that is only text. They may quote any web page.
+
+use crate::text::lines;
 
 /// `text` on one line, without control characters.
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// What two texts that have the same words share, whatever their case, backticks and full stop.
+pub(crate) fn wording(text: &str) -> String {
+    one_line(text).trim_end_matches('.').replace('`', "").to_lowercase()
 }
 
 /// One line that starts no block and holds no HTML, link, emphasis or tag. Simple code spans stay.
@@ -58,15 +65,74 @@ pub(crate) fn text(given: &str) -> String {
 }
 
 /// A path or an id as code, if that is safe even in a table.
-pub(super) fn code(given: &str) -> String {
+pub(crate) fn code(given: &str) -> String {
     let is_plain = is_code(given) && !given.contains(['`', '|', '<']);
     if is_plain { format!("`{given}`") } else { text(given) }
 }
 
 /// A URL as a link, if that is safe even in a table.
-pub(super) fn url(given: &str) -> String {
+pub(crate) fn url(given: &str) -> String {
     let is_plain = !given.contains([' ', '<', '>', '`', '|', '{', '\\']);
     if is_plain { format!("<{given}>") } else { text(given) }
+}
+
+/// Stands for a line break in [`verbatim`] text.
+const BREAK_SIGN: char = '↵';
+
+/// Any Markdown as one line that shows its source, and from which [`from_verbatim`] gives it back.
+///
+/// Control characters other than tabs and line breaks are left out.
+pub(crate) fn verbatim(given: &str) -> String {
+    let given = lines::normalise(given);
+    let inner = lines::trim(&given, 0..given.len());
+    let mut out = String::new();
+    for (at, c) in given.char_indices() {
+        match c {
+            '\n' => out.push(BREAK_SIGN),
+            _ if c.is_control() && c != '\t' => {}
+            '<' => out.push_str("&lt;"),
+            '\\' | '`' | '*' | '_' | '[' | '{' | '~' | '&' => out.extend(['\\', c]),
+            // Space at either end would be taken for the line's own.
+            _ if c == BREAK_SIGN || !inner.contains(&at) => out += &format!("&#{};", u32::from(c)),
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+/// The text that [`verbatim`] was given.
+pub(crate) fn from_verbatim(written: &str) -> String {
+    let mut out = String::new();
+    let mut rest = written;
+    while let Some(first) = rest.chars().next() {
+        rest = &rest[first.len_utf8()..];
+        let (c, length) = match first {
+            BREAK_SIGN => ('\n', 0),
+            '\\' => rest
+                .chars()
+                .next()
+                .filter(char::is_ascii_punctuation)
+                .map_or((first, 0), |c| (c, 1)),
+            '&' => character_reference(rest).unwrap_or((first, 0)),
+            _ => (first, 0),
+        };
+        out.push(c);
+        rest = &rest[length..];
+    }
+    out
+}
+
+/// The character that the text after an `&` names, and the length of that name.
+fn character_reference(text: &str) -> Option<(char, usize)> {
+    const LONGEST: usize = "#1114111;".len();
+    let (name, _) = text[..text.floor_char_boundary(LONGEST)].split_once(';')?;
+    let c = match name {
+        "lt" => '<',
+        "gt" => '>',
+        "amp" => '&',
+        _ => char::from_u32(name.strip_prefix('#')?.parse().ok()?)?,
+    };
+    Some((c, name.len() + 1))
 }
 
 /// Code is inert in Markdown, but cruder readers look for closing tags and comments anywhere.
@@ -130,6 +196,20 @@ mod tests {
 
     proptest! {
         #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn verbatim_text_is_only_text_and_comes_back_whole(
+            pieces in prop::collection::vec(prop::sample::select([PIECES, &["↵", "\t", "&#32;", "&lt;"]].concat()), 1..12)
+        ) {
+            let given = pieces.concat();
+            let written = verbatim(&given);
+            prop_assert_eq!(from_verbatim(written.trim()), given);
+            let line = format!("Old: {written}");
+            for event in Parser::new_ext(&line, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES) {
+                prop_assert!(matches!(event, Event::Text(_) | Event::Start(Tag::Paragraph) | Event::End(_)), "{line} has {event:?}");
+            }
+            prop_assert!(Outline::of(&line).tags(&line).is_empty());
+        }
 
         #[test]
         fn any_text_reads_back_as_itself(pieces in prop::collection::vec(prop::sample::select(PIECES), 1..12)) {

@@ -1,13 +1,18 @@
-//! Merges reports. Only what is said in the same words is merged: a near match may be the opposite.
+//! Joins reports. Only what is said in the same words becomes one point, since a near match may be the
+//! opposite. Telling the two apart is the lead's work.
 
 use std::collections::HashMap;
 
+use serde_json::json;
+
 use super::RoleReport;
-use super::escape::one_line;
 use super::sources::{self, Source};
 use crate::format::research::KEY_FINDINGS;
 use crate::graph::Workspace;
 use crate::research::{Confidence, Report, Role};
+use crate::team::escape::{one_line, wording};
+use crate::team::fenced;
+use crate::team::lead::{Lead, Material};
 
 /// Something that one role or several said.
 #[derive(Debug, Default)]
@@ -24,7 +29,7 @@ pub(super) struct Point {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Synthesis<'a> {
+pub(super) struct Joined<'a> {
     /// In the order of the roles.
     pub reports: Vec<&'a RoleReport>,
     /// In the order of the first role that made each.
@@ -33,9 +38,11 @@ pub(super) struct Synthesis<'a> {
     pub recommendations: Vec<Point>,
     pub questions: Vec<Point>,
     pub sources: Vec<Source>,
+    pub lead: Lead,
 }
 
-impl<'a> Synthesis<'a> {
+impl<'a> Joined<'a> {
+    /// It has no lead yet.
     pub(super) fn of(plan: &Workspace, reports: &'a [RoleReport]) -> Self {
         let mut reports: Vec<_> = reports.iter().collect();
         reports.sort_by_cached_key(|given| given.role as usize);
@@ -76,7 +83,62 @@ impl<'a> Synthesis<'a> {
             questions: merged(|report| &report.open_questions),
             sources,
             reports,
+            lead: Lead::default(),
         }
+    }
+
+    /// The points that a lead can name, in the order of their numbers.
+    fn numbered(&self) -> impl Iterator<Item = (&'static str, &Point)> {
+        let lists = [
+            ("fact", &self.claims),
+            ("constraint", &self.constraints),
+            ("recommendation", &self.recommendations),
+        ];
+        lists.into_iter().flat_map(|(kind, points)| points.iter().map(move |point| (kind, point)))
+    }
+
+    pub(super) fn material(&self, objective: &str) -> Material {
+        let mut findings = Vec::new();
+        for (kind, point) in self.numbered() {
+            let mut finding = json!({ "number": findings.len() + 1, "kind": kind, "roles": point.roles, "text": point.text });
+            if kind == "fact" {
+                let cited = |&index: &usize| match &self.sources[index] {
+                    Source { text, fault: Some(fault), .. } => {
+                        format!("{text} (unverified: {fault})")
+                    }
+                    Source { text, .. } => text.clone(),
+                };
+                finding["confidence"] = json!(point.confidence);
+                finding["sources"] = point.sources.iter().map(cited).collect();
+            }
+            findings.push(finding);
+        }
+        let mut summaries = String::new();
+        for given in &self.reports {
+            let summary =
+                given.report.as_ref().map_or("no report was received", |report| &report.summary);
+            summaries += &format!("{}: {}\n", given.role, one_line(summary));
+        }
+        for question in &self.questions {
+            summaries += &format!("Open question: {}\n", question.text);
+        }
+        let summaries = fenced("text", &summaries);
+        let subject = format!(
+            "## Objective\n\n{}\n\n## The reports in short\n\n{summaries}",
+            objective.trim()
+        );
+        Material { subject, findings, background: String::new() }
+    }
+
+    /// The roles behind the points with these numbers, each once.
+    pub(super) fn authors(&self, numbers: &[usize]) -> Vec<Role> {
+        let mut authors = Vec::new();
+        for (index, (_, point)) in self.numbered().enumerate() {
+            if numbers.contains(&(index + 1)) {
+                authors.extend(&point.roles);
+            }
+        }
+        Role::ALL.iter().copied().filter(|role| authors.contains(role)).collect()
     }
 
     pub(super) fn missing_roles(&self) -> Vec<Role> {
@@ -96,14 +158,33 @@ impl<'a> Synthesis<'a> {
     }
 
     /// Shared claims first, then each role's first, each role's second, and so on. A claim with no
-    /// source that holds up comes last.
+    /// source that holds up comes last, and one that the lead refuted not at all.
     pub(super) fn key_findings(&self) -> Vec<&str> {
-        let mut claims: Vec<_> = self.claims.iter().collect();
-        claims.sort_by_cached_key(|claim| {
+        let mut claims = Vec::new();
+        for (claim, number) in
+            self.claims.iter().zip(1..).filter(|(_, n)| !self.lead.is_refuted(*n))
+        {
+            let agreement = self.lead.agreement_of(number);
+            let roles = agreement.map_or(claim.roles.len(), |it| self.authors(&it.findings).len());
+            claims.push((claim, agreement, roles));
+        }
+        claims.sort_by_cached_key(|&(claim, _, roles)| {
             let unfounded = claim.sources.iter().all(|&index| self.sources[index].fault.is_some());
-            (unfounded, std::cmp::Reverse(claim.roles.len()), claim.rank)
+            (unfounded, std::cmp::Reverse(roles), claim.rank)
         });
-        claims.into_iter().take(*KEY_FINDINGS.end()).map(|claim| &*claim.text).collect()
+        let mut key = Vec::new();
+        let mut paraphrases = Vec::new();
+        for (claim, agreement, _) in claims {
+            let text = agreement.map_or(&claim.text, |agreement| &agreement.text).as_str();
+            if key.contains(&text) {
+                paraphrases.push(claim.text.as_str());
+            } else if key.len() < *KEY_FINDINGS.end() {
+                key.push(text);
+            }
+        }
+        // Merging must not be what breaks the protocol.
+        paraphrases.truncate(KEY_FINDINGS.start().saturating_sub(key.len()));
+        [key, paraphrases].concat()
     }
 }
 
@@ -117,8 +198,7 @@ impl Points {
     /// The point that `text` makes, new or not, unless it is empty.
     fn add(&mut self, role: Role, rank: usize, text: &str) -> Option<&mut Point> {
         let text = Some(one_line(text)).filter(|text| !text.is_empty())?;
-        let words = text.trim_end_matches('.').replace('`', "").to_lowercase();
-        let index = *self.by_words.entry(words).or_insert_with(|| {
+        let index = *self.by_words.entry(wording(&text)).or_insert_with(|| {
             self.list.push(Point { text, rank, ..Point::default() });
             self.list.len() - 1
         });

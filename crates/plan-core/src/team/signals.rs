@@ -32,6 +32,14 @@ const CROSS_LAYER_VERBS: &[&str] =
 
 /// The nouns count only where they name the act: "integration test" is no cross-layer work.
 const CROSS_LAYER_NOUNS: &[&str] = &[
+    "bridge between",
+    "bridge from",
+    "bridge to",
+    "sync across",
+    "sync between",
+    "sync from",
+    "sync to",
+    "sync with",
     "migration from",
     "migration of",
     "migration to",
@@ -41,7 +49,49 @@ const CROSS_LAYER_NOUNS: &[&str] = &[
     "synchronisation between",
 ];
 
-const UI_FRAMEWORKS: &[&str] = &[
+/// After one of these, the plain form of a verb is a verb, as in "a job to sync users".
+const BEFORE_VERBS: &[&str] = &[
+    "also",
+    "and",
+    "auto",
+    "automatically",
+    "but",
+    "can",
+    "could",
+    "first",
+    "gradually",
+    "i",
+    "let",
+    "must",
+    "now",
+    "or",
+    "please",
+    "re",
+    "s",
+    "shall",
+    "should",
+    "then",
+    "they",
+    "to",
+    "us",
+    "we",
+    "will",
+    "would",
+];
+
+/// After one of these, no form of a verb is a verb, as in "the synced folder".
+const BEFORE_NOUNS: &[&str] =
+    &["a", "an", "any", "each", "every", "in", "its", "my", "our", "the", "their", "your"];
+
+/// One of these is enough to show work on a user interface.
+const UI_NAMES: &[&str] = &[
+    "ui",
+    "gui",
+    "ux",
+    "user interface",
+    "web interface",
+    "accessibility",
+    "a11y",
     "react",
     "reactjs",
     "preact",
@@ -61,6 +111,7 @@ const UI_FRAMEWORKS: &[&str] = &[
     "jetpack compose",
 ];
 
+/// It takes two of these, since each has other meanings.
 const UI_WORDS: &[&str] = &[
     "button",
     "modal",
@@ -101,18 +152,27 @@ const PROTOCOL_VERBS: &[&str] = &[
 ];
 
 /// An objective, cut into lower-case words.
-pub(crate) struct Words(Vec<String>);
+pub(crate) struct Words {
+    words: Vec<String>,
+    /// The index of each word that starts a sentence, a line or a clause, in order.
+    clause_starts: Vec<usize>,
+}
 
 impl Words {
     pub(crate) fn new(text: &str) -> Self {
-        let mut words = split(text);
+        let mut words = Vec::new();
+        let mut clause_starts = Vec::new();
+        for clause in text.replace(". ", "\n").split(['\n', ',', ';', ':', '!', '?', '(', ']']) {
+            clause_starts.push(words.len());
+            words.extend(split(clause));
+        }
         // "React to a webhook" names no framework.
         for at in 1..words.len() {
             if words[at - 1] == "react" && matches!(&*words[at], "to" | "when" | "if") {
                 words[at - 1].clear();
             }
         }
-        Words(words)
+        Words { words, clause_starts }
     }
 
     /// The subsystems named. `extra` adds subsystems, or synonyms for the usual ones.
@@ -142,11 +202,20 @@ impl Words {
 
     /// The words that show work on a user interface, if there are enough of them.
     pub(crate) fn ui_signals(&self) -> Vec<&'static str> {
-        let mut found: Vec<_> =
-            UI_FRAMEWORKS.iter().copied().filter(|name| self.has(&split(name))).collect();
-        let framework = !found.is_empty();
-        found.extend(UI_WORDS.iter().filter(|word| self.has_noun(word)));
-        if framework || found.len() >= 2 { found } else { Vec::new() }
+        let (names, words) = self.ui_terms();
+        if names.is_empty() && words.len() < 2 { Vec::new() } else { [names, words].concat() }
+    }
+
+    /// The same for a long text, in which a few such words turn up by chance.
+    pub(crate) fn ui_signals_in_prose(&self) -> Vec<&'static str> {
+        const ENOUGH: usize = 5;
+        let (names, words) = self.ui_terms();
+        if names.len() + words.len() < ENOUGH { Vec::new() } else { [names, words].concat() }
+    }
+
+    fn ui_terms(&self) -> (Vec<&'static str>, Vec<&'static str>) {
+        let names = UI_NAMES.iter().copied().filter(|name| self.has(&split(name)));
+        (names.collect(), UI_WORDS.iter().copied().filter(|word| self.has_noun(word)).collect())
     }
 
     pub(crate) fn triggers_protocol(&self) -> bool {
@@ -154,7 +223,7 @@ impl Words {
     }
 
     fn has(&self, phrase: &[String]) -> bool {
-        !phrase.is_empty() && self.0.windows(phrase.len()).any(|words| words == phrase)
+        !phrase.is_empty() && self.words.windows(phrase.len()).any(|words| words == phrase)
     }
 
     /// A noun inflects its last word.
@@ -170,9 +239,31 @@ impl Words {
         let Some((verb, rest)) = words.split_first() else { return false };
         let stem = verb.trim_end_matches('e');
         let past = verb.strip_suffix('y').map_or(format!("{stem}ed"), |stem| format!("{stem}ied"));
-        let forms = [verb.clone(), with_s(verb), past, format!("{stem}ing")];
-        forms.into_iter().any(|form| self.has(&[&[form], rest].concat()))
+        let inflected = [with_s(verb), past, format!("{stem}ing")];
+        let is_verb = |(at, found): (usize, &[String])| {
+            let is_plain = found[0] == *verb;
+            (is_plain || inflected.contains(&found[0]))
+                && found[1..] == *rest
+                && self.stands_as_verb(at, is_plain)
+        };
+        self.words.windows(words.len()).enumerate().any(is_verb)
     }
+
+    /// The plain form is often a noun or a name too, as in "the sync docs" or "fix migrate".
+    fn stands_as_verb(&self, at: usize, is_plain: bool) -> bool {
+        if self.clause_starts.binary_search(&at).is_ok() {
+            return true;
+        }
+        let before = self.words[at - 1].as_str();
+        if is_plain { BEFORE_VERBS.contains(&before) } else { !BEFORE_NOUNS.contains(&before) }
+    }
+}
+
+/// Whether a title starts with a word that asks for research, as "Compare search indexes" does.
+pub(crate) fn starts_with_protocol_verb(title: &str) -> bool {
+    let title = title.trim_start().to_lowercase();
+    let mut rests = PROTOCOL_VERBS.iter().filter_map(|verb| title.strip_prefix(verb));
+    rests.any(|rest| rest.is_empty() || rest.starts_with([' ', ':']))
 }
 
 /// An underscore does not end a word, so `sync_all` is a name and not a verb.

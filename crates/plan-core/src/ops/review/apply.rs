@@ -1,0 +1,213 @@
+//! `review_apply`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::stored::{EditState, RecordedEdit, StoredReview};
+use super::subject::Subject;
+use crate::edit::{Batch, Change, Edited, unified_diff};
+use crate::format::Intent;
+use crate::graph::Workspace;
+use crate::ops::consequences::{Consequences, Staged};
+use crate::ops::table::Edit;
+use crate::ops::{EditInput, Replacement, UnreadableFile};
+use crate::text::input::{OneOrMany, one_or_many};
+use crate::text::words::argument;
+use crate::text::{Span, Splice, sorted_set};
+use crate::{Error, ErrorCode, Result, limits};
+
+/// Asks for edits that a review proposes to be made. Each is made or fails by itself.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ReviewApplyInput {
+    /// The id of the plan or the spec.
+    pub id: String,
+    /// The numbers of the edits to make.
+    #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany<usize>")]
+    pub edits: Vec<usize>,
+    /// Make every edit that is proposed, and none that is set aside.
+    #[serde(default)]
+    pub all: bool,
+    /// Refuse unless the file still has this revision, which `review_show` gives.
+    pub if_revision: Option<String>,
+    /// Report what would change, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+/// What became of the edits.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ReviewApplyOutput {
+    /// The id of the plan or the spec.
+    pub id: String,
+    /// The file that has the review, from the project root.
+    pub path: String,
+    /// The numbers of the edits that were made.
+    pub applied: Vec<usize>,
+    /// Those that were asked for, and could not be made.
+    pub failed: Vec<FailedEdit>,
+    /// What was done, or passed over, and may need a look.
+    pub warnings: Vec<String>,
+    /// Whether it was only shown.
+    pub dry_run: bool,
+    /// In a dry run, the changes as a unified diff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
+}
+
+/// An edit that could not be made.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FailedEdit {
+    /// Its number.
+    pub number: usize,
+    /// Why, such as that its old text is gone.
+    pub reason: String,
+}
+
+impl ReviewApplyInput {
+    /// Asks for no edit yet of the plan or the spec with this id.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+
+    /// The numbers of the edits to make, in order. Those that are passed over get a warning.
+    fn chosen(
+        &self,
+        id: &str,
+        review: &StoredReview,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<usize>> {
+        if self.edits.is_empty() && !self.all {
+            return Err(Error::invalid("no edit is named").with_hint("give `edits`, or `all`"));
+        }
+        let edit = |number| review.edits.iter().find(|edit| edit.number == number);
+        limits::check(self.edits.len().max(review.edits.len()), "edits", limits::REVIEW_EDITS)?;
+        let mut chosen = Vec::new();
+        for &number in &self.edits {
+            match edit(number) {
+                Some(edit) if edit.state == EditState::Applied => {
+                    warnings.push(format!("edit {number} was applied before"));
+                }
+                None if !review.damaged_edits.contains(&number) => {
+                    return Err(Error::invalid(format!("the review of {id} has no edit {number}"))
+                        .with_hint(format!("`plan review show {}` lists them", argument(id))));
+                }
+                _ => chosen.push(number),
+            }
+        }
+        if self.all {
+            chosen.extend(&review.damaged_edits);
+            for edit in review.edits.iter().filter(|edit| !self.edits.contains(&edit.number)) {
+                match &edit.reason {
+                    Some(reason) => {
+                        warnings.push(format!("edit {} is set aside: {reason}", edit.number))
+                    }
+                    None if edit.state == EditState::Proposed => chosen.push(edit.number),
+                    None => {}
+                }
+            }
+        }
+        Ok(sorted_set(chosen))
+    }
+}
+
+/// Stages the replacement that an edit asks for.
+pub(super) fn rewrite(batch: &mut Batch, id: &str, old: &str, new: &str) -> Result<Staged> {
+    let mut edit = EditInput::new(id);
+    edit.replace.push(Replacement::new(old, new));
+    edit.stage_rewrite(batch)
+}
+
+/// Makes one edit in `plan` and marks it as applied, or else leaves `plan` as it is. Gives its warnings.
+fn make(plan: &mut Workspace, id: &str, number: usize) -> Result<Vec<String>> {
+    let subject = Subject::find(plan, id)?;
+    let span = subject.review()?;
+    let mut edits = StoredReview::read(subject.prose(), span.clone()).edits.into_iter();
+    let RecordedEdit { old, new, state_span, .. } = edits
+        .find(|edit| edit.number == number)
+        .ok_or_else(|| Error::invalid("it has lost its line `Old:` or `New:`"))?;
+
+    let mut batch = Batch::new(plan);
+    let staged = rewrite(&mut batch, id, &old, &new)?;
+    let mut editor = batch.content_editor(subject.entity, subject.prose().path())?;
+    let is_untouched =
+        |now: &Span| editor.entity().text(now.clone()) == subject.prose().text(span.clone());
+    let Some(now) = editor.entity().review().filter(is_untouched) else {
+        return Err(Error::new(ErrorCode::UnsafeEdit, "it would change the review itself"));
+    };
+    let state =
+        now.start + (state_span.start - span.start)..now.start + (state_span.end - span.start);
+    editor.apply(&Intent::Reword(Splice::replace(state, EditState::Applied.in_words())))?;
+    batch.keep_content(id, editor)?;
+    let (changes, consequences) = Consequences::finish(batch, &[staged])?;
+    plan.apply(&changes)?;
+    Ok(consequences.warnings)
+}
+
+impl Edit for ReviewApplyInput {
+    type Output = ReviewApplyOutput;
+
+    fn is_dry_run(&self) -> bool {
+        self.dry_run
+    }
+
+    fn run(&self, plan: &Workspace) -> Result<Edited<ReviewApplyOutput>> {
+        let subject = Subject::find(plan, &self.id)?;
+        let id = &subject.entity.id;
+        Batch::new(plan).check_revision(subject.prose(), self.if_revision.as_deref())?;
+        let review = StoredReview::read(subject.prose(), subject.review()?);
+        let mut warnings = Vec::new();
+        let mut applied = Vec::new();
+        let mut failed = Vec::new();
+        let mut after = plan.clone();
+        for number in self.chosen(id, &review, &mut warnings)? {
+            match make(&mut after, id, number) {
+                Ok(own) => {
+                    applied.push(number);
+                    warnings.extend(own);
+                }
+                Err(error) => failed.push(FailedEdit { number, reason: error.message }),
+            }
+        }
+
+        // The numbers change last, since the old text of a later edit may have one.
+        let mut editor = Subject::find(&after, id)?.editor;
+        if editor.renumber_steps(subject.prose())? {
+            warnings
+                .push("the steps have new numbers, so check any text that names one".to_owned());
+        }
+        let mut batch = Batch::new(&after);
+        batch.keep_content(id, editor)?;
+        let after = batch.finish()?.after;
+        let mut changes = Vec::new();
+        for path in subject.paths() {
+            changes.extend(Change::between(path, plan.document(path), after.document(path)));
+        }
+        let output = ReviewApplyOutput {
+            id: id.clone(),
+            path: subject.prose().path().to_owned(),
+            applied,
+            failed,
+            warnings,
+            dry_run: self.dry_run,
+            diff: self.dry_run.then(|| unified_diff(plan, &changes)),
+            unreadable: plan.unreadable_files(),
+        };
+        Ok(Edited::new(output, changes))
+    }
+}
+
+impl Workspace {
+    /// Makes edits that a review proposes. Look at `failed` in the output: an edit that no longer fits is no error.
+    pub fn review_apply(&mut self, input: &ReviewApplyInput) -> Result<Edited<ReviewApplyOutput>> {
+        self.run_edit(input)
+    }
+}
