@@ -1,8 +1,9 @@
 // A scripted model on loopback that speaks the protocols of Claude Code and of Codex.
 //
-// A script is a function from a turn, { prompt, results, tools, model, key }, to one of
+// A script is a function from a turn, { prompt, results, tools, schema, model, key }, to one of
 //   { tool, input }   call a tool       { text }   answer       { status }   fail the request
-// `prompt` is all the text the model was given, and `results` holds what its tool calls returned.
+// or, for Claude Code, to a list of tool calls to make at once. `prompt` is all the text the model was given,
+// `results` holds what its tool calls returned, and `schema` is what its answer must fit.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
@@ -19,24 +20,29 @@ const anthropic = {
       prompt: [body.system, ...body.messages.map(({ content }) => content)].map(textOf).join("\n"),
       results: blocks.filter(({ type }) => type === "tool_result").map(({ content }) => textOf(content)),
       tools: (body.tools ?? []).map(({ name }) => name),
+      schema: body.tools?.find(({ name }) => name === "StructuredOutput")?.input_schema,
     };
   },
-  events({ tool, input, text }, id, model) {
+  events(action, id, model) {
     const usage = { input_tokens: 1000, output_tokens: 100 };
-    return [
-      { type: "message_start", message: { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage } },
+    const actions = [action].flat();
+    const block = ({ tool, input, text }, index) => [
       {
         type: "content_block_start",
-        index: 0,
-        content_block: tool ? { type: "tool_use", id: `toolu_${id}`, name: tool, input: {} } : { type: "text", text: "" },
+        index,
+        content_block: tool ? { type: "tool_use", id: `toolu_${id}_${index}`, name: tool, input: {} } : { type: "text", text: "" },
       },
       {
         type: "content_block_delta",
-        index: 0,
+        index,
         delta: tool ? { type: "input_json_delta", partial_json: JSON.stringify(input) } : { type: "text_delta", text },
       },
-      { type: "content_block_stop", index: 0 },
-      { type: "message_delta", delta: { stop_reason: tool ? "tool_use" : "end_turn" }, usage },
+      { type: "content_block_stop", index },
+    ];
+    return [
+      { type: "message_start", message: { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage } },
+      ...actions.flatMap(block),
+      { type: "message_delta", delta: { stop_reason: actions[0].tool ? "tool_use" : "end_turn" }, usage },
       { type: "message_stop" },
     ];
   },
@@ -47,6 +53,7 @@ const openai = {
     return {
       prompt: [body.instructions, ...body.input.map(({ content }) => content)].map(textOf).join("\n"),
       results: body.input.filter(({ type }) => type.endsWith("_output")).map(({ output }) => textOf(output)),
+      schema: body.text?.format?.schema,
     };
   },
   events({ tool, input, text }, id) {

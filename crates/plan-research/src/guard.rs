@@ -1,4 +1,5 @@
-//! The check behind the Claude Code plugin's hook: researchers may run only commands that read.
+//! The check behind the Claude Code plugin's hook: researchers and reviewers may run only commands
+//! that read.
 //!
 //! Everything is refused unless it is listed, options included where a program has one that
 //! writes or runs something. Claude Code swaps `find` and `grep` for variants with more such
@@ -51,10 +52,10 @@ const GIT_OPTIONS: &[&str] = &[
     "--stat",
 ];
 
-/// Why a researcher's tool call is refused, in words meant for the researcher.
+/// Why a tool call is refused, in words meant for the agent that made it.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "Researchers only read, so {0} is refused. Run one plain command at a time: {readers}, find, grep, or git {git}.",
+    "Researchers and reviewers only read, so {0} is refused. Run one plain command at a time: {readers}, find, grep, or git {git}.",
     readers = PLAIN_READERS.join(", "),
     git = GIT_COMMANDS.join("|")
 )]
@@ -67,7 +68,7 @@ struct Call {
     tool_input: serde_json::Value,
 }
 
-/// Judges a `PreToolUse` hook's input. Calls by anyone but the plugin's researchers pass.
+/// Judges a `PreToolUse` hook's input. Calls by anyone but the plugin's researchers and reviewers pass.
 pub fn guard(hook_input: &str) -> Result<(), Refusal> {
     let call: Call = serde_json::from_str(hook_input)
         .map_err(|error| Refusal(format!("a call that cannot be read ({error})")))?;
@@ -160,6 +161,7 @@ mod tests {
     use super::*;
 
     const RESEARCHER: &str = "plangraph:plan-researcher-codebase";
+    const REVIEWER: &str = "plangraph:plan-reviewer-risk";
 
     fn judge(agent: Option<&str>, tool: &str, command: &str) -> Result<(), Refusal> {
         let input =
@@ -178,7 +180,9 @@ mod tests {
             "git log --oneline -20 HEAD~3 -- src\n",
             "git blame -L 10,20 src/é.rs",
         ] {
-            assert_eq!(judge(Some(RESEARCHER), "Bash", command), Ok(()), "{command}");
+            for agent in [RESEARCHER, REVIEWER] {
+                assert_eq!(judge(Some(agent), "Bash", command), Ok(()), "{agent}: {command}");
+            }
         }
     }
 
@@ -227,15 +231,32 @@ mod tests {
             ],
         ];
         for command in groups.concat() {
-            assert!(judge(Some(RESEARCHER), "Bash", command).is_err(), "{command}");
+            for agent in [RESEARCHER, REVIEWER] {
+                assert!(judge(Some(agent), "Bash", command).is_err(), "{agent}: {command}");
+            }
         }
         assert!(judge(Some("plan-researcher-ux"), "Write", "ls").is_err());
         assert!(guard("{").is_err());
     }
 
     #[test]
+    fn a_reviewer_cannot_make_its_own_edits() {
+        let refusal = judge(Some(REVIEWER), "Bash", "plan review apply a --all").unwrap_err();
+        assert!(refusal.to_string().contains("reviewers only read, so `plan review` is refused"));
+        for tool in ["Edit", "mcp__plan__plan_review_apply"] {
+            assert!(judge(Some("plan-reviewer-ux"), tool, "ls").is_err(), "{tool}");
+        }
+    }
+
+    #[test]
     fn everyone_else_is_left_alone() {
-        for agent in [None, Some("general-purpose"), Some("other:plan-researcher-ux")] {
+        for agent in [
+            None,
+            Some("general-purpose"),
+            Some("other:plan-researcher-ux"),
+            Some("risk-reviewer"),
+            Some("plan-reviewer"),
+        ] {
             assert_eq!(judge(agent, "Bash", "touch plan-researcher-ux"), Ok(()));
         }
     }

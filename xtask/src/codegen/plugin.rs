@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail};
 use plan_core::Workspace;
 use plan_core::research::Role;
+use plan_core::review::Reviewer;
 use serde_json::{Value, json};
 
 use super::NOTICE;
@@ -19,10 +20,43 @@ teammate. Put the line `Report of the <ROLE>:` first and the JSON after it. If n
 as your final answer.
 ";
 
+const ASSIGNMENT: &str = "\
+Your first message says what it is and where, and what the automatic checks report about it. Read the whole text in its
+file before anything else.";
+
+const ANSWERING: &str = "\
+## Reporting
+
+You work alone. Your final answer is the JSON object, and nothing else.
+";
+
 const BASH: &str = "
 Bash runs one plain read-only command at a time, such as `ls`, `find`, `grep` or `git log`, with no pipe, redirect or
 substitution. Quote your patterns. A hook refuses anything else and says why; do not look for a way around it.
 ";
+
+/// A member of either team, as Claude Code runs it.
+struct Agent {
+    /// The hook knows a member by how this starts.
+    name: String,
+    description: String,
+    tools: Vec<&'static str>,
+    prompt: String,
+}
+
+impl Agent {
+    /// Its path and its text.
+    fn file(&self) -> (String, String) {
+        let Self { name, description, prompt, .. } = self;
+        let tools = self.tools.join(", ");
+        let bash = if self.tools.contains(&"Bash") { BASH } else { "" };
+        let text = format!(
+            "---\n# {NOTICE}\nname: {name}\ndescription: {description}\n\
+             tools: {tools}\nmodel: sonnet\n---\n\n{prompt}{bash}"
+        );
+        (format!("{PLUGIN}/agents/{name}.md"), text)
+    }
+}
 
 pub(super) fn files() -> Result<Vec<(String, String)>> {
     let references = format!("{PLUGIN}/skills/implementation-plan/references");
@@ -31,13 +65,15 @@ pub(super) fn files() -> Result<Vec<(String, String)>> {
         (format!("{references}/research-brief.md"), brief_page()?),
     ];
     for &role in Role::ALL {
-        let (name, text) = agent(role)?;
-        files.push((format!("{PLUGIN}/agents/{name}.md"), text));
+        files.push(researcher(role)?.file());
+    }
+    for &role in Reviewer::ALL {
+        files.push(reviewer(role)?.file());
     }
     Ok(files)
 }
 
-fn agent(role: Role) -> Result<(String, String)> {
+fn researcher(role: Role) -> Result<Agent> {
     let (suffix, job) = match role {
         Role::CodebaseAnalyst => ("codebase", "Maps the code that a change touches"),
         Role::DependencyResearcher => {
@@ -53,17 +89,35 @@ fn agent(role: Role) -> Result<(String, String)> {
         }
         _ => bail!("the plugin has no agent for {role}"),
     };
-    let name = format!("plan-researcher-{suffix}");
-    let tools = role.tools().join(", ");
     let prompt = role.prompt("It is in your first message.", "That is in your first message too.");
-    let reporting = REPORTING.replace("<ROLE>", role.as_str());
-    let bash = if role.tools().contains(&"Bash") { BASH } else { "" };
-    let text = format!(
-        "---\n# {NOTICE}\nname: {name}\n\
-         description: {job}. A read-only researcher that the implementation-plan skill starts.\n\
-         tools: {tools}, SendMessage\nmodel: sonnet\n---\n\n{prompt}\n{reporting}{bash}"
-    );
-    Ok((name, text))
+    Ok(Agent {
+        name: format!("plan-researcher-{suffix}"),
+        description: format!(
+            "{job}. A read-only researcher that the implementation-plan skill starts."
+        ),
+        tools: [role.tools(), &["SendMessage"]].concat(),
+        prompt: format!("{prompt}\n{}", REPORTING.replace("<ROLE>", role.as_str())),
+    })
+}
+
+/// Reviewers must not hear each other, so they get no SendMessage.
+fn reviewer(role: Reviewer) -> Result<Agent> {
+    let job = match role {
+        Reviewer::Architecture => "Asks whether a plan's design fits the code",
+        Reviewer::Completeness => "Looks for what a plan leaves out",
+        Reviewer::Testability => "Asks whether a plan's checks could fail",
+        Reviewer::Risk => "Looks for what can go wrong with a plan, and for the way back",
+        Reviewer::Conventions => "Holds a plan to the project's own rules",
+        Reviewer::Ux => "Follows the user through a plan with UI signals",
+        Reviewer::Accessibility => "Asks who could not use what a plan with UI signals builds",
+        _ => bail!("the plugin has no agent for {role}"),
+    };
+    Ok(Agent {
+        name: format!("plan-reviewer-{}", role.as_str().trim_end_matches("-reviewer")),
+        description: format!("{job}. A read-only reviewer that the review-plan skill starts."),
+        tools: role.tools().to_vec(),
+        prompt: format!("{}\n{ANSWERING}", role.prompt(ASSIGNMENT)),
+    })
 }
 
 fn prompts_page() -> String {
@@ -100,6 +154,12 @@ fn brief_page() -> Result<String> {
             { "role": "codebase-analyst", "report": report },
             { "role": "test-strategist", "error": "went idle without a report" },
         ],
+        "lead": { "report": {
+            "recommendation": {
+                "text": "Give each login the time of its last request, and log it out when that is too old.",
+                "findings": [1, 2],
+            },
+        } },
     });
     let output: Value = serde_json::from_str(&plan.call("research_record", &input.to_string())?)?;
     let path = output["path"].as_str().context("the brief has no path")?;
