@@ -198,6 +198,20 @@ fn an_unknown_id_is_reported_once_with_all_its_places_and_a_sample_is_not() {
 }
 
 #[test]
+fn a_flag_of_a_command_or_a_formula_cites_no_id() {
+    let project = Sandbox::new(&[
+        ("backlog/tasks/task-1 - A.md", "---\nid: task-1\ntitle: A\nstatus: To Do\n---\n"),
+        ("backlog/milestones/m-0 - First.md", "---\nid: m-0\ntitle: First\n---\n"),
+        ("a.sh", "load \\\n  --path tasks/TASK-42.md\n"),
+        ("b.sql", "-- For TASK-43 and M-2, sum up to (m-1).\n"),
+    ]);
+    project.git(&["init"]);
+    project.commit("Start");
+    let ids = unknown_ids(&project, &[]).join(" ");
+    assert_eq!(ids.to_uppercase(), "TASK-43 M-2");
+}
+
+#[test]
 fn a_branch_is_blamed_only_for_the_unknown_ids_that_it_caused() {
     let project = project();
     change(&project, "src/a.rs", &format!("// WORK-099, WORK-004\n{CODE}"), "Add code");

@@ -55,6 +55,16 @@ fn a_file_that_is_ignored_made_elsewhere_or_only_named_is_no_finding() {
 }
 
 #[test]
+fn a_placeholder_or_a_step_that_owns_up_is_no_finding() {
+    let project = listing(
+        "- [x] T001 Create `NNNN_add_rows.sql`\n- [x] T002 Create src/YYYYMMDD_rows.sql\n\
+         - [x] T003 Write the timer (DEFERRED: after the launch) in src/timer.rs\n\
+         - [x] T004 Create src/clock.rs - it is in the client rather than on its own",
+    );
+    assert_eq!(found(&project, &[]), NOTHING);
+}
+
+#[test]
 fn the_steps_of_a_plan_and_the_files_that_it_lists_as_new_count() {
     let text = "# Rows\n\n## Files\n\n- `src/dates.rs` (new)\n\n## Steps\n\n\
                 1. [x] Create `src/sorter.rs`\n2. [ ] Format dates\n";

@@ -101,6 +101,43 @@ fn what_is_added_to_prose_counts_if_it_asks_for_more() {
 }
 
 #[test]
+fn a_change_to_headings_alone_asks_for_nothing_new() {
+    let project = project(&[
+        spec("## ADDED Requirements\n\nA file has 100 rows.\n\n## Times\n\nDates are in UTC."),
+        item("status=\"done\" source=\"SPEC-001\"", ""),
+    ]);
+    commit(&project, SPEC, "## Times", "## Dates");
+    assert_eq!(found(&project, &[]), NOTHING);
+
+    // A heading that is mended later does not bring back what came with code.
+    reword(&project, CODE, "= 1;", "= 500;");
+    commit(&project, SPEC, "100", "500");
+    commit(&project, SPEC, "## ADDED", "## Purpose\n\nIt must be easy to leave.\n\n##");
+    assert_eq!(found(&project, &[]), NOTHING);
+
+    commit(&project, SPEC, "## Dates\n\nDates are in UTC", "## Zones\n\nDates are local");
+    assert_eq!(found(&project, &[]), ["source-changed SPEC-001 SPEC-001"]);
+}
+
+#[test]
+fn a_statement_that_only_gains_a_shall_asks_for_nothing_new() {
+    for (old, new, counts) in [
+        ("Rows are sorted.", "Rows SHALL be sorted.", false),
+        ("Rows end.", "Rows **MUST** end.", false),
+        ("It has a name, and tries twice.", "It SHALL have a name, and try twice.", false),
+        ("It flushes.\n\nIt does not wait.", "It SHALL flush.\n\nIt SHALL NOT wait.", false),
+        ("It waits.", "It SHALL NOT wait.", true),
+        ("It may wait.", "It SHALL wait.", true),
+        ("It keeps 5 rows.", "It SHALL keep 6 rows.", true),
+        ("It SHALL use https.", "It SHALL use http.", true),
+    ] {
+        let project = project(&[spec(old), item("status=\"done\" source=\"SPEC-001\"", "")]);
+        reword(&project, SPEC, old, new);
+        assert_eq!(found(&project, &[]).len(), usize::from(counts), "{new}");
+    }
+}
+
+#[test]
 fn a_change_in_the_merge_or_the_squash_that_finished_the_item_does_not_count() {
     for landing in LANDINGS {
         let project = covering("ready");

@@ -113,7 +113,9 @@ impl<'a> UnknownIds<'a> {
         let is_in_any_case = self.plan.config().types().any(|schema| {
             schema.prefix.as_deref() == Some(prefix) && schema.conventions == Conventions::Foreign
         });
-        let is_ours = word == prefix || is_in_any_case;
+        // One small letter before a hyphen is mostly arithmetic, as in `m-1`.
+        let is_variable = word.len() == 1 && word.starts_with(char::is_lowercase);
+        let is_ours = (word == prefix || is_in_any_case) && !is_variable;
         is_ours.then_some((id, length))
     }
 }
@@ -141,7 +143,11 @@ fn is_known_to_be_elsewhere(before: &str) -> bool {
 fn is_example(before: &str, after: &str) -> bool {
     // The quotes that open a docstring quote nothing.
     let before = before.trim_start().trim_start_matches("\"\"\"").to_lowercase();
-    EXAMPLE_SIGNS.iter().any(|sign| before.contains(sign))
+    // A flag of a command only looks like a comment of SQL.
+    let is_flag =
+        before.strip_prefix("--").is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    is_flag
+        || EXAMPLE_SIGNS.iter().any(|sign| before.contains(sign))
         || before.matches('"').count() % 2 == 1 && after.contains('"')
         || before.ends_with(QUOTES) && after.starts_with(QUOTES)
 }

@@ -21,6 +21,7 @@ mod never_made;
 mod overtaken;
 mod path_gone;
 mod path_moved;
+mod restated;
 mod sign;
 mod source_changed;
 mod spec_file;

@@ -23,8 +23,12 @@ const PLACING: &[&str] = &["in", "at", "file", "new"];
 /// Just after the path, these words say that the file need not be made.
 const HEDGING: &[&str] = &["if", "or", "optional"];
 
-/// Anywhere after the path, these words say that it was not.
-const EXCUSING: &[&str] = &["instead", "covered", "skipped", "deferred", "integrated", "merged"];
+/// Anywhere in the step, these words say that it was not.
+const EXCUSING: &[&str] =
+    &["instead", "rather", "covered", "skipped", "deferred", "integrated", "merged"];
+
+/// In the name of a file, these stand for a number or a date that is not known yet.
+const PLACEHOLDERS: &[&str] = &["NNN", "XXX", "YYYY"];
 
 /// A project may be meant to have these folders and kinds of file before it has any of them.
 const USUAL_FOLDERS: &[&str] = &["src", "lib", "test", "tests", "docs", "scripts"];
@@ -157,6 +161,7 @@ fn says_to_make(lead: &str) -> bool {
     let words: Vec<_> = words.filter(|word| !["", "step", "task"].contains(word)).collect();
     match words[..] {
         ["new", "file"] => true,
+        _ if words.iter().any(|word| EXCUSING.contains(word)) => false,
         [verb] | [verb, .., "new", "file"] => MAKING.contains(&verb),
         // Most things that are added go into a file that is there already.
         [verb, .., last] => {
@@ -212,6 +217,7 @@ impl<'a> Known<'a> {
             && (self.extensions.contains(extension(path)) || is_usual(path))
             // A number is mostly the start of a longer name.
             && path::stem(path).contains(char::is_alphabetic)
+            && !PLACEHOLDERS.iter().any(|placeholder| path.contains(placeholder))
             && !self.names.contains(&likeness(path))
             && !start(path).is_some_and(|start| self.starts.contains(&start))
             && !folders.any(|folder| history.ever_had(folder))

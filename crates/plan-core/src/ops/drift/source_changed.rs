@@ -174,13 +174,14 @@ impl<'f, 'a> Subject<'f, 'a> {
         if differences.is_empty() {
             return None;
         }
-        // For each passage, when it last came or went.
+        // For each passage, when it last came or went in a way that counts.
         let mut times = HashMap::new();
         for index in later {
             let (Some(before), Some(after)) = (self.at(index - 1), self.at(index)) else {
                 continue;
             };
-            for gist in before.differences(after).into_iter().flat_map(|one| one.gists) {
+            let counted = before.differences(after).into_iter().filter(|one| self.counts(one));
+            for gist in counted.flat_map(|one| one.gists) {
                 times.insert(gist, self.file.versions[index].time);
             }
         }
@@ -194,6 +195,10 @@ impl<'f, 'a> Subject<'f, 'a> {
     /// time, so what is only added to it counts if it asks for more within a section that was there.
     fn counts(&self, difference: &Difference) -> bool {
         if difference.before.starts_with("TBD") || difference.before.starts_with("TODO") {
+            return false;
+        }
+        // Only the titles of sections have changed.
+        if difference.gists.is_empty() {
             return false;
         }
         if self.source.owner().is_some() || !difference.only_adds {

@@ -101,5 +101,5 @@ pub(super) fn wording_of(inquiry: &Inquiry, entity: &Entity) -> Wording {
             span.start = span.end - rest.len();
         }
     }
-    Wording::of(inquiry, &entity.source, span)
+    Wording::of(inquiry, entity, span)
 }

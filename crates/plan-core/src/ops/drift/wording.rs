@@ -5,8 +5,10 @@ use std::collections::HashSet;
 use super::blocks::{Form, blocks, label};
 use super::gist::{essence, gist, unquoted};
 use super::inquiry::Inquiry;
+use super::restated::only_gains_shall;
+use crate::model::Entity;
 use crate::text::words::squeeze;
-use crate::text::{Source, Span, diff};
+use crate::text::{Span, diff};
 
 /// The labels of lines that say how far along a text is, and not what it asks for.
 const BOOKKEEPING: &[&str] = &[
@@ -45,6 +47,9 @@ const ASIDES: &[&str] = &[
     "teamreview",
 ];
 
+/// Among how many of the next new passages an old one is looked for in other words.
+const NEAR_PASSAGES: usize = 8;
+
 pub(super) struct Wording {
     passages: Vec<Passage>,
     /// All its words without the ids and the paths, which change when things are renumbered or moved.
@@ -57,6 +62,8 @@ struct Passage {
     gist: String,
     has_box: bool,
     is_heading: bool,
+    /// Whether it only names a section of a whole spec, and so asks for nothing.
+    is_title: bool,
     is_quoted: bool,
 }
 
@@ -66,7 +73,7 @@ pub(super) struct Difference {
     pub after: String,
     /// Where it starts in the newer text.
     pub span: Option<Span>,
-    /// The gist of each passage on either side.
+    /// The gist of each passage on either side, apart from the titles of sections.
     pub gists: Vec<String>,
     /// Whether all that was said is still said, with more after it.
     pub only_adds: bool,
@@ -82,13 +89,15 @@ impl Difference {
             Vec::from_iter(all.iter().map(|one| squeeze(&unquoted(&one.written)))).join("\n")
         };
         let boxes = |all: &[&Passage]| all.iter().filter(|one| one.has_box).count();
+        let said = removed.iter().chain(added).filter(|one| !one.is_title);
+        let mut earlier = removed.iter().filter(|one| !one.is_title);
         let mut later = added.iter();
         Self {
             before: shown(removed),
             after: shown(added),
             span: added.first().copied().or(near).map(|passage| passage.span.clone()),
-            gists: removed.iter().chain(added).map(|passage| passage.gist.clone()).collect(),
-            only_adds: removed.iter().all(|old| later.any(|new| new.gist.starts_with(&old.gist))),
+            gists: said.map(|passage| passage.gist.clone()).collect(),
+            only_adds: earlier.all(|old| later.any(|new| new.gist.starts_with(&old.gist))),
             adds_box: boxes(added) > boxes(removed),
             stands_apart: added.iter().any(|one| one.is_heading)
                 || added.iter().all(|one| one.is_quoted),
@@ -97,7 +106,8 @@ impl Difference {
 }
 
 impl Wording {
-    pub(super) fn of(inquiry: &Inquiry, source: &Source, within: Span) -> Self {
+    pub(super) fn of(inquiry: &Inquiry, entity: &Entity, within: Span) -> Self {
+        let source = &entity.source;
         let text = &source.text;
         let mut wording = Self { passages: Vec::new(), gist: String::new() };
         // The level of the heading of the aside that the block is in.
@@ -123,11 +133,13 @@ impl Wording {
             let gist = known.entry(key).or_insert_with(|| gist(inquiry, source, &block)).clone();
             wording.gist += &gist;
             if !gist.is_empty() {
+                let is_heading = matches!(block.form, Form::Heading(_));
                 wording.passages.push(Passage {
                     written: written.to_owned(),
                     gist,
                     has_box: block.is_ticked.is_some(),
-                    is_heading: matches!(block.form, Form::Heading(_)),
+                    is_heading,
+                    is_title: is_heading && entity.owner().is_none(),
                     is_quoted: text[..block.span.start].trim_end_matches(' ').ends_with('>'),
                     span: block.span,
                 });
@@ -154,6 +166,7 @@ impl Wording {
             removed.retain(|passage| !in_new.contains(&*passage.gist));
             let mut added = Vec::from_iter(&newer.passages[change.new.clone()]);
             added.retain(|passage| !in_old.contains(&*passage.gist));
+            drop_restated(&mut removed, &mut added);
             if !removed.is_empty() || !added.is_empty() {
                 let near = newer.passages.get(change.new.start).or(newer.passages.last());
                 differences.push(Difference::new(&removed, &added, near));
@@ -176,6 +189,22 @@ impl Wording {
         });
         own.intersection(&others).count() as f64 / own.union(&others).count().max(1) as f64
     }
+}
+
+/// Takes from both sides each passage that has only gained a "SHALL".
+fn drop_restated(removed: &mut Vec<&Passage>, added: &mut Vec<&Passage>) {
+    let mut next = 0;
+    let mut restated = HashSet::new();
+    removed.retain(|old| {
+        let mut near = added.iter().skip(next).take(NEAR_PASSAGES);
+        let Some(offset) = near.position(|new| only_gains_shall(&old.written, &new.written)) else {
+            return true;
+        };
+        restated.insert(added[next + offset].span.start);
+        next += offset + 1;
+        false
+    });
+    added.retain(|new| !restated.contains(&new.span.start));
 }
 
 fn is_aside(title: &str) -> bool {
