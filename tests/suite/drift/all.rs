@@ -81,6 +81,17 @@ fn the_less_sure_signs_are_neither_reported_nor_counted_unless_asked_for() {
 }
 
 #[test]
+fn a_changed_requirement_is_reported_only_with_all() {
+    let project = project(&[
+        spec("- **R1:** A file has at most 100 rows."),
+        item("status=\"done\" covers=\"SPEC-001#R1\"", ""),
+    ]);
+    commit(&project, SPEC, "100", "500");
+    assert_eq!(files(&project, &[]), NOTHING);
+    assert_eq!(files(&project, &["--all"]), [SPEC]);
+}
+
+#[test]
 fn fix_and_accept_act_only_on_what_is_reported() {
     let brief = format!("# Rows\n\n{SAYS}\n");
     let project = project(&[item("status=\"ready\"", SAYS), (BRIEF, brief.clone())]);

@@ -16,14 +16,14 @@ fn drifted() -> Sandbox {
 #[test]
 fn each_format_shows_the_place_and_the_change() {
     let project = drifted();
-    let text = project.run(&["drift"]).exits(0).stdout;
+    let text = project.run(&["drift", "--all"]).exits(0).stdout;
     assert!(text.starts_with("warning[source-changed]: SPEC-001 changed in "), "{text}");
     assert!(text.contains("- At most 100 rows.") && !text.contains('\u{1B}'), "{text}");
 
-    let github = project.run(&["drift", "--strict", "--format", "github"]).exits(1).stdout;
+    let github = project.run(&["drift", "--all", "--strict", "--format", "github"]).exits(1).stdout;
     assert!(github.starts_with(&format!("::error file={SPEC},line=5,")), "{github}");
     assert!(github.contains("%0A- At most 100 rows.%0A"), "{github}");
-    let run = &project.run(&["drift", "--format", "sarif"]).exits(0).json()["runs"][0];
+    let run = &project.run(&["drift", "--all", "--format", "sarif"]).exits(0).json()["runs"][0];
     assert_eq!(run["tool"]["driver"]["rules"][0]["id"], "source-changed");
     assert_eq!(run["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], 5);
     assert!(project.run(&["drift", "--since", "nowhere"]).exits(2).stderr.contains("nowhere"));
@@ -56,7 +56,7 @@ fn a_shallow_or_a_partial_clone_says_what_it_lacks_and_fetches_nothing() {
         project.git(&["clone", option, &address, &format!("../{name}")]);
         let clone = Tree::of(&project).beside(name);
         let objects = clone.git(&["count-objects", "-v"]);
-        let report = clone.run(&["drift", "--strict"]).exits(1).json();
+        let report = clone.run(&["drift", "--all", "--strict"]).exits(1).json();
         assert!(report["notChecked"].to_string().contains(reason), "{report}");
         assert_eq!(clone.git(&["count-objects", "-v"]), objects);
     }

@@ -20,12 +20,12 @@ Examples:
   plan drift --since origin/main --strict --format github
   plan drift --format sarif > drift.sarif
 
-It finds a requirement that changed after its work was finished, a moved or deleted file that
-open work names, and a moved file that an accepted spec names. It needs git's whole history, and
-says what it could not check.")]
+It finds a moved or deleted file that open work names, and a moved file that an accepted spec
+names. It needs git's whole history, and says what it could not check.")]
 pub(crate) struct Args {
-    /// Look for the less sure signs too: a change to a whole spec, a path in any live text, a
-    /// changed citation, a file that was never made, and an unknown id
+    /// Look for the less sure signs too: a requirement or a spec that changed after its work was
+    /// finished, a path in any live text, a changed citation, a file that was never made, and an
+    /// unknown id
     #[arg(long)]
     all: bool,
     /// Report only what has happened since this branch parted from that git revision

@@ -69,12 +69,11 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
     signs
 }
 
-/// The requirements that an item covers, or else its specs. A change to a whole spec is a less sure
-/// sign, since it is often one of form only.
+/// The requirements that an item covers, or else its specs.
 fn sources(inquiry: &Inquiry, item: NodeId) -> Vec<NodeId> {
     let graph = inquiry.plan.entity_graph();
     let covered: Vec<_> = graph.targets(item, EdgeKind::Covers).collect();
-    if !covered.is_empty() || !inquiry.wants_all {
+    if !covered.is_empty() {
         return covered;
     }
     let named = graph.targets(item, EdgeKind::Source).chain(graph.targets(item, EdgeKind::Parent));

@@ -57,7 +57,7 @@ pub struct DriftOutput {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum DriftKind {
-    /// The requirement that an item covers changed after the item was finished. With `all`, so did its spec.
+    /// With `all`: the requirement that an item covers, or else its spec, changed after the item was finished.
     SourceChanged,
     /// The plan names a file that has moved.
     PathMoved,
