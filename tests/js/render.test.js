@@ -9,8 +9,8 @@ import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { launchChromium } from "./browser.js";
 import { planBinary, root, tempDir } from "./support.js";
-import { reachedHeading } from "./viewer/checks.js";
-import { linked } from "./viewer/fixture.js";
+import { assertCopies, assertSelects, reachedHeading } from "./viewer/checks.js";
+import { followed, linked, SCRIPT } from "./viewer/fixture.js";
 
 const brief = `<details open>
 <summary>Research Brief</summary>
@@ -22,22 +22,48 @@ const brief = `<details open>
 </details>
 `;
 const example = readFileSync(join(root, "examples/docs/plans/queue-offline-progress.md"), "utf8");
+const finding = (severity, old) => ({
+  category: "design",
+  severity,
+  target: "Steps",
+  problem: `A ${severity} fault ${SCRIPT} in ${"a/long/path".repeat(9)}`,
+  fix: { old, new: `${old}\n${SCRIPT}` },
+});
+const findings = [
+  finding("critical", "Two things that resend would race."),
+  finding("high", "Remove the retry timer."),
+  finding("high", "It opens at the middle."),
+  finding("medium", "Add the outbox, keyed by article."),
+  finding("low", "is there but unused."),
+];
+const review = {
+  id: "queue",
+  reports: [{ role: "risk-reviewer", report: { summary: "Some faults.", findings } }],
+  lead: { report: { recommendation: { text: "Mend them.", findings: [1] }, challenges: [{ finding: 3, verdict: "refuted", text: "It does." }] } },
+};
 const dir = tempDir({
-  "docs/plans/queue.md": example.replace("## Files", `${brief}\n## Files`),
+  ...followed,
+  "review.json": JSON.stringify(review),
+  "docs/plans/queue.md": example.replace("## Files", `${brief}\n[See the risks](#highest-risks).\n\n## Files`),
   "plan/WORK-003.md": '{% work id="WORK-003" %}\n# Queue progress\n{% /work %}\n',
 });
-execFileSync(planBinary, ["render", "queue", "--href", "{id}.html", "--out", "queue.html"], { cwd: dir });
+const plan = (...words) => execFileSync(planBinary, words, { cwd: dir });
+plan("review", "record", "--from", "review.json");
+plan("review", "apply", "queue", "1");
+plan("render", "queue", "--href", "{id}.html", "--out", "queue.html");
+plan("render", "shelf", "--out", "shelf.html");
+const shelf = pathToFileURL(join(dir, "shelf.html")).href;
 const url = pathToFileURL(join(dir, "queue.html")).href;
 
 const browser = await launchChromium();
 after(() => browser.close());
 
-async function open(options = {}) {
+async function open(options = {}, address = url) {
   const page = await browser.newPage(options);
   const seen = { requests: [], errors: [] };
   page.on("request", (request) => seen.requests.push(request.url()));
   page.on("console", (message) => seen.errors.push(message.text()));
-  await page.goto(url);
+  await page.goto(address);
   return { page, ...seen };
 }
 
@@ -79,10 +105,43 @@ test("status, brief, boxes and tables make sense without sight or a mouse", asyn
 
 test("the prompt is copied", async () => {
   const { page } = await open({ permissions: ["clipboard-read", "clipboard-write"] });
-  await page.getByRole("button", { name: "Copy" }).click();
+  await page.getByRole("button", { name: "Copy the prompt for an agent" }).click();
   await page.getByRole("button", { name: "Copied" }).waitFor();
   const copied = await page.evaluate(() => navigator.clipboard.readText());
   assert.match(copied, /^Implement the plan at docs\/plans\/queue\.md/);
+});
+
+test("both prompts and each next step are copied, or else selected", async () => {
+  const { page } = await open({ permissions: ["clipboard-read", "clipboard-write"] }, shelf);
+  await assertCopies(page);
+  await assertSelects(page);
+});
+
+test("no button shows without script or in print, and a prompt can still be read", async () => {
+  const { page } = await open({ javaScriptEnabled: false }, shelf);
+  assert.deepEqual([await page.locator("button").count(), await page.locator("button:visible").count()], [4, 0]);
+  await page.getByText("Prompt for parallel agents").first().click();
+  assert.ok(await page.getByText("Only you tick.").isVisible());
+
+  const { page: printed } = await open({}, shelf);
+  await printed.emulateMedia({ media: "print" });
+  assert.equal(await printed.locator("button:visible").count(), 0);
+});
+
+test("on a phone the prompts take two lines", async () => {
+  const { page } = await open({ viewport: { width: 375, height: 667 } });
+  assert.ok((await page.locator(".pg-prompts").boundingBox()).height < 100);
+});
+
+test("a review shows what stands, what was refuted and what each edit changes", async () => {
+  const { page } = await open();
+  const badges = await page.locator(".pg-review .pg-badge").allTextContents();
+  assert.equal(badges.join(), "critical,high,refuted,medium,low,critical,high,applied,proposed,set aside,proposed,proposed");
+  assert.equal(await page.getByRole("insertion").first().innerText(), `Two things that resend would race.\n${SCRIPT}`);
+  assert.equal(await page.locator("main :is(img, script, [onerror])").count(), 0);
+
+  await page.getByRole("link", { name: "See the risks" }).click();
+  assert.equal(await page.locator(":target").textContent(), "Highest Risks");
 });
 
 test("print is dark on light, whatever the screen is", async () => {

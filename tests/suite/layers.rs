@@ -8,7 +8,7 @@ use plan_tests::repository;
 /// From the bottom up.
 const LAYERS: &[&str] = &[
     "error", "limits", "text", "syntax", "schema", "model", "format", "graph", "edit", "rules",
-    "merge", "render", "team", "research", "review", "ops", "internal",
+    "merge", "team", "research", "review", "render", "ops", "internal",
 ];
 
 /// All that a layer may take from the crate's root. Anything else there would hide where it is from.

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { launchChromium } from "../browser.js";
 import { corpora, needsCorpora } from "../support.js";
-import { assertAccessible, assertInert, reachedHeading } from "./checks.js";
-import { backlog, CHANGE_TASKS, files, linked, LOGIN_TASKS, mixed, own, SCRIPT, scripted } from "./fixture.js";
+import { assertAccessible, assertCopies, assertInert, reachedHeading } from "./checks.js";
+import { backlog, CHANGE_TASKS, files, followed, linked, LOGIN_TASKS, mixed, own, SCRIPT, scripted } from "./fixture.js";
 import { go, navigating, picked, readTree, served, settled } from "./ways.js";
 
 const browser = await launchChromium();
@@ -229,6 +229,13 @@ test("each view shows what the engine says", async (t) => {
   await page.getByRole("button", { name: "Copy context" }).click();
   await page.getByText("Copied").waitFor();
   assert.match(await page.evaluate(() => navigator.clipboard.readText()), /Add the idle timer.*Idle users are signed out/s);
+});
+
+test("prompts and next steps are copied", async (t) => {
+  const { page } = await served(t, browser, followed);
+  await go(page, "item/shelf");
+  await assertAccessible(page, "a plan");
+  await assertCopies(page);
 });
 
 test("a long list comes in pages", async (t) => {

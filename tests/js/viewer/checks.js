@@ -30,3 +30,27 @@ export function reachedHeading(page) {
     return top >= (document.querySelector(".top")?.getBoundingClientRect().bottom ?? 0) && top < innerHeight / 2;
   });
 }
+
+/** Each Copy button of the `followed` plan has a name of its own, and copies its own text. */
+export async function assertCopies(page) {
+  for (const [name, start] of [
+    ["the prompt for an agent", "Implement the plan at docs/plans/shelf.md (Sort the shelf)."],
+    ["the prompt for parallel agents", "Implement the plan at docs/plans/shelf.md with parallel agents"],
+    ["next step 1: Sort by year too", `Sort by \`year\` too ${SCRIPT}`],
+    ["the prompt of next step 2: Lend books", "Add lending.\nKeep it small."],
+  ]) {
+    await page.getByRole("button", { name: `Copy ${name}` }).click();
+    await page.getByText(`Copied ${name.split(":")[0]}`).waitFor();
+    const copied = await page.evaluate(() => navigator.clipboard.readText());
+    assert.equal(copied.slice(0, start.length), start);
+  }
+}
+
+/** Without a clipboard, a Copy button of the `followed` plan shows its text and selects it. */
+export async function assertSelects(page) {
+  await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  for (const [name, text] of [["for parallel agents", /^Implement .*\n1\. Read/], ["step 2", /^Add lending\.\nKeep it small\.$/]]) {
+    await page.getByRole("button", { name }).click();
+    assert.match(await page.evaluate(() => getSelection().toString()), text);
+  }
+}

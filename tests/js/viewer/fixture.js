@@ -86,3 +86,10 @@ export const mixed = {
   ".adr-dir": "notes/log\n",
   "notes/log/0001-salt-hashes.md": "# 1. Salt hashes\n\n## Status\n\nAccepted\n\n## Context\n\nTables exist.\n",
 };
+
+/** A plan with both kinds of next step. */
+export const followed = {
+  "docs/plans/shelf.md":
+    "# Plan: Sort the shelf\n\n## Steps\n\n1. [ ] Sort by author.\n\n## Next Steps\n\n" +
+    `- Sort by \`year\` too ${SCRIPT}\n- Lend books\n\n  \`\`\`text\n  Add lending.\n  Keep it small.\n  \`\`\`\n`,
+};

@@ -7,8 +7,8 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launchChromium } from "../browser.js";
 import { planBinary, tempDir } from "../support.js";
-import { assertAccessible, assertInert, reachedHeading } from "./checks.js";
-import { backlog, files, linked, mixed, own, scripted } from "./fixture.js";
+import { assertAccessible, assertCopies, assertInert, assertSelects, reachedHeading } from "./checks.js";
+import { backlog, files, followed, linked, mixed, own, scripted } from "./fixture.js";
 import { host, newPage } from "./ways.js";
 
 const browser = await launchChromium();
@@ -82,4 +82,16 @@ test("a link leads to a heading, on a page that names the unreadable file", asyn
   await assertAccessible(page, "a page with a notice");
   await page.getByRole("link", { name: "Jump" }).click();
   await reachedHeading(page);
+});
+
+test("prompts and next steps are copied, and without script there is no button", async (t) => {
+  const url = `${pathToFileURL(build(followed)).href}plan/shelf.html`;
+  const page = await newPage(t, browser, url);
+  await assertAccessible(page, "a plan");
+  await assertCopies(page);
+  await assertSelects(page);
+
+  const plain = await browser.newPage({ javaScriptEnabled: false });
+  await plain.goto(url);
+  assert.deepEqual([await plain.locator("button").count(), await plain.locator("button:visible").count()], [4, 0]);
 });

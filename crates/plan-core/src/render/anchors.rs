@@ -15,6 +15,8 @@ const PREFIX: &str = "pg-";
 pub(super) struct Anchors {
     /// Each anchor, and how many later headings have asked for it too.
     repeats: HashMap<String, usize>,
+    /// How many next steps have been numbered, for the ids of their texts.
+    pub next_steps: usize,
 }
 
 impl Anchors {

@@ -29,6 +29,10 @@ pub(super) struct Article<'a> {
     pub own_headings: usize,
     /// The id and the escaped text of each section's heading.
     pub contents: Vec<(String, String)>,
+    /// Whether a web address becomes a link. One that a reviewer wrote stays text.
+    pub links_to_web: bool,
+    /// Where the review team's text stands.
+    review: Option<Span>,
     definitions: Definitions,
 }
 
@@ -79,6 +83,8 @@ impl<'a> Article<'a> {
             top_level: 2,
             own_headings: 0,
             contents: Vec::new(),
+            links_to_web: true,
+            review: entity.review(),
         }
     }
 
@@ -110,8 +116,10 @@ impl<'a> Article<'a> {
         let is_plan = entity.kind == EntityType::Plan;
         // A plan opens with its objective, and closes its work with the checklist.
         let objective = entity.sections_of(SectionRole::Objective).next();
-        let is_after_work =
-            |s: &&Section| matches!(s.role, Some(SectionRole::NextSteps | SectionRole::Questions));
+        let is_after_work = |s: &&Section| {
+            matches!(s.role, Some(SectionRole::NextSteps | SectionRole::Questions))
+                || is_plan && self.review_in(s).is_some()
+        };
         let after_work = entity.sections.iter().find(is_after_work).map(|s| s.span.start);
         if let Some(objective) = objective {
             self.section(objective);
@@ -149,8 +157,18 @@ impl<'a> Article<'a> {
         if self.entity.section_text(section).is_empty() {
             self.out.push_str("<p class=\"pg-muted\">Nothing here yet.</p>\n");
         }
-        self.blocks(section.content());
+        let mut content = section.content();
+        if let Some(review) = self.review_in(section) {
+            content.start = review.end.min(content.end);
+            self.review(review.start..content.start);
+        }
+        self.blocks(content);
         self.out.push_str("</section>\n");
+    }
+
+    /// The review, if it is what `section` starts with.
+    fn review_in(&self, section: &Section) -> Option<Span> {
+        self.review.clone().filter(|review| section.span.contains(&review.start))
     }
 
     /// Markdown that stands at the margin.

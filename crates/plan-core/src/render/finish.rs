@@ -116,6 +116,9 @@ impl Article<'_> {
         };
         let scheme = href.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
         if matches!(scheme.as_deref(), Some("http" | "https" | "mailto")) {
+            if !self.links_to_web {
+                return (String::new(), "");
+            }
             return (format!("<a href=\"{href}\"{title} rel=\"noreferrer\">"), "</a>");
         }
         let path = path::of_link(self.entity.path(), &href.replace("&amp;", "&"));
@@ -162,6 +165,7 @@ impl Article<'_> {
             Slot::Criterion(index) => self.checkbox(index),
             Slot::Reference { target, label } => self.reference(target, label.as_deref(), in_link),
             Slot::Tag(tag) => format!("<code class=\"pg-tag\">{}</code>", escape(tag)),
+            Slot::Html(html) => html,
             Slot::HeadingId(_) | Slot::CommentBlock | Slot::Nothing => String::new(),
         });
         self.out.push_str(&filled);
@@ -214,8 +218,8 @@ fn shortened(text: &str) -> String {
     escape(kept) + if kept.len() < text.len() { "…" } else { "" }
 }
 
-/// `text` with each `ref` tag reduced to its id, to be read aloud.
-fn without_ref_tags(text: &str) -> String {
+/// `text` with each `ref` tag reduced to its id, to be read aloud or copied.
+pub(super) fn without_ref_tags(text: &str) -> String {
     let to_id = |tag: Tag| {
         let id = tag
             .arguments(text)

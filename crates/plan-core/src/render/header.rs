@@ -92,7 +92,7 @@ impl Article<'_> {
         value::entries(value).map(draw).collect::<Vec<_>>().join("<br>")
     }
 
-    /// How far along it is, and for a plan the prompt that carries it on.
+    /// How far along it is, and for a plan the prompts that carry it on.
     pub(super) fn overview(&mut self) {
         let entity = self.entity;
         let steps_done = entity.steps.iter().filter(|step| step.done).count();
@@ -116,7 +116,7 @@ impl Article<'_> {
             self.out.push_str(&format!("<div class=\"pg-meters\">\n{meters}</div>\n"));
         }
         if entity.kind == EntityType::Plan {
-            self.prompt();
+            self.prompts();
         }
     }
 }

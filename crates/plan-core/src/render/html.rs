@@ -25,6 +25,15 @@ pub(super) fn printable(c: char) -> char {
     if c.is_control() && !matches!(c, '\n' | '\r' | '\t') { char::REPLACEMENT_CHARACTER } else { c }
 }
 
+/// A button that a script may wake to copy the text of the element `id`. Only a screen reader says `what`.
+pub(super) fn copy_button(id: &str, what: &str) -> String {
+    format!(
+        "<button type=\"button\" data-copy=\"{id}\" aria-live=\"polite\" hidden>\
+         Copy<span class=\"pg-unseen\"> {}</span></button>",
+        escape(what)
+    )
+}
+
 /// `text` as one part of a URL.
 pub(super) fn percent_encoded(text: &str) -> String {
     const RESERVED: &AsciiSet =

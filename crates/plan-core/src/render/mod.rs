@@ -7,7 +7,10 @@ mod finish;
 mod header;
 mod html;
 mod markdown;
+mod next_steps;
 mod plan;
+mod prompts;
+mod review;
 mod slots;
 #[cfg(test)]
 mod tests;
@@ -21,16 +24,17 @@ pub(crate) const STYLESHEET: &str = include_str!("article.css");
 
 const PAGE_STYLES: &str = include_str!("page.css");
 
-/// Wakes the Copy button, and keeps the boxes as the file has them. The page reads well without it.
+/// Wakes the Copy buttons, and keeps the boxes as the file has them. The page reads well without it.
 const SCRIPT: &str = "for(const b of document.querySelectorAll('[data-copy]')){b.hidden=false;\
-    b.onclick=async()=>{const t=document.getElementById(b.dataset.copy);\
-    try{await navigator.clipboard.writeText(t.textContent);b.textContent='Copied'}\
-    catch{getSelection().selectAllChildren(t);b.textContent='Selected'}\
-    setTimeout(()=>b.textContent='Copy',2000)}}\
+    b.onclick=async()=>{const t=document.getElementById(b.dataset.copy),w=b.firstChild;\
+    try{await navigator.clipboard.writeText(t.textContent);w.data='Copied'}\
+    catch{t.hidden=false;t.closest('details')?.setAttribute('open','');\
+    getSelection().selectAllChildren(t);w.data='Selected'}\
+    setTimeout(()=>w.data='Copy',2000)}}\
     addEventListener('click',e=>{if(e.target.matches('[data-criterion]'))e.preventDefault()})";
 
 /// The base64 SHA-256 of [`SCRIPT`], which lets no other script run. A browser test fails when it is stale.
-const SCRIPT_HASH: &str = "o1v/hwnF1KDfia7AwGYiHmhWVJ1Iuvfs3VQ3Ixo3vFc=";
+const SCRIPT_HASH: &str = "USNTfJZ3h4ShqjouqsNvj3kshxdoMUk/YazfLmOirSA=";
 
 /// With fewer sections than this, a list of them helps nobody.
 const MIN_CONTENTS: usize = 3;

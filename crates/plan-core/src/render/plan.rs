@@ -1,4 +1,4 @@
-//! What only a plan's article has: the prompt, step cards, the quoted brief and the completion checklist.
+//! The parts of a plan's article: step cards, the quoted brief and the completion checklist.
 
 use super::Article;
 use super::html::escape;
@@ -129,33 +129,6 @@ impl Article<'_> {
         self.prose(content);
         (self.level, self.top_level) = (level, 2);
         self.out.push_str("</details>\n");
-    }
-
-    pub(super) fn prompt(&mut self) {
-        let entity = self.entity;
-        let id = if entity.id.contains(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)) {
-            format!("'{}'", entity.id.replace('\'', "'\\''"))
-        } else {
-            entity.id.clone()
-        };
-        let path = entity.path();
-        let title = entity.label();
-        let prompt = escape(&if entity.is_achieved() {
-            format!(
-                "Review the finished plan at {path} ({title}). Run each step's Verify and check each \
-                 criterion against the code, then report whatever does not hold."
-            )
-        } else {
-            format!(
-                "Implement the plan at {path} ({title}). Read `plan context {id} --include all` first. Take the open \
-                 steps in order, and when a step's Verify passes, tick it with `plan update {id} --step N`."
-            )
-        });
-        self.out.push_str(&format!(
-            "<div class=\"pg-prompt\">\n<span>Prompt for an agent</span>\n\
-             <button type=\"button\" data-copy=\"pg:prompt\" aria-live=\"polite\" hidden>Copy</button>\n\
-             <p id=\"pg:prompt\">{prompt}</p>\n</div>\n"
-        ));
     }
 
     /// What stands between the plan and `completed`. It follows from the file, and is not ticked by hand.

@@ -1,5 +1,5 @@
-//! The parts of an entity that are not Markdown's to draw: references, boxes, other tags, comments
-//! and the ids of headings.
+//! The parts of an entity that are not Markdown's to draw: references, boxes, other tags, comments,
+//! the ids of headings, Copy buttons, and the badges and diffs of a review.
 //!
 //! Each is swapped for a marker, which passes through the renderer as text and is filled in afterwards.
 //! A marker is a number between control characters. The source has those replaced, and the renderer
@@ -35,6 +35,8 @@ pub(super) enum Slot<'a> {
     /// A comment on lines of its own. It is passed as a heading, which like a comment ends a paragraph
     /// or parts two lists, and needs no blank line to do so.
     CommentBlock,
+    /// Markup of our own, in which any text is escaped already.
+    Html(String),
     /// Draws nothing, but keeps what is on either side of it apart.
     Nothing,
 }
@@ -55,10 +57,10 @@ fn target_in_requirement<'a>(entity: &'a Entity, tag: &Tag) -> Option<&'a str> {
 }
 
 pub(super) struct Slots<'a> {
-    text: &'a str,
+    pub text: &'a str,
     slots: Vec<Slot<'a>>,
     /// What to put in place of each span, in the order of the text.
-    swaps: Vec<(Span, String)>,
+    pub swaps: Vec<(Span, String)>,
     pub anchors: Anchors,
     /// The id of the title, which the header draws.
     pub title_id: Option<String>,
@@ -104,6 +106,10 @@ impl<'a> Slots<'a> {
             all.add_research(entity);
         }
         all.add_headings(entity, outline, whole);
+        all.add_next_steps(&entity.body, outline);
+        if let Some(review) = entity.review() {
+            all.add_review(&review, whole);
+        }
         for comment in outline.comments(text) {
             all.hide_comment(lines::trim(text, comment));
         }
@@ -210,6 +216,11 @@ impl<'a> Slots<'a> {
             && (span.start == 0 || text[..span.start].ends_with(lines::BREAK))
             && lines::is_last(text, span.end);
         self.swaps.push((span, if is_block { format!("\n{marker}\n") } else { marker }));
+    }
+
+    /// The marker for markup of our own.
+    pub(super) fn html(&mut self, html: String) -> String {
+        self.marker(Slot::Html(html))
     }
 
     fn marker(&mut self, slot: Slot<'a>) -> String {

@@ -1,3 +1,6 @@
+mod copying;
+mod review;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
@@ -25,7 +28,7 @@ fn tags(html: &str) -> impl Iterator<Item = &str> {
 
 /// Every tag is one of ours and is closed, and no attribute loads or runs anything.
 fn assert_inert(html: &str) {
-    let known = "a article blockquote button code dd del details div dl dt em h1 h2 h3 h4 h5 h6 header \
+    let known = "a article blockquote button code dd del details div dl dt em h1 h2 h3 h4 h5 h6 header ins \
                  li ol p pre progress section span strong summary table tbody td th thead tr ul";
     let allowed =
         "class id href rel title tabindex scope align start type checked open hidden value max";
@@ -146,7 +149,9 @@ fn a_plan_has_its_tree_cards_brief_and_checklist() {
         "src/a/ x.rs new one z.rs modified y.rs deleted",
         "Phase: A Step 1 Do. done Whyw. Verifyv. Phase: B Step 2 More. todo",
         "Every step is done 1 of 2 not yet",
-        "Next Steps Later",
+        "Next Steps Copy next step 1: Later",
+        "Later",
+        "Later",
     ] {
         rest = rest.split_once(part).unwrap_or_else(|| panic!("no `{part}` in `{rest}`")).1;
     }
@@ -206,8 +211,8 @@ fn a_link_to_a_heading_uses_the_anchor_that_github_gives_it() {
 fn anchors_are_counted_in_the_order_of_the_file() {
     let html =
         plan("## Context\n### Aim\n## Objective\n### Aim\n## Next Steps\n## Completion Checklist");
-    let expected = "pg-plan-about-a pg-objective pg-aim-1 pg:prompt pg-context pg-aim pg:1 \
-                    pg-next-steps pg-completion-checklist";
+    let expected = "pg-plan-about-a pg-objective pg-aim-1 pg:prompt pg:parallel pg-context pg-aim \
+                    pg:1 pg-next-steps pg-completion-checklist";
     assert_eq!(values(&html, "id").join(" "), expected);
 }
 
@@ -355,6 +360,8 @@ const PIECES: &[&str] = &[
     "\n## Steps\n1. ",
     "\n## Files\n- ",
     "\n## AC\n- ",
+    "\n## Next Steps\n",
+    "\n## Next Steps\n- ",
     "<details open><summary>Research Brief</summary>",
     "\n</details>",
 ];

@@ -9,4 +9,4 @@ pub(crate) mod review;
 mod skim;
 pub(crate) mod tag;
 
-pub(crate) use outline::{Excess, Item, Outline};
+pub(crate) use outline::{Excess, Fence, Item, Outline};

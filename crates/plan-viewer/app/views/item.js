@@ -36,7 +36,9 @@ export async function item(scene) {
   article.innerHTML = html;
   for (const button of article.querySelectorAll("button")) {
     button.hidden = false;
-    button.onclick = () => copy("the prompt", async () => document.getElementById(button.dataset.copy ?? "")?.textContent ?? "");
+    // A button is named as in "Copy next step 2: Its first words".
+    const what = button.lastElementChild?.textContent?.split(":")[0].trim() ?? "the text";
+    button.onclick = () => copy(what, async () => document.getElementById(button.dataset.copy ?? "")?.textContent ?? "");
   }
   routeHeadingLinks(article, entity.id);
   const save = scene.project.writable ? saver(scene, entity) : undefined;

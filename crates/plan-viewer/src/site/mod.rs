@@ -84,9 +84,12 @@ fn prepare(
         .map(|path| assets::get(path).unwrap_or_default());
     let styles = [RenderOutput::STYLESHEET, base, views, &theme.stylesheet()].join("\n");
     let mut texts = BTreeMap::new();
-    for (path, text) in
-        [("theme.css", &*styles), ("icon.svg", icon), ("search.js", include_str!("search.js"))]
-    {
+    for (path, text) in [
+        ("theme.css", &*styles),
+        ("icon.svg", icon),
+        ("search.js", include_str!("search.js")),
+        ("copy.js", include_str!("copy.js")),
+    ] {
         texts.insert(path.to_owned(), marked(path, text));
     }
     texts.insert("index.html".to_owned(), pages.overview()?);

@@ -148,7 +148,7 @@ impl Pages<'_> {
         };
         let content = html! {
             .page.item {
-                // No script is here to hold the boxes as the file has them.
+                // The boxes must stay as the file has them, also without a script.
                 .panel.article { (PreEscaped(article.replace(" aria-disabled=\"true\"", " disabled"))) }
                 .side {
                     @if let Some(progress) = entity.child_progress.filter(|progress| progress.total > 0) {
@@ -160,6 +160,7 @@ impl Pages<'_> {
                     }
                 }
             }
+            @if article.contains(" data-copy=\"") { script src={ (UP) "copy.js" } {} }
         };
         Ok((format!("{id} {}", entity.title), content))
     }
