@@ -31,8 +31,6 @@ pub(super) struct Article<'a> {
     pub contents: Vec<(String, String)>,
     /// Whether a web address becomes a link. One that a reviewer wrote stays text.
     pub links_to_web: bool,
-    /// Where the review team's text stands.
-    review: Option<Span>,
     definitions: Definitions,
 }
 
@@ -84,7 +82,6 @@ impl<'a> Article<'a> {
             own_headings: 0,
             contents: Vec::new(),
             links_to_web: true,
-            review: entity.review(),
         }
     }
 
@@ -102,7 +99,7 @@ impl<'a> Article<'a> {
         inner.level = 2;
         inner.top_level = 3;
         inner.own_headings = self.own_headings;
-        inner.prose(span.clone());
+        inner.blocks(span.clone());
         self.own_headings = inner.own_headings;
         self.slots.anchors = inner.slots.anchors;
         self.out.push_str(&format!(
@@ -116,9 +113,10 @@ impl<'a> Article<'a> {
         let is_plan = entity.kind == EntityType::Plan;
         // A plan opens with its objective, and closes its work with the checklist.
         let objective = entity.sections_of(SectionRole::Objective).next();
+        let review_start = self.slots.review.as_ref().map(|review| review.start);
         let is_after_work = |s: &&Section| {
             matches!(s.role, Some(SectionRole::NextSteps | SectionRole::Questions))
-                || is_plan && self.review_in(s).is_some()
+                || is_plan && review_start.is_some_and(|start| s.span.contains(&start))
         };
         let after_work = entity.sections.iter().find(is_after_work).map(|s| s.span.start);
         if let Some(objective) = objective {
@@ -157,18 +155,8 @@ impl<'a> Article<'a> {
         if self.entity.section_text(section).is_empty() {
             self.out.push_str("<p class=\"pg-muted\">Nothing here yet.</p>\n");
         }
-        let mut content = section.content();
-        if let Some(review) = self.review_in(section) {
-            content.start = review.end.min(content.end);
-            self.review(review.start..content.start);
-        }
-        self.blocks(content);
+        self.blocks(section.content());
         self.out.push_str("</section>\n");
-    }
-
-    /// The review, if it is what `section` starts with.
-    fn review_in(&self, section: &Section) -> Option<Span> {
-        self.review.clone().filter(|review| section.span.contains(&review.start))
     }
 
     /// Markdown that stands at the margin.

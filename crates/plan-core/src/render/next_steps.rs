@@ -110,7 +110,9 @@ impl Slots<'_> {
 
 fn is_next_steps(heading: &str) -> bool {
     let title = heading_text(heading).to_lowercase();
-    title.contains("next steps") || title.starts_with("follow-up")
+    let title = title.trim_matches(|c: char| !c.is_alphabetic());
+    let starts = ["next steps", "follow-ups", "follow-up work"];
+    starts.iter().any(|start| title.starts_with(start)) || title.ends_with("next steps")
 }
 
 fn is_prompt(text: &str, fence: &Fence) -> bool {

@@ -14,10 +14,11 @@ enum Part {
     Step(usize),
     File(usize),
     Brief(usize),
+    Review,
 }
 
 impl Article<'_> {
-    /// The prose of `span`, with the steps, files and briefs in it each in their place.
+    /// The prose of `span`, with the steps, files, briefs and review in it each in their place.
     pub(super) fn blocks(&mut self, span: Span) {
         let entity = self.entity;
         let mut parts = within(&entity.steps, &span, |step| &step.span, Part::Step);
@@ -25,9 +26,11 @@ impl Article<'_> {
         parts.retain(|(_, part)| match *part {
             Part::Step(_) => self.has_cards_in_place,
             Part::File(index) => entity.files[index].is_listed,
-            Part::Brief(_) => true,
+            Part::Brief(_) | Part::Review => true,
         });
         parts.extend(within(&self.briefs, &span, |brief| &brief.span, Part::Brief));
+        let review = self.slots.review.clone().filter(|review| span.contains(&review.start));
+        parts.extend(review.map(|review| (review, Part::Review)));
         parts.sort_by_cached_key(|(span, _)| span.start);
 
         let is_run = |(a, first): &(Span, Part), (b, second): &(Span, Part)| {
@@ -47,6 +50,7 @@ impl Article<'_> {
                 Part::Step(index) => self.steps(index, &entity.steps[index..index + run.len()]),
                 Part::File(index) => self.file_tree(&entity.files[index..index + run.len()]),
                 Part::Brief(index) => self.brief(self.briefs[index].content.clone()),
+                Part::Review => self.review(first.start..first.end.min(span.end)),
             }
             done = last.end.min(span.end);
         }

@@ -3,7 +3,8 @@
 use super::Article;
 use super::html::escape;
 use super::slots::Slots;
-use crate::syntax::{Item, Outline};
+use crate::syntax::inline::heading_text;
+use crate::syntax::{Item, Outline, review};
 use crate::team::escape::from_verbatim;
 use crate::team::lead::REFUTED;
 use crate::text::Span;
@@ -21,8 +22,16 @@ impl Article<'_> {
 }
 
 impl Slots<'_> {
-    pub(super) fn add_review(&mut self, review: &Span, whole: &Outline) {
+    /// Goes by the headings, since a review may be in a further file, of which no sections are known.
+    pub(super) fn add_review(&mut self, body: &Span, whole: &Outline) {
         let text = self.text;
+        self.review = whole
+            .headings
+            .iter()
+            .filter(|it| it.level == 2 && !it.nested && body.contains(&it.span.start))
+            .filter(|heading| heading_text(&text[heading.span.clone()]) == review::TITLE)
+            .find_map(|heading| review::under(text, &heading.span));
+        let Some(review) = self.review.clone() else { return };
         let words = |item: &Item| item.unwrapped(text, item.lead.clone());
         for (index, item) in whole.items.iter().enumerate() {
             if !review.contains(&item.span.start) {

@@ -64,6 +64,8 @@ pub(super) struct Slots<'a> {
     pub anchors: Anchors,
     /// The id of the title, which the header draws.
     pub title_id: Option<String>,
+    /// Where the review team's text stands.
+    pub review: Option<Span>,
 }
 
 impl<'a> Slots<'a> {
@@ -76,7 +78,14 @@ impl<'a> Slots<'a> {
         anchors: Anchors,
     ) -> Self {
         let text = &entity.source.text;
-        let mut all = Self { text, slots: Vec::new(), swaps: Vec::new(), anchors, title_id: None };
+        let mut all = Self {
+            text,
+            slots: Vec::new(),
+            swaps: Vec::new(),
+            anchors,
+            title_id: None,
+            review: None,
+        };
         for (index, criterion) in entity.criteria.iter().enumerate() {
             if criterion.source.path != entity.path() {
                 continue;
@@ -107,9 +116,7 @@ impl<'a> Slots<'a> {
         }
         all.add_headings(entity, outline, whole);
         all.add_next_steps(&entity.body, outline);
-        if let Some(review) = entity.review() {
-            all.add_review(&review, whole);
-        }
+        all.add_review(&entity.body, whole);
         for comment in outline.comments(text) {
             all.hide_comment(lines::trim(text, comment));
         }

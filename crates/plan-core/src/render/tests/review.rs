@@ -4,9 +4,9 @@ use super::*;
 
 const BAD: &str = "</ins><script>a()</script> [a](javascript:a()) https://example.com {% ref 'SPEC-001' /%} **b**";
 
-/// The article of a plan or a spec that says "Drop it.", after a review and the first of its edits.
-fn reviewed(file: (String, String), id: &str) -> String {
-    let mut plan = workspace(&[file]);
+/// The article of a plan, a spec or a change that says "Drop it.", after a review and the first of its edits.
+fn reviewed(files: &[(String, String)], id: &str) -> String {
+    let mut plan = workspace(files);
     let finding = |severity: &str, old: &str, new: &str| {
         let fix = json!({ "old": old, "new": new });
         json!({ "category": "design", "severity": severity, "target": "Context", "problem": format!("{new} {BAD}"), "fix": fix })
@@ -30,13 +30,18 @@ fn reviewed(file: (String, String), id: &str) -> String {
 #[test]
 fn a_review_has_badges_and_diffs_and_its_text_stays_text() {
     let body = "## Context\n\nDrop it. Stay here.\n";
-    for html in
-        [reviewed(plan_file("a", "", body), "a"), reviewed(item("SPEC-001", "", body), "SPEC-001")]
-    {
+    // A change has its review in a further file.
+    let change = [("proposal", body), ("tasks", "- [ ] 1.1 Do\n")]
+        .map(|(name, text)| (format!("openspec/changes/drop/{name}.md"), text.to_owned()));
+    for html in [
+        reviewed(&[plan_file("a", "", body)], "a"),
+        reviewed(&[item("SPEC-001", "", body)], "SPEC-001"),
+        reviewed(&change, "drop"),
+    ] {
         assert_inert(&html);
         let (_, review) = html.split_once("<div class=\"pg-review\">").unwrap();
         for part in [
-            "<h3 id=\"pg-findings-by-role\">",
+            " id=\"pg-findings-by-role\">",
             "<span class=\"pg-badge pg-critical\">critical</span> design",
             "pg-refuted\">refuted</span> <del>high</del>",
             "pg-good\">applied</span>",
