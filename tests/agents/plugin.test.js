@@ -125,7 +125,7 @@ test("review-plan: a reviewer that fails is recorded as missing, and only the ac
   };
   const { plan, denials, recorded } = await runReview(t, { accepted: [2], parts, args: ["--allowedTools", "Bash(plan review apply *)"] });
   assert.deepEqual([denials, recorded.missingRoles], [[], Object.keys(parts)]);
-  assert.match(plan, /^1\. Send an event from placeOrder\.\n2\. Drop the mail table a release later\.$/m);
+  assert.match(plan, /^1\. Send an event from placeOrder\.\n2\. Drop the mail table once `sent < 1 && idle > 9`\.$/m);
 });
 
 test("conditional roles: a UI objective adds both, and researchers in the background report by message", async (t) => {

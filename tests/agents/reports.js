@@ -14,7 +14,7 @@ export function report(role, claim = `A finding of the ${role}.`) {
     summary: `The ${role} looked at the orders module.`,
     findings: [{ claim, confidence: "high", sources: ["server/orders.js:1", "WORK-001"] }],
     constraints: [],
-    recommendations: ["Send an event when an order is placed."],
+    recommendations: ["Send an Event<Order> when an order is placed & paid."],
     openQuestions: [],
   };
 }
@@ -36,7 +36,7 @@ export const subject = {
 
 const fixes = {
   "testability-reviewer": { old: "Send an event", new: "Send and test an event" },
-  "risk-reviewer": { old: "Drop the mail table.", new: "Drop the mail table a release later." },
+  "risk-reviewer": { old: "Drop the mail table.", new: "Drop the mail table once `sent < 1 && idle > 9`." },
 };
 
 /** A reviewer's report on that plan. Two roles propose an edit, and the others have `fix: null`. */

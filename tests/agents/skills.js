@@ -67,7 +67,9 @@ function* reportOf(role, turn) {
   const sent = new RegExp(`Report of the ${role}:\\s+(\\{.*\\})`);
   const heard = () => sent.exec([turn.prompt, ...turn.results].join("\n"));
   while (!heard()) turn = yield { text: "Waiting." };
-  return { entry: { role, report: JSON.parse(heard()[1]) }, turn };
+  const entry = { role, report: JSON.parse(heard()[1]) };
+  assert.deepEqual(entry.report, report(role), "a report arrives as it was written");
+  return { entry, turn };
 }
 
 /** Follows implementation-plan, and notes in `seen` what came back. `background` is for a session that is not headless. */
@@ -122,7 +124,14 @@ export function* reviewPlan({ prompt }, id, seen, accepted) {
   const { roles, assignment } = yield* callPlan("review_decide", { id, prompts: false });
   seen.assignment = assignment;
   const start = (role) => ({ tool: "Agent", input: { subagent_type: agents[role], description: role, prompt: assignment, run_in_background: false } });
-  const answers = (yield roles.map(start)).results.slice(-roles.length);
+  let turn = yield roles.map(start);
+  let answers = turn.results.slice(-roles.length);
+  // An interactive session runs them in the background all the same, and tells of each one's end.
+  if (answers[0].includes("working in the background")) {
+    const ended = () => turn.prompt.match(/<task-notification>\s*<task-id>[^]*?<\/task-notification>/g) ?? [];
+    while (ended().length < roles.length) turn = yield { text: "Waiting." };
+    answers = ended().map((notice) => notice.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&"));
+  }
   const reports = roles.map((role) => {
     const answer = answers.map((text) => /\{"summary".*\}/.exec(text)?.[0]).find((json) => json?.includes(role));
     return answer ? { role, report: JSON.parse(answer) } : { role, error: "gave no report" };

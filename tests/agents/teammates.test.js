@@ -1,15 +1,15 @@
-// The plugin's hook in an interactive Claude Code, where a named researcher is a teammate. tmux is the terminal.
+// The plugin's hook in an interactive Claude Code, where a named researcher is a teammate.
 import assert from "node:assert/strict";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 
-import { root, tempDir } from "../js/support.js";
+import { tempDir } from "../js/support.js";
 import { core, reviewers, roleOf, uiReviewers } from "./reports.js";
 import { sandbox } from "./sandbox.js";
+import { plugin } from "./skills.js";
+import { inTerminal } from "./terminal.js";
 
-const plugin = join(root, "bindings/claude-code");
 const researcher = "plangraph:plan-researcher-codebase";
 const reviewer = "plangraph:plan-reviewer-risk";
 
@@ -24,24 +24,8 @@ async function teammate(t, mode, name, type) {
     if (turn.results.length === calls.length) results = turn.results;
     return calls[turn.results.length] ?? { text: "Done." };
   });
-  const answered = {
-    hasCompletedOnboarding: true,
-    customApiKeyResponses: { approved: [box.env.ANTHROPIC_API_KEY] },
-    projects: { [box.repo]: { hasTrustDialogAccepted: true } },
-  };
-  writeFileSync(join(box.home, ".claude.json"), JSON.stringify(answered));
-  box.env.CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS = "1";
-
-  const tmux = (...args) => box.run(["tmux", "-S", join(box.home, "tmux"), ...args]);
-  const options = ["--teammate-mode", mode, "--plugin-dir", plugin, "--permission-mode", "acceptEdits"];
-  await tmux("new-session", "-d", "claude", ...options, "Lead the team");
-  try {
-    for (const deadline = Date.now() + 120_000; !results && Date.now() < deadline; ) await sleep(100);
-    assert.ok(results, (await tmux("capture-pane", "-p")).stdout);
-  } finally {
-    await tmux("kill-server");
-    while (box.processes().length > 0) await sleep(100);
-  }
+  const options = ["--teammate-mode", mode, "--permission-mode", "acceptEdits"];
+  await inTerminal(box, "Lead the team", options, ({ until }) => until(() => results));
   return { results, role: box.turns.map(roleOf).find(Boolean), wrote: existsSync(join(box.repo, "written")) };
 }
 
