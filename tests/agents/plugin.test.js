@@ -114,7 +114,7 @@ test("review-plan: the reviewers work at once without Agent Teams, and an edit n
   assert.ok(plan.startsWith(subject.text), plan);
 });
 
-test("review-plan: a reviewer that fails is recorded as missing, and only the accepted edit is made", async (t) => {
+test("review-plan: a reviewer that fails is missing, one that finds nothing is not, and only the accepted edit is made", async (t) => {
   const parts = {
     *"architecture-reviewer"() {
       for (;;) yield { status: 400 };
@@ -122,9 +122,12 @@ test("review-plan: a reviewer that fails is recorded as missing, and only the ac
     *"completeness-reviewer"() {
       yield { text: "It seems fine." };
     },
+    *"conventions-reviewer"(_, role) {
+      yield { text: JSON.stringify({ ...review(role), findings: [] }) };
+    },
   };
   const { plan, denials, recorded } = await runReview(t, { accepted: [2], parts, args: ["--allowedTools", "Bash(plan review apply *)"] });
-  assert.deepEqual([denials, recorded.missingRoles], [[], Object.keys(parts)]);
+  assert.deepEqual([denials, recorded.missingRoles], [[], ["architecture-reviewer", "completeness-reviewer"]]);
   assert.match(plan, /^1\. Send an event from placeOrder\.\n2\. Drop the mail table once `sent < 1 && idle > 9`\.$/m);
 });
 

@@ -12,7 +12,8 @@ pub(crate) fn tidy(arguments: Arguments, properties: &Map<String, Value>) -> Arg
     tidy_keeping(arguments, properties, &[])
 }
 
-/// An empty text in a `required` field was chosen, as for what a passage is replaced by.
+/// An empty text or list in a `required` field was chosen, as for what a passage is replaced by, or
+/// for the findings of a reviewer who has none.
 fn tidy_keeping(
     arguments: Arguments,
     properties: &Map<String, Value>,
@@ -21,7 +22,7 @@ fn tidy_keeping(
     let field = |(name, value): (String, Value)| {
         let schema = properties.get(&name).unwrap_or(&Value::Null);
         let value = coerce(joined(&name, value), schema);
-        let is_chosen = value == "" && required.iter().any(|other| *other == name);
+        let is_chosen = !value.is_null() && required.iter().any(|other| *other == name);
         (is_chosen || !is_placeholder(&value)).then_some((name, value))
     };
     arguments.into_iter().filter_map(field).collect()
@@ -110,6 +111,13 @@ mod tests {
         let sent = json!({ "id": "A", "title": "", "replace": { "old": "very ", "new": "" } });
         let meant = json!({ "id": "A", "replace": [{ "old": "very ", "new": "" }] });
         assert_eq!(tidied("edit", sent), meant);
+    }
+
+    #[test]
+    fn a_reviewer_can_have_found_nothing() {
+        let report = json!({ "summary": "Sound.", "findings": [] });
+        let sent = json!({ "id": "A", "reports": [{ "role": "risk-reviewer", "report": report }] });
+        assert_eq!(tidied("review_record", sent.clone()), sent);
     }
 
     #[test]
