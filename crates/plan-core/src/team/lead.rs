@@ -119,16 +119,11 @@ impl Lead {
         }
     }
 
-    /// A finding is merged once at most, and never with one that it contradicts.
+    /// A finding is merged once at most. It may be in a conflict too, over how to mend what all have seen.
     fn fit(&self, agreement: Conclusion) -> Result<Conclusion, String> {
         let numbers = &agreement.findings;
         if let Some(number) = numbers.iter().find(|&&number| self.agreement_of(number).is_some()) {
             return Err(format!("finding {number} is in another one"));
-        }
-        let is_within =
-            |conflict: &Conclusion| conflict.findings.iter().all(|n| numbers.contains(n));
-        if self.conflicts.iter().any(is_within) {
-            return Err("its findings are also said to conflict".to_owned());
         }
         Ok(agreement)
     }
@@ -159,6 +154,13 @@ impl Lead {
 
     pub(crate) fn is_refuted(&self, finding: usize) -> bool {
         self.challenge_of(finding).is_some_and(|challenge| challenge.verdict == Verdict::Refuted)
+    }
+
+    /// The finding that the lead would follow instead of this one, if they are in a conflict.
+    pub(crate) fn preferred_to(&self, finding: usize) -> Option<usize> {
+        let lost =
+            self.conflicts.iter().find(|conflict| conflict.findings[1..].contains(&finding))?;
+        Some(lost.findings[0])
     }
 
     /// The finding that speaks for this one: the first of its agreement that stands, or else itself.
@@ -384,7 +386,7 @@ mod tests {
         let lead = check(json!({
             "recommendation": said(&[1]),
             "conflicts": [said(&[1, 2]), said(&[2, 2])],
-            "agreements": [said(&[2, 1]), said(&[3, 1]), said(&[2, 3])],
+            "agreements": [said(&[3, 1]), said(&[2, 1]), said(&[2, 4])],
             "challenges": [verdict("refuted"), verdict("upheld")],
         }));
         assert_eq!((lead.conflicts.len(), lead.agreements.len(), lead.rejected.len()), (1, 1, 4));

@@ -44,7 +44,7 @@ pub struct Synthesis {
     /// Each says once what several findings say in other words. The best of them comes first.
     #[serde(default)]
     pub agreements: Vec<Conclusion>,
-    /// Each names findings that cannot all hold, and says which to follow.
+    /// Each names findings that cannot all hold, and says which to follow. That one comes first.
     #[serde(default)]
     pub conflicts: Vec<Conclusion>,
     /// What came of testing the serious findings.

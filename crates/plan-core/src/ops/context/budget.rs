@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::{ContextOutput, Omitted, Related};
+use super::{ContextOutput, Omitted, Related, prose};
 use crate::model::Entity;
 
 struct Cut {
@@ -87,10 +87,7 @@ fn apply(full: &ContextOutput, entities: &[(&Entity, usize)], cuts: &[Cut]) -> C
             Loss::Excerpt(index) => context.excerpts[index].body.clear(),
         }
     }
-    let body = |index: usize| {
-        let entity = entities[index].0;
-        entity.text(entity.body.start..ends[index]).trim().to_owned()
-    };
+    let body = |index: usize| prose(entities[index].0, ends[index]);
     context.entity.body = body(0);
     let related = std::mem::take(&mut context.related)
         .into_iter()

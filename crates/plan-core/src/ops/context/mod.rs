@@ -15,11 +15,12 @@ pub use self::include::Include;
 pub use self::output::{Available, ContextOutput, MissingReference, Omitted, Related, Replaced};
 use self::walk::Walk;
 use super::{Entity, Excerpt};
-use crate::Result;
 use crate::graph::{Need, NodeId, Workspace};
 use crate::ops::table::Query;
 use crate::research::protocol;
 use crate::text::input::{OneOrMany, one_or_many};
+use crate::text::words::argument;
+use crate::{Result, model};
 
 /// Asks for an entity with all that is needed to start on it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -60,6 +61,21 @@ impl ContextInput {
     }
 }
 
+/// An entity's body up to `end`, without its review. That is longer than most plans, and has advice
+/// that nobody took.
+fn prose(entity: &model::Entity, end: usize) -> String {
+    let start = entity.body.start;
+    let Some(review) = entity.review().filter(|review| review.end <= end) else {
+        return entity.text(start..end).trim().to_owned();
+    };
+    let pointer =
+        format!("It is left out here; `plan review show {}` gives it.", argument(&entity.id));
+    [entity.text(start..review.start), &pointer, entity.text(review.end..end)]
+        .concat()
+        .trim()
+        .to_owned()
+}
+
 impl Query for ContextInput {
     type Output = ContextOutput;
 
@@ -80,6 +96,7 @@ impl Query for ContextInput {
         // Its format chooses which of them are among the excerpts.
         entity.attachments.clear();
         entity.resolution = None;
+        entity.body = prose(&graph[root], graph[root].body.end);
         let format = plan.config().format_of(graph[root].path());
         let excerpts = format.map(|format| format.excerpts(&graph[root], plan.files()));
         let protocol = protocol::applies_to(&graph[root])

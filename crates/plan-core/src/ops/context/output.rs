@@ -148,7 +148,7 @@ impl Related {
             path: entity.path().to_owned(),
             start_line: entity.line_in_file(),
             depth,
-            body: entity.body_text().to_owned(),
+            body: super::prose(entity, entity.body.end),
         }
     }
 }

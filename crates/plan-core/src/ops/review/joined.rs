@@ -41,6 +41,17 @@ impl Numbered<'_> {
         self.finding.fix.as_ref().filter(|fix| !fix.old.trim().is_empty() && fix.old != fix.new)
     }
 
+    /// The first sentence of its problem, which the prompt asks to stand alone.
+    pub(super) fn gist(&self) -> String {
+        let mut problem = one_line(&self.finding.problem);
+        let is_abbreviation =
+            |end: usize| ["e.g.", "i.e.", " vs."].iter().any(|it| problem[..end].ends_with(it));
+        let end =
+            problem.match_indices(". ").map(|(at, _)| at + 1).find(|&end| !is_abbreviation(end));
+        problem.truncate(end.unwrap_or(problem.len()));
+        problem
+    }
+
     /// Its place and its problem, as Markdown that is only text.
     pub(super) fn words(&self) -> String {
         let problem = escape::text(&self.finding.problem);
@@ -152,12 +163,14 @@ impl<'a> Joined<'a> {
         if self.lead.is_refuted(number) {
             return Some("the lead refuted its finding".to_owned());
         }
-        if self.lead.conflicts.iter().any(|conflict| conflict.findings.contains(&number)) {
-            return Some("its finding is in a conflict".to_owned());
+        if let Some(other) = self.lead.preferred_to(number) {
+            return Some(format!("the lead would follow finding {other}"));
         }
         let mut merged = self.lead.agreement_of(number)?.findings.iter().copied();
         let has_edit = |&other: &usize| {
-            self.findings[other - 1].fix().is_some() && !self.lead.is_refuted(other)
+            self.findings[other - 1].fix().is_some()
+                && !self.lead.is_refuted(other)
+                && self.lead.preferred_to(other).is_none()
         };
         let first = merged.find(has_edit).filter(|&first| first != number)?;
         Some(format!("edit {first} is for the same fault"))

@@ -45,11 +45,8 @@ pub(super) fn stage(batch: &mut Batch, id: &str, found: &Joined) -> Learned {
     let mut file = old.clone();
     for risk in risks {
         let worst = risk[0];
-        let lesson = Lesson {
-            category: &worst.category,
-            reviewer: worst.role,
-            problem: &worst.finding.problem,
-        };
+        let lesson =
+            Lesson { category: &worst.category, reviewer: worst.role, problem: &worst.gist() };
         match hints::addition(file.text(), id, &lesson) {
             Ok(splice) => file = file.spliced(&path, Vec::from_iter(splice), config),
             Err(why) => learned.warnings.push(format!("{path} is full: {why}")),

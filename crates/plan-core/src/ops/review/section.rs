@@ -93,7 +93,7 @@ fn risks(found: &Joined) -> String {
         lines.push(format!(
             "- **Risk** ({}) {} ({}; {})",
             risk[0].finding.severity,
-            merged.unwrap_or_else(|| risk[0].words()),
+            merged.unwrap_or_else(|| escape::text(&risk[0].gist())),
             numbered(&numbers),
             found.authors(&numbers).join(", ")
         ));

@@ -18,9 +18,9 @@ fn disputed() -> Value {
             report("conventions", &[]),
         ],
         "lead": { "costUsd": 0.1, "report": {
-            "recommendation": { "text": "Go ahead after keeping a copy.", "findings": [3, 2] },
+            "recommendation": { "text": "Go ahead after keeping a copy.", "findings": [3, 5] },
             "agreements": [{ "text": "Dropping the column cannot be undone.", "findings": [3, 1] }],
-            "conflicts": [{ "text": "One release or two; take two.", "findings": [2, 5] }],
+            "conflicts": [{ "text": "One release or two; take one.", "findings": [5, 2] }],
             "challenges": [
                 { "finding": 3, "verdict": "upheld", "text": "No step makes a copy." },
                 { "finding": 4, "verdict": "refuted", "text": "The logger masks them." },
@@ -50,13 +50,43 @@ fn a_review_has_its_five_parts_and_only_standing_risks_become_hints() {
     assert_eq!(column(&shown["findings"], "refuted"), "false false false true false");
     assert_eq!(column(&shown["edits"], "state"), "set-aside set-aside proposed set-aside");
     assert_eq!(shown["edits"][2]["new"], "Copy the `token` column,\nthen drop it.");
-    assert_eq!(shown["recommendation"], "Go ahead after keeping a copy. (findings 3, 2)");
+    assert_eq!(shown["recommendation"], "Go ahead after keeping a copy. (findings 3, 5)");
     assert_eq!(
         (&shown["date"], shown["roles"].as_array().unwrap().len()),
         (&json!("2026-03-02"), 3)
     );
     let checked = call(&mut plan, "validate", json!({}));
     assert_eq!((&checked["scanned"], &checked["unrecognisedCount"]), (&json!(2), &json!(0)));
+}
+
+#[test]
+fn findings_may_agree_on_a_fault_and_conflict_over_its_remedy() {
+    let mut input = disputed();
+    input["lead"]["report"]["conflicts"] = json!([{ "text": "Keep it.", "findings": [1, 3] }]);
+    let mut plan = project();
+    assert_eq!(call(&mut plan, "review_record", input)["warnings"], json!([]));
+    let shown = call(&mut plan, "review_show", json!({ "id": "refresh" }));
+    assert_eq!(column(&shown["edits"], "state"), "proposed proposed set-aside set-aside");
+    assert_eq!(text_of(&plan, "refresh").matches("**Risk**").count(), 1);
+}
+
+#[test]
+fn a_hint_is_the_first_sentence_and_a_context_only_points_to_the_review() {
+    let mut plan = project();
+    review(
+        &mut plan,
+        "refresh",
+        &[finding("high", "tests", "No test, e.g. Login, fails. See a.rs.")],
+    );
+    assert!(
+        plan.document(HINTS)
+            .unwrap()
+            .text()
+            .ends_with("- No test, e.g. Login, fails. (from refresh)\n")
+    );
+    let body = call(&mut plan, "context", json!({ "id": "refresh" }))["entity"]["body"].clone();
+    let pointer = "Logins stay\n\n## Team Review\n\nIt is left out here; `plan review show refresh` gives it.";
+    assert!(body.as_str().unwrap().ends_with(pointer), "{body}");
 }
 
 #[test]
