@@ -53,7 +53,7 @@ fn a_path_is_reported_where_people_keep_the_text_true() {
     assert_eq!(files(&project, &[]), [task, capability, SPEC, ITEM]);
     assert_eq!(files(&project, &["--all"]).len(), texts.len());
     git(&project, &["rm --force lib/export.rs"]);
-    assert_eq!(files(&project, &[]), [task, ITEM]);
+    assert_eq!(files(&project, &[]), NOTHING);
     assert_eq!(files(&project, &["--all"]).len(), texts.len());
 }
 
@@ -81,14 +81,19 @@ fn the_less_sure_signs_are_neither_reported_nor_counted_unless_asked_for() {
 }
 
 #[test]
-fn a_changed_requirement_is_reported_only_with_all() {
+fn a_changed_requirement_is_reported_where_covers_asks_for_that() {
+    let feature = "specs/001-rows/spec.md";
     let project = project(&[
         spec("- **R1:** A file has at most 100 rows."),
         item("status=\"done\" covers=\"SPEC-001#R1\"", ""),
+        ("plan.toml", "[[sources]]\nformat = 'spec-kit'\ndir = 'specs'\n".into()),
+        (feature, "# Rows\n\n- **FR-001**: A file MUST have at most 100 rows.\n".into()),
+        ("specs/001-rows/tasks.md", "# Tasks\n\n- [x] T001 Count the rows (FR-001)\n".into()),
     ]);
     commit(&project, SPEC, "100", "500");
-    assert_eq!(files(&project, &[]), NOTHING);
-    assert_eq!(files(&project, &["--all"]), [SPEC]);
+    commit(&project, feature, "100", "500");
+    assert_eq!(files(&project, &[]), [SPEC]);
+    assert_eq!(files(&project, &["--all"]), [SPEC, feature]);
 }
 
 #[test]

@@ -20,11 +20,11 @@ Examples:
   plan drift --since origin/main --strict --format github
   plan drift --format sarif > drift.sarif
 
-It finds a moved or deleted file that open work names, and a moved file that an accepted spec
-names. It needs git's whole history, and says what it could not check.")]
+It finds a moved file that open work or an accepted spec names, and a requirement in `covers`
+that changed after its work was finished. It needs git's whole history, and says what it could not check.")]
 pub(crate) struct Args {
-    /// Look for the less sure signs too: a requirement or a spec that changed after its work was
-    /// finished, a path in any live text, a changed citation, a file that was never made, and an
+    /// Look for the less sure signs too: a spec that changed after its work was finished, a
+    /// deleted file, a path in any live text, a changed citation, a file that was never made, and an
     /// unknown id
     #[arg(long)]
     all: bool,

@@ -66,8 +66,8 @@ pub(super) fn mentions<'a>(inquiry: &Inquiry<'a>) -> Vec<Mention<'a>> {
         }
     }
     if !inquiry.wants_all {
-        // A spec may name a deleted file as an example, or to tell of its past.
-        mentions.retain(|mention| mention.departure.to.is_some() || mention.entity.kind.is_task());
+        // A text may name a deleted file as an example, to tell of its past, or to have it deleted.
+        mentions.retain(|mention| mention.departure.to.is_some());
     }
     let mut seen = HashSet::new();
     mentions.retain(|mention| seen.insert((&mention.source.path, mention.named.span.start)));

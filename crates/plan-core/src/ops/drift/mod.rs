@@ -91,7 +91,7 @@ pub fn judge(
 }
 
 fn find_signs(inquiry: &Inquiry, not_checked: &mut Vec<NotChecked>) -> Vec<Sign> {
-    let mut signs = Vec::new();
+    let mut signs = source_changed::find(inquiry);
     for mention in departed::mentions(inquiry) {
         signs.push(match mention.departure.to {
             Some(to) => path_moved::sign(inquiry, &mention, to),
@@ -99,7 +99,6 @@ fn find_signs(inquiry: &Inquiry, not_checked: &mut Vec<NotChecked>) -> Vec<Sign>
         });
     }
     if inquiry.wants_all {
-        signs.extend(source_changed::find(inquiry));
         signs.extend(citation_changed::find(inquiry));
         signs.extend(never_made::find(inquiry));
         match unknown_id::find(inquiry) {

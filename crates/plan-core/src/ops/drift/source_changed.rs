@@ -72,7 +72,12 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
 /// The requirements that an item covers, or else its specs.
 fn sources(inquiry: &Inquiry, item: NodeId) -> Vec<NodeId> {
     let graph = inquiry.plan.entity_graph();
-    let covered: Vec<_> = graph.targets(item, EdgeKind::Covers).collect();
+    let mut covered: Vec<_> = graph.targets(item, EdgeKind::Covers).collect();
+    if !inquiry.wants_all {
+        // Other tools cite requirements as a matter of course. Our `covers` is written to be checked.
+        covered.retain(|_| graph[item].schema.conventions != Conventions::Foreign);
+        return covered;
+    }
     if !covered.is_empty() {
         return covered;
     }

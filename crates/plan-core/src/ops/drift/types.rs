@@ -57,11 +57,11 @@ pub struct DriftOutput {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum DriftKind {
-    /// With `all`: the requirement that an item covers, or else its spec, changed after the item was finished.
+    /// A requirement in an item's `covers` changed after the item was finished. With `all`, so did its spec.
     SourceChanged,
     /// The plan names a file that has moved.
     PathMoved,
-    /// The plan names a file that git once had.
+    /// With `all`: the plan names a file that git once had.
     PathGone,
     /// With `all`: the lines that a brief cites have changed since it was recorded.
     CitationChanged,
