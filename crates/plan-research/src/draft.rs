@@ -1,7 +1,5 @@
 //! `plan draft`: explore, decide, research, clarify, create, review.
 
-use std::collections::HashSet;
-
 use plan_core::internal::escape;
 use plan_core::ops::{Badge, CreateInput, CreatedItem, NewFile, NewItem};
 use plan_core::review::Reviewer;
@@ -86,7 +84,7 @@ pub fn draft(
         job.check_recording(None)?;
     }
     if input.dry_run {
-        let prompt = planner::prompt(&job, "");
+        let prompt = planner::prompt(&job, "", "");
         job.output.prompts.insert(planner::NAME.to_owned(), prompt);
         job.output.plan = Some(preview);
         return Ok(job.finish_dry_run());
@@ -109,8 +107,9 @@ pub fn draft(
     if !job.output.roles.is_empty() && input.research != Research::Later {
         job.research(runner);
     }
-    let answers = clarify(&job, input, &mut outline);
-    let prompt = planner::prompt(&job, &answers);
+    let brief = job.preview().unwrap_or_default();
+    let answers = clarify(&brief.questions, input, host, &mut outline);
+    let prompt = planner::prompt(&job, &brief.text, &answers);
     let planned = if host.cancelled() { None } else { planner::ask(&mut job, runner, &prompt) };
     let changes = job.crew.changes_since(&before);
 
@@ -203,21 +202,18 @@ fn title(objective: &str) -> String {
 }
 
 /// Puts each open question, or its answer, into the outline. Gives the answers as a Markdown list.
-fn clarify(job: &Job<'_>, input: &DraftInput, outline: &mut NewItem) -> String {
-    let host = job.crew.host;
-    let reports =
-        job.found.iter().flat_map(|found| &found.reports).filter_map(|given| given.report.as_ref());
-    let questions =
-        reports.flat_map(|report| &report.open_questions).map(|text| one_line(text, usize::MAX));
-    let mut seen = HashSet::new();
+fn clarify(
+    questions: &[String],
+    input: &DraftInput,
+    host: &dyn Host,
+    outline: &mut NewItem,
+) -> String {
     let mut answers = String::new();
-    for (at, question) in
-        questions.filter(|text| !text.is_empty() && seen.insert(text.to_lowercase())).enumerate()
-    {
+    for (at, question) in questions.iter().enumerate() {
         let asks = !input.no_clarify && at < MOST_QUESTIONS_ASKED && !host.cancelled();
-        let answer = if asks { host.ask(&question) } else { None };
+        let answer = if asks { host.ask(question) } else { None };
         let answer = answer.map(|text| one_line(&text, usize::MAX));
-        let question = escape(&question);
+        let question = escape(question);
         match answer.filter(|answer| !answer.is_empty()) {
             Some(answer) => answers += &format!("- {question} **Answer:** {answer}\n"),
             None => outline.plan.questions.push(question),

@@ -5,6 +5,7 @@ use plan_core::internal::{task_context_input, task_section};
 use plan_core::ops::{ResearchDecideInput, ResearchRecordInput, RoleReport};
 use plan_core::research::{Report, Role, TEAM};
 use plan_store::Project;
+use serde_json::Value;
 
 use crate::crew::{Briefed, Crew};
 use crate::explore::{Exploration, explore};
@@ -12,6 +13,14 @@ use crate::host::Host;
 use crate::options::Options;
 use crate::output::Output;
 use crate::runner::Runner;
+
+/// What planning takes from the research.
+#[derive(Default)]
+pub(crate) struct Brief {
+    pub(crate) text: String,
+    /// Each on one line, and each once.
+    pub(crate) questions: Vec<String>,
+}
 
 pub(crate) struct Job<'a> {
     pub(crate) crew: Crew<'a, Report>,
@@ -23,7 +32,7 @@ pub(crate) struct Job<'a> {
     pub(crate) context: String,
     briefed: Vec<Briefed>,
     /// What the team has handed in, once it has run.
-    pub(crate) found: Option<ResearchRecordInput>,
+    found: Option<ResearchRecordInput>,
     pub(crate) output: Output,
 }
 
@@ -118,9 +127,15 @@ impl<'a> Job<'a> {
     }
 
     /// The brief as it will be recorded, if the team has run.
-    pub(crate) fn brief_text(&self) -> Option<String> {
+    pub(crate) fn preview(&self) -> Option<Brief> {
         let trial = self.crew.project.run_edit(&trial_of(self.found.as_ref()?)).ok()?;
-        trial.changes.iter().find(|change| change.path() == trial.output.path)?.text()
+        let text_at =
+            |path: &str| trial.changes.iter().find(|change| change.path() == path)?.text();
+        let manifest = text_at(&trial.output.manifest)?;
+        let entry = manifest.trim_end().rsplit(['\n', '\r', '\u{FEFF}']).next()?;
+        let mut entry: Value = serde_json::from_str(entry).ok()?;
+        let questions = serde_json::from_value(entry["needs_followup"].take()).ok()?;
+        Some(Brief { text: text_at(&trial.output.path)?, questions })
     }
 
     /// Writes the brief. After an interruption it does so only if there is a report to keep.

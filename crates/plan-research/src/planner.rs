@@ -65,15 +65,15 @@ impl Plan {
     }
 }
 
-/// `answers` are the author's, as a Markdown list.
-pub(crate) fn prompt(job: &Job<'_>, answers: &str) -> String {
+/// `brief` is empty if there was no research. `answers` are the author's, as a Markdown list.
+pub(crate) fn prompt(job: &Job<'_>, brief: &str, answers: &str) -> String {
     let mut parts = vec![
         include_str!("planner.md").to_owned(),
         format!("## Objective\n\n{}\n", job.crew.objective),
         format!("## What a quick scan of the repository found\n\n{}\n", job.context.trim_end()),
     ];
-    if let Some(brief) = job.brief_text() {
-        parts.push(format!("## The research brief\n\n{}", fenced("markdown", &brief)));
+    if !brief.is_empty() {
+        parts.push(format!("## The research brief\n\n{}", fenced("markdown", brief)));
     }
     if !answers.is_empty() {
         parts.push(format!("## The author's answers\n\n{answers}"));

@@ -51,7 +51,7 @@ impl Brief<'_> {
             ("Key Constraints", self.points(&found.constraints, found.claims.len())),
             ("Recommended Approach", self.approach()),
             ("Sources", self.sources()),
-            ("Open Questions", bullets(&found.questions)),
+            ("Open Questions", self.points(&found.questions, found.points_before_questions())),
             ("Handoff", self.handoff().to_owned()),
         ];
         if found.lead.has_spoken() {

@@ -39,8 +39,8 @@ fn body(path: &str, found: &Joined) -> String {
     if !found.questions.is_empty() {
         text += "\n\nIt leaves open:\n";
     }
-    for question in &found.questions {
-        text += &format!("\n- Question: {}", escape::text(&question.text));
+    for question in found.open_questions() {
+        text += &format!("\n- Question: {}", escape::text(question));
     }
     text
 }

@@ -93,6 +93,7 @@ impl<'a> Joined<'a> {
             ("fact", &self.claims),
             ("constraint", &self.constraints),
             ("recommendation", &self.recommendations),
+            ("question", &self.questions),
         ];
         lists.into_iter().flat_map(|(kind, points)| points.iter().map(move |point| (kind, point)))
     }
@@ -119,9 +120,6 @@ impl<'a> Joined<'a> {
                 given.report.as_ref().map_or("no report was received", |report| &report.summary);
             summaries += &format!("{}: {}\n", given.role, one_line(summary));
         }
-        for question in &self.questions {
-            summaries += &format!("Open question: {}\n", question.text);
-        }
         let summaries = fenced("text", &summaries);
         let subject = format!(
             "## Objective\n\n{}\n\n## The reports in short\n\n{summaries}",
@@ -139,6 +137,22 @@ impl<'a> Joined<'a> {
             }
         }
         Role::ALL.iter().copied().filter(|role| authors.contains(role)).collect()
+    }
+
+    /// How many points come before the first question.
+    pub(super) fn points_before_questions(&self) -> usize {
+        self.claims.len() + self.constraints.len() + self.recommendations.len()
+    }
+
+    /// The questions, with only the best wording of those that the lead has merged.
+    pub(super) fn open_questions(&self) -> Vec<&str> {
+        let earlier = self.points_before_questions();
+        let is_best = |number: usize| {
+            let mut merged = self.lead.agreement_of(number).into_iter().flat_map(|it| &it.findings);
+            merged.find(|&&other| other > earlier).is_none_or(|&first| first == number)
+        };
+        let best = self.questions.iter().zip(earlier + 1..).filter(|(_, number)| is_best(*number));
+        best.map(|(question, _)| question.text.as_str()).collect()
     }
 
     pub(super) fn missing_roles(&self) -> Vec<Role> {

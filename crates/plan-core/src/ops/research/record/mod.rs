@@ -262,7 +262,7 @@ impl Edit for ResearchRecordInput {
             topics: self.topics(&title),
             key_findings: found.key_findings(),
             actionable: !found.recommendations.is_empty() || found.lead.recommendation.is_some(),
-            needs_followup: found.questions.iter().map(|question| &*question.text).collect(),
+            needs_followup: found.open_questions(),
             linked_tasks,
         };
         let line =

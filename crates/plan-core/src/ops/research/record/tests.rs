@@ -266,6 +266,24 @@ fn a_lead_merges_paraphrases_names_conflicts_and_gives_one_recommendation() {
 }
 
 #[test]
+fn a_question_that_the_lead_merged_is_followed_up_once() {
+    let mut reports = opposed();
+    reports[0]["report"]["openQuestions"] = json!(["How long?", "Who pays?"]);
+    reports[1]["report"]["openQuestions"] = json!(["How long may a login last?"]);
+    let said = |findings: &[usize]| json!({ "text": "So.", "findings": findings });
+    let lead =
+        json!({ "report": { "recommendation": said(&[1]), "agreements": [said(&[1, 10, 8])] } });
+    let mut plan = project();
+    record(&mut plan, json!({ "reports": reports, "lead": lead }));
+    assert!(
+        plan.document(MANIFEST)
+            .unwrap()
+            .text()
+            .contains(r#""needs_followup":["Who pays?","How long may a login last?"]"#)
+    );
+}
+
+#[test]
 fn the_plain_brief_stands_in_for_a_lead_that_failed_and_says_so() {
     let brief = |lead: Value| {
         let mut plan = project();
