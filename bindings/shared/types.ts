@@ -3366,7 +3366,7 @@ export type Synthesis = {
   agreements?: Conclusion[];
   /** What came of testing the serious findings. */
   challenges?: Challenge[];
-  /** Each names findings that cannot all hold, and says which to follow. */
+  /** Each names findings that cannot all hold, and says which to follow. That one comes first. */
   conflicts?: Conclusion[];
 };
 

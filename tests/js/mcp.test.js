@@ -105,7 +105,7 @@ test("a plan is reviewed with nothing but listed tools, which also trace and fin
   const { roles, prompts } = await json("plan_review_decide", { id });
   assert.match(prompts["risk-reviewer"], /Drop the column\./);
   const tight = await json("plan_review_decide", { id, maxBytes: 5000 });
-  assert.deepEqual([tight.roles, tight.prompts, tight.leftOut.prompts], [roles, {}, "all"]);
+  assert.deepEqual([tight.roles, tight.prompts, tight.leftOut.prompts], [roles, undefined, "all"]);
 
   const findings = [{ category: "rollback", severity: "high", target: "Step 1", problem: "No way back." }];
   const reports = [{ role: "risk-reviewer", report: { summary: "Unsafe.", findings } }];

@@ -62,7 +62,7 @@ fn a_second_build_removes_only_its_own_old_pages() {
 #[test]
 fn a_build_that_would_replace_a_file_of_the_user_writes_nothing() {
     for name in
-        ["index.html", "theme.css", "icon.svg", "search.js", "copy.js", "work/work-001.html"]
+        ["index.html", "theme.css", "icon.svg", "search.js", "pg-copy.js", "work/work-001.html"]
     {
         let project = Sandbox::new(&[("plan/a.md", work("WORK-001", "", ""))]);
         // An earlier build there makes no other file its own.

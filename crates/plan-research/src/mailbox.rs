@@ -202,11 +202,11 @@ fn tools() -> Value {
 mod tests {
     use super::*;
 
-    const TEAM: &[Role] = &[Role::CodebaseAnalyst, Role::TestStrategist, Role::DevilsAdvocate];
+    const TEAM: &[&str] = &["codebase-analyst", "test-strategist", "devils-advocate"];
 
-    fn serve(mailbox: &Mailbox, role: Role, input: &str) -> Vec<Value> {
+    fn serve(mailbox: &Mailbox, role: &str, input: &str) -> Vec<Value> {
         let mut output = Vec::new();
-        serve_mailbox(mailbox.folder.path(), role.as_str(), input.as_bytes(), &mut output).unwrap();
+        serve_mailbox(mailbox.folder.path(), role, input.as_bytes(), &mut output).unwrap();
         output.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
     }
 
@@ -235,7 +235,7 @@ mod tests {
             }
         });
         let replies =
-            serve(&mailbox, Role::DevilsAdvocate, &call("read_messages", json!({})).repeat(2));
+            serve(&mailbox, "devils-advocate", &call("read_messages", json!({})).repeat(2));
         for role in &TEAM[..2] {
             assert_eq!(text(&replies[0]).matches(&format!("From {role}: a\nb")).count(), 50);
         }
@@ -245,9 +245,9 @@ mod tests {
     #[test]
     fn only_a_peer_at_work_can_be_reached() {
         let mailbox = Mailbox::open(Path::new("plan"), TEAM).unwrap();
-        mailbox.close(Role::TestStrategist);
+        mailbox.close("test-strategist");
         for to in ["test-strategist", "ux-researcher", "codebase-analyst", "../notes"] {
-            let reply = &serve(&mailbox, Role::CodebaseAnalyst, &send(to, "hello"))[0];
+            let reply = &serve(&mailbox, "codebase-analyst", &send(to, "hello"))[0];
             assert_eq!(reply["result"]["isError"], true);
             assert!(text(reply).ends_with("You can reach devils-advocate."), "{reply}");
         }
@@ -261,7 +261,7 @@ mod tests {
             json!({ "id": 1, "method": "tools/call" }),
             json!({ "id": 1, "method": "tools/list", "params": { "cursor": "made-up" } }),
         ] {
-            let replies = serve(&mailbox, Role::CodebaseAnalyst, &request.to_string());
+            let replies = serve(&mailbox, "codebase-analyst", &request.to_string());
             assert_eq!(replies[0]["error"]["code"], -32602, "{request}");
         }
     }
@@ -271,7 +271,7 @@ mod tests {
         let mailbox = Mailbox::open(Path::new("plan"), TEAM).unwrap();
         let input = "{\"id\":1,\"method\":\"server/discover\"}\nnot json\n\
             {\"method\":\"notifications/initialized\"}\n{\"id\":2,\"method\":\"tools/list\"}";
-        let replies = serve(&mailbox, Role::CodebaseAnalyst, input);
+        let replies = serve(&mailbox, "codebase-analyst", input);
         assert_eq!(replies.len(), 2);
         assert_eq!(replies[0]["error"]["code"], -32601);
         assert_eq!(replies[1]["result"]["tools"][0]["name"], "message_peer");

@@ -3,7 +3,6 @@
 use super::Article;
 use super::html::escape;
 use super::slots::Slots;
-use crate::syntax::inline::heading_text;
 use crate::syntax::{Item, Outline, review};
 use crate::team::escape::from_verbatim;
 use crate::team::lead::REFUTED;
@@ -25,12 +24,7 @@ impl Slots<'_> {
     /// Goes by the headings, since a review may be in a further file, of which no sections are known.
     pub(super) fn add_review(&mut self, body: &Span, whole: &Outline) {
         let text = self.text;
-        self.review = whole
-            .headings
-            .iter()
-            .filter(|it| it.level == 2 && !it.nested && body.contains(&it.span.start))
-            .filter(|heading| heading_text(&text[heading.span.clone()]) == review::TITLE)
-            .find_map(|heading| review::under(text, &heading.span));
+        self.review = review::find(text, whole).filter(|review| body.contains(&review.start));
         let Some(review) = self.review.clone() else { return };
         let words = |item: &Item| item.unwrapped(text, item.lead.clone());
         for (index, item) in whole.items.iter().enumerate() {

@@ -65,7 +65,15 @@ where
         Value::Null => Vec::new(),
         one => vec![one],
     };
-    entries.into_iter().map(|entry| T::deserialize(entry).map_err(D::Error::custom)).collect()
+    let is_one = entries.len() == 1;
+    let mut all = Vec::new();
+    for entry in entries {
+        let place = |error| {
+            if is_one { format!("{error}") } else { format!("entry {}: {error}", all.len() + 1) }
+        };
+        all.push(T::deserialize(entry).map_err(|error| D::Error::custom(place(error)))?);
+    }
+    Ok(all)
 }
 
 /// The schema of a [`one_or_many`] field.
@@ -88,6 +96,10 @@ mod tests {
         let message = |json| parse::<UpdateInput>(json).unwrap_err().message;
         assert!(message(r#"{"id": "A", "status": 3}"#).starts_with("`status`: invalid type"));
         assert!(message(r#"{"check": [1], "id": "A"}"#).starts_with("`check`: invalid type"));
+        assert!(
+            message(r#"{"check": ["a", 1], "id": "A"}"#)
+                .starts_with("`check`: entry 2: invalid type")
+        );
         assert_eq!(message(r#"{"id": null}"#), "missing field `id`");
         assert_eq!(message("[]"), "the input must be a JSON object");
     }

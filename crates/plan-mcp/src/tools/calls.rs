@@ -115,25 +115,26 @@ pub(super) fn trace(call: Call) -> Result<Reply> {
     Ok(call.reply(call.run("trace")?, More { paged: None, hint }))
 }
 
-/// A prompt is of no use in part. So all that do not fit are left out whole, and the rest is uncut.
 pub(super) fn review_decide(call: Call) -> Result<Reply> {
-    let budget = call.max_bytes.unwrap_or(reply::MAX_BYTES);
-    let mut output = call.run("review_decide")?;
-    let hint = "ask for fewer `roles` at once, or run `plan review decide --format json`";
-    if json!(output).to_string().len() > budget {
-        output.insert("prompts".into(), json!({}));
-        output.insert("leftOut".into(), json!({ "prompts": "all", "hint": hint }));
-    }
-    Ok(Call { max_bytes: Some(budget), ..call }.reply(output, More { paged: None, hint }))
+    with_whole_prompts(call, "prompts", "ask for fewer `roles` at once")
 }
 
-/// A dry run gives the lead's prompt, so its reply may be as large as any.
-pub(super) fn record(mut call: Call) -> Result<Reply> {
+/// A dry run gives the lead's prompt.
+pub(super) fn record(call: Call) -> Result<Reply> {
     if call.arguments.get("dryRun") != Some(&json!(true)) {
         return call.plain(WAS_DONE);
     }
-    call.max_bytes.get_or_insert(reply::MAX_BYTES);
-    call.plain("the `plan` command gives all of it")
+    with_whole_prompts(call, "leadPrompt", "the `plan` command gives it; or record without a lead")
+}
+
+/// A prompt is of no use in part. So the reply may be as large as any, and past that `field` is left out whole.
+fn with_whole_prompts(call: Call, field: &str, hint: &str) -> Result<Reply> {
+    let budget = call.max_bytes.unwrap_or(reply::MAX_BYTES);
+    let mut output = call.run(call.tool.operations[0])?;
+    if json!(output).to_string().len() > budget && output.remove(field).is_some() {
+        output.insert("leftOut".into(), json!({ field: "all", "hint": hint }));
+    }
+    Ok(Call { max_bytes: Some(budget), ..call }.reply(output, More { paged: None, hint }))
 }
 
 pub(super) fn apply(call: Call) -> Result<Reply> {

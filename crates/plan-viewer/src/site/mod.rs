@@ -88,7 +88,7 @@ fn prepare(
         ("theme.css", &*styles),
         ("icon.svg", icon),
         ("search.js", include_str!("search.js")),
-        ("copy.js", include_str!("copy.js")),
+        ("pg-copy.js", include_str!("pg-copy.js")),
     ] {
         texts.insert(path.to_owned(), marked(path, text));
     }

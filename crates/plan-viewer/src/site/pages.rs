@@ -160,7 +160,7 @@ impl Pages<'_> {
                     }
                 }
             }
-            @if article.contains(" data-copy=\"") { script src={ (UP) "copy.js" } {} }
+            @if article.contains(" data-copy=\"") { script src={ (UP) "pg-copy.js" } {} }
         };
         Ok((format!("{id} {}", entity.title), content))
     }

@@ -86,11 +86,7 @@ pub(crate) fn own_prose(text: &str, start: usize, whole: &Outline) -> (Outline, 
     let mut hidden: Vec<_> = hidden.collect();
     let unnested = fences::unnest(text, &hidden);
     let outline = Outline::without(&unnested, &hidden);
-    let mut sections =
-        outline.headings.iter().filter(|heading| heading.level == 2 && !heading.nested);
-    let Some(review) = sections.find_map(|heading| review::under(text, &heading.span)) else {
-        return (outline, briefs);
-    };
+    let Some(review) = review::find(text, &outline) else { return (outline, briefs) };
     hidden.retain(|span| !review.contains(&span.start));
     hidden.insert(hidden.partition_point(|span| span.start < review.start), review);
     (Outline::without(&unnested, &hidden), briefs)

@@ -18,6 +18,8 @@ use super::{Entity, Excerpt};
 use crate::graph::{Need, NodeId, Workspace};
 use crate::ops::table::Query;
 use crate::research::protocol;
+use crate::syntax::review;
+use crate::text::Span;
 use crate::text::input::{OneOrMany, one_or_many};
 use crate::text::words::argument;
 use crate::{Result, model};
@@ -61,16 +63,26 @@ impl ContextInput {
     }
 }
 
-/// An entity's body up to `end`, without its review. That is longer than most plans, and has advice
-/// that nobody took.
+/// An entity's body up to `end`, without its review.
 fn prose(entity: &model::Entity, end: usize) -> String {
-    let start = entity.body.start;
-    let Some(review) = entity.review().filter(|review| review.end <= end) else {
-        return entity.text(start..end).trim().to_owned();
-    };
-    let pointer =
-        format!("It is left out here; `plan review show {}` gives it.", argument(&entity.id));
-    [entity.text(start..review.start), &pointer, entity.text(review.end..end)]
+    let review = entity.review().filter(|review| review.end <= end);
+    without_review(&entity.id, &entity.source.text, entity.body.start..end, review)
+}
+
+/// An excerpt for the context of `entity`, without any review.
+fn excerpt(entity: &model::Entity, excerpt: &model::Excerpt) -> Excerpt {
+    let model::Excerpt { source, span, .. } = excerpt;
+    // A task may bring files of its feature, which is then the one that was reviewed.
+    let id = entity.parent().unwrap_or(&entity.id);
+    let body = without_review(id, &source.text, span.clone(), review::within(&source.text, span));
+    Excerpt { body, ..Excerpt::of(excerpt) }
+}
+
+/// A review is longer than most plans, and has advice that nobody took. So a context only points to it.
+fn without_review(id: &str, text: &str, span: Span, review: Option<Span>) -> String {
+    let Some(review) = review else { return text[span].trim().to_owned() };
+    let pointer = format!("It is left out here; `plan review show {}` gives it.", argument(id));
+    [&text[span.start..review.start], &pointer, &text[review.end..span.end]]
         .concat()
         .trim()
         .to_owned()
@@ -104,7 +116,7 @@ impl Query for ContextInput {
         let mut context = ContextOutput {
             entity,
             related,
-            excerpts: excerpts.iter().flatten().map(Excerpt::of).collect(),
+            excerpts: excerpts.iter().flatten().map(|own| excerpt(&graph[root], own)).collect(),
             missing,
             replaced: Replaced::named_by(graph, &nodes),
             available,

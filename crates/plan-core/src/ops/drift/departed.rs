@@ -13,6 +13,7 @@ use super::overtaken::{Work, is_dated, is_forgotten, is_plan};
 use crate::graph::Workspace;
 use crate::model::{Entity, Section};
 use crate::schema::{EntityType, SectionRole, Stage};
+use crate::syntax::review;
 use crate::text::{Source, Span, path};
 
 /// The starts of the words with which a text says that a file is to leave its path, or has.
@@ -106,24 +107,25 @@ fn is_kept_up(entity: &Entity, source: &Arc<Source>) -> bool {
 
 /// Its fields, its prose, and the further files that it is written in.
 pub(super) fn texts<'a>(plan: &Workspace, entity: &'a Entity) -> Vec<(&'a Arc<Source>, Span)> {
-    let body = entity.body.clone();
-    // What a review says of a file is about the day of that review.
-    let mut texts = match entity.review() {
-        Some(review) => {
-            vec![(&entity.source, body.start..review.start), (&entity.source, review.end..body.end)]
-        }
-        None => vec![(&entity.source, body)],
-    };
+    let mut texts = around_review(&entity.source, entity.body.clone());
     let fields = entity.attributes.iter().filter(|field| field.span.end <= entity.body.start);
     texts.extend(fields.map(|field| (&entity.source, field.span.clone())));
     for attachment in &entity.attachments {
         // The items that a file lists speak for themselves.
         let file = plan.document(&attachment.source.path);
         if file.is_some_and(|file| file.entities().is_empty()) {
-            texts.push((&attachment.source, attachment.span.clone()));
+            texts.extend(around_review(&attachment.source, attachment.span.clone()));
         }
     }
     texts
+}
+
+/// What a review says of a file is about the day of that review.
+fn around_review(source: &Arc<Source>, span: Span) -> Vec<(&Arc<Source>, Span)> {
+    match review::within(&source.text, &span) {
+        Some(review) => vec![(source, span.start..review.start), (source, review.end..span.end)],
+        None => vec![(source, span)],
+    }
 }
 
 fn in_text<'a>(

@@ -15,8 +15,8 @@ use crate::team::lead::{Lead, Material};
 /// The prompt asks for seven. This many keep one runaway answer from filling the file.
 const MOST_FINDINGS: usize = 50;
 
-/// How much of the text the lead's prompt holds. With the findings, it should fit one reply over MCP.
-const QUOTED_BYTES: usize = 12_000;
+/// The lead's prompt quotes as much of the text as the findings leave of this, so that it fits one reply over MCP.
+const MATERIAL_BYTES: usize = 34_000;
 
 pub(super) struct Numbered<'a> {
     /// From 1, through the whole review.
@@ -98,7 +98,8 @@ impl<'a> Joined<'a> {
             finding["role"] = one.role.as_str().into();
             findings.push(finding);
         }
-        let quotation = subject.quotation(QUOTED_BYTES);
+        let taken: usize = findings.iter().map(|finding| finding.to_string().len()).sum();
+        let quotation = subject.quotation(MATERIAL_BYTES.saturating_sub(taken));
         Material {
             subject: format!("## What was reviewed\n\n{}\n{quotation}", subject.introduction()),
             findings,

@@ -131,6 +131,9 @@ impl<'a> Subject<'a> {
     pub(super) fn quotation(&self, most_bytes: usize) -> String {
         let text = self.text();
         let quoted = &text[..text.floor_char_boundary(most_bytes)];
+        if quoted.is_empty() {
+            return "Read it in its file.\n".to_owned();
+        }
         let lead_in = if quoted.len() < text.len() {
             "This is how it starts. Read the rest in its file:"
         } else {

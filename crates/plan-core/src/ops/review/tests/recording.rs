@@ -209,6 +209,12 @@ fn hostile_text_stays_text_in_every_format() {
             call(&mut plan, "review_record", input);
             assert_eq!(state(&mut plan), before, "{id}: {text}");
 
+            assert!(
+                !call(&mut plan, "context", json!({ "id": id }))
+                    .to_string()
+                    .contains("Highest Risks"),
+                "{id}"
+            );
             let shown = call(&mut plan, "review_show", json!({ "id": id }));
             assert_eq!(column(&shown["findings"], "refuted"), "false false", "{id}: {text}");
             assert_eq!(column(&shown["edits"], "number"), "1 2");
