@@ -38,9 +38,6 @@ pub const REQUEST_CRITERIA: usize = 1000;
 /// How many steps one batch may have.
 pub const BATCH_STEPS: usize = 10_000;
 
-/// How many edits a review may have for any to be applied. Each costs a pass over the plan.
-pub(crate) const REVIEW_EDITS: usize = 500;
-
 /// How many open blockers an entity that is superseded may have, and how many entries under Blocks.
 /// Each costs one more pass over a file that holds them all.
 pub(crate) const MOVED_DEPENDENCIES: usize = 500;

@@ -108,6 +108,7 @@ where
 
     /// Gives what became of each member, in the order given.
     pub(crate) fn work(&mut self, runner: &Runner, briefed: &[Briefed]) -> Vec<Outcome<Answer>> {
+        self.host.event(Event::TeamStarted { team: self.team.name });
         let mailbox = self.open_mailbox(briefed);
         // Each with its index in `briefed`.
         let ended = Mutex::new(Vec::new());
@@ -199,7 +200,6 @@ where
 
     fn request<'r>(&'r self, member: &'r str, prompt: &'r str, tools: &'r [&str]) -> Request<'r> {
         Request {
-            team: self.team.name,
             member,
             objective: self.objective,
             prompt,
@@ -216,8 +216,7 @@ where
         let failure = outcome.answer.as_ref().err().map(ToString::to_string);
         let Outcome { duration, cost_usd, .. } = *outcome;
         let failure = failure.as_deref();
-        let team = self.team.name;
-        self.host.event(Event::Finished { team, member, failure, duration, cost_usd, count });
+        self.host.event(Event::Finished { member, failure, duration, cost_usd, count });
     }
 
     /// Warns of any change to the plan, and gives RSCH-001 if the codebase has changed.

@@ -24,11 +24,15 @@ impl Host for () {}
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
+    /// A team sets to work. The members that follow are its own.
+    #[non_exhaustive]
+    TeamStarted {
+        /// What it does: `Research` or `Review`.
+        team: &'a str,
+    },
     /// A member's program was started.
     #[non_exhaustive]
     Started {
-        /// What the team does: `Research` or `Review`.
-        team: &'a str,
         /// Who started.
         member: &'a str,
     },
@@ -43,8 +47,6 @@ pub enum Event<'a> {
     /// A member's program ended.
     #[non_exhaustive]
     Finished {
-        /// What the team does: `Research` or `Review`.
-        team: &'a str,
         /// Who ended.
         member: &'a str,
         /// Why there is no report, if there is none.

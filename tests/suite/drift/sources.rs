@@ -238,3 +238,15 @@ fn a_covered_requirement_counts_even_if_it_changed_with_code() {
     assert_eq!(found(&project, &[]), CHANGED);
     assert_eq!(found(&project, &["--since", "HEAD~"]), CHANGED);
 }
+
+#[test]
+fn a_label_that_has_come_to_mean_another_requirement_counts_unless_covers_followed() {
+    let project = project(&[
+        spec("- **R1:** A file has at most 100 rows."),
+        item("status=\"done\" covers=\"SPEC-001#R1\"", ""),
+    ]);
+    commit(&project, SPEC, "- **R1:**", "- **R1:** Everything is encrypted.\n- **R2:**");
+    assert_eq!(found(&project, &[]), ["source-changed SPEC-001 SPEC-001#R1"]);
+    commit(&project, ITEM, "#R1", "#R2");
+    assert_eq!(found(&project, &[]), NOTHING);
+}

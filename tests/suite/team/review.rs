@@ -124,6 +124,10 @@ fn a_change_during_the_run_is_named_and_the_reports_are_never_lost() {
     assert_ne!(failed.code, 0);
     let kept = failed.stderr.split("--from ").nth(1).unwrap().trim_end_matches(['`', '\n']);
     project.git(&["restore", PATH]);
+    assert_has(
+        &project.run(&["review", "record", "other", "--from", kept]).exits(2).stderr,
+        &["are about events"],
+    );
     project.run(&["review", "record", "--from", kept]).exits(0);
     assert_has(&project.read(PATH), &["No step takes the event back."]);
 }

@@ -37,8 +37,8 @@ impl Reports {
         }
     }
 
-    pub(crate) fn has(&self, field: &str) -> bool {
-        !self.fields[field].is_null()
+    pub(crate) fn text(&self, field: &str) -> Option<&str> {
+        self.fields[field].as_str()
     }
 
     pub(crate) fn input<T: DeserializeOwned>(&self) -> Result<T> {

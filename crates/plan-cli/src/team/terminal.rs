@@ -22,6 +22,8 @@ pub(crate) struct Terminal {
     /// A line for each agent at work. It draws nothing unless stderr is a terminal.
     live: MultiProgress,
     lines: Mutex<HashMap<String, ProgressBar>>,
+    /// What each line of progress starts with. A planner with no team before it counts as research.
+    team: Mutex<String>,
     cancelled: Arc<AtomicBool>,
 }
 
@@ -39,7 +41,8 @@ impl Terminal {
                 Error::new(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))
             })?;
         }
-        Ok(Self { live: MultiProgress::new(), lines: Mutex::default(), cancelled })
+        let team = Mutex::new("Research".to_owned());
+        Ok(Self { live: MultiProgress::new(), lines: Mutex::default(), team, cancelled })
     }
 
     fn note(&self, text: &str) {
@@ -59,8 +62,10 @@ impl Terminal {
 impl Host for Terminal {
     fn event(&self, event: Event<'_>) {
         let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut team = self.team.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
-            Event::Started { team, member, .. } if self.live.is_hidden() => {
+            Event::TeamStarted { team: name, .. } => name.clone_into(&mut team),
+            Event::Started { member, .. } if self.live.is_hidden() => {
                 self.note(&format!("{team}: {member} started"));
             }
             Event::Started { member, .. } => {
@@ -69,7 +74,7 @@ impl Host for Terminal {
             Event::Activity { member, text, .. } => {
                 lines.get(member).inspect(|line| line.set_message(text.to_owned()));
             }
-            Event::Finished { team, member, failure, count, .. } => {
+            Event::Finished { member, failure, count, .. } => {
                 lines.remove(member).inspect(ProgressBar::finish_and_clear);
                 let count = count
                     .map(|(ended, all)| format!(" ({ended}/{all} complete)"))

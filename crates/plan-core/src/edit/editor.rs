@@ -1,5 +1,6 @@
 //! One entity being edited.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{expected, expected_content};
@@ -36,6 +37,24 @@ impl Editor<'_> {
     /// The ids of the requirements that its file states.
     pub(crate) fn requirement_ids(&self) -> Vec<&str> {
         self.document.requirements().iter().map(|requirement| requirement.id.as_str()).collect()
+    }
+
+    /// The id of a requirement of `before` whose words now stand under another id, if there is one.
+    pub(crate) fn shifted_requirement<'e>(&self, before: &'e Editor) -> Option<&'e str> {
+        let words = |one: &Entity| {
+            one.text(one.head.end.clamp(one.body.start, one.body.end)..one.body.end)
+                .trim()
+                .to_owned()
+        };
+        let mut now: HashMap<String, Vec<&str>> = HashMap::new();
+        for one in self.document.requirements() {
+            now.entry(words(one)).or_default().push(&one.id);
+        }
+        let has_moved = |old: &&Arc<Entity>| {
+            let words = words(old);
+            !words.is_empty() && now.get(&words).is_some_and(|ids| !ids.contains(&old.id.as_str()))
+        };
+        before.document.requirements().iter().find(has_moved).map(|old| old.id.as_str())
     }
 
     /// Carries `intent` out, provided that the file then says just what it should.

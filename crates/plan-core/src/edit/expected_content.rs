@@ -112,6 +112,7 @@ fn rewrite(meaning: &mut Meaning, found: Meaning, span: &Span, before: &Entity, 
     }
     if keeps_others(|entity| entity.steps.iter().map(|one| one.span.start).collect())
         && keeps_ticks(&meaning.steps, &found.steps)
+        && keeps_details(before, after)
     {
         meaning.steps = found.steps;
     }
@@ -122,17 +123,42 @@ fn rewrite(meaning: &mut Meaning, found: Meaning, span: &Span, before: &Entity, 
     meaning.dependencies = found.dependencies;
 }
 
-/// Whether as many parts are ticked as before, and none of them was open. A ticked one may be reworded.
+/// Whether the same parts are ticked. One may be reworded only if no part has come or gone.
 fn keeps_ticks(old: &[Part], new: &[Part]) -> bool {
-    let [mut was_ticked, mut was_open] = [HashSet::new(), HashSet::new()];
-    for (text, is_ticked) in old {
-        if *is_ticked { &mut was_ticked } else { &mut was_open }.insert(text.as_str());
+    let [old_ticked, new_ticked] =
+        [old, new].map(|parts| parts.iter().filter(|(_, is_ticked)| *is_ticked));
+    if old_ticked.eq(new_ticked) {
+        return true;
     }
-    let count = |parts: &[Part]| parts.iter().filter(|(_, is_ticked)| *is_ticked).count();
-    let is_newly_ticked = |(text, is_ticked): &Part| {
-        *is_ticked && was_open.contains(&**text) && !was_ticked.contains(&**text)
+    let old_texts: HashSet<_> = old.iter().map(|(text, _)| text.as_str()).collect();
+    let stays =
+        |(was, is): (&Part, &Part)| was.1 == is.1 && (was.0 == is.0 || !old_texts.contains(&*is.0));
+    old.len() == new.len() && old.iter().zip(new).all(stays)
+}
+
+/// Whether each step has words, and those that stay keep their own details. A new step can cut the
+/// one above it off from its Verify, and a removed one can leave its Why to that one.
+fn keeps_details(before: &Entity, after: &Entity) -> bool {
+    let blank = |plan: &Entity| {
+        plan.steps.iter().filter(|step| !step.text().contains(char::is_alphanumeric)).count()
     };
-    count(old) == count(new) && !new.iter().any(is_newly_ticked)
+    if blank(after) > blank(before) {
+        return false;
+    }
+    if before.steps.len() == after.steps.len() {
+        return true;
+    }
+    let has_lost_steps = after.steps.len() < before.steps.len();
+    let length = |plan: &Entity, index| plan.text(plan.step_block(index)).trim().len();
+    let pairs = (0..before.steps.len()).zip(0..after.steps.len());
+    let mut above =
+        pairs.take_while(|&(old, new)| before.steps[old].text() == after.steps[new].text());
+    above.all(|(index, _)| {
+        let (old, new) = (&before.steps[index], &after.steps[index]);
+        let keeps_labels = (old.why.is_none() || new.why.is_some())
+            && (old.verify.is_none() || new.verify.is_some());
+        keeps_labels && !(has_lost_steps && length(after, index) > length(before, index))
+    })
 }
 
 fn set_section(

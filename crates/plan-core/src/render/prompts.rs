@@ -47,19 +47,19 @@ impl Article<'_> {
 fn in_parallel(path: &str, id: &str) -> String {
     format!(
         "Implement the plan at {path} with parallel agents, which you lead.\n\
-         1. Read `plan context {id} --include all`. For each open step, work out which files it \
-         changes and which steps it needs first.\n\
+         1. Read `plan context {id} --include all`. `plan show {id}` numbers its steps and criteria. For each \
+         open step, work out from the code which files it changes, and which steps it needs first.\n\
          2. Run steps at once only if they change different files, lock files and generated files \
          included, and none needs another's result. Keep phases in order. When in doubt, run one \
          after the other, and do small steps yourself.\n\
-         3. Give each agent the objective, one whole step, and the files it may change. It must stop \
+         3. Give each agent the plan's path, its step, and the files it may change. It must stop \
          and report if it needs another file, and must not edit the plan, commit or undo others' \
          work. If their builds or tests would collide, give each a git worktree with the work so far.\n\
          4. Only you tick. When an agent reports, read its changes, bring them in and run the step's \
-         Verify yourself. If it passes, run `plan update {id} --step N`. If not, leave the step open \
+         Verify yourself, or else the tests of those files. If it passes, run `plan update {id} --step N`. If not, leave the step open \
          and start nothing that needs it.\n\
          5. At the end, with all changes together, run the project's tests and the plan's \
          Verification. Tick each criterion that you saw hold with `plan update {id} --check-at N`, \
-         and report what is still open."
+         and report what is still open, and what only a person can check."
     )
 }

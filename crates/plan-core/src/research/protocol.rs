@@ -119,12 +119,21 @@ mod tests {
             call(&mut plan, "context", json!({ "id": id }))["protocol"].clone()
         };
         let work = |title| json!({ "type": "work", "title": title });
-        for title in ["Investigate slow starts", "find out why", "Research: tokens"] {
+        for title in [
+            "Investigate slow starts",
+            "find out why",
+            "Research: tokens",
+            "[Spike] Evaluate Redis",
+        ] {
             assert!(rules(work(title))[0].to_string().contains("--protocol none"), "{title}");
         }
-        for title in
-            ["Explorer crashes", "Fix and compare", "compare() is slow", "Research-agent UI"]
-        {
+        for title in [
+            "Explorer crashes",
+            "Explore page crashes",
+            "Fix and compare",
+            "compare() is slow",
+            "Research-agent UI",
+        ] {
             assert!(rules(work(title)).is_null(), "{title}");
         }
         assert!(rules(json!({ "type": "bug", "title": "Compare view is blank" })).is_null());

@@ -103,7 +103,8 @@ fn read(text: &str) -> Vec<Category> {
         let at = known.unwrap_or(categories.len());
         if known.is_none() {
             let mut researchers = Role::ALL.to_vec();
-            researchers.retain(|role| addressees.contains(role.as_str()));
+            let is_for_all = addressees.split([' ', ')']).any(|word| word == "all");
+            researchers.retain(|role| is_for_all || addressees.contains(role.as_str()));
             if researchers.is_empty() {
                 researchers = researchers_for(&name, None).to_vec();
             }
@@ -227,6 +228,11 @@ mod tests {
         );
         let row = r#"{"cases":2,"category":"time-zones","examples":["Again","Dates are local"]}"#;
         assert!(parts[0].1.ends_with(&format!("```json\n{row}\n```\n")), "{}", parts[0].1);
+    }
+
+    #[test]
+    fn a_category_can_be_for_all() {
+        assert_eq!(for_prompts("## Dates (for all)\n- Local\n", Role::ALL).len(), Role::ALL.len());
     }
 
     #[test]

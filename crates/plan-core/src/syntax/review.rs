@@ -41,7 +41,7 @@ pub(crate) fn under(text: &str, heading: &Span) -> Option<Span> {
     }
     for line in lines::spans(text, start..text.len()) {
         let words = text[line.clone()].trim_end();
-        if words == CLOSING {
+        if words.trim_end_matches('.') == CLOSING.trim_end_matches('.') {
             return Some(start..line.start + words.len());
         }
         if words.starts_with("# ") || words.starts_with("## ") {

@@ -21,12 +21,6 @@ pub(crate) const REFUTED: &str = "Refuted by the lead:";
 const MOST_CONCLUSIONS: usize = 100;
 const CONCLUSION_BYTES: usize = 4000;
 
-/// A name without a folder is taken for a file only if it ends with one of these.
-const FILE_ENDINGS: &[&str] = &[
-    "c", "cpp", "cs", "css", "go", "h", "html", "java", "json", "jsx", "kt", "md", "php", "py",
-    "rb", "rs", "sh", "sql", "swift", "toml", "ts", "tsx", "yaml", "yml",
-];
-
 /// All that a lead has to go by.
 pub(crate) struct Material {
     /// What the team was asked about, as a part of a prompt.
@@ -46,6 +40,7 @@ pub(crate) struct Lead {
     challenges: Vec<Challenge>,
     /// Whether anything that a lead said stands.
     has_spoken: bool,
+    saw_no_conflict: bool,
     /// Why the lead was asked in vain, if it was.
     failure: Option<String>,
     /// Its time and its cost, as far as they are known.
@@ -96,11 +91,6 @@ impl Lead {
     }
 
     fn admit(&mut self, given: &Synthesis, judge: &Judge) {
-        self.recommendation = self.keep("recommendation", judge.check(&given.recommendation, 1));
-        for conflict in &given.conflicts {
-            let kept = self.keep("conflict", judge.check(conflict, 2));
-            self.conflicts.extend(kept);
-        }
         for challenge in &given.challenges {
             let claim =
                 Conclusion { text: challenge.text.clone(), findings: vec![challenge.finding] };
@@ -112,7 +102,25 @@ impl Lead {
                 self.challenges.push(Challenge { text, ..*challenge });
             }
         }
+        let mut advice = judge.check(&given.recommendation, 1);
+        // If all that was found is refuted, going ahead rests on just that.
+        let stands = |number: &usize| !self.is_refuted(*number);
+        if advice.as_ref().is_ok_and(|advice| !advice.findings.iter().any(stands))
+            && (1..=judge.findings).any(|number| stands(&number))
+        {
+            advice = Err("it rests only on findings that the lead refuted".to_owned());
+        }
+        self.recommendation = self.keep("recommendation", advice);
+        self.saw_no_conflict = given.conflicts.is_empty();
+        for conflict in &given.conflicts {
+            let kept = self.keep("conflict", judge.check(conflict, 2));
+            self.conflicts.extend(kept);
+        }
         for agreement in &given.agreements {
+            // Its words may be those of the finding that does not stand.
+            if agreement.findings.iter().any(|&number| self.is_refuted(number)) {
+                continue;
+            }
             let checked = judge.check(agreement, 2).and_then(|checked| self.fit(checked));
             let kept = self.keep("agreement", checked);
             self.agreements.extend(kept);
@@ -163,10 +171,9 @@ impl Lead {
         Some(lost.findings[0])
     }
 
-    /// The finding that speaks for this one: the first of its agreement that stands, or else itself.
+    /// The finding that speaks for this one: the first of its agreement, or else itself.
     pub(crate) fn speaker_for(&self, finding: usize) -> usize {
-        let merged = self.agreement_of(finding).into_iter().flat_map(|one| &one.findings);
-        merged.copied().find(|&number| !self.is_refuted(number)).unwrap_or(finding)
+        self.agreement_of(finding).map_or(finding, |agreement| agreement.findings[0])
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
@@ -215,12 +222,11 @@ impl Lead {
             }
         }
         if self.conflicts.is_empty() {
-            let why = if self.has_spoken {
-                "The lead saw no conflict."
+            lines.push(if self.has_spoken && self.saw_no_conflict {
+                "- The lead saw no conflict.".to_owned()
             } else {
-                "No lead has looked for conflicts."
-            };
-            lines.push(format!("- {why}"));
+                "- No conflict is named, but there may be some.".to_owned()
+            });
         }
         lines.join("\n")
     }
@@ -244,7 +250,7 @@ impl Lead {
             remarks.push(format!("- In a conflict with {}.", numbered(&others)));
         }
         let speaker = self.speaker_for(finding);
-        if speaker != finding && !self.is_refuted(finding) {
+        if speaker != finding {
             remarks.push(format!("- Says the same as finding {speaker}."));
         }
         remarks
@@ -301,20 +307,24 @@ impl Judge<'_> {
         Ok(Conclusion { text, findings })
     }
 
-    /// Whether a word is a URL, an id, or the path of a file with or without its lines.
+    /// Whether a word is a URL, an id, a folder, or a file with its folder or its lines. A bare name
+    /// such as `response.json` may as well be code, or a file that is yet to be made.
     fn is_source(&self, word: &str) -> bool {
+        let path = word.split([':', '#']).next().unwrap_or(word);
+        let id = path.to_uppercase();
         if word.contains("://")
             || word.starts_with("www.")
-            || self.schema.leading_id(word) == Some(word)
+            || self.schema.leading_id(&id) == Some(&id)
         {
             return true;
         }
-        let path = word.split([':', '#']).next().unwrap_or(word);
+        if path.len() > 1 && (path.starts_with('/') || path.ends_with('/')) {
+            return true;
+        }
         let Some((stem, ending)) = path.rsplit_once('.') else { return false };
         let is_ending =
             ending.starts_with(char::is_alphabetic) && ending.chars().all(char::is_alphanumeric);
-        let has_place = stem.contains('/') || word[path.len()..].contains(char::is_numeric);
-        is_ending && (has_place || FILE_ENDINGS.contains(&ending))
+        is_ending && (stem.contains('/') || word[path.len()..].contains(char::is_numeric))
     }
 
     fn is_known(&self, source: &str) -> bool {
@@ -362,12 +372,15 @@ mod tests {
     #[test]
     fn a_claim_may_repeat_a_source_and_add_none() {
         let repeats = "As `src/auth.rs:40-52`, auth.rs, (https://example.com/a), ADR-003 and README.md \
-            show, e.g. on Node.js 1.2 and/or UTF-8, `user.id` is src/auth.rs:40.";
+            show, e.g. on Node.js 1.2 and/or UTF-8, `response.json()` is src/auth.rs:40.";
         assert_eq!(advise(repeats, &[1]), Vec::<String>::new());
         for source in [
             "src/auth.rs:4",
             "src/new.zig",
-            "main.rs",
+            "main.rs:7",
+            "src/search/",
+            "/etc/passwd",
+            "adr-003#R9",
             "ADR-004",
             "https://example.com/b",
             "www.a.org",
@@ -380,17 +393,31 @@ mod tests {
     }
 
     #[test]
+    fn advice_may_not_lean_on_what_is_refuted_and_a_dropped_conflict_is_not_denied() {
+        let lead = check(json!({
+            "recommendation": { "text": "Go.", "findings": [3] },
+            "conflicts": [{ "text": "See src/new.rs.", "findings": [1, 2] }],
+            "challenges": [{ "finding": 3, "verdict": "refuted", "text": "Not so." }],
+        }));
+        assert!(lead.warnings()[0].ends_with("it rests only on findings that the lead refuted"));
+        assert_eq!(
+            lead.comparison(&|_| String::new()),
+            "- No conflict is named, but there may be some."
+        );
+    }
+
+    #[test]
     fn one_bad_claim_costs_only_itself() {
         let said = |findings: &[usize]| json!({ "text": "So.", "findings": findings });
         let verdict = |verdict| json!({ "finding": 3, "verdict": verdict, "text": "Seen." });
         let lead = check(json!({
             "recommendation": said(&[1]),
             "conflicts": [said(&[1, 2]), said(&[2, 2])],
-            "agreements": [said(&[3, 1]), said(&[2, 1]), said(&[2, 4])],
+            "agreements": [said(&[3, 1]), said(&[2, 1]), said(&[1, 2]), said(&[2, 4])],
             "challenges": [verdict("refuted"), verdict("upheld")],
         }));
         assert_eq!((lead.conflicts.len(), lead.agreements.len(), lead.rejected.len()), (1, 1, 4));
-        assert_eq!([1, 2, 3].map(|number| lead.speaker_for(number)), [1, 2, 1]);
+        assert_eq!([1, 2, 3].map(|number| lead.speaker_for(number)), [2, 2, 3]);
         assert!(
             lead.advice()
                 .ends_with("Left out: 4 claims of the lead that did not rest on the findings.")

@@ -5,6 +5,7 @@
 
 use crate::text::sorted_set;
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 const SUBSYSTEMS: &[(&str, &[&str])] = &[
     ("frontend", &["front end", "ui", "gui", "user interface", "client side", "web app"]),
@@ -33,12 +34,8 @@ const CROSS_LAYER_VERBS: &[&str] =
 /// The nouns count only where they name the act: "integration test" is no cross-layer work.
 const CROSS_LAYER_NOUNS: &[&str] = &[
     "bridge between",
-    "bridge from",
-    "bridge to",
     "sync across",
     "sync between",
-    "sync from",
-    "sync to",
     "sync with",
     "migration from",
     "migration of",
@@ -49,7 +46,9 @@ const CROSS_LAYER_NOUNS: &[&str] = &[
     "synchronisation between",
 ];
 
-/// After one of these, the plain form of a verb is a verb, as in "a job to sync users".
+/// These verbs are as often nouns. One counts only where a clause starts, or after a word of [`BEFORE_VERBS`].
+const ALSO_NOUNS: &[&str] = &["bridge", "report", "research", "study", "sync"];
+
 const BEFORE_VERBS: &[&str] = &[
     "also",
     "and",
@@ -59,9 +58,9 @@ const BEFORE_VERBS: &[&str] = &[
     "can",
     "could",
     "first",
-    "gradually",
+    "help",
     "i",
-    "let",
+    "me",
     "must",
     "now",
     "or",
@@ -77,11 +76,31 @@ const BEFORE_VERBS: &[&str] = &[
     "we",
     "will",
     "would",
+    "you",
 ];
 
-/// After one of these, no form of a verb is a verb, as in "the synced folder".
+/// After one of these no word is a verb, as in "the synced folder" or "the help of migrate".
 const BEFORE_NOUNS: &[&str] =
-    &["a", "an", "any", "each", "every", "in", "its", "my", "our", "the", "their", "your"];
+    &["a", "an", "any", "each", "every", "in", "its", "my", "of", "our", "the", "their", "your"];
+
+/// Before one of these a word only names a thing, as in "sync docs" or "the Explore page".
+const NAMED_THINGS: &[&str] = &[
+    "button",
+    "command",
+    "commands",
+    "doc",
+    "docs",
+    "documentation",
+    "flag",
+    "icon",
+    "menu",
+    "mode",
+    "page",
+    "screen",
+    "tab",
+    "terminal",
+    "view",
+];
 
 /// One of these is enough to show work on a user interface.
 const UI_NAMES: &[&str] = &[
@@ -197,7 +216,9 @@ impl Words {
 
     pub(crate) fn cross_layer_verb(&self) -> Option<&'static str> {
         let verb = CROSS_LAYER_VERBS.iter().find(|verb| self.has_verb(verb));
-        verb.or_else(|| CROSS_LAYER_NOUNS.iter().find(|noun| self.has_noun(noun))).copied()
+        // To keep things "in sync with" each other is no work between layers.
+        let is_act = |noun: &&&str| self.has_noun(noun) && !self.has(&split(&format!("in {noun}")));
+        verb.or_else(|| CROSS_LAYER_NOUNS.iter().find(is_act)).copied()
     }
 
     /// The words that show work on a user interface, if there are enough of them.
@@ -244,26 +265,43 @@ impl Words {
             let is_plain = found[0] == *verb;
             (is_plain || inflected.contains(&found[0]))
                 && found[1..] == *rest
-                && self.stands_as_verb(at, is_plain)
+                && self.stand_as_verb(
+                    at..at + found.len(),
+                    is_plain && ALSO_NOUNS.contains(&verb.as_str()),
+                )
         };
         self.words.windows(words.len()).enumerate().any(is_verb)
     }
 
-    /// The plain form is often a noun or a name too, as in "the sync docs" or "fix migrate".
-    fn stands_as_verb(&self, at: usize, is_plain: bool) -> bool {
-        if self.clause_starts.binary_search(&at).is_ok() {
+    /// Whether the words at these indices are used as a verb.
+    fn stand_as_verb(&self, found: Range<usize>, may_be_noun: bool) -> bool {
+        let starts_clause = |at: usize| self.clause_starts.binary_search(&at).is_ok();
+        let next = self.words.get(found.end).filter(|_| !starts_clause(found.end));
+        if next.is_some_and(|next| NAMED_THINGS.contains(&next.as_str())) {
+            return false;
+        }
+        if starts_clause(found.start) {
             return true;
         }
-        let before = self.words[at - 1].as_str();
-        if is_plain { BEFORE_VERBS.contains(&before) } else { !BEFORE_NOUNS.contains(&before) }
+        let before = self.words[found.start - 1].as_str();
+        if !may_be_noun {
+            return !BEFORE_NOUNS.contains(&before);
+        }
+        // A number ends a label, such as "Phase 2" or "PROJ-12".
+        BEFORE_VERBS.contains(&before) || before.starts_with(|c: char| c.is_ascii_digit())
     }
 }
 
-/// Whether a title starts with a word that asks for research, as "Compare search indexes" does.
+/// Whether a title starts with a word that asks for research, as "Compare search indexes" does. A tag
+/// such as `[Spike]` may stand before it.
 pub(crate) fn starts_with_protocol_verb(title: &str) -> bool {
     let title = title.trim_start().to_lowercase();
-    let mut rests = PROTOCOL_VERBS.iter().filter_map(|verb| title.strip_prefix(verb));
-    rests.any(|rest| rest.is_empty() || rest.starts_with([' ', ':']))
+    let tagged = title.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    let title = tagged.map_or(&*title, |(_, rest)| rest.trim_start());
+    PROTOCOL_VERBS.iter().filter_map(|verb| title.strip_prefix(verb)).any(|rest| {
+        let next = rest.split_whitespace().next().unwrap_or_default();
+        (rest.is_empty() || rest.starts_with([' ', ':'])) && !NAMED_THINGS.contains(&next)
+    })
 }
 
 /// An underscore does not end a word, so `sync_all` is a name and not a verb.

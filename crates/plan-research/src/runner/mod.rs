@@ -90,7 +90,7 @@ impl Runner {
             Runner::Codex(_) => Box::<codex::Codex>::default(),
             Runner::Command(_) => Box::<command::Program>::default(),
         };
-        host.event(Event::Started { team: request.team, member: request.member });
+        host.event(Event::Started { member: request.member });
         let answer = self.converse(&mut *session, request, &schema::strict::<T>(), host);
         let answer = answer.and_then(|answer| match answer.to_string().len() {
             ..=MAX_ANSWER => serde_json::from_value(answer).map_err(Failure::Malformed),
@@ -132,7 +132,6 @@ impl Runner {
 
 /// What one member is asked.
 pub(crate) struct Request<'a> {
-    pub(crate) team: &'a str,
     pub(crate) member: &'a str,
     pub(crate) objective: &'a str,
     pub(crate) prompt: &'a str,

@@ -64,7 +64,7 @@ impl Args {
             ("followUp", json!(self.follow_up.then_some(true))),
             ("dryRun", json!(self.dry_run.then_some(true))),
         ]);
-        if !reports.has("objective") {
+        if reports.text("objective").is_none() {
             return Err(Error::new(ErrorCode::InvalidInput, "the objective is missing")
                 .with_hint("say what was researched, as the first argument"));
         }

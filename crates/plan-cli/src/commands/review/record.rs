@@ -35,8 +35,15 @@ impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let project = host.project()?;
         let mut reports = Reports::read(project, &self.from, "review record")?;
+        if let (Some(given), Some(own)) = (&self.id, reports.text("id"))
+            && given != own
+        {
+            let message = format!("these reports are about {own}, and not about {given}");
+            return Err(Error::new(ErrorCode::InvalidInput, message)
+                .with_hint("leave the id out, here or in the file"));
+        }
         reports.set([("id", json!(self.id)), ("dryRun", json!(self.dry_run.then_some(true)))]);
-        if !reports.has("id") {
+        if reports.text("id").is_none() {
             return Err(Error::new(ErrorCode::InvalidInput, "the id is missing")
                 .with_hint("say what was reviewed, as the first argument"));
         }

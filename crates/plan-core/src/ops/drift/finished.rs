@@ -24,6 +24,22 @@ pub(super) fn finished_at(inquiry: &Inquiry, item: &Entity) -> Option<usize> {
     Some(time)
 }
 
+/// Whether our own `covers` of `item` has the labels that it had at `time`.
+pub(super) fn has_kept_labels(inquiry: &Inquiry, item: &Entity, time: usize) -> bool {
+    let labels = |entity: &Entity| -> Vec<String> {
+        let covered = entity.entries("covers");
+        covered.filter_map(|id| Some(id.rsplit_once('#')?.1.to_owned())).collect()
+    };
+    let now = labels(item);
+    if now.is_empty() {
+        return false;
+    }
+    let versions = inquiry.history.versions(item.path());
+    let version = versions.iter().rfind(|version| version.time <= time);
+    let file = version.and_then(|version| inquiry.parsed(item.path(), version));
+    file.is_some_and(|file| counterpart(item, &file.entities).is_some_and(|old| labels(old) == now))
+}
+
 /// The one of the entities in another version of its file that `item` is. Its id may have changed.
 fn counterpart<'a>(item: &Entity, entities: &'a [Arc<Entity>]) -> Option<&'a Entity> {
     if !item.is_part_of_file() {

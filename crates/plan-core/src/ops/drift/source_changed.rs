@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::finished::finished_at;
+use super::finished::{finished_at, has_kept_labels};
 use super::history::current_at;
 use super::inquiry::Inquiry;
 use super::sign::Sign;
@@ -61,8 +61,13 @@ pub(super) fn find(inquiry: &Inquiry) -> Vec<Sign> {
                     finishes.entry(item).or_insert_with(|| finished_at(inquiry, &graph[item]));
                 finished.extend(time.map(|time| (&graph[item], time)));
             }
-            if finished.iter().any(|(_, time)| *time < reworded) {
-                signs.extend(Subject::new(&file, &graph[source]).signs(&finished));
+            for goes_by_label in [false, true] {
+                let mut own = finished.clone();
+                own.retain(|&(item, time)| has_kept_labels(inquiry, item, time) == goes_by_label);
+                if own.iter().any(|(_, time)| *time < reworded) {
+                    let subject = Subject { goes_by_label, ..Subject::new(&file, &graph[source]) };
+                    signs.extend(subject.signs(&own, &finished));
+                }
             }
         }
     }
@@ -101,6 +106,9 @@ struct Subject<'f, 'a> {
     today: Wording,
     state: OnceCell<String>,
     last: usize,
+    /// Whether it is whatever has its label, and not whatever has its words. So it is for an item whose
+    /// `covers` did not follow when the requirements were numbered anew.
+    goes_by_label: bool,
 }
 
 /// How the subject differs from what it was.
@@ -113,18 +121,26 @@ struct Changed {
 impl<'f, 'a> Subject<'f, 'a> {
     fn new(file: &'f SpecFile<'f, 'a>, source: &'f Entity) -> Self {
         let today = wording_of(file.inquiry, source);
-        Self { file, source, today, state: OnceCell::new(), last: file.versions.len() - 1 }
+        Self {
+            file,
+            source,
+            today,
+            state: OnceCell::new(),
+            last: file.versions.len() - 1,
+            goes_by_label: false,
+        }
     }
 
-    /// A sign for each of the items, given with the time of its finish, that it has changed under.
-    fn signs(&self, finished: &[(&Entity, usize)]) -> Vec<Sign> {
+    /// A sign for each of the `items`, given with the time of its finish, that it has changed under.
+    /// They are among its `finished` ones.
+    fn signs(&self, items: &[(&Entity, usize)], finished: &[(&Entity, usize)]) -> Vec<Sign> {
         let versions = &self.file.versions;
         let base = self.file.inquiry.history.facts.base;
         let base = base.and_then(|base| current_at(versions, base)).unwrap_or(0);
         let reworked = self.last_reworked(finished);
         let mut changes = HashMap::new();
         let mut signs = Vec::new();
-        for &(item, time) in finished {
+        for &(item, time) in items {
             let Some(first) = current_at(versions, time) else { continue };
             let seen = self.last_accepted(item, first.max(reworked));
             if changes.entry(seen).or_insert_with(|| self.since(seen)).is_none() {
@@ -141,6 +157,9 @@ impl<'f, 'a> Subject<'f, 'a> {
     fn at(&self, index: usize) -> Option<&Wording> {
         if index == self.last {
             return Some(&self.today);
+        }
+        if self.goes_by_label {
+            return self.file.labelled_then(index, self.source);
         }
         self.file.then(index, self.source, &self.today)
     }

@@ -73,6 +73,12 @@ impl<'i, 'a> SpecFile<'i, 'a> {
         }
     }
 
+    /// What the requirement with the label of `source` said in an earlier version, if it was there.
+    pub(super) fn labelled_then(&self, index: usize, source: &Entity) -> Option<&Wording> {
+        let mut old = self.requirements(index).all.iter();
+        old.find(|(label, _)| label == label_of(source)).map(|(_, text)| text)
+    }
+
     fn requirements(&self, index: usize) -> &Requirements {
         self.requirements[index].get_or_init(|| {
             let mut read = Requirements::default();

@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::Result;
 use crate::edit::Editor;
 use crate::format::{Boxes, Content, Intent};
 use crate::model::Entity;
@@ -11,6 +10,7 @@ use crate::ops::FieldChange;
 use crate::ops::consequences::Staged;
 use crate::schema::Relation;
 use crate::text::words::excerpt;
+use crate::{Error, ErrorCode, Result};
 
 /// The text of a criterion or a step, and whether it is ticked.
 type Part = (String, bool);
@@ -30,6 +30,14 @@ pub(super) fn settle(
     }
     if before.entity().source.revision == after.entity().source.revision {
         return Ok(());
+    }
+    if let Some(id) = after.shifted_requirement(before) {
+        let message =
+            format!("the words of {id} get another number, and what cites it would not follow");
+        if matches!(content, Content::Rewrite { .. }) {
+            return Err(Error::new(ErrorCode::UnsafeEdit, message));
+        }
+        staged.warnings.push(message);
     }
     staged.changes.extend(said);
     report_title(before.entity(), content, after.entity(), staged);

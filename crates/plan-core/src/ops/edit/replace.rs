@@ -39,6 +39,41 @@ pub(super) struct Found<'a> {
     given: &'a Replacement,
 }
 
+impl Haystack {
+    /// Whether `hit` cuts no word or number in two, as "Version 1" would "Version 11".
+    fn has_whole_words(&self, hit: Span) -> bool {
+        let text = self.unwrapped.text.as_bytes();
+        let cuts = |at: usize| {
+            at > 0
+                && text
+                    .get(at - 1..=at)
+                    .is_some_and(|pair| pair.iter().all(u8::is_ascii_alphanumeric))
+        };
+        !cuts(hit.start) && !cuts(hit.end)
+    }
+}
+
+impl Found<'_> {
+    /// Only what differs. So two edits that each add something after the same words can both be made.
+    fn without_common_ends(self, text: &str) -> Self {
+        let (start, end) = common_ends(&text[self.span.clone()], self.new);
+        let span = self.span.start + start..self.span.end - end;
+        Self { span, new: &self.new[start..self.new.len() - end], ..self }
+    }
+}
+
+/// How many bytes two texts have in common at their starts, and how many more at their ends.
+fn common_ends(old: &str, new: &str) -> (usize, usize) {
+    // A line ending must stay whole, however each text writes it.
+    let length = |(a, b): (char, char)| (a == b && a != '\r').then(|| a.len_utf8());
+    let start: usize = old.chars().zip(new.chars()).map_while(length).sum();
+    let ends = old[start..].chars().rev().zip(new[start..].chars().rev());
+    let end: usize = ends.map_while(length).sum();
+    let parts_ending =
+        old[..old.len() - end].ends_with('\r') && old[old.len() - end..].starts_with('\n');
+    (start, end - usize::from(parts_ending))
+}
+
 impl Unwrapped {
     fn of(original: &str) -> Self {
         let mut text = String::with_capacity(original.len());
@@ -104,10 +139,30 @@ pub(super) fn find<'a>(work: &mut Work, given: &'a [Replacement]) -> Result<Vec<
         if needle.trim().is_empty() {
             return Err(Error::invalid("the text to replace is empty"));
         }
-        let hits = hits(&haystacks, &needle);
+        let mut hits = hits(&haystacks, &needle);
+        if work.is_rewrite {
+            hits.retain(|&(haystack, start)| {
+                haystack.has_whole_words(start..start + needle.trim().len())
+            });
+        }
         let [(haystack, start)] = hits[..] else { return Err(refusal(work, given, &hits)) };
-        let found = narrow(haystack, start..start + needle.trim().len(), given);
+        let hit = start..start + needle.trim().len();
+        let mut found = narrow(haystack, hit.clone(), given);
         let entity = work.entity(found.editor);
+        if work.is_rewrite {
+            let words = haystack.unwrapped.original(hit);
+            let is_code = found.todo.is_none() && entity.is_hidden(entity.body.start + words.start);
+            if is_code
+                && given.old.trim().contains('\n')
+                && exactly(&haystack.text, words, &given.old).is_none()
+            {
+                return Err(Error::invalid(format!(
+                    "\"{}\" is code, and is not indented so in the file",
+                    excerpt(&given.old)
+                )));
+            }
+            found = found.without_common_ends(&haystack.text);
+        }
         let what = format!("the words \"{}\"", excerpt(&given.old));
         let span = match found.todo {
             None => entity.body.start + found.span.start..entity.body.start + found.span.end,
@@ -156,10 +211,7 @@ fn narrow<'a>(haystack: &Haystack, hit: Span, given: &'a Replacement) -> Found<'
     let given_new = given.new.trim();
     let new = Unwrapped::of(given_new);
     let old = &unwrapped.text[hit.clone()];
-    let length = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
-    let start: usize = old.chars().zip(new.text.chars()).map_while(length).sum();
-    let ends = old[start..].chars().rev().zip(new.text[start..].chars().rev());
-    let end: usize = ends.map_while(length).sum();
+    let (start, end) = common_ends(old, &new.text);
     let span = unwrapped.original(hit.start + start..hit.end - end);
     Found { editor, todo, span, new: &given_new[new.original(start..new.text.len() - end)], given }
 }
@@ -210,7 +262,7 @@ pub(super) fn apply(work: &mut Work, mut all: Vec<Found>) -> Result<()> {
         let entity = work.entity(editor);
         let Some(index) = todo else {
             let span = entity.body.start + span.start..entity.body.start + span.end;
-            let content = if work.may_change_parts {
+            let content = if work.is_rewrite {
                 Content::Rewrite { span, text: new }
             } else {
                 Content::Replace { span, text: new }

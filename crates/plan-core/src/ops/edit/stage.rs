@@ -24,8 +24,9 @@ pub(super) struct Work<'a> {
     /// The index of the editor that has the criteria.
     pub criteria: usize,
     pub staged: Staged,
-    /// Whether replacing words may add or remove steps, criteria and sections.
-    pub may_change_parts: bool,
+    /// Whether its replacements are a reviewer's. Those may add or remove steps, criteria and sections, and
+    /// must match whole words, and code to the letter.
+    pub is_rewrite: bool,
     /// The stretches that the call changes, each with its editor and a name for messages.
     reserved: Vec<(usize, Span, String)>,
 }
@@ -40,13 +41,13 @@ impl EditInput {
         self.stage_with(batch, true)
     }
 
-    fn stage_with(&self, batch: &mut Batch, may_change_parts: bool) -> Result<Staged> {
+    fn stage_with(&self, batch: &mut Batch, is_rewrite: bool) -> Result<Staged> {
         let plan = batch.plan();
         let node = plan.find(&self.id)?;
         let entity = &plan.entity_graph()[node];
         batch.check_revision(entity, self.if_revision.as_deref())?;
         self.check()?;
-        let mut work = Work { may_change_parts, ..self.open(batch, entity)? };
+        let mut work = Work { is_rewrite, ..self.open(batch, entity)? };
 
         let title = self.title.as_deref().map(|title| plain_title(entity, title));
         if title.is_some() {
@@ -111,7 +112,7 @@ impl EditInput {
             editors,
             criteria,
             staged: Staged::new(entity),
-            may_change_parts: false,
+            is_rewrite: false,
             reserved: Vec::new(),
         })
     }

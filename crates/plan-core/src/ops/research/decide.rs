@@ -173,8 +173,9 @@ impl Query for ResearchDecideInput {
         let task = self.task.as_deref().map_or(Ok(None), |task| own_task(plan, task))?;
         let task = task.map(|node| &plan.entity_graph()[node]);
         let mut objective = self.objective.trim();
-        if objective.is_empty() {
-            objective = task.and_then(|task| task.title.as_deref()).unwrap_or_default();
+        if let Some(id) = self.task.as_deref().filter(|_| objective.is_empty()) {
+            // A task of another tracker has no title here.
+            objective = plan.entity_graph()[plan.find(id)?].label();
         }
         if objective.is_empty() {
             return Err(Error::invalid("the objective is empty"));
@@ -315,6 +316,9 @@ mod tests {
             "Sync calendars with the phone",
             "Back up, then migrate the users",
             "Add a job to sync users",
+            "PROJ-12 Migrate sessions",
+            "Phase 2 sync calendars",
+            "Can you help me migrate from Jest?",
             "Add a two-way sync with the phone",
         ] {
             assert_eq!(team(objective, &[]), 5, "{objective}");
@@ -338,6 +342,12 @@ mod tests {
             "Call sync_all on close",
             "Fix typo in the sync docs",
             "Fix sync docs",
+            "Sync docs: fix typo",
+            "Sync button is misaligned",
+            "Rename sync to refresh",
+            "Document push and sync commands",
+            "Keep the README in sync with the code",
+            "Rename integrated terminal setting",
             "Reword the help of migrate",
             "Colour the integrated terminal",
             "Rapid builds for the author's client",

@@ -3,18 +3,17 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::stored::{EditState, RecordedEdit, StoredReview};
+use super::rewrite::{self, Rewritten};
+use super::stored::{EditState, StoredReview};
 use super::subject::Subject;
-use crate::edit::{Batch, Change, Edited, unified_diff};
-use crate::format::Intent;
+use crate::edit::{Batch, Edited, unified_diff};
 use crate::graph::Workspace;
-use crate::ops::consequences::{Consequences, Staged};
+use crate::ops::UnreadableFile;
 use crate::ops::table::Edit;
-use crate::ops::{EditInput, Replacement, UnreadableFile};
 use crate::text::input::{OneOrMany, one_or_many};
+use crate::text::sorted_set;
 use crate::text::words::argument;
-use crate::text::{Span, Splice, sorted_set};
-use crate::{Error, ErrorCode, Result, limits};
+use crate::{Error, Result, limits};
 
 /// Asks for edits that a review proposes to be made. Each is made or fails by itself.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -89,7 +88,7 @@ impl ReviewApplyInput {
             return Err(Error::invalid("no edit is named").with_hint("give `edits`, or `all`"));
         }
         let edit = |number| review.edits.iter().find(|edit| edit.number == number);
-        limits::check(self.edits.len().max(review.edits.len()), "edits", limits::REVIEW_EDITS)?;
+        limits::check(self.edits.len(), "edits", limits::REQUEST_NAMES)?;
         let mut chosen = Vec::new();
         for &number in &self.edits {
             match edit(number) {
@@ -115,41 +114,10 @@ impl ReviewApplyInput {
                 }
             }
         }
-        Ok(sorted_set(chosen))
+        let chosen = sorted_set(chosen);
+        limits::check(chosen.len(), "edits", limits::REQUEST_NAMES)?;
+        Ok(chosen)
     }
-}
-
-/// Stages the replacement that an edit asks for.
-pub(super) fn rewrite(batch: &mut Batch, id: &str, old: &str, new: &str) -> Result<Staged> {
-    let mut edit = EditInput::new(id);
-    edit.replace.push(Replacement::new(old, new));
-    edit.stage_rewrite(batch)
-}
-
-/// Makes one edit in `plan` and marks it as applied, or else leaves `plan` as it is. Gives its warnings.
-fn make(plan: &mut Workspace, id: &str, number: usize) -> Result<Vec<String>> {
-    let subject = Subject::find(plan, id)?;
-    let span = subject.review()?;
-    let mut edits = StoredReview::read(subject.prose(), span.clone()).edits.into_iter();
-    let RecordedEdit { old, new, state_span, .. } = edits
-        .find(|edit| edit.number == number)
-        .ok_or_else(|| Error::invalid("it has lost its line `Old:` or `New:`"))?;
-
-    let mut batch = Batch::new(plan);
-    let staged = rewrite(&mut batch, id, &old, &new)?;
-    let mut editor = batch.content_editor(subject.entity, subject.prose().path())?;
-    let is_untouched =
-        |now: &Span| editor.entity().text(now.clone()) == subject.prose().text(span.clone());
-    let Some(now) = editor.entity().review().filter(is_untouched) else {
-        return Err(Error::new(ErrorCode::UnsafeEdit, "it would change the review itself"));
-    };
-    let state =
-        now.start + (state_span.start - span.start)..now.start + (state_span.end - span.start);
-    editor.apply(&Intent::Reword(Splice::replace(state, EditState::Applied.in_words())))?;
-    batch.keep_content(id, editor)?;
-    let (changes, consequences) = Consequences::finish(batch, &[staged])?;
-    plan.apply(&changes)?;
-    Ok(consequences.warnings)
 }
 
 impl Edit for ReviewApplyInput {
@@ -165,32 +133,10 @@ impl Edit for ReviewApplyInput {
         Batch::new(plan).check_revision(subject.prose(), self.if_revision.as_deref())?;
         let review = StoredReview::read(subject.prose(), subject.review()?);
         let mut warnings = Vec::new();
-        let mut applied = Vec::new();
-        let mut failed = Vec::new();
-        let mut after = plan.clone();
-        for number in self.chosen(id, &review, &mut warnings)? {
-            match make(&mut after, id, number) {
-                Ok(own) => {
-                    applied.push(number);
-                    warnings.extend(own);
-                }
-                Err(error) => failed.push(FailedEdit { number, reason: error.message }),
-            }
-        }
-
-        // The numbers change last, since the old text of a later edit may have one.
-        let mut editor = Subject::find(&after, id)?.editor;
-        if editor.renumber_steps(subject.prose())? {
-            warnings
-                .push("the steps have new numbers, so check any text that names one".to_owned());
-        }
-        let mut batch = Batch::new(&after);
-        batch.keep_content(id, editor)?;
-        let after = batch.finish()?.after;
-        let mut changes = Vec::new();
-        for path in subject.paths() {
-            changes.extend(Change::between(path, plan.document(path), after.document(path)));
-        }
+        let chosen = self.chosen(id, &review, &mut warnings)?;
+        let Rewritten { applied, failed, changes, warnings: own } =
+            rewrite::all_that_fit(plan, &subject, &review, &chosen)?;
+        warnings.extend(own);
         let output = ReviewApplyOutput {
             id: id.clone(),
             path: subject.prose().path().to_owned(),

@@ -18,6 +18,9 @@ const MOST_FINDINGS: usize = 50;
 /// The lead's prompt quotes as much of the text as the findings leave of this, so that it fits one reply over MCP.
 const MATERIAL_BYTES: usize = 34_000;
 
+/// Fewer bytes than this, as in "Step 2.", say nothing without the next sentence.
+const SHORTEST_SENTENCE: usize = 40;
+
 pub(super) struct Numbered<'a> {
     /// From 1, through the whole review.
     pub number: usize,
@@ -44,10 +47,11 @@ impl Numbered<'_> {
     /// The first sentence of its problem, which the prompt asks to stand alone.
     pub(super) fn gist(&self) -> String {
         let mut problem = one_line(&self.finding.problem);
-        let is_abbreviation =
-            |end: usize| ["e.g.", "i.e.", " vs."].iter().any(|it| problem[..end].ends_with(it));
-        let end =
-            problem.match_indices(". ").map(|(at, _)| at + 1).find(|&end| !is_abbreviation(end));
+        let mut ends = problem.match_indices(". ").map(|(at, _)| at + 1);
+        let is_abbreviation = |end: usize| {
+            ["e.g.", "i.e.", " vs.", "cf."].iter().any(|it| problem[..end].ends_with(it))
+        };
+        let end = ends.find(|&end| end >= SHORTEST_SENTENCE && !is_abbreviation(end));
         problem.truncate(end.unwrap_or(problem.len()));
         problem
     }
@@ -142,7 +146,6 @@ impl<'a> Joined<'a> {
             let merged =
                 self.lead.agreement_of(one.number).map(|agreement| agreement.findings.clone());
             let mut numbers = merged.unwrap_or_else(|| vec![one.number]);
-            numbers.retain(|&number| !self.lead.is_refuted(number));
             numbers.sort_by_cached_key(|&number| {
                 usize::MAX - self.findings[number - 1].finding.severity as usize
             });
@@ -169,9 +172,7 @@ impl<'a> Joined<'a> {
         }
         let mut merged = self.lead.agreement_of(number)?.findings.iter().copied();
         let has_edit = |&other: &usize| {
-            self.findings[other - 1].fix().is_some()
-                && !self.lead.is_refuted(other)
-                && self.lead.preferred_to(other).is_none()
+            self.findings[other - 1].fix().is_some() && self.lead.preferred_to(other).is_none()
         };
         let first = merged.find(has_edit).filter(|&first| first != number)?;
         Some(format!("edit {first} is for the same fault"))

@@ -5,6 +5,7 @@ pub(super) mod decide;
 mod joined;
 mod learning;
 pub(super) mod record;
+mod rewrite;
 mod section;
 pub(super) mod show;
 pub(super) mod stats;

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::joined::Joined;
 use super::subject::Subject;
-use super::{apply, learning, section};
+use super::{learning, rewrite, section};
 use crate::edit::{Batch, Edited};
 use crate::format::{Content, Intent};
 use crate::graph::{Need, Workspace};
-use crate::ops::UnreadableFile;
 use crate::ops::table::Edit;
+use crate::ops::{Replacement, UnreadableFile};
 use crate::review::{Report, Reviewer, Severity, TEAM};
 use crate::syntax::review::TITLE;
 use crate::team::LeadOutcome;
@@ -239,7 +239,8 @@ impl Edit for ReviewRecordInput {
         {
             let Some(fix) = one.fix() else { continue };
             edits += 1;
-            if let Err(error) = apply::rewrite(&mut Batch::new(plan), id, &fix.old, &fix.new) {
+            let replace = vec![Replacement::new(&fix.old, &fix.new)];
+            if let Err(error) = rewrite::stage(&mut Batch::new(plan), id, replace) {
                 warnings.push(format!("edit {} does not fit: {}", one.number, error.message));
             }
         }

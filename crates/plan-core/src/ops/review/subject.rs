@@ -24,6 +24,24 @@ pub(super) struct Subject<'a> {
     editable: Vec<String>,
 }
 
+/// Without its last line, a review cannot be told from what follows it.
+fn check_review_ends(prose: &Entity) -> Result<()> {
+    for section in prose.sections.iter().filter(|section| section.title == review::TITLE) {
+        let is_ours = prose.section_text(section).starts_with(review::OPENING);
+        if is_ours && review::under(&prose.source.text, &section.heading).is_none() {
+            let message = format!(
+                "{}: the review has lost its last line",
+                prose.source.place(section.span.start)
+            );
+            return Err(Error::new(ErrorCode::UnsafeEdit, message).with_hint(format!(
+                "end it with the line `{}`, or delete the section",
+                review::CLOSING
+            )));
+        }
+    }
+    Ok(())
+}
+
 impl<'a> Subject<'a> {
     pub(super) fn find(plan: &'a Workspace, id: &str) -> Result<Self> {
         let node = plan.find(id)?;
@@ -41,6 +59,7 @@ impl<'a> Subject<'a> {
         let batch = Batch::new(plan);
         let files = batch.content_files(entity)?;
         let editor = batch.content_editor(entity, &files.prose)?;
+        check_review_ends(editor.entity())?;
         let editable = [vec![files.prose], Vec::from_iter(files.criteria), files.others].concat();
         Ok(Self { plan, node, entity, editor, editable })
     }

@@ -35,8 +35,8 @@ fn an_id_is_one_word_in_every_command_of_a_prompt() {
     let html = article(file, "a'; <b>", None);
     let (name, prompt) = &copies(&html)[1];
     assert_eq!(name, "Copy the prompt for parallel agents");
-    assert_eq!(prompt.matches("`plan ").count(), 3);
-    assert_eq!(prompt.matches(" 'a'\\''; &lt;b&gt;' --").count(), 3, "{prompt}");
+    assert_eq!(prompt.matches("`plan ").count(), 4);
+    assert_eq!(prompt.matches(" 'a'\\''; &lt;b&gt;'").count(), 4, "{prompt}");
 }
 
 #[test]

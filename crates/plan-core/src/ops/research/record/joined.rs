@@ -144,12 +144,13 @@ impl<'a> Joined<'a> {
         self.claims.len() + self.constraints.len() + self.recommendations.len()
     }
 
-    /// The questions, with only the best wording of those that the lead has merged.
+    /// The questions, with only the best wording of those that the lead has merged, and none that it refuted.
     pub(super) fn open_questions(&self) -> Vec<&str> {
         let earlier = self.points_before_questions();
         let is_best = |number: usize| {
             let mut merged = self.lead.agreement_of(number).into_iter().flat_map(|it| &it.findings);
-            merged.find(|&&other| other > earlier).is_none_or(|&first| first == number)
+            let first = merged.find(|&&other| other > earlier);
+            first.is_none_or(|&first| first == number) && !self.lead.is_refuted(number)
         };
         let best = self.questions.iter().zip(earlier + 1..).filter(|(_, number)| is_best(*number));
         best.map(|(question, _)| question.text.as_str()).collect()

@@ -198,7 +198,11 @@ impl ResearchRecordInput {
         if found.is_partial() {
             return Handoff::Consensus;
         }
-        if found.questions.is_empty() { Handoff::Implementation } else { Handoff::Specification }
+        if found.open_questions().is_empty() {
+            Handoff::Implementation
+        } else {
+            Handoff::Specification
+        }
     }
 }
 
@@ -245,8 +249,7 @@ impl Edit for ResearchRecordInput {
         let mut warnings = found.lead.warnings();
         let mut follow_up = None;
         if self.follow_up {
-            let (item, own) =
-                follow_up::stage(&mut batch, self.handoff(&found), &title, &path, &found)?;
+            let (item, own) = follow_up::stage(&mut batch, self, &title, &path, &found)?;
             follow_up = Some(item);
             warnings.extend(own);
         }

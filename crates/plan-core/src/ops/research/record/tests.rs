@@ -321,3 +321,18 @@ fn a_follow_up_is_the_draft_that_the_handoff_calls_for_and_brings_the_brief() {
         assert_eq!(column(&context["related"], "id"), "WORK-012-token-refresh");
     }
 }
+
+#[test]
+fn in_another_tools_project_a_follow_up_stays_with_its_feature_and_starts_no_plan_folder() {
+    let mut files = login_spec();
+    files.push((".kiro/specs/other/tasks.md".into(), "# Tasks\n\n- [ ] 1. Wait\n".into()));
+    let mut plan = workspace(&files);
+    let mut input = json!({ "task": "login/1", "followUp": true });
+    assert_eq!(record(&mut plan, input.clone())["followUp"]["id"], "login/3");
+
+    input["objective"] = json!("Again");
+    input["reports"] = report("codebase-analyst", &["One"]);
+    let error = try_call(&mut plan, "research_record", input).unwrap_err();
+    assert!(error.message.starts_with("the follow-up: no source of this project"), "{error}");
+    assert!(error.hint.unwrap().starts_with("nothing was recorded"));
+}

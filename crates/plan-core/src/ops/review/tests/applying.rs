@@ -6,7 +6,9 @@ const ROLLBACK: (&str, &str) =
 /// A plan whose review proposes these edits.
 fn proposing(text: &str, fixes: &[(&str, &str)]) -> Workspace {
     let mut plan = project_with(text);
-    let findings = fixes.iter().map(|(old, new)| with_fix(finding("low", "tests", old), old, new));
+    let findings = fixes
+        .iter()
+        .map(|(old, new)| with_fix(finding("low", "tests", &format!("{old} {new}")), old, new));
     review(&mut plan, "refresh", &findings.collect::<Vec<_>>());
     plan
 }
@@ -61,7 +63,7 @@ fn an_edit_that_does_not_fit_is_reported_and_costs_only_itself() {
     let done = apply_all(&mut plan);
     assert_eq!(done["applied"], json!([1, 4]));
     let expected = json!([
-        { "number": 2, "reason": "\"Tell the\" is not in the text of refresh" },
+        { "number": 2, "reason": "two changes are to the same text: the words \"Tell the users.\", and the words \"Tell the\"" },
         { "number": 3, "reason": "\"column\" occurs 2 times in refresh, at line 8 and line 9" },
     ]);
     assert_eq!(done["failed"], expected);
@@ -77,6 +79,9 @@ fn no_edit_changes_a_tick_a_status_or_what_lies_beyond_it() {
         ("[ ] Tokens expire", "[x] Tokens expire"),
         ("[ ] Tokens expire\n- [x] Logins", "[x] Tokens expire\n- [ ] Logins"),
         ("- [x] Logins stay", ""),
+        ("1. [x] Add the", "1. [x] Back it up.\n2. [ ] Add the"),
+        ("Tell the users. Verify: they know.", ""),
+        ("Tell the use", "Mail the use"),
         ("status: todo", "status: completed"),
         ("it is gone.", "it is gone.\n\n## Notes\n"),
         ("it is gone.", "it is gone.\n\n```"),
@@ -95,6 +100,61 @@ fn no_edit_changes_a_tick_a_status_or_what_lies_beyond_it() {
             "{fix:?}"
         );
     }
+}
+
+#[test]
+fn edits_are_looked_for_in_the_text_as_it_was() {
+    let fixes = [
+        ("Tokens expire", "Tokens expire\n- [ ] Old words, and they know"),
+        ("Old words", "New words"),
+        ("they know", "a mail is sent"),
+        ("Tokens expire", "Tokens expire\n- [ ] Another"),
+    ];
+    let mut plan = proposing(PLAN, &fixes);
+    let done = apply_all(&mut plan);
+    assert_eq!(done["applied"], json!([1, 3, 4]), "{}", done["failed"]);
+    let expected = PLAN
+        .replace("they know", "a mail is sent")
+        .replace("expire\n", "expire\n- [ ] Old words, and they know\n- [ ] Another\n");
+    assert_eq!(own_text(&plan), expected.trim_end());
+}
+
+#[test]
+fn no_edit_parts_a_step_from_its_details_or_guesses_at_indentation() {
+    let text = "# Plan: A\n\n## Steps\n\n1. One.\n   Why: first.\n2. Two.\n   Verify: second.\n\n\
+        ## Context\n\n```py\ndef f():\n    a = 1\n    return a\n```\n";
+    for fix in [
+        ("1. One.", "1. One.\n2. New."),
+        ("\n2. Two.", ""),
+        ("a = 1\nreturn a", "a = 2\nb = 3\nreturn b"),
+    ] {
+        assert_eq!(
+            column(&apply_all(&mut proposing(text, &[fix]))["failed"], "number"),
+            "1",
+            "{fix:?}"
+        );
+    }
+}
+
+#[test]
+fn numbers_that_others_cite_are_not_shifted_or_repeated_unsaid() {
+    let mut plan = workspace(&login_spec());
+    let shift = with_fix(
+        finding("low", "unclear", "A"),
+        "2. It SHALL allow",
+        "2. It SHALL wait\n3. It SHALL allow",
+    );
+    review(&mut plan, "login", &[shift]);
+    let done = call(&mut plan, "review_apply", json!({ "id": "login", "all": true }));
+    assert!(column(&done["failed"], "reason").contains("get another number"), "{done}");
+
+    let units =
+        "# Units\n\n## Implementation Units\n\n### U1. Draw\n\nOne.\n\n### U2. Paint\n\nTwo.\n";
+    let done = apply_all(&mut proposing(units, &[("One.", "One.\n\n### U2. Dry\n\nMore.")]));
+    assert_eq!(
+        done["warnings"],
+        json!(["two steps or tasks of refresh now have the same number; give one another"])
+    );
 }
 
 #[test]

@@ -76,13 +76,16 @@ fn a_hint_is_the_first_sentence_and_a_context_only_points_to_the_review() {
     review(
         &mut plan,
         "refresh",
-        &[finding("high", "tests", "No test, e.g. Login, fails. See a.rs.")],
+        &[finding(
+            "high",
+            "tests",
+            "Step 2. No test of any of the screens, e.g. Login, fails. See a.rs.",
+        )],
     );
     assert!(
-        plan.document(HINTS)
-            .unwrap()
-            .text()
-            .ends_with("- No test, e.g. Login, fails. (from refresh)\n")
+        plan.document(HINTS).unwrap().text().ends_with(
+            "- Step 2. No test of any of the screens, e.g. Login, fails. (from refresh)\n"
+        )
     );
     let body = call(&mut plan, "context", json!({ "id": "refresh" }))["entity"]["body"].clone();
     let pointer = "Logins stay\n\n## Team Review\n\nIt is left out here; `plan review show refresh` gives it.";
@@ -140,6 +143,18 @@ fn a_later_review_replaces_ours_and_nothing_else() {
     review(&mut plan, "refresh", &[finding("low", "tests", "Second.")]);
     assert!(once.starts_with(&theirs) && !once.replace("\r\n", "").contains('\n'));
     assert_eq!(text_of(&plan, "refresh"), once.replace("First.", "Second."));
+}
+
+#[test]
+fn a_review_that_has_lost_its_last_line_is_named() {
+    let mut plan = project();
+    review(&mut plan, "refresh", &[]);
+    let text = text_of(&plan, "refresh");
+    plan.set_file(PATH, text.replace("End of the review.", "End of the review")).unwrap();
+    call(&mut plan, "review_show", json!({ "id": "refresh" }));
+    plan.set_file(PATH, text.replace("End of the review.", "")).unwrap();
+    let error = try_call(&mut plan, "review_decide", json!({ "id": "refresh" })).unwrap_err();
+    assert_eq!(error.message, format!("{PATH}:17:1: the review has lost its last line"));
 }
 
 #[test]
