@@ -111,7 +111,7 @@ export class Operations<Edit> extends Handle {
   }
 
   /** Says whether an objective calls for a research team, and gives each role's prompt. */
-  researchDecide(input?: T.ResearchDecideInput): Promise<T.ResearchDecideOutput> {
+  researchDecide(input: T.ResearchDecideInput): Promise<T.ResearchDecideOutput> {
     return this.call("research_decide", input);
   }
 

@@ -998,14 +998,14 @@ export type NextIdOutput = {
 
 /** Asks whether an objective calls for a research team, and who would be on it. */
 export type ResearchDecideInput = {
+  /** What the plan is to achieve. */
+  objective: string;
   /** What a quick scan of the repository found, for the prompts. */
   context?: string;
   /** Flags in the order typed. Of `--research`, `--no-research` and `--quick`, the last wins. */
   flags?: string[];
   /** Run no team. This wins over `research`, and `flags` over this. */
   noResearch?: boolean;
-  /** What the plan is to achieve. The default is the title of the task. */
-  objective?: string;
   /** The source files that the objective names, by path or identifier, from the project root. */
   paths?: string[];
   /** `false` leaves the prompts out. */

@@ -45,7 +45,11 @@ fn ours(text: &str) -> String {
     let plan = Workspace::from_files([("plan/a.md", work("WORK-001", "", text))]).unwrap();
     let mut input = RenderInput::new("WORK-001");
     input.fragment = true;
-    plan.render(&input).unwrap().html.split_once("</header>").unwrap().1.to_owned()
+    let html = plan.render(&input).unwrap().html;
+    // Each Copy button of a next step is followed by the text that it copies. The page adds both.
+    let mut parts = html.split_once("</header>").unwrap().1.split("<span class=\"pg-copy\">");
+    let start = parts.next().unwrap().to_owned();
+    parts.fold(start, |all, part| all + part.split_once("</code>").unwrap().1)
 }
 
 fn theirs(text: &str) -> String {

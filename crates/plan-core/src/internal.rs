@@ -53,3 +53,10 @@ pub mod drift {
         Repository, files_counted_on, judge, warnings_of,
     };
 }
+
+/// What a host needs to run a team.
+pub mod team {
+    pub use crate::research::role::TEAM as RESEARCH;
+    pub use crate::review::reviewer::TEAM as REVIEW;
+    pub use crate::team::roster::{Joins, Seat, Team};
+}

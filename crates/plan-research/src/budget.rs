@@ -1,6 +1,6 @@
 //! Shares a budget out among the team.
 
-use plan_core::team::{Joins, Member as Seat};
+use plan_core::internal::team::{Joins, Seat};
 
 /// With less than this, a member is likely to be stopped before it reports.
 pub(crate) const USEFUL_SHARE_USD: f64 = 0.25;

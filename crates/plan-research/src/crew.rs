@@ -4,8 +4,9 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use plan_core::internal::fenced;
+use plan_core::internal::team::{Joins, Seat, Team};
 use plan_core::ops::Violation;
-use plan_core::team::{Joins, LeadOutcome, Member as Seat, Synthesis, Team};
+use plan_core::team::{LeadOutcome, Synthesis};
 use plan_store::Project;
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -1,9 +1,10 @@
 //! The steps that `run` and `draft` share: explore, decide, research, record.
 
 use plan_core::Result;
+use plan_core::internal::team::RESEARCH;
 use plan_core::internal::{task_context_input, task_section};
 use plan_core::ops::{ResearchDecideInput, ResearchRecordInput, RoleReport};
-use plan_core::research::{Report, Role, TEAM};
+use plan_core::research::{Report, Role};
 use plan_store::Project;
 use serde_json::Value;
 
@@ -52,7 +53,7 @@ impl<'a> Job<'a> {
         let own_task = task.filter(|_| task_context.is_some());
         let task_context = task_context.as_deref().map(task_section).unwrap_or_default();
         Ok(Job {
-            crew: Crew::new(&TEAM, project, options, host, objective),
+            crew: Crew::new(&RESEARCH, project, options, host, objective),
             task,
             own_task,
             context: format!("{}{task_context}", exploration.summary().trim_end()),

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
+use plan_core::internal::team::REVIEW;
 use plan_core::ops::{
     ReviewDecideInput, ReviewRecordInput, ReviewRecordOutput, ReviewerReport, UnreadableFile,
     Violation,
 };
-use plan_core::review::{Report, Reviewer, TEAM};
+use plan_core::review::{Report, Reviewer};
 use plan_core::{Error, Result};
 use plan_store::Project;
 use schemars::JsonSchema;
@@ -94,7 +95,7 @@ pub fn review(
     project.review_record(&found)?;
 
     let objective = format!("Review {}", decision.id);
-    let mut crew = Crew::new(&TEAM, project, options, host, &objective);
+    let mut crew = Crew::new(&REVIEW, project, options, host, &objective);
     let mut seats: Vec<_> = decision.roles.iter().map(|role| role.member()).collect();
     crew.share_out(&mut seats, 0);
     let briefed: Vec<_> =

@@ -109,10 +109,14 @@ impl Slots<'_> {
 }
 
 fn is_next_steps(heading: &str) -> bool {
+    const MOST_WORDS: usize = 4;
     let title = heading_text(heading).to_lowercase();
     let title = title.trim_matches(|c: char| !c.is_alphabetic());
     let starts = ["next steps", "follow-ups", "follow-up work"];
-    starts.iter().any(|start| title.starts_with(start)) || title.ends_with("next steps")
+    // "Suggested next steps" has such entries, and "Scenario: Reporting next steps" does not.
+    let has_short_lead_in = title.split(' ').count() <= MOST_WORDS && !title.contains(':');
+    starts.iter().any(|start| title.starts_with(start))
+        || title.ends_with("next steps") && has_short_lead_in
 }
 
 fn is_prompt(text: &str, fence: &Fence) -> bool {

@@ -5,10 +5,8 @@
 
 pub(crate) mod protocol;
 mod report;
-mod role;
+pub(crate) mod role;
 
 pub use protocol::Handoff;
 pub use report::{Confidence, Finding, Report};
 pub use role::Role;
-#[doc(hidden)]
-pub use role::TEAM;

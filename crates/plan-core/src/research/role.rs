@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Report;
-use crate::team::{Joins, Member, Team};
+use crate::team::{Joins, Seat, Team};
 
 const OBJECTIVE: &str = "<OBJECTIVE>";
 const CODEBASE_CONTEXT: &str = "<CODEBASE_CONTEXT>";
@@ -17,25 +17,25 @@ pub static TEAM: Team<Report> = Team {
     name: "Research",
     members_are: "researchers",
     members: &[
-        Member::new("codebase-analyst", include_str!("prompts/codebase-analyst.md")),
-        Member {
+        Seat::new("codebase-analyst", include_str!("prompts/codebase-analyst.md")),
+        Seat {
             tools: &["Read", "Glob", "Grep", "Bash", "WebSearch", "WebFetch"],
-            ..Member::new("dependency-researcher", include_str!("prompts/dependency-researcher.md"))
+            ..Seat::new("dependency-researcher", include_str!("prompts/dependency-researcher.md"))
         },
-        Member {
+        Seat {
             tools: &["Read", "WebSearch", "WebFetch"],
-            ..Member::new("prior-art-researcher", include_str!("prompts/prior-art-researcher.md"))
+            ..Seat::new("prior-art-researcher", include_str!("prompts/prior-art-researcher.md"))
         },
-        Member::new("test-strategist", include_str!("prompts/test-strategist.md")),
-        Member {
+        Seat::new("test-strategist", include_str!("prompts/test-strategist.md")),
+        Seat {
             joins: Joins::ForUi,
             tools: &["Read", "Glob", "Grep", "WebSearch", "WebFetch"],
-            ..Member::new("ux-researcher", include_str!("prompts/ux-researcher.md"))
+            ..Seat::new("ux-researcher", include_str!("prompts/ux-researcher.md"))
         },
-        Member {
+        Seat {
             joins: Joins::ForUiOrComplexity,
             stage: 1,
-            ..Member::new("devils-advocate", include_str!("prompts/devils-advocate.md"))
+            ..Seat::new("devils-advocate", include_str!("prompts/devils-advocate.md"))
         },
     ],
     has_mailbox: true,
@@ -78,7 +78,7 @@ impl Role {
 
     /// Its seat on the team.
     #[doc(hidden)]
-    pub fn member(self) -> &'static Member {
+    pub fn member(self) -> &'static Seat {
         &TEAM.members[self as usize]
     }
 

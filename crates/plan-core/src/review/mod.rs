@@ -5,9 +5,7 @@
 
 pub(crate) mod hints;
 mod report;
-mod reviewer;
+pub(crate) mod reviewer;
 
 pub use report::{Finding, Fix, Report, Severity};
 pub use reviewer::Reviewer;
-#[doc(hidden)]
-pub use reviewer::TEAM;

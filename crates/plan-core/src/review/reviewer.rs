@@ -7,22 +7,22 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Report;
-use crate::team::{Joins, Member, Team};
+use crate::team::{Joins, Seat, Team};
 
 /// The review team, in the order of [`Reviewer`].
 pub static TEAM: Team<Report> = Team {
     name: "Review",
     members_are: "reviewers",
     members: &[
-        Member::new("architecture-reviewer", include_str!("prompts/architecture.md")),
-        Member::new("completeness-reviewer", include_str!("prompts/completeness.md")),
-        Member::new("testability-reviewer", include_str!("prompts/testability.md")),
-        Member::new("risk-reviewer", include_str!("prompts/risk.md")),
-        Member::new("conventions-reviewer", include_str!("prompts/conventions.md")),
-        Member { joins: Joins::ForUi, ..Member::new("ux-reviewer", include_str!("prompts/ux.md")) },
-        Member {
+        Seat::new("architecture-reviewer", include_str!("prompts/architecture.md")),
+        Seat::new("completeness-reviewer", include_str!("prompts/completeness.md")),
+        Seat::new("testability-reviewer", include_str!("prompts/testability.md")),
+        Seat::new("risk-reviewer", include_str!("prompts/risk.md")),
+        Seat::new("conventions-reviewer", include_str!("prompts/conventions.md")),
+        Seat { joins: Joins::ForUi, ..Seat::new("ux-reviewer", include_str!("prompts/ux.md")) },
+        Seat {
             joins: Joins::ForUi,
-            ..Member::new("accessibility-reviewer", include_str!("prompts/accessibility.md"))
+            ..Seat::new("accessibility-reviewer", include_str!("prompts/accessibility.md"))
         },
     ],
     // That two reviewers agree means something only if neither has heard the other.
@@ -75,7 +75,7 @@ impl Reviewer {
 
     /// Its seat on the team.
     #[doc(hidden)]
-    pub fn member(self) -> &'static Member {
+    pub fn member(self) -> &'static Seat {
         &TEAM.members[self as usize]
     }
 

@@ -5,14 +5,13 @@
 
 pub(crate) mod escape;
 pub(crate) mod lead;
-mod roster;
+pub(crate) mod roster;
 pub(crate) mod signals;
 mod synthesis;
 
 pub use synthesis::{Challenge, Conclusion, LeadOutcome, Synthesis, Verdict};
 
-#[doc(hidden)]
-pub use roster::{Joins, Member, Team};
+pub(crate) use roster::{Joins, Seat, Team};
 
 /// `text` between fences that no line of it can close.
 pub(crate) fn fenced(language: &str, text: &str) -> String {

@@ -10,7 +10,7 @@ pub struct Team<Answer> {
     /// What its members are called together, such as `reviewers`.
     pub members_are: &'static str,
     /// In the order in which their reports are listed.
-    pub members: &'static [Member],
+    pub members: &'static [Seat],
     /// Whether its members may message each other.
     pub has_mailbox: bool,
     /// What every member's prompt ends with.
@@ -22,7 +22,7 @@ pub struct Team<Answer> {
 
 /// One seat on a team.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Member {
+pub struct Seat {
     /// Its role, as in JSON and in messages.
     pub name: &'static str,
     /// When it is on the team.
@@ -45,7 +45,7 @@ pub enum Joins {
     ForUiOrComplexity,
 }
 
-impl Member {
+impl Seat {
     /// A member who is always there, starts at once and reads the repository.
     pub(crate) const fn new(name: &'static str, prompt: &'static str) -> Self {
         let tools = &["Read", "Glob", "Grep", "Bash"];
@@ -63,7 +63,7 @@ impl Member {
 
 impl<Answer> Team<Answer> {
     /// A member's prompt, with its placeholders still to fill in.
-    pub(crate) fn template(&self, member: &Member) -> String {
+    pub(crate) fn template(&self, member: &Seat) -> String {
         format!("{}\n{}", member.prompt, self.shared_prompt)
     }
 }

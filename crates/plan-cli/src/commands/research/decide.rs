@@ -1,5 +1,5 @@
 use plan_core::Result;
-use plan_core::ops::{ResearchDecideInput, ResearchDecideOutput, ShowInput};
+use plan_core::ops::{ResearchDecideInput, ResearchDecideOutput};
 
 use crate::flags::paragraphs;
 use crate::host::Host;
@@ -10,13 +10,12 @@ use crate::team::{ResearchFlags, lineup};
 #[command(after_help = "\
 Examples:
   plan research decide 'Migrate sessions to Redis'
-  plan research decide --task WORK-012
+  plan research decide 'Compare search indexes' --task WORK-012
   plan research decide 'Rename parse_token' --explore
   plan research decide 'Add a React dashboard' --research --format json     with each role's prompt")]
 pub(crate) struct Args {
-    /// What the plan is to achieve [default: the title of the task]
-    #[arg(required_unless_present = "task")]
-    objective: Option<String>,
+    /// What the plan is to achieve
+    objective: String,
     /// The task that it serves; the prompts get its context
     #[arg(long, value_name = "ID")]
     task: Option<String>,
@@ -39,16 +38,13 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let project = host.project_or_new()?;
-        let mut input = ResearchDecideInput::new(self.objective.unwrap_or_default());
+        let mut input = ResearchDecideInput::new(self.objective);
         input.task = self.task;
         input.paths = self.paths;
         input.context = paragraphs(&self.context);
         input.protocol = self.protocol;
         input.flags.extend(self.flags.last().map(str::to_owned));
         if self.explore {
-            if let Some(task) = input.task.as_ref().filter(|_| input.objective.is_empty()) {
-                input.objective.clone_from(&project.show(&ShowInput::new(task))?.title);
-            }
             let found = plan_research::internal::explore(project.root(), &input.objective);
             input.context = Some(found.summary());
             input.paths.extend(found.tied.into_keys());

@@ -35,8 +35,7 @@ const FLAGS: &[(&str, Option<bool>)] = &[
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ResearchDecideInput {
-    /// What the plan is to achieve. The default is the title of the task.
-    #[serde(default)]
+    /// What the plan is to achieve.
     pub objective: String,
     /// The task that it serves, whose context the prompts get.
     pub task: Option<String>,
@@ -172,11 +171,7 @@ impl Query for ResearchDecideInput {
     fn run(&self, plan: &Workspace) -> Result<ResearchDecideOutput> {
         let task = self.task.as_deref().map_or(Ok(None), |task| own_task(plan, task))?;
         let task = task.map(|node| &plan.entity_graph()[node]);
-        let mut objective = self.objective.trim();
-        if let Some(id) = self.task.as_deref().filter(|_| objective.is_empty()) {
-            // A task of another tracker has no title here.
-            objective = plan.entity_graph()[plan.find(id)?].label();
-        }
+        let objective = self.objective.trim();
         if objective.is_empty() {
             return Err(Error::invalid("the objective is empty"));
         }
@@ -411,15 +406,15 @@ mod tests {
     }
 
     #[test]
-    fn a_task_gives_its_title_its_protocol_and_its_context() {
+    fn a_task_gives_its_protocol_and_its_context() {
         let mut plan = workspace(&[item("WORK-001", "protocol='research'", "Buyers keep asking.")]);
-        let decision =
-            call(&mut plan, "research_decide", json!({ "task": "WORK-001", "research": true }));
-        let prompt = decision["prompts"]["test-strategist"].as_str().unwrap();
-        assert!(
-            prompt.contains("## Objective\n\nAbout WORK-001\n")
-                && prompt.contains("Buyers keep asking.")
+        let decision = call(
+            &mut plan,
+            "research_decide",
+            json!({ "objective": TYPO, "task": "WORK-001", "research": true }),
         );
+        let prompt = decision["prompts"]["test-strategist"].as_str().unwrap();
+        assert!(prompt.contains(TYPO) && prompt.contains("Buyers keep asking."));
         assert_eq!(decision["protocol"], true);
         let mut asks = |task| {
             try_call(&mut plan, "research_decide", json!({ "objective": TYPO, "task": task }))

@@ -67,6 +67,10 @@ fn without_a_list_a_fence_or_a_heading_is_an_entry() {
     let body = "## Next Steps\nIntro.\n### A\nPaste:\n```\nOne\n```\n### B\nTwo.\n### Empty\n<!-- x -->\n## C\nNo.";
     assert_eq!(next_steps(body), ["One", "B\nTwo."]);
     assert_eq!(next_steps("## Notes\n### Follow-up work\nOne.\n### Other\n- No"), ["One."]);
+    assert_eq!(
+        next_steps("## Summary and next steps\n- Yes\n## Scenario: Reporting next steps\n- No"),
+        ["Yes"]
+    );
     assert!(next_steps("## Show a Next steps footer\n- No").is_empty());
 }
 
