@@ -78,8 +78,8 @@ static void bad_text(PlanWorkspace *plan) {
 static void bad_options(void) {
     PlanWorkspace *plan;
     FAILS(plan_open(TEXT("plan"), &plan), "bad options");
-    FAILS(plan_open(TEXT("{}"), &plan), "either `dir` or `files`");
-    FAILS(plan_open(TEXT("{\"dir\": \"plan\", \"files\": {}}"), &plan), "either `dir` or `files`");
+    FAILS(plan_open(TEXT("{}"), &plan), "one of `dir`, `discover` and `files`");
+    FAILS(plan_open(TEXT("{\"dir\": \"plan\", \"files\": {}}"), &plan), "one of `dir`, `discover` and `files`");
     FAILS(plan_open(TEXT("{\"folder\": \"plan\"}"), &plan), "unknown field `folder`");
     FAILS(plan_open(TEXT("{\"dir\": \"no-such-folder\"}"), &plan), "no-such-folder");
     FAILS(plan_open(TEXT("{\"files\": {}, \"today\": \"soon\"}"), &plan), "`today`");
@@ -132,6 +132,28 @@ static void threads(PlanWorkspace *plan) {
     }
 }
 
+static void unsaved_text_and_events(void) {
+    PlanWorkspace *plan = NULL;
+    PlanWatcher *watcher = NULL;
+    OK(plan_open(TEXT("{\"discover\": \"plan/work\"}"), &plan), "\"root\"");
+    FAILS(plan_watch(plan, NULL), "`out` is NULL");
+    FAILS(plan_watch_next(NULL, 0), "`watcher` is NULL");
+    OK(plan_watch(plan, &watcher), "{}");
+    OK(plan_watch_next(watcher, 0), "{\"event\":null}");
+
+    OK(plan_set_file(plan, "plan/a.md", TEXT("{% work id=\"WORK-009\" /%}")), "{}");
+    FAILS(plan_call(plan, "update", TEXT("{\"id\": \"WORK-009\", \"status\": \"ready\"}")), "UNSAVED_TEXT");
+    plan_close(plan);
+    OK(plan_watch_next(watcher, 60000), "\"added\":[\"WORK-009\"]");
+    plan_watch_close(watcher);
+    plan_watch_close(NULL);
+
+    plan = open_in_memory();
+    FAILS(plan_watch(plan, &watcher), "only a folder");
+    CHECK(watcher == NULL);
+    plan_close(plan);
+}
+
 int main(void) {
     CHECK(plan_abi_version() == PLAN_ABI_VERSION);
     bad_options();
@@ -144,9 +166,10 @@ int main(void) {
     plan_close(memory);
 
     PlanWorkspace *folder = open_workspace("{\"dir\": \"plan\"}");
-    FAILS(plan_set_file(folder, "plan/a.md", TEXT("a")), "is a folder");
     threads(folder);
     plan_close(folder);
+
+    unsaved_text_and_events();
 
     puts("test.c: every check passed");
     return 0;

@@ -85,6 +85,31 @@ export class Operations<Edit> extends Handle {
     return this.call("trace", input);
   }
 
+  /** Says what stands at a position: an entity, a criterion, or a reference with its target. */
+  locate(input: T.LocateInput): Promise<T.LocateOutput> {
+    return this.call("locate", input);
+  }
+
+  /** Gives the entities, criteria, steps and references of one file, with their ranges. */
+  outline(input: T.OutlineInput): Promise<T.OutlineOutput> {
+    return this.call("outline", input);
+  }
+
+  /** Gives where an id is declared, and every reference to it. */
+  references(input: T.ReferencesInput): Promise<T.ReferencesOutput> {
+    return this.call("references", input);
+  }
+
+  /** Gives the ids, values and fields that could be typed at a position. */
+  complete(input: T.CompleteInput): Promise<T.CompleteOutput> {
+    return this.call("complete", input);
+  }
+
+  /** Gives what another operation would change, as text edits. */
+  textEdits(input: T.TextEditsInput): Promise<T.TextEditsOutput> {
+    return this.call("text_edits", input);
+  }
+
   /** Merges two versions of a file, field by field. */
   merge(input: T.MergeInput): Promise<T.MergeOutput> {
     return this.call("merge", input);

@@ -533,10 +533,14 @@ export type StatusOutput = {
 
 /** Asks what is wrong with the plan. */
 export type ValidateInput = {
+  /** What the columns of the issues count. */
+  columnUnit?: ColumnUnit;
   /** With `fix`: report what would change, and change nothing. */
   dryRun?: boolean;
   /** Make the repairs that guess nothing, and report what is left. */
   fix?: boolean;
+  /** Report only the issues in this file, given from the project root, with their quick fixes. */
+  path?: string;
   /** Report only the issues that the plan did not have at this git revision. */
   since?: string;
   /** Check the files as they are staged for the next commit. */
@@ -819,6 +823,120 @@ export type TraceOutput = {
   withoutEvidence: string[];
   /** What could not be looked at, as sentences. */
   notChecked: string[];
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks what stands at a position. */
+export type LocateInput = {
+  /** Any file of the project, from its root. Outside the plan, only an id is found. */
+  path: string;
+  /** The line, from 1. */
+  line: number;
+  /** The column, from 1. */
+  column: number;
+  /** What columns count, here and in the output. */
+  columnUnit?: ColumnUnit;
+};
+
+/** What stands at a position. All of it may be absent. */
+export type LocateOutput = {
+  /** The statuses of that entity's type. A requirement has none. */
+  statuses: string[];
+  /** The criterion. */
+  criterion?: LocatedBox;
+  /** The innermost entity or requirement, or else the one that the file belongs to. */
+  entity?: LocatedEntity;
+  /** The reference, or the id of an entity in plain text or code. */
+  reference?: LocatedReference;
+  /** That entity's revision, for the `ifRevision` of an edit. */
+  revision?: string;
+  /** The step. */
+  step?: LocatedBox;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks for all that is written in one file. */
+export type OutlineInput = {
+  /** The file, from the project root. One that is no part of the plan has nothing. */
+  path: string;
+  /** What the columns of the output count. */
+  columnUnit?: ColumnUnit;
+};
+
+/** What is written in one file, by entity. */
+export type OutlineOutput = {
+  /** The entities that it declares, and after them the requirements. */
+  entities: LocatedEntity[];
+  /** The criteria. */
+  criteria: LocatedBox[];
+  /** The steps. */
+  steps: LocatedBox[];
+  /** The references, broken ones included. */
+  references: LocatedReference[];
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks where the plan refers to an id. */
+export type ReferencesInput = {
+  /** The id. It may be one that only broken references name. */
+  id: string;
+  /** What the columns of the output count. */
+  columnUnit?: ColumnUnit;
+};
+
+/** Where an id is declared and referred to. */
+export type ReferencesOutput = {
+  /** The entities that have the id. In a sound plan there is one. */
+  declarations: LocatedEntity[];
+  /** Each reference to it. For its mentions in code, see `trace`. */
+  references: LocatedReference[];
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks what could be typed at a position. */
+export type CompleteInput = {
+  /** The file, from the project root. One that is no part of the plan gets nothing. */
+  path: string;
+  /** The line, from 1. */
+  line: number;
+  /** The column, from 1. */
+  column: number;
+  /** What columns count, here and in the output. */
+  columnUnit?: ColumnUnit;
+};
+
+/** What could be typed. */
+export type CompleteOutput = {
+  /** The word at the position, which a completion replaces. */
+  range: TextRange;
+  /** The first 100 that fit what is typed, likeliest first. */
+  items: Completion[];
+  /** How many fit. */
+  total: number;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
+};
+
+/** Asks for the changes of an operation as text edits. Nothing is written. */
+export type TextEditsInput = {
+  /** The name of an operation that has `dryRun`, such as `update` or `renumber`. */
+  op: string;
+  /** That operation's input. */
+  input: unknown;
+  /** What the columns of the edits count. */
+  columnUnit?: ColumnUnit;
+};
+
+/** What an operation would do. */
+export type TextEditsOutput = {
+  /** The output of its dry run. */
+  output: unknown;
+  /** The files that it would change. They are to be changed all or not at all. */
+  files: FileEdit[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -1974,6 +2092,26 @@ export type CodeLine = {
   text: string;
 };
 
+/** What a column counts. */
+export type ColumnUnit = "scalars" | "utf-16" | "utf-8";
+
+/** One thing that could be typed. */
+export type Completion = {
+  /** What it is. */
+  kind: CompletionKind;
+  /** The id, the value or the name of the field. */
+  label: string;
+  /** The title and the status that go with an id, or the stage of a status. */
+  detail: string;
+  /** What to write, such as a whole tag for an id in prose. */
+  text: string;
+  /** What to write after that, with the cursor left between the two. */
+  suffix: string;
+};
+
+/** The kind of a `Completion`. */
+export type CompletionKind = "id" | "field" | "value";
+
 /** Something that the lead says, with what it rests on. */
 export type Conclusion = {
   /** Plain text, which names no source that the members did not. */
@@ -2191,7 +2329,23 @@ export type Entity = {
 export type EntityType = "spec" | "work" | "bug" | "decision" | "milestone" | "plan" | "research";
 
 /** The kind of an `Error`. */
-export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL" | "UNFINISHED" | "COMMAND_FAILED";
+export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL" | "UNFINISHED" | "UNSAVED_TEXT" | "COMMAND_FAILED";
+
+/**
+ * Why a call was refused. Serializes as `{error, code, hint?, details?}`.
+ *
+ * Problems in the plan itself are not errors: they are the result of `validate`.
+ */
+export type EventError = {
+  /** What went wrong, naming the place and the cause. */
+  error: string;
+  /** The kind of failure, for programs to branch on. */
+  code: ErrorCode;
+  /** Data that goes with the code, such as `candidates` for `NOT_FOUND`. */
+  details?: unknown;
+  /** What to try next. */
+  hint?: string;
+};
 
 /** A file, or part of one, that belongs to an entity or explains it. */
 export type Excerpt = {
@@ -2242,6 +2396,21 @@ export type FieldChange = {
    * entity goes by its path.
    */
   id?: string;
+};
+
+/** The kind of a `FileEdit`. */
+export type FileAction = "change" | "create" | "delete";
+
+/** What happens to one file. */
+export type FileEdit = {
+  /** Whether it is changed, created or deleted. */
+  action: FileAction;
+  /** The file, from the project root. */
+  path: string;
+  /** In order, and apart from each other. All ranges are in the text as it is now. */
+  edits: TextEdit[];
+  /** The path that it gets after its edits, if it is renamed. */
+  newPath?: string;
 };
 
 /** One file's new name. Both are from the folder that it was found in. */
@@ -2430,7 +2599,7 @@ export type Issue = {
   path: string;
   /** Its line, from 1. */
   line: number;
-  /** Its column, from 1, in Unicode scalar values. */
+  /** Its column, from 1, in Unicode scalar values unless `columnUnit` says otherwise. */
   column: number;
   /** The column just past it, on the same line. */
   endColumn: number;
@@ -2438,6 +2607,8 @@ export type Issue = {
   message: string;
   /** What to do about it. */
   hint: string;
+  /** With `path`: the ways to mend it, likeliest first. Only the first 100 issues have them. */
+  fixes?: QuickFix[];
   /** The id or file that it concerns. */
   target?: string;
 };
@@ -2497,6 +2668,58 @@ export type Link = {
 
 /** An entity in a list. */
 export type ListItem = Entity | Summary;
+
+/** A criterion or a step. */
+export type LocatedBox = {
+  /** The id of the entity that has it. */
+  owner: string;
+  /** Its place in that entity from 1, as `update` takes it in `checkAt` or `step`. */
+  number: number;
+  /** What it says, as Markdown. */
+  text: string;
+  /** Whether it is ticked. */
+  checked: boolean;
+  /** Its lines. */
+  range: TextRange;
+};
+
+/** An entity or a requirement, and where it is declared. */
+export type LocatedEntity = {
+  /** Its id. */
+  id: string;
+  /** The name of its own type. */
+  typeName: string;
+  /** Its title as plain text, or else its id. */
+  title: string;
+  /** Its status. */
+  status: string;
+  /** What that status means. */
+  stage: Stage;
+  /** The file that declares it, from the project root. */
+  path: string;
+  /** All of it in that file. */
+  range: TextRange;
+  /** Its id there, or where that is not written, the line of its title. */
+  nameRange: TextRange;
+};
+
+/** A place that names an id. */
+export type LocatedReference = {
+  /** The id that it means. */
+  id: string;
+  /** The file that it is written in, from the project root. */
+  path: string;
+  /** All of it, such as a whole tag or link. */
+  range: TextRange;
+  /** Just the id, or all of it where no id is written. */
+  nameRange: TextRange;
+  /** The kind of edge that it makes. An id in plain text or in code makes none. */
+  kind?: EdgeKind;
+  /** The id of the entity that makes it, if it makes an edge. */
+  owner?: string;
+  /** What it leads to. It is absent if the reference is broken. */
+  target?: LocatedEntity;
+};
 
 /** The headings that are retitled. */
 export type MigratedDependencies = {
@@ -2757,6 +2980,28 @@ export type Place = {
   text: string;
 };
 
+/** What has changed in a plan since the event before. */
+export type PlanEvent = {
+  /** The files that were added, changed or removed, from the project root. */
+  paths: string[];
+  /** The ids that are new. */
+  added: string[];
+  /** The ids whose text, place, status or claim is another. */
+  changed: string[];
+  /** The ids that are gone. */
+  removed: string[];
+  /** The items that `next` offers now and did not before, most urgent first. */
+  becameReady: Summary[];
+  /** The ids that it offers no longer. */
+  noLongerReady: string[];
+  /** The issues that `validate` finds now and did not before. */
+  gainedIssues: Issue[];
+  /** The issues that are gone, with the places that they had. */
+  lostIssues: Issue[];
+  /** Why the plan cannot be read or watched just now. Once it can, an event without this follows. */
+  error?: EventError;
+};
+
 /** How far along an implementation plan is. */
 export type PlanProgress = {
   /** Its id. */
@@ -2791,6 +3036,14 @@ export type Progress = {
 
 /** What a `Progress` counts. */
 export type ProgressUnit = "criteria" | "steps" | "items";
+
+/** One way to mend an issue. */
+export type QuickFix = {
+  /** What it does, as a menu would say it. */
+  title: string;
+  /** The edits to the issue's file. */
+  edits: TextEdit[];
+};
 
 /** Whether `next` offers an open item, or else why not. */
 export type Readiness = "ready" | "waiting" | "blocked" | "later" | "optional" | "claimed" | "unmerged" | "active" | "upcoming" | "unknown";
@@ -3368,6 +3621,30 @@ export type Synthesis = {
   challenges?: Challenge[];
   /** Each names findings that cannot all hold, and says which to follow. That one comes first. */
   conflicts?: Conclusion[];
+};
+
+/** A replacement in a file. */
+export type TextEdit = {
+  /** What goes. */
+  range: TextRange;
+  /** What comes in its place, with the file's own line endings. */
+  text: string;
+};
+
+/** A place between two characters of a file. A byte order mark takes no column. */
+export type TextPosition = {
+  /** The line, from 1. */
+  line: number;
+  /** The column, from 1. */
+  column: number;
+};
+
+/** A stretch of a file. */
+export type TextRange = {
+  /** Where it starts. */
+  start: TextPosition;
+  /** The place just past it. */
+  end: TextPosition;
 };
 
 /** A commit that names an entity in its message, or in the name of the branch that it merges. */

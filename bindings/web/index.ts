@@ -1,7 +1,9 @@
-import { type FileContent, keep, toBytes } from "./content.js";
+import { toBytes } from "./bytes.js";
+import { type FileContent, keep } from "./content.js";
 import init, { Engine as WasmEngine, Files, initSync } from "./engine.js";
 import { PlanError, rethrow, toPlanError } from "./error.js";
 import type { ChangedFiles, Engine } from "./handle.js";
+import { loader } from "./load.js";
 import { Operations } from "./operations.js";
 import { checkKeys, checkString, readFiles } from "./options.js";
 
@@ -23,7 +25,7 @@ export interface OpenOptions {
   wasm?: string | object;
 }
 
-/** Plan files in memory, as a typed graph. Lines and columns start at 1; columns count code points. */
+/** Plan files in memory, as a typed graph. Lines and columns start at 1; columns count code points by default. */
 export class Workspace extends Operations<ChangedFiles> {
   #engine: Supervised;
 
@@ -97,24 +99,5 @@ function supervise(engine: WasmEngine, today: string | undefined): Supervised {
   };
 }
 
-let loading: Promise<unknown> | undefined;
-
-function loadOnce(wasm: OpenOptions["wasm"]): Promise<unknown> {
-  return (loading ??= load(wasm).catch((cause) => {
-    loading = undefined;
-    const error = `could not load plan.wasm: ${cause instanceof Error ? cause.message : cause}`;
-    const hint = "Serve @plangraph/web/plan.wasm, and pass its URL as the `wasm` option.";
-    throw new PlanError({ error, code: "IO", hint }, { cause });
-  }));
-}
-
 // Bundlers recognize this exact `new URL` form, and copy the file.
-async function load(wasm: OpenOptions["wasm"] = new URL("./plan.wasm", import.meta.url)) {
-  // Node cannot fetch a file. An import of its fs module would trouble bundlers.
-  const fs = globalThis.process?.getBuiltinModule?.("node:fs/promises");
-  if (fs && wasm instanceof URL && wasm.protocol === "file:") {
-    // `init` would mention `Request`, and Node then loads its whole HTTP client.
-    return initSync({ module: await WebAssembly.compile(await fs.readFile(wasm)) });
-  }
-  return init({ module_or_path: wasm });
-}
+const loadOnce = loader("plan.wasm", () => new URL("./plan.wasm", import.meta.url), { init, initSync });

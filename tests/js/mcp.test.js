@@ -3,11 +3,13 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ResourceUpdatedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { Ajv } from "ajv";
 
 import { corpora, needsCorpora, planBinary, root, tempDir } from "./support.js";
@@ -325,4 +327,45 @@ test("on a large plan, replies are small and the rest can be had", needsCorpora,
     }
     assert.deepEqual([ids.length, new Set(ids).size], [681, 681]);
   }
+});
+
+const retitle = (cwd, file) => {
+  const path = join(cwd, "plan/work", file);
+  writeFileSync(path, readFileSync(path, "utf8").replace(/^# .*/m, "$& again"));
+};
+
+test("a subscriber hears of the resources that changed, until it unsubscribes", { timeout: 30_000 }, async (t) => {
+  const cwd = example();
+  const { client } = await connect(t, cwd);
+  const heard = [];
+  client.setNotificationHandler(ResourceUpdatedNotificationSchema, ({ params }) => heard.push(params.uri));
+  const [first, second] = ["plan://work/WORK-001", "plan://work/WORK-005"];
+  for (const uri of [first, second, "plan://work/WORK-002"]) await client.subscribeResource({ uri });
+  await assert.rejects(client.subscribeResource({ uri: "plan://work/WORK-404" }), /WORK-404/);
+
+  retitle(cwd, "WORK-001-store-articles-on-the-device.md");
+  while (!heard.includes(first)) await sleep(20);
+  await client.unsubscribeResource({ uri: first });
+  retitle(cwd, "WORK-001-store-articles-on-the-device.md");
+  retitle(cwd, "WORK-005-evict-finished-articles.md");
+  while (!heard.includes(second)) await sleep(20);
+  await client.ping();
+  assert.deepEqual(heard, [first, second]);
+});
+
+test("a client of the protocol of July 2026 listens for the same", { timeout: 30_000 }, async (t) => {
+  const cwd = example();
+  const server = spawn(planBinary, ["mcp"], { cwd, stdio: ["pipe", "pipe", "inherit"] });
+  t.after(() => server.kill());
+  const lines = createInterface(server.stdout)[Symbol.asyncIterator]();
+  const next = async () => JSON.parse((await lines.next()).value);
+  const _meta = { "io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {} };
+  const send = (id, method, params) => server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params: { ...params, _meta } })}\n`);
+  send(1, "server/discover", {});
+  assert.equal((await next()).result.capabilities.resources.subscribe, true);
+  send(2, "subscriptions/listen", { notifications: { resourceSubscriptions: ["plan://index", "plan://work/WORK-404"] } });
+  assert.deepEqual((await next()).params.notifications.resourceSubscriptions, ["plan://index"]);
+  retitle(cwd, "WORK-005-evict-finished-articles.md");
+  const { method, params } = await next();
+  assert.deepEqual([method, params.uri], ["notifications/resources/updated", "plan://index"]);
 });

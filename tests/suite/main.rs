@@ -21,6 +21,7 @@ mod ids;
 mod import;
 mod init;
 mod layers;
+mod live;
 mod manual;
 mod merging;
 mod migrate;

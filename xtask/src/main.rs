@@ -33,7 +33,7 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
-    /// Build the npm tarballs and the C libraries under target/dist
+    /// Build the npm tarballs, the C libraries and the VS Code extension under target/dist
     Package {
         /// What to build; by default, everything
         #[arg(value_name = "PART")]

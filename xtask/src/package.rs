@@ -1,8 +1,9 @@
-//! `cargo xtask package`: the npm tarballs and the C libraries, under `target/dist`.
+//! `cargo xtask package`: the npm tarballs, the C libraries and the VS Code extension, under `target/dist`.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
@@ -22,15 +23,19 @@ pub(crate) enum Part {
     Node,
     /// The npm package @plangraph/web
     Web,
+    /// The extension for VS Code
+    Vscode,
 }
 
 /// Packages the named parts, or all of them.
 pub(crate) fn run_all(parts: &[Part]) -> Result<()> {
-    let parts = if parts.is_empty() { &[Part::C, Part::Node, Part::Web] } else { parts };
+    let parts =
+        if parts.is_empty() { &[Part::C, Part::Node, Part::Web, Part::Vscode] } else { parts };
     parts.iter().try_for_each(|part| match part {
         Part::C => c(),
         Part::Node => node(),
         Part::Web => web(),
+        Part::Vscode => vscode(),
     })
 }
 
@@ -75,10 +80,38 @@ pub(crate) fn web() -> Result<()> {
     static DONE: OnceLock<()> = OnceLock::new();
     once(&DONE, || {
         let out = fresh_dir(dist().join("web"))?;
+        wasm::build("plan-layout", &out)?;
+        fs::rename(out.join("engine.js"), out.join("layout-engine.js"))?;
+        fs::rename(out.join("engine_bg.wasm"), out.join("layout.wasm"))?;
         wasm::build("plan-wasm", &out)?;
         fs::rename(out.join("engine_bg.wasm"), out.join("plan.wasm"))?;
         npm_package("web", &out, json!({}))
     })
+}
+
+/// Builds the extension in `dist/vscode`, and its `.vsix` beside that.
+pub(crate) fn vscode() -> Result<()> {
+    setup::npm()?;
+    let own = root().join("bindings/vscode");
+    let out = fresh_dir(dist().join("vscode"))?;
+    write_manifest(&own, &out, json!({}))?;
+    run(command("node_modules/.bin/vite build").arg(&own).arg("--outDir").arg(&out))?;
+    copy_into(&out, &root().join("LICENSE"))?;
+    copy_into(&out, &own.join("README.md"))?;
+    let mut pack = Command::new(setup::vsce()?);
+    pack.args(["package", "--no-dependencies", "--allow-missing-repository", "--out"]);
+    run(pack.arg(dist()).current_dir(out))
+}
+
+/// Writes `out/package.json`: the manifest in `own`, with the version and the `extra` fields.
+fn write_manifest(own: &Path, out: &Path, extra: Value) -> Result<()> {
+    let mut manifest: Value = serde_json::from_slice(&fs::read(own.join("manifest.json"))?)?;
+    let (Some(fields), Value::Object(extra)) = (manifest.as_object_mut(), extra) else {
+        bail!("the manifest in {} is not an object", own.display());
+    };
+    fields.insert("version".into(), VERSION.into());
+    fields.extend(extra);
+    Ok(fs::write(out.join("package.json"), format!("{manifest:#}\n"))?)
 }
 
 /// Builds the C libraries and the addon together, so that they share every dependency.
@@ -91,13 +124,7 @@ fn native() -> Result<PathBuf> {
 fn npm_package(name: &str, out: &Path, extra: Value) -> Result<()> {
     setup::npm()?;
     let own = root().join("bindings").join(name);
-    let mut manifest: Value = serde_json::from_slice(&fs::read(own.join("manifest.json"))?)?;
-    let (Some(fields), Value::Object(extra)) = (manifest.as_object_mut(), extra) else {
-        bail!("{name}'s manifest is not an object");
-    };
-    fields.insert("version".into(), VERSION.into());
-    fields.extend(extra);
-    fs::write(out.join("package.json"), format!("{manifest:#}\n"))?;
+    write_manifest(&own, out, extra)?;
 
     // The manifest beside the sources tells tsc whether to write ESM or CommonJS. The `tsc` step of
     // the tests checks the types.

@@ -53,6 +53,28 @@ pub(crate) fn openspec() -> Result<PathBuf> {
     peer("openspec", &format!("@fission-ai/openspec@{OPENSPEC_VERSION}"), "openspec")
 }
 
+/// The program that packs an extension for VS Code. Later versions need Node 22.
+pub(crate) fn vsce() -> Result<PathBuf> {
+    peer("vsce", "@vscode/vsce@3.9.2", "vsce")
+}
+
+/// The Neovim that drives the language server: the one that `NEOVIM` names, or else conda-forge's.
+/// Debian's is too old for inlay hints.
+pub(crate) fn neovim() -> Result<PathBuf> {
+    if let Some(named) = std::env::var_os("NEOVIM") {
+        return Ok(named.into());
+    }
+    let prefix = target().join("neovim");
+    let program = prefix.join("bin/nvim");
+    if !program.exists() {
+        let mut install =
+            command("micromamba create --yes --quiet --channel conda-forge nvim=0.12");
+        run(install.arg("--prefix").arg(&prefix))
+            .context("Neovim could not be installed; set NEOVIM to a `nvim` of 0.11 or later")?;
+    }
+    Ok(program)
+}
+
 /// Installs an npm package into a folder of its own, once, and gives the path of its program.
 fn peer(folder: &str, package: &str, program: &str) -> Result<PathBuf> {
     let folder = target().join(folder);

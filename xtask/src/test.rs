@@ -4,7 +4,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::setup::{agents, backlog_md, c_tools, chromium, npm, openspec, plan, program, tmux};
+use crate::setup::{
+    agents, backlog_md, c_tools, chromium, neovim, npm, openspec, plan, program, tmux,
+};
 use crate::shell::{command, run as run_command, sh, target};
 use crate::{codegen, install, package, promise, surfaces, viewer};
 
@@ -105,6 +107,15 @@ const STEPS: &[Step] = &[
         about: "the MCP server, driven by the official TypeScript client",
         needs: &[npm, plan],
         run: || node_test("tests/js/mcp.test.js"),
+    },
+    Step {
+        name: "editors",
+        about: "the language server, driven by headless Neovim, and the packed VS Code extension",
+        needs: &[plan, package::vscode],
+        run: || {
+            let mut tests = command("node --test --test-reporter=spec tests/js/editors");
+            run_command(tests.env("NEOVIM", neovim()?))
+        },
     },
     Step {
         name: "c",

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::package;
 use crate::shell::{fresh_dir, root};
-use crate::{package, wasm};
 
-/// Puts the app, @plangraph/web, the layout module and the example in `dist/viewer`.
+/// Puts the app, @plangraph/web and the example in `dist/viewer`.
 pub(crate) fn assemble() -> Result<()> {
     package::web()?;
     let out = fresh_dir(package::dist().join("viewer"))?;
@@ -17,8 +17,6 @@ pub(crate) fn assemble() -> Result<()> {
     copy(&root().join("crates/plan-viewer/app"), &out, is_static)?;
     let is_code = |path: &str| path.ends_with(".js") || path.ends_with(".wasm");
     copy(&package::dist().join("web"), &out.join("engine"), is_code)?;
-
-    wasm::build("plan-layout", &out.join("layout"))?;
 
     let mut example = BTreeMap::new();
     for (path, place) in files(&root().join("examples"))? {

@@ -6,13 +6,27 @@
 // The code that `#[napi]` generates registers the addon through unsafe, undocumented items.
 #![allow(unsafe_code, missing_docs)]
 
+mod events;
+
 use std::sync::Arc;
 
-use napi::bindgen_prelude::{AsyncTask, ToNapiValue, TypeName};
+use napi::bindgen_prelude::{AsyncTask, Either, ToNapiValue, TypeName, Uint8Array};
 use napi::{Env, Task};
 use napi_derive::napi;
 use plan_core::{Error, ErrorCode};
 use plan_store::Handle;
+
+use crate::events::Events;
+
+/// A file's text or its bytes.
+type Content = Either<String, Uint8Array>;
+
+fn bytes(content: Content) -> Vec<u8> {
+    match content {
+        Either::A(text) => text.into_bytes(),
+        Either::B(bytes) => bytes.to_vec(),
+    }
+}
 
 /// An open workspace.
 #[napi]
@@ -24,14 +38,21 @@ pub fn open_dir(dir: String) -> AsyncTask<Job<Engine>> {
     job(move || Handle::open_dir(dir).map(Engine::from))
 }
 
-/// Opens files in memory: `texts[i]` is the text of `paths[i]`.
+/// Opens the project that `start` lies in.
+#[napi]
+pub fn discover(start: String) -> AsyncTask<Job<Engine>> {
+    job(move || Handle::discover(start).map(Engine::from))
+}
+
+/// Opens files in memory: `contents[i]` is the content of `paths[i]`.
 #[napi]
 pub fn open_files(
     paths: Vec<String>,
-    texts: Vec<String>,
+    contents: Vec<Content>,
     today: Option<String>,
 ) -> AsyncTask<Job<Engine>> {
-    job(move || Handle::open_files(paths.into_iter().zip(texts), today).map(Engine::from))
+    let files: Vec<_> = paths.into_iter().zip(contents.into_iter().map(bytes)).collect();
+    job(move || Handle::open_bytes(files, today).map(Engine::from))
 }
 
 #[napi]
@@ -44,8 +65,27 @@ impl Engine {
 
     /// Adds or replaces one file.
     #[napi]
-    pub fn set_file(&self, path: String, text: String) -> AsyncTask<Job<()>> {
-        self.with_host(move |handle| handle.set_file(&path, text))
+    pub fn set_file(&self, path: String, content: Content) -> AsyncTask<Job<()>> {
+        let bytes = bytes(content);
+        self.with_host(move |handle| handle.set_bytes(&path, bytes))
+    }
+
+    /// The project's root, unless this is files in memory.
+    #[napi]
+    pub fn root(&self) -> Option<String> {
+        Some(self.0.as_ref()?.root()?.to_string_lossy().into_owned())
+    }
+
+    /// The folders whose files are read.
+    #[napi]
+    pub fn folders(&self) -> AsyncTask<Job<Vec<String>>> {
+        self.with_host(Handle::folders)
+    }
+
+    /// Starts to watch the folder.
+    #[napi]
+    pub fn watch(&self) -> AsyncTask<Job<Events>> {
+        self.with_host(|handle| handle.watch().map(Events::from))
     }
 
     /// Removes one file, and says whether it was there.

@@ -10,11 +10,16 @@ use serde::Serialize;
 use crate::style::{self, paint};
 
 pub(crate) fn text(text: &str) -> Result<()> {
-    write(&finish(text, anstream::AutoStream::choice(&io::stdout())))
+    write(&finish(text, anstream::AutoStream::choice(&io::stdout()))).map(drop)
 }
 
 pub(crate) fn json<T: Serialize>(value: &T) -> Result<()> {
-    write(&json_text(value))
+    write(&json_text(value)).map(drop)
+}
+
+/// Prints `value` on one line, and says whether anyone still reads.
+pub(crate) fn json_line<T: Serialize>(value: &T) -> Result<bool> {
+    write(&without_controls(serde_json::to_string(value).unwrap_or_default() + "\n"))
 }
 
 /// A line on stderr.
@@ -58,8 +63,11 @@ fn finish(text: &str, choice: anstream::ColorChoice) -> String {
 }
 
 fn json_text<T: Serialize>(value: &T) -> String {
-    let json = serde_json::to_string_pretty(value).unwrap_or_default() + "\n";
-    // serde_json escapes only the controls that JSON forbids, but terminals obey these as well.
+    without_controls(serde_json::to_string_pretty(value).unwrap_or_default() + "\n")
+}
+
+/// serde_json escapes only the controls that JSON forbids, but terminals obey some others as well.
+fn without_controls(json: String) -> String {
     let is_high_control = |c: char| ('\u{7F}'..='\u{9F}').contains(&c);
     if !json.contains(is_high_control) {
         return json;
@@ -69,17 +77,18 @@ fn json_text<T: Serialize>(value: &T) -> String {
         .collect()
 }
 
-fn write(text: &str) -> Result<()> {
+/// Says whether the reader took all of it.
+fn write(text: &str) -> Result<bool> {
     let mut out = io::stdout().lock();
     let mut rest = text.as_bytes();
     loop {
         let step =
             if rest.is_empty() { out.flush().map(|()| None) } else { out.write(rest).map(Some) };
         match step {
-            Ok(None) => return Ok(()),
+            Ok(None) => return Ok(true),
             Ok(Some(written)) => rest = &rest[written..],
             // The reader has all that it wants.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(false),
             // A parent such as Node may have left the pipe non-blocking.
             Err(error)
                 if matches!(

@@ -73,6 +73,8 @@ pub enum ErrorCode {
     Internal,
     /// The item lacks something that the project requires of a finished one.
     Unfinished,
+    /// The write would change a file that has unsaved text laid over it.
+    UnsavedText,
     /// The command that was to prove something failed, or could not be started.
     CommandFailed,
 }

@@ -36,7 +36,8 @@
 //!
 //! The inputs and outputs of the operations are in [`ops`]. To run one by name with JSON, use
 //! [`Workspace::call`]. To walk the graph yourself, or to add a rule, see [`graph`].
-//! Lines and columns count from 1, and columns count Unicode scalar values.
+//! Lines and columns count from 1, and columns count Unicode scalar values unless an input asks
+//! for another [unit](ops::ColumnUnit).
 //!
 //! What this reference shows keeps working in later versions, apart from the implementations of
 //! `schemars` traits: take a schema from its [`Signature`]. What it hides may change at any time.

@@ -42,6 +42,11 @@
 typedef struct PlanResult PlanResult;
 
 /**
+ * The changes to a folder. One thread at a time may use it, and it may outlive its workspace.
+ */
+typedef struct PlanWatcher PlanWatcher;
+
+/**
  * An open workspace. Any number of threads may call it at once.
  */
 typedef struct PlanWorkspace PlanWorkspace;
@@ -62,9 +67,14 @@ uint32_t plan_abi_version(void);
  * for files in memory, by their paths from the project root. With `files`, an optional
  * `"today": "2026-01-31"` is the date that edits record in place of the clock's.
  *
+ * `{"discover": "src/main.c"}` opens the project that any file or folder lies in. The output is then
+ * `{"root": "..."}`, the folder that every path is relative to.
+ *
  * Requires: `options_json` is NULL or has `len` readable bytes. `out` is NULL or writable.
  */
-struct PlanResult *plan_open(const char *options_json, size_t len, struct PlanWorkspace **out);
+struct PlanResult *plan_open(const char *options_json,
+                             size_t len,
+                             struct PlanWorkspace **out);
 
 /**
  * Runs the operation named `op`, such as "context", on the input `json`. A `len` of 0 stands for
@@ -81,7 +91,10 @@ struct PlanResult *plan_call(struct PlanWorkspace *ws,
                              size_t len);
 
 /**
- * Adds or replaces one file of a workspace in memory. No other file is parsed again.
+ * Adds or replaces one file in memory. No other file is parsed again.
+ *
+ * On a folder the text lies over the file and is never saved. `path` may then be absolute, and an
+ * edit that would change the file fails with `UNSAVED_TEXT`.
  *
  * Requires: `ws` is NULL or open. `path` is NULL or NUL-terminated. `text` is NULL or has `len` readable bytes.
  */
@@ -91,11 +104,34 @@ struct PlanResult *plan_set_file(struct PlanWorkspace *ws,
                                  size_t len);
 
 /**
- * Removes one file from a workspace in memory. The output is `{"removed": bool}`.
+ * Removes one file from memory. On a folder, the saved file shows again. The output is
+ * `{"removed": bool}`.
  *
  * Requires: `ws` is NULL or open. `path` is NULL or NUL-terminated.
  */
 struct PlanResult *plan_remove_file(struct PlanWorkspace *ws, const char *path);
+
+/**
+ * Starts to watch a folder and stores the watcher in `*out`, or stores NULL if that fails.
+ *
+ * Requires: `ws` is NULL or open. `out` is NULL or writable.
+ */
+struct PlanResult *plan_watch(struct PlanWorkspace *ws, struct PlanWatcher **out);
+
+/**
+ * Waits up to `timeout_ms` for a change. The output is `{"event": {...}}` with all that has changed
+ * since the event before, or `{"event": null}` if nothing has.
+ *
+ * Requires: `watcher` is NULL, or is open and used by no other thread.
+ */
+struct PlanResult *plan_watch_next(struct PlanWatcher *watcher, uint32_t timeout_ms);
+
+/**
+ * Frees a watcher. NULL is ignored.
+ *
+ * Requires: `watcher` is NULL or an open watcher that nothing uses from now on.
+ */
+void plan_watch_close(struct PlanWatcher *watcher);
 
 /**
  * `PLAN_OK` or `PLAN_ERROR`. NULL gives `PLAN_ERROR`.

@@ -2,29 +2,42 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char};
+use std::path::Path;
 
 use plan_core::{Error, ErrorCode};
 use plan_store::Handle;
 use serde::Deserialize;
+use serde_json::json;
 
 use crate::PlanWorkspace;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with `dir` or `files`")]
+#[serde(deny_unknown_fields, expecting = "an object with `dir`, `discover` or `files`")]
 struct Options {
     dir: Option<String>,
+    discover: Option<String>,
     files: Option<BTreeMap<String, String>>,
     today: Option<String>,
 }
 
-/// Opens the workspace that `plan_open`'s options describe.
-pub(crate) fn open(json: &str) -> Result<Handle, Error> {
-    match serde_json::from_str(json).map_err(|error| invalid(format!("bad options: {error}")))? {
-        Options { dir: Some(dir), files: None, today: None } => Handle::open_dir(dir),
-        Options { dir: None, files: Some(files), today } => Handle::open_files(files, today),
-        Options { dir: Some(_), files: None, .. } => Err(invalid("`today` needs `files`".into())),
-        _ => Err(invalid("give either `dir` or `files`".into())),
-    }
+/// Opens the workspace that `plan_open`'s options describe, and gives the output of that call.
+pub(crate) fn open(json: &str) -> Result<(Handle, String), Error> {
+    let Options { dir, discover, files, today } =
+        serde_json::from_str(json).map_err(|error| invalid(format!("bad options: {error}")))?;
+    let handle = match (dir, discover, files) {
+        (None, None, Some(files)) => Handle::open_files(files, today)?,
+        (Some(_), None, None) | (None, Some(_), None) if today.is_some() => {
+            return Err(invalid("`today` needs `files`".into()));
+        }
+        (Some(dir), None, None) => Handle::open_dir(dir)?,
+        (None, Some(start), None) => {
+            let handle = Handle::discover(start)?;
+            let output = json!({ "root": handle.root().map(Path::to_string_lossy) });
+            return Ok((handle, output.to_string()));
+        }
+        _ => return Err(invalid("give one of `dir`, `discover` and `files`".into())),
+    };
+    Ok((handle, "{}".into()))
 }
 
 /// # Safety

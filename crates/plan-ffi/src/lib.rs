@@ -6,9 +6,10 @@
 mod input;
 
 use std::ffi::c_char;
+use std::time::Duration;
 
 use plan_core::Error;
-use plan_store::Handle;
+use plan_store::{Handle, Watcher};
 
 /// The version of this interface. A new operation never changes it.
 pub const PLAN_ABI_VERSION: u32 = 1;
@@ -21,6 +22,9 @@ pub const PLAN_ERROR: i32 = 1;
 
 /// An open workspace. Any number of threads may call it at once.
 pub struct PlanWorkspace(Handle);
+
+/// The changes to a folder. One thread at a time may use it, and it may outlive its workspace.
+pub struct PlanWatcher(Watcher);
 
 /// The outcome of one call. It never changes, and it may outlive its workspace.
 pub struct PlanResult {
@@ -41,6 +45,9 @@ pub extern "C" fn plan_abi_version() -> u32 {
 /// for files in memory, by their paths from the project root. With `files`, an optional
 /// `"today": "2026-01-31"` is the date that edits record in place of the clock's.
 ///
+/// `{"discover": "src/main.c"}` opens the project that any file or folder lies in. The output is then
+/// `{"root": "..."}`, the folder that every path is relative to.
+///
 /// # Safety
 ///
 /// `options_json` is NULL or has `len` readable bytes. `out` is NULL or writable.
@@ -57,10 +64,10 @@ pub unsafe extern "C" fn plan_open(
         // SAFETY: `out` is not NULL, and the caller vouches for both pointers.
         unsafe {
             out.write(std::ptr::null_mut());
-            let handle = input::open(input::text("options_json", options_json, len)?)?;
+            let (handle, output) = input::open(input::text("options_json", options_json, len)?)?;
             out.write(Box::into_raw(Box::new(PlanWorkspace(handle))));
+            Ok(output)
         }
-        Ok("{}".into())
     })
 }
 
@@ -87,7 +94,10 @@ pub unsafe extern "C" fn plan_call(
     })
 }
 
-/// Adds or replaces one file of a workspace in memory. No other file is parsed again.
+/// Adds or replaces one file in memory. No other file is parsed again.
+///
+/// On a folder the text lies over the file and is never saved. `path` may then be absolute, and an
+/// edit that would change the file fails with `UNSAVED_TEXT`.
 ///
 /// # Safety
 ///
@@ -107,7 +117,8 @@ pub unsafe extern "C" fn plan_set_file(
     })
 }
 
-/// Removes one file from a workspace in memory. The output is `{"removed": bool}`.
+/// Removes one file from memory. On a folder, the saved file shows again. The output is
+/// `{"removed": bool}`.
 ///
 /// # Safety
 ///
@@ -122,6 +133,59 @@ pub unsafe extern "C" fn plan_remove_file(
         let removed = input::handle(ws)?.remove_file(input::name("path", path)?)?;
         Ok(format!(r#"{{"removed":{removed}}}"#))
     })
+}
+
+/// Starts to watch a folder and stores the watcher in `*out`, or stores NULL if that fails.
+///
+/// # Safety
+///
+/// `ws` is NULL or open. `out` is NULL or writable.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plan_watch(
+    ws: *mut PlanWorkspace,
+    out: *mut *mut PlanWatcher,
+) -> *mut PlanResult {
+    // SAFETY: the caller vouches for the pointers.
+    respond(|| unsafe {
+        if out.is_null() {
+            return Err(input::null("out"));
+        }
+        out.write(std::ptr::null_mut());
+        out.write(Box::into_raw(Box::new(PlanWatcher(input::handle(ws)?.watch()?))));
+        Ok("{}".into())
+    })
+}
+
+/// Waits up to `timeout_ms` for a change. The output is `{"event": {...}}` with all that has changed
+/// since the event before, or `{"event": null}` if nothing has.
+///
+/// # Safety
+///
+/// `watcher` is NULL, or is open and used by no other thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plan_watch_next(
+    watcher: *mut PlanWatcher,
+    timeout_ms: u32,
+) -> *mut PlanResult {
+    respond(|| {
+        // SAFETY: the caller vouches for the pointer.
+        let watcher = unsafe { watcher.as_mut() }.ok_or_else(|| input::null("watcher"))?;
+        let event = watcher.0.next_within(Duration::from_millis(timeout_ms.into()));
+        Ok(serde_json::json!({ "event": event }).to_string())
+    })
+}
+
+/// Frees a watcher. NULL is ignored.
+///
+/// # Safety
+///
+/// `watcher` is NULL or an open watcher that nothing uses from now on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn plan_watch_close(watcher: *mut PlanWatcher) {
+    if !watcher.is_null() {
+        // SAFETY: `plan_watch` made it with `Box::into_raw`.
+        drop(unsafe { Box::from_raw(watcher) });
+    }
 }
 
 /// `PLAN_OK` or `PLAN_ERROR`. NULL gives `PLAN_ERROR`.

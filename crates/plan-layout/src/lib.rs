@@ -1,7 +1,7 @@
 //! Places a directed graph in layers, from left to right, for plangraph's viewer.
 //!
 //! It is geometry alone, and a crate of its own so that it can be a second, small wasm module: the
-//! viewer fetches it when a graph is first shown, and `@plangraph/web` does not carry it.
+//! viewer fetches it when a graph is first shown, and a browser host when it imports `@plangraph/web/layout`.
 //!
 //! It is a part of `plan-viewer`, and not for use elsewhere: any release may change it.
 

@@ -10,6 +10,7 @@ mod reply;
 mod resources;
 mod schema;
 mod server;
+mod subscriptions;
 mod tools;
 
 use std::path::PathBuf;

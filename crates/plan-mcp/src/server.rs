@@ -1,5 +1,6 @@
 //! The protocol's side of the server.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,14 +9,18 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest,
     CustomResult, ErrorCode as RpcCode, Implementation, ListResourceTemplatesResult,
     ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams,
-    ReadResourceResponse, ReadResourceResult, ServerCapabilities, ServerConfig,
+    ReadResourceResponse, ReadResourceResult, ResourceUpdatedNotificationParam, ServerCapabilities,
+    ServerConfig, SubscribeRequestParams, SubscriptionFilter, UnsubscribeRequestParams,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
+use tokio::sync::Mutex;
+use tokio::task::AbortHandle;
 
 use crate::projects::Projects;
 use crate::queue::CallQueue;
+use crate::subscriptions::Subscriptions;
 use crate::tools::IsCancelled;
 use crate::{reply, resources, tools};
 
@@ -46,11 +51,16 @@ reply that was shortened says so in `leftOut`.";
 pub(crate) struct Server {
     projects: Arc<Projects>,
     calls: CallQueue,
+    subscriptions: Arc<Subscriptions>,
+    /// The task that follows each resource of `resources/subscribe`.
+    subscribed: Mutex<HashMap<String, AbortHandle>>,
 }
 
 impl Server {
     pub(crate) fn new(dir: Option<PathBuf>, calls: CallQueue) -> Self {
-        Self { projects: Arc::new(Projects::new(dir)), calls }
+        let projects = Arc::new(Projects::new(dir));
+        let subscriptions = Arc::new(Subscriptions::new(projects.clone()));
+        Self { projects, calls, subscriptions, subscribed: Mutex::default() }
     }
 }
 
@@ -63,7 +73,9 @@ const METHODS: &[&str] = &[
     "ping",
     "resources/list",
     "resources/read",
+    "resources/subscribe",
     "resources/templates/list",
+    "resources/unsubscribe",
     "tools/call",
     "tools/list",
 ];
@@ -92,7 +104,8 @@ fn protocol_error(error: &Error) -> ErrorData {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
+        let capabilities = ServerCapabilities::builder().enable_tools().enable_resources();
+        ServerConfig::new(capabilities.enable_resources_subscribe().build())
             .with_server_info(Implementation::new("plangraph", env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
     }
@@ -153,6 +166,75 @@ impl ServerHandler for Server {
         match self.calls.run(move || resources::read(&projects, &request.uri)).await {
             Ok(contents) => Ok(ReadResourceResult::new(contents).into()),
             Err(error) => Err(protocol_error(&error)),
+        }
+    }
+
+    async fn subscribe(
+        &self,
+        SubscribeRequestParams { uri, .. }: SubscribeRequestParams,
+        context: Context,
+    ) -> Result<(), ErrorData> {
+        let mut subscribed = self.subscribed.lock().await;
+        if subscribed.contains_key(&uri) {
+            return Ok(());
+        }
+        let subscriptions = self.subscriptions.clone();
+        let (uris, count) = ([uri.clone()], subscribed.len());
+        let follow =
+            move || subscriptions.accept(&uris[0], count).map(|()| subscriptions.follow(&uris));
+        let followed = self.calls.run(follow).await.map_err(|error| protocol_error(&error))?;
+        let task = tokio::spawn(async move {
+            let Some(mut followed) = followed else { return };
+            while let Some(changed) = followed.next().await {
+                for uri in changed.into_iter().map(ResourceUpdatedNotificationParam::new) {
+                    let _ = context.peer.notify_resource_updated(uri).await;
+                }
+            }
+        });
+        subscribed.insert(uri, task.abort_handle());
+        Ok(())
+    }
+
+    async fn unsubscribe(
+        &self,
+        request: UnsubscribeRequestParams,
+        _: Context,
+    ) -> Result<(), ErrorData> {
+        if let Some(task) = self.subscribed.lock().await.remove(&request.uri) {
+            task.abort();
+        }
+        Ok(())
+    }
+
+    /// From protocol version 2026-07-28, this and `listen` take the place of the two above.
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        let mut uris = Vec::new();
+        for uri in requested.resource_subscriptions.iter().flatten() {
+            if self.subscriptions.accept(uri, uris.len()).is_ok() {
+                uris.push(uri.clone());
+            }
+        }
+        let mut accepted = SubscriptionFilter::new();
+        accepted.resource_subscriptions = Some(uris);
+        Some(accepted)
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let uris = context.accepted().resource_subscriptions.as_deref().unwrap_or_default();
+        let Some(mut followed) = self.subscriptions.follow(uris) else { return Ok(()) };
+        let notify = async {
+            while let Some(changed) = followed.next().await {
+                for uri in changed {
+                    let _ = context.sink().notify_resource_updated(uri).await;
+                }
+            }
+        };
+        tokio::select! {
+            () = notify => Ok(()),
+            () = context.cancelled() => Ok(()),
         }
     }
 

@@ -32,6 +32,13 @@ impl Contents {
         Self::search(folder).unwrap_or(Self::Plans)
     }
 
+    /// Whether a file at this path within a folder is enough to make that a plan.
+    pub(crate) fn shows_a_plan(path: &str) -> bool {
+        let path = path.to_lowercase();
+        let is_readme = crate::layout::file_name(&path) == "readme.md";
+        !is_readme && (path.ends_with(".md") || path.ends_with(".jsonl"))
+    }
+
     fn search(top: &Path) -> std::io::Result<Self> {
         let mut has_readme = false;
         let mut has_other_files = false;
@@ -47,8 +54,7 @@ impl Contents {
                     todo.push(entry.path());
                 } else if name == "readme.md" {
                     has_readme = true;
-                } else if name.ends_with(".md") || name.ends_with(".jsonl") || entry.path().is_dir()
-                {
+                } else if Self::shows_a_plan(&name) || entry.path().is_dir() {
                     return Ok(Self::Plans);
                 } else {
                     has_other_files = true;

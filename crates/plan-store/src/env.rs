@@ -13,7 +13,7 @@ use crate::history::pull_requests;
 use crate::layout::{self, Layout};
 use crate::reserved::Reserved;
 use crate::shared::Shared;
-use crate::{claims, folders, mentions, pages, past, tree};
+use crate::{claims, folders, mentions, overlay, pages, past, tree};
 
 /// Today in UTC, as `YYYY-MM-DD`. `SOURCE_DATE_EPOCH` pins it.
 fn now() -> jiff::civil::DateTime {
@@ -84,7 +84,8 @@ pub(crate) fn supply(
                 plan.env_mut().mentions = Some(mentions::of_path(layout, plan, &path).into());
             }
             Need::Exists(path) => {
-                let exists = layout.place(&path).is_ok_and(|place| place.exists());
+                let exists = overlay::within(&layout.overlays, &path).next().is_some()
+                    || layout.place(&path).is_ok_and(|place| place.exists());
                 env.files.entry(path).or_insert(if exists {
                     HostFile::Exists
                 } else {
@@ -128,12 +129,12 @@ fn lines(layout: &Layout, path: &str) -> HostFile {
 }
 
 fn content(layout: &Layout, path: &str) -> Result<HostFile> {
-    let place = match layout.place(path) {
-        Ok(place) if place.is_file() => place,
-        Ok(place) if place.exists() => return Ok(HostFile::Exists),
+    let bytes = match (layout.overlays.get(path), layout.place(path)) {
+        (Some(unsaved), _) => unsaved.to_vec(),
+        (_, Ok(place)) if place.is_file() => layout::read(&place).or_cannot("read", &place)?,
+        (_, Ok(place)) if place.exists() => return Ok(HostFile::Exists),
         _ => return Ok(HostFile::Missing),
     };
-    let bytes = layout::read(&place).or_cannot("read", &place)?;
     if bytes.len() > limits::FILE_BYTES {
         let message = format!("{path} is over the limit of {} MiB", limits::FILE_BYTES >> 20);
         return Err(Error::new(ErrorCode::LimitExceeded, message));

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use plan_core::{Error, ErrorCode, Workspace};
 
-use crate::Project;
+use crate::{Project, Watcher};
 
 /// A [`Project`] or a [`Workspace`] behind the same calls, for bindings to other languages.
 ///
@@ -26,11 +26,24 @@ impl Handle {
         guard(|| Ok(Handle(Storage::Disk(Box::new(Project::open(dir.as_ref())?)))))
     }
 
+    /// Opens the nearest project at or above `start`, which is any file or folder in it.
+    pub fn discover(start: impl AsRef<Path>) -> Result<Handle, Error> {
+        guard(|| Ok(Handle(Storage::Disk(Box::new(Project::discover(start.as_ref())?)))))
+    }
+
     /// Opens files in memory, given as paths from the project root with their texts.
     ///
     /// Edits record the date `today`, as in `2026-01-31`, or without it the date of each call.
     pub fn open_files(
         files: impl IntoIterator<Item = (String, String)>,
+        today: Option<String>,
+    ) -> Result<Handle, Error> {
+        Self::open_bytes(files.into_iter().map(|(path, text)| (path, text.into_bytes())), today)
+    }
+
+    /// The same for files as they are on disk: in UTF-8, or in UTF-16 with a byte order mark.
+    pub fn open_bytes(
+        files: impl IntoIterator<Item = (String, Vec<u8>)>,
         today: Option<String>,
     ) -> Result<Handle, Error> {
         let mut workspace = guard(|| Workspace::from_files(files))?;
@@ -43,7 +56,7 @@ impl Handle {
     pub fn call(&self, op: &str, json: &str) -> Result<String, Error> {
         match &self.0 {
             Storage::Disk(project) => guard(|| project.call(op, json)),
-            Storage::Memory { follows_clock, .. } => self.in_memory(|workspace| {
+            Storage::Memory { workspace, follows_clock } => in_memory(workspace, |workspace| {
                 if *follows_clock {
                     crate::env::set_clock(workspace);
                 }
@@ -52,33 +65,71 @@ impl Handle {
         }
     }
 
-    /// Adds or replaces one file in memory. On a folder it is an error.
+    /// Adds or replaces one file in memory. On a folder it is an [overlay](Project::set_overlay).
     pub fn set_file(&self, path: &str, text: String) -> Result<(), Error> {
-        self.in_memory(|workspace| workspace.set_file(path, text))
+        self.set_bytes(path, text.into_bytes())
     }
 
-    /// Removes one file from memory, and says whether it was there. On a folder it is an error.
+    /// The same for a file as it would be on disk.
+    pub fn set_bytes(&self, path: &str, bytes: Vec<u8>) -> Result<(), Error> {
+        match &self.0 {
+            Storage::Disk(project) => guard(|| project.set_overlay(path, bytes)),
+            Storage::Memory { workspace, .. } => {
+                in_memory(workspace, |it| it.set_file(path, bytes))
+            }
+        }
+    }
+
+    /// Removes one file from memory, and says whether it was there. On a folder, the saved file shows again.
     pub fn remove_file(&self, path: &str) -> Result<bool, Error> {
-        self.in_memory(|workspace| workspace.remove_file(path))
+        match &self.0 {
+            Storage::Disk(project) => guard(|| project.remove_overlay(path)),
+            Storage::Memory { workspace, .. } => in_memory(workspace, |it| it.remove_file(path)),
+        }
     }
 
-    fn in_memory<T>(
-        &self,
-        work: impl FnOnce(&mut Workspace) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let Storage::Memory { workspace, .. } = &self.0 else {
-            let message =
-                "this workspace is a folder: change the file there, and the next call sees it";
-            return Err(Error::new(ErrorCode::InvalidInput, message));
-        };
-        // After a panic an edit may be half applied, so the workspace is not used again.
-        let broken =
-            |_| Error::new(ErrorCode::Internal, "an earlier call failed; open the files again");
-        guard(|| work(&mut *workspace.lock().map_err(broken)?))
+    /// The folder that every `path` is relative to. Files in memory have none.
+    pub fn root(&self) -> Option<&Path> {
+        match &self.0 {
+            Storage::Disk(project) => Some(project.root()),
+            Storage::Memory { .. } => None,
+        }
+    }
+
+    /// The folders whose files are read, from the root. The plan folder is first.
+    pub fn folders(&self) -> Result<Vec<String>, Error> {
+        match &self.0 {
+            Storage::Disk(project) => guard(|| project.folders()),
+            Storage::Memory { workspace, .. } => {
+                in_memory(workspace, |it| Ok(it.config().folders().map(str::to_owned).collect()))
+            }
+        }
+    }
+
+    /// The changes to a folder from now on. Files in memory cannot be watched.
+    pub fn watch(&self) -> Result<Watcher, Error> {
+        match &self.0 {
+            Storage::Disk(project) => Ok(project.watch()),
+            Storage::Memory { .. } => {
+                let message = "only a folder can be watched, and this workspace is files in memory";
+                Err(Error::new(ErrorCode::InvalidInput, message))
+            }
+        }
     }
 }
 
-fn guard<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+fn in_memory<T>(
+    workspace: &Mutex<Workspace>,
+    work: impl FnOnce(&mut Workspace) -> Result<T, Error>,
+) -> Result<T, Error> {
+    // After a panic an edit may be half applied, so the workspace is not used again.
+    let broken =
+        |_| Error::new(ErrorCode::Internal, "an earlier call failed; open the files again");
+    guard(|| work(&mut *workspace.lock().map_err(broken)?))
+}
+
+/// Turns a panic into an error.
+pub(crate) fn guard<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
@@ -95,7 +146,9 @@ mod tests {
     #[test]
     fn a_panic_becomes_an_error_and_retires_the_workspace() {
         let handle = Handle::open_files([], None).unwrap();
-        let error = handle.in_memory::<()>(|_| panic!("index {} is out of range", 3)).unwrap_err();
+        let Storage::Memory { workspace, .. } = &handle.0 else { unreachable!() };
+        let error =
+            in_memory::<()>(workspace, |_| panic!("index {} is out of range", 3)).unwrap_err();
         let expected =
             json!({"code": "INTERNAL", "error": "plangraph panicked: index 3 is out of range"});
         assert_eq!(json!(error), expected);

@@ -9,6 +9,7 @@ use plan_core::{Error, ErrorCode, Result, limits};
 
 use crate::contents::Contents;
 use crate::error::{Describe, if_present};
+use crate::overlay::{self, Overlays};
 
 /// In [`Layout::state_holder`]. It ignores itself, so it never shows in `git status`.
 pub(crate) const STATE: &str = ".plangraph";
@@ -22,30 +23,34 @@ pub(crate) struct Layout {
     dir: PathBuf,
     /// Whether the caller stands in a repository of the plan's own, and so means its revisions.
     pub is_inside: bool,
+    /// The unsaved texts that this call reads.
+    pub overlays: Overlays,
 }
 
 impl Layout {
     /// Reads the configuration in `root`. `dir`, a path from there, wins over what that says.
     pub(crate) fn read(root: &Path, dir: Option<&str>) -> Result<Self> {
-        Self::load(&Disk { root, settings: None }, dir)
+        Self::read_with(root, dir, Overlays::default())
+    }
+
+    /// The same, as it would be if `overlays` were saved.
+    pub(crate) fn read_with(root: &Path, dir: Option<&str>, overlays: Overlays) -> Result<Self> {
+        let config = Config::load(&Disk { root, overlays: &overlays }, dir)?;
+        let dir = resolve(&root.join(config.dir()));
+        Ok(Self { dir, root: root.to_owned(), config, is_inside: false, overlays })
     }
 
     /// The layout that the project at `root` would have with this text in its `plan.toml`.
     pub(crate) fn with_settings(root: &Path, settings: &str) -> Result<Self> {
-        Self::load(&Disk { root, settings: Some(settings) }, None)
+        let overlays = [(Config::FILE.to_owned(), settings.as_bytes().into())];
+        let layout = Self::read_with(root, None, Overlays::new(overlays.into()))?;
+        Ok(Self { overlays: Overlays::default(), ..layout })
     }
 
     /// As much of the settings as can be read. In the middle of a merge, they may be in conflict too.
     pub(crate) fn settings_for_merging(root: &Path) -> Config {
         let layout = Self::read(root, None).or_else(|_| Self::with_settings(root, ""));
         layout.map(|layout| layout.config).unwrap_or_default()
-    }
-
-    fn load(disk: &Disk, dir: Option<&str>) -> Result<Self> {
-        let root = disk.root;
-        let config = Config::load(disk, dir)?;
-        let dir = resolve(&root.join(config.dir()));
-        Ok(Self { dir, root: root.to_owned(), config, is_inside: false })
     }
 
     pub(crate) fn dir(&self) -> &Path {
@@ -89,14 +94,13 @@ impl Layout {
 /// A project root on disk.
 struct Disk<'a> {
     root: &'a Path,
-    /// A text to take for that of `plan.toml`.
-    settings: Option<&'a str>,
+    overlays: &'a Overlays,
 }
 
 impl Root for Disk<'_> {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        if let Some(settings) = self.settings.filter(|_| path == Config::FILE) {
-            return Ok(Some(settings.into()));
+        if let Some(unsaved) = self.overlays.get(path) {
+            return Ok(Some(unsaved.to_vec()));
         }
         let path = self.root.join(path);
         if_present(read(&path)).or_cannot("read", &path)
@@ -104,11 +108,12 @@ impl Root for Disk<'_> {
 
     fn has_folder(&self, path: &str) -> bool {
         let folder = self.root.join(path);
+        let mut unsaved = overlay::within(self.overlays, path).map(|(_, rest)| rest);
         if path == Config::USUAL_DIR {
             // Only plans there take a project away from the other tool whose folder it has.
-            return Contents::of(&folder) == Contents::Plans;
+            return Contents::of(&folder) == Contents::Plans || unsaved.any(Contents::shows_a_plan);
         }
-        folder.is_dir()
+        folder.is_dir() || unsaved.next().is_some()
     }
 
     fn files_in(&self, folder: &str) -> Vec<String> {
@@ -116,7 +121,11 @@ impl Root for Disk<'_> {
         let names = entries.filter(|entry| entry.path().is_file()).map(|entry| entry.file_name());
         let mut files: Vec<_> =
             names.filter_map(|name| Some(format!("{folder}/{}", name.to_str()?))).collect();
+        let unsaved =
+            overlay::within(self.overlays, folder).filter(|(_, rest)| !rest.contains('/'));
+        files.extend(unsaved.map(|(path, _)| path.to_owned()));
         files.sort();
+        files.dedup();
         files
     }
 }

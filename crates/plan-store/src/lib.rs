@@ -46,6 +46,7 @@ mod locate;
 mod lock;
 mod mentions;
 mod methods;
+mod overlay;
 mod pages;
 mod past;
 mod presence;
@@ -57,6 +58,7 @@ mod table;
 mod tree;
 mod verify;
 mod walk;
+mod watch;
 mod write;
 
 pub use handle::Handle;
@@ -66,6 +68,7 @@ pub use plan_core::{
 };
 pub use project::Project;
 pub use table::signatures;
+pub use watch::{Stopper, Watcher};
 
 /// The input and output of each operation: those of [`plan_core::ops`], and those that need the disk.
 pub mod ops {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use plan_core::internal::Config;
+use plan_core::internal::{Config, file_path};
 use plan_core::{Error, ErrorCode, Result};
 
 use crate::contents::{Contents, SUBFOLDERS};
@@ -102,6 +102,37 @@ pub(crate) fn at(dir: &Path) -> Result<Location> {
 
 pub(crate) fn absolute(path: &Path) -> Result<PathBuf> {
     Ok(layout::resolve(&std::path::absolute(path).or_cannot("find", path)?))
+}
+
+/// The path from the root of the file at `place`, which is absolute or already from there.
+///
+/// An editor may know the project by way of a link, or know a linked plan folder by its real place.
+pub(crate) fn path_from_root(location: &Location, place: &Path) -> Result<String> {
+    let root = &location.root;
+    let through_root = || {
+        let mut folders = place.ancestors().skip(1);
+        let known_as = folders.find(|folder| folder == root || layout::resolve(folder) == *root)?;
+        Some(place.strip_prefix(known_as).ok()?.to_owned())
+    };
+    let by_real_place = || {
+        let real = layout::resolve(place);
+        let layout = Layout::read(root, location.dir.as_deref()).ok()?;
+        let in_plan_folder = real.strip_prefix(layout.dir());
+        let in_plan_folder = in_plan_folder.map(|rest| Path::new(layout.config.dir()).join(rest));
+        in_plan_folder.or_else(|_| real.strip_prefix(root).map(Path::to_owned)).ok()
+    };
+    let path = if place.is_absolute() {
+        through_root().or_else(by_real_place)
+    } else {
+        Some(place.into())
+    };
+    match path.as_deref().and_then(layout::portable) {
+        Some(path) => file_path(&path),
+        None => {
+            let message = format!("{} is not inside {}", place.display(), root.display());
+            Err(Error::new(ErrorCode::InvalidInput, message))
+        }
+    }
 }
 
 fn within_repository(start: &Path) -> impl Iterator<Item = &Path> {

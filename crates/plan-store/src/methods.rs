@@ -57,6 +57,26 @@ impl Project {
         self.query(input)
     }
 
+    /// What stands at a position: an entity, a criterion or a step, and a reference with its target.
+    pub fn locate(&self, input: &LocateInput) -> Result<LocateOutput> {
+        self.query(input)
+    }
+
+    /// The entities, criteria, steps and references of one file, each with its range.
+    pub fn outline(&self, input: &OutlineInput) -> Result<OutlineOutput> {
+        self.query(input)
+    }
+
+    /// Where an id is declared, and every reference to it.
+    pub fn references(&self, input: &ReferencesInput) -> Result<ReferencesOutput> {
+        self.query(input)
+    }
+
+    /// The ids, values and fields that could be typed at a position.
+    pub fn complete(&self, input: &CompleteInput) -> Result<CompleteOutput> {
+        self.query(input)
+    }
+
     /// Merges two versions of a file: attribute by attribute, item by item, and prose by lines.
     pub fn merge(&self, input: &MergeInput) -> Result<MergeOutput> {
         let config = match self.layout() {

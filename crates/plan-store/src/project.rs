@@ -7,14 +7,16 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use plan_core::graph::CustomRule;
 use plan_core::internal::{Edit, Need, Query};
 use plan_core::ops::UnreadableFile;
-use plan_core::{Edited, Error, ErrorCode, Result, Workspace};
+use plan_core::{Change, Edited, Error, ErrorCode, Result, Workspace};
 
 use crate::cancel::Cancel;
 use crate::layout::Layout;
 use crate::locate::{self, Location};
+use crate::overlay::Overlays;
 use crate::presence::Presence;
 use crate::scan::Scan;
 use crate::shared::Shared;
+use crate::watch::Watchers;
 use crate::write::{ClaimEffect, Effects};
 use crate::{env, folders};
 
@@ -27,6 +29,10 @@ pub struct Project {
     location: Location,
     scan: Arc<Mutex<Scan>>,
     presence: Arc<Presence>,
+    pub(crate) overlays: Arc<Mutex<Overlays>>,
+    pub(crate) watchers: Arc<Watchers>,
+    /// Where a dry run leaves its changes, if anyone wants them.
+    pub(crate) dry_changes: Option<Arc<Mutex<Vec<Change>>>>,
     pub(crate) cancel: Cancel,
     /// A rule only reads the plan, so a panic in one leaves nothing of ours half changed.
     rules: AssertUnwindSafe<Vec<CustomRule>>,
@@ -62,21 +68,49 @@ impl Project {
         Self::new(Location { root: locate::absolute(root.as_ref())?, dir: None, is_inside: false })
     }
 
-    /// Opens the nearest project at or above `start`, looking no further than its git working tree.
+    /// Opens the nearest project at or above `start`, which is any file or folder in it. The search
+    /// goes no further than its git working tree.
     pub fn discover(start: impl AsRef<Path>) -> Result<Self> {
         Self::new(locate::upward(start.as_ref())?)
     }
 
+    /// The same, but wrong settings fail each call and not this one, so that a host can wait for their repair.
+    #[doc(hidden)]
+    pub fn discover_unchecked(start: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::unchecked(locate::upward(start.as_ref())?))
+    }
+
     fn new(location: Location) -> Result<Self> {
-        let project = Self {
+        let project = Self::unchecked(location);
+        project.presence.check(&project.layout()?)?;
+        Ok(project)
+    }
+
+    fn unchecked(location: Location) -> Self {
+        Self {
             location,
             scan: Arc::default(),
             cancel: Cancel::default(),
             presence: Arc::default(),
+            overlays: Arc::default(),
+            watchers: Arc::default(),
+            dry_changes: None,
             rules: AssertUnwindSafe(Vec::new()),
-        };
-        project.presence.check(&project.layout()?)?;
-        Ok(project)
+        }
+    }
+
+    /// Another handle on the same parsed files and overlays.
+    pub(crate) fn shared(&self) -> Self {
+        Self {
+            location: self.location.clone(),
+            scan: self.scan.clone(),
+            cancel: self.cancel.clone(),
+            presence: self.presence.clone(),
+            overlays: self.overlays.clone(),
+            watchers: self.watchers.clone(),
+            dry_changes: self.dry_changes.clone(),
+            rules: AssertUnwindSafe(self.rules.clone()),
+        }
     }
 
     /// The same project, whose edits fail and write nothing once `is_cancelled` says so.
@@ -86,14 +120,7 @@ impl Project {
         &self,
         is_cancelled: impl Fn() -> bool + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
     ) -> Self {
-        let cancel = Cancel::when(is_cancelled);
-        Self {
-            location: self.location.clone(),
-            scan: self.scan.clone(),
-            presence: self.presence.clone(),
-            cancel,
-            rules: AssertUnwindSafe(self.rules.clone()),
-        }
+        Self { cancel: Cancel::when(is_cancelled), ..self.shared() }
     }
 
     /// The project at the same root as if it had just been opened, with `dir` as its plan folder.
@@ -102,7 +129,8 @@ impl Project {
         if let Some(dir) = dir {
             location.dir = Some(dir.to_owned());
         }
-        Ok(Self { cancel: self.cancel.clone(), ..Self::new(location)? })
+        let Self { location, scan, presence, .. } = Self::new(location)?;
+        Ok(Self { location, scan, presence, ..self.shared() })
     }
 
     /// Adds a rule to those that [`validate`](Self::validate) and [`fix`](Self::fix) run, and to the
@@ -115,6 +143,16 @@ impl Project {
     /// The folder that every `path` is relative to.
     pub fn root(&self) -> &Path {
         &self.location.root
+    }
+
+    /// The path from the root that answers have for a file. `place` is absolute, or already from the root.
+    pub fn path_of(&self, place: impl AsRef<Path>) -> Result<String> {
+        locate::path_from_root(&self.location, place.as_ref())
+    }
+
+    /// The folders whose files are read, from the root. The plan folder is first.
+    pub fn folders(&self) -> Result<Vec<String>> {
+        Ok(self.layout()?.config.folders().map(str::to_owned).collect())
     }
 
     /// The plan as it is now, with its claims. Edits to the result stay in memory.
@@ -157,12 +195,17 @@ impl Project {
 
     /// Read on every call, since `plan.toml` can change too.
     pub(crate) fn layout(&self) -> Result<Layout> {
-        let mut layout = Layout::read(&self.location.root, self.location.dir.as_deref())?;
+        let mut layout = Layout::read_with(self.root(), self.named_dir(), self.overlays())?;
         layout.is_inside = self.location.is_inside;
         Ok(layout)
     }
 
-    fn load_for(
+    /// The plan folder from the root, if the caller named it.
+    pub(crate) fn named_dir(&self) -> Option<&str> {
+        self.location.dir.as_deref()
+    }
+
+    pub(crate) fn load_for(
         &self,
         layout: &Layout,
         needs: impl FnOnce(&Workspace) -> Vec<Need>,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use plan_core::internal::{Config, Document};
 use plan_core::{Change, Result, Workspace};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::git::places::Places;
@@ -58,7 +59,10 @@ impl Stored for Reserved {
 impl Reserved {
     /// Adds the ids in use here, before and after `changes`.
     pub(crate) fn note(&mut self, plan: &Workspace, changes: &[Change]) {
-        plan.documents().for_each(|document| self.add(document, plan.config()));
+        let documents: Vec<_> = plan.documents().collect();
+        let in_use = documents.par_iter().flat_map_iter(|file| file.numbered_ids(plan.config()));
+        let new: Vec<_> = in_use.filter(|id| !self.ids.contains(id)).collect();
+        self.ids.extend(new);
         for deleted in changes.iter().flat_map(Change::deleted) {
             self.ids.extend(deleted.used_ids.iter().cloned());
         }

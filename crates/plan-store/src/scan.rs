@@ -1,6 +1,6 @@
 //! Reads a project on all cores, and parses again only what has changed since the last time.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -12,7 +12,8 @@ use rayon::prelude::*;
 use crate::git::absent;
 use crate::journal::Journal;
 use crate::layout::{self, Layout};
-use crate::walk::{Entry, walk};
+use crate::overlay::Overlaid;
+use crate::walk::{Entry, walk_with_places};
 
 /// The last scan.
 #[derive(Debug, Default)]
@@ -22,6 +23,9 @@ pub(crate) struct Scan {
     files: Vec<Loaded>,
     /// The files that were written since, by path. The edits have parsed them already.
     written: HashMap<String, Document>,
+    overlaid: Overlaid,
+    /// The real folders that were listed, and the files that links led to.
+    pub places: BTreeSet<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -35,7 +39,8 @@ impl Scan {
         if *self.plan.config() != layout.config {
             *self = Self { plan: Workspace::new(layout.config.clone(), []), ..Self::default() };
         }
-        Journal::look(layout, || self.read(layout).map(|()| self.plan.clone()))
+        let saved = Journal::look(layout, || self.read(layout).map(|()| self.plan.clone()))?;
+        Ok(self.overlaid.over(saved, layout))
     }
 
     /// The plan as it was last read.
@@ -60,48 +65,70 @@ impl Scan {
 
     fn read(&mut self, layout: &Layout) -> Result<()> {
         let now = SystemTime::now();
-        let mut entries = walk(layout)?;
+        let (mut entries, places) = walk_with_places(layout)?;
+        self.places = places;
         entries.extend(absent::entries(layout));
-        if self.is_current(&entries, now) {
-            return Ok(());
+        let is_same_list = entries.len() == self.files.len()
+            && entries
+                .par_iter()
+                .zip(&self.files)
+                .all(|((path, _), it)| it.document.path() == path);
+        if is_same_list {
+            self.read_changed(entries, layout, now);
+        } else {
+            self.read_all(entries, layout, now);
         }
-        let known: HashMap<_, _> =
-            self.files.iter().map(|file| (file.document.path(), file)).collect();
-        let load = |(path, place): Entry| {
-            let known = known.get(path.as_str()).copied();
-            let written = self.written.get(&path);
-            let load = |real: PathBuf| load(&path, &real, known, written, layout, now);
-            let loaded = place.and_then(|real| load(real).map_err(|error| error.to_string()));
-            loaded.unwrap_or_else(|reason| Loaded {
-                document: Document::skipped(path, &reason, &layout.config),
-                stamp: None,
-            })
-        };
-        let files: Vec<_> = entries.into_par_iter().map(load).collect();
-
-        // Keeping the workspace keeps its graph. A document that was reused shares its very path.
-        let is_reused =
-            |path: &str| known.get_key_value(path).is_some_and(|(old, _)| std::ptr::eq(*old, path));
-        if files.len() != known.len() || !files.iter().all(|file| is_reused(file.document.path())) {
-            let documents = files.iter().map(|file| file.document.clone());
-            self.plan = Workspace::new(layout.config.clone(), documents);
-            self.plan.lend_threads(|count, job| {
-                (0..count).into_par_iter().with_max_len(1).for_each(job)
-            });
-        }
-        self.files = files;
         self.written.clear();
         Ok(())
     }
 
     /// Most calls find the same files in the same order, and need neither a lookup nor a copy.
-    fn is_current(&self, entries: &[Entry], now: SystemTime) -> bool {
-        let is_same = |((path, place), known): (&Entry, &Loaded)| {
-            let stamp = || Stamp::of(&fs::metadata(place.as_ref().ok()?).ok()?, now);
-            known.stamp.is_some() && known.document.path() == path && known.stamp == stamp()
+    fn read_changed(&mut self, entries: Vec<Entry>, layout: &Layout, now: SystemTime) {
+        let written = &self.written;
+        let reload = |(entry, known): (Entry, &mut Loaded)| {
+            let stamp = || Stamp::of(&fs::metadata(entry.1.as_ref().ok()?).ok()?, now);
+            if known.stamp.is_some() && known.stamp == stamp() {
+                return None;
+            }
+            let loaded = load_entry(entry, Some(known), written, layout, now);
+            let old = std::mem::replace(known, loaded);
+            (!old.document.is_same_parse(&known.document)).then(|| known.document.clone())
         };
-        entries.len() == self.files.len() && entries.par_iter().zip(&self.files).all(is_same)
+        let changed: Vec<_> =
+            entries.into_par_iter().zip(&mut self.files).filter_map(reload).collect();
+        for document in changed {
+            self.plan.put(document.path(), Some(document.clone()));
+        }
     }
+
+    fn read_all(&mut self, entries: Vec<Entry>, layout: &Layout, now: SystemTime) {
+        let known: HashMap<_, _> =
+            self.files.iter().map(|file| (file.document.path(), file)).collect();
+        let load = |entry: Entry| {
+            let known = known.get(entry.0.as_str()).copied();
+            load_entry(entry, known, &self.written, layout, now)
+        };
+        self.files = entries.into_par_iter().map(load).collect();
+        let documents = self.files.iter().map(|file| file.document.clone());
+        self.plan = Workspace::new(layout.config.clone(), documents);
+        self.plan
+            .lend_threads(|count, job| (0..count).into_par_iter().with_max_len(1).for_each(job));
+    }
+}
+
+fn load_entry(
+    (path, place): Entry,
+    known: Option<&Loaded>,
+    written: &HashMap<String, Document>,
+    layout: &Layout,
+    now: SystemTime,
+) -> Loaded {
+    let load = |real: PathBuf| load(&path, &real, known, written.get(&path), layout, now);
+    let loaded = place.and_then(|real| load(real).map_err(|error| error.to_string()));
+    loaded.unwrap_or_else(|reason| Loaded {
+        document: Document::skipped(path, &reason, &layout.config),
+        stamp: None,
+    })
 }
 
 fn load(

@@ -1,6 +1,8 @@
 //! Operations by name: the core's table, and after it the few that need the disk.
 
-use plan_core::internal::{Request, parse_input};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use plan_core::internal::{Need, Request, parse_input};
 use plan_core::{Error, ErrorCode, Result, Signature};
 use serde::Serialize;
 
@@ -60,6 +62,10 @@ const DISK_OPERATIONS: &[(Signature, Run)] = &[
     ),
 ];
 
+fn disk_operation(name: &str) -> Option<&'static (Signature, Run)> {
+    DISK_OPERATIONS.iter().find(|(signature, _)| signature.name() == name)
+}
+
 fn json(output: Result<impl Serialize>) -> Result<String> {
     serde_json::to_string(&output?)
         .map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))
@@ -73,9 +79,25 @@ pub fn signatures() -> impl Iterator<Item = &'static Signature> {
 impl Project {
     /// Runs an operation by name, with JSON in and out.
     pub fn call(&self, operation: &str, input: &str) -> Result<String> {
-        match DISK_OPERATIONS.iter().find(|(signature, _)| signature.name() == operation) {
+        match disk_operation(operation) {
             Some((_, run)) => run(self, input),
+            None if operation == "text_edits" => json(self.text_edits(&parse_input(input)?)),
             None => Ok(self.run_edit(&Request::parse(operation, input)?)?.output),
         }
+    }
+
+    /// What an operation would change, as text edits to the files with their overlays. Nothing is written.
+    pub fn text_edits(&self, input: &TextEditsInput) -> Result<TextEditsOutput> {
+        let Some((signature, run)) = disk_operation(&input.op) else { return self.query(input) };
+        if !signature.writes() {
+            return Err(input.has_no_edits());
+        }
+        let left = Arc::new(Mutex::default());
+        let mut project = self.shared();
+        project.dry_changes = Some(left.clone());
+        let output = run(&project, &input.dry_run_input()?)?;
+        let changes = left.lock().unwrap_or_else(PoisonError::into_inner);
+        let needs = changes.iter().map(|change| Need::Content(change.path().to_owned())).collect();
+        input.answer(&self.load_for(&self.layout()?, |_| needs)?, &output, &changes)
     }
 }

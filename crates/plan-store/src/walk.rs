@@ -10,11 +10,17 @@ use plan_core::{Error, ErrorCode, Result, limits};
 
 use crate::error::if_present;
 use crate::layout::{self, Layout};
+use crate::overlay;
 
 /// A path from the root, with where to read it or why not to.
 pub(crate) type Entry = (String, Result<PathBuf, String>);
 
 pub(crate) fn walk(layout: &Layout) -> Result<Vec<Entry>> {
+    Ok(walk_with_places(layout)?.0)
+}
+
+/// Also gives the real places that the files came from: each folder, and each file that a link leads to.
+pub(crate) fn walk_with_places(layout: &Layout) -> Result<(Vec<Entry>, BTreeSet<PathBuf>)> {
     let mut walk = Walk {
         layout,
         covered: BTreeSet::new(),
@@ -33,7 +39,11 @@ pub(crate) fn walk(layout: &Layout) -> Result<Vec<Entry>> {
     }
     // A mistyped folder would otherwise pass every check, as an empty plan.
     let config = &layout.config;
-    for folder in config.item_folders().filter(|folder| !layout.root.join(folder).exists()) {
+    let is_absent = |folder: &&str| {
+        !layout.root.join(folder).exists()
+            && overlay::within(&layout.overlays, folder).next().is_none()
+    };
+    for folder in config.item_folders().filter(is_absent) {
         if config.declares(folder) {
             walk.skip(folder.to_owned(), "the source that plan.toml names does not exist");
         } else if folder != Config::USUAL_DIR {
@@ -51,7 +61,8 @@ pub(crate) fn walk(layout: &Layout) -> Result<Vec<Entry>> {
             return Err(Error::new(ErrorCode::LimitExceeded, message));
         }
     }
-    Ok(walk.found)
+    walk.covered.extend(walk.seen);
+    Ok((walk.found, walk.covered))
 }
 
 /// Whether a file or folder of this name is never looked at.

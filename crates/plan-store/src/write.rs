@@ -3,6 +3,7 @@
 //! Edits, claims and `init` differ only in what they compute.
 
 use std::fs;
+use std::sync::PoisonError;
 
 use plan_core::{Change, Error, ErrorCode, Result, Workspace, revision};
 
@@ -12,6 +13,7 @@ use crate::commit::Writer;
 use crate::error::Describe;
 use crate::folders::remove_emptied;
 use crate::layout::{self, Layout};
+use crate::overlay;
 use crate::reserved::Reserved;
 use crate::shared::{Shared, SharedLock, Stored};
 
@@ -65,10 +67,15 @@ impl Project {
             let mut plan = self.scan(&layout)?;
             let (output, effects) = compute(&Shared::of(&layout, &plan), &mut plan)?;
             if is_dry_run || effects.is_empty() {
+                if let Some(wanted) = &self.dry_changes {
+                    *wanted.lock().unwrap_or_else(PoisonError::into_inner) = effects.changes;
+                }
                 return Ok(output);
             }
+            overlay::refuse_unsaved_files(&layout, &effects.changes)?;
         }
 
+        overlay::refuse_unsaved_settings(&layout, self.named_dir())?;
         let writer = Writer::begin(&layout, &self.cancel)?;
         let mut plan = self.scan(&layout)?;
         let shared = Shared::for_writing(&layout, &plan);
@@ -76,7 +83,9 @@ impl Project {
         let compute_on = |plan: &Workspace| {
             let mut plan = plan.clone();
             plan.env_mut().warnings.extend(locks.warnings());
-            compute(&shared, &mut plan)
+            let (output, effects) = compute(&shared, &mut plan)?;
+            overlay::refuse_unsaved_files(&layout, &effects.changes)?;
+            Ok::<_, Error>((output, effects))
         };
         let (mut output, mut effects) = compute_on(&plan)?;
         // The scan believed the stamps of the files. Those that are to change must prove it.

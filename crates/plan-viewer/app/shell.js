@@ -19,6 +19,10 @@ import { source } from "./views/source.js";
 const VIEWS = new Map(Object.entries({ overview, board, list, graph, problems, item, source }));
 const TABS = ["Overview", "Board", "List", "Graph", "Problems"];
 const POLL_MS = 500;
+const BUSY_MS = 50;
+
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** @param {UnreadableFile[]} files At least one. */
 function unreadableNotice(files) {
@@ -34,9 +38,10 @@ function unreadableNotice(files) {
 /**
  * Takes over the document and shows the plan that `call` answers for.
  * @param {Call} call
- * @param {{ actions?: HTMLElement, banner?: HTMLElement }} host What the host adds to the frame.
+ * @param {{ actions?: HTMLElement, banner?: HTMLElement, untilChanged?: () => Promise<void> }} host What the host
+ *   adds to the frame, and how to wait for a change if it can tell.
  */
-export function start(call, { actions, banner } = {}) {
+export function start(call, { actions, banner, untilChanged } = {}) {
   const name = h("span");
   const problemCount = h("span", { class: "count", hidden: true });
   const tabs = TABS.map((tab) => h("a", { href: href(tab.toLowerCase()) }, tab, tab === "Problems" && problemCount));
@@ -137,11 +142,17 @@ export function start(call, { actions, banner } = {}) {
     problemCount.hidden = !errors && !warnings;
   }
 
-  /** Asks whether the plan has changed. A host that is slow to answer is asked less often. */
+  /** Looks again after each change. A host that cannot tell is asked in turn, and less often if it is slow. */
   async function follow() {
-    const began = performance.now();
-    if (!document.hidden && !drawing && !writes) await look();
-    setTimeout(follow, Math.min(Math.max(POLL_MS, 4 * (performance.now() - began)), 20 * POLL_MS));
+    let pause = POLL_MS;
+    for (;;) {
+      await (untilChanged && !document.hidden ? untilChanged().catch(() => sleep(POLL_MS)) : sleep(pause));
+      while (drawing || writes) await sleep(BUSY_MS);
+      if (document.hidden) continue;
+      const began = performance.now();
+      await look();
+      pause = Math.min(Math.max(POLL_MS, 4 * (performance.now() - began)), 20 * POLL_MS);
+    }
   }
 
   async function look() {
@@ -192,5 +203,5 @@ export function start(call, { actions, banner } = {}) {
     event.preventDefault();
   });
   navigate();
-  setTimeout(follow, POLL_MS);
+  void follow();
 }

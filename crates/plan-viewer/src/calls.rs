@@ -51,7 +51,7 @@ fn check(name: &str, input: &str) -> Result<()> {
     }
 }
 
-/// Pages ask for this twice a second, and draw again when `version` changes.
+/// Pages ask for this after each change, and draw again when `version` changes.
 fn describe(project: &Project, writable: bool) -> Result<String> {
     let plan = project.load()?;
     let mut hasher = DefaultHasher::new();

@@ -16,6 +16,7 @@
 
 mod assets;
 mod calls;
+mod changes;
 mod server;
 mod site;
 mod theme;

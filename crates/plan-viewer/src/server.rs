@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::convert::Infallible;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{fmt, io};
 
@@ -18,6 +18,7 @@ use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
 
 use crate::calls::{self, invalid};
+use crate::changes::{self, Changes};
 use crate::{Theme, assets};
 
 const BODY_BYTES: usize = 1 << 20;
@@ -50,6 +51,8 @@ struct State {
     project: Box<dyn Borrow<Project> + Send + Sync>,
     token: String,
     css: String,
+    /// The plan is watched from when the first page asks.
+    changes: OnceLock<Changes>,
 }
 
 impl Server {
@@ -66,7 +69,8 @@ impl Server {
         getrandom::fill(&mut secret)
             .map_err(|cause| Error::new(ErrorCode::Io, format!("cannot make a token: {cause}")))?;
         let token = format!("{:032x}", u128::from_ne_bytes(secret));
-        let state = State { project: Box::new(project), token, css: theme.stylesheet() };
+        let css = theme.stylesheet();
+        let state = State { project: Box::new(project), token, css, changes: OnceLock::new() };
         Ok(Self { listener, port, state: Arc::new(state) })
     }
 
@@ -162,11 +166,16 @@ async fn call(state: Arc<State>, name: String, request: Request<Incoming>) -> Re
     let Ok(body) = Limited::new(request.into_body(), BODY_BYTES).collect().await else {
         return refuse(StatusCode::PAYLOAD_TOO_LARGE, "the input is cut short, or over 1 MiB");
     };
-    let work = move || match str::from_utf8(&body.to_bytes()) {
-        Ok(input) => calls::call((*state.project).borrow(), &name, input, writable),
-        Err(_) => Err(invalid("the input is not UTF-8".to_owned())),
+    let Ok(input) = String::from_utf8(body.to_bytes().into()) else {
+        return refuse(StatusCode::BAD_REQUEST, "the input is not UTF-8");
     };
-    match tokio::task::spawn_blocking(work).await {
+    let outcome = if name == changes::CALL {
+        Ok(state.changes.get_or_init(|| Changes::of((*state.project).borrow())).wait(&input).await)
+    } else {
+        let work = move || calls::call((*state.project).borrow(), &name, &input, writable);
+        tokio::task::spawn_blocking(work).await
+    };
+    match outcome {
         Ok(Ok(output)) => reply(StatusCode::OK, JSON, output),
         Ok(Err(error)) => fail(StatusCode::BAD_REQUEST, &error),
         Err(panic) => fail(

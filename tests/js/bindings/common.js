@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { runInNewContext } from "node:vm";
 import { sample } from "./packages.js";
 
 export const WORK_2 = "plan/work/WORK-002-add-a-book-to-a-list.md";
@@ -103,5 +104,21 @@ export function testFilesInMemory({ Workspace, PlanError }) {
     await assert.rejects(plan.setFile(WORK_2), invalid(/must be a string/));
     await assert.rejects(plan.removeFile(2), invalid(/`path`/));
     await assert.rejects(plan.call("lst"), { name: "PlanError", message: /lst/ });
+  });
+
+  test("a file may be bytes, in any encoding that the command reads", async () => {
+    const text = sample[WORK_2];
+    const marked = `\uFEFF${text}`;
+    for (const [bytes, expected] of [
+      [Buffer.from(text), text],
+      [runInNewContext("Uint8Array").from(Buffer.from(text)), text],
+      [Buffer.from(marked), marked],
+      [Buffer.from(marked, "utf16le"), marked],
+      [Buffer.from(marked, "utf16le").swap16(), marked],
+    ]) {
+      const plan = await Workspace.open({ files: { ...sample, [WORK_2]: bytes } });
+      const { changedFiles } = await plan.update({ id: "WORK-002", status: "review" });
+      assert.deepEqual(changedFiles, { [WORK_2]: expected.replace('"ready"', '"review"') });
+    }
   });
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -34,7 +34,54 @@ test("a folder is written by an edit, and read again by each call", async () => 
   assert.equal(readFileSync(join(root, WORK_2), "utf8"), sample[WORK_2].replace('"ready"', '"review"'));
   writeFileSync(join(root, WORK_2), sample[WORK_2].replace('"ready"', '"draft"'));
   assert.equal((await plan.show({ id: "WORK-002" })).status, "draft");
-  await assert.rejects(plan.setFile(WORK_2, ""), { code: "INVALID_INPUT", message: /is a folder/ });
+});
+
+test("a project is found from any path in it", async () => {
+  const root = tempDir({ ...sample, "src/a.js": "" });
+  for (const start of ["plan/work", "src", WORK_2, "src/unsaved.js"]) {
+    const plan = await Workspace.discover(join(root, start));
+    assert.deepEqual([plan.root, (await plan.folders())[0], (await plan.validate()).counts.errors], [root, "plan", 0]);
+    assert.equal((await plan.list()).total, Object.keys(sample).length);
+  }
+  await assert.rejects(Workspace.discover(tempDir({ ".git/HEAD": "" })), { code: "NO_PROJECT" });
+});
+
+test("unsaved text is read, and never saved", async () => {
+  const root = tempDir(sample);
+  const plan = await Workspace.discover(root);
+  await plan.setFile(join(root, WORK_2), Buffer.from(`\uFEFF${sample[WORK_2].replace('"ready"', '"draft"')}`, "utf16le"));
+  assert.equal((await plan.show({ id: "WORK-002" })).status, "draft");
+  await assert.rejects(plan.update({ id: "WORK-002", note: "A" }), { code: "UNSAVED_TEXT", details: { paths: [WORK_2] } });
+  assert.equal(readFileSync(join(root, WORK_2), "utf8"), sample[WORK_2]);
+  assert.deepEqual([await plan.removeFile(WORK_2), await plan.removeFile(WORK_2)], [true, false]);
+  assert.equal((await plan.show({ id: "WORK-002" })).status, "ready");
+});
+
+test("a watch ends with its loop, with return and with close", { timeout: 20_000 }, async () => {
+  const plan = await Workspace.discover(tempDir(sample));
+  const [looped, returned, closed] = [plan.watch(), plan.watch(), plan.watch()];
+  await plan.update({ id: "WORK-002", status: "done" });
+  for await (const { becameReady } of looped) {
+    assert.equal(becameReady[0].id, "WORK-003");
+    break;
+  }
+  assert.equal((await looped.next()).done, true);
+  for (const [events, end] of [[returned, () => returned.return()], [closed, () => plan.close()]]) {
+    assert.deepEqual((await events.next()).value.changed, ["WORK-002"]);
+    const waiting = events.next();
+    await end();
+    assert.equal((await waiting).done, true);
+  }
+  assert.throws(() => plan.watch(), /closed/);
+  await assert.rejects((await Workspace.open({ files: sample })).watch().next(), /only a folder/);
+});
+
+test("a watch keeps a process alive only while it is awaited and open", () => {
+  const open = `const plan = await require(${JSON.stringify(packageDir("node"))}).Workspace.discover(${JSON.stringify(tempDir(sample))})`;
+  const run = (code, timeout) => spawnSync(process.execPath, ["--eval", `(async () => { ${open}; ${code} })()`], { timeout }).status;
+  assert.equal(run("plan.watch(); await plan.next();", 20_000), 0);
+  assert.equal(run("setTimeout(() => plan.close(), 200); for await (const _ of plan.watch()); process.exitCode = 7;", 20_000), 7);
+  assert.equal(run("for await (const _ of plan.watch());", 1500), null);
 });
 
 test("a missing folder is an error that names it", async () => {
@@ -83,7 +130,7 @@ test("worker threads edit one folder, and no edit is lost", async () => {
 
 test("a process survives its workers being ended in the middle of a call", async () => {
   // Only workers load the addon here, so Node unloads it each time that one ends.
-  const body = 'parentPort.postMessage("busy"); for (;;) await plan.validate();';
+  const body = 'plan.watch().next(); await plan.next(); parentPort.postMessage("busy"); for (;;) await plan.validate();';
   const code = inWorker(join(tempDir(sample), "plan"), body);
   const main = `(async () => {
     for (let n = 0; n < 10; n++) {

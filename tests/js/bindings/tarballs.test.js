@@ -82,6 +82,23 @@ for (const page of ["node.md", "web.md"]) {
   });
 }
 
+test("the plugin and the other example in live.md print what the page shows", limit, () => {
+  const examples = [...readFileSync(join(root, "docs/live.md"), "utf8").matchAll(/```js\n(.*?)```\s*```text\n(.*?)```/gs)];
+  assert.equal(examples.length, 2);
+  for (const [, code, output] of examples) {
+    write("example.js", code);
+    const options = { cwd: tempDir(sample), encoding: "utf8", timeout: 30_000 };
+    assert.equal(execFileSync(process.execPath, [join(project, "example.js")], options), output);
+  }
+});
+
+test("the layout example in web.md runs in Chromium, built by Vite", limit, async (t) => {
+  const [, code, output] = /```js\n(import { layout }.*?)```\s*```text\n(.*?)```/s.exec(readFileSync(join(root, "docs/web.md"), "utf8"));
+  writeMain(code);
+  await vite.build({ root: project, configFile: false, logLevel: "warn" });
+  assert.equal(await logOf(`${await serve(t, join(project, "dist"))}/index.html`), output);
+});
+
 test("the example in web.md runs in Chromium: unbundled, built by Vite and served by Vite", limit, async (t) => {
   const { code, output } = example("web.md");
   writeMain(code);

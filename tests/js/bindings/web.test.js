@@ -4,7 +4,6 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import { root, tempDir } from "../support.js";
 import { testFilesInMemory, WORK_2 } from "./common.js";
@@ -22,23 +21,6 @@ test("the wasm stays under 900 KB gzipped", (t) => {
 
 test("the wasm does not say where it was built", () => {
   for (const place of [root, join(homedir(), ".cargo"), join(homedir(), ".rustup"), "registry/src"]) assert.ok(!wasm.includes(`${place}/`), place);
-});
-
-test("a file may be bytes, in any encoding that the command reads", async () => {
-  const { Workspace } = await importPackage("web");
-  const text = sample[WORK_2];
-  const marked = `\uFEFF${text}`;
-  for (const [bytes, expected] of [
-    [Buffer.from(text), text],
-    [runInNewContext("Uint8Array").from(Buffer.from(text)), text],
-    [Buffer.from(marked), marked],
-    [Buffer.from(marked, "utf16le"), marked],
-    [Buffer.from(marked, "utf16le").swap16(), marked],
-  ]) {
-    const plan = await Workspace.open({ files: { ...sample, [WORK_2]: bytes } });
-    const { changedFiles } = await plan.update({ id: "WORK-002", status: "review" });
-    assert.deepEqual(changedFiles, { [WORK_2]: expected.replace('"ready"', '"review"') });
-  }
 });
 
 test("bytes that are not text are reported, and never rewritten", async () => {
@@ -109,4 +91,15 @@ test("a host that loads by need is told what the settings depend on", async () =
   await plan.setFile(".backlog/config.yml", 'statuses: ["To Do", "Shelved"]');
   assert.equal((await plan.folders())[0], ".backlog");
   assert.equal((await plan.show({ id: "TASK-1" })).stage, "achieved");
+});
+
+test("the layout puts a blocker left of what waits for it, and refuses a graph that is wrong or too large", async () => {
+  const { layout } = await import(pathToFileURL(join(packageDir("web"), "layout.js")).href);
+  const plan = await (await importPackage("web")).Workspace.open({ files: sample });
+  const drawing = await layout(await plan.graph(), { width: 100, height: 40 });
+  const x = (id) => drawing.nodes.find((node) => node.id === id).x;
+  assert.ok(x("WORK-001") + 100 < x("WORK-002") && x("WORK-002") + 100 < x("WORK-003") && x("WORK-003") < drawing.width);
+  await assert.rejects(layout({ nodes: [], edges: [{ from: "A", to: "B" }] }), { code: "INVALID_INPUT" });
+  const nodes = Array.from({ length: 1001 }, (_, n) => ({ id: `${n}` }));
+  await assert.rejects(layout({ nodes, edges: [] }), { code: "LIMIT_EXCEEDED" });
 });

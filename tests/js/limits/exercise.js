@@ -30,6 +30,12 @@ const calls = [
   ["edit", { id: "W", title: "New", reword: { old: "Mine", new: "Ours" }, addCriterion: "More", dryRun: true }],
   ["delete", { id: "S", unlink: true, dryRun: true }],
   ["trace", {}],
+  ["validate", { path: "plan/W.md", columnUnit: "utf-16" }],
+  ["outline", { path: "plan/W.md", columnUnit: "utf-16" }],
+  ["locate", { path: "plan/W.md", line: base.split("\n").length - 2, column: 1e9 }],
+  ["complete", { path: "plan/W.md", line: base.split("\n").length - 2, column: 1e9 }],
+  ["references", { id: "S" }],
+  ["text_edits", { op: "renumber", input: { old: "S" } }],
   // Our side changes every other line, which is the worst for a diff.
   ["merge", { base, ours: base.replace(/(.\n.*)\n/g, "$1.\n"), theirs: base.replace("[ ] Mine", "[x] Mine") }],
 ];
@@ -51,7 +57,7 @@ const steps = [{ op: "create", key: "a", type: "work", title: "A" }, { op: "supe
 const closesCycle = (error) => assert.deepEqual([shape, error.code], ["a cycle", "CIRCULAR_DEPENDENCY"], error.message);
 await timed("batch", () => plan.call("batch", { steps, dryRun: true }).catch(closesCycle));
 for (const [name, input] of calls) {
-  const output = await timed(name, () => plan.call(name, input));
+  const output = await timed(input.path ? `${name} of a file` : name, () => plan.call(name, input));
   const refusal = output.issues?.find((issue) => issue.code === "LIMIT_EXCEEDED");
   assert.equal(refusal, undefined, "the shape is within the limits");
 }

@@ -51,6 +51,7 @@ fn generate() -> Result<Vec<(String, String)>> {
         ("docs/operations.md".into(), reference::page(&api)?),
         ("crates/plan-ffi/include/plan.h".into(), header()?),
         (format!("{SCHEMAS}/error.json"), format!("{:#}\n", model::error_schema())),
+        (format!("{SCHEMAS}/event.json"), format!("{:#}\n", model::event_schema())),
     ];
     for signature in plan_store::signatures() {
         let schemas = [("input", signature.input_schema()), ("output", signature.output_schema())];

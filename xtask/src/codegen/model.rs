@@ -8,7 +8,9 @@ use serde_json::{Map, Value};
 const RESERVED: &[&str] = &[
     "ChangedFiles",
     "DirOptions",
+    "Error",
     "ErrorJson",
+    "FileContent",
     "FilesOptions",
     "OpenOptions",
     "PlanError",
@@ -65,6 +67,8 @@ impl Api {
             };
             api.operations.push(operation);
         }
+        let event = api.adopt("Event", event_schema());
+        api.types.insert("PlanEvent".into(), event);
         api
     }
 
@@ -108,6 +112,12 @@ impl Api {
 
 pub(super) fn error_schema() -> Value {
     schemars::schema_for!(plan_core::Error).into()
+}
+
+/// What a watcher gives.
+pub(super) fn event_schema() -> Value {
+    let generator = schemars::generate::SchemaSettings::default().for_serialize().into_generator();
+    generator.into_root_schema_for::<plan_core::ops::PlanEvent>().into()
 }
 
 /// The name of the type that a schema refers to, if it is a reference.

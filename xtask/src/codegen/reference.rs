@@ -13,7 +13,7 @@ Each operation takes a JSON object and gives one. It is the same from [Rust](rus
 method in camelCase. The JSON Schemas are in [`schemas/`](../schemas).
 
 - A field marked `?` may be left out. An unknown input field is refused.
-- Lines and columns start at 1, and columns count Unicode code points.
+- Lines and columns start at 1, and columns count Unicode code points unless an input has `columnUnit`.
 - A failure is `{error, code, hint?, details?}`, with an [ErrorCode](#errorcode).
 - An edit to files in memory also gives `changedFiles`: each path with its new text, or `null` if it was removed.
   A dry run gives them too, and applies nothing.

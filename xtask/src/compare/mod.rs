@@ -4,6 +4,7 @@ mod backlog;
 mod batch;
 mod first_release;
 mod growth;
+mod live;
 mod long_history;
 mod measure;
 mod openspec;
@@ -32,6 +33,9 @@ pub(crate) struct Args {
     /// On that plan, compare with this `plan` program of the first release instead of refrakt
     #[arg(long, value_name = "PROGRAM", requires = "dir")]
     first_release: Option<PathBuf>,
+    /// On that plan, time the language server, a warm write and an idle watcher instead of refrakt
+    #[arg(long, requires = "dir", conflicts_with = "first_release")]
+    live: bool,
     /// A Backlog.md project, on which to compare with Backlog.md's npm release
     #[arg(long, value_name = "ROOT")]
     backlog: Option<PathBuf>,
@@ -62,6 +66,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     };
     match (&args.dir, &args.first_release) {
         (Some(dir), Some(released)) => first_release::run(&program, released, dir)?,
+        (Some(dir), None) if args.live => live::run(&program, dir)?,
         (Some(dir), None) => refrakt::run(&program, dir, &args.scale)?,
         (None, _) => {}
     }

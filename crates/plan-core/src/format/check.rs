@@ -18,18 +18,20 @@ pub(crate) struct Check {
 pub(crate) struct Checked<'a> {
     /// The entities of its format, with their references linked.
     pub entities: Vec<&'a Entity>,
+    /// Those of them whose findings are wanted. That is all, unless one file is being checked.
+    pub wanted: Vec<&'a Entity>,
     /// Whether a file is known not to exist, given its path from the project root.
     pub is_missing: &'a dyn Fn(&str) -> bool,
 }
 
 impl<'a> Checked<'a> {
-    /// All that `check` finds in any of the entities.
+    /// All that `check` finds in any of the wanted entities.
     pub(super) fn each<I>(&self, check: impl Fn(&'a Entity) -> I) -> Vec<Finding>
     where
         I: IntoIterator<Item = Finding>,
     {
         let mut findings = Vec::new();
-        for entity in &self.entities {
+        for entity in &self.wanted {
             findings.extend(check(entity));
         }
         findings

@@ -79,6 +79,11 @@ impl Document {
         Self::parse(path, self.source.encoding.encode(&Splice::apply(self.text(), splices)), config)
     }
 
+    /// Whether one is a clone of the other. This is far quicker to tell than whether they are equal.
+    pub fn is_same_parse(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.parsed, &other.parsed) && Arc::ptr_eq(&self.source, &other.source)
+    }
+
     /// The path from the project root.
     pub fn path(&self) -> &str {
         &self.source.path

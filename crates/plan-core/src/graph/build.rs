@@ -5,44 +5,93 @@ use std::sync::{Arc, OnceLock};
 
 use petgraph::graph::DiGraph;
 
-use super::{EdgeKind, Graph, Link, NodeId, Part, Target, file_links};
+use super::{EdgeKind, Graph, IdIndex, Link, NodeId, Part, Target, file_links};
 use crate::format::{Config, Document, Linked};
 use crate::model::Entity;
 
 impl Graph {
-    pub(super) fn new<'a>(config: &Config, documents: impl Iterator<Item = &'a Document>) -> Self {
+    /// `earlier` is a graph of other files under the same settings. Its index of ids and its edges are
+    /// taken over where they would come out the same, as they do after most edits.
+    pub(super) fn new<'a>(
+        config: &Config,
+        documents: impl Iterator<Item = &'a Document>,
+        earlier: Option<&Self>,
+    ) -> Self {
         let Linked { mut entities, requirements, unread, .. } = Linked::of(config, documents);
         file_links::resolve(config, &mut entities);
         let first_requirement = entities.len();
         entities.extend(requirements);
-        let source_of =
-            |entity: &Arc<Entity>| config.source_index(entity.path()).unwrap_or_default();
+        let earlier = earlier.filter(|earlier| earlier.has_ids_of(&entities, first_requirement));
+        let (ids, fresh): (_, Vec<_>) = match earlier {
+            Some(earlier) => (earlier.ids.clone(), earlier.differing(&entities).collect()),
+            None => {
+                let ids = IdIndex::of(config, &entities, first_requirement);
+                (Arc::new(ids), (0..entities.len()).collect())
+            }
+        };
         let mut graph = Self {
-            sources: entities.iter().map(source_of).collect(),
             source_names: config.source_folders().collect(),
             schema: config.schema.clone(),
-            by_id: HashMap::with_capacity(entities.len()),
             entities,
             first_requirement,
-            by_alias: HashMap::new(),
+            ids,
             by_path: OnceLock::new(),
             unread,
             contested: HashSet::new(),
-            named: Vec::new(),
             broken: Vec::new(),
             rollups: OnceLock::new(),
             successors: OnceLock::new(),
-            links: DiGraph::new(),
+            links: Arc::default(),
         };
-        graph.index_ids();
-        graph.follow_aliases();
-        (graph.links, graph.broken) = graph.links();
+        graph.contested = graph.contested_ids();
+        fresh.iter().for_each(|&index| graph.follow_aliases(index));
+        let has_same_edges = |earlier: &&Self| {
+            fresh
+                .iter()
+                .all(|&index| gives_same_edges(&earlier.entities[index], &graph.entities[index]))
+        };
+        (graph.links, graph.broken) = match earlier.filter(has_same_edges) {
+            Some(earlier) => (earlier.links.clone(), earlier.broken.clone()),
+            None => graph.links(earlier),
+        };
         graph
     }
 
+    fn has_ids_of(&self, entities: &[Arc<Entity>], first_requirement: usize) -> bool {
+        let fits = |index: usize| IdIndex::fits_both(&self.entities[index], &entities[index]);
+        (self.entities.len(), self.first_requirement) == (entities.len(), first_requirement)
+            && self.differing(entities).all(fits)
+    }
+
+    /// The indexes at which `entities` does not have the very entity that this graph has.
+    fn differing<'a>(&'a self, entities: &'a [Arc<Entity>]) -> impl Iterator<Item = usize> + 'a {
+        (0..entities.len()).filter(|&index| !Arc::ptr_eq(&self.entities[index], &entities[index]))
+    }
+
+    /// For each entity, whether it or one that an edge joins it to may be different from `earlier`.
+    pub(crate) fn near_a_change(&self, earlier: &Self) -> Vec<bool> {
+        if !Arc::ptr_eq(&self.ids, &earlier.ids) {
+            return vec![true; self.entities.len()];
+        }
+        let mut is_near = vec![false; self.entities.len()];
+        // An edge to an id that several have leads to the first, and yet depends on all.
+        for node in earlier.differing(&self.entities).map(NodeId::new).chain(self.twins()) {
+            is_near[node.index()] = true;
+            for graph in [self, earlier] {
+                let neighbours = graph.links.neighbors_undirected(node);
+                for other in neighbours.filter(|&other| graph.is_entity(other)) {
+                    is_near[other.index()] = true;
+                }
+            }
+        }
+        is_near
+    }
+
     /// The petgraph, and those of its edges that lead to a missing id.
-    fn links(&self) -> (DiGraph<Part, Link>, Vec<Link>) {
-        let mut links = DiGraph::new();
+    fn links(&self, earlier: Option<&Self>) -> (Arc<DiGraph<Part, Link>>, Vec<Link>) {
+        // Growing step by step would copy the whole graph several times.
+        let (nodes, edges) = earlier.map_or((0, 0), |earlier| earlier.links.capacity());
+        let mut links = DiGraph::with_capacity(nodes, edges);
         for _ in &self.entities {
             links.add_node(Part::Entity);
         }
@@ -76,6 +125,13 @@ impl Graph {
                 links.add_edge(owner, step, Link { kind: EdgeKind::Step, owner, index });
             }
         }
-        (links, broken)
+        (Arc::new(links), broken)
     }
+}
+
+fn gives_same_edges(old: &Entity, new: &Entity) -> bool {
+    let counts = |it: &Entity| (it.references.len(), it.criteria.len(), it.steps.len());
+    let mut pairs = old.references.iter().zip(&new.references);
+    counts(old) == counts(new)
+        && pairs.all(|(old, new)| (old.relation, &old.target) == (new.relation, &new.target))
 }

@@ -29,7 +29,7 @@ impl Graph {
         from: NodeId,
         to: NodeId,
     ) -> Vec<NodeId> {
-        let within = EdgeFiltered::from_fn(&self.links, |edge| {
+        let within = EdgeFiltered::from_fn(&*self.links, |edge| {
             edge.weight().kind == kind && group.binary_search(&edge.target()).is_ok()
         });
         let way_back = astar(&within, to, |node| node == from, |_| 1, |_| 0);

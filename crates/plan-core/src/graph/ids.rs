@@ -1,10 +1,11 @@
 //! Which entity an id, or an alias of one, leads to.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Graph, NodeId};
-use crate::format::{Document, SourceFolder};
-use crate::model::Reference;
+use crate::format::{Config, Document, SourceFolder};
+use crate::model::{Entity, Reference};
 use crate::schema::{Conventions, EntityType, Relation, id};
 
 /// What an id leads to.
@@ -15,31 +16,52 @@ pub(crate) enum Target<'a> {
     Ambiguous(&'a [NodeId]),
 }
 
-impl Graph {
-    pub(super) fn index_ids(&mut self) {
-        for (index, entity) in self.entities.iter().enumerate() {
+/// Where each id and alias leads.
+#[derive(Debug, Default)]
+pub(super) struct IdIndex {
+    /// For each entity, the index of its source.
+    sources: Vec<usize>,
+    pub by_id: HashMap<String, Vec<NodeId>>,
+    /// By each alias, in its loose spelling.
+    pub by_alias: HashMap<String, Vec<NodeId>>,
+    /// Entities whose id is a name and not a number.
+    pub named: Vec<NodeId>,
+    /// The entities of each id that several have.
+    twins: Vec<Vec<NodeId>>,
+}
+
+impl IdIndex {
+    pub(super) fn of(config: &Config, entities: &[Arc<Entity>], first_requirement: usize) -> Self {
+        let mut ids = Self { by_id: HashMap::with_capacity(entities.len()), ..Self::default() };
+        for (index, entity) in entities.iter().enumerate() {
             let node = NodeId::new(index);
-            self.by_id.entry(entity.id.clone()).or_default().push(node);
+            ids.sources.push(config.source_index(entity.path()).unwrap_or_default());
+            ids.by_id.entry(entity.id.clone()).or_default().push(node);
             for alias in &entity.aliases {
-                self.by_alias.entry(id::loosely(alias)).or_default().push(node);
+                ids.by_alias.entry(id::loosely(alias)).or_default().push(node);
             }
-            if index < self.first_requirement && id::split(&entity.id).is_none() {
-                self.named.push(node);
+            if index < first_requirement && id::split(&entity.id).is_none() {
+                ids.named.push(node);
             }
         }
-        self.contest_aliases();
-        let is_contested = |nodes: &&Vec<NodeId>| {
-            nodes.len() > 1 && nodes.iter().any(|&node| !self[node].is_achieved())
-        };
-        self.contested = self.by_id.values().filter(is_contested).map(|nodes| nodes[0]).collect();
+        ids.contest_aliases(entities);
+        ids.twins.extend(ids.by_id.values().filter(|nodes| nodes.len() > 1).cloned());
+        ids
+    }
+
+    /// Whether all that an index and a lookup read of an entity is the same in both.
+    pub(super) fn fits_both(old: &Entity, new: &Entity) -> bool {
+        (&old.id, old.qualifier_bytes, &old.aliases) == (&new.id, new.qualifier_bytes, &new.aliases)
+            && (old.path(), old.is_shelved) == (new.path(), new.is_shelved)
+            && Arc::ptr_eq(&old.schema, &new.schema)
     }
 
     /// Keeps `ADR-4` from leading to another tool's `ADR-0004` alone, where ours has an `ADR-004`.
-    fn contest_aliases(&mut self) {
+    fn contest_aliases(&mut self, entities: &[Arc<Entity>]) {
         if self.by_alias.is_empty() {
             return;
         }
-        for (index, entity) in self.entities.iter().enumerate() {
+        for (index, entity) in entities.iter().enumerate() {
             if entity.schema.conventions == Conventions::Required
                 && let Some(nodes) = self.by_alias.get_mut(&id::loosely(&entity.id))
             {
@@ -47,19 +69,30 @@ impl Graph {
             }
         }
     }
+}
 
-    /// Gives each reference that uses an alias the id that it stands for.
-    pub(super) fn follow_aliases(&mut self) {
-        for owner in 0..self.entities.len() {
-            for index in 0..self.entities[owner].references.len() {
-                let Reference { target, relation, .. } = &self.entities[owner].references[index];
-                let id = self.id_meant_in(self.sources[owner], target, Some(*relation));
-                if id != target {
-                    let id = id.to_owned();
-                    let reference = &mut Arc::make_mut(&mut self.entities[owner]).references[index];
-                    let written = std::mem::replace(&mut reference.target, id);
-                    reference.alias.get_or_insert(written);
-                }
+impl Graph {
+    /// The first entity of each id that several have, unless all of them are achieved.
+    pub(super) fn contested_ids(&self) -> HashSet<NodeId> {
+        let is_open = |nodes: &&Vec<NodeId>| nodes.iter().any(|&node| !self[node].is_achieved());
+        self.ids.twins.iter().filter(is_open).map(|nodes| nodes[0]).collect()
+    }
+
+    /// The entities that share their id with another.
+    pub(super) fn twins(&self) -> impl Iterator<Item = NodeId> {
+        self.ids.twins.iter().flatten().copied()
+    }
+
+    /// Gives each reference of the entity at this index that uses an alias the id that it stands for.
+    pub(super) fn follow_aliases(&mut self, owner: usize) {
+        for index in 0..self.entities[owner].references.len() {
+            let Reference { target, relation, .. } = &self.entities[owner].references[index];
+            let id = self.id_meant_in(self.ids.sources[owner], target, Some(*relation));
+            if id != target {
+                let id = id.to_owned();
+                let reference = &mut Arc::make_mut(&mut self.entities[owner]).references[index];
+                let written = std::mem::replace(&mut reference.target, id);
+                reference.alias.get_or_insert(written);
             }
         }
     }
@@ -71,7 +104,7 @@ impl Graph {
         written: &'a str,
         relation: Option<Relation>,
     ) -> &'a str {
-        if self.by_alias.is_empty() {
+        if self.ids.by_alias.is_empty() {
             return self.full_id(written, relation);
         }
         self.id_within(source, written, relation).unwrap_or_else(|| self.full_id(written, relation))
@@ -82,7 +115,8 @@ impl Graph {
     /// The name of a format or a folder may stand before it, as in `docs/adr:ADR-4`.
     pub(crate) fn full_id<'a>(&'a self, typed: &'a str, relation: Option<Relation>) -> &'a str {
         let qualified = typed.split_once(':');
-        if self.by_alias.is_empty() && qualified.is_none() || self.by_id.contains_key(typed) {
+        if self.ids.by_alias.is_empty() && qualified.is_none() || self.ids.by_id.contains_key(typed)
+        {
             return typed;
         }
         if let Some(id) = self.only_id(self.with_alias(typed), relation) {
@@ -102,8 +136,10 @@ impl Graph {
 
     /// The id of the entity of this source that `typed` means.
     fn id_within(&self, source: usize, typed: &str, relation: Option<Relation>) -> Option<&str> {
-        let is_within = |node: &&NodeId| self.sources[node.index()] == source;
-        if let Some(&node) = self.by_id.get(typed).and_then(|nodes| nodes.iter().find(is_within)) {
+        let is_within = |node: &&NodeId| self.ids.sources[node.index()] == source;
+        if let Some(&node) =
+            self.ids.by_id.get(typed).and_then(|nodes| nodes.iter().find(is_within))
+        {
             return Some(&self[node].id);
         }
         let nodes: Vec<_> = self.with_alias(typed).iter().filter(is_within).copied().collect();
@@ -114,7 +150,7 @@ impl Graph {
     }
 
     pub(super) fn with_alias(&self, typed: &str) -> &[NodeId] {
-        self.by_alias.get(&id::loosely(typed)).map_or(&[], Vec::as_slice)
+        self.ids.by_alias.get(&id::loosely(typed)).map_or(&[], Vec::as_slice)
     }
 
     /// The id of those `nodes` that fit best, if they have just one.
@@ -146,7 +182,7 @@ impl Graph {
     /// Every id in use, read or not, in no order.
     pub(crate) fn ids(&self) -> Vec<&str> {
         let mut ids = Vec::new();
-        ids.extend(self.by_id.keys().map(String::as_str));
+        ids.extend(self.ids.by_id.keys().map(String::as_str));
         ids.extend(self.unread.keys().map(String::as_str));
         let qualified = self.entities.iter().filter(|entity| entity.qualifier_bytes > 0);
         ids.extend(qualified.map(|entity| entity.own_id()));
@@ -161,11 +197,15 @@ impl Graph {
     }
 
     /// The entities that have exactly this id.
+    pub(crate) fn with_id(&self, id: &str) -> &[NodeId] {
+        self.ids.by_id.get(id).map_or(&[], Vec::as_slice)
+    }
+
     pub(crate) fn lookup(&self, id: &str) -> Target<'_> {
-        match self.by_id.get(id).map(Vec::as_slice) {
-            None => Target::Missing,
-            Some(&[node]) => Target::Resolved(node),
-            Some(nodes) => Target::Ambiguous(nodes),
+        match self.with_id(id) {
+            [] => Target::Missing,
+            &[node] => Target::Resolved(node),
+            nodes => Target::Ambiguous(nodes),
         }
     }
 

@@ -24,6 +24,7 @@ mod edge_kind;
 pub(crate) mod env;
 pub(crate) mod evidence;
 mod file_links;
+mod focus;
 mod ids;
 mod location;
 mod nearest;
@@ -49,6 +50,8 @@ pub use custom_rule::CustomRule;
 pub use edge_kind::EdgeKind;
 pub(crate) use env::{HostFile, Need};
 pub(crate) use evidence::Evidence;
+use focus::Focus;
+use ids::IdIndex;
 pub(crate) use ids::Target;
 pub use location::Location;
 pub(crate) use ready::{BlockerState, Readiness};
@@ -104,35 +107,30 @@ pub(crate) struct Neighbour<'a> {
     pub reference: &'a Reference,
 }
 
-/// The graph that the references imply. It is derived, and rebuilt whenever a file changes.
+/// The graph that the references imply. It is derived, and built again whenever a file changes.
 #[derive(Debug)]
 pub(crate) struct Graph {
     schema: Arc<Schema>,
     /// The entities, and after them the requirements.
     entities: Vec<Arc<Entity>>,
     first_requirement: usize,
-    /// For each of them, the index of its source.
-    sources: Vec<usize>,
+    /// A graph whose entities have the same ids as the one before it shares this with that.
+    ids: Arc<IdIndex>,
     /// For each source, the name of its format and its folder. Either may stand before an id.
     source_names: Vec<SourceFolder>,
-    by_id: HashMap<String, Vec<NodeId>>,
-    /// By each alias, in its loose spelling.
-    by_alias: HashMap<String, Vec<NodeId>>,
     /// Built on first use, since few operations ask.
     by_path: OnceLock<HashMap<String, NodeId>>,
     /// Files that seem to hold an id but could not be read.
     unread: HashMap<String, Document>,
     /// The first entity of each id that several have, unless all of them are achieved.
     contested: HashSet<NodeId>,
-    /// Entities whose id is a name and not a number.
-    named: Vec<NodeId>,
     /// The edges to missing ids, in the order of the files.
     broken: Vec<Link>,
     /// For each entity, how many of its descendants are achieved and how many count. Built on first use.
     rollups: OnceLock<Vec<(usize, usize)>>,
     /// For each entity, those that replace it. Built on first use.
     successors: OnceLock<Vec<Vec<NodeId>>>,
-    links: DiGraph<Part, Link>,
+    links: Arc<DiGraph<Part, Link>>,
 }
 
 impl Graph {
@@ -191,7 +189,7 @@ impl Graph {
 
     /// `node`, all that it waits for however indirectly, and all that wait for it so.
     pub(crate) fn chain_through(&self, node: NodeId) -> Vec<NodeId> {
-        let waits = EdgeFiltered::from_fn(&self.links, |edge| {
+        let waits = EdgeFiltered::from_fn(&*self.links, |edge| {
             self.joins_entities(edge, EdgeKind::BlockedBy)
         });
         let mut chain = Vec::new();

@@ -18,12 +18,12 @@ impl Graph {
     pub(crate) fn nearest(&self, typed: &str) -> Vec<&str> {
         let slips = slips(&typed.trim().to_uppercase(), &self.schema);
         let mut near: Vec<&str> = Vec::new();
-        for (known, _) in slips.iter().filter_map(|slip| self.by_id.get_key_value(slip)) {
+        for (known, _) in slips.iter().filter_map(|slip| self.ids.by_id.get_key_value(slip)) {
             if !near.contains(&known.as_str()) {
                 near.push(known);
             }
         }
-        for nodes in slips.iter().filter_map(|slip| self.by_alias.get(&id::loosely(slip))) {
+        for nodes in slips.iter().filter_map(|slip| self.ids.by_alias.get(&id::loosely(slip))) {
             let known = self[nodes[0]].id.as_str();
             if !near.contains(&known) {
                 near.push(known);
@@ -33,7 +33,7 @@ impl Graph {
             near = self.nearest_requirements(typed);
         }
         if near.is_empty() {
-            let names = self.named.iter().take(MAX_NAMES).map(|&node| self[node].id.as_str());
+            let names = self.ids.named.iter().take(MAX_NAMES).map(|&node| self[node].id.as_str());
             near = words::similar(typed, names);
         }
         near.truncate(SHOWN);
@@ -44,7 +44,7 @@ impl Graph {
     fn nearest_requirements(&self, typed: &str) -> Vec<&str> {
         let Some(at) = typed.find('#').or_else(|| typed.rfind('/')) else { return Vec::new() };
         // Several sources may have a spec of that name.
-        let named = self.by_id.get(self.full_id(&typed[..at], None));
+        let named = self.ids.by_id.get(self.full_id(&typed[..at], None));
         let specs = named.into_iter().flatten().chain(self.with_alias(&typed[..at]));
         let mut stories = Vec::new();
         for &spec in specs {
@@ -109,7 +109,7 @@ impl Graph {
         if relation != Relation::Milestone {
             return self.nearest(typed);
         }
-        let named = self.named.iter().map(|&node| &self[node]);
+        let named = self.ids.named.iter().map(|&node| &self[node]);
         let milestones = named.filter(|entity| entity.kind == EntityType::Milestone);
         let mut near = words::similar(typed, milestones.take(MAX_NAMES).map(|m| m.id.as_str()));
         near.truncate(SHOWN);

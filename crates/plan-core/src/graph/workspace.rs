@@ -1,13 +1,13 @@
 //! A set of parsed files, and the graph over them.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use serde_json::json;
 
 use super::env::{Env, HostFile};
 use super::threads::{self, RunJobs};
-use super::{CustomRule, Graph, NodeId, Target, UnreadableFile};
+use super::{CustomRule, Focus, Graph, NodeId, Target, UnreadableFile};
 use crate::format::{Config, Document, SourceFolder};
 use crate::model::Task;
 use crate::schema::Conventions;
@@ -26,12 +26,23 @@ pub struct Workspace {
     config: Arc<Config>,
     documents: Arc<BTreeMap<String, Document>>,
     /// Built on first use, and shared with clones until one of them changes.
-    graph: Arc<OnceLock<Graph>>,
+    graph: Arc<OnceLock<Arc<Graph>>>,
+    /// The graph that was built last, here or in a clone, for the next to start from.
+    latest: Arc<Mutex<Option<Built>>>,
     /// Found on first use and shared, like the graph.
     unreadable: Arc<OnceLock<Vec<UnreadableFile>>>,
     env: Arc<Env>,
     run_jobs: Option<RunJobs>,
     pub(crate) custom_rules: Vec<CustomRule>,
+    /// The one file whose findings are wanted. A rule may pass over what has nothing in it.
+    pub(crate) focus: Option<Focus>,
+}
+
+/// A graph, with the files that it is of.
+#[derive(Debug, Clone)]
+struct Built {
+    documents: Arc<BTreeMap<String, Document>>,
+    graph: Arc<Graph>,
 }
 
 impl Workspace {
@@ -48,10 +59,12 @@ impl Workspace {
             config,
             documents: Arc::new(documents.collect()),
             graph: Arc::default(),
+            latest: Arc::default(),
             unreadable: Arc::default(),
             env: Arc::default(),
             run_jobs: None,
             custom_rules: Vec::new(),
+            focus: None,
         }
     }
 
@@ -103,6 +116,13 @@ impl Workspace {
         self.entity_graph().entities().filter_map(|(_, entity)| entity.task())
     }
 
+    /// Those that have exactly this id.
+    #[doc(hidden)]
+    pub fn tasks_with_id<'a>(&'a self, id: &str) -> impl Iterator<Item = Task<'a>> + use<'a> {
+        let graph = self.entity_graph();
+        graph.with_id(id).iter().filter_map(|&node| graph[node].task())
+    }
+
     /// The files that could not be read, as every output gives them.
     #[doc(hidden)]
     pub fn unreadable_files(&self) -> Vec<UnreadableFile> {
@@ -126,7 +146,7 @@ impl Workspace {
     pub(crate) fn unrecognised_files(&self) -> impl Iterator<Item = &Document> {
         let graph = self.entity_graph();
         let hints = self.config.hints_file();
-        self.documents().filter(move |document| {
+        self.documents_to_check().filter(move |document| {
             document.entities().is_empty()
                 && document.problems().is_empty()
                 && path::is_markdown(document.path())
@@ -169,8 +189,15 @@ impl Workspace {
         threads::map(self.run_jobs, items, work)
     }
 
+    /// Whether both have the very same files, as clones do until one of them changes.
+    #[doc(hidden)]
+    pub fn shares_files_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.documents, &other.documents)
+    }
+
     /// Puts or removes a document that is not the configuration.
-    pub(crate) fn put(&mut self, path: &str, document: Option<Document>) {
+    #[doc(hidden)]
+    pub fn put(&mut self, path: &str, document: Option<Document>) {
         let documents = Arc::make_mut(&mut self.documents);
         match document {
             Some(document) => documents.insert(path.to_owned(), document),
@@ -181,7 +208,26 @@ impl Workspace {
     }
 
     pub(crate) fn entity_graph(&self) -> &Graph {
-        self.graph.get_or_init(|| Graph::new(&self.config, self.documents()))
+        self.graph.get_or_init(|| {
+            let latest = || self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+            let earlier = latest().clone();
+            let is_of_these = |built: &&Built| {
+                built.documents.len() == self.documents.len()
+                    && built
+                        .documents
+                        .values()
+                        .zip(self.documents())
+                        .all(|(a, b)| a.is_same_parse(b))
+            };
+            // After a write, the edit has built the very graph that the saved files give.
+            if let Some(built) = earlier.as_ref().filter(is_of_these) {
+                return built.graph.clone();
+            }
+            let earlier = earlier.as_ref().map(|built| &*built.graph);
+            let graph = Arc::new(Graph::new(&self.config, self.documents(), earlier));
+            *latest() = Some(Built { documents: self.documents.clone(), graph: graph.clone() });
+            graph
+        })
     }
 
     /// `path` from the folder that it was found in.
@@ -247,18 +293,19 @@ impl Workspace {
         }
     }
 
-    /// The text of any file of the project, from the host or from the workspace's own.
-    pub(crate) fn read_text(&self, given: &str) -> Result<String> {
+    /// Any file of the project, from the host or from the workspace's own.
+    pub(crate) fn source(&self, given: &str) -> Result<Arc<Source>> {
         let path = path::normalize(given)?;
-        let decoded;
-        let source = match (self.env.files.get(&path), self.document(&path)) {
-            (Some(HostFile::Content(bytes)), _) => {
-                decoded = Source::decode(path, bytes.clone());
-                &decoded
-            }
-            (_, Some(document)) => &*document.source,
-            _ => return Err(Error::invalid(format!("there is no file `{given}` in the project"))),
-        };
+        match (self.env.files.get(&path), self.document(&path)) {
+            (Some(HostFile::Content(bytes)), _) => Ok(Source::decode(path, bytes.clone()).into()),
+            (_, Some(document)) => Ok(document.source.clone()),
+            _ => Err(Error::invalid(format!("there is no file `{given}` in the project"))),
+        }
+    }
+
+    /// The text of such a file.
+    pub(crate) fn read_text(&self, given: &str) -> Result<String> {
+        let source = self.source(given)?;
         match source.undecodable_at {
             Some(at) => Err(Error::invalid(format!("{}: the file is not UTF-8", source.place(at)))),
             None => Ok(source.text.clone()),

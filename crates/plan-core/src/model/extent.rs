@@ -1,13 +1,29 @@
-//! How far a criterion or a step reaches in its file, so that an edit can reword, move or remove it.
+//! How far an entity, a criterion or a step reaches in its file, so that an edit can reword, move or remove it.
 
 use super::{Entity, Section, Step, StepForm};
 use crate::schema::SectionRole;
-use crate::text::{Span, lines};
+use crate::text::{Source, Span, lines};
 
 /// What may stand before the marker of a list item.
 const MARGIN: [char; 3] = [' ', '\t', '>'];
 
 impl Entity {
+    /// All of it in the file that declares it, without the white space around.
+    pub(crate) fn extent(&self) -> Span {
+        let whole = self.head.start.min(self.body.start)..self.head.end.max(self.body.end);
+        lines::trim(&self.source.text, whole)
+    }
+
+    /// Whether any part of it stands in the file at `path`.
+    pub(crate) fn is_written_in(&self, path: &str) -> bool {
+        let is_it = |source: &Source| source.path == path;
+        is_it(&self.source)
+            || self.attachments.iter().any(|attachment| is_it(&attachment.source))
+            || self.references.iter().any(|reference| is_it(&reference.source))
+            || self.criteria.iter().any(|criterion| is_it(&criterion.source))
+            || self.steps.iter().any(|step| is_it(&step.source))
+    }
+
     /// Where the text of a criterion stands, without its box or a number that only counts it.
     pub(crate) fn criterion_wording(&self, index: usize) -> Span {
         let text = &self.source.text;

@@ -70,7 +70,17 @@ impl Consequences {
 
         let mut unblocked = Vec::new();
         let mut warnings = Vec::new();
-        for (node, entity) in after.entity_graph().entities() {
+        let graph = after.entity_graph();
+        // Each check below looks no further than an entity's neighbours, or along a line of successors.
+        let mut is_concerned = graph.near_a_change(before.entity_graph());
+        for id in &given_status {
+            graph.with_id(id).iter().for_each(|node| is_concerned[node.index()] = true);
+        }
+        for (node, entity) in graph.entities() {
+            if !is_concerned[node.index()] && graph.direct_successors(node).is_empty() {
+                debug_assert!(is_unaffected(before, after, node), "{} is affected", entity.id);
+                continue;
+            }
             let id = entity.id.as_str();
             let is_given_status = given_status.contains(id);
             if entity.is_achieved() && (is_given_status || changed.contains(entity.path())) {
@@ -92,6 +102,14 @@ impl Consequences {
         warnings.retain(|warning| seen.insert(warning.clone()));
         Ok((checked.changes, Self { unblocked, warnings }))
     }
+}
+
+/// What is taken to hold for an entity that is far from every change. Tests check that it does.
+fn is_unaffected(before: &Workspace, after: &Workspace, node: NodeId) -> bool {
+    let old = earlier(before, &after.entity_graph()[node]);
+    !is_freed(before, after, node)
+        && newly_undercut(before, after, node).is_empty()
+        && rules::upset_by_change(before, old, after, node).is_empty()
 }
 
 /// The node that an entity had before the call, if it was there.

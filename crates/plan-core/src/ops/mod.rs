@@ -17,6 +17,8 @@ mod delete;
 mod dependencies;
 pub(crate) mod drift;
 pub(crate) mod edit;
+mod editing;
+pub(crate) mod event;
 mod facets;
 mod filter;
 mod finishing;
@@ -48,7 +50,7 @@ pub(crate) mod types;
 mod update;
 mod validate;
 pub(crate) mod verify;
-mod workspace;
+pub(crate) mod workspace;
 
 pub use attributes::{Attributes, FieldChange};
 pub use batch::{BatchInput, BatchOutput, BatchResult, BatchStep};
@@ -63,6 +65,14 @@ pub use drift::{
     ChangedPassage, DriftFinding, DriftInput, DriftKind, DriftOutput, DriftPlace, NotChecked,
 };
 pub use edit::{EditInput, EditOutput, Replacement, SectionText, StepMove, StepText};
+pub use editing::complete::{CompleteInput, CompleteOutput, Completion, CompletionKind};
+pub use editing::fixes::QuickFix;
+pub use editing::locate::{LocateInput, LocateOutput};
+pub use editing::located::{LocatedBox, LocatedEntity, LocatedReference};
+pub use editing::outline::{OutlineInput, OutlineOutput};
+pub use editing::references::{ReferencesInput, ReferencesOutput};
+pub use editing::text_edits::{FileAction, FileEdit, TextEdit, TextEditsInput, TextEditsOutput};
+pub use event::PlanEvent;
 pub use facets::{Facets, StatusFacet, TypeFacet};
 pub use filter::Filter;
 pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};
@@ -120,3 +130,4 @@ pub use crate::graph::unreadable::UnreadableFile;
 pub use crate::graph::{EdgeKind, Location};
 pub use crate::model::{Badge, Claim, Finish, NewFile, NewStep, PlanSections, RecordedRun};
 pub use crate::schema::Stage;
+pub use crate::text::{ColumnUnit, TextPosition, TextRange};

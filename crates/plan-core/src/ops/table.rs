@@ -20,6 +20,8 @@ macro_rules! operations {
 
         static SIGNATURES: &[Signature] = &[$(Signature::$kind::<$input>($name, $summary)),*];
 
+        const KINDS: &[&str] = &[$(stringify!($kind)),*];
+
         fn request(operation: &str, json: &str) -> Option<Result<Request>> {
             match operation {
                 $($name => Some(input::parse::<$input>(json).map(Request::$kind)),)*
@@ -62,6 +64,16 @@ operations! {
         "Gives the graph, with the order in which open work can be done.";
     "trace": query(TraceInput),
         "Shows which work covers each requirement, and the commits and code behind that work.";
+    "locate": query(LocateInput),
+        "Says what stands at a position: an entity, a criterion, or a reference with its target.";
+    "outline": query(OutlineInput),
+        "Gives the entities, criteria, steps and references of one file, with their ranges.";
+    "references": query(ReferencesInput),
+        "Gives where an id is declared, and every reference to it.";
+    "complete": query(CompleteInput),
+        "Gives the ids, values and fields that could be typed at a position.";
+    "text_edits": query(TextEditsInput),
+        "Gives what another operation would change, as text edits.";
     "merge": query(MergeInput),
         "Merges two versions of a file, field by field.";
     "bulk_update": edit(BulkUpdateInput),
@@ -230,6 +242,11 @@ impl Request {
         Self { is_edit: true, inner: Box::new(AsJson(edit)) }
     }
 
+    /// Whether there is an operation of this name that only reads.
+    pub(crate) fn is_query(operation: &str) -> bool {
+        NAMES.iter().zip(KINDS).any(|(name, kind)| *name == operation && *kind == "query")
+    }
+
     pub(crate) fn is_edit(&self) -> bool {
         self.is_edit
     }
@@ -307,6 +324,7 @@ mod tests {
             let mut input = match signature.name() {
                 "create" => json!({ "dryrun": true, "type": "work", "title": "A" }),
                 "batch" => json!({ "dryrun": true, "steps": [] }),
+                "locate" | "complete" => json!({ "dryrun": true, "line": 1, "column": 1 }),
                 _ => json!({ "dryrun": true }),
             };
             for required in signature.input_schema()["required"].as_array().into_iter().flatten() {

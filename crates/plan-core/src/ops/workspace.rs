@@ -119,7 +119,8 @@ impl Workspace {
     }
 }
 
-fn file_path(given: &str) -> Result<String> {
+/// The one spelling of the path of a file inside the project.
+pub fn file_path(given: &str) -> Result<String> {
     Some(path::normalize(given)?)
         .filter(|path| !path.is_empty())
         .ok_or_else(|| Error::invalid(format!("`{given}` is not the path of a file")))

@@ -11,7 +11,7 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(plan: &Workspace) -> Vec<Finding> {
     let mut all = Vec::new();
-    for (node, _) in plan.entity_graph().entities() {
+    for (node, _) in plan.entities_to_check() {
         all.extend(findings(plan, node));
     }
     all

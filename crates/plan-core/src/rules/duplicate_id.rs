@@ -7,10 +7,11 @@ pub(super) const RULE: Rule =
 
 fn check(plan: &Workspace) -> Vec<Finding> {
     let graph = plan.entity_graph();
-    let duplicates = graph.entities().filter_map(|(node, entity)| match graph.lookup(&entity.id) {
-        Target::Ambiguous(&[first, ..]) if first != node => Some((entity, &graph[first])),
-        _ => None,
-    });
+    let duplicates =
+        plan.entities_to_check().filter_map(|(node, entity)| match graph.lookup(&entity.id) {
+            Target::Ambiguous(&[first, ..]) if first != node => Some((entity, &graph[first])),
+            _ => None,
+        });
     duplicates
         .map(|(entity, first)| {
             let says = format!("is also the id of {}", first.place());

@@ -24,14 +24,14 @@ pub(super) const SPEC: Rule = Rule::new(
     "implemented-spec-open-work",
     Severity::Warning,
     "An implemented or shipped spec is the source or the parent of open work. Bugs do not count.",
-    |plan| plan.entity_graph().entities().filter_map(|(node, _)| open_work(plan, node)).collect(),
+    |plan| plan.entities_to_check().filter_map(|(node, _)| open_work(plan, node)).collect(),
 );
 
 fn finished(plan: &Workspace) -> impl Iterator<Item = NodeId> {
     let is_finished = |entity: &Entity| {
         (entity.kind.is_task() || entity.kind == EntityType::Plan) && entity.is_achieved()
     };
-    plan.entity_graph().entities().filter(move |(_, e)| is_finished(e)).map(|(node, _)| node)
+    plan.entities_to_check().filter(move |(_, e)| is_finished(e)).map(|(node, _)| node)
 }
 
 fn reopen_command(entity: &Entity) -> String {

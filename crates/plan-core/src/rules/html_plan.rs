@@ -83,7 +83,7 @@ fn check(plan: &Workspace) -> Vec<Finding> {
             && ["md", "MD"].iter().all(|md| plan.document(&format!("{stem}.{md}")).is_none())
     };
     // A workspace in memory has its pages among its files, and a host on disk reads them when asked.
-    let files = plan.documents().filter(|file| lacks_twin(file.path()));
+    let files = plan.documents_to_check().filter(|file| lacks_twin(file.path()));
     let mut pages: Vec<_> = files.map(|file| file.source.clone()).collect();
     for (page, file) in &plan.env().files {
         if let HostFile::Content(bytes) = file

@@ -263,9 +263,15 @@ impl Rule {
                 plan.env().files.get(path) == Some(&HostFile::Missing)
             }
         };
-        let entities = plan.entity_graph().entities().map(|(_, entity)| entity);
-        let entities = entities.filter(|entity| entity.schema.format == row.name).collect();
-        (check.find)(&Checked { entities, is_missing: &is_missing })
+        let is_its_own = |entity: &&Entity| entity.schema.format == row.name;
+        let wanted: Vec<_> =
+            plan.entities_to_check().map(|(_, it)| it).filter(is_its_own).collect();
+        if wanted.is_empty() {
+            return Vec::new();
+        }
+        let entities =
+            plan.entity_graph().entities().map(|(_, it)| it).filter(is_its_own).collect();
+        (check.find)(&Checked { entities, wanted, is_missing: &is_missing })
     }
 
     pub(crate) fn findings(&self, plan: &Workspace) -> Vec<Finding> {
@@ -284,7 +290,7 @@ where
     I: IntoIterator<Item = Finding>,
 {
     let mut findings = Vec::new();
-    for (_, entity) in plan.entity_graph().entities() {
+    for (_, entity) in plan.entities_to_check() {
         findings.extend(check(entity));
     }
     findings
@@ -296,7 +302,7 @@ where
     I: IntoIterator<Item = Finding>,
 {
     let mut findings = Vec::new();
-    for (_, entity) in plan.entity_graph().entities() {
+    for (_, entity) in plan.entities_to_check() {
         if entity.schema.conventions != Conventions::Foreign {
             findings.extend(check(entity));
         }

@@ -8,7 +8,7 @@ pub(super) const STALE: Rule = Rule::new(
     "stale-blocked",
     Severity::Warning,
     "An item is `blocked`, though all that it waited for is achieved.",
-    |plan| plan.entity_graph().entities().filter_map(|(node, _)| stale(plan, node)).collect(),
+    |plan| plan.entities_to_check().filter_map(|(node, _)| stale(plan, node)).collect(),
 );
 
 pub(super) const OWN_MILESTONE: Rule = Rule::new(
@@ -16,7 +16,7 @@ pub(super) const OWN_MILESTONE: Rule = Rule::new(
     Severity::Warning,
     "An open item waits for the milestone that it is in.",
     |plan| {
-        let all = plan.entity_graph().entities();
+        let all = plan.entities_to_check();
         all.filter_map(|(node, _)| wait_for_own_milestone(plan, node)).collect()
     },
 );

@@ -21,7 +21,10 @@ const GUIDES: [&str; 2] = ["instructions", "readme"];
 fn check(plan: &Workspace) -> Vec<Finding> {
     let config = plan.config();
     let mut unrecognised = vec![Vec::new(); config.sources().len()];
-    for document in plan.unrecognised_files() {
+    // The finding counts every file, so it is all or nothing.
+    let mut whole = plan.clone();
+    whole.focus.take_if(|_| plan.unrecognised_files().next().is_some());
+    for document in whole.unrecognised_files() {
         let is_guide =
             GUIDES.iter().any(|name| name.eq_ignore_ascii_case(path::stem(document.path())));
         let is_expected = |&index: &usize| {

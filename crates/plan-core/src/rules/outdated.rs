@@ -14,7 +14,7 @@ pub(super) const SOURCE: Rule = Rule::new(
     "An open item follows a retired spec or decision, or names a superseded decision and not its successor.",
     |plan| {
         let graph = plan.entity_graph();
-        let open = graph.entities().filter(|(_, entity)| entity.is_open_task());
+        let open = plan.entities_to_check().filter(|(_, entity)| entity.is_open_task());
         let mut findings = Vec::new();
         for (node, _) in open {
             let sources = retired_sources(graph, node);
@@ -33,7 +33,7 @@ pub(super) const STILL_IN_FORCE: Rule = Rule::new(
     "Something that has a successor is still accepted or open.",
     |plan| {
         let graph = plan.entity_graph();
-        graph.entities().filter_map(|(node, _)| still_in_force(graph, node)).collect()
+        plan.entities_to_check().filter_map(|(node, _)| still_in_force(graph, node)).collect()
     },
 );
 

@@ -8,7 +8,7 @@ pub(super) const RULE: Rule = Rule::new(
     "overdue-milestone",
     Severity::Warning,
     "A milestone is past its `target`, and is not complete.",
-    |plan| plan.entity_graph().entities().filter_map(|(node, _)| check(plan, node)).collect(),
+    |plan| plan.entities_to_check().filter_map(|(node, _)| check(plan, node)).collect(),
 );
 
 fn check(plan: &Workspace, node: NodeId) -> Option<Finding> {

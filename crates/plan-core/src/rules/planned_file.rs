@@ -26,7 +26,7 @@ pub(super) fn needs(plan: &Workspace) -> Vec<Need> {
 
 /// The files whose badge says whether they exist now, each with its path.
 fn expectations(plan: &Workspace) -> impl Iterator<Item = (&Entity, &PlannedFile, String)> {
-    let entities = plan.entity_graph().entities().map(|(_, entity)| entity);
+    let entities = plan.entities_to_check().map(|(_, entity)| entity);
     let waiting = entities.filter(|e| {
         !e.files.is_empty()
             && e.schema.conventions != Conventions::Foreign

@@ -145,7 +145,7 @@ pub(super) const REPEATED_REQUIREMENT: Rule = Rule::new(
 
 fn met(plan: &Workspace, kind: Kind) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for document in plan.documents() {
+    for document in plan.documents_to_check() {
         for problem in document.problems().iter().filter(|problem| problem.kind == kind) {
             let entity = document.entity_at(problem.span.start);
             findings.push(Finding {

@@ -11,7 +11,7 @@ pub(super) const RULE: Rule = Rule::new(
 
 fn check(plan: &Workspace) -> Vec<Finding> {
     let graph = plan.entity_graph();
-    let unexplained = graph.entities().filter(|&(node, entity)| {
+    let unexplained = plan.entities_to_check().filter(|&(node, entity)| {
         entity.kind == EntityType::Work
             && entity.status() == "superseded"
             && entity.get("supersedes").is_none()

@@ -7,11 +7,13 @@ pub(crate) mod diff;
 pub(crate) mod input;
 pub(crate) mod lines;
 pub(crate) mod path;
+pub(crate) mod position;
 mod source;
 mod splice;
 pub(crate) mod words;
 
 pub(crate) use caseless::{Caseless, Haystack};
+pub use position::{ColumnUnit, TextPosition, TextRange};
 pub(crate) use source::{Encoding, Source};
 pub use source::{decode, revision};
 pub(crate) use splice::Splice;

@@ -2,11 +2,8 @@
 
 use std::sync::OnceLock;
 
+use super::position::{ColumnUnit, Landmark, STRIDE, TextPosition, TextRange};
 use super::{Span, lines};
-
-/// The bytes between two landmarks.
-const STRIDE: usize = 1024;
-const START: (usize, Position) = (0, Position { line: 1, column: 1 });
 
 /// The revision of a file with these bytes, as `show` reports it and an edit expects it.
 ///
@@ -42,13 +39,6 @@ impl Encoding {
     }
 }
 
-/// A line and a column, both from 1. Columns count Unicode scalar values.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Position {
-    pub line: usize,
-    pub column: usize,
-}
-
 #[derive(Debug)]
 pub(crate) struct Source {
     /// From the project root.
@@ -61,8 +51,7 @@ pub(crate) struct Source {
     pub undecodable_at: Option<usize>,
     /// The bytes as they came, if the text cannot give them back.
     undecodable: Option<Vec<u8>>,
-    /// Known positions, so that finding another takes a bounded walk even on one huge line.
-    landmarks: OnceLock<Vec<(usize, Position)>>,
+    landmarks: OnceLock<Vec<Landmark>>,
 }
 
 impl Source {
@@ -91,48 +80,42 @@ impl Source {
         self.undecodable.clone().unwrap_or_else(|| self.encoding.encode(&self.text))
     }
 
-    /// A line ending, and the end of the text, count as the end of their line.
-    pub(crate) fn position(&self, at: usize) -> Position {
+    /// The position to show in a message. A line ending, and the end of the text, count as the end
+    /// of their line.
+    pub(crate) fn position(&self, at: usize) -> TextPosition {
+        self.position_in(self.within_last_line(at), ColumnUnit::Scalars)
+    }
+
+    /// `at`, unless that is after the final line ending, where nothing could be pointed at.
+    pub(crate) fn within_last_line(&self, at: usize) -> usize {
+        let text = &self.text;
+        if at >= text.len() && text.ends_with(lines::BREAK) { text.len() - 1 } else { at }
+    }
+
+    pub(crate) fn position_in(&self, at: usize, unit: ColumnUnit) -> TextPosition {
         let text = &self.text;
         let mut at = text.floor_char_boundary(at);
-        if at == text.len() && text.ends_with(lines::BREAK) {
-            at -= 1;
-        }
         if text[..at].ends_with('\r') && text[at..].starts_with('\n') {
             at -= 1;
         }
-        let (from, known) = match at / STRIDE {
-            0 => START,
-            stride => self.landmarks.get_or_init(|| self.find_landmarks())[stride],
+        let known = match at / STRIDE {
+            0 => Landmark::default(),
+            stride => self.landmarks.get_or_init(|| Landmark::all(text))[stride],
         };
-        self.walk(known, from..at)
+        known.moved_to(text, at).position(unit)
+    }
+
+    pub(crate) fn range(&self, span: &Span, unit: ColumnUnit) -> TextRange {
+        TextRange {
+            start: self.position_in(span.start, unit),
+            end: self.position_in(span.end, unit),
+        }
     }
 
     /// `path:line:column`, for messages.
     pub(crate) fn place(&self, at: usize) -> String {
-        let Position { line, column } = self.position(at);
+        let TextPosition { line, column } = self.position(at);
         format!("{}:{line}:{column}", self.path)
-    }
-
-    fn find_landmarks(&self) -> Vec<(usize, Position)> {
-        let mut found = vec![START];
-        for stride in 1..=self.text.len() / STRIDE {
-            let ((from, known), at) =
-                (found[stride - 1], self.text.floor_char_boundary(stride * STRIDE));
-            found.push((at, self.walk(known, from..at)));
-        }
-        found
-    }
-
-    /// The position of the end of `over`, whose start is `known`.
-    fn walk(&self, known: Position, over: Span) -> Position {
-        let part = &self.text[over.clone()];
-        let is_lone = |&at: &usize| !self.text[over.start + at..].starts_with("\r\n");
-        let breaks = memchr::memchr_iter(b'\n', part.as_bytes()).count()
-            + memchr::memchr_iter(b'\r', part.as_bytes()).filter(is_lone).count();
-        let last = lines::start(part, part.len());
-        let column = if last == 0 { known.column } else { 1 };
-        Position { line: known.line + breaks, column: column + part[last..].chars().count() }
     }
 }
 

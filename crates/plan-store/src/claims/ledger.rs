@@ -140,7 +140,7 @@ impl Ledger {
 
     /// Notes which item of `plan` has this id now.
     pub(super) fn mark(&mut self, plan: &Workspace, id: &str, now: i64) {
-        if let [item] = Items::of(plan).with_id(id) {
+        if let [item] = Items::of(plan).with_id(id)[..] {
             self.set_mark(item.mark(now));
         }
     }
@@ -201,7 +201,7 @@ impl Ledger {
                 self.follow_item(caller, before, after, has_twin);
             }
         }
-        self.prune(plan, caller.now);
+        self.prune(&items, caller.now);
     }
 
     fn follow_item(&mut self, caller: &Caller, before: Item, after: Item, has_twin: bool) {
@@ -289,12 +289,15 @@ impl Ledger {
         }
     }
 
-    fn prune(&mut self, plan: &Workspace, now: i64) {
+    fn prune(&mut self, items: &Items, now: i64) {
         let is_old = |time: i64| now.saturating_sub(time) > MEMORY;
-        for Item { task, .. } in Item::all_in(plan) {
-            if task.is_finished && self.last_change(task.id).is_some_and(is_old) {
-                self.take(task.id);
-            }
+        let is_over = |id: &&str| {
+            self.last_change(id).is_some_and(is_old)
+                && items.with_id(id).iter().any(|item| item.task.is_finished)
+        };
+        let ids = self.ids().into_iter().chain(self.marks.keys().map(String::as_str));
+        for id in ids.filter(is_over).map(str::to_owned).collect::<Vec<_>>() {
+            self.take(&id);
         }
     }
 

@@ -3,6 +3,7 @@
 //! Two clones can give one id to different items, and `renumber` gives an item another. The id
 //! counts first: different items often have one title, so a title never leads to another id.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 
 use plan_core::Workspace;
@@ -99,10 +100,13 @@ pub(super) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    /// An archived item is left out: another may have its id, and no claim is ever about it.
     pub(super) fn all_in(plan: &'a Workspace) -> impl Iterator<Item = Self> {
-        let tasks = plan.tasks().filter(|task| !task.is_archived);
-        tasks.map(|task| Self { task, path: task.path })
+        Self::current(plan.tasks())
+    }
+
+    /// An archived item is left out: another may have its id, and no claim is ever about it.
+    fn current(tasks: impl Iterator<Item = Task<'a>>) -> impl Iterator<Item = Self> {
+        tasks.filter(|task| !task.is_archived).map(|task| Self { task, path: task.path })
     }
 
     pub(super) fn mark(&self, now: i64) -> Mark {
@@ -119,27 +123,36 @@ impl<'a> Item<'a> {
 
 /// The work items and bugs of a plan.
 pub(super) struct Items<'a> {
-    by_id: HashMap<&'a str, Vec<Item<'a>>>,
-    by_title: HashMap<&'a str, Vec<Item<'a>>>,
+    plan: &'a Workspace,
+    /// Built on first use, since only an item that has lost its id is looked for by its title.
+    by_title: OnceCell<HashMap<&'a str, Vec<Item<'a>>>>,
 }
 
 impl<'a> Items<'a> {
     pub(super) fn of(plan: &'a Workspace) -> Self {
-        let mut items = Self { by_id: HashMap::new(), by_title: HashMap::new() };
-        for item in Item::all_in(plan) {
-            items.by_id.entry(item.task.id).or_default().push(item);
-            items.by_title.entry(item.task.title).or_default().push(item);
-        }
-        items
+        Self { plan, by_title: OnceCell::new() }
     }
 
-    pub(super) fn with_id(&self, id: &str) -> &[Item<'a>] {
-        self.by_id.get(id).map_or(&[], Vec::as_slice)
+    pub(super) fn with_id(&self, id: &str) -> Vec<Item<'a>> {
+        Item::current(self.plan.tasks_with_id(id)).collect()
+    }
+
+    fn with_title(&self, title: &str) -> &[Item<'a>] {
+        let by_title = self.by_title.get_or_init(|| {
+            let mut by_title: HashMap<_, Vec<_>> = HashMap::new();
+            for item in Item::all_in(self.plan) {
+                by_title.entry(item.task.title).or_default().push(item);
+            }
+            by_title
+        });
+        by_title.get(title).map_or(&[], Vec::as_slice)
     }
 
     /// How many items share their id with another.
     pub(super) fn twin_count(&self) -> usize {
-        self.by_id.values().map(Vec::len).filter(|count| *count > 1).sum()
+        let mut counts: HashMap<_, usize> = HashMap::new();
+        Item::all_in(self.plan).for_each(|item| *counts.entry(item.task.id).or_default() += 1);
+        counts.into_values().filter(|count| *count > 1).sum()
     }
 
     /// Whether an item with this id is anything like the marked one.
@@ -153,7 +166,7 @@ impl<'a> Items<'a> {
             return None;
         }
         // Here another source has its id too.
-        let namesakes = self.by_title.get(&*mark.title).map_or(&[][..], Vec::as_slice);
+        let namesakes = self.with_title(&mark.title);
         let is_qualified = |item: &&Item| item.task.own_id == mark.id && item.task.id != mark.id;
         if let Some(item) = namesakes.iter().find(is_qualified) {
             return Some(item.task.id);
@@ -164,7 +177,7 @@ impl<'a> Items<'a> {
         }
         // Another clone may have renumbered it in favour of a twin. Without a twin, that cannot
         // be told from deleting the item and writing a new one.
-        let [twin] = self.with_id(&mark.id) else { return None };
+        let [twin] = &self.with_id(&mark.id)[..] else { return None };
         let git = git?;
         let item = namesakes.iter().find(|item| was_renamed(git, mark, item, twin))?;
         Some(item.task.id)
@@ -172,11 +185,11 @@ impl<'a> Items<'a> {
 
     /// The new id of a task in a list that was numbered afresh by hand, which gave `id` to another.
     pub(super) fn moved_in_list(&self, id: &str, mark: &Mark) -> Option<&'a str> {
-        let [holder] = self.with_id(id) else { return None };
+        let [holder] = self.with_id(id)[..] else { return None };
         if !holder.task.shares_file || holder.task.title == mark.title {
             return None;
         }
-        let namesakes = self.by_title.get(&*mark.title)?;
+        let namesakes = self.with_title(&mark.title);
         let mut in_list = namesakes.iter().filter(|item| item.path == holder.path);
         let item = in_list.next()?;
         in_list.next().is_none().then_some(item.task.id)

@@ -67,7 +67,7 @@ impl ReleaseInput {
     fn run(&self, turn: &mut Turn) -> Result<ReleaseOutput> {
         let id = turn.plan.full_id(&self.id).to_owned();
         let items = Items::of(&turn.plan);
-        let twins = items.with_id(&id);
+        let twins = &items.with_id(&id);
         let is_meant = |path: &str| !turn.plan.env().unclaimed_twins.contains(path);
         // Of several with one id, none can be edited. The claim must still end, for `renumber`.
         let (mut status, ready) = match twins.iter().find(|item| is_meant(item.path)) {

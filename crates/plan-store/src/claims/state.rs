@@ -46,6 +46,9 @@ fn states(
     ids: BTreeSet<&str>,
 ) -> Result<States> {
     let mut states = States::default();
+    let items = Items::of(plan);
+    let is_open = |id: &&str| items.with_id(id).iter().any(|item| !item.task.is_finished);
+    let ids: Vec<_> = ids.into_iter().filter(is_open).collect();
     if ids.is_empty() {
         return Ok(states);
     }
@@ -57,13 +60,9 @@ fn states(
         neighbours: Neighbours::new(shared),
         rival_ids: qualified.map(|task| task.own_id).collect(),
     };
-    let items = Items::of(plan);
     let mut leads = Vec::new();
     for id in ids {
-        let all = items.with_id(id);
-        if all.iter().all(|item| item.task.is_finished) {
-            continue;
-        }
+        let all = &items.with_id(id);
         let mark = survey.mark(id, all);
         let mut meant = all.to_vec();
         mark.keep_likeliest(&mut meant, |item| [item.task.title, item.path]);

@@ -73,6 +73,11 @@ impl<'a> Shared<'a> {
         Self { layout, repository, homes }
     }
 
+    /// The folders that hold what is shared. They need not exist yet.
+    pub(crate) fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.homes.iter().map(|home| home.folder.as_path())
+    }
+
     /// The worktree that is asking.
     pub(crate) fn here(&self) -> Worktree {
         let name = self.repository.as_ref().map_or("", Repository::name);

@@ -25,8 +25,8 @@ async function answer(name, input) {
     return {};
   }
   if (name === "layout") {
-    const module = await import(built("layout/engine.js"));
-    await module.default({ module_or_path: built("layout/engine_bg.wasm") });
+    const module = await import(built("engine/layout-engine.js"));
+    await module.default({ module_or_path: built("engine/layout.wasm") });
     return JSON.parse(module.layout(JSON.stringify(input)));
   }
   return session(name, input);

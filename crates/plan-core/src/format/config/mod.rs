@@ -195,6 +195,12 @@ impl Config {
         self.answers.files()
     }
 
+    /// The files of the settings that were different, or not there, for `earlier`.
+    pub(crate) fn files_changed_since<'a>(&'a self, earlier: &'a Self) -> Vec<&'a str> {
+        let all = self.files().chain(earlier.files());
+        all.filter(|path| self.answers.revision(path) != earlier.answers.revision(path)).collect()
+    }
+
     /// The folders whose being there or not decided the settings, from the project root.
     #[doc(hidden)]
     pub fn folders_looked_for(&self) -> impl Iterator<Item = &str> {

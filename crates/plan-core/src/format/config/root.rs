@@ -89,6 +89,10 @@ impl Answers {
         sorted_set(self.files.keys().map(String::as_str)).into_iter()
     }
 
+    pub(super) fn revision(&self, path: &str) -> Option<&str> {
+        self.files.get(path)?.as_deref()
+    }
+
     pub(super) fn folders(&self) -> impl Iterator<Item = &str> {
         sorted_set(self.folders.keys().map(String::as_str)).into_iter()
     }

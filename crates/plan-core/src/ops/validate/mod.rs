@@ -9,13 +9,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::edit::{Batch, Edited};
 use crate::format::{Document, SourceFolder, Standing};
-use crate::graph::{Need, Workspace};
+use crate::graph::{HostFile, Need, Workspace};
 use crate::model::{Finding, Severity};
 use crate::ops::UnreadableFile;
+use crate::ops::editing::fixes::{self, QuickFix};
 use crate::ops::table::{Edit, Query};
 use crate::rules::{code_of, needs, rules, severity_of};
-use crate::text::lines;
+use crate::text::{ColumnUnit, lines, path};
 use crate::{Error, Result};
+
+/// For how many issues of one file the quick fixes are looked for, which costs far more than the check.
+const MOST_FIXED: usize = 100;
 
 /// Asks what is wrong with the plan.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -27,6 +31,10 @@ pub struct ValidateInput {
     pub since: Option<String>,
     /// Check the files as they are staged for the next commit.
     pub staged: bool,
+    /// Report only the issues in this file, given from the project root, with their quick fixes.
+    pub path: Option<String>,
+    /// What the columns of the issues count.
+    pub column_unit: ColumnUnit,
 }
 
 /// Asks for the safe repairs, and for what is wrong after them. In JSON this is `validate` with `fix`.
@@ -52,6 +60,11 @@ pub(crate) struct ValidateCall {
     /// Check the files as they are staged for the next commit.
     #[serde(default)]
     staged: bool,
+    /// Report only the issues in this file, given from the project root, with their quick fixes.
+    path: Option<String>,
+    /// What the columns of the issues count.
+    #[serde(default)]
+    column_unit: ColumnUnit,
     /// Make the repairs that guess nothing, and report what is left.
     #[serde(default)]
     fix: bool,
@@ -112,7 +125,7 @@ pub struct Issue {
     pub path: String,
     /// Its line, from 1.
     pub line: usize,
-    /// Its column, from 1, in Unicode scalar values.
+    /// Its column, from 1, in Unicode scalar values unless `columnUnit` says otherwise.
     pub column: usize,
     /// The column just past it, on the same line.
     pub end_column: usize,
@@ -123,6 +136,9 @@ pub struct Issue {
     pub target: Option<String>,
     /// What to do about it.
     pub hint: String,
+    /// With `path`: the ways to mend it, likeliest first. Only the first 100 issues have them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<QuickFix>,
 }
 
 /// The number of issues, by severity.
@@ -160,17 +176,23 @@ impl Query for ValidateInput {
             all.push(Need::Staged);
         }
         all.extend(needs(plan));
+        all.extend(self.path.iter().flat_map(|given| path::normalize(given)).map(Need::Exists));
         all
     }
 
     fn run(&self, plan: &Workspace) -> Result<ValidateOutput> {
+        let focus = self.path.as_deref().map(|given| known_path(plan, given)).transpose()?;
+        let check = |plan: Workspace| match &focus {
+            Some(path) => self.check(&plan.focused_on(path)),
+            None => self.check(&plan),
+        };
         let version = |documents: Option<&Vec<Document>>| -> Result<_> {
             let no_git =
                 || Error::invalid("`since` and `staged` need a folder in a git repository");
-            let version = plan.with_files(documents.ok_or_else(no_git)?.clone());
-            Ok(self.check(&version))
+            Ok(check(plan.with_files(documents.ok_or_else(no_git)?.clone())))
         };
-        let now = if self.staged { version(plan.env().staged.as_ref())? } else { self.check(plan) };
+        let now =
+            if self.staged { version(plan.env().staged.as_ref())? } else { check(plan.clone()) };
         Ok(match &self.since {
             Some(revision) => now.without(&version(plan.env().revisions.get(revision))?.issues),
             None => now,
@@ -178,23 +200,40 @@ impl Query for ValidateInput {
     }
 }
 
+/// A mistyped path would otherwise pass every check.
+fn known_path(plan: &Workspace, given: &str) -> Result<String> {
+    let path = path::normalize(given)?;
+    let is_missing = matches!(plan.env().files.get(&path), None | Some(HostFile::Missing));
+    if plan.document(&path).is_none() && is_missing {
+        return Err(Error::invalid(format!("there is no file `{given}` in the project")));
+    }
+    Ok(path)
+}
+
 impl ValidateInput {
     fn check(&self, plan: &Workspace) -> ValidateOutput {
+        let is_wanted = |path: &str| plan.focus.as_ref().is_none_or(|focus| focus.path == path);
         let mut issues = Vec::new();
         let found = plan.map_in_parallel(rules(), |rule| rule.findings(plan));
         for (rule, findings) in rules().iter().zip(found) {
             let Some(severity) = rule.severity(plan) else { continue };
-            for finding in findings {
+            for finding in findings.into_iter().filter(|found| is_wanted(&found.source.path)) {
                 let is_newly_read = finding.is_lenient
                     || plan.config().standing_of(&finding.source.path) == Standing::Newcomer;
                 let is_lenient = is_newly_read && rule.default_severity() == Severity::Error;
                 let severity = if is_lenient { severity.max(Severity::Warning) } else { severity };
-                issues.push(self.issue(plan, rule.name(), rule.code(), severity, finding));
+                let mut fixes = Vec::new();
+                if plan.focus.is_some() && issues.len() < MOST_FIXED {
+                    fixes = fixes::of(plan, rule, &finding, self.column_unit);
+                }
+                let issue = self.issue(plan, rule.name(), rule.code(), severity, finding);
+                issues.push(Issue { fixes, ..issue });
             }
         }
         for rule in &plan.custom_rules {
             let Some(severity) = severity_of(plan, &rule.name, rule.severity) else { continue };
-            for finding in (rule.check)(plan.graph_view()) {
+            let findings = (rule.check)(plan.graph_view());
+            for finding in findings.into_iter().filter(|found| is_wanted(&found.source.path)) {
                 issues.push(self.issue(plan, &rule.name, code_of(&rule.name), severity, finding));
             }
         }
@@ -227,8 +266,9 @@ impl ValidateInput {
         finding: Finding,
     ) -> Issue {
         let Finding { source, span, entity, target, message, hint, is_shelved, .. } = finding;
-        let start = source.position(span.start);
-        let end = source.position(lines::end(&source.text[..span.end], span.start));
+        let position = |at| source.position_in(source.within_last_line(at), self.column_unit);
+        let start = position(span.start);
+        let end = position(lines::end(&source.text[..span.end], span.start));
         let file = plan.file(&source.path);
         Issue {
             severity: match severity {
@@ -247,6 +287,7 @@ impl ValidateInput {
             message,
             target,
             hint,
+            fixes: Vec::new(),
         }
     }
 }
@@ -293,7 +334,13 @@ impl Edit for FixInput {
 
 impl ValidateCall {
     fn query(&self) -> ValidateInput {
-        ValidateInput { strict: self.strict, since: self.since.clone(), staged: self.staged }
+        ValidateInput {
+            strict: self.strict,
+            since: self.since.clone(),
+            staged: self.staged,
+            path: self.path.clone(),
+            column_unit: self.column_unit,
+        }
     }
 }
 
@@ -315,6 +362,9 @@ impl Edit for ValidateCall {
         }
         if self.since.is_some() || self.staged {
             return Err(Error::invalid("`fix` goes with neither `since` nor `staged`"));
+        }
+        if self.path.is_some() || self.column_unit != ColumnUnit::default() {
+            return Err(Error::invalid("`fix` goes with neither `path` nor `columnUnit`"));
         }
         FixInput { strict, dry_run }.run(plan)
     }

@@ -9,7 +9,7 @@ impl ValidateOutput {
     ///
     /// An issue is the same if its rule, entity and target are, so it may move within its file, or
     /// with it. Where there are now more of one kind, those with a new message are the new ones.
-    pub(super) fn without(self, earlier: &[Issue]) -> Self {
+    pub(in crate::ops) fn without(self, earlier: &[Issue]) -> Self {
         let kind = |issue: &Issue| (issue.rule.clone(), issue.source.clone(), issue.target.clone());
         let mut left: HashMap<_, usize> = HashMap::new();
         let mut worded: HashMap<_, usize> = HashMap::new();

@@ -19,7 +19,7 @@ pub(in crate::rules) const RULE: Rule = Rule::new(
     Severity::Warning,
     "An unfinished entity seems to state a dependency, in a form that blocks nothing.",
     |plan| {
-        let unfinished = plan.entity_graph().entities().filter(|(_, entity)| is_unfinished(entity));
+        let unfinished = plan.entities_to_check().filter(|(_, entity)| is_unfinished(entity));
         let mut findings = Vec::new();
         for (node, entity) in unfinished {
             findings.extend(check(plan, node, entity));
