@@ -21,7 +21,8 @@ use syn::{
 use super::Lines;
 use crate::shell::root;
 
-const CRATES: &[&str] = &["plan-core", "plan-store", "plan-mcp", "plan-research", "plan-viewer"];
+const CRATES: &[&str] =
+    &["plan-core", "plan-store", "plan-mcp", "plan-lsp", "plan-research", "plan-viewer"];
 
 /// This trait is not promised, or a new major version of its crate would be a break of ours.
 const FOREIGN_TRAIT: &str = "JsonSchema";
