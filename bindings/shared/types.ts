@@ -841,7 +841,7 @@ export type LocateInput = {
 
 /** What stands at a position. All of it may be absent. */
 export type LocateOutput = {
-  /** The statuses of that entity's type. A requirement has none. */
+  /** The other statuses that an edit can give that entity. */
   statuses: string[];
   /** The criterion. */
   criterion?: LocatedBox;

@@ -46,7 +46,7 @@ export class ReadyList implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     }
     const { line } = row.location.range.start;
     const item = new vscode.TreeItem(row.title);
-    item.description = row.id;
+    item.description = row.id === row.title ? undefined : row.id;
     item.tooltip = `${row.id} ${row.title}`;
     item.iconPath = new vscode.ThemeIcon("circle-large-outline");
     item.command = {

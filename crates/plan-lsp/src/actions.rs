@@ -94,12 +94,19 @@ impl Server {
 
     pub(crate) fn prepare_rename(&self, request: AtPosition) -> Result<Value> {
         let Some(named) = self.named_at(&request)? else { return Ok(Value::Null) };
+        // Asking for the id that it has shows, before another is typed, whether it can be changed at all.
+        let same = TextEditsInput::new("renumber", renumbering(&named, &named.id));
+        if let Err(error) = named.file.home.project.text_edits(&same)
+            && error.code != ErrorCode::IdTaken
+        {
+            return Err(error);
+        }
         Ok(json!({ "range": protocol::range(named.range), "placeholder": named.id }))
     }
 
     pub(crate) fn rename(&self, request: RenameRequest) -> Result<Value> {
         let Some(named) = self.named_at(&request.at)? else { return Ok(Value::Null) };
-        let input = renumbering(&named, Some(request.new_name.trim()));
+        let input = renumbering(&named, request.new_name.trim());
         let (edit, output) = self.edit_of(named.file, "renumber", input)?;
         let lists = ["undecided", "mentions"].map(|key| output[key].as_array());
         let left: Vec<_> = lists.into_iter().flatten().flatten().collect();
@@ -174,8 +181,7 @@ fn updates(found: &LocateOutput, with_statuses: bool) -> Vec<(String, Value)> {
     let mut updates = Vec::new();
     updates.extend(found.criterion.as_ref().map(|it| toggle(it, "checkAt", "uncheckAt")));
     updates.extend(found.step.as_ref().map(|it| toggle(it, "step", "undoStep")));
-    for status in found.statuses.iter().filter(|status| with_statuses && **status != entity.status)
-    {
+    for status in found.statuses.iter().filter(|_| with_statuses) {
         let title = format!("Set {} to {status}", entity.id);
         updates.push((title, json!({ "id": entity.id, "status": status })));
     }
@@ -183,7 +189,7 @@ fn updates(found: &LocateOutput, with_statuses: bool) -> Vec<(String, Value)> {
 }
 
 /// The input of `renumber`. Where two files have one id, only a declaration says which is meant.
-fn renumbering(named: &Named, new: Option<&str>) -> Value {
+fn renumbering(named: &Named, new: &str) -> Value {
     let file = named.is_declaration.then_some(named.file.path);
     json!({ "old": named.id, "new": new, "file": file })
 }

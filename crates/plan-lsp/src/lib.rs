@@ -8,6 +8,7 @@ mod actions;
 mod client;
 mod completion;
 mod diagnostics;
+mod hover;
 mod navigation;
 mod projects;
 mod protocol;

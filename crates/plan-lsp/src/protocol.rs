@@ -77,3 +77,8 @@ pub(crate) fn label(text: &str, most_characters: usize) -> String {
         None => line,
     }
 }
+
+/// An id with its title, unless it has that in it already.
+pub(crate) fn name_of(id: &str, title: &str) -> String {
+    if id.ends_with(title) { id.to_owned() } else { format!("{id} {title}") }
+}

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 
 use lsp_server::{ErrorCode as RpcCode, Message, Notification, Request, Response};
+use plan_core::ops::ColumnUnit;
 use plan_core::{Error, ErrorCode, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -180,6 +181,13 @@ impl Server {
         }
     }
 
+    /// Some editors send a file's byte order mark and count it as a character, which plangraph does not.
+    /// Spaces of the same width keep the columns of the first line right.
+    fn without_mark(&self, text: String) -> String {
+        let spaces = if self.client.column_unit() == ColumnUnit::Utf8 { "   " } else { " " };
+        text.strip_prefix('\u{FEFF}').map(|rest| format!("{spaces}{rest}")).unwrap_or(text)
+    }
+
     fn follow(&mut self, method: &str, params: Value) -> Result<(), Refusal> {
         match method {
             "initialized" => {
@@ -195,7 +203,7 @@ impl Server {
                 let Synced { text_document: document, mut content_changes } = read(params)?;
                 let text = content_changes.pop().map(|change| change.text).or(document.text);
                 let Some(text) = text else { return Ok(()) };
-                let buffer = Buffer { version: document.version, text };
+                let buffer = Buffer { version: document.version, text: self.without_mark(text) };
                 self.typed.extend(self.projects.set(&document.uri, buffer)?);
             }
             "textDocument/didClose" => {

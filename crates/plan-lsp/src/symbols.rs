@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::projects::Served;
-use crate::protocol::{self, InDocument, InRange, label};
+use crate::protocol::{self, InDocument, InRange, label, name_of};
 use crate::server::Server;
 
 // The protocol's kinds of symbol, which choose an icon.
@@ -57,7 +57,7 @@ impl Server {
     pub(crate) fn inlay_hints(&self, request: InRange) -> Result<Value> {
         let mut hints = Vec::new();
         for reference in self.outline(&request.text_document.uri)?.references {
-            let target = reference.target.filter(|target| target.title != target.id);
+            let target = reference.target.filter(|target| !target.id.ends_with(&target.title));
             let Some(target) = target.filter(|_| request.range.has_line(reference.range.end.line))
             else {
                 continue;
@@ -79,7 +79,7 @@ impl Server {
             let Ok(plan) = served.project.load() else { continue };
             let graph = plan.graph_view();
             let named = graph.entities().chain(graph.requirements()).filter_map(|entity| {
-                let name = name_of(entity.id(), entity.title());
+                let name = label(&name_of(entity.id(), entity.title()), NAME_CHARACTERS);
                 let lower = name.to_lowercase();
                 query.split_whitespace().all(|word| lower.contains(word)).then_some((name, entity))
             });
@@ -123,14 +123,9 @@ fn start_of(served: &Served, entity: EntityView) -> Value {
     served.location(&place.path, TextRange { start, end: start })
 }
 
-fn name_of(id: &str, title: &str) -> String {
-    let name = if id == title { id.to_owned() } else { format!("{id} {title}") };
-    label(&name, NAME_CHARACTERS)
-}
-
 fn entity_symbol(entity: &LocatedEntity) -> (TextRange, Value) {
     let symbol = json!({
-        "name": name_of(&entity.id, &entity.title),
+        "name": label(&name_of(&entity.id, &entity.title), NAME_CHARACTERS),
         "detail": entity.status,
         "kind": ENTITY,
         "range": protocol::range(entity.range),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use plan_core::{Error, ErrorCode, Result};
+use plan_store::{Project, Watcher};
 use rmcp::model::ResourceContents;
 use tokio::sync::watch;
 
@@ -46,8 +47,8 @@ impl Subscriptions {
         let project = self.projects.get(None, false)?;
         self.changes.get_or_init(|| {
             let (sender, receiver) = watch::channel(());
-            let watcher = project.watch();
-            std::thread::spawn(move || watcher.take_while(|_| sender.send(()).is_ok()).count());
+            let (projects, watcher) = (self.projects.clone(), project.watch());
+            std::thread::spawn(move || follow_plan(&projects, project, watcher, &sender));
             receiver
         });
         let contents = resources::read(&self.projects, uri)?;
@@ -63,6 +64,28 @@ impl Subscriptions {
         let mut accepted = self.accepted.lock().unwrap_or_else(PoisonError::into_inner);
         let readings = uris.iter().map(|uri| (uri.clone(), accepted.remove(uri))).collect();
         Some(Followed { projects: self.projects.clone(), changes, readings })
+    }
+}
+
+/// Marks each change for as long as anyone listens.
+fn follow_plan(
+    projects: &Projects,
+    mut project: Arc<Project>,
+    mut watcher: Watcher,
+    changes: &watch::Sender<()>,
+) {
+    while let Some(event) = watcher.next() {
+        // The working directory moves with its folder, and then leads to the plan at its new place.
+        if event.error.is_some()
+            && let Ok(found) = projects.get(None, false)
+            && found != project
+        {
+            watcher = found.watch();
+            project = found;
+        }
+        if changes.send(()).is_err() {
+            return;
+        }
     }
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn supply(
                 let reserved: &mut Reserved = searched.insert(shared.read()?);
                 let warnings = reserved.search(shared, plan);
                 plan.env_mut().warnings.extend(warnings);
-                plan.env_mut().reserved_ids = reserved.ids.clone();
+                plan.env_mut().reserved_ids.extend(reserved.ids.iter().cloned());
             }
             Need::EveryMention(id) => absent::check_none_has(layout, &id)?,
             Need::Past(id) => env.past = past::commits(layout, &id)?,

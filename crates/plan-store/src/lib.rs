@@ -49,6 +49,7 @@ mod methods;
 mod overlay;
 mod pages;
 mod past;
+mod paths;
 mod presence;
 mod project;
 mod reserved;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use plan_core::internal::{Config, file_path};
+use plan_core::internal::Config;
 use plan_core::{Error, ErrorCode, Result};
 
 use crate::contents::{Contents, SUBFOLDERS};
@@ -31,6 +31,9 @@ pub(crate) struct Location {
 /// A project with a plan folder or a backlog goes before one that has only another tool's files, even if
 /// that is nearer. Earlier versions found only the first kind.
 pub(crate) fn upward(start: &Path) -> Result<Location> {
+    if let Some(location) = linked_from(start) {
+        return Ok(location);
+    }
     let start = absolute(start)?;
     if let Some(root) = within_repository(&start).find(|folder| is_own_root(folder)) {
         return Ok(Location { root: root.to_owned(), dir: None, is_inside: false });
@@ -56,6 +59,19 @@ pub(crate) fn upward(start: &Path) -> Result<Location> {
         hint += "; if this sparse checkout leaves it out, use `git sparse-checkout add`";
     }
     Err(Error::new(ErrorCode::NoProject, message).with_hint(hint))
+}
+
+/// The project that has a link on the way to `start` among its folders. From where that leads, the
+/// project could not be found.
+fn linked_from(start: &Path) -> Option<Location> {
+    let start = std::path::absolute(start).ok()?;
+    let link = start.ancestors().find(|place| place.is_symlink())?;
+    let location = upward(link.parent()?).ok()?;
+    let place = layout::resolve(link.parent()?).join(start.strip_prefix(link.parent()?).ok()?);
+    let config = Layout::read(&location.root, None).ok()?.config;
+    let is_in_a_folder =
+        config.folders().any(|folder| place.starts_with(location.root.join(folder)));
+    is_in_a_folder.then_some(location)
 }
 
 /// The root of the project that has the working tree at `top` as one of its folders.
@@ -102,37 +118,6 @@ pub(crate) fn at(dir: &Path) -> Result<Location> {
 
 pub(crate) fn absolute(path: &Path) -> Result<PathBuf> {
     Ok(layout::resolve(&std::path::absolute(path).or_cannot("find", path)?))
-}
-
-/// The path from the root of the file at `place`, which is absolute or already from there.
-///
-/// An editor may know the project by way of a link, or know a linked plan folder by its real place.
-pub(crate) fn path_from_root(location: &Location, place: &Path) -> Result<String> {
-    let root = &location.root;
-    let through_root = || {
-        let mut folders = place.ancestors().skip(1);
-        let known_as = folders.find(|folder| folder == root || layout::resolve(folder) == *root)?;
-        Some(place.strip_prefix(known_as).ok()?.to_owned())
-    };
-    let by_real_place = || {
-        let real = layout::resolve(place);
-        let layout = Layout::read(root, location.dir.as_deref()).ok()?;
-        let in_plan_folder = real.strip_prefix(layout.dir());
-        let in_plan_folder = in_plan_folder.map(|rest| Path::new(layout.config.dir()).join(rest));
-        in_plan_folder.or_else(|_| real.strip_prefix(root).map(Path::to_owned)).ok()
-    };
-    let path = if place.is_absolute() {
-        through_root().or_else(by_real_place)
-    } else {
-        Some(place.into())
-    };
-    match path.as_deref().and_then(layout::portable) {
-        Some(path) => file_path(&path),
-        None => {
-            let message = format!("{} is not inside {}", place.display(), root.display());
-            Err(Error::new(ErrorCode::InvalidInput, message))
-        }
-    }
 }
 
 fn within_repository(start: &Path) -> impl Iterator<Item = &Path> {

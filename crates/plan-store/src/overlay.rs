@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
 
-use plan_core::internal::Document;
+use plan_core::internal::{Config, Document};
 use plan_core::{Change, Error, ErrorCode, Result, Workspace, limits, revision};
 
 use crate::Project;
@@ -15,12 +15,16 @@ use crate::walk::is_scanned;
 pub(crate) type Overlays = Arc<BTreeMap<String, Arc<[u8]>>>;
 
 impl Project {
-    /// Has every call read `content` in place of the file at `path`, which need not exist. Nothing is saved.
+    /// Has every query and dry run read `content` in place of the file at `path`, which need not exist. Nothing is saved.
     ///
-    /// `path` is from the project root, or absolute. A write that would change the file is refused with
-    /// [`ErrorCode::UnsavedText`]; [`text_edits`](Self::text_edits) gives such changes for the editor to apply.
+    /// `path` is from the project root, or absolute. A write goes by the saved files, and is refused with
+    /// [`ErrorCode::UnsavedText`] if it would change this one. [`text_edits`](Self::text_edits) gives such
+    /// changes for the editor to apply.
     pub fn set_overlay(&self, path: impl AsRef<Path>, content: impl Into<Vec<u8>>) -> Result<()> {
         let path = self.path_of(path)?;
+        if self.root().join(&path).is_dir() {
+            return Err(Error::new(ErrorCode::InvalidInput, format!("{path} is a folder")));
+        }
         let mut content = content.into();
         // As from the disk, just enough is kept to see that the file is too large.
         content.truncate(limits::FILE_BYTES + 1);
@@ -79,26 +83,22 @@ impl Overlaid {
     }
 }
 
-/// Refuses to write by settings that are not saved, since no other writer would know them or their lock.
-pub(crate) fn refuse_unsaved_settings(layout: &Layout, dir: Option<&str>) -> Result<()> {
-    if layout.overlays.is_empty()
-        || Layout::read(&layout.root, dir).is_ok_and(|saved| saved.config == layout.config)
-    {
-        return Ok(());
-    }
-    let message = "nothing was written: unsaved text changes the settings of the project";
-    Err(Error::new(ErrorCode::UnsavedText, message).with_hint("save it first"))
-}
-
 /// Refuses changes that would save someone's buffer, or change the file under it.
-pub(crate) fn refuse_unsaved_files(layout: &Layout, changes: &[Change]) -> Result<()> {
+pub(crate) fn refuse_unsaved_files(overlays: &Overlays, changes: &[Change]) -> Result<()> {
     let all = changes.iter().map(Change::path);
-    let paths: Vec<_> = all.filter(|path| layout.overlays.contains_key(*path)).collect();
+    let paths: Vec<_> = all.filter(|path| overlays.contains_key(*path)).collect();
     let Some(first) = paths.first() else { return Ok(()) };
     let message = format!("nothing was written: {first} has unsaved text");
     Err(Error::new(ErrorCode::UnsavedText, message)
         .with_hint("save it and remove its overlay, or apply what `text_edits` gives to the buffer")
         .with_details(serde_json::json!({ "paths": paths })))
+}
+
+/// The numbered ids that the overlays use.
+pub(crate) fn ids_in(overlays: &Overlays, config: &Config) -> Vec<String> {
+    let read = overlays.iter().filter(|(path, _)| is_scanned(config, path));
+    read.flat_map(|(path, bytes)| Document::parse(path, &bytes[..], config).numbered_ids(config))
+        .collect()
 }
 
 /// The paths of the overlays within `folder`, each with the rest of it from there.

@@ -18,7 +18,7 @@ use crate::scan::Scan;
 use crate::shared::Shared;
 use crate::watch::Watchers;
 use crate::write::{ClaimEffect, Effects};
-use crate::{env, folders};
+use crate::{env, folders, paths};
 
 /// A plan on disk.
 ///
@@ -147,7 +147,7 @@ impl Project {
 
     /// The path from the root that answers have for a file. `place` is absolute, or already from the root.
     pub fn path_of(&self, place: impl AsRef<Path>) -> Result<String> {
-        locate::path_from_root(&self.location, place.as_ref())
+        paths::from_root(&self.location, place.as_ref())
     }
 
     /// The folders whose files are read, from the root. The plan folder is first.
@@ -195,14 +195,13 @@ impl Project {
 
     /// Read on every call, since `plan.toml` can change too.
     pub(crate) fn layout(&self) -> Result<Layout> {
-        let mut layout = Layout::read_with(self.root(), self.named_dir(), self.overlays())?;
-        layout.is_inside = self.location.is_inside;
-        Ok(layout)
+        self.layout_with(self.overlays())
     }
 
-    /// The plan folder from the root, if the caller named it.
-    pub(crate) fn named_dir(&self) -> Option<&str> {
-        self.location.dir.as_deref()
+    pub(crate) fn layout_with(&self, overlays: Overlays) -> Result<Layout> {
+        let mut layout = Layout::read_with(self.root(), self.location.dir.as_deref(), overlays)?;
+        layout.is_inside = self.location.is_inside;
+        Ok(layout)
     }
 
     pub(crate) fn load_for(

@@ -19,12 +19,13 @@ pub(crate) fn walk(layout: &Layout) -> Result<Vec<Entry>> {
     Ok(walk_with_places(layout)?.0)
 }
 
-/// Also gives the real places that the files came from: each folder, and each file that a link leads to.
+/// Also gives the real places that the files came from: each folder, and each file that a link names.
 pub(crate) fn walk_with_places(layout: &Layout) -> Result<(Vec<Entry>, BTreeSet<PathBuf>)> {
     let mut walk = Walk {
         layout,
         covered: BTreeSet::new(),
         seen: HashSet::new(),
+        missing: Vec::new(),
         todo: Vec::new(),
         found: Vec::new(),
     };
@@ -61,7 +62,7 @@ pub(crate) fn walk_with_places(layout: &Layout) -> Result<(Vec<Entry>, BTreeSet<
             return Err(Error::new(ErrorCode::LimitExceeded, message));
         }
     }
-    walk.covered.extend(walk.seen);
+    walk.covered.extend(walk.seen.into_iter().chain(walk.missing));
     Ok((walk.found, walk.covered))
 }
 
@@ -85,6 +86,8 @@ struct Walk<'a> {
     /// What is read anyway. A link into it would give every entity there twice.
     covered: BTreeSet<PathBuf>,
     seen: HashSet<PathBuf>,
+    /// Where the links that lead nowhere would lead.
+    missing: Vec<PathBuf>,
     todo: Vec<(String, PathBuf)>,
     found: Vec<Entry>,
 }
@@ -155,7 +158,11 @@ impl Walk<'_> {
                 self.covered.insert(real.clone());
                 self.entry(path, real, kind);
             }
-            Err(error) => self.skip(path, &format!("the link leads nowhere: {error}")),
+            Err(error) => {
+                let meant = fs::read_link(link).map(|target| link.with_file_name(target));
+                self.missing.extend(meant.map(|place| layout::resolve(&place)));
+                self.skip(path, &format!("the link leads nowhere: {error}"));
+            }
         }
     }
 

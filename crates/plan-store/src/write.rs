@@ -13,7 +13,7 @@ use crate::commit::Writer;
 use crate::error::Describe;
 use crate::folders::remove_emptied;
 use crate::layout::{self, Layout};
-use crate::overlay;
+use crate::overlay::{self, Overlays};
 use crate::reserved::Reserved;
 use crate::shared::{Shared, SharedLock, Stored};
 
@@ -60,22 +60,52 @@ impl Project {
         is_dry_run: bool,
         compute: impl Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>,
     ) -> Result<T> {
+        if is_dry_run {
+            let (output, effects) = self.try_out(&compute)?;
+            if let Some(wanted) = &self.dry_changes {
+                *wanted.lock().unwrap_or_else(PoisonError::into_inner) = effects.changes;
+            }
+            return Ok(output);
+        }
+        let overlays = self.overlays();
+        if overlays.is_empty() {
+            return self.write_to_disk(compute);
+        }
+        // A buffer may yet be thrown away, so nothing that is saved may rest on one. It only stops a
+        // write that is meant for it, and keeps its ids from being given out.
+        if let Ok((_, effects)) = self.try_out(&compute) {
+            overlay::refuse_unsaved_files(&overlays, &effects.changes)?;
+        }
+        self.write_to_disk(|shared, plan| {
+            let unsaved_ids = overlay::ids_in(&overlays, plan.config());
+            plan.env_mut().reserved_ids.extend(unsaved_ids);
+            let (output, effects) = compute(shared, plan)?;
+            overlay::refuse_unsaved_files(&overlays, &effects.changes)?;
+            Ok((output, effects))
+        })
+    }
+
+    fn try_out<T>(&self, compute: impl Fn(&Shared, &mut Workspace) -> Result<T>) -> Result<T> {
         let layout = self.layout()?;
+        let mut plan = self.scan(&layout)?;
+        compute(&Shared::of(&layout, &plan), &mut plan)
+    }
+
+    fn write_to_disk<T>(
+        &self,
+        compute: impl Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>,
+    ) -> Result<T> {
+        let layout = self.layout_with(Overlays::default())?;
         // A call that is refused, or changes nothing, should not leave a new plan folder behind for
         // the sake of a lock.
-        if is_dry_run || !layout.dir().exists() {
+        if !layout.dir().exists() {
             let mut plan = self.scan(&layout)?;
             let (output, effects) = compute(&Shared::of(&layout, &plan), &mut plan)?;
-            if is_dry_run || effects.is_empty() {
-                if let Some(wanted) = &self.dry_changes {
-                    *wanted.lock().unwrap_or_else(PoisonError::into_inner) = effects.changes;
-                }
+            if effects.is_empty() {
                 return Ok(output);
             }
-            overlay::refuse_unsaved_files(&layout, &effects.changes)?;
         }
 
-        overlay::refuse_unsaved_settings(&layout, self.named_dir())?;
         let writer = Writer::begin(&layout, &self.cancel)?;
         let mut plan = self.scan(&layout)?;
         let shared = Shared::for_writing(&layout, &plan);
@@ -83,9 +113,7 @@ impl Project {
         let compute_on = |plan: &Workspace| {
             let mut plan = plan.clone();
             plan.env_mut().warnings.extend(locks.warnings());
-            let (output, effects) = compute(&shared, &mut plan)?;
-            overlay::refuse_unsaved_files(&layout, &effects.changes)?;
-            Ok::<_, Error>((output, effects))
+            compute(&shared, &mut plan)
         };
         let (mut output, mut effects) = compute_on(&plan)?;
         // The scan believed the stamps of the files. Those that are to change must prove it.

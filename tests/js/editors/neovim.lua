@@ -95,6 +95,8 @@ replace(' priority="$1"', "")
 -- Hover, hints and symbols.
 go_to('ref "WORK-0')
 same(ask("textDocument/hover").contents.value, "**WORK-002** Add a book to a list\n\nwork · ready · 0 of 2 criteria")
+go_to('milestone="v1')
+assert(ask("textDocument/hover").contents.value:find("%d of %d items"))
 go_to('id="WORK-0')
 assert(ask("textDocument/hover").contents.value:find("Waits for:\n- WORK-002 Add a book to a list (ready)", 1, true))
 local hints = ask("textDocument/inlayHint", { range = { start = { line = 0, character = 0 }, ["end"] = { line = 99, character = 0 } } })
@@ -145,6 +147,8 @@ assert(vim.fn.readblob(ITEM):find('- [x] 😀 It smiles\r\n\r\n## Blocked by\r\n
 open(".kiro/specs/login/tasks.md")
 go_to("ments: 1")
 assert(ask("textDocument/hover").contents.value:find("hide the password", 1, true))
+local refusal = vim.lsp.get_clients()[1]:request_sync("textDocument/prepareRename", vim.lsp.util.make_position_params(0, encoding), 10000)
+assert(refusal.err.message:find("is a requirement", 1, true), vim.inspect(refusal))
 act("Set login/1 to done")
 eventually("the task's tick", function() return has("- [x] 1. Draw 😀") end)
 

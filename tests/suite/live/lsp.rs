@@ -173,3 +173,17 @@ fn a_title_stays_text_in_a_hover() {
     let html = markdown::to_html(&session.hover());
     assert!(html.contains("[x](command:run) &lt;img src=x&gt;") && !html.contains("<a"), "{html}");
 }
+
+#[test]
+fn a_byte_order_mark_that_the_editor_sends_takes_a_column() {
+    let sandbox = chain();
+    sandbox.write(FIRST, format!("\u{FEFF}{}", first("redy")));
+    let mut session = Session::start(&sandbox);
+    session.open(FIRST);
+    let start = json!({ "line": 0, "character": 0 });
+    let range = json!({ "start": start, "end": start });
+    let params = json!({ "textDocument": { "uri": session.uri(FIRST) }, "range": range });
+    let actions = session.ask("textDocument/codeAction", params);
+    let edit = &actions["result"][0]["edit"]["changes"][session.uri(FIRST)][0];
+    assert_eq!(edit["range"]["start"]["character"], first("redy").find("redy").unwrap() + 1);
+}

@@ -1,8 +1,7 @@
-use plan_store::ops::{
-    ClaimInput, RenumberInput, ShowInput, TextEditsInput, UpdateInput, ValidateInput,
-};
+use plan_store::ops::{ClaimInput, RenumberInput, ShowInput, TextEditsInput, UpdateInput};
 use plan_store::{ErrorCode, Project};
-use serde_json::json;
+use plan_tests::work;
+use serde_json::{Value, json};
 
 use super::{FIRST, SECOND, chain, first};
 
@@ -34,14 +33,37 @@ fn no_write_saves_a_buffer_or_changes_the_file_under_it() {
 }
 
 #[test]
-fn nothing_is_written_by_settings_that_are_not_saved() {
+fn nothing_that_is_saved_rests_on_a_buffer() {
     let sandbox = chain();
     let project = Project::discover(sandbox.root()).unwrap();
-    project.set_overlay("plan.toml", "[rules]\nno-milestone = 'error'").unwrap();
-    assert_eq!(project.validate(&ValidateInput::default()).unwrap().counts.errors, 2);
-    assert_eq!(project.update(&note("WORK-001")).unwrap_err().code, ErrorCode::UnsavedText);
-    sandbox.write("plan.toml", "[rules]\nno-milestone = 'error'");
-    project.update(&note("WORK-001")).unwrap();
+    let call = |op, input: Value| -> Result<Value, ErrorCode> {
+        let output = project.call(op, &input.to_string()).map_err(|error| error.code)?;
+        Ok(serde_json::from_str(&output).unwrap())
+    };
+    let create =
+        || call("create", json!({ "type": "work", "title": "New" })).unwrap()["id"].clone();
+
+    // A buffer neither hides a saved id nor a saved reference.
+    project.set_overlay(SECOND, "").unwrap();
+    assert_eq!(create(), "WORK-003");
+    assert_eq!(call("renumber", json!({ "old": "WORK-001" })), Err(ErrorCode::UnsavedText));
+    project.remove_overlay(SECOND).unwrap();
+
+    // Its ids are not given out while it is there, and are not kept.
+    project.set_overlay("plan/new.md", work("WORK-004", "", "")).unwrap();
+    assert_eq!(create(), "WORK-005");
+    project.set_overlay("plan/new.md", work("WORK-900", "", "")).unwrap();
+    let wait = json!({ "id": "WORK-002", "blockedBy": "WORK-900" });
+    assert_eq!(call("update", wait), Err(ErrorCode::BrokenReference));
+    project.update(&note("WORK-002")).unwrap();
+    project.remove_overlay("plan/new.md").unwrap();
+    assert_eq!(create(), "WORK-006");
+
+    project.set_overlay(FIRST, first("done")).unwrap();
+    assert_eq!(call("claim", json!({ "as": "ada", "id": "WORK-002" })), Err(ErrorCode::NotReady));
+    project.set_overlay("plan.toml", "[rules").unwrap();
+    assert_eq!(call("validate", json!({})), Err(ErrorCode::InvalidConfig));
+    project.update(&note("WORK-002")).unwrap();
 }
 
 #[test]
@@ -75,5 +97,22 @@ fn a_file_is_known_by_any_path_that_leads_to_it_and_none_outside() {
     }
     for place in [link.with_file_name("a.md"), "../a.md".into(), sandbox.root().join("../a.md")] {
         assert_eq!(project.set_overlay(place, "").unwrap_err().code, ErrorCode::InvalidInput);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_linked_folder_is_found_from_within_and_its_files_by_their_real_places() {
+    for (link, target) in [("plan/work", "shared"), ("plan", "x/plan"), ("plan", "../outside")] {
+        let sandbox = chain();
+        let (root, real) = (sandbox.root(), sandbox.root().join(target));
+        std::fs::create_dir_all(real.parent().unwrap()).unwrap();
+        std::fs::rename(root.join(link), &real).unwrap();
+        std::os::unix::fs::symlink(&real, root.join(link)).unwrap();
+        let project = Project::discover(root.join(FIRST)).unwrap();
+        assert_eq!(project.root(), root);
+        let place = root.join(FIRST).canonicalize().unwrap();
+        assert_eq!(project.path_of(&place).unwrap(), FIRST);
+        assert_eq!(project.path_of(place.with_file_name("new.md")).unwrap(), "plan/work/new.md");
     }
 }

@@ -99,6 +99,22 @@ fn it_follows_a_switch_of_branch_and_a_claim_in_another_worktree() {
 }
 
 #[test]
+#[cfg(unix)]
+fn it_follows_links_even_while_they_lead_nowhere() {
+    let sandbox = chain();
+    sandbox.write("shared/settings.toml", "");
+    for (link, target) in [("plan.toml", "shared/settings.toml"), ("plan/c.md", "../other/c.md")] {
+        std::os::unix::fs::symlink(target, sandbox.root().join(link)).unwrap();
+    }
+    let (_, mut watcher) = settled(&sandbox);
+    sandbox.write("other/c.md", work("WORK-003", "", ""));
+    until(&mut watcher, |event| event.added == ["WORK-003"]);
+    while watcher.next_within(Duration::from_millis(100)).is_some() {}
+    sandbox.write("shared/settings.toml", "# Changed.");
+    until(&mut watcher, |event| event.paths == ["plan.toml"]);
+}
+
+#[test]
 fn a_stopper_ends_the_wait() {
     let sandbox = chain();
     let (_, watcher) = settled(&sandbox);

@@ -1,11 +1,9 @@
 //! Builds the graph from the parsed files.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
-use petgraph::graph::DiGraph;
-
-use super::{EdgeKind, Graph, IdIndex, Link, NodeId, Part, Target, file_links};
+use super::{Graph, IdIndex, NodeId, edges, file_links};
 use crate::format::{Config, Document, Linked};
 use crate::model::Entity;
 
@@ -52,7 +50,7 @@ impl Graph {
         };
         (graph.links, graph.broken) = match earlier.filter(has_same_edges) {
             Some(earlier) => (earlier.links.clone(), earlier.broken.clone()),
-            None => graph.links(earlier),
+            None => edges::of(&graph, earlier),
         };
         graph
     }
@@ -85,47 +83,6 @@ impl Graph {
             }
         }
         is_near
-    }
-
-    /// The petgraph, and those of its edges that lead to a missing id.
-    fn links(&self, earlier: Option<&Self>) -> (Arc<DiGraph<Part, Link>>, Vec<Link>) {
-        // Growing step by step would copy the whole graph several times.
-        let (nodes, edges) = earlier.map_or((0, 0), |earlier| earlier.links.capacity());
-        let mut links = DiGraph::with_capacity(nodes, edges);
-        for _ in &self.entities {
-            links.add_node(Part::Entity);
-        }
-        let mut broken = Vec::new();
-        let mut missing: HashMap<&str, NodeId> = HashMap::new();
-        for (owner, entity) in self.entities().chain(self.requirements()) {
-            for (index, reference) in entity.references.iter().enumerate() {
-                let link = Link { kind: EdgeKind::of(reference.relation), owner, index };
-                let target = match self.resolve(reference) {
-                    Target::Resolved(target) => target,
-                    // Ambiguity is an error of its own. Until it is mended, the first file stands in.
-                    Target::Ambiguous(targets) => targets[0],
-                    Target::Missing => {
-                        broken.push(link);
-                        let add = || links.add_node(Part::Missing(reference.target.clone()));
-                        *missing.entry(&reference.target).or_insert_with(add)
-                    }
-                };
-                if reference.relation.is_reversed() {
-                    links.add_edge(target, owner, link);
-                } else {
-                    links.add_edge(owner, target, link);
-                }
-            }
-            for index in 0..entity.criteria.len() {
-                let criterion = links.add_node(Part::Criterion { owner, index });
-                links.add_edge(owner, criterion, Link { kind: EdgeKind::Criterion, owner, index });
-            }
-            for index in 0..entity.steps.len() {
-                let step = links.add_node(Part::Step { owner, index });
-                links.add_edge(owner, step, Link { kind: EdgeKind::Step, owner, index });
-            }
-        }
-        (Arc::new(links), broken)
     }
 }
 

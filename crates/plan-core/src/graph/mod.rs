@@ -21,6 +21,7 @@ mod build;
 mod custom_rule;
 mod cycles;
 mod edge_kind;
+mod edges;
 pub(crate) mod env;
 pub(crate) mod evidence;
 mod file_links;

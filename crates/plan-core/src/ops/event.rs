@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::table::Query;
 use super::{Issue, Summary, ValidateInput, ValidateOutput};
+use crate::format::Document;
 use crate::graph::{Need, NodeId, Readiness, Workspace};
 use crate::model::{ClaimState, Entity};
-use crate::text::sorted_set;
+use crate::text::{lines, sorted_set};
 use crate::{Error, Result};
 
 /// What has changed in a plan since the event before.
@@ -66,10 +68,12 @@ impl Sighting {
 
     /// What is different from `earlier`. It is the default event if nothing is.
     pub fn since(&self, earlier: &Self) -> PlanEvent {
+        let gained = self.issues_on_other_lines(earlier);
+        let lost = earlier.issues_on_other_lines(self);
         let mut event = PlanEvent {
             paths: changed_paths(&earlier.plan, &self.plan),
-            gained_issues: self.report.clone().without(&earlier.report.issues).issues,
-            lost_issues: earlier.report.clone().without(&self.report.issues).issues,
+            gained_issues: gained.clone().without(&lost.issues).issues,
+            lost_issues: lost.without(&gained.issues).issues,
             ..PlanEvent::default()
         };
         let (before, now) = (by_id(&earlier.plan), by_id(&self.plan));
@@ -99,6 +103,39 @@ impl Sighting {
         let earlier_id = |node: NodeId| earlier.plan.entity_graph()[node].id.clone();
         event.no_longer_ready = earlier.ready_apart_from(self).map(earlier_id).collect();
         event
+    }
+
+    /// The report without the issues that `other` has on a line with the same text. Of two issues
+    /// that are alike, that tells which one is new.
+    fn issues_on_other_lines(&self, other: &Self) -> ValidateOutput {
+        let mut theirs: HashMap<_, usize> = HashMap::new();
+        other
+            .issues_with_lines(self)
+            .into_iter()
+            .for_each(|key| *theirs.entry(key).or_default() += 1);
+        let mut is_shared = self.issues_with_lines(other).into_iter().map(|key| {
+            theirs.get_mut(&key).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        });
+        let mut report = self.report.clone();
+        report.issues.retain(|_| is_shared.next() == Some(false));
+        report
+    }
+
+    /// The rule, the entity and the message of each issue, with a hash of its line's text.
+    /// A file that is the same in `other` is not read for that.
+    fn issues_with_lines(&self, other: &Self) -> Vec<(&str, &str, &str, u64)> {
+        let mut lines_of: HashMap<&str, Vec<u64>> = HashMap::new();
+        let mut keys = Vec::new();
+        for Issue { rule, source, message, path, line, .. } in &self.report.issues {
+            let hashes = lines_of.entry(path).or_insert_with(|| {
+                let changed =
+                    self.plan.document(path).filter(|&it| Some(it) != other.plan.document(path));
+                let text = changed.map_or("", Document::text);
+                lines::split(text).map(|line| xxh3_64(line.as_bytes())).collect()
+            });
+            keys.push((&**rule, &**source, &**message, hashes.get(line - 1).copied().unwrap_or(0)));
+        }
+        keys
     }
 
     /// The items that are ready here, and not in `other`.
@@ -202,6 +239,15 @@ mod tests {
         let (path, text) = &login_spec()[1];
         after.set_file(path, text.replace("Draw the form", "Draw\n  the dialog")).unwrap();
         assert_eq!(event(&before, &after)["changed"], json!(["login", "login/1"]));
+    }
+
+    #[test]
+    fn of_two_like_issues_the_one_on_the_new_line_is_gained() {
+        let broken = "{% ref \"WORK-404\" /%}";
+        let before = workspace(&[item("WORK-001", "", &format!("Old {broken}"))]);
+        let after = workspace(&[item("WORK-001", "", &format!("New {broken}\nOld {broken}"))]);
+        assert_eq!(column(&event(&before, &after)["gainedIssues"], "line"), "5");
+        assert_eq!(column(&event(&after, &before)["lostIssues"], "line"), "5");
     }
 
     #[test]

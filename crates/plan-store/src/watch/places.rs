@@ -8,7 +8,7 @@ use notify::{ErrorKind, EventKindMask, PathOp, RecommendedWatcher, Watcher};
 use plan_core::{Error, ErrorCode, Result};
 
 use super::signal::Signal;
-use crate::layout::Layout;
+use crate::layout::{self, Layout};
 use crate::shared::Shared;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -30,7 +30,9 @@ impl Places {
         folders.extend(shared.folders().map(Path::to_owned));
         let from_root = config.folders().chain(config.folders_looked_for());
         folders.extend(from_root.map(|folder| root.join(folder)));
-        let files: Vec<_> = config.files().map(|file| root.join(file)).collect();
+        // A repository that is started here later will hold the claims.
+        let named = config.files().chain([".git"]).map(|file| root.join(file));
+        let files: Vec<_> = named.flat_map(|file| [layout::resolve(&file), file]).collect();
 
         let mut ways = BTreeSet::new();
         let mut watched = BTreeSet::new();

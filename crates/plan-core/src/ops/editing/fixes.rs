@@ -64,13 +64,22 @@ fn other_target(plan: &Workspace, entity: &Entity, finding: &Finding) -> Choices
             && Some(&reference.target) == finding.target.as_ref()
             && graph.resolve(reference) == Target::Missing
     })?;
+    let (span, spelling) = located::id_span(reference)?;
     let mut names = Vec::new();
     for id in graph.nearest_target(reference.relation, &reference.target) {
-        let node = located::first_of(graph.lookup(id)).filter(|_| id != entity.id);
-        let name = node.map(|node| naming::name_in(plan, &finding.source.path, &graph[node]));
-        names.extend(name.map(str::to_owned));
+        let Some(node) = located::first_of(graph.lookup(id)).filter(|_| id != entity.id) else {
+            continue;
+        };
+        let name = match spelling {
+            0 => naming::name_in(plan, &finding.source.path, &graph[node]),
+            _ => naming::spellings(id)[spelling],
+        };
+        // A short spelling says nothing of a slip in the spec's own name.
+        if name != &finding.source.text[span.clone()] {
+            names.push(name.to_owned());
+        }
     }
-    Some((located::id_span(reference)?, names))
+    Some((span, names))
 }
 
 fn other_value(entity: &Entity, finding: &Finding) -> Choices {
@@ -90,7 +99,11 @@ fn tag_for_plain_id(plan: &Workspace, finding: &Finding) -> Choices {
     let span = finding.span.clone();
     problems.find(|problem| problem.kind == ProblemKind::BareDependency && problem.span == span)?;
     let text = &finding.source.text;
+    let tag = tag::reference(&text[span.clone()]);
     // In backticks or in the text of a link, a tag would still be no dependency.
-    let is_bare = !text[..span.start].ends_with(['`', '[']);
-    is_bare.then(|| (span.clone(), vec![tag::reference(&text[span])]))
+    match (text[..span.start].chars().next_back(), text[span.end..].chars().next()) {
+        (Some('`'), Some('`')) => Some((span.start - 1..span.end + 1, vec![tag])),
+        (Some('`' | '['), _) => None,
+        _ => Some((span, vec![tag])),
+    }
 }

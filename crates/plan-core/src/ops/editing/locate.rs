@@ -7,9 +7,11 @@ use super::cursor::Cursor;
 use super::located::{self, BoxOf, LocatedBox, LocatedEntity, LocatedReference, touches};
 use super::naming;
 use crate::Result;
+use crate::edit::Batch;
 use crate::graph::{Need, Workspace};
-use crate::ops::UnreadableFile;
+use crate::model::Entity;
 use crate::ops::table::Query;
+use crate::ops::{UnreadableFile, UpdateInput};
 use crate::text::{ColumnUnit, TextPosition};
 
 /// Asks what stands at a position.
@@ -36,7 +38,7 @@ pub struct LocateOutput {
     /// The innermost entity or requirement, or else the one that the file belongs to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entity: Option<LocatedEntity>,
-    /// The statuses of that entity's type. A requirement has none.
+    /// The other statuses that an edit can give that entity.
     pub statuses: Vec<String>,
     /// That entity's revision, for the `ifRevision` of an edit.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,9 +98,7 @@ impl Query for LocateInput {
         if let Some(entity) = located::entity_at(graph, path, at) {
             output.entity = Some(LocatedEntity::of(entity, unit));
             output.revision = Some(entity.source.revision.clone());
-            if entity.owner().is_none() {
-                output.statuses = entity.schema.statuses.iter().map(|s| s.name.clone()).collect();
-            }
+            output.statuses = other_statuses(plan, entity);
         }
         if output.reference.is_none()
             && let Some((span, node)) = naming::id_around(plan, path, &source.text, at)
@@ -112,6 +112,16 @@ impl Query for LocateInput {
         }
         Ok(output)
     }
+}
+
+/// Each is tried, since only its format knows that a status follows from tasks or from a folder.
+fn other_statuses(plan: &Workspace, entity: &Entity) -> Vec<String> {
+    let can_be_set = |status: &&String| {
+        let mut update = UpdateInput::new(&entity.id);
+        update.set.status = Some((*status).clone());
+        !status.eq_ignore_ascii_case(entity.status()) && update.stage(&mut Batch::new(plan)).is_ok()
+    };
+    entity.schema.statuses.iter().map(|status| &status.name).filter(can_be_set).cloned().collect()
 }
 
 impl Workspace {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::naming;
 use crate::graph::{EdgeKind, Graph, NodeId, Target};
 use crate::model::{Entity, Reference};
 use crate::schema::{Relation, Stage};
-use crate::text::{ColumnUnit, Source, Span, TextRange, lines, path};
+use crate::text::{ColumnUnit, Source, Span, TextRange, lines};
 
 /// An entity or a requirement, and where it is declared.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -99,8 +100,14 @@ impl LocatedEntity {
 fn name_span(entity: &Entity) -> Span {
     let id = entity.attribute(entity.kind.id_attribute()).or_else(|| entity.attribute("id"));
     let title = &entity.title_span;
-    let first_line = title.start..lines::end(&entity.source.text[..title.end], title.start);
-    let name = id.map_or(first_line, |id| id.value_span.clone());
+    let text = &entity.source.text;
+    let first_line = lines::trim(text, title.start..lines::end(&text[..title.end], title.start));
+    let label = || {
+        let head = entity.head.start..lines::end(text, entity.head.start).min(entity.extent().end);
+        let found = naming::find(text, &head, &entity.id).filter(|_| entity.is_part_of_file());
+        found.map_or(first_line, |(span, _)| span)
+    };
+    let name = id.map_or_else(label, |id| id.value_span.clone());
     // A field may stand in another file, as in the manifest of a brief.
     let whole = entity.extent();
     if whole.start <= name.start && name.end <= whole.end { name } else { whole.start..whole.start }
@@ -152,13 +159,14 @@ impl BoxOf {
 impl LocatedReference {
     pub(super) fn of(graph: &Graph, owner: &Entity, written: &Reference, unit: ColumnUnit) -> Self {
         let source = &written.source;
+        let name = id_span(written).map_or(written.span.clone(), |(span, _)| span);
         Self {
             id: written.target.clone(),
             kind: Some(EdgeKind::of(written.relation)),
             owner: Some(owner.id.clone()),
             path: source.path.clone(),
             range: source.range(&written.span, unit),
-            name_range: source.range(&id_span(written).unwrap_or(written.span.clone()), unit),
+            name_range: source.range(&name, unit),
             target: first_of(graph.resolve(written))
                 .map(|node| LocatedEntity::of(&graph[node], unit)),
         }
@@ -187,14 +195,9 @@ pub(super) fn first_of(target: Target) -> Option<NodeId> {
     }
 }
 
-/// Where a reference has the id of its target, in full or as the last part of it.
-pub(super) fn id_span(reference: &Reference) -> Option<Span> {
-    let written = reference.source.text.get(reference.span.clone())?;
-    let id = reference.as_written();
-    [id, path::file_name(id)].into_iter().find_map(|name| {
-        let start = reference.span.start + written.find(name)?;
-        Some(start..start + name.len())
-    })
+/// Where a reference has the id of its target, and which of the [`naming::spellings`] it has.
+pub(super) fn id_span(reference: &Reference) -> Option<(Span, usize)> {
+    naming::find(&reference.source.text, &reference.span, reference.as_written())
 }
 
 /// The references that someone wrote. Others follow from where the entity stands.

@@ -1,5 +1,6 @@
 //! The operations for editors: what stands where, what could be typed, and changes as text edits.
 
+mod choices;
 pub(super) mod complete;
 mod cursor;
 mod expected;

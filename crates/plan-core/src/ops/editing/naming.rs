@@ -15,6 +15,23 @@ pub(super) fn is_id_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || JOINERS.contains(&c)
 }
 
+/// An id in full, without its spec or feature, and as the bare number by which a list cites `R1.2`.
+pub(super) fn spellings(id: &str) -> [&str; 3] {
+    let short = id.split_once('#').map_or(path::file_name(id), |(_, label)| label);
+    let number =
+        short.strip_prefix('R').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    [id, short, number.unwrap_or(short)]
+}
+
+/// Where `within` has the longest of the spellings of `id`, and which that is.
+pub(super) fn find(text: &str, within: &Span, id: &str) -> Option<(Span, usize)> {
+    let written = text.get(within.clone())?;
+    spellings(id).into_iter().enumerate().find_map(|(index, name)| {
+        let start = within.start + written.find(name)?;
+        Some((start..start + name.len(), index))
+    })
+}
+
 /// The longest id around `at` in any text, with what it leads to.
 ///
 /// A single word or number is not taken for one, although a spec may be called `login`.
@@ -36,13 +53,23 @@ pub(super) fn id_around(
             let is_telling =
                 word.contains(['-', '#', '/']) && word.contains(|c: char| c.is_ascii_alphabetic());
             let is_longer = longest.as_ref().is_none_or(|(known, _)| word.len() > known.len());
+            let mut found = None;
             if is_telling && is_longer {
-                let id = plan.full_id(plan.id_meant_at(path, word));
-                longest = first_of(graph.lookup(id)).map(|node| (start..end, node)).or(longest);
+                found = first_of(graph.lookup(plan.full_id(plan.id_meant_at(path, word))));
             }
+            if is_label(word) && is_longer {
+                found = found.or_else(|| graph.part_of(&graph.entity_in(path)?.id, word));
+            }
+            longest = found.map(|node| (start..end, node)).or(longest);
         }
     }
     longest
+}
+
+/// Whether it is like `T012` or `FR-001`, which mean something in the files of one feature.
+fn is_label(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_uppercase())
+        && word.ends_with(|c: char| c.is_ascii_digit())
 }
 
 /// What the file at `path` calls `target`.

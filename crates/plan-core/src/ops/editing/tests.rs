@@ -112,9 +112,10 @@ fn a_list_of_tasks_has_only_the_references_that_are_written() {
     let [reference] = &outline["references"].as_array().unwrap()[..] else { panic!("{outline}") };
     assert_eq!(text_in(text, &reference["nameRange"]), "1.1");
     let found = at_bar(&mut plan, "locate", path, &text.replace("Check", "Ch|eck"));
-    assert_eq!(found["entity"]["id"], "login/2");
+    assert_eq!(text_in(text, &found["entity"]["nameRange"]), "2");
+    assert_eq!(found["statuses"], json!(["in-progress", "done"]));
     let found = at_bar(&mut plan, "locate", &login_spec()[2].0, "# De|sign");
-    assert_eq!(found["entity"]["id"], "login");
+    assert_eq!((&found["entity"]["id"], &found["statuses"]), (&json!("login"), &json!([])));
 }
 
 #[test]
@@ -136,16 +137,22 @@ fn references_are_found_even_to_an_id_that_is_missing() {
 fn completions_follow_what_is_being_typed() {
     let texts = |text: &str| column(&at_bar(&mut plan(), "complete", FILE, text)["items"], "text");
     for (text, expected) in [
-        ("{% work id=\"WORK-009\" status=\"re|", "ready review"),
+        ("{% work id=\"WORK-009\" status=\"re|\"", "ready review"),
+        ("{% work status=\"re| priority=\"low\" %}", "ready\" review\""),
         ("{% work id='WORK-009'\r\n  pri|", "priority=\""),
         ("{% work title='a \" b' milestone='|' %}", "v1"),
-        ("{% work source=\"|", "SPEC-001 WORK-002 WORK-001"),
-        ("{% work covers=\"SPEC-001#R9, |", "SPEC-001#R1"),
-        ("{% work tags=\"web, b|", "bell"),
-        (&work("", "😀 {% ref \"wo|"), "WORK-002 WORK-001"),
+        ("{% work source=\"|\"", "SPEC-001 WORK-001 WORK-002"),
+        ("{% work source=[\"WORK-001\", \"S|\"]", "SPEC-001"),
+        ("{% work covers=\"SPEC-001#R9, |\"", "SPEC-001#R1"),
+        ("{% work tags=\"web, b|\"", "bell"),
+        (&work("", "😀 {% ref \"wo|\" /%}"), "WORK-002 WORK-001"),
         (&work("", "{% ref \"about spec|\" /%}"), "SPEC-001"),
+        (&work("", "{% ref \"SP| and \"so\" on"), "SPEC-001\" /%}"),
+        (&work("", "{% ref \"SP|}"), "SPEC-001\" /%"),
         (&work("", "See SP|"), "{% ref \"SPEC-001\" /%}"),
+        (&work("", "See `SP|`"), "SPEC-001"),
         (&work("", "## Blocked by\n- work-001|"), "{% ref \"WORK-001\" /%}"),
+        (&work("", "## Blocked by\n- {% ref \"|\" /%}"), "WORK-002 SPEC-001 WORK-001"),
         (&work("", "Some wo|"), ""),
         (&work("", "- |"), ""),
         (&work("", "```\n{% ref \"|\n```"), ""),
@@ -164,7 +171,10 @@ fn completions_follow_what_is_being_typed() {
 fn other_formats_get_their_own_fields_and_names() {
     let task = |front: &str| format!("---\nid: task-2\ntitle: Two\n{front}\n---\n");
     let mut plan = workspace(&[
-        ("backlog/config.yml".into(), "statuses: [To Do, Doing, Done]\n".into()),
+        (
+            "backlog/config.yml".into(),
+            "statuses: [To Do, Doing, 'Blocked: by others', Done]\n".into(),
+        ),
         ("backlog/tasks/task-1 - One.md".into(), "---\nid: task-1\ntitle: One\n---\n".into()),
     ]);
     let mut texts = |front: &str| {
@@ -174,12 +184,31 @@ fn other_formats_get_their_own_fields_and_names() {
     assert_eq!(texts("status: Do|"), "Doing Done");
     assert_eq!(texts("dependencies:\n  - |"), "task-1");
     assert_eq!(texts("dependencies: ['t|']"), "task-1");
-    assert_eq!(texts("lab|"), "labels: ");
+    assert_eq!(texts("dependencies: |"), "[task-1]");
+    assert_eq!(texts("status: Bl|"), "\"Blocked: by others\"");
+    assert_eq!(texts("lab|"), "labels: [");
+    let text = task("status: To| Do # Soon");
+    let found = at_bar(&mut plan, "complete", "backlog/tasks/task-2 - Two.md", &text);
+    assert_eq!(text_in(&text.replace('|', ""), &found["range"]), "To Do");
 
     let (path, text) = &login_spec()[1];
-    let text = format!("{text}  - _Requirements: 1.|");
-    let found = at_bar(&mut workspace(&login_spec()), "complete", path, &text);
-    assert_eq!(column(&found["items"], "label"), "1.1 1.2");
+    for (line, expected) in [
+        ("_Requirements: 1.|_", "1.1 1.2"),
+        ("_Requirements: 1.1, past|_", "1.2"),
+        ("_Depends: |_", "1"),
+        ("It depends on the |", ""),
+    ] {
+        let found =
+            at_bar(&mut workspace(&login_spec()), "complete", path, &format!("{text}  - {line}"));
+        assert_eq!(column(&found["items"], "label"), expected, "{line}");
+    }
+    let mut plan = workspace(&login_spec());
+    plan.set_file(path, text.replace("1.1", "1.3")).unwrap();
+    let issues = call(&mut plan, "validate", json!({ "path": path }));
+    assert_eq!(
+        column(&issues["issues"][0]["fixes"], "title"),
+        "Change to 1.1 Change to 1.2 Change to 1"
+    );
 }
 
 #[test]
@@ -221,7 +250,7 @@ fn text_edits_give_the_files_that_the_operation_would() {
 
 #[test]
 fn each_quick_fix_mends_its_issue() {
-    let body = "😀 {% ref \"WORK-020\" /%}\n\n## Blocked by\n- WORK-002";
+    let body = "😀 {% ref \"WORK-020\" /%}\n\n## Blocked by\n- `WORK-002`";
     let text = work("status='raedy' priority='HIGH' milestone='v2'", body);
     let issues = |text: &str| {
         let mut plan = plan();

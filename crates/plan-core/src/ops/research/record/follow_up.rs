@@ -40,7 +40,7 @@ pub(super) fn stage(
     let created = create::stage(batch, &items, &|_, error| refusal(error))?;
     if plan.config().standing_of(created[0].entity.path()) == Standing::Reserve {
         let message = format!(
-            "no source of this project holds a {kind}, and a new plan folder would hide the others"
+            "no source of this project holds the type {kind}, and a new plan folder would hide the others"
         );
         return Err(refusal(Error::invalid(message)));
     }
