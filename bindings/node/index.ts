@@ -18,6 +18,11 @@ export interface DirOptions {
   dir: string;
 }
 
+/** Files in memory, each as its text or its bytes. */
+export interface BytesOptions extends Omit<FilesOptions, "files"> {
+  files: { readonly [path: string]: FileContent } | ReadonlyMap<string, FileContent>;
+}
+
 /** What `Workspace.open` takes. */
 export type OpenOptions = DirOptions | FilesOptions;
 
@@ -57,10 +62,13 @@ export class Workspace<Edit = unknown> extends DiskOperations<Edit> {
   }
 
   /** Parses files in memory. An edit applies there, and returns the changed files for you to save. */
-  static open(options: FilesOptions<FileContent>): Promise<Workspace<ChangedFiles>>;
+  static open(options: FilesOptions): Promise<Workspace<ChangedFiles>>;
   /** Opens a plan folder. Each call sees the files as they are then, and an edit writes them. */
   static open(options: OpenOptions): Promise<Workspace>;
-  static async open(options: OpenOptions | FilesOptions<FileContent>): Promise<Workspace> {
+  /** Parses files in memory that may be bytes, as they are on disk. */
+  // eslint-disable-next-line @typescript-eslint/unified-signatures -- the first is kept as it was released
+  static open(options: BytesOptions): Promise<Workspace<ChangedFiles>>;
+  static async open(options: OpenOptions | BytesOptions): Promise<Workspace> {
     return new Workspace(await openEngine(options).catch(rethrow));
   }
 
@@ -76,6 +84,10 @@ export class Workspace<Edit = unknown> extends DiskOperations<Edit> {
    * On a folder the content lies over the file until `removeFile`, and is never saved. `path` may then be
    * absolute, and an edit that would change the file fails with `UNSAVED_TEXT`.
    */
+  setFile(path: string, text: string): Promise<void>;
+  /** The same for a file's bytes: UTF-8, or UTF-16 with a byte order mark. */
+  // eslint-disable-next-line @typescript-eslint/unified-signatures -- the first is kept as it was released
+  setFile(path: string, content: FileContent): Promise<void>;
   async setFile(path: string, content: FileContent): Promise<void> {
     checkString(path, "`path`");
     const kept = keep(content, "`content`");
@@ -103,7 +115,7 @@ export class Workspace<Edit = unknown> extends DiskOperations<Edit> {
   }
 }
 
-function openEngine(options: OpenOptions | FilesOptions<FileContent>): Promise<NativeEngine> {
+function openEngine(options: OpenOptions | BytesOptions): Promise<NativeEngine> {
   checkKeys(options, ["dir", "files", "today"]);
   if ("files" in options && options.files !== undefined) {
     checkKeys(options, ["files", "today"]);

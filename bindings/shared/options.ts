@@ -1,9 +1,9 @@
 import { invalidInput } from "./error.js";
 
 /** Files in memory to open as a workspace. */
-export interface FilesOptions<Content = string> {
-  /** Each file's text or bytes, by its path from the project root: `plan/work/a.md`. */
-  files: { readonly [path: string]: Content } | ReadonlyMap<string, Content>;
+export interface FilesOptions {
+  /** Each file's text, by its path from the project root: `plan/work/a.md`. */
+  files: { readonly [path: string]: string } | ReadonlyMap<string, string>;
   /** The date that edits record, as in `2026-01-31`. By default, the UTC date of each call. */
   today?: string;
 }

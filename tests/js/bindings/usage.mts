@@ -23,6 +23,11 @@ await folder.next({ type: risk.typeName });
 risk.type satisfies web.EntityType;
 (await browser.lookedFor()).files satisfies string[];
 
+const found = await Workspace.discover("src");
+await found.setFile(`${found.root satisfies string}/plan/a.md`, new Uint8Array());
+for await (const event of found.watch()) event.becameReady[0].title satisfies string;
+(await (await Workspace.open({ files: { "plan/a.md": new Uint8Array() } })).create({ type: "work", title: "A" })).changedFiles satisfies object;
+
 export function codeOf(error: unknown): ErrorCode | undefined {
   return error instanceof PlanError || error instanceof web.PlanError ? error.code : undefined;
 }

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 /// Names that the JavaScript packages export themselves.
 const RESERVED: &[&str] = &[
+    "BytesOptions",
     "ChangedFiles",
     "DirOptions",
     "Error",

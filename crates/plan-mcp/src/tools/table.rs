@@ -88,7 +88,7 @@ pub(super) static TOOLS: &[Tool] = &[
         description: "Checks every file and reference. Gives the counts and the issues, errors first, each with its \
                       path, line and a hint. Call it after editing plan files by hand.",
         operations: &["validate"],
-        unlisted: &["fix", "dryRun"],
+        unlisted: &["fix", "dryRun", "path", "columnUnit"],
         extra: &[OFFSET, DRIFT],
         run: validate,
         ..TOOL

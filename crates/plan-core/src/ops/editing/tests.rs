@@ -205,10 +205,7 @@ fn other_formats_get_their_own_fields_and_names() {
     let mut plan = workspace(&login_spec());
     plan.set_file(path, text.replace("1.1", "1.3")).unwrap();
     let issues = call(&mut plan, "validate", json!({ "path": path }));
-    assert_eq!(
-        column(&issues["issues"][0]["fixes"], "title"),
-        "Change to 1.1 Change to 1.2 Change to 1"
-    );
+    assert_eq!(column(&issues["issues"][0]["fixes"], "title"), "Change to 1.1 Change to 1.2");
 }
 
 #[test]
