@@ -84,9 +84,12 @@ impl Server {
                 query.split_whitespace().all(|word| lower.contains(word)).then_some((name, entity))
             });
             for (name, entity) in named.take(MOST) {
-                let location = start_of(served, entity);
-                let container = entity.status();
-                symbols.push(json!({ "name": name, "kind": ENTITY, "containerName": container, "location": location }));
+                symbols.push(json!({
+                    "name": name,
+                    "kind": ENTITY,
+                    "containerName": entity.status(),
+                    "location": start_of(served, entity),
+                }));
             }
         }
         symbols.into()
@@ -94,26 +97,33 @@ impl Server {
 
     /// `plangraph/ready`: for each project, what `next` offers, or why it cannot say.
     pub(crate) fn ready(&self) -> Value {
-        let of = |served: &Served| -> Result<Value> {
-            let mut input = NextInput::default();
-            input.count = Some(MOST);
-            let next = served.project.next(&input)?;
-            let plan = served.project.load()?;
-            let mut items = Vec::new();
-            for item in &next.items {
-                // An id that two files have is an error of its own, and has no one place.
-                let Ok(entity) = plan.graph_view().entity(&item.id) else { continue };
-                let title = label(entity.title(), NAME_CHARACTERS);
-                items.push(
-                    json!({ "id": item.id, "title": title, "location": start_of(served, entity) }),
-                );
+        let of = |served: &Served| {
+            let root = served.uri("");
+            match ready_items(served) {
+                Ok((items, total)) => json!({ "root": root, "items": items, "total": total }),
+                Err(error) => {
+                    json!({ "root": root, "items": [], "total": 0, "error": error.message })
+                }
             }
-            Ok(json!({ "root": served.uri(""), "items": items, "total": next.total }))
         };
-        let failed = |served: &Served, error: String| json!({ "root": served.uri(""), "items": [], "total": 0, "error": error });
-        let all = self.projects.all();
-        all.map(|served| of(served).unwrap_or_else(|error| failed(served, error.message))).collect()
+        self.projects.all().map(of).collect()
     }
+}
+
+/// The first of the items that are ready, and how many there are.
+fn ready_items(served: &Served) -> Result<(Vec<Value>, usize)> {
+    let plan = served.project.load()?;
+    let mut input = NextInput::default();
+    input.count = Some(MOST);
+    let next = plan.next(&input)?;
+    let mut items = Vec::new();
+    for item in &next.items {
+        // An id that two files have is an error of its own, and has no one place.
+        let Ok(entity) = plan.graph_view().entity(&item.id) else { continue };
+        let title = label(entity.title(), NAME_CHARACTERS);
+        items.push(json!({ "id": item.id, "title": title, "location": start_of(served, entity) }));
+    }
+    Ok((items, next.total))
 }
 
 /// The start of the line on which an entity is declared, which is the same in every unit.

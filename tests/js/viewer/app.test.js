@@ -348,3 +348,16 @@ test("every view names an unreadable file until it is repaired", async (t) => {
   await write("plan/WORK-001-a.md", files["plan/WORK-001-a.md"]);
   await notice.waitFor({ state: "hidden" });
 });
+
+test("a page that nothing happens to asks the server nothing, and still follows a change", async (t) => {
+  const { page, read, write } = await served(t, browser, files);
+  await go(page, "list");
+  await page.waitForTimeout(1000);
+  const asked = [];
+  page.on("request", (request) => asked.push(request.url()));
+  await page.waitForTimeout(2000);
+  assert.deepEqual(asked, []);
+  const path = Object.keys(files).find((name) => name.includes("WORK-"));
+  await write(path, (await read(path)).replace(/^# .*/m, "# Edited outside"));
+  await page.getByText("Edited outside").waitFor({ timeout: 10_000 });
+});

@@ -187,3 +187,18 @@ fn a_byte_order_mark_that_the_editor_sends_takes_a_column() {
     let edit = &actions["result"][0]["edit"]["changes"][session.uri(FIRST)][0];
     assert_eq!(edit["range"]["start"]["character"], first("redy").find("redy").unwrap() + 1);
 }
+
+#[test]
+fn the_ready_list_has_each_item_with_its_place_or_says_why_not() {
+    let sandbox = chain();
+    let mut session = Session::start(&sandbox);
+    let ready = &session.ask("plangraph/ready", Value::Null)["result"][0];
+    assert_eq!(
+        (&ready["total"], &ready["items"][0]["title"]),
+        (&json!(1), &json!("About WORK-001"))
+    );
+    assert_eq!(ready["items"][0]["location"]["uri"], session.uri(FIRST));
+    sandbox.write("plan.toml", "[rules");
+    let ready = &session.ask("plangraph/ready", Value::Null)["result"][0];
+    assert!(ready["error"].as_str().unwrap().starts_with("plan.toml:1"), "{ready}");
+}

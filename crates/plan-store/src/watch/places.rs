@@ -1,6 +1,7 @@
 //! The places on disk that a plan depends on, and how the operating system is asked to watch them.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -83,9 +84,12 @@ pub(super) fn watch(signal: &Arc<Signal>) -> Result<RecommendedWatcher> {
     let mut watcher = RecommendedWatcher::new(on_event, config).map_err(cannot_watch)?;
     while let Err(failed) = watcher.update_paths(todo) {
         // The look that follows finds out that a folder has gone, or may not be read.
-        let is_denied = matches!(&failed.source.kind, ErrorKind::Io(cause) if cause.kind() == std::io::ErrorKind::PermissionDenied);
-        let has_gone = failed.origin.as_ref().is_some_and(|op| !op.as_path().is_dir());
-        if !is_denied && !has_gone && !matches!(failed.source.kind, ErrorKind::PathNotFound) {
+        let is_out_of_reach = match &failed.source.kind {
+            ErrorKind::PathNotFound => true,
+            ErrorKind::Io(cause) if cause.kind() == io::ErrorKind::PermissionDenied => true,
+            _ => failed.origin.as_ref().is_some_and(|op| !op.as_path().is_dir()),
+        };
+        if !is_out_of_reach {
             return Err(cannot_watch(failed.source));
         }
         todo = failed.remaining;
