@@ -13,11 +13,8 @@ use crate::{client, protocol};
 const SOURCE: &str = "plan";
 
 impl Served {
-    /// The issues in one file, with their quick fixes. A file outside the plan costs no look at the plan.
+    /// The issues in one file, with their quick fixes.
     pub(crate) fn issues_in(&self, path: &str, unit: ColumnUnit) -> Result<Vec<Issue>> {
-        if !self.is_in_plan(path)? {
-            return Ok(Vec::new());
-        }
         let mut input = ValidateInput::default();
         input.path = Some(path.to_owned());
         input.column_unit = unit;
@@ -26,10 +23,14 @@ impl Served {
 
     /// What the key that was just pressed did to its own file. The watcher sees to the others soon after.
     pub(crate) fn publish_file(&mut self, path: &str, unit: ColumnUnit) {
-        if self.is_in_plan(path) == Ok(false) && !self.published.contains_key(path) {
-            return;
-        }
-        match self.issues_in(path, unit) {
+        let issues = match self.is_in_plan(path) {
+            Ok(true) => self.issues_in(path, unit),
+            // A file outside the plan costs no look at the plan.
+            Ok(false) if self.published.contains_key(path) => Ok(Vec::new()),
+            Ok(false) => return,
+            Err(error) => Err(error),
+        };
+        match issues {
             Ok(issues) => self.publish(path, issues.iter().map(diagnostic).collect()),
             Err(_) => self.publish_all(unit),
         }

@@ -16,6 +16,17 @@ pub(crate) enum Target<'a> {
     Ambiguous(&'a [NodeId]),
 }
 
+impl Target<'_> {
+    /// Where several entities have one id, the first stands in.
+    pub(crate) fn first(self) -> Option<NodeId> {
+        match self {
+            Self::Resolved(node) => Some(node),
+            Self::Ambiguous(nodes) => nodes.first().copied(),
+            Self::Missing => None,
+        }
+    }
+}
+
 /// Where each id and alias leads.
 #[derive(Debug, Default)]
 pub(super) struct IdIndex {
@@ -137,9 +148,7 @@ impl Graph {
     /// The id of the entity of this source that `typed` means.
     fn id_within(&self, source: usize, typed: &str, relation: Option<Relation>) -> Option<&str> {
         let is_within = |node: &&NodeId| self.ids.sources[node.index()] == source;
-        if let Some(&node) =
-            self.ids.by_id.get(typed).and_then(|nodes| nodes.iter().find(is_within))
-        {
+        if let Some(&node) = self.with_id(typed).iter().find(is_within) {
             return Some(&self[node].id);
         }
         let nodes: Vec<_> = self.with_alias(typed).iter().filter(is_within).copied().collect();

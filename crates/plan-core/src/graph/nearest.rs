@@ -44,8 +44,8 @@ impl Graph {
     fn nearest_requirements(&self, typed: &str) -> Vec<&str> {
         let Some(at) = typed.find('#').or_else(|| typed.rfind('/')) else { return Vec::new() };
         // Several sources may have a spec of that name.
-        let named = self.ids.by_id.get(self.full_id(&typed[..at], None));
-        let specs = named.into_iter().flatten().chain(self.with_alias(&typed[..at]));
+        let named = self.with_id(self.full_id(&typed[..at], None));
+        let specs = named.iter().chain(self.with_alias(&typed[..at]));
         let mut stories = Vec::new();
         for &spec in specs {
             if stories.is_empty() {

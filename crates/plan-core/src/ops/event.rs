@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
-use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -50,6 +49,9 @@ pub struct Sighting {
     report: ValidateOutput,
 }
 
+/// The rule, the entity and the message of an issue, with a hash of its line's text.
+type IssueKey<'a> = (&'a str, &'a str, &'a str, u64);
+
 impl Sighting {
     /// What the host should look up first.
     pub fn needs(plan: &Workspace) -> Vec<Need> {
@@ -68,8 +70,9 @@ impl Sighting {
 
     /// What is different from `earlier`. It is the default event if nothing is.
     pub fn since(&self, earlier: &Self) -> PlanEvent {
-        let gained = self.issues_on_other_lines(earlier);
-        let lost = earlier.issues_on_other_lines(self);
+        let (ours, theirs) = (self.issues_with_lines(earlier), earlier.issues_with_lines(self));
+        let gained = self.issues_on_other_lines(&ours, &theirs);
+        let lost = earlier.issues_on_other_lines(&theirs, &ours);
         let mut event = PlanEvent {
             paths: changed_paths(&earlier.plan, &self.plan),
             gained_issues: gained.clone().without(&lost.issues).issues,
@@ -105,25 +108,27 @@ impl Sighting {
         event
     }
 
-    /// The report without the issues that `other` has on a line with the same text. Of two issues
-    /// that are alike, that tells which one is new.
-    fn issues_on_other_lines(&self, other: &Self) -> ValidateOutput {
-        let mut theirs: HashMap<_, usize> = HashMap::new();
-        other
-            .issues_with_lines(self)
-            .into_iter()
-            .for_each(|key| *theirs.entry(key).or_default() += 1);
-        let mut is_shared = self.issues_with_lines(other).into_iter().map(|key| {
-            theirs.get_mut(&key).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    /// The report, whose issues are `ours`, without those that `theirs` has on a line with the same text.
+    /// Of two issues that are alike, that tells which one is new.
+    fn issues_on_other_lines<'a>(
+        &self,
+        ours: &[IssueKey<'a>],
+        theirs: &[IssueKey<'a>],
+    ) -> ValidateOutput {
+        let mut counts: HashMap<_, usize> = HashMap::new();
+        for key in theirs {
+            *counts.entry(key).or_default() += 1;
+        }
+        let mut is_shared = ours.iter().map(|key| {
+            counts.get_mut(key).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
         });
         let mut report = self.report.clone();
         report.issues.retain(|_| is_shared.next() == Some(false));
         report
     }
 
-    /// The rule, the entity and the message of each issue, with a hash of its line's text.
-    /// A file that is the same in `other` is not read for that.
-    fn issues_with_lines(&self, other: &Self) -> Vec<(&str, &str, &str, u64)> {
+    /// The key of each issue. A file that is the same in `other` is not read for that.
+    fn issues_with_lines(&self, other: &Self) -> Vec<IssueKey<'_>> {
         let mut lines_of: HashMap<&str, Vec<u64>> = HashMap::new();
         let mut keys = Vec::new();
         for Issue { rule, source, message, path, line, .. } in &self.report.issues {
@@ -176,7 +181,7 @@ fn reads_the_same(old: &Entity, new: &Entity) -> bool {
         if old.is_part_of_file() {
             old.text(old.extent()) == new.text(new.extent())
         } else {
-            Arc::ptr_eq(&old.source, &new.source) || old.source.revision == new.source.revision
+            old.source.revision == new.source.revision
         }
     };
     let attachments = |entity: &Entity| -> Vec<_> {

@@ -2,7 +2,7 @@ use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;
 
 use super::{Finding, Rule, Severity};
-use crate::graph::{EdgeKind, Graph, NodeId, Target, Workspace};
+use crate::graph::{EdgeKind, Graph, NodeId, Workspace};
 use crate::model::{Entity, Reference};
 use crate::schema::Relation;
 
@@ -59,9 +59,7 @@ fn needs_lenient_part(graph: &Graph, group: &[NodeId]) -> bool {
         let entity = &graph[node];
         let declared = entity.references.iter().filter(|r| r.relation.is_dependency());
         for reference in declared.filter(|reference| !is_lenient(entity, reference)) {
-            let (Target::Resolved(target) | Target::Ambiguous(&[target, ..])) =
-                graph.resolve(reference)
-            else {
+            let Some(target) = graph.resolve(reference).first() else {
                 continue;
             };
             let Ok(other) = group.binary_search(&target) else { continue };

@@ -67,7 +67,7 @@ fn other_target(plan: &Workspace, entity: &Entity, finding: &Finding) -> Choices
     let (span, spelling) = located::id_span(reference)?;
     let mut names = Vec::new();
     for id in graph.nearest_target(reference.relation, &reference.target) {
-        let Some(node) = located::first_of(graph.lookup(id)).filter(|_| id != entity.id) else {
+        let Some(node) = graph.lookup(id).first().filter(|_| id != entity.id) else {
             continue;
         };
         let name = match spelling {

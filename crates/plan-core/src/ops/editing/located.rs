@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::naming;
-use crate::graph::{EdgeKind, Graph, NodeId, Target};
+use crate::graph::{EdgeKind, Graph};
 use crate::model::{Entity, Reference};
 use crate::schema::{Relation, Stage};
 use crate::text::{ColumnUnit, Source, Span, TextRange, lines};
@@ -102,14 +102,14 @@ fn name_span(entity: &Entity) -> Span {
     let title = &entity.title_span;
     let text = &entity.source.text;
     let first_line = lines::trim(text, title.start..lines::end(&text[..title.end], title.start));
+    let whole = entity.extent();
     let label = || {
-        let head = entity.head.start..lines::end(text, entity.head.start).min(entity.extent().end);
+        let head = entity.head.start..lines::end(text, entity.head.start).min(whole.end);
         let found = naming::find(text, &head, &entity.id).filter(|_| entity.is_part_of_file());
         found.map_or(first_line, |(span, _)| span)
     };
     let name = id.map_or_else(label, |id| id.value_span.clone());
     // A field may stand in another file, as in the manifest of a brief.
-    let whole = entity.extent();
     if whole.start <= name.start && name.end <= whole.end { name } else { whole.start..whole.start }
 }
 
@@ -167,7 +167,9 @@ impl LocatedReference {
             path: source.path.clone(),
             range: source.range(&written.span, unit),
             name_range: source.range(&name, unit),
-            target: first_of(graph.resolve(written))
+            target: graph
+                .resolve(written)
+                .first()
                 .map(|node| LocatedEntity::of(&graph[node], unit)),
         }
     }
@@ -184,14 +186,6 @@ impl LocatedReference {
             name_range: range,
             target: Some(LocatedEntity::of(target, unit)),
         }
-    }
-}
-
-/// Where several entities have one id, the first stands in, as it does in the graph.
-pub(super) fn first_of(target: Target) -> Option<NodeId> {
-    match target {
-        Target::Resolved(node) | Target::Ambiguous(&[node, ..]) => Some(node),
-        _ => None,
     }
 }
 

@@ -1,6 +1,5 @@
 //! Ids as people write them in one file: in full, by an alias, or by the short name of a neighbour.
 
-use super::located::first_of;
 use crate::graph::{NodeId, Workspace};
 use crate::model::Entity;
 use crate::text::{Span, path};
@@ -55,7 +54,7 @@ pub(super) fn id_around(
             let is_longer = longest.as_ref().is_none_or(|(known, _)| word.len() > known.len());
             let mut found = None;
             if is_telling && is_longer {
-                found = first_of(graph.lookup(plan.full_id(plan.id_meant_at(path, word))));
+                found = graph.lookup(plan.full_id(plan.id_meant_at(path, word))).first();
             }
             if is_label(word) && is_longer {
                 found = found.or_else(|| graph.part_of(&graph.entity_in(path)?.id, word));

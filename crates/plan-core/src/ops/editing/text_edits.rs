@@ -110,7 +110,7 @@ impl TextEditsInput {
         let moved: Vec<_> = crate::text::sorted_set(changes.iter().filter_map(Change::moved_from));
         let mut files = Vec::new();
         for change in changes {
-            if change.text().is_some() || moved.binary_search(&change.path()).is_err() {
+            if moved.binary_search(&change.path()).is_err() || change.text().is_some() {
                 files.push(FileEdit::of(plan, change, self.column_unit)?);
             }
         }
