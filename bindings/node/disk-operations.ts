@@ -15,6 +15,11 @@ export class DiskOperations<Edit> extends Operations<Edit> {
     return this.call("release", input);
   }
 
+  /** Fetches the claims and ids of other clones, and tells them what they do not know yet. */
+  sync(input?: T.SyncInput): Promise<T.SyncOutput> {
+    return this.call("sync", input);
+  }
+
   /** Says what each commit did, to one entity or to all. */
   history(input?: T.HistoryInput): Promise<T.HistoryOutput> {
     return this.call("history", input);

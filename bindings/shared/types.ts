@@ -26,6 +26,8 @@ export type NextOutput = {
   claims?: ClaimedItem[];
   /** When none is ready: the items that are finished on a branch not merged here. */
   finished?: FinishedItem[];
+  /** How old the claims of other clones are, if the project shares them. */
+  shared?: SharedStatus;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
   /** When none is ready: the candidates, and what each waits for. */
@@ -505,7 +507,7 @@ export type StatusOutput = {
   plans: PlanProgress[];
   /** What is being worked on. */
   inProgress: InProgressItem[];
-  /** Who holds what, in any worktree of the clone. */
+  /** Who holds what, in any worktree of the clone, and in the clones that share its claims. */
   claims: ClaimedItem[];
   /** What is open here, but finished on a branch that is not merged. */
   finished: FinishedItem[];
@@ -527,6 +529,8 @@ export type StatusOutput = {
   milestone?: MilestoneProgress;
   /** The folders of other tools that are there, but are not read. `init` adds them. */
   otherSources?: SourceFolder[];
+  /** How old the claims of other clones are, if the project shares them. */
+  shared?: SharedStatus;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -619,6 +623,8 @@ export type ListOutput = {
   facets?: Facets;
   /** The `offset` of the next page, if there is one. */
   nextOffset?: number;
+  /** How old the claims of other clones are, if the project shares them. */
+  shared?: SharedStatus;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -1514,6 +1520,8 @@ export type ClaimInput = {
   id?: string;
   /** What to bring along, as in `context`. */
   include?: Include[] | Include;
+  /** If the remote that shares the claims cannot be reached, take it in this clone alone. */
+  local?: boolean;
   /** Also give it all as one Markdown document, in `markdown`. */
   markdown?: boolean;
   /** Cut the context, as `context` does, until the Markdown fits in this many bytes. */
@@ -1552,10 +1560,14 @@ export type ClaimOutput = {
   markdown?: string;
   /** The claim that it replaces, expired or taken over. Unmerged work may be left there. */
   previous?: Claim;
+  /** How old the claims of other clones are, if the project shares them. */
+  shared?: SharedStatus;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
   /** When none is ready: the candidates, and what each waits for. */
   waiting?: Waiting[];
+  /** What other clones have not been told, and where they have clashed with this one. */
+  warnings?: string[];
 };
 
 /** Asks to give an item back. */
@@ -1584,6 +1596,28 @@ export type ReleaseOutput = {
   claim?: Claim;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
+  /** What other clones have not been told, and where they have clashed with this one. */
+  warnings?: string[];
+};
+
+/** Asks for a contact with the remote that holds the claims and ids of all clones. */
+export type SyncInput = {
+  /** Report what waits to be pushed, and make no contact. */
+  dryRun?: boolean;
+};
+
+/** What a contact did. `status` then shows what it fetched. */
+export type SyncOutput = {
+  /** The name of the remote. */
+  remote: string;
+  /** The full name of the ref there. */
+  ref: string;
+  /** The items of which other clones were told. */
+  pushed: string[];
+  /** Where two clones have taken, finished or made the same item, since the last `sync`. */
+  clashes: string[];
+  /** Whether it was only shown. */
+  dryRun: boolean;
 };
 
 /** Asks what has happened, to one entity or to all. */
@@ -1711,6 +1745,8 @@ export type InitInput = {
   noMcp?: boolean;
   /** Leave `.gitattributes` and git's configuration alone. */
   noMergeDriver?: boolean;
+  /** Share claims and ids with all clones through the git remote of this name, and make a first contact. */
+  shared?: string;
 };
 
 /** What was set up. Paths are from the project root. */
@@ -1731,6 +1767,8 @@ export type InitOutput = {
   warnings: string[];
   /** Whether it was only shown. */
   dryRun: boolean;
+  /** The ref on the remote that holds the claims, if `shared` was given and the first contact was made. */
+  sharedRef?: string;
 };
 
 /** A coding agent, as far as its files differ. */
@@ -2048,7 +2086,7 @@ export type ChangedPassage = {
 export type Claim = {
   /** The name that it was taken under. */
   holder: string;
-  /** The project root that it was taken from. */
+  /** The project root that it was taken from, which is empty for another clone. */
   worktree: string;
   /** Whether that worktree is the one that is asking. */
   here: boolean;
@@ -2058,6 +2096,8 @@ export type Claim = {
   expires: string;
   /** The branch that was checked out there, or else the commit. */
   branch?: string;
+  /** Whether it was taken in another clone. */
+  otherClone?: boolean;
 };
 
 /** An item that someone has taken. */
@@ -2068,7 +2108,7 @@ export type ClaimedItem = {
   title: string;
   /** The name that it was taken under. */
   holder: string;
-  /** The project root that it was taken from. */
+  /** The project root that it was taken from, which is empty for another clone. */
   worktree: string;
   /** Whether that worktree is the one that is asking. */
   here: boolean;
@@ -2080,6 +2120,8 @@ export type ClaimedItem = {
   expired: boolean;
   /** The branch that was checked out there, or else the commit. */
   branch?: string;
+  /** Whether it was taken in another clone. */
+  otherClone?: boolean;
 };
 
 /** A line of code. */
@@ -2329,7 +2371,7 @@ export type Entity = {
 export type EntityType = "spec" | "work" | "bug" | "decision" | "milestone" | "plan" | "research";
 
 /** The kind of an `Error`. */
-export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL" | "UNFINISHED" | "UNSAVED_TEXT" | "COMMAND_FAILED";
+export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL" | "UNFINISHED" | "UNSAVED_TEXT" | "COMMAND_FAILED" | "UNREACHABLE";
 
 /**
  * Why a call was refused. Serializes as `{error, code, hint?, details?}`.
@@ -2451,10 +2493,15 @@ export type FinishedItem = {
   status: string;
   /** The branch to merge, or the commit if it is on no branch. */
   branch: string;
-  /** The project root in which it was finished. */
+  /** The project root in which it was finished, which is empty for another clone. */
   worktree: string;
-  /** Whether the branch has it. If not, it waits in that worktree to be committed. */
+  /**
+   * Whether the branch has it, and can be merged here. If not, it waits in that worktree to be
+   * committed, or in another clone to be pushed and then fetched.
+   */
   committed: boolean;
+  /** Whether it was finished in another clone. */
+  otherClone?: boolean;
   /** The stash that has it, such as `stash@{0}`, if it was put aside before it was committed. */
   stash?: string;
 };
@@ -3472,6 +3519,18 @@ export type SeverityCounts = {
   medium: number;
   /** The rest. */
   low: number;
+};
+
+/** How much this clone knows of the claims of the others. */
+export type SharedStatus = {
+  /** The remote that holds the claims. */
+  remote: string;
+  /** How many whole minutes ago that was. */
+  ageMinutes?: number;
+  /** When they were last fetched, in RFC 3339. It is absent if they never were. */
+  fetched?: string;
+  /** Why the last contact failed, and the clashes with other clones that `sync` has yet to show. */
+  warnings?: string[];
 };
 
 /** What to order entities by. Numbers in text count as numbers, so `v0.9` comes before `v0.10`. */

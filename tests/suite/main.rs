@@ -6,6 +6,8 @@ mod briefs;
 mod build;
 mod ci;
 mod claims;
+#[cfg(unix)]
+mod clones;
 mod conformance;
 mod corpus;
 mod dialects;

@@ -3,6 +3,8 @@
 mod binary;
 pub mod conformance;
 mod sandbox;
+#[cfg(unix)]
+mod server;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +12,8 @@ use std::path::{Path, PathBuf};
 pub use binary::plan_binary;
 pub use sandbox::{Run, Sandbox};
 use serde_json::Value;
+#[cfg(unix)]
+pub use server::{GitServer, Service};
 pub use tree::Tree;
 
 /// The top of the repository.

@@ -70,6 +70,12 @@ impl<'a> Tree<'a> {
         self.sandbox.git(&[&["-C", self.root.to_str().unwrap()], args].concat())
     }
 
+    /// Runs git, which may fail, and says whether it did not.
+    pub fn git_succeeds(&self, args: &[&str]) -> bool {
+        let mut git = self.sandbox.program("git");
+        git.current_dir(&self.root).args(args).output().unwrap().status.success()
+    }
+
     /// Commits everything.
     #[track_caller]
     pub fn commit(&self) {

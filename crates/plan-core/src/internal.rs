@@ -3,7 +3,7 @@
 //! The same goes for each method marked `#[doc(hidden)]`. Our crates pin each other's exact version.
 
 pub use crate::edit::DeletedEntity;
-pub use crate::format::{Config, Document, Root};
+pub use crate::format::{Config, Document, Root, SharedRef};
 pub use crate::graph::env::{Env, HostFile, Need, PastCommit, PullRequests};
 pub use crate::graph::evidence::{LoggedCommit, Mentions, Repository};
 pub use crate::graph::unreadable::unreadable_notice;

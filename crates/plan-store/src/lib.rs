@@ -52,6 +52,7 @@ mod past;
 mod paths;
 mod presence;
 mod project;
+mod remote;
 mod reserved;
 mod scan;
 mod shared;
@@ -79,6 +80,7 @@ pub mod ops {
     pub use crate::history::report::ReportInput;
     pub use crate::history::{HistoryEvent, HistoryInput, HistoryOutput};
     pub use crate::init::{Agent, InitInput, InitOutput};
+    pub use crate::remote::{SyncInput, SyncOutput};
 }
 
 /// What plangraph's own crates share, and nobody else should use: any release may change it.

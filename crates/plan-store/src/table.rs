@@ -29,6 +29,14 @@ const DISK_OPERATIONS: &[(Signature, Run)] = &[
         |project, input| json(project.release(&parse_input(input)?)),
     ),
     (
+        Signature::new::<SyncInput, SyncOutput>(
+            "sync",
+            "Fetches the claims and ids of other clones, and tells them what they do not know yet.",
+            true,
+        ),
+        |project, input| json(project.sync(&parse_input(input)?)),
+    ),
+    (
         Signature::new::<HistoryInput, HistoryOutput>(
             "history",
             "Says what each commit did, to one entity or to all.",

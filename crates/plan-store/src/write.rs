@@ -14,6 +14,7 @@ use crate::error::Describe;
 use crate::folders::remove_emptied;
 use crate::layout::{self, Layout};
 use crate::overlay::{self, Overlays};
+use crate::remote::{Moment, Purpose};
 use crate::reserved::Reserved;
 use crate::shared::{Shared, SharedLock, Stored};
 
@@ -60,6 +61,16 @@ impl Project {
         is_dry_run: bool,
         compute: impl Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>,
     ) -> Result<T> {
+        self.write_for(Purpose::Edit, is_dry_run, compute)
+    }
+
+    /// The same, for a write that needs more of other clones than an edit does.
+    pub(crate) fn write_for<T>(
+        &self,
+        purpose: Purpose,
+        is_dry_run: bool,
+        compute: impl Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>,
+    ) -> Result<T> {
         if is_dry_run {
             let (output, effects) = self.try_out(&compute)?;
             if let Some(wanted) = &self.dry_changes {
@@ -69,14 +80,14 @@ impl Project {
         }
         let overlays = self.overlays();
         if overlays.is_empty() {
-            return self.write_to_disk(compute);
+            return self.save(purpose, compute);
         }
         // A buffer may yet be thrown away, so nothing that is saved may rest on one. It only stops a
         // write that is meant for it, and keeps its ids from being given out.
         if let Ok((_, effects)) = self.try_out(&compute) {
             overlay::refuse_unsaved_files(&overlays, &effects.changes)?;
         }
-        self.write_to_disk(|shared, plan| {
+        self.save(purpose, |shared, plan| {
             let unsaved_ids = overlay::ids_in(&overlays, plan.config());
             plan.env_mut().reserved_ids.extend(unsaved_ids);
             let (output, effects) = compute(shared, plan)?;
@@ -91,24 +102,39 @@ impl Project {
         compute(&Shared::of(&layout, &plan), &mut plan)
     }
 
-    fn write_to_disk<T>(
+    fn save<T>(
         &self,
+        purpose: Purpose,
         compute: impl Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>,
     ) -> Result<T> {
         let layout = self.layout_with(Overlays::default())?;
+        if layout.config.shared().is_some() {
+            return self.write_among_clones(&layout, purpose, compute);
+        }
+        self.write_to_disk(&layout, None, compute)
+    }
+
+    /// The part of a write that holds the locks. It never uses the network.
+    pub(crate) fn write_to_disk<T>(
+        &self,
+        layout: &Layout,
+        moment: Option<Moment>,
+        compute: impl Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>,
+    ) -> Result<T> {
         // A call that is refused, or changes nothing, should not leave a new plan folder behind for
         // the sake of a lock.
         if !layout.dir().exists() {
-            let mut plan = self.scan(&layout)?;
-            let (output, effects) = compute(&Shared::of(&layout, &plan), &mut plan)?;
+            let mut plan = self.scan(layout)?;
+            let (output, effects) = compute(&Shared::of(layout, &plan), &mut plan)?;
             if effects.is_empty() {
                 return Ok(output);
             }
         }
 
-        let writer = Writer::begin(&layout, &self.cancel)?;
-        let mut plan = self.scan(&layout)?;
-        let shared = Shared::for_writing(&layout, &plan);
+        let writer = Writer::begin(layout, &self.cancel)?;
+        let mut plan = self.scan(layout)?;
+        let mut shared = Shared::for_writing(layout, &plan);
+        shared.moment = moment;
         let locks = Locks::take(writer, &shared)?;
         let compute_on = |plan: &Workspace| {
             let mut plan = plan.clone();
@@ -117,9 +143,9 @@ impl Project {
         };
         let (mut output, mut effects) = compute_on(&plan)?;
         // The scan believed the stamps of the files. Those that are to change must prove it.
-        if effects.changes.iter().any(|change| is_outdated(&layout, change)) {
+        if effects.changes.iter().any(|change| is_outdated(layout, change)) {
             self.cache().forget_stamps();
-            plan = self.scan(&layout)?;
+            plan = self.scan(layout)?;
             (output, effects) = compute_on(&plan)?;
         }
         locks.save(&plan, &effects)?;

@@ -1,9 +1,11 @@
-//! Workers in their own worktrees drain a generated plan while some are killed, and a supervisor
+//! Workers in their own worktrees, or their own clones, drain a generated plan while some are killed, and a supervisor
 //! merges what `status` lists as finished. Every git command must succeed, so no conflict can pass.
 //!
 //! `PLAN_SOAK=WORKERS,ITEMS,SEED` sets the size. The seed fixes the plan and each worker's choices;
 //! how they interleave is up to the machine.
 
+#[cfg(unix)]
+mod clones;
 mod worker;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,13 +32,23 @@ struct Record {
     /// The items whose finish was begun.
     finishing: BTreeSet<String>,
     /// Each acknowledged write that only one worker made: an id, and text that it must end up with.
+    /// The id is empty where the item may yet be renumbered.
     writes: Vec<(String, String)>,
     deaths: usize,
     killed_processes: usize,
     expiries: usize,
+    /// The claims that were refused since the remote was away.
+    refusals: usize,
+    /// The new items whose id was not reserved, and those of them that had to be renumbered.
+    unreserved: usize,
+    renumbered: usize,
+    /// Each id that `create` gave without a warning.
+    reserved: BTreeSet<String>,
 }
 
 struct Soak {
+    /// Whether each worker has a clone, whose `origin` comes and goes.
+    has_clones: bool,
     blockers: BTreeMap<String, BTreeSet<String>>,
     record: Mutex<Record>,
     /// How many workers are not away after a death.
@@ -53,47 +65,69 @@ impl Drop for Ender<'_> {
     }
 }
 
-#[test]
-fn workers_drain_a_plan_while_some_are_killed() {
+/// The numbers of workers and items, and the seed.
+fn size() -> [u64; 3] {
     let size = std::env::var("PLAN_SOAK").unwrap_or_else(|_| SMALL.to_owned());
     let size: Vec<u64> = size.split(',').map(|number| number.parse().unwrap()).collect();
-    let [workers, items, seed] = size[..] else { panic!("PLAN_SOAK is WORKERS,ITEMS,SEED") };
+    size.try_into().expect("PLAN_SOAK is WORKERS,ITEMS,SEED")
+}
 
+#[test]
+fn workers_in_worktrees_drain_a_plan_while_some_are_killed() {
+    let [workers, items, seed] = size();
     let (project, mut random) = (Sandbox::empty(), fastrand::Rng::with_seed(seed));
-    let blockers = generate(&project, items, &mut random);
+    let soak = Soak::new(generate(&project, items, &mut random), workers, false);
     let main = Tree::init(&project);
     // A commit must not go on repacking in the background after the test has ended.
     main.git(&["config", "gc.auto", "0"]);
     main.json(&["init", "--agent", "none"]);
     main.commit();
-    let names: Vec<_> = (1..=workers).map(|number| format!("worker-{number}")).collect();
-    let trees: Vec<_> = names.iter().map(|name| main.worktree(name)).collect();
-
-    let soak =
-        Soak { blockers, record: Mutex::default(), present: workers.into(), over: false.into() };
-    thread::scope(|scope| {
-        for (name, tree) in names.iter().zip(trees) {
-            let worker = Worker { soak: &soak, name, tree, random: random.fork() };
-            scope.spawn(|| {
-                let _ender = Ender(&soak.over);
-                worker.run();
-            });
-        }
-        let _ender = Ender(&soak.over);
-        supervise(&main, &soak, items);
-    });
-
+    let names = names(workers);
+    soak.run(&main, names.iter().map(|name| main.worktree(name)).collect(), &mut random);
     for name in &names {
         main.git(&["merge", "--no-edit", name]);
     }
-    let record = soak.record.into_inner().unwrap();
-    check(&main, &soak.blockers, &record);
-    let Record { deaths, killed_processes, expiries, writes, .. } = record;
-    println!(
-        "{items} items, {} checked writes, {deaths} deaths ({killed_processes} inside a command), {expiries} expiries",
-        writes.len()
-    );
-    assert!(deaths > 0 && expiries > 0, "this seed tests too little");
+    soak.check(&main);
+}
+
+fn names(workers: u64) -> Vec<String> {
+    (1..=workers).map(|number| format!("worker-{number}")).collect()
+}
+
+impl Soak {
+    fn new(blockers: BTreeMap<String, BTreeSet<String>>, workers: u64, has_clones: bool) -> Self {
+        let record = Mutex::default();
+        Self { has_clones, blockers, record, present: workers.into(), over: false.into() }
+    }
+
+    /// Returns once `main` has every item done.
+    fn run(&self, main: &Tree, trees: Vec<Tree>, random: &mut fastrand::Rng) {
+        let names = names(trees.len() as u64);
+        thread::scope(|scope| {
+            for (name, tree) in names.iter().zip(trees) {
+                let worker = Worker { soak: self, name, tree, random: random.fork() };
+                scope.spawn(|| {
+                    let _ender = Ender(&self.over);
+                    worker.run();
+                });
+            }
+            let _ender = Ender(&self.over);
+            supervise(main, self);
+        });
+    }
+
+    /// `main` has merged every branch.
+    fn check(&self, main: &Tree) {
+        let record = self.record.lock().unwrap();
+        check(main, &self.blockers, &record);
+        let Record { deaths, killed_processes, expiries, writes, .. } = &*record;
+        println!(
+            "{} items, {} checked writes, {deaths} deaths ({killed_processes} inside a command), {expiries} expiries",
+            self.blockers.len(),
+            writes.len()
+        );
+        assert!(*deaths > 0 && *expiries > 0, "this seed tests too little");
+    }
 }
 
 /// Each item waits for up to two of the twenty before it.
@@ -121,9 +155,16 @@ fn path(id: &str) -> String {
     format!("plan/work/{id}-item.md")
 }
 
-fn supervise(main: &Tree, soak: &Soak, items: u64) {
+fn supervise(main: &Tree, soak: &Soak) {
+    let items = soak.blockers.len() as u64;
     let mut progress = (0, Instant::now());
     while progress.0 < items && !soak.over.load(Ordering::SeqCst) {
+        if soak.has_clones {
+            main.git_succeeds(&["push", "origin", "main"]);
+            main.git_succeeds(&["fetch"]);
+            let synced = main.run(&["sync"]);
+            assert!(synced.code == 0 || synced.json()["code"] == "UNREACHABLE", "{synced:?}");
+        }
         let status = main.json(&["status"]);
         let finished = status["finished"].as_array().unwrap().iter();
         let branches: BTreeSet<_> = finished
@@ -158,6 +199,10 @@ fn check(main: &Tree, blockers: &BTreeMap<String, BTreeSet<String>>, record: &Re
         assert_eq!(body(id).matches("Finished by").count(), 1, "{id}");
     }
     for (id, text) in &record.writes {
-        assert!(body(id).contains(text), "{id} lost `{text}`");
+        if id.is_empty() {
+            assert!(all.keys().any(|id| body(id).contains(text)), "`{text}` is lost");
+        } else {
+            assert!(body(id).contains(text), "{id} lost `{text}`");
+        }
     }
 }

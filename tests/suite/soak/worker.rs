@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use plan_tests::{Run, Tree, column};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{CRITERIA, Record, Soak, path};
 
@@ -41,7 +41,12 @@ impl Worker<'_> {
         let mut turn = self.plan_turn();
         while !self.soak.over.load(Ordering::SeqCst) {
             let (start, life) = (Instant::now(), turn.life);
-            self.tree.git(&["merge", "--no-edit", "main"]);
+            if self.soak.has_clones {
+                self.tree.git_succeeds(&["push", "origin", self.name]);
+                self.tree.git_succeeds(&["fetch", "origin", "main"]);
+            }
+            let main = if self.soak.has_clones { "origin/main" } else { "main" };
+            self.tree.git(&["merge", "--no-edit", main]);
             turn.pace = start.elapsed();
             match self.work(&mut turn) {
                 Ok(false) => {
@@ -50,7 +55,7 @@ impl Worker<'_> {
                     thread::sleep(Duration::from_millis(200));
                     continue;
                 }
-                Ok(true) => self.tree.commit(),
+                Ok(true) => self.commit(),
                 Err(Killed) => self.restart(&turn),
             }
             turn = self.plan_turn();
@@ -72,18 +77,24 @@ impl Worker<'_> {
         let (ttl, start) = (format!("{}ms", turn.ttl.as_millis()), Instant::now());
         // All use one name: it is the worktree that tells them apart.
         let claimed = self.plan(turn, &["next", "--claim", "--as", "agent", "--ttl", &ttl])?;
+        if claimed["code"] == "UNREACHABLE" {
+            self.record().refusals += 1;
+            return Ok(false);
+        }
         let Some(id) = column(&claimed["items"], "id").pop() else { return Ok(false) };
         turn.id = Some(id.clone());
         self.check_claim(&id, &claimed, start + turn.ttl);
 
         for text in CRITERIA {
             let output = self.plan(turn, &["update", &id, "--check", text])?;
-            assert!(turn.ttl == SHORT_TTL || output["warnings"] == json!([]), "{output}");
+            let warnings = output["warnings"].as_array().unwrap();
+            let is_of_outage = |warning: &Value| warning.as_str().unwrap().contains("`plan sync`");
+            assert!(turn.ttl == SHORT_TTL || warnings.iter().all(is_of_outage), "{output}");
             turn.ticked.push(text);
         }
         let title = format!("Found by {} in {id}", self.name);
         let created = self.plan(turn, &["create", "bug", "--title", &title])?;
-        self.record().writes.push((created["id"].as_str().unwrap().to_owned(), title));
+        self.check_new_item(&created, title);
 
         let resolution = format!("Finished by {}.", self.name);
         self.record().finishing.insert(id.clone());
@@ -91,6 +102,45 @@ impl Worker<'_> {
         // It stays the holder on record, since nobody may ever be given this item again.
         self.record().writes.push((id, resolution));
         Ok(true)
+    }
+
+    fn check_new_item(&self, created: &Value, title: String) {
+        let id = created["id"].as_str().unwrap().to_owned();
+        let mut record = self.record();
+        if created["warnings"].to_string().contains("is not reserved") {
+            record.unreserved += 1;
+            record.writes.push((String::new(), title));
+        } else {
+            assert!(record.reserved.insert(id.clone()), "{id} was given twice");
+            record.writes.push((id, title));
+        }
+    }
+
+    /// Commits, once each new item has an id of its own. Only a clash that `sync` reports is mended.
+    fn commit(&self) {
+        while self.soak.has_clones {
+            let synced = self.tree.run(&["sync"]).json();
+            let Some(clashes) = synced["clashes"].as_array() else {
+                assert_eq!(synced["code"], "UNREACHABLE", "{synced}");
+                thread::sleep(Duration::from_millis(50));
+                continue;
+            };
+            let clashes = clashes.iter().map(|clash| clash.as_str().unwrap());
+            let twins: Vec<_> =
+                clashes.filter_map(|clash| clash.split_once(" was given")).collect();
+            if twins.is_empty() {
+                break;
+            }
+            for (id, _) in twins {
+                let ours = self.tree.git(&["ls-files", "--others", "--", &format!("*/{id}-*")]);
+                // The worker may have been killed before it wrote the file.
+                if !ours.is_empty() {
+                    self.tree.json(&["renumber", id, "--file", ours.trim()]);
+                    self.record().renumbered += 1;
+                }
+            }
+        }
+        self.tree.commit();
     }
 
     fn check_claim(&self, id: &str, claimed: &Value, until: Instant) {
@@ -121,7 +171,10 @@ impl Worker<'_> {
         }
         let run = Run::from(child.wait_with_output().unwrap());
         (turn.life, turn.pace) = (turn.life.map(|life| life - 1), start.elapsed());
-        assert!(run.stderr.is_empty() && (run.code == 0 || args[0] == "next"), "{args:?}: {run:?}");
+        let may_fail = args[0] == "next"
+            && (run.stderr.is_empty()
+                || self.soak.has_clones && run.json()["code"] == "UNREACHABLE");
+        assert!(run.code == 0 && run.stderr.is_empty() || may_fail, "{args:?}: {run:?}");
         Ok(run.json())
     }
 
@@ -143,7 +196,7 @@ impl Worker<'_> {
         for id in column(&self.tree.json(&["list", "--status", "in-progress"])["items"], "id") {
             self.tree.json(&["update", &id, "--status", "ready"]);
         }
-        self.tree.commit();
+        self.commit();
     }
 
     /// Waits until another has taken the item over, unless nobody else is left to.

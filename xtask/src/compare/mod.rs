@@ -2,6 +2,8 @@
 
 mod backlog;
 mod batch;
+#[cfg(unix)]
+mod clones;
 mod first_release;
 mod growth;
 mod live;
@@ -25,7 +27,7 @@ const THEIR_RUNS: usize = 5;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A plan folder in refrakt's format, on which to compare with refrakt's npm release
-    #[arg(required_unless_present_any = ["backlog", "openspec", "growth", "batch", "tracing"])]
+    #[arg(required_unless_present_any = ["backlog", "openspec", "growth", "batch", "clones", "tracing"])]
     dir: Option<PathBuf>,
     /// Also time it on that plan made this many times as large
     #[arg(long, value_delimiter = ',', default_value = "10,100")]
@@ -48,6 +50,9 @@ pub(crate) struct Args {
     /// Time a batch of 100 steps and one of 1,000
     #[arg(long)]
     batch: bool,
+    /// Time claims across clones beside a bare fetch and push, with a remote on loopback
+    #[arg(long)]
+    clones: bool,
     /// Time `drift` and `trace` beside `git log`, on generated histories and in these repositories
     #[arg(long, value_name = "ROOT", num_args = 0..)]
     tracing: Option<Vec<PathBuf>>,
@@ -78,6 +83,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     if args.batch {
         batch::run(&program)?;
+    }
+    if args.clones {
+        #[cfg(unix)]
+        clones::run(&program)?;
+        #[cfg(not(unix))]
+        anyhow::bail!("the remote on loopback needs Unix");
     }
     let to_grow: Vec<_> = args.openspec.iter().chain(&args.growth).collect();
     if !to_grow.is_empty() {

@@ -16,7 +16,8 @@ Examples:
   plan claim WORK-012 --as ada --takeover --ttl 4h
   plan next --claim --as ada
 
-Every worktree of the clone sees the claim at once. Each update from this one renews it.")]
+Every worktree of the clone sees the claim at once, and after `plan init --shared` no other clone
+can take the item either. Each update from this one renews it.")]
 pub(crate) struct Args {
     /// The id [default: the first that `plan next` would give]
     id: Option<String>,
@@ -34,11 +35,14 @@ pub(crate) struct Args {
 #[derive(clap::Args)]
 // clap fills no group for a struct that flattens another.
 #[group(requires = "holder", multiple = true)]
-#[group(args = ["ttl", "include", "depth", "max_bytes", "markdown", "dry_run"])]
+#[group(args = ["ttl", "local", "include", "depth", "max_bytes", "markdown", "dry_run"])]
 pub(super) struct ClaimFlags {
     /// How long the claim lasts after the last update, such as 30m or 2h [default: 1h]
     #[arg(long, value_name = "DURATION")]
     ttl: Option<String>,
+    /// If the shared remote cannot be reached, claim in this clone alone
+    #[arg(long)]
+    local: bool,
     #[command(flatten)]
     context: ContextFlags,
     /// Show what would be claimed, and claim nothing
@@ -58,6 +62,7 @@ impl Args {
 impl ClaimFlags {
     pub(super) fn run(self, host: &Host, mut input: ClaimInput) -> Result<u8> {
         input.ttl = self.ttl;
+        input.local = self.local;
         input.include = self.context.include;
         input.depth = self.context.depth;
         input.max_bytes = self.context.max_bytes;
@@ -72,7 +77,10 @@ impl ClaimFlags {
 fn text(claimed: &ClaimOutput) -> String {
     match claimed.claim {
         Some(_) => claimed.to_markdown() + &afterword(&[], claimed.dry_run),
-        None => super::next::waiting(&claimed.next),
+        None => {
+            let waiting = super::next::waiting(&claimed.next);
+            format!("{}\n{}", waiting.trim_end(), afterword(&claimed.warnings, false))
+        }
     }
 }
 
@@ -91,7 +99,7 @@ pub(super) fn claims(items: &[ClaimedItem]) -> String {
         } else {
             format!("until {}", claim.expires)
         };
-        let place = paint(style::DIM, if claim.here { "this worktree" } else { &claim.worktree });
+        let place = paint(style::DIM, claim.place());
         let branch = short(claim.branch.as_deref().unwrap_or_default());
         [paint(style::ID, &item.id), claim.holder.clone(), until, branch, place]
     };
@@ -104,6 +112,7 @@ pub(super) fn finished(items: &[FinishedItem]) -> String {
         let note = match &finish.stash {
             Some(stash) => format!("in {stash}"),
             None if finish.committed => String::new(),
+            None if finish.other_clone => "in another clone, not fetched".to_owned(),
             None => format!("uncommitted in {}", finish.worktree),
         };
         let note = (!note.is_empty()).then(|| paint(style::WARNING, note));

@@ -17,6 +17,7 @@ use crate::table::table;
 #[command(after_help = "\
 Examples:
   plan init
+  plan init --shared
   plan init --agent claude --dir docs/planning
 
 It only adds to your files, and a second run changes nothing. Run it once in each clone, since git
@@ -38,6 +39,9 @@ pub(crate) struct Args {
     /// Leave .gitattributes and git's configuration alone
     #[arg(long)]
     no_merge_driver: bool,
+    /// Share claims and ids with all clones through this git remote [default: origin]
+    #[arg(long, value_name = "REMOTE", num_args = 0..=1, default_missing_value = "origin", conflicts_with = "no_config")]
+    shared: Option<String>,
     /// Report what would change, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -64,6 +68,7 @@ impl Args {
         input.no_mcp = self.no_mcp;
         input.no_config = self.no_config;
         input.no_merge_driver = self.no_merge_driver;
+        input.shared = self.shared;
         input.program =
             std::env::current_exe().ok().and_then(|path| Some(path.to_str()?.to_owned()));
         input.dry_run = self.dry_run;
@@ -116,6 +121,12 @@ fn text(done: &InitOutput) -> String {
         text += "Nothing to add.\n";
     } else if done.created.iter().any(|path| path.ends_with("work/")) && !done.dry_run {
         text += "\nNext: plan create work --title '…' --criterion '…' --status ready\n";
+    }
+    if let Some(name) = &done.shared_ref {
+        text += &format!(
+            "\nClaims and ids are now shared, in {name}. Commit and push plan.toml.\n\
+             Everyone needs this release or a later one, since the first release refuses `[shared]`.\n"
+        );
     }
     text + &afterword(&done.warnings, done.dry_run)
 }

@@ -40,7 +40,8 @@ impl Args {
         input.page = self.page.into();
         input.full = self.full;
         input.facets = self.facets;
-        host.print(&host.project()?.list(&input)?, text)?;
+        let list = host.project()?.list(&input)?;
+        host.print(&list, |list| super::sync::with_age(text(list), list.shared.as_ref()))?;
         Ok(0)
     }
 }

@@ -35,6 +35,7 @@ pub(crate) mod serve;
 pub(crate) mod show;
 pub(crate) mod status;
 pub(crate) mod supersede;
+pub(crate) mod sync;
 pub(crate) mod trace;
 mod unread;
 pub(crate) mod update;

@@ -3,7 +3,7 @@ use plan_core::ops::{NextInput, NextItem, NextOutput};
 use plan_store::ops::ClaimInput;
 
 use super::claim::ClaimFlags;
-use super::readiness;
+use super::{readiness, sync};
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::{ALL_IN_JSON, first_rows, place, table};
@@ -65,7 +65,7 @@ impl Args {
         input.set_type(self.kind.trim());
         input.count = self.count;
         let next = host.project()?.next(&input)?;
-        host.print(&next, text)?;
+        host.print(&next, |next| sync::with_age(text(next), next.shared.as_ref()))?;
         Ok(u8::from(next.items.is_empty()))
     }
 }

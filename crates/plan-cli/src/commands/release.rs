@@ -46,5 +46,5 @@ fn text(output: &ReleaseOutput) -> String {
     };
     let id = paint(style::ID, &output.id);
     let status = &output.status;
-    format!("{id} {what}; its status is {status}\n{}", afterword(&[], output.dry_run))
+    format!("{id} {what}; its status is {status}\n{}", afterword(&output.warnings, output.dry_run))
 }

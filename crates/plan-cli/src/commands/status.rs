@@ -5,7 +5,7 @@ use plan_core::ops::{
 };
 use plan_core::{EntityType, Result};
 
-use super::{claim, unread};
+use super::{claim, sync, unread};
 use crate::host::Host;
 use crate::style::{self, paint};
 use crate::table::{ALL_IN_JSON, bar, first_rows, fraction, section, table};
@@ -30,7 +30,9 @@ impl Args {
         let mut input = StatusInput::default();
         input.milestone = self.milestone;
         let status = host.project()?.status(&input)?;
-        host.print(&status, |status| text(status, input.milestone.as_deref()))?;
+        host.print(&status, |status| {
+            sync::with_age(text(status, input.milestone.as_deref()), status.shared.as_ref())
+        })?;
         Ok(0)
     }
 }

@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 pub(crate) use check::{Check, Checked};
 pub(crate) use config::Standing;
-pub use config::{Config, Root, SourceFolder};
+pub use config::{Config, Root, SharedRef, SourceFolder};
 pub(crate) use content::{Content, ContentFiles};
 pub use document::Document;
 pub(crate) use ending::{FilePart, Record, Removal, Retirement};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::evidence::Mentions;
 use crate::format::Document;
-use crate::model::ClaimState;
+use crate::model::{ClaimState, SharedStatus};
 use crate::text::path;
 
 /// Facts from outside the plan files. The core has no clock and no disk, so the host states them.
@@ -20,6 +20,8 @@ pub struct Env {
     pub reserved_ids: BTreeSet<String>,
     /// By id, the items that are claimed, were given back, or are finished on another branch.
     pub claims: BTreeMap<String, ClaimState>,
+    /// How old `claims` is as far as other clones go, if the project shares them.
+    pub shared: Option<SharedStatus>,
     /// Whether [`Need::ClaimsIfReadable`] could not be answered.
     pub are_claims_unreadable: bool,
     /// The paths of the items that only share their id with the one that `claims` is about.

@@ -1,4 +1,4 @@
-//! What other worktrees have done with an item, as the host states it.
+//! What other worktrees and clones have done with an item, as the host states it.
 
 use std::fmt;
 
@@ -28,13 +28,16 @@ pub enum ClaimState {
 pub struct Claim {
     /// The name that it was taken under.
     pub holder: String,
-    /// The project root that it was taken from.
+    /// The project root that it was taken from, which is empty for another clone.
     pub worktree: String,
     /// The branch that was checked out there, or else the commit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
     /// Whether that worktree is the one that is asking.
     pub here: bool,
+    /// Whether it was taken in another clone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub other_clone: bool,
     /// When it was taken, in RFC 3339.
     pub since: String,
     /// When it runs out unless it is renewed, in RFC 3339.
@@ -50,13 +53,35 @@ pub struct Finish {
     pub status: String,
     /// The branch to merge, or the commit if it is on no branch.
     pub branch: String,
-    /// The project root in which it was finished.
+    /// The project root in which it was finished, which is empty for another clone.
     pub worktree: String,
-    /// Whether the branch has it. If not, it waits in that worktree to be committed.
+    /// Whether the branch has it, and can be merged here. If not, it waits in that worktree to be
+    /// committed, or in another clone to be pushed and then fetched.
     pub committed: bool,
+    /// Whether it was finished in another clone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub other_clone: bool,
     /// The stash that has it, such as `stash@{0}`, if it was put aside before it was committed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stash: Option<String>,
+}
+
+/// How much this clone knows of the claims of the others.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SharedStatus {
+    /// The remote that holds the claims.
+    pub remote: String,
+    /// When they were last fetched, in RFC 3339. It is absent if they never were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fetched: Option<String>,
+    /// How many whole minutes ago that was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub age_minutes: Option<usize>,
+    /// Why the last contact failed, and the clashes with other clones that `sync` has yet to show.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// A work item or a bug, for a host that keeps claims.
@@ -104,11 +129,24 @@ impl Task<'_> {
     }
 }
 
+impl Claim {
+    /// Where it was taken, in words for a message.
+    #[doc(hidden)]
+    pub fn place(&self) -> &str {
+        if self.here {
+            "this worktree"
+        } else if self.other_clone {
+            "another clone"
+        } else {
+            &self.worktree
+        }
+    }
+}
+
 /// Reads as "claimed by ada in /src/app until 2026-03-02T10:00:00Z".
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = if self.here { "this worktree" } else { &self.worktree };
-        write!(f, "claimed by {} in {place} until {}", self.holder, self.expires)
+        write!(f, "claimed by {} in {} until {}", self.holder, self.place(), self.expires)
     }
 }
 
@@ -119,7 +157,9 @@ impl fmt::Display for Finish {
             return write!(f, "{} in {stash}, put aside in {}", self.status, self.worktree);
         }
         write!(f, "{} on the unmerged branch {}", self.status, self.branch)?;
-        if !self.committed {
+        if !self.committed && self.other_clone {
+            f.write_str(" of another clone, not yet fetched here")?;
+        } else if !self.committed {
             write!(f, ", not yet committed in {}", self.worktree)?;
         }
         Ok(())

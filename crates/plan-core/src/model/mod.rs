@@ -13,7 +13,7 @@ mod problem;
 mod run;
 mod state;
 
-pub use claim::{Claim, ClaimState, Finish, Task};
+pub use claim::{Claim, ClaimState, Finish, SharedStatus, Task};
 pub(crate) use entity::Entity;
 pub use finding::{Finding, Severity};
 pub(crate) use format_data::FormatData;

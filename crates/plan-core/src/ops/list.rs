@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Entity, Facets, Filter, Page, Sort, Summary, UnreadableFile};
 use crate::Result;
 use crate::graph::{Need, Workspace};
+use crate::model::SharedStatus;
 use crate::ops::table::Query;
 
 /// Asks for a list of entities.
@@ -47,6 +48,9 @@ pub struct ListOutput {
     /// What there is to filter by, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub facets: Option<Facets>,
+    /// How old the claims of other clones are, if the project shares them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared: Option<SharedStatus>,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,
@@ -109,6 +113,7 @@ impl Query for ListInput {
             total: all.len(),
             next_offset,
             facets,
+            shared: plan.env().shared.clone(),
             unreadable: plan.unreadable_files(),
         })
     }

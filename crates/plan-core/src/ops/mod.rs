@@ -128,6 +128,8 @@ pub use crate::graph::evidence::{CodeLine, Evidence, TracedCommit};
 pub use crate::graph::ready::{Blocker, BlockerState};
 pub use crate::graph::unreadable::UnreadableFile;
 pub use crate::graph::{EdgeKind, Location};
-pub use crate::model::{Badge, Claim, Finish, NewFile, NewStep, PlanSections, RecordedRun};
+pub use crate::model::{
+    Badge, Claim, Finish, NewFile, NewStep, PlanSections, RecordedRun, SharedStatus,
+};
 pub use crate::schema::Stage;
 pub use crate::text::{ColumnUnit, TextPosition, TextRange};

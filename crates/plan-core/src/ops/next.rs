@@ -8,8 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::types::OrTypeName;
 use super::{Blocker, ClaimedItem, Criterion, Filter, FinishedItem, Replaced, UnreadableFile};
 use crate::graph::{Need, NodeId, Readiness, Workspace};
-use crate::ops::Profile;
 use crate::ops::table::Query;
+use crate::ops::{Profile, SharedStatus};
 use crate::schema::EntityType;
 use crate::{Error, Result, model};
 
@@ -91,6 +91,9 @@ pub struct NextOutput {
     /// When none is ready: the items that are finished on a branch not merged here.
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
     pub finished: Vec<FinishedItem>,
+    /// How old the claims of other clones are, if the project shares them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared: Option<SharedStatus>,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,
@@ -235,6 +238,7 @@ impl Query for NextInput {
             waiting,
             claims: claims.filter(|item| !item.expired).collect(),
             finished: others().filter_map(|entity| FinishedItem::of(plan, entity)).collect(),
+            shared: plan.env().shared.clone(),
             unreadable: plan.unreadable_files(),
         })
     }

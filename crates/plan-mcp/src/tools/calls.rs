@@ -55,6 +55,11 @@ pub(super) fn update(call: Call) -> Result<Reply> {
 }
 
 pub(super) fn claim(mut call: Call) -> Result<Reply> {
+    if take(&mut call.arguments, "sync", Value::as_bool)? == Some(true) {
+        // Clients send `false` for whatever they were offered.
+        call.arguments.retain(|name, value| name != "as" && *value != json!(false));
+        return Ok(call.reply(call.run("sync")?, More { paged: None, hint: WAS_DONE }));
+    }
     if take(&mut call.arguments, "release", Value::as_bool)? != Some(true) {
         call.arguments.remove("force");
         return with_context(call, "claim");

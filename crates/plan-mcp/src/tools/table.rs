@@ -22,6 +22,7 @@ const TRACE: (&str, &str, &str) = (
     "boolean",
     "Instead, show the work for each requirement, and each item's commits and code.",
 );
+const SYNC: (&str, &str, &str) = ("sync", "boolean", "Only fetch the claims of other clones.");
 
 /// What every tool has unless it says otherwise.
 const TOOL: Tool = Tool {
@@ -222,7 +223,7 @@ pub(super) static TOOLS: &[Tool] = &[
         operations: &["claim", "release"],
         unlisted: &["markdown"],
         reshape: without_inner_descriptions,
-        extra: &[FORMAT, ("release", "boolean", "Give the item in `id` back, unfinished.")],
+        extra: &[FORMAT, ("release", "boolean", "Give the item in `id` back, unfinished."), SYNC],
         run: claim,
         ..TOOL
     },

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Turn;
 use super::ledger::Hold;
 use super::mark::Items;
+use crate::remote::Purpose;
 use crate::shared::Shared;
 use crate::{Project, env};
 
@@ -36,6 +37,9 @@ pub struct ClaimInput {
     /// With `id`: take it although it is held, in progress, or finished on another branch.
     #[serde(default)]
     pub takeover: bool,
+    /// If the remote that shares the claims cannot be reached, take it in this clone alone.
+    #[serde(default)]
+    pub local: bool,
     /// Without `id`: only items in this milestone.
     pub milestone: Option<String>,
     /// Without `id`: only items with this tag.
@@ -87,6 +91,9 @@ pub struct ClaimOutput {
     /// It all as one document, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub markdown: Option<String>,
+    /// What other clones have not been told, and where they have clashed with this one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// Whether it was only shown.
     pub dry_run: bool,
 }
@@ -95,7 +102,8 @@ impl Project {
     /// Takes an item for one holder among all worktrees, sets it in progress and gives its context.
     pub fn claim(&self, input: &ClaimInput) -> Result<ClaimOutput> {
         let ttl = input.check()?;
-        let mut output = self.take_turn(input.dry_run, |turn| input.run(turn, ttl))?;
+        let purpose = if input.local { Purpose::LocalClaim } else { Purpose::Claim };
+        let mut output = self.take_turn(purpose, input.dry_run, |turn| input.run(turn, ttl))?;
         output.markdown = input.markdown.then(|| output.to_markdown());
         Ok(output)
     }
@@ -168,6 +176,7 @@ impl ClaimInput {
             previous: None,
             context: None,
             markdown: None,
+            warnings: turn.plan.env().warnings.clone(),
             dry_run,
         };
         let Some(id) = id else { return Ok(output) };
@@ -180,6 +189,7 @@ impl ClaimInput {
             since: caller.now,
             renewed: caller.now,
             ttl,
+            token: caller.token.clone(),
         };
         output.claim = Some(hold.claim(caller));
         if let Some(ClaimState::Held(claim) | ClaimState::Expired(claim)) =
@@ -193,6 +203,9 @@ impl ClaimInput {
         let item = item.filter(|item| item.task.status != item.task.started_status);
         if let Some(started) = item.map(|item| item.task.started_status.to_owned()) {
             turn.set_status(&id, &started)?;
+        }
+        if turn.is_rehearsal {
+            return Ok(output);
         }
 
         let mut context = ContextInput::new(id);
@@ -217,10 +230,18 @@ impl ClaimOutput {
         };
         let verb = if self.dry_run { "would be" } else { "is" };
         let mut lead = format!("{} {verb} {claim}. Each update renews the claim.\n", item.id);
-        if let Some(Claim { holder, worktree, .. }) = &self.previous {
-            lead += &format!("{holder} held it before, and may have left work in {worktree}.\n");
+        if let Some(previous) = &self.previous {
+            let place = if previous.other_clone { previous.place() } else { &previous.worktree };
+            lead += &format!(
+                "{} held it before, and may have left work in {place}.\n",
+                previous.holder
+            );
         }
-        lead + "\n"
+        lead + &self.warning_lines() + "\n"
+    }
+
+    fn warning_lines(&self) -> String {
+        self.warnings.iter().map(|warning| format!("\n**Warning:** {warning}\n")).collect()
     }
 
     fn reasons(&self) -> String {
@@ -246,7 +267,7 @@ impl ClaimOutput {
         if let Some(notice) = plan_core::internal::unreadable_notice(&self.next.unreadable) {
             text += &format!("\n**Warning:** {notice}\n");
         }
-        text
+        text + &self.warning_lines()
     }
 }
 

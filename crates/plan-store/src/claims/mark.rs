@@ -183,17 +183,29 @@ impl<'a> Items<'a> {
         Some(item.task.id)
     }
 
-    /// The new id of a task in a list that was numbered afresh by hand, which gave `id` to another.
+    /// The new id of a task in a list that was numbered afresh by hand, which gave `id` to another or to none.
     pub(super) fn moved_in_list(&self, id: &str, mark: &Mark) -> Option<&'a str> {
-        let [holder] = self.with_id(id)[..] else { return None };
-        if !holder.task.shares_file || holder.task.title == mark.title {
+        let holders = self.with_id(id);
+        let is_in_list = |item: &&Item| match holders[..] {
+            [holder] => holder.task.title != mark.title && item.path == holder.path,
+            // The id of a task is that of its list, a slash, and its number there.
+            [] => {
+                list_of(item.task.own_id).is_some_and(|list| Some(list) == list_of(mark.own_id()))
+            }
+            _ => false,
+        };
+        if holders.iter().any(|holder| !holder.task.shares_file) {
             return None;
         }
-        let namesakes = self.with_title(&mark.title);
-        let mut in_list = namesakes.iter().filter(|item| item.path == holder.path);
+        let namesakes = self.with_title(&mark.title).iter().filter(|item| item.task.shares_file);
+        let mut in_list = namesakes.filter(is_in_list);
         let item = in_list.next()?;
         in_list.next().is_none().then_some(item.task.id)
     }
+}
+
+fn list_of(task_id: &str) -> Option<&str> {
+    Some(task_id.rsplit_once('/')?.0)
 }
 
 /// Whether one commit replaced the marked file with that of `item`, and left `twin` alone.

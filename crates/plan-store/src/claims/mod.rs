@@ -1,7 +1,9 @@
 //! Claims: who works on what, known to every worktree of a clone without a commit.
 
+mod align;
 mod claim;
 mod commits;
+mod follow;
 mod ledger;
 mod mark;
 mod neighbours;
@@ -14,19 +16,21 @@ use plan_core::ops::UpdateInput;
 use plan_core::{Change, Result, Workspace};
 
 pub use self::claim::{ClaimInput, ClaimOutput};
-pub(crate) use self::ledger::{Caller, Ledger};
+pub(crate) use self::ledger::{Caller, Finished, Hold, Ledger, Record, show_time};
+pub(crate) use self::mark::Mark;
 pub use self::release::{ReleaseInput, ReleaseOutput};
-pub(crate) use self::state::{holder, supply};
+pub(crate) use self::state::{forget_lost_finishes, holder, supply};
 use crate::Project;
 use crate::layout::Layout;
+use crate::remote::{Moment, Purpose};
 use crate::shared::{Repository, Shared};
 use crate::write::{ClaimEffect, Effects};
 
 impl Caller {
     pub(crate) fn of(shared: &Shared) -> Self {
         let branch = shared.repository.as_ref().and_then(Repository::branch);
-        // Never the pinned date: under it no claim would expire.
-        Self { worktree: shared.here(), branch, now: jiff::Timestamp::now().as_millisecond() }
+        let Moment { now, token, .. } = shared.moment.clone().unwrap_or_else(Moment::untold);
+        Self { worktree: shared.here(), branch, now, token }
     }
 }
 
@@ -37,6 +41,8 @@ struct Turn {
     ledger: Ledger,
     caller: Caller,
     changes: Vec<Change>,
+    /// Whether it runs only to learn what to tell other clones, so that nobody sees its answer.
+    is_rehearsal: bool,
 }
 
 impl Turn {
@@ -50,8 +56,13 @@ impl Turn {
 
 impl Project {
     /// Runs `act` while no other worktree can write, then saves the ledger and the files.
-    fn take_turn<T>(&self, dry_run: bool, act: impl Fn(&mut Turn) -> Result<T>) -> Result<T> {
-        self.write(dry_run, |shared, plan| {
+    fn take_turn<T>(
+        &self,
+        purpose: Purpose,
+        dry_run: bool,
+        act: impl Fn(&mut Turn) -> Result<T>,
+    ) -> Result<T> {
+        self.write_for(purpose, dry_run, |shared, plan| {
             supply(shared, plan)?;
             let before = Ledger::read(shared, plan)?;
             let mut turn = Turn {
@@ -60,6 +71,7 @@ impl Project {
                 ledger: before.clone(),
                 caller: Caller::of(shared),
                 changes: Vec::new(),
+                is_rehearsal: shared.moment.as_ref().is_some_and(|moment| moment.is_rehearsal),
             };
             let output = act(&mut turn)?;
             let claims = ClaimEffect::Replace { before, after: turn.ledger };

@@ -11,6 +11,7 @@ use serde_json::json;
 use super::Turn;
 use super::mark::Items;
 use crate::Project;
+use crate::remote::Purpose;
 
 /// Asks to give an item back.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -44,6 +45,9 @@ pub struct ReleaseOutput {
     pub claim: Option<Claim>,
     /// The status that its file here now has.
     pub status: String,
+    /// What other clones have not been told, and where they have clashed with this one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// Whether it was only shown.
     pub dry_run: bool,
     /// The files that could not be read, which this may be missing something from.
@@ -54,7 +58,7 @@ pub struct ReleaseOutput {
 impl Project {
     /// Ends a claim, and makes the item ready again if it was in progress.
     pub fn release(&self, input: &ReleaseInput) -> Result<ReleaseOutput> {
-        self.take_turn(input.dry_run, |turn| input.run(turn))
+        self.take_turn(Purpose::Release, input.dry_run, |turn| input.run(turn))
     }
 }
 
@@ -100,6 +104,7 @@ impl ReleaseInput {
             released,
             claim,
             status,
+            warnings: turn.plan.env().warnings.clone(),
             dry_run: self.dry_run,
             unreadable: turn.plan.unreadable_files(),
         })

@@ -11,6 +11,7 @@ use super::neighbours::Neighbours;
 use super::unmerged::{Lead, Outcome, Search, Sighting};
 use crate::git::Git;
 use crate::layout::{file_name, relative};
+use crate::remote;
 use crate::shared::{Shared, Worktree};
 
 #[derive(Default)]
@@ -26,6 +27,28 @@ pub(crate) fn supply(shared: &Shared, plan: &mut Workspace) -> Result<()> {
     let States { by_id, twins } = states(shared, plan, &ledger, ledger.ids())?;
     plan.env_mut().claims = by_id;
     plan.env_mut().unclaimed_twins = twins;
+    plan.env_mut().shared = remote::status(shared.layout);
+    Ok(())
+}
+
+/// Drops each finish of this clone that git has taken away, which other clones have no way to see.
+pub(crate) fn forget_lost_finishes(
+    shared: &Shared,
+    plan: &Workspace,
+    ledger: &mut Ledger,
+) -> Result<()> {
+    let items = Items::of(plan);
+    let is_open = |id: &str| matches!(items.with_id(id)[..], [item] if !item.task.is_finished);
+    let own = ledger.finished.iter().filter(|(_, finished)| !finished.worktree.is_other_clone());
+    let ids: Vec<_> = own.map(|(id, _)| id.clone()).filter(|id| is_open(id)).collect();
+    let states = states(shared, plan, ledger, ids.iter().map(String::as_str).collect())?;
+    for id in &ids {
+        match states.by_id.get(id) {
+            Some(ClaimState::Finished(_)) => {}
+            Some(ClaimState::Released) => ledger.release(id, Caller::of(shared).now),
+            _ => drop(ledger.finished.remove(id)),
+        }
+    }
     Ok(())
 }
 
@@ -157,7 +180,10 @@ impl Survey<'_> {
             },
             (None, None) => return None,
         };
-        let worktree = self.sight(&mut record.worktree);
+        let mut worktree = self.sight(&mut record.worktree);
+        if record.worktree.is_other_clone() {
+            worktree.head = Some(record.branch.clone());
+        }
         let versions =
             self.neighbours.versions(&record.worktree, mark.own_id(), &[&record.path, item.path]);
         let is_resumed = hold.is_some_and(|hold| hold.renewed > record.at);
@@ -192,6 +218,9 @@ impl Survey<'_> {
         if let Some(there) = self.neighbours.locate(worktree) {
             worktree.root = there.root.display().to_string();
             return Sighting { git: Some(there.git.clone()), head: there.branch(), finished: None };
+        }
+        if worktree.is_other_clone() {
+            return Sighting::default();
         }
         let here = self.shared.repository.as_ref().filter(|here| !here.is_nested());
         let head = here.and_then(|here| here.git.branch_in(&worktree.name));

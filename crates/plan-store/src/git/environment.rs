@@ -47,10 +47,16 @@ const SETTINGS: &[&str] = &[
 ];
 
 pub(super) fn isolate(command: &mut Command, checkout: &Checkout) {
+    keep_only_trust(command);
+    isolate_but_for_settings(command, checkout);
+}
+
+/// Leaves the settings in the environment, where a hosted agent often has its credentials.
+pub(super) fn isolate_but_for_settings(command: &mut Command, checkout: &Checkout) {
     for name in IGNORED {
         command.env_remove(name);
     }
-    shield_git(command);
+    silence_traces(command);
     // A hook of `git commit -a` is given the index that is being committed, and a hook of a push
     // the objects that have arrived. Both count only if they belong to this repository.
     let place = |name| Some(layout::resolve(&checkout.top.join(env::var_os(name)?)));

@@ -7,6 +7,7 @@ pub(crate) mod absent;
 mod checkout;
 mod environment;
 pub(crate) mod moves;
+pub(crate) mod network;
 pub(crate) mod places;
 pub(crate) mod raw;
 mod remote;
@@ -170,7 +171,8 @@ impl Git {
         self.answer(self.command().env("GIT_NO_LAZY_FETCH", "1").args(args), input)
     }
 
-    fn answer(&self, command: &mut Command, input: &str) -> Result<String> {
+    /// What a command of [`Git::command`] prints for this input.
+    pub(crate) fn answer(&self, command: &mut Command, input: &str) -> Result<String> {
         // From a pipe, git could wait for us to read while we wait for it to.
         let mut run = || {
             let mut file = tempfile::tempfile()?;

@@ -17,6 +17,7 @@ use crate::contents::SUBFOLDERS;
 use crate::error::{Describe, if_present};
 use crate::git::Git;
 use crate::layout::{self, Layout, join};
+use crate::remote::SyncInput;
 use crate::write::Effects;
 
 /// Asks for a project to be set up. Asking again changes nothing.
@@ -34,6 +35,8 @@ pub struct InitInput {
     pub no_config: bool,
     /// Leave `.gitattributes` and git's configuration alone.
     pub no_merge_driver: bool,
+    /// Share claims and ids with all clones through the git remote of this name, and make a first contact.
+    pub shared: Option<String>,
     /// The program that git is to run for a merge, before it tries `plan` on its `PATH`.
     /// JSON cannot name one, since it may come from an agent.
     #[serde(skip)]
@@ -59,6 +62,9 @@ pub struct InitOutput {
     pub mcp_written: bool,
     /// Whether the merge driver was put in this clone's git configuration.
     pub merge_driver_written: bool,
+    /// The ref on the remote that holds the claims, if `shared` was given and the first contact was made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared_ref: Option<String>,
     /// What was left undone, and why.
     pub warnings: Vec<String>,
     /// Whether it was only shown.
@@ -85,6 +91,19 @@ impl Project {
                 }
             }
         }
+        if input.shared.is_some() && !input.dry_run {
+            match project.sync(&SyncInput::default()) {
+                Ok(synced) => {
+                    output.shared_ref = Some(synced.ref_name);
+                    output.warnings.extend(synced.clashes);
+                }
+                Err(error) => {
+                    let hint =
+                        error.hint.as_deref().unwrap_or("run `plan sync` once that is mended");
+                    output.warnings.push(format!("nothing is shared yet: {error}; {hint}"));
+                }
+            }
+        }
         Ok(output)
     }
 }
@@ -106,7 +125,16 @@ impl InitInput {
                 }
             }
         }
-        let amended = if self.no_config { layout.clone() } else { settings::amend(&mut setup)? };
+        let shared = self.shared.as_deref().map(str::trim);
+        let amended = match (self.no_config, shared) {
+            (true, None) => layout.clone(),
+            (true, Some(_)) => {
+                let message =
+                    "`shared` is a setting in plan.toml, so it does not go with `noConfig`";
+                return Err(Error::new(ErrorCode::InvalidInput, message));
+            }
+            (false, _) => settings::amend(&mut setup, shared)?,
+        };
         agents::instruct(&mut setup, self.agent);
         if !self.no_mcp {
             for path in Agent::mcp_files(self.agent) {

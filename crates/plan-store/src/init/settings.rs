@@ -1,18 +1,20 @@
-//! Adds the plan folder and the other sources that were found to `plan.toml`.
+//! Adds the plan folder, the other sources that were found and the shared remote to `plan.toml`.
 
-use plan_core::Result;
 use plan_core::internal::Config;
+use plan_core::{Error, ErrorCode, Result};
 use serde_json::json;
 
 use super::{Setup, append, like, refusal};
 use crate::layout::Layout;
+use crate::remote::Remote;
 
 /// Gives the layout that the project will have afterwards.
-pub(super) fn amend(setup: &mut Setup) -> Result<Layout> {
+pub(super) fn amend(setup: &mut Setup, remote: Option<&str>) -> Result<Layout> {
     let layout = setup.layout;
     let must_name_folder = Layout::read(&layout.root, None)?.config.dir() != layout.config.dir();
     let mut amended = layout.clone();
-    if !must_name_folder && layout.config.other_sources().is_empty() {
+    let shared = remote.map(|remote| shared_table(layout, remote)).transpose()?.flatten();
+    if !must_name_folder && layout.config.other_sources().is_empty() && shared.is_none() {
         return Ok(amended);
     }
     setup.amend(Config::FILE, |old| {
@@ -29,9 +31,39 @@ pub(super) fn amend(setup: &mut Setup) -> Result<Layout> {
             let dir = json!(source.dir);
             new = append(&new, &format!("{gap}[[sources]]\nformat = {format}\ndir = {dir}\n"));
         }
+        if let Some(table) = &shared {
+            let gap = if new.is_empty() { "" } else { "\n" };
+            new = append(&new, &format!("{gap}{table}"));
+        }
         amended = Layout::with_settings(&layout.root, &new)
-            .map_err(|error| refusal(format!("the other sources cannot be added: {error}")))?;
+            .map_err(|error| refusal(format!("the settings cannot be added: {error}")))?;
         Ok(Some(new))
     });
     Ok(amended)
+}
+
+/// The table that names `remote`, unless the settings have it already.
+fn shared_table(layout: &Layout, remote: &str) -> Result<Option<String>> {
+    let invalid = |message| Error::new(ErrorCode::InvalidInput, message);
+    if let Some(shared) = layout.config.shared() {
+        if shared.remote == remote {
+            return Ok(None);
+        }
+        return Err(invalid(format!(
+            "{} shares the claims through {}",
+            Config::FILE,
+            shared.remote
+        ))
+        .with_hint("to use another remote, change `remote` under `[shared]` there"));
+    }
+    let table = format!("[shared]\nremote = {}\n", json!(remote));
+    let dir = json!(layout.config.dir());
+    let sharing = Layout::with_settings(&layout.root, &format!("dir = {dir}\n{table}"));
+    let sharing = sharing.map_err(|error| {
+        let mut refusal = invalid(format!("`{remote}` is not the name of a remote"));
+        refusal.hint = error.hint;
+        refusal
+    })?;
+    Remote::of(&sharing)?.check_name()?;
+    Ok(Some(table))
 }

@@ -34,8 +34,13 @@ pub(crate) struct Lock(File);
 impl Lock {
     /// Locks `folder`, and makes it first if need be, hidden from git.
     pub(crate) fn take(folder: &Path) -> Result<Self> {
+        Self::take_unless(folder, &Cancel::default())
+    }
+
+    /// The same, for a call that its host may cancel meanwhile.
+    pub(crate) fn take_unless(folder: &Path, cancel: &Cancel) -> Result<Self> {
         let file = create(folder)?;
-        Wait::new(PATIENCE, &Cancel::default()).for_lock(file, folder)
+        Wait::new(PATIENCE, cancel).for_lock(file, folder)
     }
 }
 

@@ -15,7 +15,7 @@ use plan_core::internal::Document;
 use plan_core::{Result, Workspace, revision};
 use serde::{Deserialize, Serialize};
 
-use super::{FoundFile, Repository, Stored, files_at};
+use super::{FoundFile, REMOTES, Repository, Stored, files_at};
 use crate::git::places::Places;
 use crate::git::{Git, moves};
 use crate::layout::{self, Layout, relative};
@@ -50,8 +50,6 @@ impl Stored for Label {
     const NAME: &str = "plan.json";
     const VERSION: u32 = 1;
     const LOSS: &str = "nothing";
-
-    fn absorb(&mut self, _other: Self) {}
 }
 
 /// All homes of the plan, in the order in which they are to be locked.
@@ -249,7 +247,8 @@ fn overlap(first: &str, second: &str) -> bool {
 /// All homes in the repository by name, each with its label. The first release wrote none.
 fn labels(git: &Git) -> BTreeMap<String, Option<Label>> {
     let entries = fs::read_dir(git.checkout.common.join("plangraph")).into_iter().flatten();
-    let folders = entries.flatten().filter(|entry| entry.path().is_dir());
+    let folders =
+        entries.flatten().filter(|entry| entry.path().is_dir() && entry.file_name() != REMOTES);
     folders
         .map(|entry| (entry.file_name().to_string_lossy().into_owned(), read_label(&entry.path())))
         .collect()

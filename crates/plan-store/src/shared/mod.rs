@@ -23,7 +23,11 @@ use crate::error::{Describe, if_present};
 use crate::git::places::Places;
 use crate::layout::{Layout, relative};
 use crate::lock::Lock;
+use crate::remote::Moment;
 use crate::walk::walk;
+
+/// The folder beside the homes that has what is known of remotes.
+pub(crate) const REMOTES: &str = "remotes";
 
 /// A JSON file in the shared folder.
 pub(crate) trait Stored: Default + Serialize + DeserializeOwned {
@@ -33,7 +37,7 @@ pub(crate) trait Stored: Default + Serialize + DeserializeOwned {
     const LOSS: &str;
 
     /// Adds what another home of the same plan has stored.
-    fn absorb(&mut self, other: Self);
+    fn absorb(&mut self, _other: Self) {}
 }
 
 #[derive(Serialize, serde::Deserialize)]
@@ -49,6 +53,8 @@ pub(crate) struct Shared<'a> {
     /// `None` without git.
     pub repository: Option<Repository>,
     homes: Vec<Home>,
+    /// What a write goes by in place of the clock, if other clones are told of it beforehand.
+    pub moment: Option<Moment>,
 }
 
 /// The locks of all homes.
@@ -70,7 +76,7 @@ impl<'a> Shared<'a> {
     fn find(layout: &'a Layout, plan: &Workspace, will_write: bool) -> Self {
         let repository = Repository::around(&layout.root, layout.config.dir());
         let homes = homes::find(layout, repository.as_ref(), plan, will_write);
-        Self { layout, repository, homes }
+        Self { layout, repository, homes, moment: None }
     }
 
     /// The folders that hold what is shared. They need not exist yet.
@@ -149,7 +155,7 @@ fn files_at(top: &Path, places: &Places) -> Vec<FoundFile> {
     files
 }
 
-fn read_file<T: Stored>(folder: &Path) -> Result<Option<T>> {
+pub(crate) fn read_file<T: Stored>(folder: &Path) -> Result<Option<T>> {
     let path = folder.join(T::NAME);
     if !path.is_file() {
         return Ok(None);
@@ -158,7 +164,7 @@ fn read_file<T: Stored>(folder: &Path) -> Result<Option<T>> {
     bytes.map(|bytes| parse(&bytes, &path)).transpose()
 }
 
-fn write_file<T: Stored>(folder: &Path, content: &T) -> Result<()> {
+pub(crate) fn write_file<T: Stored>(folder: &Path, content: &T) -> Result<()> {
     let path = folder.join(T::NAME);
     let draft = folder.join("draft");
     let write = || {

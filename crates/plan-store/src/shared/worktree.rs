@@ -16,6 +16,20 @@ pub(crate) struct Worktree {
     pub root: String,
 }
 
+impl Worktree {
+    /// No worktree can have this name, so even the first release takes it for one that is not its own.
+    const OTHER_CLONE: &str = "/";
+
+    /// Stands for every worktree of every other clone.
+    pub(crate) fn other_clone() -> Self {
+        Self { name: Self::OTHER_CLONE.to_owned(), root: String::new() }
+    }
+
+    pub(crate) fn is_other_clone(&self) -> bool {
+        self.name == Self::OTHER_CLONE
+    }
+}
+
 /// A plan folder in one worktree.
 #[derive(Debug)]
 pub(crate) struct Repository {
@@ -70,6 +84,9 @@ impl Repository {
 
     /// The plan in that worktree, if it can be seen from here.
     pub(crate) fn locate(&self, worktree: &Worktree) -> Option<Self> {
+        if worktree.is_other_clone() {
+            return None;
+        }
         let root = Path::new(&worktree.root);
         let name = &worktree.name;
         let is_it = |found: &Self| found.name() == name && self.is_related_to(found);

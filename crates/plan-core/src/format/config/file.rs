@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::shared::{SharedRef, SharedTable};
 use super::{Config, Root, RuleSetting};
 use crate::format::{FORMATS, Row};
 use crate::model::Severity;
@@ -28,6 +29,7 @@ pub(super) struct Settings {
     pub subsystems: BTreeMap<String, Vec<String>>,
     pub finish_requires: Vec<Condition>,
     pub context_includes: Vec<(String, String)>,
+    pub shared: Option<SharedRef>,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +48,7 @@ struct PlanToml {
     subsystems: BTreeMap<String, Vec<String>>,
     finish: Option<FinishTable>,
     context: Option<ContextTable>,
+    shared: Option<SharedTable>,
 }
 
 #[derive(Deserialize)]
@@ -81,6 +84,7 @@ impl Settings {
             subsystems: BTreeMap::new(),
             finish_requires: Vec::new(),
             context_includes: Vec::new(),
+            shared: None,
         };
         if let Some(file) = root.read_text(Config::FILE)? {
             settings.read_toml(&file)?;
@@ -125,6 +129,9 @@ impl Settings {
         for name in toml.context.iter().flat_map(|context| &context.include) {
             let place = file.place(name.span().start);
             self.context_includes.push((name.get_ref().trim().to_owned(), place));
+        }
+        if let Some(shared) = &toml.shared {
+            self.shared = Some(shared.check(file)?);
         }
         self.subsystems = toml.subsystems;
         Ok(())

@@ -2,6 +2,7 @@
 
 mod file;
 mod root;
+mod shared;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use self::file::Settings;
 pub use self::root::Root;
 use self::root::{Answers, Recorder};
+pub use self::shared::SharedRef;
 pub use self::sources::SourceFolder;
 pub(crate) use self::sources::Standing;
 use self::sources::{OpenSource, Sources};
@@ -46,6 +48,7 @@ pub struct Config {
     pub(crate) finish_requires: Vec<Condition>,
     /// What a context brings by default: each name, with its place as `file:line:column`.
     pub(crate) context_includes: Vec<(String, String)>,
+    shared: Option<SharedRef>,
     /// All that was asked about the project root. The same answers give the same settings.
     answers: Answers,
 }
@@ -104,6 +107,7 @@ impl Config {
             subsystems,
             finish_requires,
             context_includes,
+            shared,
             ..
         } = settings;
         let answers = root.into_answers();
@@ -120,6 +124,7 @@ impl Config {
             subsystems,
             finish_requires,
             context_includes,
+            shared,
             answers,
         })
     }
@@ -128,6 +133,11 @@ impl Config {
     /// tool's project it is that tool's folder.
     pub fn dir(&self) -> &str {
         &self.dir
+    }
+
+    /// Where all clones keep their claims and ids, if they share them.
+    pub fn shared(&self) -> Option<&SharedRef> {
+        self.shared.as_ref()
     }
 
     /// The same settings for files of the plan folder that lie at any path, as in an old commit.

@@ -90,6 +90,7 @@ impl Query for StatusInput {
             parents: Vec::new(),
             unrecognised_count: plan.unrecognised_files().count(),
             other_sources: plan.config().other_sources().to_vec(),
+            shared: plan.env().shared.clone(),
             unreadable: plan.unreadable_files(),
         };
         for (node, entity) in graph.entities() {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::format::SourceFolder;
-use crate::ops::{ClaimedItem, FinishedItem, Profile, Progress, UnreadableFile};
+use crate::ops::{ClaimedItem, FinishedItem, Profile, Progress, SharedStatus, UnreadableFile};
 use crate::schema::{EntityType, Stage};
 
 /// How the plan stands.
@@ -29,7 +29,7 @@ pub struct StatusOutput {
     pub plans: Vec<PlanProgress>,
     /// What is being worked on.
     pub in_progress: Vec<InProgressItem>,
-    /// Who holds what, in any worktree of the clone.
+    /// Who holds what, in any worktree of the clone, and in the clones that share its claims.
     pub claims: Vec<ClaimedItem>,
     /// What is open here, but finished on a branch that is not merged.
     pub finished: Vec<FinishedItem>,
@@ -50,6 +50,9 @@ pub struct StatusOutput {
     /// The folders of other tools that are there, but are not read. `init` adds them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_sources: Vec<SourceFolder>,
+    /// How old the claims of other clones are, if the project shares them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared: Option<SharedStatus>,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,

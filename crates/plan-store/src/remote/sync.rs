@@ -1,0 +1,89 @@
+//! `sync`.
+
+use plan_core::Result;
+use plan_core::internal::Need;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::contact::Contact;
+use super::memory::Memory;
+use super::{Remote, wish};
+use crate::claims::{self, Ledger};
+use crate::layout::Layout;
+use crate::overlay::Overlays;
+use crate::write::{ClaimEffect, Effects};
+use crate::{Project, env};
+
+/// Asks for a contact with the remote that holds the claims and ids of all clones.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct SyncInput {
+    /// Report what waits to be pushed, and make no contact.
+    pub dry_run: bool,
+}
+
+/// What a contact did. `status` then shows what it fetched.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SyncOutput {
+    /// The name of the remote.
+    pub remote: String,
+    /// The full name of the ref there.
+    #[serde(rename = "ref")]
+    pub ref_name: String,
+    /// The items of which other clones were told.
+    pub pushed: Vec<String>,
+    /// Where two clones have taken, finished or made the same item, since the last `sync`.
+    pub clashes: Vec<String>,
+    /// Whether it was only shown.
+    pub dry_run: bool,
+}
+
+impl Project {
+    /// Fetches the claims, finishes and ids of other clones, and pushes those that they do not know yet.
+    pub fn sync(&self, input: &SyncInput) -> Result<SyncOutput> {
+        let layout = self.layout_with(Overlays::default())?;
+        let remote = Remote::of(&layout)?;
+        let rehearse = || {
+            self.rehearse(&layout, |shared, plan| {
+                let searched = env::supply(shared, &[Need::ReservedIds], plan)?;
+                Ok(Effects { searched, ..wish::no_effects(shared, plan)? })
+            })
+        };
+        let (pushed, clashes) = if input.dry_run {
+            let memory = Memory::read(&remote)?;
+            (memory.untold(&rehearse()?, &layout.config), memory.clashes)
+        } else {
+            let mut contact = Contact::open(self, &layout)?;
+            self.forget_lost_finishes(&layout)?;
+            let agreed = contact.agree(rehearse);
+            let clashes = if agreed.is_ok() {
+                std::mem::take(&mut contact.memory.clashes)
+            } else {
+                Vec::new()
+            };
+            contact.save()?;
+            agreed?;
+            (contact.pushed, clashes)
+        };
+        Ok(SyncOutput {
+            remote: remote.name,
+            ref_name: remote.reference,
+            pushed: pushed.into_iter().collect(),
+            clashes: clashes.into_iter().map(|clash| clash.message).collect(),
+            dry_run: input.dry_run,
+        })
+    }
+
+    fn forget_lost_finishes(&self, layout: &Layout) -> Result<()> {
+        self.write_to_disk(layout, None, |shared, plan| {
+            let before = Ledger::read(shared, plan)?;
+            let mut after = before.clone();
+            claims::forget_lost_finishes(shared, plan, &mut after)?;
+            let claims = ClaimEffect::Replace { before, after };
+            Ok(((), Effects { claims, ..Effects::default() }))
+        })
+    }
+}
