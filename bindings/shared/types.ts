@@ -1510,33 +1510,33 @@ export type ReviewStatsOutput = {
 export type ClaimInput = {
   /** The name to hold it under. */
   as: string;
-  /** Without `id`: only items with this assignee. */
+  /** Only items with this assignee. */
   assignee?: string;
-  /** How many steps to follow from the item. The default is 1. */
+  /** How many steps to follow. The default is 1. */
   depth?: number;
   /** Report what would be taken, and take nothing. */
   dryRun?: boolean;
-  /** The id to take. Without it, the first that `next` would give. */
+  /** The id to take. Without it, the first that `next` gives for the filters. */
   id?: string;
   /** What to bring along, as in `context`. */
   include?: Include[] | Include;
-  /** If the remote that shares the claims cannot be reached, take it in this clone alone. */
+  /** Claim in this clone alone if the shared remote cannot be reached. */
   local?: boolean;
   /** Also give it all as one Markdown document, in `markdown`. */
   markdown?: boolean;
   /** Cut the context, as `context` does, until the Markdown fits in this many bytes. */
   maxBytes?: number;
-  /** Without `id`: only items in this milestone. */
+  /** Only items in this milestone. */
   milestone?: string;
-  /** Without `id`: only the children of this entity. */
+  /** Only the children of this entity. */
   parent?: string;
-  /** Without `id`: only items with this tag. */
+  /** Only items with this tag. */
   tag?: string;
-  /** With `id`: take it although it is held, in progress, or finished on another branch. */
+  /** With `id`: take it although it is held, in progress, or finished elsewhere. */
   takeover?: boolean;
-  /** How long the claim lasts after the last update, such as `30m` or `2h`. The default is `1h`. */
+  /** How long it lasts after the last update, such as `30m`. The default is `1h`. */
   ttl?: string;
-  /** Without `id`: only work, only bugs, or only one of the project's own types. */
+  /** Only items of this type. */
   type?: NextType | (string & {});
 };
 
@@ -1578,7 +1578,7 @@ export type ReleaseInput = {
   as?: string;
   /** Report what would change, and change nothing. */
   dryRun?: boolean;
-  /** Release it although another holds it, or has finished it on another branch. */
+  /** Release it although another holds it, or has finished it elsewhere. */
   force?: boolean;
 };
 
@@ -1618,6 +1618,8 @@ export type SyncOutput = {
   clashes: string[];
   /** Whether it was only shown. */
   dryRun: boolean;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks what has happened, to one entity or to all. */

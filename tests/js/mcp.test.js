@@ -215,6 +215,19 @@ test("a claim gives the context, and can be released", async (t) => {
   assert.equal((await json("plan_next")).items[0].id, "WORK-003");
 });
 
+test("a claim goes through the shared remote, which an agent can also fetch from", async (t) => {
+  const cwd = example();
+  writeFileSync(join(cwd, "plan.toml"), '[shared]\nremote = "origin"\n');
+  const git = (...args) => assert.equal(spawnSync("git", args, { cwd }).status, 0);
+  git("init");
+  const { text, json } = await connect(t, cwd);
+  assert.equal((await json("plan_claim", { as: "a" }, true)).code, "UNREACHABLE");
+  assert.match(await text("plan_claim", { as: "a", local: true, sync: false }), /WORK-003 is claimed in this clone alone/);
+  git("remote", "add", "origin", ".");
+  assert.ok((await json("plan_claim", { sync: true, as: "a", takeover: false })).pushed.includes("WORK-003"));
+  assert.equal((await json("plan_status")).shared.ageMinutes, 0);
+});
+
 test("it starts without a plan, survives early and bad messages, and ends with stdin", () => {
   const cwd = tempDir({ ".git/HEAD": "" });
   const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };

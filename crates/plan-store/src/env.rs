@@ -13,7 +13,7 @@ use crate::history::pull_requests;
 use crate::layout::{self, Layout};
 use crate::reserved::Reserved;
 use crate::shared::Shared;
-use crate::{claims, folders, mentions, overlay, pages, past, remote, tree};
+use crate::{claims, folders, mentions, overlay, pages, past, tree};
 
 /// Today in UTC, as `YYYY-MM-DD`. `SOURCE_DATE_EPOCH` pins it.
 fn now() -> jiff::civil::DateTime {
@@ -57,7 +57,6 @@ pub(crate) fn supply(
                 let warnings = reserved.search(shared, plan);
                 plan.env_mut().warnings.extend(warnings);
                 plan.env_mut().reserved_ids.extend(reserved.ids.iter().cloned());
-                plan.env_mut().reserved_ids.extend(remote::reserved_ids(layout));
             }
             Need::EveryMention(id) => absent::check_none_has(layout, &id)?,
             Need::Past(id) => env.past = past::commits(layout, &id)?,

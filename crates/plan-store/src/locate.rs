@@ -36,7 +36,7 @@ pub(crate) fn upward(start: &Path) -> Result<Location> {
     }
     let start = absolute(start)?;
     if let Some(root) = within_repository(&start).find(|folder| is_own_root(folder)) {
-        return Ok(Location { root: root.to_owned(), dir: None, is_inside: false });
+        return Ok(Location { root: sharing_root(root).to_owned(), dir: None, is_inside: false });
     }
     let top = within_repository(&start).last().filter(|top| top.join(".git").exists());
     if let Some(root) = top.and_then(project_around) {
@@ -94,6 +94,20 @@ fn owns(root: &Path, dir: &Path) -> bool {
     layout.is_ok_and(|layout| layout.config.folders().any(|own| root.join(own) == dir))
 }
 
+/// `root`, unless it has no settings and its plan folder is that of a project further up whose clones
+/// share their claims. Seen from within, `docs/plan` looks like the plan of a project called `docs`.
+fn sharing_root(root: &Path) -> &Path {
+    let mut with_settings =
+        within_repository(root).filter(|folder| folder.join(Config::FILE).is_file());
+    let is_sharing = |outer: &&Path| {
+        *outer != root
+            && Layout::read(outer, None).is_ok_and(|layout| layout.config.shared().is_some())
+            && Layout::read(root, None)
+                .is_ok_and(|inner| owns(outer, &root.join(inner.config.dir())))
+    };
+    with_settings.next().filter(is_sharing).unwrap_or(root)
+}
+
 /// The project whose plan folder, or root, is `dir`. It need not exist yet.
 pub(crate) fn at(dir: &Path) -> Result<Location> {
     let dir = absolute(dir)?;
@@ -107,7 +121,7 @@ pub(crate) fn at(dir: &Path) -> Result<Location> {
     // The search starts above `dir`, which may be a repository of its own.
     let above = dir.parent().into_iter().flat_map(within_repository);
     if let Some(root) = [&*dir].into_iter().chain(above).find(|folder| owns(folder, &dir)) {
-        return Ok(Location { root: root.to_owned(), dir: None, is_inside: false });
+        return Ok(Location { root: sharing_root(root).to_owned(), dir: None, is_inside: false });
     }
     let root = dir.parent().unwrap_or(&dir);
     let name = dir.strip_prefix(root).ok().and_then(layout::portable).ok_or_else(|| {

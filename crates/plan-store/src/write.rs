@@ -14,7 +14,7 @@ use crate::error::Describe;
 use crate::folders::remove_emptied;
 use crate::layout::{self, Layout};
 use crate::overlay::{self, Overlays};
-use crate::remote::{Moment, Purpose};
+use crate::remote::{self, Moment, Purpose};
 use crate::reserved::Reserved;
 use crate::shared::{Shared, SharedLock, Stored};
 
@@ -35,7 +35,13 @@ pub(crate) enum ClaimEffect {
     /// cannot be written, as in a sandbox that protects `.git`, the write goes ahead without them.
     Follow { named: Vec<String> },
     /// The write is a claim or a release, so it fails unless the ledger can be saved.
-    Replace { before: Ledger, after: Ledger },
+    Replace { before: Box<Ledger>, after: Box<Ledger> },
+}
+
+impl ClaimEffect {
+    pub(crate) fn replace(before: Ledger, after: Ledger) -> Self {
+        Self::Replace { before: Box::new(before), after: Box::new(after) }
+    }
 }
 
 impl Default for ClaimEffect {
@@ -139,6 +145,7 @@ impl Project {
         let compute_on = |plan: &Workspace| {
             let mut plan = plan.clone();
             plan.env_mut().warnings.extend(locks.warnings());
+            plan.env_mut().warnings.extend(remote::warning_if_left_out(&shared));
             compute(&shared, &mut plan)
         };
         let (mut output, mut effects) = compute_on(&plan)?;
@@ -220,9 +227,11 @@ impl<'a> Locks<'a> {
                 let lock = self.shared_lock.as_ref().map_err(with_hint_on_claims)?;
                 // The ledger goes first. Stopped in between, a claim merely runs out.
                 if after != before {
-                    self.shared.write(lock, after)?;
+                    self.shared.write::<Ledger>(lock, after)?;
                 }
-                self.writer.commit(changes).inspect_err(|_| drop(self.shared.write(lock, before)))
+                self.writer
+                    .commit(changes)
+                    .inspect_err(|_| drop(self.shared.write::<Ledger>(lock, before)))
             }
         }
     }

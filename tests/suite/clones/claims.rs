@@ -80,23 +80,58 @@ fn a_finish_is_known_before_its_branch_and_ends_with_the_merge() {
 }
 
 #[test]
-fn a_finish_by_hand_is_told_at_the_next_contact_and_one_that_is_thrown_away_by_sync() {
+fn a_finish_by_hand_is_told_and_stays_when_its_clone_has_only_pushed_it() {
     let project = project(1);
-    let (_server, ada, bo) = team(&project);
-    take(&ada, "ada");
-    ada.write(FIRST_PATH, &ada.read(FIRST_PATH).replace("in-progress", "done"));
-    assert_eq!(ada.json(&["sync"])["pushed"], json!([FIRST]));
+    let (server, _, bo) = team(&project);
+    bo.git(&["clone", "--depth=1", &server.url(), "../hosted"]);
+    let hosted = bo.beside("hosted");
+    take(&hosted, "ada");
+    hosted.write(FIRST_PATH, &hosted.read(FIRST_PATH).replace("in-progress", "done"));
+    assert_eq!(hosted.json(&["sync"])["pushed"], json!([FIRST]));
+    hosted.commit();
+    hosted.git(&["push", "origin", "HEAD:refs/heads/feature"]);
+    hosted.git(&["reset", "--hard", "origin/main"]);
+    hosted.json(&["sync"]);
     bo.json(&["sync"]);
     assert_eq!(column(&bo.json(&["status"])["finished"], "id"), [FIRST]);
+}
 
-    ada.git(&["reset", "--hard"]);
-    ada.json(&["sync"]);
+#[test]
+fn a_clone_with_the_history_tells_shallow_ones_that_a_finish_was_reverted() {
+    let project = project(1);
+    let (server, ada, bo) = team(&project);
+    take(&ada, "ada");
+    ada.json(&["update", FIRST, "--status", "done"]);
+    ada.commit();
+    bo.git(&["pull", "../ada", "ada"]);
+    bo.git(&["revert", "--no-edit", "HEAD"]);
+    bo.git(&["push", "origin", "HEAD:main"]);
     bo.json(&["sync"]);
-    let status = bo.json(&["status"]);
-    assert_eq!(
-        (&status["finished"], column(&status["claims"], "holder")),
-        (&json!([]), vec!["ada".into()])
-    );
+    bo.git(&["clone", "--depth=1", &server.url(), "../hosted"]);
+    assert_eq!(take(&bo.beside("hosted"), "cy"), FIRST);
+}
+
+#[test]
+fn deleting_an_item_ends_no_claim_of_another_clone() {
+    let project = project(1);
+    let (server, ada, bo) = team(&project);
+    take(&ada, "ada");
+    bo.json(&["sync"]);
+    bo.json(&["delete", FIRST]);
+    bo.json(&["sync"]);
+    assert!(offered(&server.cloned("cy")).is_empty());
+}
+
+#[test]
+fn a_claim_holds_for_a_clone_that_knows_the_item_by_its_old_id() {
+    let project = project(1);
+    let (_server, ada, bo) = team(&project);
+    ada.json(&["renumber", FIRST]);
+    assert_eq!(take(&bo, "bo"), FIRST);
+    assert!(offered(&ada).is_empty());
+    bo.json(&["release", FIRST]);
+    assert_eq!(take(&ada, "ada"), "WORK-002");
+    assert!(offered(&bo).is_empty());
 }
 
 #[test]

@@ -56,3 +56,30 @@ fn the_ref_keeps_live_claims_the_highest_ids_and_a_thousand_of_the_rest() {
     assert_eq!(create(&ada, "New")["id"], "WORK-1300");
     assert_eq!(server.git(&["rev-list", "--count", REF]), "1\n");
 }
+
+#[test]
+fn a_deleted_ref_gives_no_known_id_again_and_an_unknown_one_is_reported() {
+    let project = project(1);
+    let (server, ada, bo) = team(&project);
+    create(&ada, "Known");
+    bo.json(&["sync"]);
+    create(&ada, "Unknown");
+    server.git(&["update-ref", "-d", REF]);
+    assert_eq!(create(&bo, "Again")["id"], "WORK-003");
+    assert_has(&ada.run(&["sync"]).exits(1).stdout, "WORK-003 was given twice");
+}
+
+#[test]
+fn an_item_is_renumbered_although_another_clone_holds_its_namesake() {
+    let project = project(0);
+    let (server, ada, bo) = team(&project);
+    server.set(plan_tests::Service::Down);
+    ada.json(&["create", "work", "--title", "First", "--status", "ready"]);
+    bo.json(&["create", "work", "--title", "Second", "--status", "ready"]);
+    server.set(plan_tests::Service::Up);
+    take(&ada, "ada");
+    bo.json(&["renumber", FIRST]);
+    assert_eq!(take(&bo, "bo"), "WORK-002");
+    assert_eq!(stored(&server)["items"][FIRST]["claim"]["holder"], "ada");
+    assert_eq!(bo.json(&["sync"])["clashes"], json!([]));
+}

@@ -38,7 +38,11 @@ fn a_claim_is_refused_and_other_writes_go_on_and_are_told_later() {
         "do not know the latest of WORK-001",
     );
     assert_has(&warnings(&ada.json(&["release", "WORK-002"])), "WORK-001, WORK-002");
-    assert_has(&warnings(&ada.json(&["claim", "WORK-003", "--as", "ada", "--local"])), "WORK-003");
+    assert_has(
+        &warnings(&ada.json(&["claim", "WORK-003", "--as", "ada", "--local"])),
+        "WORK-003 is claimed in this clone alone",
+    );
+    assert_has(&warnings(&bo.json(&["release", FIRST, "--force"])), "are not known");
     assert_has(&warnings(&create(&ada, "New")), "WORK-004 is not reserved");
     assert_eq!(ada.run(&["sync"]).exits(1).json()["code"], "UNREACHABLE");
     assert_eq!(ada.json(&["sync", "--dry-run"])["pushed"].as_array().unwrap().len(), 4);
@@ -72,13 +76,13 @@ fn the_next_contact_reports_each_clash_and_the_first_to_push_wins() {
         "WORK-002 was finished here, but bo has claimed it in another clone",
         "WORK-003 was finished both here and on the branch bo of another clone",
         "WORK-004 was given to a new item both here and in another clone; \
-         `plan renumber WORK-004 --file PATH` gives this one a free id",
+         `plan renumber WORK-004 --file plan/work/WORK-004-mine.md` gives this one a free id",
     ];
     assert_eq!(told, clashes.join("\n"));
     assert_eq!(warnings(&ada.json(&["status"])["shared"]), told);
     let renumbered = ada.json(&["renumber", "WORK-004", "--file", &path]);
     assert_eq!((&renumbered["new"], warnings(&renumbered)), (&json!("WORK-006"), String::new()));
-    assert_eq!(ada.run(&["sync"]).exits(1).json()["clashes"], json!(clashes));
+    assert_eq!(ada.run(&["sync"]).exits(1).json()["clashes"], json!(clashes[..3]));
     assert_eq!(ada.json(&["sync"])["clashes"], json!([]));
 
     assert_eq!(column(&ada.json(&["status"])["claims"], "holder"), ["bo"]);

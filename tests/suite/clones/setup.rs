@@ -202,3 +202,32 @@ fn version_1_opens_and_what_cannot_be_read_is_not_overwritten() {
     assert_eq!([&status["claims"][0]["holder"], &status["finished"][0]["branch"]], ["bo", "login"]);
     assert_eq!(create(&ada, "New")["id"], "WORK-008");
 }
+
+#[test]
+fn a_nested_plan_folder_is_shared_however_it_is_reached() {
+    let project = Sandbox::new(&[
+        ("plan.toml", "dir = 'docs/plan'\n".to_owned()),
+        ("docs/plan/a.md", work(FIRST, "status=\"ready\"", "")),
+    ]);
+    let (_server, ada, bo) = team(&project);
+    take(&ada, "ada");
+    let claim = ["claim", FIRST, "--as", "bo"];
+    let named = bo.run(&[&claim[..], &["--dir", "docs/plan"]].concat());
+    let within = Run::from(bo.command(&claim).current_dir(bo.root.join("docs")).output().unwrap());
+    assert_eq!([named, within].map(|run| run.exits(1).json()["code"].clone()), ["CLAIMED"; 2]);
+}
+
+#[test]
+fn a_branch_without_the_setting_keeps_to_what_was_fetched_and_says_that_it_tells_nobody() {
+    let project = project(1);
+    let (server, ada, bo) = team(&project);
+    create(&bo, "Theirs");
+    ada.json(&["sync"]);
+    fs::remove_file(ada.root.join("plan.toml")).unwrap();
+    let before = server.connections();
+    let created = create(&ada, "Ours");
+    assert_eq!(created["id"], "WORK-003");
+    assert_has(&warnings(&created), "no `[shared]`");
+    assert_has(&warnings(&ada.json(&["claim", FIRST, "--as", "ada"])), "no `[shared]`");
+    assert_eq!(server.connections(), before);
+}

@@ -116,9 +116,16 @@ impl Worker<'_> {
         }
     }
 
-    /// Commits, once each new item has an id of its own. Only a clash that `sync` reports is mended.
     fn commit(&self) {
-        while self.soak.has_clones {
+        if self.soak.has_clones {
+            self.settle_ids();
+        }
+        self.tree.commit();
+    }
+
+    /// Waits until each new item has an id of its own. Only a clash that `sync` reports is mended.
+    fn settle_ids(&self) {
+        loop {
             let synced = self.tree.run(&["sync"]).json();
             let Some(clashes) = synced["clashes"].as_array() else {
                 assert_eq!(synced["code"], "UNREACHABLE", "{synced}");
@@ -140,7 +147,6 @@ impl Worker<'_> {
                 }
             }
         }
-        self.tree.commit();
     }
 
     fn check_claim(&self, id: &str, claimed: &Value, until: Instant) {

@@ -17,7 +17,12 @@ pub fn write_project(files: &Files, git: bool) -> Result<TempDir> {
         fs::create_dir_all(path.parent().unwrap_or(project.path()))?;
         fs::write(path, text)?;
     }
-    let commands = ["init --quiet --initial-branch=main", "add --all", "commit --quiet -m Start"];
+    let commands = [
+        "init --quiet --initial-branch=main",
+        "add --all",
+        "commit --quiet -m Start",
+        "remote add itself .",
+    ];
     for args in commands.into_iter().filter(|_| git) {
         let mut git = Command::new("git");
         git.args(args.split(' ')).current_dir(project.path());

@@ -26,6 +26,8 @@ pub struct Env {
     pub are_claims_unreadable: bool,
     /// The paths of the items that only share their id with the one that `claims` is about.
     pub unclaimed_twins: BTreeSet<String>,
+    /// The ids whose entry in `claims` may be about an item that another clone has given the same id.
+    pub claims_on_namesakes: BTreeSet<String>,
     /// The commits that answer [`Need::Past`], in any order.
     pub past: Vec<PastCommit>,
     /// The answers to [`Need::Revision`], by the name that it gave.

@@ -156,10 +156,15 @@ impl fmt::Display for Finish {
         if let Some(stash) = &self.stash {
             return write!(f, "{} in {stash}, put aside in {}", self.status, self.worktree);
         }
+        if self.other_clone && !self.committed {
+            let Self { status, branch, .. } = self;
+            return write!(
+                f,
+                "{status} on the branch {branch} of another clone, not yet fetched here"
+            );
+        }
         write!(f, "{} on the unmerged branch {}", self.status, self.branch)?;
-        if !self.committed && self.other_clone {
-            f.write_str(" of another clone, not yet fetched here")?;
-        } else if !self.committed {
+        if !self.committed {
             write!(f, ", not yet committed in {}", self.worktree)?;
         }
         Ok(())

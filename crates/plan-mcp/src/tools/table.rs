@@ -22,7 +22,7 @@ const TRACE: (&str, &str, &str) = (
     "boolean",
     "Instead, show the work for each requirement, and each item's commits and code.",
 );
-const SYNC: (&str, &str, &str) = ("sync", "boolean", "Only fetch the claims of other clones.");
+const SYNC: (&str, &str, &str) = ("sync", "boolean", "Only fetch other clones' claims.");
 
 /// What every tool has unless it says otherwise.
 const TOOL: Tool = Tool {
@@ -216,8 +216,8 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "plan_claim",
-        description: "Takes the next ready item, or the one in `id`, under your name in `as`, so that no agent in any \
-                      worktree gets it too. Sets it in progress and gives its context as Markdown. Each plan_update \
+        description: "Takes the next ready item, or the one in `id`, under your name in `as`, so that no other agent \
+                      gets it. Sets it in progress and gives its context as Markdown. Each plan_update \
                       renews the claim and finishing ends it. With `release` and `id` it gives the item back.",
         effect: Changes,
         operations: &["claim", "release"],

@@ -30,28 +30,28 @@ pub struct ClaimInput {
     /// The name to hold it under.
     #[serde(rename = "as")]
     pub holder: String,
-    /// The id to take. Without it, the first that `next` would give.
+    /// The id to take. Without it, the first that `next` gives for the filters.
     pub id: Option<String>,
-    /// How long the claim lasts after the last update, such as `30m` or `2h`. The default is `1h`.
+    /// How long it lasts after the last update, such as `30m`. The default is `1h`.
     pub ttl: Option<String>,
-    /// With `id`: take it although it is held, in progress, or finished on another branch.
+    /// With `id`: take it although it is held, in progress, or finished elsewhere.
     #[serde(default)]
     pub takeover: bool,
-    /// If the remote that shares the claims cannot be reached, take it in this clone alone.
+    /// Claim in this clone alone if the shared remote cannot be reached.
     #[serde(default)]
     pub local: bool,
-    /// Without `id`: only items in this milestone.
+    /// Only items in this milestone.
     pub milestone: Option<String>,
-    /// Without `id`: only items with this tag.
+    /// Only items with this tag.
     pub tag: Option<String>,
-    /// Without `id`: only items with this assignee.
+    /// Only items with this assignee.
     pub assignee: Option<String>,
-    /// Without `id`: only the children of this entity.
+    /// Only the children of this entity.
     pub parent: Option<String>,
-    /// Without `id`: only work, or only bugs. `type_name` wins over it.
+    /// Only work, or only bugs. `type_name` wins over it.
     #[serde(skip)]
     pub kind: NextType,
-    /// Without `id`: only work, only bugs, or only one of the project's own types.
+    /// Only items of this type.
     #[serde(default, rename = "type")]
     #[schemars(with = "OrTypeName<NextType>", skip_serializing_if = "Option::is_none")]
     pub type_name: Option<String>,
@@ -59,7 +59,7 @@ pub struct ClaimInput {
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<Include>")]
     pub include: Vec<Include>,
-    /// How many steps to follow from the item. The default is 1.
+    /// How many steps to follow. The default is 1.
     pub depth: Option<usize>,
     /// Cut the context, as `context` does, until the Markdown fits in this many bytes.
     pub max_bytes: Option<usize>,

@@ -26,7 +26,7 @@ impl Ledger {
             self.touch(caller, item.task);
         }
         for deleted in changes.iter().flat_map(Change::deleted) {
-            self.take(&deleted.id);
+            self.end(&deleted.id);
         }
         for change in changes {
             let old_path = change.moved_from().unwrap_or(change.path());
@@ -35,7 +35,7 @@ impl Ledger {
             let [before, after] = [before, after].map(|file| mark::alone(file, plan.config()));
             // An item that has moved to an archive can no longer be held.
             for task in after.tasks().filter(|task| task.is_archived && old_path != change.path()) {
-                self.take(plan.id_meant_at(old_path, task.id));
+                self.end(plan.id_meant_at(old_path, task.id));
             }
             for (mut before, mut after) in changed_items(&before, &after) {
                 // A file alone does not show that another source has the same id.
@@ -48,6 +48,13 @@ impl Ledger {
             }
         }
         self.prune(&items, caller.now);
+    }
+
+    /// Forgets an item that is gone from this worktree. Another clone that works on it still has it.
+    fn end(&mut self, id: &str) {
+        if !self.record(id).is_of_other_clone() {
+            self.take(id);
+        }
     }
 
     /// Records the finish of each item that the caller holds, and has finished by editing its file.
@@ -70,18 +77,27 @@ impl Ledger {
         let record_before = self.record(before.task.id);
         let is_marked = (self.marks.get(before.task.id))
             .is_some_and(|mark| mark.likeness(before.task.title, before.path) > 0);
-        if has_twin && !is_marked {
+        let is_renumbered = id != before.task.id;
+        let is_namesake = has_twin
+            || is_renumbered && record_before.is_of_other_clone() && record_before.mark.is_some();
+        if is_namesake && !is_marked {
             return;
         }
-        if id != before.task.id {
+        if is_renumbered {
             self.swap(before.task.id, id);
+        }
+        // A clone that still has the old id must know a later claim under the new one for the same item.
+        if is_renumbered && self.follows.is_some() && !is_marked {
+            let mut mark = after.mark(caller.now);
+            mark.other_ids.insert(before.task.id.to_owned());
+            self.set_mark(mark);
         }
         self.touch(caller, after.task);
         if after.task.status != before.task.status {
             self.follow_status(caller, before.task, after.task, after.path);
         }
         // An edit that leaves the record alone may be one of another item with the same id.
-        if is_marked && id != before.task.id || self.record(id) != record_before {
+        if is_marked && is_renumbered || self.record(id) != record_before {
             self.set_mark(after.mark(caller.now));
         }
     }

@@ -22,10 +22,19 @@ pub(crate) struct Ledger {
     /// record in another home does not come back.
     #[serde(default)]
     pub marks: BTreeMap<String, Mark>,
-    /// The key of the shared ref whose records it has taken in. Without that, a record that it lacks
-    /// was never here, and is not one that this clone has ended.
+    /// The shared ref whose records it has taken in. Without that, a record that it lacks was never
+    /// here, and is not one that this clone has ended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub follows: Option<String>,
+    pub follows: Option<Followed>,
+}
+
+/// A ref that clones share.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Followed {
+    /// A hash of its name and that of its remote.
+    pub key: String,
+    /// The start of the last day on which it was fetched.
+    pub day: i64,
 }
 
 impl Stored for Ledger {
@@ -127,6 +136,14 @@ impl Hold {
     pub(super) fn renew(&mut self, caller: &Caller) {
         self.renewed = caller.now;
         (self.worktree, self.branch) = (caller.worktree.clone(), caller.branch.clone());
+    }
+}
+
+impl Record {
+    /// Whether another clone holds the item or has finished it.
+    pub(crate) fn is_of_other_clone(&self) -> bool {
+        self.hold.as_ref().is_some_and(|hold| hold.worktree.is_other_clone())
+            || self.finished.as_ref().is_some_and(|finished| finished.worktree.is_other_clone())
     }
 }
 

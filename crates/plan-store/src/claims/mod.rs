@@ -16,10 +16,10 @@ use plan_core::ops::UpdateInput;
 use plan_core::{Change, Result, Workspace};
 
 pub use self::claim::{ClaimInput, ClaimOutput};
-pub(crate) use self::ledger::{Caller, Finished, Hold, Ledger, Record, show_time};
+pub(crate) use self::ledger::{Caller, Finished, Followed, Hold, Ledger, Record, show_time};
 pub(crate) use self::mark::Mark;
 pub use self::release::{ReleaseInput, ReleaseOutput};
-pub(crate) use self::state::{forget_lost_finishes, holder, supply};
+pub(crate) use self::state::{holder, release_reopened, supply};
 use crate::Project;
 use crate::layout::Layout;
 use crate::remote::{Moment, Purpose};
@@ -74,7 +74,7 @@ impl Project {
                 is_rehearsal: shared.moment.as_ref().is_some_and(|moment| moment.is_rehearsal),
             };
             let output = act(&mut turn)?;
-            let claims = ClaimEffect::Replace { before, after: turn.ledger };
+            let claims = ClaimEffect::replace(before, turn.ledger);
             Ok((output, Effects { changes: turn.changes, claims, ..Effects::default() }))
         })
     }

@@ -23,7 +23,7 @@ pub struct ReleaseInput {
     /// Refuse if it is held under another name, even in this worktree.
     #[serde(rename = "as")]
     pub holder: Option<String>,
-    /// Release it although another holds it, or has finished it on another branch.
+    /// Release it although another holds it, or has finished it elsewhere.
     #[serde(default)]
     pub force: bool,
     /// Report what would change, and change nothing.

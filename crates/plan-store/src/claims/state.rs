@@ -19,28 +19,32 @@ struct States {
     by_id: BTreeMap<String, ClaimState>,
     /// The paths of the items that only share their id with the one that a record is about.
     twins: BTreeSet<String>,
+    /// The ids whose record is from another clone, where the item has another title and file.
+    unlike: BTreeSet<String>,
 }
 
 /// Tells `plan` how its open items stand. Git runs only for one that may be finished.
 pub(crate) fn supply(shared: &Shared, plan: &mut Workspace) -> Result<()> {
     let ledger = Ledger::read(shared, plan)?;
-    let States { by_id, twins } = states(shared, plan, &ledger, ledger.ids())?;
+    let States { by_id, twins, unlike } = states(shared, plan, &ledger, ledger.ids())?;
     plan.env_mut().claims = by_id;
     plan.env_mut().unclaimed_twins = twins;
+    plan.env_mut().claims_on_namesakes = unlike;
     plan.env_mut().shared = remote::status(shared.layout);
     Ok(())
 }
 
-/// Drops each finish of this clone that git has taken away, which other clones have no way to see.
-pub(crate) fn forget_lost_finishes(
+/// Frees each item that another clone has finished, and that has come here and been reopened by hand.
+/// It takes the history to see that, which a shallow clone lacks.
+pub(crate) fn release_reopened(
     shared: &Shared,
     plan: &Workspace,
     ledger: &mut Ledger,
 ) -> Result<()> {
     let items = Items::of(plan);
     let is_open = |id: &str| matches!(items.with_id(id)[..], [item] if !item.task.is_finished);
-    let own = ledger.finished.iter().filter(|(_, finished)| !finished.worktree.is_other_clone());
-    let ids: Vec<_> = own.map(|(id, _)| id.clone()).filter(|id| is_open(id)).collect();
+    let theirs = ledger.finished.iter().filter(|(_, finished)| finished.worktree.is_other_clone());
+    let ids: Vec<_> = theirs.map(|(id, _)| id.clone()).filter(|id| is_open(id)).collect();
     let states = states(shared, plan, ledger, ids.iter().map(String::as_str).collect())?;
     for id in &ids {
         match states.by_id.get(id) {
@@ -87,6 +91,12 @@ fn states(
     for id in ids {
         let all = &items.with_id(id);
         let mark = survey.mark(id, all);
+        if ledger.marks.contains_key(id)
+            && !items.has(id, &mark)
+            && ledger.record(id).is_of_other_clone()
+        {
+            states.unlike.insert(id.to_owned());
+        }
         let mut meant = all.to_vec();
         mark.keep_likeliest(&mut meant, |item| [item.task.title, item.path]);
         let others = all.iter().filter(|item| meant.iter().all(|it| it.path != item.path));

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::state::{Reservation, State, highest_ids};
 use super::transport::Fetched;
 use super::wish::Wish;
-use super::{Remote, merge, now, unreachable};
-use crate::claims::{Caller, Ledger, Record};
+use super::{DAY, Remote, merge, now, unreachable};
+use crate::claims::{Caller, Followed, Ledger, Record};
+use crate::reserved::Reserved;
 use crate::shared::{self, Shared, Stored};
 
 /// How many pushes without an answer are remembered.
@@ -48,6 +49,8 @@ pub(super) struct Push {
 #[serde(rename_all = "camelCase")]
 pub(super) struct OwnId {
     pub reservation: Reservation,
+    /// Its file, from the project root.
+    path: String,
     /// If not, the write that chose it was refused or killed, and the next may have it.
     pub is_written: bool,
 }
@@ -67,6 +70,8 @@ pub(super) struct Clash {
     pub message: String,
     /// Whether a write has warned of it. It stays until `sync` shows it.
     pub is_told: bool,
+    /// The id that two items have, if that is the clash.
+    shared_id: Option<String>,
 }
 
 impl Stored for Memory {
@@ -86,7 +91,7 @@ impl Memory {
     }
 
     /// The ids in the ref, without those that this clone has reserved and never used.
-    pub(super) fn taken_ids(&self) -> Vec<String> {
+    fn taken_ids(&self) -> Vec<String> {
         let is_unused = |id: &String, reservation: &Reservation| {
             self.own_ids
                 .get(id)
@@ -96,7 +101,7 @@ impl Memory {
         taken.map(|(id, _)| id.clone()).collect()
     }
 
-    /// Takes what was fetched into the ledger, and remembers it. `key` is that of the remote.
+    /// Takes what was fetched into the ledger and the used ids, and remembers it. `key` is that of the remote.
     pub(super) fn receive(
         &mut self,
         fetched: Fetched,
@@ -110,10 +115,11 @@ impl Memory {
         let mut ledger = before.clone();
         let mut known = self.known.ledger.clone();
         // If the ref is gone, all that this clone has is news. If the ledger is new, all that the ref has is.
-        if commit.is_none() || ledger.follows.as_deref() != Some(key) {
+        if commit.is_none() || ledger.follows.as_ref().is_none_or(|followed| followed.key != key) {
             known = Ledger::default();
-            ledger.follows = Some(key.to_owned());
         }
+        let caller = Caller::of(shared);
+        ledger.follows = Some(Followed { key: key.to_owned(), day: caller.now - caller.now % DAY });
         // What we sent is ours, even if no answer came. Unless the ledger has it too, the next push undoes it.
         for (id, record) in self.sent.iter().flat_map(|push| &push.records) {
             if state.ledger.record(id) == *record {
@@ -123,35 +129,61 @@ impl Memory {
         for ledger in [&mut ledger, &mut known, &mut state.ledger] {
             ledger.align(shared, plan);
         }
-        let caller = Caller::of(shared);
         let clashes = merge::incoming(&known, &state.ledger, &mut ledger, caller.now);
         ledger.follow_finishes_by_hand(&caller, plan);
         if ledger != before {
             shared.write(&lock, &ledger)?;
         }
 
-        clashes.into_iter().for_each(|clash| self.add_clash(clash));
+        clashes.into_iter().for_each(|clash| self.add_clash(clash, None));
         self.settle_ids(&state);
         self.sent.retain(|push| push.expected == commit);
         self.sent.iter_mut().for_each(|push| push.is_looked_for = true);
         self.known = state;
         self.fetched = Some(caller.now);
         self.failure = None;
+
+        let mut reserved: Reserved = shared.read()?;
+        let count = reserved.ids.len();
+        reserved.ids.extend(self.taken_ids());
+        if reserved.ids.len() > count {
+            shared.write(&lock, &reserved)?;
+        }
         Ok(())
     }
 
     /// Finds out which of our ids have reached the ref, and which another clone has taken first.
     fn settle_ids(&mut self, fetched: &State) {
+        // Only a ref that was deleted or set back can have given an id twice.
+        let is_given_again = |(id, old): &(&String, &Reservation)| {
+            let tokens = fetched.ids.get(*id).map(|new| [&old.token, &new.token]);
+            tokens.is_some_and(|[old, new]| old != new && !old.is_empty() && !new.is_empty())
+        };
+        for id in self
+            .known
+            .ids
+            .iter()
+            .filter(is_given_again)
+            .map(|(id, _)| id.clone())
+            .collect::<Vec<_>>()
+        {
+            let message = format!(
+                "{id} was given twice, since the ref was deleted; `plan renumber` mends that"
+            );
+            self.add_clash(message, Some(id));
+        }
         for (id, own) in std::mem::take(&mut self.own_ids) {
             let is_open = match fetched.ids.get(&id) {
                 None => own.is_written,
                 Some(there) if *there == own.reservation => !own.is_written,
                 Some(there) => {
                     if own.is_written && !there.token.is_empty() {
-                        self.add_clash(format!(
+                        let message = format!(
                             "{id} was given to a new item both here and in another clone; \
-                             `plan renumber {id} --file PATH` gives this one a free id"
-                        ));
+                             `plan renumber {id} --file {}` gives this one a free id",
+                            own.path
+                        );
+                        self.add_clash(message, Some(id.clone()));
                     }
                     false
                 }
@@ -164,9 +196,10 @@ impl Memory {
 
     /// An id that this clone has reserved before, and never used, keeps its reservation.
     pub(super) fn choose_ids(&mut self, wish: &Wish) {
-        for id in &wish.new_ids {
+        for (id, path) in &wish.new_ids {
             let reservation = Reservation { token: wish.moment.token.clone(), at: wish.moment.now };
-            self.own_ids.entry(id.clone()).or_insert(OwnId { reservation, is_written: false });
+            let own = OwnId { reservation, path: path.clone(), is_written: false };
+            self.own_ids.entry(id.clone()).or_insert(own).path.clone_from(path);
         }
     }
 
@@ -177,7 +210,7 @@ impl Memory {
             next.ledger.put(&id, record);
         }
         for (id, own) in &self.own_ids {
-            if own.is_written || wish.new_ids.contains(id) {
+            if own.is_written || wish.new_ids.contains_key(id) {
                 next.ids.entry(id.clone()).or_insert_with(|| own.reservation.clone());
             }
         }
@@ -191,7 +224,7 @@ impl Memory {
     /// The items of which other clones would not know the latest after the write of `wish`.
     pub(super) fn untold(&self, wish: &Wish, config: &Config) -> BTreeSet<String> {
         let mut ids = self.proposal(wish, config).news_since(&self.known);
-        ids.extend(wish.new_ids.iter().cloned());
+        ids.extend(wish.new_ids.keys().cloned());
         ids
     }
 
@@ -210,18 +243,21 @@ impl Memory {
     pub(super) fn note_unreserved(&mut self, wish: &Wish) {
         self.choose_ids(wish);
         for (id, own) in &mut self.own_ids {
-            own.is_written |= wish.new_ids.contains(id) && !self.known.ids.contains_key(id);
+            own.is_written |= wish.new_ids.contains_key(id) && !self.known.ids.contains_key(id);
         }
     }
 
     /// Notes that the write of `wish` has happened, and has warned of the clashes.
     pub(super) fn note_written(&mut self, wish: &Wish) {
+        let is_mended =
+            |clash: &Clash| clash.shared_id.as_ref().is_some_and(|id| wish.old_ids.contains(id));
+        self.clashes.retain(|clash| !is_mended(clash));
         self.clashes.iter_mut().for_each(|clash| clash.is_told = true);
-        self.own_ids.retain(|id, own| own.is_written || !wish.new_ids.contains(id));
+        self.own_ids.retain(|id, own| own.is_written || !wish.new_ids.contains_key(id));
     }
 
-    fn add_clash(&mut self, message: String) {
-        self.clashes.push(Clash { message, is_told: false });
+    fn add_clash(&mut self, message: String, shared_id: Option<String>) {
+        self.clashes.push(Clash { message, is_told: false, shared_id });
         self.clashes.drain(..self.clashes.len().saturating_sub(CLASHES_KEPT));
     }
 }

@@ -23,11 +23,12 @@ use self::memory::Memory;
 pub use self::sync::{SyncInput, SyncOutput};
 pub(crate) use self::wish::Moment;
 pub(crate) use self::write::Purpose;
-use crate::claims::show_time;
+use crate::claims::{Ledger, show_time};
 use crate::git::Git;
 use crate::layout::Layout;
-use crate::shared::{REMOTES, Repository};
+use crate::shared::{REMOTES, Repository, Shared};
 
+const DAY: i64 = 24 * 60 * 60 * 1000;
 const USUAL_REF: &str = "refs/plangraph/shared";
 
 /// The shared ref of a project.
@@ -102,10 +103,20 @@ pub(crate) fn status(layout: &Layout) -> Option<SharedStatus> {
     Some(status)
 }
 
-/// The ids that other clones had reserved at the last contact.
-pub(crate) fn reserved_ids(layout: &Layout) -> Vec<String> {
-    let memory = Remote::of(layout).and_then(|remote| Memory::read(&remote));
-    memory.map(|memory| memory.taken_ids()).unwrap_or_default()
+/// A warning for a write whose settings lack `[shared]`, although this clone has lately shared the plan's
+/// claims. A branch that is older than the setting has such settings.
+pub(crate) fn warning_if_left_out(shared: &Shared) -> Option<String> {
+    if shared.layout.config.shared().is_some() {
+        return None;
+    }
+    let followed = shared.read::<Ledger>().ok()?.follows?;
+    (now() < followed.day.saturating_add(8 * DAY)).then(|| {
+        format!(
+            "other clones are not asked or told, since there is no `[shared]` in a {} here; \
+             merge the branch that has it",
+            Config::FILE
+        )
+    })
 }
 
 /// Milliseconds since 1970. It is never the pinned date, under which no claim would expire.

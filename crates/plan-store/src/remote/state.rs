@@ -100,7 +100,7 @@ impl State {
     }
 
     pub(super) fn records_changed_since(&self, earlier: &Self) -> BTreeSet<String> {
-        let ids = &self.ledger.ids() | &earlier.ledger.ids();
+        let ids = &self.ledger.marked_ids() | &earlier.ledger.ids();
         let changed =
             ids.into_iter().filter(|id| self.ledger.record(id) != earlier.ledger.record(id));
         changed.map(str::to_owned).collect()

@@ -2,6 +2,7 @@
 
 use plan_core::Result;
 use plan_core::internal::Need;
+use plan_core::ops::UnreadableFile;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +40,9 @@ pub struct SyncOutput {
     pub clashes: Vec<String>,
     /// Whether it was only shown.
     pub dry_run: bool,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 impl Project {
@@ -57,8 +61,7 @@ impl Project {
             (memory.untold(&rehearse()?, &layout.config), memory.clashes)
         } else {
             let mut contact = Contact::open(self, &layout)?;
-            self.forget_lost_finishes(&layout)?;
-            let agreed = contact.agree(rehearse);
+            let agreed = contact.agree(|| self.release_reopened(&layout).and_then(|()| rehearse()));
             let clashes = if agreed.is_ok() {
                 std::mem::take(&mut contact.memory.clashes)
             } else {
@@ -74,15 +77,16 @@ impl Project {
             pushed: pushed.into_iter().collect(),
             clashes: clashes.into_iter().map(|clash| clash.message).collect(),
             dry_run: input.dry_run,
+            unreadable: self.last_unreadable_files(),
         })
     }
 
-    fn forget_lost_finishes(&self, layout: &Layout) -> Result<()> {
+    fn release_reopened(&self, layout: &Layout) -> Result<()> {
         self.write_to_disk(layout, None, |shared, plan| {
             let before = Ledger::read(shared, plan)?;
             let mut after = before.clone();
-            claims::forget_lost_finishes(shared, plan, &mut after)?;
-            let claims = ClaimEffect::Replace { before, after };
+            claims::release_reopened(shared, plan, &mut after)?;
+            let claims = ClaimEffect::replace(before, after);
             Ok(((), Effects { claims, ..Effects::default() }))
         })
     }

@@ -115,7 +115,7 @@ impl Remote {
             complaint(&output)
         ))
         .with_hint(
-            "it must allow forced pushes to that ref; where a host takes only branches, \
+            "if the host takes only branches, or no forced push to this one, \
                  set `ref` under `[shared]` to a branch that is not protected",
         ))
     }

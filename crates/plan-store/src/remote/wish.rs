@@ -1,13 +1,14 @@
 //! What a write is going to do to the claims and the ids, found by rehearsing it without a lock.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use plan_core::{Change, Error, ErrorCode, Result, Workspace};
+use plan_core::{Error, ErrorCode, Result, Workspace};
 
 use super::merge;
 use super::now;
 use super::state::highest_ids;
 use crate::claims::{Caller, Ledger};
+use crate::reserved::Reserved;
 use crate::shared::Shared;
 use crate::write::{ClaimEffect, Effects};
 
@@ -41,8 +42,10 @@ pub(super) struct Wish {
     pub moment: Moment,
     /// The ledger as it will be.
     pub ledger: Ledger,
-    /// The ids that the write gives out.
-    pub new_ids: BTreeSet<String>,
+    /// The ids that the write gives out, each with its file.
+    pub new_ids: BTreeMap<String, String>,
+    /// The ids that it takes away, as `renumber` does.
+    pub old_ids: Vec<String>,
     /// The highest of each type that this clone knows of. Someone may have written one by hand.
     pub highest_ids: Vec<String>,
     /// Whether the write gives out an id, or begins or ends a claim or a finish.
@@ -53,7 +56,7 @@ impl Wish {
     /// `effects` were computed from `plan` at `moment`.
     pub(super) fn of(shared: &Shared, moment: Moment, plan: &Workspace, effects: &Effects) -> Self {
         let (before, ledger) = match &effects.claims {
-            ClaimEffect::Replace { before, after } => (before.clone(), after.clone()),
+            ClaimEffect::Replace { before, after } => (Ledger::clone(before), Ledger::clone(after)),
             ClaimEffect::Follow { named } => {
                 // A ledger that cannot be read stops no edit.
                 let before = Ledger::read(shared, plan).unwrap_or_default();
@@ -62,14 +65,17 @@ impl Wish {
                 (before, after)
             }
         };
-        let new_ids = new_ids(plan, effects);
-        let mut highest = Vec::new();
-        if let Some(mut reserved) = effects.searched.clone() {
-            reserved.note(plan, &effects.changes);
-            highest = highest_ids(reserved.ids.iter(), plan.config());
+        let (new_ids, old_ids) = changed_ids(plan, effects);
+        let mut used = effects
+            .searched
+            .clone()
+            .unwrap_or_else(|| shared.read::<Reserved>().unwrap_or_default());
+        if effects.searched.is_some() {
+            used.note(plan, &effects.changes);
         }
+        let highest = highest_ids(used.ids.iter(), plan.config());
         let is_urgent = !new_ids.is_empty() || merge::is_more_than_renewed(&before, &ledger);
-        Self { moment, ledger, new_ids, highest_ids: highest, is_urgent }
+        Self { moment, ledger, new_ids, old_ids, highest_ids: highest, is_urgent }
     }
 
     /// Whether `effects` take no item and no id that this wish does not.
@@ -81,33 +87,36 @@ impl Wish {
                 return false;
             }
         }
-        new_ids(plan, effects).is_subset(&self.new_ids)
+        changed_ids(plan, effects).0.keys().all(|id| self.new_ids.contains_key(id))
     }
 }
 
 /// The effects of a write that changes nothing, and so renews no claim either.
 pub(super) fn no_effects(shared: &Shared, plan: &mut Workspace) -> Result<Effects> {
     let ledger = Ledger::read(shared, plan)?;
-    let claims = ClaimEffect::Replace { before: ledger.clone(), after: ledger };
+    let claims = ClaimEffect::replace(ledger.clone(), ledger);
     Ok(Effects { claims, ..Effects::default() })
 }
 
-/// The ids that the changed files have, and did not have before.
-fn new_ids(plan: &Workspace, effects: &Effects) -> BTreeSet<String> {
-    // An operation that gives out ids has searched for those in use.
-    if effects.searched.is_none() {
-        return BTreeSet::new();
-    }
+/// The ids that the changed files gain, each with its file, and those that they lose.
+fn changed_ids(plan: &Workspace, effects: &Effects) -> (BTreeMap<String, String>, Vec<String>) {
     let config = plan.config();
-    let changes = || effects.changes.iter();
-    let after = changes().filter_map(|change| change.document(config));
-    let after = after.filter(|document| config.reads(document.path()));
-    let mut ids: BTreeSet<_> = after.flat_map(|document| document.numbered_ids(config)).collect();
-    let old_path = |change: &Change| change.moved_from().unwrap_or(change.path()).to_owned();
-    for before in changes().filter_map(|change| plan.document(&old_path(change))) {
-        for id in before.numbered_ids(config) {
-            ids.remove(&id);
+    let mut new = BTreeMap::new();
+    for after in effects.changes.iter().filter_map(|change| change.document(config)) {
+        if config.reads(after.path()) {
+            new.extend(
+                after.numbered_ids(config).into_iter().map(|id| (id, after.path().to_owned())),
+            );
         }
     }
-    ids
+    let mut old = BTreeSet::new();
+    for change in &effects.changes {
+        if let Some(before) = plan.document(change.moved_from().unwrap_or(change.path())) {
+            old.extend(before.numbered_ids(config));
+        }
+    }
+    let lost = old.iter().filter(|id| !new.contains_key(*id)).cloned().collect();
+    // Only an operation that has searched for the ids in use gives any out. Others only mend a spelling.
+    new.retain(|id, _| effects.searched.is_some() && !old.contains(id));
+    (new, lost)
 }

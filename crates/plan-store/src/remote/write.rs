@@ -148,8 +148,11 @@ impl<T, F: Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>> Write<'_, F> {
         if cause.code == ErrorCode::LockTimeout && !wish.new_ids.is_empty() {
             return Err(cause);
         }
-        let warnings =
+        let mut warnings =
             warnings_without_remote(&wish, memory.untold(&wish, &self.layout.config), &cause);
+        if self.purpose != Purpose::Edit && warnings.is_empty() {
+            warnings.push(format!("the latest claims of other clones are not known: {cause}"));
+        }
         Ok((wish, warnings))
     }
 
@@ -177,15 +180,24 @@ impl<T, F: Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>> Write<'_, F> {
 }
 
 fn warnings_without_remote(wish: &Wish, untold: BTreeSet<String>, cause: &Error) -> Vec<String> {
+    let is_claimed =
+        |id: &String| wish.ledger.holds.get(id).is_some_and(|hold| hold.token == wish.moment.token);
+    let (new, rest): (Vec<_>, Vec<_>) =
+        untold.into_iter().partition(|id| wish.new_ids.contains_key(id));
+    let (claimed, others): (Vec<_>, Vec<_>) = rest.into_iter().partition(is_claimed);
     let mut warnings = Vec::new();
-    if !wish.new_ids.is_empty() {
-        let ids = some_of(&wish.new_ids);
-        let verb = if wish.new_ids.len() == 1 { "is" } else { "are" };
+    if !new.is_empty() {
+        let verb = if new.len() == 1 { "is" } else { "are" };
+        let ids = some_of(&new);
         warnings.push(format!(
             "{ids} {verb} not reserved, so another clone may make the same: {cause}"
         ));
     }
-    let others = &untold - &wish.new_ids;
+    for id in claimed {
+        warnings.push(format!(
+            "{id} is claimed in this clone alone, so another may take it too: {cause}"
+        ));
+    }
     if !others.is_empty() {
         let ids = some_of(&others);
         warnings.push(format!(
@@ -195,10 +207,11 @@ fn warnings_without_remote(wish: &Wish, untold: BTreeSet<String>, cause: &Error)
     warnings
 }
 
-fn some_of(ids: &BTreeSet<String>) -> String {
-    let named: Vec<_> = ids.iter().take(NAMED_IDS).map(String::as_str).collect();
-    match ids.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
+fn some_of(ids: &[String]) -> String {
+    match ids.split_at_checked(NAMED_IDS) {
+        Some((named, rest)) if !rest.is_empty() => {
+            format!("{} and {} more", named.join(", "), rest.len())
+        }
+        _ => ids.join(", "),
     }
 }

@@ -194,7 +194,9 @@ impl Edit for RenumberInput {
                 .with_hint(format!("write {}", entity.id)));
         }
         // Its holder knows it by the old id, and every other worktree would offer it under the new.
-        if let Some(error) = plan.refusal(node) {
+        if let Some(error) = plan.refusal(node)
+            && !plan.env().claims_on_namesakes.contains(&entity.id)
+        {
             return Err(error.with_hint(match plan.claim_state(entity) {
                 Some(ClaimState::Held(_)) => "release it first",
                 _ => "merge that branch first",

@@ -30,9 +30,11 @@ pub(super) fn as_seen_at(hold: &Hold, now: i64) -> Hold {
 /// The records of `ledger` that other clones need to be told of, as the ref is to have them.
 pub(super) fn outgoing(known: &Ledger, ledger: &Ledger) -> BTreeMap<String, Record> {
     let mut records = BTreeMap::new();
-    for id in ledger.ids().union(&known.ids()) {
+    for id in ledger.marked_ids().union(&known.ids()) {
         let (known, ours) = (known.record(id), ledger.record(id));
-        if has_new_hold(&ours, &known)
+        let is_renumbered = ours.mark.as_ref().is_some_and(|mark| !mark.other_ids.is_empty());
+        if is_renumbered && known.mark.is_none()
+            || has_new_hold(&ours, &known)
             || is_renewal_due(&ours, &known)
             || has_new_finish(&ours, &known)
         {
