@@ -270,6 +270,7 @@ pub(super) static TOOLS: &[Tool] = &[
         run: apply,
         ..TOOL
     },
+    Tool { name: "plan_sync", effect: Changes, operations: &["sync"], ..TOOL },
     // These answer only because refrakt has them.
     Tool { name: "plan_next_id", operations: &["next_id"], ..TOOL },
     Tool {
