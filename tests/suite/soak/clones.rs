@@ -33,9 +33,9 @@ fn workers_in_clones_drain_a_plan_while_some_are_killed_and_the_remote_comes_and
     }
     main.json(&["sync"]);
     soak.check(&main);
-    let Record { refusals, unreserved, renumbered, .. } = *soak.record.lock().unwrap();
+    let Record { refusals, starved, unreserved, renumbered, .. } = *soak.record.lock().unwrap();
     println!(
-        "{outages} outages, {refusals} refused claims, {unreserved} ids not reserved, {renumbered} of them renumbered"
+        "{outages} outages, {refusals} refused claims, {starved} that gave up, {unreserved} ids not reserved, {renumbered} of them renumbered"
     );
     assert!(outages > 0 && refusals + unreserved > 0, "this seed tests too little");
 }

@@ -15,7 +15,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use plan_tests::{Sandbox, Tree, column, work};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::worker::Worker;
 
@@ -39,6 +39,8 @@ struct Record {
     expiries: usize,
     /// The claims that were refused since the remote was away.
     refusals: usize,
+    /// The claims and creations that gave up, since other clones were always faster.
+    starved: usize,
     /// The new items whose id was not reserved, and those of them that had to be renumbered.
     unreserved: usize,
     renumbered: usize,
@@ -151,6 +153,11 @@ fn generate(
     (1..=items).map(item).collect()
 }
 
+/// Whether a command has failed since the remote was away, or other clones were faster for too long.
+fn is_of_remote(output: &Value) -> bool {
+    output["code"] == "UNREACHABLE" || output["code"] == "LOCK_TIMEOUT"
+}
+
 fn path(id: &str) -> String {
     format!("plan/work/{id}-item.md")
 }
@@ -163,7 +170,7 @@ fn supervise(main: &Tree, soak: &Soak) {
             main.git_succeeds(&["push", "origin", "main"]);
             main.git_succeeds(&["fetch"]);
             let synced = main.run(&["sync"]);
-            assert!(synced.code == 0 || synced.json()["code"] == "UNREACHABLE", "{synced:?}");
+            assert!(synced.code == 0 || is_of_remote(&synced.json()), "{synced:?}");
         }
         let status = main.json(&["status"]);
         let finished = status["finished"].as_array().unwrap().iter();

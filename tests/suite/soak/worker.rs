@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use plan_tests::{Run, Tree, column};
 use serde_json::Value;
 
-use super::{CRITERIA, Record, Soak, path};
+use super::{CRITERIA, Record, Soak, is_of_remote, path};
 
 const SHORT_TTL: Duration = Duration::from_millis(500);
 const LONG_TTL: Duration = Duration::from_secs(3600);
@@ -77,7 +77,7 @@ impl Worker<'_> {
         let (ttl, start) = (format!("{}ms", turn.ttl.as_millis()), Instant::now());
         // All use one name: it is the worktree that tells them apart.
         let claimed = self.plan(turn, &["next", "--claim", "--as", "agent", "--ttl", &ttl])?;
-        if claimed["code"] == "UNREACHABLE" {
+        if is_of_remote(&claimed) {
             self.record().refusals += 1;
             return Ok(false);
         }
@@ -128,7 +128,7 @@ impl Worker<'_> {
         loop {
             let synced = self.tree.run(&["sync"]).json();
             let Some(clashes) = synced["clashes"].as_array() else {
-                assert_eq!(synced["code"], "UNREACHABLE", "{synced}");
+                assert!(is_of_remote(&synced), "{synced}");
                 thread::sleep(Duration::from_millis(50));
                 continue;
             };
@@ -142,7 +142,12 @@ impl Worker<'_> {
                 let ours = self.tree.git(&["ls-files", "--others", "--", &format!("*/{id}-*")]);
                 // The worker may have been killed before it wrote the file.
                 if !ours.is_empty() {
-                    self.tree.json(&["renumber", id, "--file", ours.trim()]);
+                    let renumber = || self.tree.run(&["renumber", id, "--file", ours.trim()]);
+                    let mut run = renumber();
+                    while is_of_remote(&run.json()) {
+                        run = renumber();
+                    }
+                    run.exits(0);
                     self.record().renumbered += 1;
                 }
             }
@@ -177,9 +182,14 @@ impl Worker<'_> {
         }
         let run = Run::from(child.wait_with_output().unwrap());
         (turn.life, turn.pace) = (turn.life.map(|life| life - 1), start.elapsed());
-        let may_fail = args[0] == "next"
-            && (run.stderr.is_empty()
-                || self.soak.has_clones && run.json()["code"] == "UNREACHABLE");
+        if self.soak.has_clones && run.json()["code"] == "LOCK_TIMEOUT" {
+            self.record().starved += 1;
+            // The hint says to try again, and that is no further step of its life.
+            turn.life = turn.life.map(|life| life + 1);
+            return self.plan(turn, args);
+        }
+        let is_refused = self.soak.has_clones && is_of_remote(&run.json());
+        let may_fail = args[0] == "next" && (run.stderr.is_empty() || is_refused);
         assert!(run.code == 0 && run.stderr.is_empty() || may_fail, "{args:?}: {run:?}");
         Ok(run.json())
     }

@@ -36,13 +36,10 @@ pub(super) struct Memory {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub(super) struct Push {
     /// The commit of its lease. Once the ref has another, it can no longer arrive.
     expected: Option<String>,
     records: BTreeMap<String, Record>,
-    /// Whether a fetch has looked for it.
-    pub is_looked_for: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,7 +135,6 @@ impl Memory {
         clashes.into_iter().for_each(|clash| self.add_clash(clash, None));
         self.settle_ids(&state);
         self.sent.retain(|push| push.expected == commit);
-        self.sent.iter_mut().for_each(|push| push.is_looked_for = true);
         self.known = state;
         self.fetched = Some(caller.now);
         self.failure = None;
@@ -231,11 +227,7 @@ impl Memory {
     pub(super) fn note_push(&mut self, next: &State, expected: Option<&str>) {
         let record = |id: String| (id.clone(), next.ledger.record(&id));
         let records = next.records_changed_since(&self.known).into_iter().map(record).collect();
-        self.sent.push(Push {
-            expected: expected.map(str::to_owned),
-            records,
-            is_looked_for: false,
-        });
+        self.sent.push(Push { expected: expected.map(str::to_owned), records });
         self.sent.drain(..self.sent.len().saturating_sub(PUSHES_KEPT));
     }
 

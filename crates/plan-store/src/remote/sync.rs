@@ -1,5 +1,7 @@
 //! `sync`.
 
+use std::cell::Cell;
+
 use plan_core::Result;
 use plan_core::internal::Need;
 use plan_core::ops::UnreadableFile;
@@ -12,6 +14,7 @@ use super::{Remote, wish};
 use crate::claims::{self, Ledger};
 use crate::layout::Layout;
 use crate::overlay::Overlays;
+use crate::shared::Shared;
 use crate::write::{ClaimEffect, Effects};
 use crate::{Project, env};
 
@@ -50,10 +53,12 @@ impl Project {
     pub fn sync(&self, input: &SyncInput) -> Result<SyncOutput> {
         let layout = self.layout_with(Overlays::default())?;
         let remote = Remote::of(&layout)?;
+        // Whatever runs between a fetch and its push gives other clones the time to be faster.
+        let mut plan = self.scan(&layout)?;
+        let searched = env::supply(&Shared::of(&layout, &plan), &[Need::ReservedIds], &mut plan)?;
         let rehearse = || {
             self.rehearse(&layout, |shared, plan| {
-                let searched = env::supply(shared, &[Need::ReservedIds], plan)?;
-                Ok(Effects { searched, ..wish::no_effects(shared, plan)? })
+                Ok(Effects { searched: searched.clone(), ..wish::no_effects(shared, plan)? })
             })
         };
         let (pushed, clashes) = if input.dry_run {
@@ -61,7 +66,13 @@ impl Project {
             (memory.untold(&rehearse()?, &layout.config), memory.clashes)
         } else {
             let mut contact = Contact::open(self, &layout)?;
-            let agreed = contact.agree(|| self.release_reopened(&layout).and_then(|()| rehearse()));
+            let is_first_round = Cell::new(true);
+            let agreed = contact.agree(|| {
+                if is_first_round.replace(false) {
+                    self.release_reopened(&layout)?;
+                }
+                rehearse()
+            });
             let clashes = if agreed.is_ok() {
                 std::mem::take(&mut contact.memory.clashes)
             } else {

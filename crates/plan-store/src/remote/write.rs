@@ -75,7 +75,7 @@ impl<T, F: Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>> Write<'_, F> {
             let wish = self.rehearse()?;
             let memory = self.memory();
             let untold = memory.untold(&wish, &self.layout.config);
-            if untold.is_empty() && memory.sent.iter().all(|push| push.is_looked_for) {
+            if untold.is_empty() {
                 return self.write(&wish, &[]);
             }
             if let Some(failure) = &memory.failure
