@@ -102,6 +102,11 @@ impl Soak {
         Self { has_clones, blockers, record, present: workers.into(), over: false.into() }
     }
 
+    /// How long to wait when there is nothing to do. Each look at a remote takes a dozen processes.
+    fn idle_time(&self) -> Duration {
+        Duration::from_millis(if self.has_clones { 400 } else { 100 })
+    }
+
     /// Returns once `main` has every item done.
     fn run(&self, main: &Tree, trees: Vec<Tree>, random: &mut fastrand::Rng) {
         let names = names(trees.len() as u64);
@@ -158,6 +163,13 @@ fn is_of_remote(output: &Value) -> bool {
     output["code"] == "UNREACHABLE" || output["code"] == "LOCK_TIMEOUT"
 }
 
+/// A push that fails is made on a later call.
+fn push_if_ahead(clone: &Tree, branch: &str) {
+    if !clone.git_succeeds(&["merge-base", "--is-ancestor", branch, &format!("origin/{branch}")]) {
+        clone.git_succeeds(&["push", "origin", branch]);
+    }
+}
+
 fn path(id: &str) -> String {
     format!("plan/work/{id}-item.md")
 }
@@ -167,7 +179,7 @@ fn supervise(main: &Tree, soak: &Soak) {
     let mut progress = (0, Instant::now());
     while progress.0 < items && !soak.over.load(Ordering::SeqCst) {
         if soak.has_clones {
-            main.git_succeeds(&["push", "origin", "main"]);
+            push_if_ahead(main, "main");
             main.git_succeeds(&["fetch"]);
             let synced = main.run(&["sync"]);
             assert!(synced.code == 0 || is_of_remote(&synced.json()), "{synced:?}");
@@ -187,7 +199,7 @@ fn supervise(main: &Tree, soak: &Soak) {
         }
         assert!(progress.1.elapsed() < STALL, "nothing moves: {status:#}");
         if branches.is_empty() {
-            thread::sleep(Duration::from_millis(100));
+            thread::sleep(soak.idle_time());
         }
     }
 }

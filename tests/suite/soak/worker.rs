@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use plan_tests::{Run, Tree, column};
 use serde_json::Value;
 
-use super::{CRITERIA, Record, Soak, is_of_remote, path};
+use super::{CRITERIA, Record, Soak, is_of_remote, path, push_if_ahead};
 
 const SHORT_TTL: Duration = Duration::from_millis(500);
 const LONG_TTL: Duration = Duration::from_secs(3600);
@@ -42,7 +42,7 @@ impl Worker<'_> {
         while !self.soak.over.load(Ordering::SeqCst) {
             let (start, life) = (Instant::now(), turn.life);
             if self.soak.has_clones {
-                self.tree.git_succeeds(&["push", "origin", self.name]);
+                push_if_ahead(&self.tree, self.name);
                 self.tree.git_succeeds(&["fetch", "origin", "main"]);
             }
             let main = if self.soak.has_clones { "origin/main" } else { "main" };
@@ -52,7 +52,7 @@ impl Worker<'_> {
                 Ok(false) => {
                     // Idling uses no choice up, so the same seed gives each worker the same fates.
                     turn.life = life;
-                    thread::sleep(Duration::from_millis(200));
+                    thread::sleep(self.soak.idle_time() * 2);
                     continue;
                 }
                 Ok(true) => self.commit(),
