@@ -19,8 +19,12 @@ const CROWD: usize = 32;
 const MOST_TIMES_AS_LONG: f64 = 1.5;
 const BARE_REF: &str = "refs/bare/shared";
 
-/// The second stands in for the handshakes with a distant host.
-const DELAYS: [Duration; 2] = [Duration::ZERO, Duration::from_millis(250)];
+/// Each kind of remote, with the delay of a connection. The last stands in for a distant host's handshakes.
+const REMOTES: [(&str, Option<Duration>); 3] = [
+    ("A folder", None),
+    ("Loopback", Some(Duration::ZERO)),
+    ("Loopback, 250 ms to connect", Some(Duration::from_millis(250))),
+];
 
 struct Team<'a> {
     project: &'a Sandbox,
@@ -30,23 +34,27 @@ struct Team<'a> {
 
 pub(super) fn run(program: &Path) -> Result<()> {
     println!(
-        "\n| Delay of a connection, ms | Fetch and push, ms | Claim, ms | Times as long | At most \
+        "\n| Remote | Fetch and push, ms | Claim, ms | Times as long | At most \
          {MOST_TIMES_AS_LONG} | Claims a second, in turn | {CROWD} at once, s | Claims a second, at once |"
     );
     println!("|---|---|---|---|---|---|---|---|");
     let program = std::path::absolute(program)?;
-    for delay in DELAYS {
+    for (name, delay) in REMOTES {
         let project = Sandbox::empty();
         let team = Team::new(&project, &program)?;
         let clones: Vec<_> =
             (0..CROWD).map(|n| team.server.cloned(&format!("clone-{n}"))).collect();
-        team.server.set(Service::Slow(delay));
+        match delay {
+            Some(delay) => team.server.set(Service::Slow(delay)),
+            None => clones.iter().for_each(|clone| {
+                clone.git(&["remote", "set-url", "origin", "../remote.git"]);
+            }),
+        }
         let [bare, claim] = team.in_turn(&clones[..2])?;
         let crowd = team.at_once(&clones)?;
         let ratio = claim / bare;
         println!(
-            "| {} | {bare:.0} | {claim:.0} | {ratio:.2} | {} | {:.1} | {crowd:.1} | {:.1} |",
-            delay.as_millis(),
+            "| {name} | {bare:.0} | {claim:.0} | {ratio:.2} | {} | {:.1} | {crowd:.1} | {:.1} |",
             verdict(ratio <= MOST_TIMES_AS_LONG),
             1000.0 / claim,
             CROWD as f64 / crowd,
