@@ -30,7 +30,7 @@ export function svg(tag, attributes = {}, ...children) {
  */
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    if (typeof value === "function") listen(element, name.slice(2), value);
     else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
   }
   for (const child of children.flat()) {
@@ -50,30 +50,22 @@ export function styled(element, styles) {
   return element;
 }
 
-/**
- * Swaps an element's content. What was focused, unfolded or scrolled in it stays so.
- * @param {HTMLElement} parent
- * @param {Node} content
- */
-export function replaceInPlace(parent, content) {
-  const controls = () => [...parent.querySelectorAll("a, button, input, select, summary, [tabindex]")];
-  /** @param {Element} control */
-  const keyOf = (control) => control.id || (control.getAttribute("href") ?? control.textContent);
-  const focused = controls().find((control) => control === document.activeElement);
-  const twins = () => (focused ? controls().filter((control) => keyOf(control) === keyOf(focused)) : []);
-  const place = focused ? twins().indexOf(focused) : -1;
-  const before = [...parent.querySelectorAll("details[id], .scrolls[id]")].map((element) => ({
-    element,
-    left: element.scrollLeft,
-    top: element.scrollTop,
-  }));
+/** Each element's listeners by event, so that an element that stays on the page can be given newer ones. */
+const listeners = /** @type {WeakMap<EventTarget, Map<string, (event: any) => unknown>>} */ (new WeakMap());
 
-  parent.replaceChildren(content);
-  for (const { element, left, top } of before) {
-    const heir = document.getElementById(element.id);
-    heir?.toggleAttribute("open", element.hasAttribute("open"));
-    heir?.scrollTo(left, top);
-  }
-  const heir = twins()[place];
-  if (focused) (heir instanceof HTMLElement ? heir : parent).focus({ preventScroll: true });
+/** @this {EventTarget} @param {Event} event */
+function dispatch(event) {
+  listeners.get(this)?.get(event.type)?.(event);
+}
+
+/** Gives an element its one listener to an event, as `h` does. @param {Element} element @param {string} type @param {(event: any) => unknown} listener */
+export function listen(element, type, listener) {
+  listeners.set(element, (listeners.get(element) ?? new Map()).set(type, listener));
+  element.addEventListener(type, dispatch);
+}
+
+/** @param {Element} from @param {Element} to It loses those that it had. */
+export function copyListeners(from, to) {
+  listeners.delete(to);
+  listeners.get(from)?.forEach((listener, type) => listen(to, type, listener));
 }

@@ -76,7 +76,7 @@ export function idLink(id) {
 export function row({ id, title }, ...facts) {
   return h(
     "li",
-    { class: "row" },
+    { class: "row", "data-key": id },
     h("a", { class: "title", href: itemHref(id) }, title),
     h("div", { class: "facts" }, h("span", { class: "id" }, id), ...facts),
   );
@@ -155,9 +155,8 @@ export function select(label, value, choices, choose) {
   const all = choices.some(([known]) => known === value) ? choices : [...choices, [value]];
   const option = (/** @type {string[]} */ [one, text = one]) => h("option", { value: one, selected: one === value }, text);
   const id = `select-${label.toLowerCase()}`;
-  const first = all.length > MOST_OPTIONS ? all.filter(([one]) => one === value) : all;
-  const fill = () => control.length < all.length && control.replaceChildren(...all.map(option));
-  /** @type {HTMLSelectElement} */
+  const first = all.length > MOST_OPTIONS && document.activeElement?.id !== id ? all.filter(([one]) => one === value) : all;
+  const fill = (/** @type {{ currentTarget: HTMLSelectElement }} */ { currentTarget: list }) => list.length < all.length && list.replaceChildren(...all.map(option));
   const control = h("select", { id, onchange: ({ target }) => choose(target.value), onfocus: fill, onpointerdown: fill }, first.map(option));
   return h("div", { class: value ? "field set" : "field" }, h("label", { for: id }, label), control);
 }

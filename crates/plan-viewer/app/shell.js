@@ -1,7 +1,10 @@
 // The frame around the views: navigation, search, drawing, and following changes.
 
-import { h, replaceInPlace } from "./dom.js";
+import { h } from "./dom.js";
+import { morph } from "./morph.js";
 import { counted, errorPage, number, prose, sentence } from "./parts.js";
+import { currentEntry, placeIn, returnTo, storeEntries } from "./place.js";
+import { released } from "./press.js";
 import { Refusal } from "./refusal.js";
 import { currentRoute, href } from "./route.js";
 import { toasts } from "./toast.js";
@@ -62,7 +65,7 @@ export function start(call, { actions, banner, untilChanged } = {}) {
 
   /** What holds until the plan changes. @type {{ project: Project, facets: Facets } | undefined} */
   let known;
-  /** @type {{ hash: string, place: string } | undefined} */
+  /** @type {{ hash: string, place: string, entry: Record<string, any> } | undefined} */
   let onScreen;
   /** The version whose problems were counted last. @type {string | undefined} */
   let validated;
@@ -78,6 +81,7 @@ export function start(call, { actions, banner, untilChanged } = {}) {
     while (outdated && !writes) {
       outdated = false;
       const page = await load().catch(errorPage);
+      await released();
       if (!outdated) show(page);
     }
     drawing = false;
@@ -98,25 +102,33 @@ export function start(call, { actions, banner, untilChanged } = {}) {
     const route = currentRoute();
     const view = VIEWS.get(route.view);
     if (!view) throw new Refusal({ error: `there is no view \`${route.view}\``, code: "NOT_FOUND" });
-    return view({ ...route, ...known, call, edit });
+    return view({ ...route, ...known, call, edit, kept: currentEntry() });
   }
 
   /** @param {Page} page */
   function show({ title, content, shown }) {
     const { view, subject, query } = currentRoute();
-    const [before, now] = [onScreen, { hash: location.hash, place: href(view, { page: query.page, at: query.at }, subject) }];
+    const before = onScreen;
+    const now = { hash: location.hash, place: href(view, { page: query.page, at: query.at }, subject), entry: currentEntry() };
     onScreen = now;
     document.title = `${title} · ${known?.project.name ?? "plangraph"}`;
     main.dataset.view = view;
     tabs.forEach((tab) => (tab.ariaCurrent = tab.hash === href(view) ? "page" : null));
     if (before?.place === now.place) {
-      replaceInPlace(main, content);
+      morph(main, content);
     } else {
       main.replaceChildren(content);
       if (before && document.activeElement !== search) main.focus({ preventScroll: true });
-      scrollTo(0, history.state?.top ?? 0);
+      scrollTo(0, 0);
     }
-    shown?.(before?.hash !== now.hash);
+    const isReturn = before?.entry !== now.entry && Boolean(now.entry.place);
+    if (isReturn) returnTo(main, now.entry.place);
+    shown?.(before?.hash !== now.hash, isReturn);
+  }
+
+  /** Runs before the page that is on the screen is left. */
+  function keepPlace() {
+    if (onScreen) onScreen.entry.place = placeIn(main);
   }
 
   /** @type {Scene["edit"]} */
@@ -174,22 +186,26 @@ export function start(call, { actions, banner, untilChanged } = {}) {
   function find() {
     const { view, query } = currentRoute();
     if (view === "list" || view === "board") {
-      history.replaceState(null, "", href(view, { ...query, q: search.value, page: undefined }));
+      history.replaceState(history.state, "", href(view, { ...query, q: search.value, page: undefined }));
     } else {
+      keepPlace();
       history.pushState(null, "", href("list", { q: search.value }));
     }
     void draw();
   }
 
   function navigate() {
+    keepPlace();
     search.value = currentRoute().query.q ?? "";
     void draw();
   }
 
   history.scrollRestoration = "manual";
   addEventListener("hashchange", navigate);
-  // For the way back.
-  addEventListener("click", () => history.replaceState({ top: scrollY }, ""));
+  addEventListener("pagehide", () => {
+    keepPlace();
+    storeEntries();
+  });
   addEventListener("keydown", (event) => {
     const firstResult = main.querySelector("a.title");
     if (event.target === search && ["Enter", "ArrowDown"].includes(event.key) && firstResult instanceof HTMLElement) {

@@ -51,14 +51,32 @@ export interface Scene extends Route {
   call: Call;
   project: Project;
   facets: Plan.Facets;
+  /**
+   * The view's own state in this entry of the history, such as a zoom. Set any key but `place` to anything that JSON
+   * can hold, as often as you like; it is there again after Back or a reload. Scrolling, folds and focus are kept unasked.
+   */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each view knows what it has put there.
+  kept: Record<string, any>;
   /** Runs a write after those before it, and draws the view again once all are over. */
   edit(write: () => Promise<void>): void;
 }
 
-/** What a view gives back. */
+/**
+ * What a view gives back. If the same view of the same subject is on the screen, the elements there are changed to
+ * match `content`, which is then thrown away. So:
+ *
+ * - Add listeners with `h` or `listen`, and let them reach elements through the event, never through a variable.
+ * - Give each row of a list an `id` or a `data-key`. Other elements are paired by tag, first class and order.
+ * - A fold stays as the user left it, and so does a control in a `form` once they have changed it.
+ * - An element with `data-whole` is never changed in place, so its listeners may hold on to its parts. It stays as it
+ *   is while that attribute keeps its value, and is otherwise replaced. With no value it is replaced each time.
+ */
 export interface Page {
   title: string;
   content: HTMLElement;
-  /** Runs once the content is in the document. `arrived` is false when the same address is drawn again. */
-  shown?(arrived: boolean): void;
+  /**
+   * Runs once the page is up to date. `arrived` is false when the same address is drawn again, and `returned` is true
+   * when Back, Forward or a reload has put the user's place back.
+   */
+  shown?(arrived: boolean, returned: boolean): void;
 }

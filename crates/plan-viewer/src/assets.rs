@@ -8,7 +8,10 @@ macro_rules! embed {
 const FILES: &[(&str, &str)] = embed![
     "dom.js",
     "icon.svg",
+    "morph.js",
     "parts.js",
+    "place.js",
+    "press.js",
     "refusal.js",
     "route.js",
     "served.html",

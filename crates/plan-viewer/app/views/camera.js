@@ -20,7 +20,7 @@ export function camera(drawing, size, focus) {
   const button = (label, text, onclick) => h("button", { class: "button", "aria-label": label, onclick }, text);
   const viewport = h(
     "div",
-    { id: "viewport", class: "viewport", tabindex: 0, role: "group", "aria-label": "Graph. Arrow keys pan, plus and minus zoom, 0 fits." },
+    { id: "viewport", class: "viewport", "data-whole": true, tabindex: 0, role: "group", "aria-label": "Graph. Arrow keys pan, plus and minus zoom, 0 fits." },
     h("div", { class: "zoom" }, button("Zoom out", "−", () => zoom(0.8)), button("Zoom in", "+", () => zoom(1.25)), button("Fit", "Fit", () => fit())),
     drawing,
   );

@@ -57,10 +57,10 @@ export async function item(scene) {
   const side = h("div", { class: "side" }, tools(scene, entity, save), rollup(entity), relations);
   return {
     title: `${entity.id} ${entity.title}`,
-    content: h("div", { class: "page item" }, article, side),
-    shown(arrived) {
+    content: h("div", { class: "page item", "data-whole": true }, article, side),
+    shown(arrived, returned) {
       // On the way back, the place where the reader was wins.
-      if (arrived && scene.query.at && history.state?.top === undefined) scrollToHeading(scene.query.at);
+      if (arrived && scene.query.at && !returned) scrollToHeading(scene.query.at);
     },
   };
 }

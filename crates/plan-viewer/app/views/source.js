@@ -38,7 +38,7 @@ export async function source({ call, subject: path, query }) {
   return {
     title: path,
     content,
-    shown: (arrived) => arrived && content.querySelector("[aria-current]")?.scrollIntoView({ block: "center" }),
+    shown: (arrived, returned) => arrived && !returned && document.querySelector(".line[aria-current]")?.scrollIntoView({ block: "center" }),
   };
 }
 
