@@ -90,6 +90,10 @@ fn text(graph: &GraphOutput) -> String {
         "Cycles",
         &table("  ", graph.cycles.iter().map(|cycle| [paint(style::ERROR, cycle.join(", "))])),
     );
+    if !graph.unscheduled.is_empty() {
+        let title = "In or behind a cycle, and so left out of the waves and the critical path";
+        text += &section(title, &format!("  {}\n", graph.unscheduled.join(", ")));
+    }
     let size =
         format!("{}, {}", count(graph.nodes.len(), "node"), count(graph.edges.len(), "edge"));
     text + &paint(style::DIM, format!("{size}; --format json, dot or mermaid gives them all"))

@@ -10,6 +10,8 @@ pub(crate) struct Schedule {
     pub waves: Vec<Vec<NodeId>>,
     /// The longest chain, first item first.
     pub critical_path: Vec<NodeId>,
+    /// The items in or behind a cycle.
+    pub unscheduled: Vec<NodeId>,
 }
 
 impl Graph {
@@ -40,6 +42,7 @@ impl Graph {
             }
             schedule.waves.push(std::mem::replace(&mut wave, next));
         }
+        schedule.unscheduled = nodes.iter().copied().filter(|node| waits[node] > 0).collect();
         let end = schedule.waves.last().map(|wave| wave[0]);
         schedule.critical_path =
             std::iter::successors(end, |n| last_blocker.get(n).copied()).collect();

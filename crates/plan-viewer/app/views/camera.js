@@ -1,40 +1,54 @@
 // Pans and zooms a drawing, by pointer, touch and keyboard.
 
-import { h } from "../dom.js";
+import { h, listen, styled } from "../dom.js";
 
-/** @import { Point } from "../types.js" */
+/** @import { Point, Scene } from "../types.js" */
 
-const [MIN_SCALE, READABLE_SCALE, MAX_SCALE] = [0.05, 0.6, 2];
-const [MARGIN, STEP, DRAG_THRESHOLD] = [32, 80, 5];
+/** At the readable scale, a title's letters are 12 px. */
+const [MIN_SCALE, READABLE_SCALE, MAX_SCALE] = [0.05, 0.92, 2];
+const [MARGIN, STEP, DRAG_THRESHOLD] = [24, 80, 5];
+/** The room for the zoom buttons below a drawing. */
+const BUTTONS_HEIGHT = 40;
 
-/** It outlives the drawing, so that a change on disk does not move the view. */
-const view = { x: 0, y: 0, scale: 1 };
+/** Where each pointer that is down was last seen. @type {Map<number, Point>} */
+const pointers = new Map();
+
+/** A redraw keeps the elements that are on the page, so they are looked up there. */
+const viewportOnPage = () => /** @type {HTMLElement} */ (document.getElementById("viewport"));
 
 /**
  * @param {HTMLElement} drawing
  * @param {Point} size
  * @param {Point} focus Where to start if the whole would be too small to read.
+ * @param {Scene["kept"]} kept It holds the zoom and the place, which so outlast a redraw, Back and a reload.
  */
-export function camera(drawing, size, focus) {
+export function camera(drawing, size, focus, kept) {
+  const isNew = kept.camera?.address !== location.hash;
+  /** @type {{ address: string, x: number, y: number, scale: number }} */
+  const view = isNew ? { address: location.hash, x: 0, y: 0, scale: 1 } : kept.camera;
+
   /** @param {string} label @param {string} text @param {() => void} onclick */
   const button = (label, text, onclick) => h("button", { class: "button", "aria-label": label, onclick }, text);
   const viewport = h(
     "div",
-    { id: "viewport", class: "viewport", "data-whole": true, tabindex: 0, role: "group", "aria-label": "Graph. Arrow keys pan, plus and minus zoom, 0 fits." },
+    { id: "viewport", class: "viewport", tabindex: 0, role: "group", "aria-label": "Graph. Arrow keys pan, plus and minus zoom, 0 fits." },
     h("div", { class: "zoom" }, button("Zoom out", "−", () => zoom(0.8)), button("Zoom in", "+", () => zoom(1.25)), button("Fit", "Fit", () => fit())),
     drawing,
   );
+  // The stylesheet sets the limits.
+  styled(viewport, { height: `${size[1] + 2 * MARGIN + BUTTONS_HEIGHT}px` });
 
   /** @param {number} dx @param {number} dy */
   function pan(dx, dy) {
     view.x += dx;
     view.y += dy;
-    drawing.style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.scale})`;
+    const shown = /** @type {HTMLElement} */ (viewportOnPage().querySelector(".drawing"));
+    shown.style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.scale})`;
   }
 
   /** @param {number} factor @param {Point} [at] The point of the window that stays where it is. */
   function zoom(factor, at) {
-    const { left, top, width, height } = viewport.getBoundingClientRect();
+    const { left, top, width, height } = viewportOnPage().getBoundingClientRect();
     const [x, y] = at ? [at[0] - left, at[1] - top] : [width / 2, height / 2];
     const change = clamp(view.scale * factor, MIN_SCALE, MAX_SCALE) / view.scale;
     view.scale *= change;
@@ -42,7 +56,8 @@ export function camera(drawing, size, focus) {
   }
 
   function fit(least = MIN_SCALE) {
-    const room = [viewport.clientWidth, viewport.clientHeight];
+    const { clientWidth, clientHeight } = viewportOnPage();
+    const room = [clientWidth, clientHeight];
     view.scale = clamp(Math.min(...room.map((side, axis) => (side - 2 * MARGIN) / size[axis])), least, 1);
     [view.x, view.y] = room.map((side, axis) => {
       const spare = side - size[axis] * view.scale;
@@ -62,27 +77,37 @@ export function camera(drawing, size, focus) {
     "-": () => zoom(0.8),
     0: () => fit(),
   };
-  viewport.addEventListener("keydown", (event) => {
+  listen(viewport, "keydown", (event) => {
     const act = keys[event.key];
     if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     act();
   });
-  viewport.addEventListener("wheel", (event) => {
+  listen(viewport, "wheel", (event) => {
     event.preventDefault();
     // A pinch on a touchpad comes as small turns of the wheel with Control held.
     zoom(Math.exp(-clamp(event.deltaY * (event.ctrlKey ? 5 : 1), -100, 100) / 500), [event.clientX, event.clientY]);
   });
-  drawing.addEventListener("focusin", ({ target }) => {
-    if (!(target instanceof Element) || !target.matches(":focus-visible")) return;
-    const [node, frame] = [target.getBoundingClientRect(), viewport.getBoundingClientRect()];
+  // The card that the keyboard reaches is brought into view. The focus that Back puts on a card must move nothing.
+  let isPlaced = false;
+  listen(drawing, "focusin", ({ target }) => {
+    if (!isPlaced || !target.matches(":focus-visible")) return;
+    const [node, frame] = [target.getBoundingClientRect(), viewportOnPage().getBoundingClientRect()];
     pan(
       clamp(0, frame.left + MARGIN - node.left, frame.right - MARGIN - node.right),
       clamp(0, frame.top + MARGIN - node.top, frame.bottom - MARGIN - node.bottom),
     );
   });
   followPointers(viewport, pan, zoom);
-  return { viewport, place: (/** @type {boolean} */ afresh) => (afresh ? fit(READABLE_SCALE) : pan(0, 0)) };
+
+  /** Runs once the viewport is on the page, and so has a size. */
+  function place() {
+    kept.camera = view;
+    isPlaced = true;
+    if (isNew) fit(READABLE_SCALE);
+    else pan(0, 0);
+  }
+  return { viewport, place };
 }
 
 /**
@@ -92,25 +117,22 @@ export function camera(drawing, size, focus) {
  * @param {(factor: number, at: Point) => void} zoom
  */
 function followPointers(viewport, pan, zoom) {
-  /** @type {Map<number, Point>} */
-  const down = new Map();
-  viewport.addEventListener("pointerdown", ({ button, pointerId, clientX, clientY }) => {
-    if (button === 0) down.set(pointerId, [clientX, clientY]);
+  listen(viewport, "pointerdown", ({ button, isPrimary, pointerId, clientX, clientY }) => {
+    if (isPrimary) pointers.clear();
+    if (button === 0) pointers.set(pointerId, [clientX, clientY]);
   });
-  viewport.addEventListener("pointermove", ({ pointerId, clientX: x, clientY: y }) => {
-    const last = down.get(pointerId);
+  listen(viewport, "pointermove", ({ currentTarget, pointerId, clientX: x, clientY: y }) => {
+    const last = pointers.get(pointerId);
     if (!last) return;
     // A captured pointer no longer clicks the node under it, so a press that barely moves is left alone.
-    if (!viewport.hasPointerCapture(pointerId) && distance(last, [x, y]) < DRAG_THRESHOLD) return;
-    viewport.setPointerCapture(pointerId);
-    down.set(pointerId, [x, y]);
-    const other = [...down].find(([id]) => id !== pointerId)?.[1];
+    if (!currentTarget.hasPointerCapture(pointerId) && distance(last, [x, y]) < DRAG_THRESHOLD) return;
+    currentTarget.setPointerCapture(pointerId);
+    pointers.set(pointerId, [x, y]);
+    const other = [...pointers].find(([id]) => id !== pointerId)?.[1];
     if (other) zoom(distance(other, [x, y]) / (distance(other, last) || 1), other);
     else pan(x - last[0], y - last[1]);
   });
-  for (const end of /** @type {const} */ (["pointerup", "pointercancel", "pointerleave"])) {
-    viewport.addEventListener(end, ({ pointerId }) => down.delete(pointerId));
-  }
+  for (const end of ["pointerup", "pointercancel", "pointerleave"]) listen(viewport, end, ({ pointerId }) => pointers.delete(pointerId));
 }
 
 /** @param {Point} a @param {Point} b */

@@ -1,64 +1,46 @@
-// Draws a graph that has been laid out: links for the nodes, over curves for the edges.
+// Draws a graph that has been laid out: cards for the nodes, over curves for the edges.
 
-import { h, styled, svg } from "../dom.js";
+import { h, listen, styled, svg } from "../dom.js";
 import { narrowId } from "../parts.js";
 import { href, itemHref } from "../route.js";
 import { statusLabel } from "../vocabulary.js";
 
-/** @import { GraphOutput, Layout, Point, Scene } from "../types.js" */
+/** @import { GraphNode, Layout, Point, Scene } from "../types.js" */
+
+/**
+ * What sets an item apart, by its id.
+ * @typedef {object} Marks
+ * @property {Map<string, number>} stepOf Its place on the critical path.
+ * @property {Map<string, number>} cycleOf Which of the cycles it is in.
+ * @property {Map<string, string>} holders Who has claimed it.
+ */
 
 /** @type {Point} */
 export const NODE_SIZE = [208, 72];
 
 /**
  * @param {Scene} scene
- * @param {GraphOutput} graph
- * @param {number[][]} pairs The indexes of the nodes at the tail and the head of each edge.
+ * @param {GraphNode[]} nodes
+ * @param {number[][]} pairs For each dependency, the indexes of the blocker and of what waits for it.
  * @param {Layout} layout
+ * @param {Marks} marks
  */
-export function drawing({ facets, query }, { nodes, edges, criticalPath, cycles }, pairs, layout) {
+export function drawing(scene, nodes, pairs, layout, marks) {
   const [width, height] = NODE_SIZE;
-  const stepOf = new Map(criticalPath.length > 1 ? criticalPath.map((id, step) => [id, step]) : []);
-  const cycleOf = new Map(cycles.flatMap((cycle) => cycle.map((id) => [id, cycle])));
-
-  const marks = edges.map(({ from, to, kind }, at) => {
-    if (pairs[at].some((end) => nodes[end].type === "missing")) return "broken";
-    if (kind !== "blocked-by") return "mention";
-    if (cycleOf.has(from) && cycleOf.get(from) === cycleOf.get(to)) return "cycle";
-    return stepOf.get(from) === (stepOf.get(to) ?? NaN) + 1 ? "critical" : "plain";
-  });
+  const edgeMarks = pairs.map(([blocker, waiter]) => edgeMark(nodes[blocker], nodes[waiter], marks));
   const arrows = pairs.map(([tail, head], at) => {
     const { line, tip } = arrow(layout.nodes[tail], layout.edges[at], layout.nodes[head]);
-    return svg("g", { class: `edge ${marks[at]}` }, svg("path", { d: line }), svg("path", { class: "tip", d: tip }));
+    return svg("g", { class: `edge ${edgeMarks[at]}` }, svg("path", { d: line }), svg("path", { class: "tip", d: tip }));
   });
 
-  /** @param {number} [node] Picks out its edges, or with none, puts them all back. */
-  function light(node = -1) {
-    arrows.forEach((edge, at) => edge.classList.toggle("dim", node >= 0 && !pairs[at].includes(node)));
+  /** @param {Element} link @param {number} [node] Picks out its edges, or with none, puts them all back. */
+  function light(link, node = -1) {
+    link.parentElement?.querySelectorAll(".edge").forEach((edge, at) => edge.classList.toggle("dim", node >= 0 && !pairs[at].includes(node)));
   }
-  const links = nodes.map(({ id, type, title, status, stage, ready }, index) => {
-    const isHeldBack = stage === "ready" && !ready;
-    const isMissing = type === "missing";
-    const mark = isMissing ? "broken" : cycleOf.has(id) ? "cycle" : stepOf.has(id) ? "critical" : "plain";
-    const aside = { broken: "", plain: "", cycle: ", in a cycle", critical: ", on the critical path" }[mark];
-    const link = h(
-      "a",
-      {
-        class: `node ${mark}`,
-        href: isMissing ? href("problems") : itemHref(id),
-        title,
-        draggable: "false",
-        "data-stage": isMissing ? "blocked" : isHeldBack ? "upcoming" : stage,
-        "aria-current": id === query.id && "true",
-        onpointerenter: () => light(index),
-        onpointerleave: () => light(),
-        onfocus: () => light(index),
-        onblur: () => light(),
-      },
-      h("span", { class: "facts" }, narrowId(id), " ", h("span", { class: "dot" }, isHeldBack ? "waiting" : statusLabel(facets, { status, stage })), " "),
-      h("span", { class: "label" }, isMissing ? "Nothing has this id" : title),
-      aside && h("span", { class: "unseen" }, aside),
-    );
+  const links = nodes.map((node, index) => {
+    const link = card(scene, node, marks);
+    for (const type of ["pointerenter", "focus"]) listen(link, type, (event) => light(event.currentTarget, index));
+    for (const type of ["pointerleave", "blur"]) listen(link, type, (event) => light(event.currentTarget));
     const [x, y] = layout.nodes[index];
     const box = { left: `${x - width / 2}px`, top: `${y - height / 2}px`, width: `${width}px`, height: `${height}px` };
     return { x, y, link: styled(link, box) };
@@ -66,7 +48,50 @@ export function drawing({ facets, query }, { nodes, edges, criticalPath, cycles 
   // The tab key goes through the layers in order.
   links.sort((a, b) => a.x - b.x || a.y - b.y);
   const lines = svg("svg", { width: layout.size[0], height: layout.size[1], "aria-hidden": "true" }, arrows);
-  return { element: h("div", { class: "drawing" }, lines, links.map(({ link }) => link)), marks: new Set(/** @type {string[]} */ (marks)) };
+  return { element: h("div", { class: "drawing" }, lines, links.map(({ link }) => link)), edgeMarks: new Set(edgeMarks) };
+}
+
+/** @param {GraphNode} blocker @param {GraphNode} waiter @param {Marks} marks @returns {string} */
+function edgeMark(blocker, waiter, { stepOf, cycleOf }) {
+  if (blocker.type === "missing" || waiter.type === "missing") return "broken";
+  if (cycleOf.has(waiter.id) && cycleOf.get(waiter.id) === cycleOf.get(blocker.id)) return "cycle";
+  return stepOf.get(waiter.id) === (stepOf.get(blocker.id) ?? NaN) + 1 ? "critical" : "plain";
+}
+
+/**
+ * An item as a link, in the drawing or below it.
+ * @param {Scene} scene
+ * @param {GraphNode} node
+ * @param {Marks} marks
+ * @param {string} [role] Why it is shown.
+ */
+export function card({ facets, query }, { id, type, title, status, stage, ready }, { stepOf, cycleOf, holders }, role) {
+  const isMissing = type === "missing";
+  const holder = holders.get(id);
+  const isHeldBack = ["work", "bug"].includes(type) && stage === "ready" && !ready;
+  let look = { stage, label: statusLabel(facets, { status, stage }) };
+  if (isMissing) look = { stage: "blocked", label: status };
+  else if (holder) look = { stage: "active", label: `claimed by ${holder}` };
+  else if (isHeldBack) look = { stage: "upcoming", label: "waiting" };
+
+  const mark = isMissing ? "broken" : cycleOf.has(id) ? "cycle" : stepOf.has(id) ? "critical" : "plain";
+  const aside = { broken: "", plain: "", cycle: ", in a cycle", critical: ", on the critical path" }[mark];
+  return h(
+    "a",
+    {
+      class: `node ${mark}`,
+      href: isMissing ? href("problems") : itemHref(id),
+      title,
+      draggable: "false",
+      "data-key": id,
+      "data-stage": look.stage,
+      "aria-current": id === query.id && "true",
+    },
+    h("span", { class: "facts" }, narrowId(id), " ", h("span", { class: "dot" }, look.label), " "),
+    h("span", { class: "label" }, isMissing ? "Nothing has this id" : title),
+    role && h("span", { class: "role" }, ` ${role}`),
+    aside && h("span", { class: "unseen" }, aside),
+  );
 }
 
 /**

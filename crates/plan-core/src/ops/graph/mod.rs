@@ -51,6 +51,9 @@ pub struct GraphOutput {
     pub waves: Vec<Vec<String>>,
     /// Each group of nodes that wait for each other.
     pub cycles: Vec<Vec<String>>,
+    /// Open items in or behind a cycle. The waves and the critical path leave them out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unscheduled: Vec<String>,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,
@@ -176,6 +179,7 @@ impl Query for GraphInput {
             critical_path: ids(&schedule.critical_path),
             waves: schedule.waves.iter().map(|wave| ids(wave)).collect(),
             cycles: cycles.map(|group| ids(&group)).collect(),
+            unscheduled: ids(&schedule.unscheduled),
             unreadable: plan.unreadable_files(),
         })
     }
@@ -267,14 +271,16 @@ mod tests {
             item("WORK-004", "", &needs(&["WORK-002"])),
             item("WORK-005", "", &needs(&["WORK-004", "WORK-003"])),
             item("WORK-006", "", &needs(&["WORK-006"])),
+            item("WORK-007", "", &needs(&["WORK-006"])),
         ]);
         let graph = call(&mut plan, "graph", json!({}));
         assert_eq!(graph["waves"], json!([["WORK-002", "WORK-003"], ["WORK-004"], ["WORK-005"]]));
         assert_eq!(graph["criticalPath"], json!(["WORK-002", "WORK-004", "WORK-005"]));
         assert_eq!(graph["cycles"], json!([["WORK-006"]]));
+        assert_eq!(graph["unscheduled"], json!(["WORK-006", "WORK-007"]));
         assert_eq!(
             column(&graph["edges"], "to"),
-            "WORK-001 SPEC-404 WORK-002 WORK-004 WORK-003 WORK-006"
+            "WORK-001 SPEC-404 WORK-002 WORK-004 WORK-003 WORK-006 WORK-006"
         );
         let near = call(&mut plan, "graph", json!({ "id": "WORK-003", "criteria": true }));
         assert_eq!(column(&near["nodes"], "id"), "WORK-003 WORK-003#c1 WORK-005 SPEC-404");
