@@ -14,9 +14,11 @@ import { host, newPage } from "./ways.js";
 const browser = await launchChromium();
 after(() => browser.close());
 
-function build(plan) {
-  const cwd = tempDir(plan);
-  execFileSync(planBinary, ["build", "--out", "site"], { cwd, stdio: "pipe", env: { PATH: process.env.PATH } });
+const plan = (cwd, ...args) => execFileSync(planBinary, args, { cwd, stdio: "pipe", encoding: "utf8", env: { PATH: process.env.PATH } });
+
+function build(texts) {
+  const cwd = tempDir(texts);
+  plan(cwd, "build", "--out", "site");
   return join(cwd, "site/");
 }
 
@@ -31,7 +33,7 @@ test("the pages work from disk and below any base", async (t) => {
     await page.locator("tbody a:visible").click();
     await page.locator('.article a:has-text("SPEC-001")').click();
     await page.waitForURL(`${base}spec/spec-001.html`);
-    await page.getByText("Idle users are signed out").waitFor();
+    await page.locator(".article").getByText("Idle users are signed out").waitFor();
   }
 });
 
@@ -43,7 +45,7 @@ test("an id with a slash, a colon or a hash has a page that its links reach", as
   await page.waitForURL(`${base}spec/login-r1.1.html`);
   await page.goto(`${base}spec/openspec-login.html`);
   await page.locator('.panel:has(> h2:has-text("Requirements")) .title').click();
-  await page.getByText("login#Lock after 3 tries?").waitFor();
+  await page.locator(".article").getByText("login#Lock after 3 tries?").waitFor();
 });
 
 test("the pages are accessible, and script text stays text", async (t) => {
@@ -78,7 +80,7 @@ test("own types, parents and an archived task each have their place", async (t) 
 
 test("a link leads to a heading, on a page that names the unreadable file", async (t) => {
   const page = await newPage(t, browser, `${pathToFileURL(build(linked)).href}spec/spec-001.html`);
-  await page.getByText("plan/WORK-001-a.md").waitFor();
+  await page.locator(".banner").getByText("plan/WORK-001-a.md").waitFor();
   await assertAccessible(page, "a page with a notice");
   await page.getByRole("link", { name: "Jump" }).click();
   await reachedHeading(page);
@@ -93,5 +95,55 @@ test("prompts and next steps are copied, and without script there is no button",
 
   const plain = await browser.newPage({ javaScriptEnabled: false });
   await plain.goto(url);
-  assert.deepEqual([await plain.locator("button").count(), await plain.locator("button:visible").count()], [4, 0]);
+  assert.deepEqual([await plain.locator("button").count(), await plain.locator("button:visible").count()], [5, 0]);
+});
+
+test("an item's context is copied as the command gives it, or else selected", async (t) => {
+  const site = build(files);
+  const page = await newPage(t, browser, `${pathToFileURL(site).href}work/work-001.html`);
+  await page.getByRole("button", { name: "Copy context for an agent" }).click();
+  await page.getByRole("button", { name: "Copied context" }).waitFor();
+  const markdown = plan(join(site, ".."), "context", "WORK-001");
+  assert.match(markdown, /Add the idle timer.*Idle users are signed out/s);
+  assert.equal((await page.evaluate(() => navigator.clipboard.readText())).trim(), markdown.trim());
+
+  await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  await page.getByRole("button", { name: "context for an agent" }).click();
+  assert.equal((await page.evaluate(() => getSelection().toString())).trim(), markdown.trim());
+  await assertAccessible(page, "the selected context");
+});
+
+test("a milestone shows its progress, active or not, and an item what it waits for", async (t) => {
+  const site = build({ ...files, "plan/v1.md": files["plan/v1.md"].replace("active", "planning") });
+  const page = await newPage(t, browser, `${pathToFileURL(site).href}milestone/index.html`);
+  assert.equal(await page.locator("tbody .meter").textContent(), "1/6");
+  await page.getByRole("link", { name: "First release" }).click();
+  assert.equal(await page.locator(".rollup").textContent(), "Finished in it1/6");
+  await assertAccessible(page, "a milestone");
+  await page.getByRole("link", { name: "Work", exact: true }).click();
+  assert.equal(await page.locator('tr:has-text("Warn before expiry") .snippet').textContent(), "waits for WORK-001");
+});
+
+test("the results of a search survive Back and a reload, and the arrow keys move through them", async (t) => {
+  const site = build(files);
+  for (const base of [pathToFileURL(site).href, await host(t, site)]) {
+    const page = await newPage(t, browser, `${base}work/index.html`);
+    const shown = async () => [await page.getByRole("searchbox").inputValue(), await page.locator("tbody tr:visible .id").allTextContents()];
+    const results = ["the", ["WORK-001", "WORK-003", "WORK-006"]];
+    await page.getByRole("searchbox").pressSequentially("the");
+    assert.deepEqual(await shown(), results);
+
+    const focused = [];
+    for (const key of ["ArrowDown", "ArrowUp", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp"]) {
+      await page.keyboard.press(key);
+      focused.push(await page.evaluate(() => document.activeElement.closest("tr")?.querySelector(".id").textContent.at(-1) ?? "box"));
+    }
+    assert.equal(focused.join(" "), "1 box 1 3 6 6 3");
+    await page.keyboard.press("Enter");
+    await page.waitForURL(`${base}work/work-003.html`);
+    await page.goBack();
+    assert.deepEqual(await shown(), results);
+    await page.reload();
+    assert.deepEqual(await shown(), results);
+  }
 });

@@ -78,11 +78,14 @@ fn prepare(
     let addresses = Addresses::of(&Vec::from_iter(all.iter().copied().chain(&requirements)));
     let name = &crate::name(project);
     let notice = unreadable_notice(&listed.unreadable);
-    let pages = Pages { plan: &plan, name, all: &all, types, addresses, notice };
+    let milestones = pages::milestones(&plan, &all)?;
+    let pages = Pages { plan: &plan, name, all: &all, types, addresses, milestones, notice };
 
     let [base, views, icon] = ["styles/base.css", "styles/views.css", "icon.svg"]
         .map(|path| assets::get(path).unwrap_or_default());
-    let styles = [RenderOutput::STYLESHEET, base, views, &theme.stylesheet()].join("\n");
+    let styles =
+        [RenderOutput::STYLESHEET, base, views, include_str!("site.css"), &theme.stylesheet()]
+            .join("\n");
     let mut texts = BTreeMap::new();
     for (path, text) in [
         ("theme.css", &*styles),

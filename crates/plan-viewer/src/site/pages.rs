@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, PreEscaped, html};
 use plan_core::ops::{
-    EdgeKind, Link, NextInput, RenderInput, ShowInput, StatusInput, Summary, TypeFacet,
-    ValidateInput, ValidateOutput,
+    ContextInput, EdgeKind, Link, MilestoneProgress, NextInput, RenderInput, ShowInput,
+    StatusInput, Summary, TypeFacet, ValidateInput, ValidateOutput,
 };
-use plan_core::{Result, Workspace};
+use plan_core::{EntityType, Result, Workspace};
 
 use super::addresses::{Addresses, PLACEHOLDER};
-use super::parts::{meter, narrow_id, panel, priority, prose, type_label};
+use super::parts::{
+    copy_context, meter, milestone_meter, narrow_id, panel, priority, prose, type_label,
+};
 
 /// The way to the top from a page in a type's folder.
 const UP: &str = "../";
@@ -35,6 +37,8 @@ pub(super) struct Pages<'a> {
     pub all: &'a [&'a Summary],
     pub types: &'a [TypeFacet],
     pub addresses: Addresses<'a>,
+    /// How far along each milestone is, by its id.
+    pub milestones: BTreeMap<String, MilestoneProgress>,
     /// What every page says about files that could not be read.
     pub notice: Option<String>,
 }
@@ -107,12 +111,16 @@ impl Pages<'_> {
                         @let get = |name: &str| item.attributes.get(name);
                         tr data-tags=[get("tags")] {
                             td.col-id { (narrow_id(&item.id)) }
-                            td.col-title { a.title href=[self.addresses.href(top, &item.id)] { (item.title) } }
+                            td.col-title {
+                                a.title href=[self.addresses.href(top, &item.id)] { (item.title) }
+                                (hindrance(item))
+                            }
                             td { (self.badge(&item.status, item.profile.stage)) }
                             td.col-priority { @if let Some(level) = get("severity").or(get("priority")) { (priority(level)) } }
                             td.col-milestone { @if let Some(name) = get("milestone") { (name) } }
                             td {
-                                @if let Some(progress) = item.child_progress { (meter(progress, "Items under it")) }
+                                @if let Some(milestone) = self.milestones.get(&item.id) { (milestone_meter(milestone)) }
+                                @else if let Some(progress) = item.child_progress { (meter(progress, "Items under it")) }
                                 @else if let Some(steps) = item.step_progress { (meter(steps, "Steps")) }
                                 @else { (meter(item.progress, "Criteria")) }
                             }
@@ -139,6 +147,9 @@ impl Pages<'_> {
         render.fragment = true;
         render.href = Some(PLACEHOLDER.to_owned());
         let article = self.addresses.resolve(UP, &self.plan.render(&render)?.html);
+        let mut context = ContextInput::new(id);
+        context.markdown = true;
+        let context = self.plan.context(&context)?.markdown.unwrap_or_default();
         let related = |title, links: &[Link], kind| {
             let links = links.iter().filter(|link| link.kind == kind);
             let rows: Vec<_> = links
@@ -151,6 +162,10 @@ impl Pages<'_> {
                 // The boxes must stay as the file has them, also without a script.
                 .panel.article { (PreEscaped(article.replace(" aria-disabled=\"true\"", " disabled"))) }
                 .side {
+                    (copy_context(&context))
+                    @if let Some(milestone) = self.milestones.get(id).filter(|milestone| milestone.total > 0) {
+                        section.panel.rollup { h2 { "Finished in it" } (milestone_meter(milestone)) }
+                    }
                     @if let Some(progress) = entity.child_progress.filter(|progress| progress.total > 0) {
                         section.panel.rollup { h2 { "Finished under it" } (meter(progress, "Items under it")) }
                     }
@@ -160,7 +175,7 @@ impl Pages<'_> {
                     }
                 }
             }
-            @if article.contains(" data-copy=\"") { script src={ (UP) "pg-copy.js" } {} }
+            script src={ (UP) "pg-copy.js" } {}
         };
         Ok((format!("{id} {}", entity.title), content))
     }
@@ -193,6 +208,29 @@ impl Pages<'_> {
             }
         };
         Ok(self.page("", "Problems", &content))
+    }
+}
+
+/// `status` lists only the active milestones, so it is asked for each.
+pub(super) fn milestones(
+    plan: &Workspace,
+    all: &[&Summary],
+) -> Result<BTreeMap<String, MilestoneProgress>> {
+    let mut found = BTreeMap::new();
+    for item in all.iter().filter(|item| item.kind == EntityType::Milestone) {
+        let mut input = StatusInput::default();
+        input.milestone = Some(item.id.clone());
+        found.extend(plan.status(&input)?.milestone.map(|progress| (item.id.clone(), progress)));
+    }
+    Ok(found)
+}
+
+/// Why an item cannot be started, whatever its status says.
+fn hindrance(item: &Summary) -> Markup {
+    let blockers: Vec<_> = item.blockers.iter().map(|blocker| blocker.id.as_str()).collect();
+    html! {
+        @if let Some(holder) = &item.holder { p.snippet { "claimed by " (holder) } }
+        @if !blockers.is_empty() { p.snippet { "waits for " (blockers.join(", ")) } }
     }
 }
 

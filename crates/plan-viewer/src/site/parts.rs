@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plan_core::EntityType;
-use plan_core::ops::{Progress, ProgressUnit, Stage, TypeFacet};
+use plan_core::ops::{MilestoneProgress, Progress, ProgressUnit, Stage, TypeFacet};
 
 use super::addresses::index_of;
 use super::{MARK, Pages};
@@ -48,7 +48,7 @@ impl Pages<'_> {
                             }
                         }
                         form.search role="search" action={ (top) "search.html" } {
-                            input type="search" name="q" placeholder="Search" aria-label="Search";
+                            input type="search" name="q" placeholder="Search" aria-label="Search" autocomplete="off";
                         }
                     } }
                     main #main {
@@ -116,6 +116,28 @@ pub(super) fn meter(Progress { done, total, unit, .. }: Progress, label: &str) -
                 progress value=(done) max=(total) aria-label=(label) {} (done) "/" (total)
                 @if unit != ProgressUnit::Items { " " (unit.as_str()) }
             }
+        }
+    }
+}
+
+pub(super) fn milestone_meter(
+    &MilestoneProgress { done, total, .. }: &MilestoneProgress,
+) -> Markup {
+    html! {
+        @if total > 0 {
+            span.meter { progress value=(done) max=(total) aria-label="Items done" {} (done) "/" (total) }
+        }
+    }
+}
+
+/// The button stays hidden until `pg-copy.js` wakes it.
+pub(super) fn copy_context(context: &str) -> Markup {
+    html! {
+        .panel.tools.copy-context {
+            button.button.primary type="button" data-copy="agent-context" aria-live="polite" hidden {
+                "Copy" span { " context for an agent" }
+            }
+            pre #agent-context tabindex="0" hidden { (context) }
         }
     }
 }
