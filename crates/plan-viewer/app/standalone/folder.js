@@ -1,13 +1,17 @@
 // The folder that the user chose: live where the browser gives a handle, and otherwise a snapshot.
 
-/** @typedef {{ handle: FileSystemDirectoryHandle } | { name: string, files: Map<string, File> }} Choice */
+/** @typedef {{ name: string, files: Map<string, File>, isExample?: boolean }} Snapshot */
+/** @typedef {({ handle: FileSystemDirectoryHandle } | Snapshot) & { isForNewPlan?: boolean }} Choice */
 
 /**
  * @typedef {object} Folder
  * @property {string} name
+ * @property {string} prefix What the paths of its files start with, if it stands for only a part of a project.
+ * @property {() => Promise<boolean>} isForNewPlan Whether the user has said so, or it is quite empty.
  * @property {(path: string) => Promise<File | undefined>} get
  * @property {(folder: string) => Promise<[string, File][]>} list The plan files in and below a folder.
- * @property {(path: string, bytes: Uint8Array<ArrayBuffer>) => Promise<void>} [write] Only a live folder has this.
+ * @property {(path: string, bytes?: Uint8Array<ArrayBuffer>) => Promise<void>} [write] Only a live folder has this.
+ *   It adds the file if it is new, and without bytes removes it.
  */
 
 /** Whether the engine might parse a file of this name. Some tools hide their settings, but none its Markdown. @param {string} name */
@@ -24,7 +28,7 @@ const isSkipped = (name) => name.startsWith(".") || name === "node_modules";
 
 /** @param {Choice} choice @returns {Folder} */
 export function openFolder(choice) {
-  if ("handle" in choice) return live(choice.handle);
+  if ("handle" in choice) return live(choice.handle, choice.isForNewPlan);
   /** @param {string} path @param {string} prefix */
   function isListed(path, prefix) {
     const [name, ...folders] = path.slice(prefix.length).split("/").reverse();
@@ -32,16 +36,20 @@ export function openFolder(choice) {
   }
   return {
     name: choice.name,
+    prefix: "",
+    isForNewPlan: async () => Boolean(choice.isForNewPlan),
     get: async (path) => choice.files.get(path),
     list: async (folder) => [...choice.files].filter(([path]) => isListed(path, folder && `${folder}/`)),
   };
 }
 
 /** Shows a plan folder that was chosen by itself as the folder `at` of a project. @param {Folder} inner @param {string} at @returns {Folder} */
-export function mounted({ name, get, list, write }, at) {
+export function mounted({ name, isForNewPlan, get, list, write }, at) {
   const inside = (/** @type {string} */ path) => path.slice(at.length + 1);
   return {
     name,
+    prefix: `${at}/`,
+    isForNewPlan,
     get: async (path) => (path.startsWith(`${at}/`) ? get(inside(path)) : undefined),
     list: async (folder) => (`${folder}/`.startsWith(`${at}/`) ? (await list(inside(folder))).map(([path, file]) => [`${at}/${path}`, file]) : []),
     write: write && ((path, bytes) => write(inside(path), bytes)),
@@ -49,11 +57,11 @@ export function mounted({ name, get, list, write }, at) {
 }
 
 /** @param {FileSystemDirectoryHandle} root @returns {Folder} */
-function live(root) {
+function live(root, isForNewPlan = false) {
   /** @param {string[]} parts */
-  async function directory(parts) {
+  async function directory(parts, create = false) {
     let handle = root;
-    for (const part of parts.filter(Boolean)) handle = await handle.getDirectoryHandle(part);
+    for (const part of parts.filter(Boolean)) handle = await handle.getDirectoryHandle(part, { create });
     return handle;
   }
   /** @param {string} path */
@@ -74,13 +82,27 @@ function live(root) {
   }
   return {
     name: root.name,
+    prefix: "",
+    isForNewPlan: async () => isForNewPlan || Boolean((await root.keys().next()).done),
     get: (path) => ifPresent(fileHandle(path).then((handle) => handle.getFile())),
     list: async (folder) => (await ifPresent(directory(folder.split("/")).then((at) => walk(at, folder && `${folder}/`)))) ?? [],
     async write(path, bytes) {
-      // The browser writes to a temporary file, and puts that in place on closing.
-      const stream = await (await fileHandle(path)).createWritable();
-      await stream.write(bytes);
-      await stream.close();
+      const parts = path.split("/");
+      const name = parts[parts.length - 1];
+      const parent = await directory(parts.slice(0, -1), Boolean(bytes));
+      if (!bytes) return parent.removeEntry(name);
+      const old = await ifPresent(parent.getFileHandle(name));
+      const handle = old ?? (await parent.getFileHandle(name, { create: true }));
+      try {
+        // The browser writes to a temporary file, and puts that in place on closing.
+        const stream = await handle.createWritable();
+        await stream.write(bytes);
+        await stream.close();
+      } catch (cause) {
+        // A new file would otherwise stay behind, empty.
+        if (!old) await parent.removeEntry(name);
+        throw cause;
+      }
     },
   };
 }

@@ -1,6 +1,7 @@
 // Runs the engine and the layout away from the page. `cargo xtask viewer` puts both beside the app.
 
 import { Refusal } from "../refusal.js";
+import { notDownloaded } from "./failure.js";
 import { openFolder } from "./folder.js";
 import { rehearse } from "./rehearse.js";
 import { openSession } from "./session.js";
@@ -17,16 +18,29 @@ web.then(({ Workspace }) => rehearse(Workspace, built("example.json"), rehearsal
 /** @type {Awaited<ReturnType<typeof openSession>>} */
 let session;
 
+/** The wasm is fetched by the first workspace that is opened. */
+async function loadEngine() {
+  const { Workspace } = await web;
+  await (await Workspace.open({ files: {} })).close();
+  return Workspace;
+}
+
+/** Why a download failed is for whoever hosts the viewer, who finds it in the console. @param {unknown} cause @returns {never} */
+function explain(cause) {
+  console.error(cause);
+  throw notDownloaded();
+}
+
 /** @param {string} name @param {any} input */
 async function answer(name, input) {
   if (name === "open") {
     rehearsal.abort();
-    session = await openSession((await web).Workspace, openFolder(input));
+    session = await openSession(await loadEngine().catch(explain), openFolder(input));
     return {};
   }
   if (name === "layout") {
-    const module = await import(built("engine/layout-engine.js"));
-    await module.default({ module_or_path: built("engine/layout.wasm") });
+    const module = await import(built("engine/layout-engine.js")).catch(explain);
+    await module.default({ module_or_path: built("engine/layout.wasm") }).catch(explain);
     return JSON.parse(module.layout(JSON.stringify(input)));
   }
   return session(name, input);
