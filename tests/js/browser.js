@@ -2,13 +2,18 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
+/** The program that an environment variable names, or else the one on PATH. */
+export function findProgram(name, variable) {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, name));
+  const program = process.env[variable] ?? onPath.find((path) => existsSync(path));
+  if (!program) throw new Error(`${name} is not on PATH; install it or set ${variable}`);
+  return program;
+}
+
 /** Starts headless Chromium: the one that `CHROMIUM` names, or else the one on PATH. Close it after. */
 export function launchChromium() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  if (!executablePath) throw new Error("chromium is not on PATH; install it or set CHROMIUM");
   return chromium.launch({
-    executablePath,
+    executablePath: findProgram("chromium", "CHROMIUM"),
     args: [
       "--disable-gpu",
       "--disable-quic",

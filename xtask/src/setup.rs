@@ -25,6 +25,17 @@ pub(crate) fn chromium() -> Result<()> {
     if std::env::var_os("CHROMIUM").is_some() { Ok(()) } else { program("chromium", "chromium") }
 }
 
+/// The browser that tests/js/viewer/firefox.js starts.
+pub(crate) fn firefox() -> Result<()> {
+    let is_named = std::env::var_os("FIREFOX").is_some();
+    if is_named { Ok(()) } else { program("firefox-esr", "firefox-esr") }
+}
+
+/// What unpacks the viewer's downloads in its tests. It has no `--version`.
+pub(crate) fn unzip() -> Result<()> {
+    if works("unzip -v") { Ok(()) } else { program("unzip", "unzip") }
+}
+
 /// The agent programs that tests/agents drives. At 700 MB they are kept out of package.json.
 pub(crate) fn agents() -> Result<()> {
     const PACKAGES: &str = "@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3";

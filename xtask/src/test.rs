@@ -5,9 +5,10 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use crate::setup::{
-    agents, backlog_md, c_tools, chromium, neovim, npm, openspec, plan, program, tmux,
+    agents, backlog_md, c_tools, chromium, firefox, neovim, npm, openspec, plan, program, tmux,
+    unzip,
 };
-use crate::shell::{command, run as run_command, sh, target};
+use crate::shell::{command, root, run as run_command, sh, target};
 use crate::{codegen, install, package, promise, surfaces, viewer};
 
 struct Step {
@@ -168,12 +169,9 @@ const STEPS: &[Step] = &[
     },
     Step {
         name: "viewer",
-        about: "the viewer in Chromium: under plan serve, on wasm, and as static pages",
-        needs: &[chromium, plan, viewer::assemble],
-        run: || {
-            let files = ["app", "standalone", "site"];
-            node_test(&files.map(|name| format!("tests/js/viewer/{name}.test.js")).join(" "))
-        },
+        about: "the viewer in Chromium and Firefox: under plan serve, on wasm, and as static pages",
+        needs: &[chromium, firefox, unzip, plan, viewer::assemble],
+        run: || node_test(&test_files("tests/js/viewer")?),
     },
     Step {
         name: "install",
@@ -193,6 +191,20 @@ const STEPS: &[Step] = &[
 /// Runs Node's test runner on files or folders, given from the root and separated by spaces.
 fn node_test(paths: &str) -> Result<()> {
     sh(&format!("node --test --test-reporter=spec --test-concurrency=1 {paths}"))
+}
+
+/// The `*.test.js` files in a folder that also holds helpers, as [`node_test`] takes them.
+fn test_files(folder: &str) -> Result<String> {
+    let mut paths = Vec::new();
+    for entry in std::fs::read_dir(root().join(folder))? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".test.js") {
+            paths.push(format!("{folder}/{name}"));
+        }
+    }
+    ensure!(!paths.is_empty(), "there is no test in {folder}");
+    paths.sort();
+    Ok(paths.join(" "))
 }
 
 /// The list of steps, for `--help`.
