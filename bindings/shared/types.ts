@@ -803,6 +803,8 @@ export type GraphOutput = {
   cycles: string[][];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
+  /** Open items in or behind a cycle. The waves and the critical path leave them out. */
+  unscheduled?: string[];
 };
 
 /** Asks which work covers each requirement, and what shows that the work was done. */
@@ -919,6 +921,30 @@ export type CompleteOutput = {
   total: number;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
+};
+
+/** Asks what can be changed in an entity, or given to a new one. */
+export type FormInput = {
+  /** The entity. Without it, the form is for a new one. */
+  id?: string;
+  /** The type of the new one. The default is the first of `types`. */
+  type?: string;
+};
+
+/** What its format can store. An edit may still be refused for its values. */
+export type FormOutput = {
+  /** For a new entity: the types that `create` can make, with the usual one for work first. */
+  types: string[];
+  /**
+   * The inputs that it takes besides its fields. For an entity they are among `title`, `setSection` for a
+   * new section, `addCriterion`, `reword`, `blockedBy`, `resolve` and `delete`. For a new one they are among
+   * `title`, `id`, `body`, `criteria`, `steps` and `blockedBy`.
+   */
+  takes: string[];
+  /** The attributes that can be set, its status among them. */
+  fields: FormField[];
+  /** The prose that can be replaced. Criteria, dependencies and a review are not among it. */
+  sections: FormSection[];
 };
 
 /** Asks for the changes of an operation as text edits. Nothing is written. */
@@ -2369,6 +2395,8 @@ export type Facets = {
   assignees: string[];
   /** The tags, in lower case. */
   tags: string[];
+  /** The ids that entities name as their parents. */
+  parents: string[];
 };
 
 /** An edit that could not be made. */
@@ -2457,6 +2485,28 @@ export type FinishedItem = {
   committed: boolean;
   /** The stash that has it, such as `stash@{0}`, if it was put aside before it was committed. */
   stash?: string;
+};
+
+/** An attribute that can be set. */
+export type FormField = {
+  /** Its name in the file, which `attrs` takes. */
+  name: string;
+  /** What it holds: `text`, `date`, `list`, `ids`, `parent`, `milestone` or `requirements`. */
+  kind: string;
+  /** The values that it may have, if there is a fixed list. */
+  choices: string[];
+  /** Its value as the file has it. It is empty if there is none. */
+  value: string;
+};
+
+/** A stretch of prose. */
+export type FormSection = {
+  /** Its heading. It is empty for the text under the title. */
+  name: string;
+  /** Its Markdown. */
+  text: string;
+  /** Whether to change it with `replace`, since `setSection` would not reach it, or would escape a part of it. */
+  needsReplace: boolean;
 };
 
 /** An item with its pull request. */

@@ -152,7 +152,8 @@ impl<'a> Batch<'a> {
         Ok(result)
     }
 
-    fn editor(&self, entity: &Entity) -> Result<Editor<'a>> {
+    /// An editor of the entity's state, whose changes are not staged.
+    pub(crate) fn editor(&self, entity: &Entity) -> Result<Editor<'a>> {
         let config = self.before.config();
         let path = entity.path();
         let format = config.known_format(path)?;

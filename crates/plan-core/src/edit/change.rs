@@ -1,7 +1,8 @@
 //! What an edit hands to the host.
 
 use crate::format::{Config, Document};
-use crate::text::Encoding;
+use crate::graph::Workspace;
+use crate::text::{Encoding, revision};
 
 /// The result of an edit, with the files that it changes. They are to be saved all or not at all.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -15,7 +16,8 @@ pub struct Edited<T> {
 
 impl<T> Edited<T> {
     /// Pairs a result with its changes.
-    pub(crate) fn new(output: T, changes: Vec<Change>) -> Self {
+    #[doc(hidden)]
+    pub fn new(output: T, changes: Vec<Change>) -> Self {
         Self { output, changes }
     }
 }
@@ -99,6 +101,29 @@ impl Change {
         let moved_from = Some(old.path().to_owned());
         let added = Self::between(new.path(), None, Some(new)).map(|it| Self { moved_from, ..it });
         added.into_iter().chain(Self::between(old.path(), Some(old), None)).collect()
+    }
+
+    /// What takes `changes` back, which were computed from `before`. It is empty if the bytes of
+    /// some old file cannot be written again just as they were.
+    #[doc(hidden)]
+    pub fn reversed(changes: &[Self], before: &Workspace) -> Vec<Self> {
+        let mut reversed = Vec::new();
+        for change in changes {
+            let old = before.document(&change.path).cloned();
+            let heir = changes.iter().find(|other| other.moved_from() == Some(&change.path));
+            let back = Self {
+                path: change.path.clone(),
+                expected: change.bytes().map(|bytes| revision(&bytes)),
+                content: old.map_or(Content::Removed, Content::Parsed),
+                moved_from: heir.map(|heir| heir.path.clone()),
+                deleted: Vec::new(),
+            };
+            if back.bytes().map(|bytes| revision(&bytes)) != change.expected {
+                return Vec::new();
+            }
+            reversed.push(back);
+        }
+        reversed
     }
 
     /// The path from the project root.

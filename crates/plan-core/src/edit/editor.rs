@@ -7,6 +7,7 @@ use super::{expected, expected_content};
 use crate::format::{Config, Content, Document, Format, Intent, Record};
 use crate::model::{Entity, Meaning, ProblemKind, RecordedRun};
 use crate::schema::{Relation, SectionRole};
+use crate::text::Splice;
 use crate::{Error, ErrorCode, Result};
 
 /// An entity with the edits made so far. After each one the file is parsed again, so no span goes stale.
@@ -70,6 +71,17 @@ impl Editor<'_> {
             self.splice(&Intent::SetField { name: &field.name, value: Some(now) })?;
         }
         Ok(())
+    }
+
+    /// Whether the format has a way to write `intent`.
+    pub(crate) fn can(&self, intent: &Intent) -> bool {
+        self.format.splices(&self.document, self.entity(), intent).is_ok()
+    }
+
+    /// The file as the format would write `intent`, if it has a way to. It is not read back.
+    pub(crate) fn text_after(&self, intent: &Intent) -> Option<String> {
+        let splices = self.format.splices(&self.document, self.entity(), intent).ok()?;
+        Some(Splice::apply(self.document.text(), splices))
     }
 
     /// Sets a field, or removes it for `None`.

@@ -22,6 +22,8 @@ pub struct Facets {
     pub assignees: Vec<String>,
     /// The tags, in lower case.
     pub tags: Vec<String>,
+    /// The ids that entities name as their parents.
+    pub parents: Vec<String>,
 }
 
 /// A type that is in use.
@@ -67,11 +69,13 @@ impl Facets {
         let mut milestones = Vec::new();
         let mut assignees = Vec::new();
         let mut tags = Vec::new();
+        let mut parents = Vec::new();
         for (_, entity) in plan.entity_graph().entities() {
             if entity.kind == EntityType::Milestone {
                 milestones.push(entity.id.as_str());
             }
             milestones.extend(entity.milestone());
+            parents.extend(entity.parent());
             assignees.extend(entity.values("assignee"));
             tags.extend(entity.entries("tags").map(str::to_ascii_lowercase));
         }
@@ -82,6 +86,7 @@ impl Facets {
             types,
             milestones: distinct(milestones),
             assignees: distinct(assignees),
+            parents: distinct(parents),
             tags: distinct(tags.iter().map(String::as_str).collect()),
         }
     }
@@ -150,7 +155,7 @@ mod tests {
     fn facets_cover_the_whole_plan_whatever_the_filter() {
         let mut plan = workspace(&[
             item("BUG-001", "status='fixed' tags='UI, api' milestone='v0.9' assignee='a'", ""),
-            item("BUG-002", "status='odd' tags='ui'", ""),
+            item("BUG-002", "status='odd' tags='ui' parent='BUG-001'", ""),
             item("v0.10", "", ""),
         ]);
         let listed = call(&mut plan, "list", json!({ "facets": true, "tag": "api" }));
@@ -163,6 +168,7 @@ mod tests {
         assert_eq!(bug("valid"), "true false true true true true true");
         assert_eq!(facets["milestones"], json!(["v0.9", "v0.10"]));
         assert_eq!((&facets["tags"], &facets["assignees"]), (&json!(["api", "ui"]), &json!(["a"])));
+        assert_eq!(facets["parents"], json!(["BUG-001"]));
         assert!(call(&mut plan, "list", json!({})).get("facets").is_none());
     }
 }

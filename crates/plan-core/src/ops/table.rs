@@ -72,6 +72,8 @@ operations! {
         "Gives where an id is declared, and every reference to it.";
     "complete": query(CompleteInput),
         "Gives the ids, values and fields that could be typed at a position.";
+    "form": query(FormInput),
+        "Says what can be changed in an entity, or given to a new one.";
     "text_edits": query(TextEditsInput),
         "Gives what another operation would change, as text edits.";
     "merge": query(MergeInput),
