@@ -106,6 +106,50 @@ fn a_write_needs_this_host_this_origin_and_this_runs_token() {
 }
 
 #[test]
+fn every_write_and_drift_need_the_token() {
+    let served = Served::start(&[]);
+    let [host, origin, _, kind] = served.headers();
+    let headers = [host, origin, kind];
+    for name in ["create", "update", "edit", "batch", "delete", "review_apply", "undo", "drift"] {
+        assert_eq!(served.send(&format!("POST /api/{name}"), &headers, "{}").status, 403, "{name}");
+    }
+}
+
+#[test]
+fn undo_takes_back_only_the_last_change_and_only_once() {
+    let served = Served::start(&[]);
+    let undo = |written: &Value| served.call("undo", json!({ "change": written["change"] }));
+    let ticked = served.call("update", served.tick());
+    let text = served.project.read(FILE);
+    let new = json!({ "type": "work", "title": "More", "blockedBy": "WORK-001" });
+    let created = served.call("create", new);
+    assert_eq!(undo(&ticked)["code"], "NOT_FOUND");
+    assert_eq!(served.project.read(FILE), text);
+
+    // A change that does nothing leaves the one before it to be undone.
+    assert_eq!(served.call("update", served.tick()).get("change"), None);
+    assert_eq!(undo(&created), json!({}));
+    assert_eq!(served.call("show", json!({ "id": "WORK-002" }))["code"], "NOT_FOUND");
+    assert_eq!(undo(&created)["code"], "NOT_FOUND");
+}
+
+#[test]
+fn undo_changes_no_file_if_one_of_them_has_changed_since() {
+    let served = Served::start(&[]);
+    served.call("create", json!({ "type": "work", "title": "More", "blockedBy": "WORK-001" }));
+    let revision = &served.tick()["ifRevision"];
+    let deleted =
+        served.call("delete", json!({ "id": "WORK-001", "unlink": true, "ifRevision": revision }));
+    served.project.write(FILE, work("WORK-001", "", "Written anew."));
+    let before = served.project.files();
+    assert_eq!(
+        served.call("undo", json!({ "change": deleted["change"] }))["code"],
+        "STALE_REVISION"
+    );
+    assert_eq!(served.project.files(), before);
+}
+
+#[test]
 fn a_read_from_a_foreign_host_or_origin_is_refused_too() {
     let served = Served::start(&[]);
     let [host, .., kind] = served.headers();
@@ -137,11 +181,24 @@ fn it_serves_the_app_and_the_plan_and_nothing_else() {
     let before = served.project.files();
     let mut reads_a_file = served.tick();
     reads_a_file["resolveFile"] = json!("private.md");
+    let mut step_reads_a_file = reads_a_file.clone();
+    step_reads_a_file["op"] = json!("update");
     for (name, input, code) in [
         ("update", reads_a_file, "INVALID_INPUT"),
         ("update", json!({ "id": "WORK-001", "status": "done" }), "INVALID_INPUT"),
         ("validate", json!({ "fix": true }), "INVALID_INPUT"),
-        ("create", json!({ "type": "work", "title": "More" }), "UNKNOWN_OPERATION"),
+        (
+            "update",
+            json!({ "id": "WORK-001", "status": "done", "ifRevision": null }),
+            "INVALID_INPUT",
+        ),
+        ("batch", json!({ "steps": [step_reads_a_file] }), "INVALID_INPUT"),
+        ("batch", json!({ "steps": [{ "op": "supersede", "id": "WORK-001" }] }), "INVALID_INPUT"),
+        ("create", json!({ "from": "private.md" }), "INVALID_INPUT"),
+        ("trace", json!({ "path": "private.md" }), "INVALID_INPUT"),
+        ("drift", json!({ "fix": true }), "INVALID_INPUT"),
+        ("undo", json!({ "change": "1", "path": "private.md" }), "INVALID_INPUT"),
+        ("renumber", json!({ "id": "WORK-001" }), "UNKNOWN_OPERATION"),
     ] {
         assert_eq!(served.call(name, input)["code"], code, "{name}");
     }

@@ -20,6 +20,7 @@ mod changes;
 mod server;
 mod site;
 mod theme;
+mod writes;
 
 pub use server::Server;
 pub use site::{Site, build};

@@ -19,6 +19,7 @@ use plan_store::Project;
 
 use crate::calls::{self, invalid};
 use crate::changes::{self, Changes};
+use crate::writes::LastChange;
 use crate::{Theme, assets};
 
 const BODY_BYTES: usize = 1 << 20;
@@ -53,6 +54,7 @@ struct State {
     css: String,
     /// The plan is watched from when the first page asks.
     changes: OnceLock<Changes>,
+    last_change: LastChange,
 }
 
 impl Server {
@@ -70,7 +72,13 @@ impl Server {
             .map_err(|cause| Error::new(ErrorCode::Io, format!("cannot make a token: {cause}")))?;
         let token = format!("{:032x}", u128::from_ne_bytes(secret));
         let css = theme.stylesheet();
-        let state = State { project: Box::new(project), token, css, changes: OnceLock::new() };
+        let state = State {
+            project: Box::new(project),
+            token,
+            css,
+            changes: OnceLock::new(),
+            last_change: LastChange::default(),
+        };
         Ok(Self { listener, port, state: Arc::new(state) })
     }
 
@@ -159,7 +167,7 @@ async fn call(state: Arc<State>, name: String, request: Request<Incoming>) -> Re
         return refuse(StatusCode::UNSUPPORTED_MEDIA_TYPE, "a call takes application/json");
     }
     let writable = is_same(header(AUTHORIZATION), format!("Bearer {}", state.token).as_bytes());
-    if name == calls::WRITE && !writable {
+    if calls::needs_token(&name) && !writable {
         let why = "only the link that `plan serve` printed on this run can make changes";
         return refuse(StatusCode::FORBIDDEN, why);
     }
@@ -172,7 +180,9 @@ async fn call(state: Arc<State>, name: String, request: Request<Incoming>) -> Re
     let outcome = if name == changes::CALL {
         Ok(state.changes.get_or_init(|| Changes::of((*state.project).borrow())).wait(&input).await)
     } else {
-        let work = move || calls::call((*state.project).borrow(), &name, &input, writable);
+        let work = move || {
+            calls::call((*state.project).borrow(), &state.last_change, &name, &input, writable)
+        };
         tokio::task::spawn_blocking(work).await
     };
     match outcome {

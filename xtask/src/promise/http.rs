@@ -12,7 +12,7 @@ use super::{Lines, wire};
 use crate::shell::root;
 
 /// The calls that are not operations.
-const OWN_CALLS: [&str; 4] = ["project", "source", "layout", "changes"];
+const OWN_CALLS: [&str; 5] = ["project", "source", "layout", "changes", "undo"];
 
 pub(super) fn lines() -> Result<Lines> {
     let project = Sandbox::copy_of(&root().join("tests/promise/stored/project"));
