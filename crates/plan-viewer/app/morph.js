@@ -15,7 +15,8 @@ export const nameOf = (control) => (control?.id ? `#${CSS.escape(control.id)}` :
 /** @param {Element | null} control */
 function linkName(control) {
   const address = control?.getAttribute("href");
-  return address ? `a[href="${CSS.escape(address)}"]` : undefined;
+  const kind = control?.classList.length ? `.${CSS.escape(control.classList[0])}` : "";
+  return address ? `a${kind}[href="${CSS.escape(address)}"]` : undefined;
 }
 
 /**

@@ -6,23 +6,56 @@ import { href, itemHref } from "./route.js";
 import { hasSeveralNames, statusLabel } from "./vocabulary.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Facets, Page, Progress, Stage, Summary } from "./types.js" */
+/** @import { Facets, Page, Progress, Readiness, Stage, Summary } from "./types.js" */
 
 /** @param {number} count */
 export const number = (count) => count.toLocaleString("en");
 
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
 
-/** The engine's messages start in lower case and end without a stop. @param {string} text */
-export const sentence = (text) => text && text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+/** A message that starts with one of these words starts with no name, whatever follows. */
+const OPENERS = /^(it|that|this|there|nothing|none|one|each|either|neither|nobody|someone|drift)\b/;
+
+/**
+ * The engine's messages start in lower case and end without a stop. A path or an id at the start keeps its case.
+ * @param {string} text
+ */
+export function sentence(text) {
+  const startsWithWord = /^[a-z]+([,;:]? |$)/.test(text) && (OPENERS.test(text) || !/^\S+ (is|has|was|does|waits) /.test(text));
+  const start = startsWithWord ? text.charAt(0).toUpperCase() : text.charAt(0);
+  return text && start + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+}
 
 /** Shows what the engine puts in backticks as code. @param {string} text */
 export const prose = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", {}, part) : part));
 
-/** @param {Facets} facets @param {{ status: string, stage: Stage }} item */
+/** Why an item whose status lets it start cannot be started, in a word. @type {Partial<Record<Readiness, string>>} */
+const HELD_BACK = { waiting: "waiting", later: "later", claimed: "claimed", unmerged: "not merged" };
+
+/** @param {{ stage: Stage, readiness?: Readiness }} item */
+export const heldBack = ({ stage, readiness }) => (stage === "ready" && readiness ? HELD_BACK[readiness] : undefined);
+
+/** Its status, unless that says that it is ready and it is not. @param {Facets} facets @param {{ status: string, stage: Stage, readiness?: Readiness }} item */
 export function badge(facets, item) {
-  return h("span", { class: "badge", "data-stage": item.stage }, statusLabel(facets, item));
+  const why = heldBack(item);
+  if (!why) return h("span", { class: "badge", "data-stage": item.stage }, statusLabel(facets, item));
+  const stage = item.readiness === "claimed" || item.readiness === "unmerged" ? "active" : "upcoming";
+  return h("span", { class: "badge", "data-stage": stage, title: `Its status is ${item.status}` }, why);
+}
+
+const MOST_BLOCKERS = 3;
+
+/** Who holds it, and what it waits for. @param {Summary} item */
+export function standing({ readiness, holder, blockers = [] }) {
+  const more = blockers.length - MOST_BLOCKERS;
+  const ids = blockers.slice(0, MOST_BLOCKERS).flatMap(({ id }) => [" ", idLink(id)]);
+  const notes = [
+    holder && h("span", {}, "claimed by ", person(holder)),
+    readiness === "unmerged" && h("span", {}, "finished on another branch"),
+    blockers.length > 0 && h("span", {}, readiness === "later" ? "after" : "waits for", ids, more > 0 && ` and ${more} more`),
+  ].filter(Boolean);
+  return notes.length > 0 && h("span", { class: "standing" }, notes);
 }
 
 /**
@@ -86,12 +119,12 @@ export function row({ id, title }, ...facts) {
  * A titled list.
  * @param {string} title
  * @param {HTMLElement[]} rows
- * @param {{ empty?: string, total?: number, shown?: number, footer?: Child }} options
+ * @param {{ empty?: Child | Child[], total?: number, shown?: number, footer?: Child }} options
  */
 export function panel(title, rows, { empty, total = rows.length, shown = 6, footer } = {}) {
   return h(
     "section",
-    { class: "panel" },
+    { class: "panel", "data-key": title },
     h("h2", {}, title, " ", total > 0 && h("span", { class: "count" }, number(total))),
     rows.length ? folded(title, rows, shown) : h("p", { class: "none" }, empty),
     footer,
@@ -139,24 +172,4 @@ export function errorPage(cause) {
     title,
     content: state("error", h("h1", {}, title), sentence(message), advice, h("div", { class: "actions" }, ways)),
   };
-}
-
-/** A longer list is filled in when it is reached for. Drawing hundreds with each page would slow typing. */
-const MOST_OPTIONS = 30;
-
-/**
- * A labelled drop-down. A current value that is not among the choices is added to them.
- * @param {string} label
- * @param {string} value
- * @param {string[][]} choices Each a value, and its label if that differs.
- * @param {(value: string) => void} choose
- */
-export function select(label, value, choices, choose) {
-  const all = choices.some(([known]) => known === value) ? choices : [...choices, [value]];
-  const option = (/** @type {string[]} */ [one, text = one]) => h("option", { value: one, selected: one === value }, text);
-  const id = `select-${label.toLowerCase()}`;
-  const first = all.length > MOST_OPTIONS && document.activeElement?.id !== id ? all.filter(([one]) => one === value) : all;
-  const fill = (/** @type {{ currentTarget: HTMLSelectElement }} */ { currentTarget: list }) => list.length < all.length && list.replaceChildren(...all.map(option));
-  const control = h("select", { id, onchange: ({ target }) => choose(target.value), onfocus: fill, onpointerdown: fill }, first.map(option));
-  return h("div", { class: value ? "field set" : "field" }, h("label", { for: id }, label), control);
 }

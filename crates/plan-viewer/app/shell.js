@@ -1,26 +1,32 @@
 // The frame around the views: navigation, search, drawing, and following changes.
 
+import { closeDialogs } from "./dialog.js";
 import { h } from "./dom.js";
+import { listenToKeys } from "./keys.js";
 import { morph } from "./morph.js";
 import { counted, errorPage, number, prose, sentence } from "./parts.js";
 import { currentEntry, placeIn, returnTo, storeEntries } from "./place.js";
 import { released } from "./press.js";
 import { Refusal } from "./refusal.js";
 import { currentRoute, href } from "./route.js";
-import { toasts } from "./toast.js";
+import { clearToasts, toasts } from "./toast.js";
 import { board } from "./views/board.js";
+import { create } from "./views/create.js";
+import { editor } from "./views/editor.js";
 import { graph } from "./views/graph.js";
 import { item } from "./views/item.js";
 import { list } from "./views/list.js";
 import { overview } from "./views/overview.js";
 import { problems } from "./views/problems.js";
+import { requirements } from "./views/requirements.js";
 import { source } from "./views/source.js";
+import { lastChange, undo } from "./writing.js";
 
-/** @import { Call, Facets, Page, Project, Scene, UnreadableFile } from "./types.js" */
+/** @import { Call, Facets, Page, Scene, UnreadableFile } from "./types.js" */
 
 /** @type {Map<string, (scene: Scene) => Promise<Page>>} */
-const VIEWS = new Map(Object.entries({ overview, board, list, graph, problems, item, source }));
-const TABS = ["Overview", "Board", "List", "Graph", "Problems"];
+const VIEWS = new Map(Object.entries({ overview, board, list, graph, requirements, problems, item, source, edit: editor, new: create }));
+const TABS = ["Overview", "Board", "List", "Graph", "Requirements", "Problems"];
 const POLL_MS = 500;
 const BUSY_MS = 50;
 
@@ -52,18 +58,20 @@ export function start(call, { actions, banner, untilChanged } = {}) {
   const trouble = h("div", { class: "banner error", role: "alert", hidden: true });
   const unreadable = h("div", { class: "banner warning", role: "region", "aria-label": "Unreadable files", hidden: true });
   const main = h("main", { tabindex: -1 }, h("div", { class: "state" }, h("div", { class: "spinner" })));
+  const undoButton = h("button", { class: "button", hidden: true, onclick: takeBack }, "Undo");
+  const newButton = h("a", { class: "button primary", href: href("new"), hidden: true }, "New");
   const bar = h(
     "div",
-    { class: "bar" },
+    { class: "bar app" },
     h("button", { class: "skip button", onclick: () => main.focus() }, "Skip to the content"),
     h("a", { class: "brand", href: href("overview") }, h("img", { src: "icon.svg", alt: "plangraph" }), name),
     h("nav", { class: "tabs", "aria-label": "Views" }, tabs),
     h("div", { class: "search", role: "search" }, search, h("kbd", { "aria-hidden": "true" }, "/")),
-    actions,
+    h("div", { class: "actions" }, undoButton, newButton, actions),
   );
   document.body.replaceChildren(h("header", { class: "top" }, bar, trouble, unreadable, banner), main, toasts);
 
-  /** What holds until the plan changes. @type {{ project: Project, facets: Facets } | undefined} */
+  /** What holds until the plan changes. @type {Pick<Scene, "project" | "facets" | "blank"> | undefined} */
   let known;
   /** @type {{ hash: string, place: string, entry: Record<string, any> } | undefined} */
   let onScreen;
@@ -96,13 +104,16 @@ export function start(call, { actions, banner, untilChanged } = {}) {
       const { facets, unreadable: files = [] } = await call("list", { limit: 0, facets: true });
       unreadable.hidden = !files.length;
       unreadable.replaceChildren(...(files.length ? [unreadableNotice(files)] : []));
-      known = { project, facets: /** @type {Facets} */ (facets) };
+      const blank = project.writable ? await call("form", {}).catch(() => undefined) : undefined;
+      known = { project, facets: /** @type {Facets} */ (facets), blank };
+      undoButton.hidden = !project.writable;
+      newButton.hidden = !blank;
       name.textContent = project.name;
     }
     const route = currentRoute();
     const view = VIEWS.get(route.view);
     if (!view) throw new Refusal({ error: `there is no view \`${route.view}\``, code: "NOT_FOUND" });
-    return view({ ...route, ...known, call, edit, kept: currentEntry() });
+    return view({ ...route, ...known, call, edit, redraw: () => void draw(), kept: currentEntry(), from: onScreen?.hash });
   }
 
   /** @param {Page} page */
@@ -113,10 +124,15 @@ export function start(call, { actions, banner, untilChanged } = {}) {
     onScreen = now;
     document.title = `${title} · ${known?.project.name ?? "plangraph"}`;
     main.dataset.view = view;
+    // `disabled` would drop the focus just as the button has been pressed.
+    undoButton.ariaDisabled = lastChange ? null : "true";
+    undoButton.title = lastChange ? `Undo ${lastChange.what}` : "Nothing to undo";
     tabs.forEach((tab) => (tab.ariaCurrent = tab.hash === href(view) ? "page" : null));
     if (before?.place === now.place) {
       morph(main, content);
     } else {
+      clearToasts();
+      closeDialogs();
       main.replaceChildren(content);
       if (before && document.activeElement !== search) main.focus({ preventScroll: true });
       scrollTo(0, 0);
@@ -137,11 +153,21 @@ export function start(call, { actions, banner, untilChanged } = {}) {
     writes += 1;
     outdated = true;
     main.setAttribute("aria-busy", "true");
-    lastWrite = lastWrite.then(write).catch(reportError).then(() => {
+    const result = lastWrite.then(write);
+    lastWrite = result.catch(() => {}).then(() => {
       writes -= 1;
       planChanged = true;
       void draw();
     });
+    return result;
+  }
+
+  function takeBack() {
+    void edit(() => undo(call));
+  }
+
+  async function drawn() {
+    while (drawing || writes) await sleep(BUSY_MS);
   }
 
   /** @param {string} version */
@@ -159,7 +185,7 @@ export function start(call, { actions, banner, untilChanged } = {}) {
     let pause = POLL_MS;
     for (;;) {
       await (untilChanged && !document.hidden ? untilChanged().catch(() => sleep(POLL_MS)) : sleep(pause));
-      while (drawing || writes) await sleep(BUSY_MS);
+      await drawn();
       if (document.hidden) continue;
       const began = performance.now();
       await look();
@@ -206,18 +232,7 @@ export function start(call, { actions, banner, untilChanged } = {}) {
     keepPlace();
     storeEntries();
   });
-  addEventListener("keydown", (event) => {
-    const firstResult = main.querySelector("a.title");
-    if (event.target === search && ["Enter", "ArrowDown"].includes(event.key) && firstResult instanceof HTMLElement) {
-      firstResult.focus();
-    } else if (event.key === "/" && event.target !== search && !event.ctrlKey && !event.metaKey) {
-      search.focus();
-      search.select();
-    } else {
-      return;
-    }
-    event.preventDefault();
-  });
+  listenToKeys({ main, search, drawn, undo: takeBack });
   navigate();
   void follow();
 }

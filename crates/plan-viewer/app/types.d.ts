@@ -19,7 +19,15 @@ export interface Project {
   writable: boolean;
 }
 
-/** Each call's input and output. The last three are the host's; the others are the engine's. */
+/** What a host adds to the output of a write. */
+export interface Written {
+  /** What `undo` takes, if any file has changed. */
+  change?: string;
+  /** Whether the change is only in this tab. */
+  unsaved?: boolean;
+}
+
+/** Each call's input and output. The last four are the host's; the others are the engine's. */
 export interface Calls {
   status: [Plan.StatusInput, Plan.StatusOutput];
   next: [Plan.NextInput, Plan.NextOutput];
@@ -30,7 +38,17 @@ export interface Calls {
   context: [Plan.ContextInput, Plan.ContextOutput];
   graph: [Plan.GraphInput, Plan.GraphOutput];
   validate: [Plan.ValidateInput, Plan.ValidateOutput];
-  update: [Plan.UpdateInput, Plan.UpdateOutput & { unsaved?: boolean }];
+  form: [Plan.FormInput, Plan.FormOutput];
+  trace: [Plan.TraceInput, Plan.TraceOutput];
+  /** Only a host with git has it. */
+  drift: [Plan.DriftInput, Plan.DriftOutput];
+  review_show: [Plan.ReviewShowInput, Plan.ReviewShowOutput];
+  review_apply: [Plan.ReviewApplyInput, Plan.ReviewApplyOutput & Written];
+  create: [Plan.CreateInput, Plan.CreateOutput & Written];
+  update: [Plan.UpdateInput, Plan.UpdateOutput & Written];
+  batch: [Plan.BatchInput, Plan.BatchOutput & Written];
+  delete: [Plan.DeleteInput, Plan.DeleteOutput & Written];
+  undo: [{ change: string }, Written];
   project: [object, Project];
   source: [{ path: string }, { text: string }];
   layout: [{ nodes: number; size: Point; edges: number[][] }, Layout];
@@ -57,8 +75,14 @@ export interface Scene extends Route {
    */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each view knows what it has put there.
   kept: Record<string, any>;
-  /** Runs a write after those before it, and draws the view again once all are over. */
-  edit(write: () => Promise<void>): void;
+  /** The form of a new item of the usual type, if one can be made here. */
+  blank?: Plan.FormOutput;
+  /** The address that was on the screen when the view was asked for. */
+  from?: string;
+  /** Runs a write after those before it, and draws the view again once all are over. It fails if the write does. */
+  edit(write: () => Promise<void>): Promise<void>;
+  /** Draws the view again, as after a change to `kept`. */
+  redraw(): void;
 }
 
 /**

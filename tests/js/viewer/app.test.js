@@ -3,19 +3,15 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { launchChromium } from "../browser.js";
 import { corpora, needsCorpora } from "../support.js";
-import { assertAccessible, assertCopies, assertInert, reachedHeading } from "./checks.js";
+import { assertAccessible, assertCopies, assertInert, hide, reachedHeading, texts } from "./checks.js";
 import { backlog, CHANGE_TASKS, files, followed, linked, LOGIN_TASKS, mixed, own, SCRIPT, scripted } from "./fixture.js";
 import { go, navigating, picked, readTree, served, settled } from "./ways.js";
 
 const browser = await launchChromium();
 after(() => browser.close());
 
-const texts = (page, selector) => page.locator(selector).allTextContents();
 const follow = (page, selector) => navigating(page, () => page.locator(selector).first().click());
 const transform = (page) => page.locator(".drawing").evaluate(({ style }) => new DOMMatrix(style.transform).toJSON());
-
-/** A tab in the background does not follow changes, and so goes stale. */
-const hide = (page) => page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
 
 /** The whole round: search, follow a reference, use the graph, tick, and meet an outside edit twice. */
 async function tour({ page, read, write }, { total, words, id, source, path }) {
@@ -91,12 +87,13 @@ for (const [way, open] of [["served", served], ["on wasm", picked]]) {
     assert.deepEqual(await texts(page, '.panel:has(> h2:has-text("Children")) .id'), ["WORK-001", "WORK-002"]);
     await assertAccessible(page, "a parent");
     await follow(page, "text=List its children");
-    assert.deepEqual(await texts(page, "tbody .id"), ["WORK-001", "WORK-002"]);
+    assert.deepEqual(await texts(page, "td.col-id"), ["WORK-001", "WORK-002"]);
 
     await go(page, "item/WORK-002");
     assert.ok(!(await texts(page, "#select-status option")).includes("shaped"));
     await page.getByLabel("Status", { exact: true }).selectOption("live");
-    await settled(page);
+    await page.getByRole("button", { name: "Set to live" }).click();
+    await page.locator(".pg-status").getByText("live").waitFor();
     assert.match(await read("plan/WORK-002-a.md"), /status="live"/);
     await follow(page, '.panel:has(> h2:has-text("Parent")) .title');
     assert.deepEqual(await texts(page, ".rollup .meter"), ["2/2"]);
@@ -150,7 +147,7 @@ for (const [way, open] of [["served", served], ["on wasm", picked]]) {
       assert.deepEqual(await texts(page, '.panel:has(> h2:has-text("Ready")) .id'), ["TASK-1"]);
       await go(page, "board");
       assert.deepEqual(await texts(page, ".column h2"), ["To Do (upcoming) 1", "To Do 2", "Doing 0", "Shelved 1", "To Do (retired) 1"]);
-      assert.deepEqual(await texts(page, '.column[data-stage="ready"] .id'), ["TASK-1", "TASK-2"]);
+      assert.deepEqual(await texts(page, '.column[data-stage="ready"] .facts > .id'), ["TASK-1", "TASK-2"]);
       await follow(page, "text=Fax the list");
       await page.reload();
       // On wasm, a reload asks for the folder again.
@@ -212,7 +209,7 @@ test("each view shows what the engine says", async (t) => {
   await follow(page, "#sort-priority");
   await page.reload();
   await settled(page);
-  assert.deepEqual(await texts(page, "tbody .id"), ["WORK-002", "WORK-001"]);
+  assert.deepEqual(await texts(page, "td.col-id"), ["WORK-002", "WORK-001"]);
 
   await go(page, "graph?milestone=v1");
   assert.deepEqual(await texts(page, ".node.critical .id"), ["WORK-001", "WORK-002"]);
@@ -244,7 +241,7 @@ test("a long list comes in pages", async (t) => {
   await go(page, "list");
   assert.equal(await page.locator("tbody tr").count(), 50);
   await follow(page, "text=Next");
-  assert.deepEqual(await texts(page, "tbody .id"), ["WORK-51", "WORK-52"]);
+  assert.deepEqual(await texts(page, "td.col-id"), ["WORK-51", "WORK-52"]);
 });
 
 test("a filter with many choices has them all once it is reached for", async (t) => {
@@ -254,8 +251,9 @@ test("a filter with many choices has them all once it is reached for", async (t)
   await go(page, "list");
   await page.locator("#select-tag").focus();
   await navigating(page, () => page.locator("#select-tag").selectOption("t38"));
-  assert.deepEqual(await texts(page, "tbody .id"), ["WORK-099"]);
-  await navigating(page, () => page.keyboard.press("ArrowDown"));
+  assert.deepEqual(await texts(page, "td.col-id"), ["WORK-099"]);
+  await page.keyboard.press("ArrowDown");
+  await navigating(page, () => page.keyboard.press("Enter"));
   assert.equal(await page.locator("#select-tag").inputValue(), "t39");
 });
 
@@ -293,7 +291,7 @@ test("the keyboard alone searches, opens, ticks and moves the graph", async (t) 
 test("every view is accessible", async (t) => {
   const { page } = await served(t, browser, files);
   const items = ["WORK-005", "expiry", "WORK-404"].map((id) => `item/${id}`);
-  for (const route of ["board", "overview", "list?q=the", "list?q=zebra", "graph", "problems", "source/plan%2FWORK-005-a.md?line=12", ...items]) {
+  for (const route of ["board", "overview", "list?q=the", "list?q=zebra", "graph", "requirements", "new", "edit/expiry", "problems", "source/plan%2FWORK-005-a.md?line=12", ...items]) {
     await go(page, route);
     await assertAccessible(page, route);
   }

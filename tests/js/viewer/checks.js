@@ -4,6 +4,11 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 import { SCRIPT } from "./fixture.js";
 
+export const texts = (page, selector) => page.locator(selector).allTextContents();
+
+/** A tab in the background does not follow changes, and so goes stale. */
+export const hide = (page) => page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
+
 /** axe-core finds nothing, light and wide or dark and at 375 px, and the page never scrolls sideways. */
 export async function assertAccessible(page, what) {
   if (!(await page.evaluate(() => "axe" in globalThis))) await page.evaluate(axe.source);

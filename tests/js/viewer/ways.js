@@ -1,12 +1,12 @@
 // The ways to run the viewer. Each takes files, and gives a page that shows them and a means to reach them.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { planBinary, target, tempDir } from "../support.js";
+import { target, tempDir } from "../support.js";
+import { serve } from "./server.js";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
 
@@ -66,6 +66,7 @@ export const go = (page, route) => navigating(page, () => page.evaluate((to) => 
 
 const onDisk = (dir) => ({
   dir,
+  tree: async () => readTree(dir),
   read: async (path) => readFileSync(join(dir, path), "utf8"),
   write: async (path, text) => writeFileSync(join(dir, path), text),
 });
@@ -73,14 +74,10 @@ const onDisk = (dir) => ({
 /** Under `plan serve`. */
 export async function served(t, browser, files) {
   const dir = tempDir(files);
-  const child = spawn(planBinary, ["serve", "--port", "0"], { cwd: dir, env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "inherit"] });
-  t.after(() => child.kill());
-  const ended = once(child, "exit");
-  const url = /http\S+/.exec(await Promise.race([once(child.stdout, "data"), ended]))?.[0];
-  assert.ok(url, "plan serve did not start");
+  const { url, stop } = await serve(t, dir);
   const page = await newPage(t, browser, url);
   await settled(page);
-  return { page, stop: () => child.kill() && ended, ...onDisk(dir) };
+  return { page, stop, ...onDisk(dir) };
 }
 
 /** The first screen of the static app. */
@@ -115,7 +112,23 @@ export async function picked(t, browser, files) {
     page,
     read: (path) => page.evaluate(async (path) => (await (await globalThis.handleOf(path)).getFile()).text(), path),
     write: (path, text) => put([[path, text]]),
+    tree: async () => JSON.parse(await page.evaluate(readPrivateTree)),
   };
+}
+
+/** Runs in the page, and gives what `readTree` does, as JSON. */
+async function readPrivateTree() {
+  const files = {};
+  async function walk(folder, prefix) {
+    const entries = await Array.fromAsync(folder.values());
+    const take = async (entry) => {
+      if (entry.kind === "directory") await walk(entry, `${prefix}${entry.name}/`);
+      else if (entry.name.endsWith(".md")) files[prefix + entry.name] = await (await entry.getFile()).text();
+    };
+    await Promise.all(entries.map(take));
+  }
+  await walk(await navigator.storage.getDirectory(), "");
+  return JSON.stringify(files);
 }
 
 /** Drops a real folder or file on the first screen. */

@@ -1,13 +1,14 @@
 // What the board and the list share: the filters in the address, and the call that they make.
 
 import { h } from "../dom.js";
-import { select, state } from "../parts.js";
+import { state } from "../parts.js";
 import { href } from "../route.js";
-import { statusesOf, typeChoices } from "../vocabulary.js";
+import { select } from "../select.js";
+import { hasWorkAndBugs, statusesOf, TASKS, typeChoices } from "../vocabulary.js";
 
 /** @import { ListInput, Scene, Stage, Summary } from "../types.js" */
 
-const FILTERS = ["q", "type", "status", "stage", "parent", "milestone", "assignee", "tag"];
+const FILTERS = ["q", "type", "status", "stage", "show", "parent", "milestone", "assignee", "tag"];
 
 /** The words to search for. A quote that was only just opened is none. @param {Scene} scene */
 export const words = ({ query }) => query.q?.match(/[^\s"]+/g) ?? [];
@@ -21,13 +22,16 @@ export const words = ({ query }) => query.q?.match(/[^\s"]+/g) ?? [];
 export function find(scene, more) {
   const { q: text = "", type, status, stage, parent, milestone, assignee, tag } = scene.query;
   const stages = /** @type {Stage[] | undefined} */ (stage?.split(","));
-  const input = { type, status: status?.split(","), stage: stages, parent, milestone, assignee, tag, ...more };
+  const { show } = scene.query;
+  const readiness = { ready: show === "ready", blocked: show === "blocked" };
+  const input = { status: status?.split(","), stage: stages, parent, milestone, assignee, tag, ...readiness, ...more };
+  input.type = String(more.type ?? type ?? "").split(",").filter(Boolean);
   return words(scene).length ? scene.call("search", { ...input, text }) : scene.call("list", input);
 }
 
 /**
  * @param {Scene} scene
- * @param {string} [boardType] A board shows one type, and all of its statuses.
+ * @param {string} [boardType] A board shows one type, or work and bugs, with all their statuses.
  */
 export function filters({ view, query, facets }, boardType) {
   /** @param {string} label @param {string[][]} choices */
@@ -49,10 +53,11 @@ export function filters({ view, query, facets }, boardType) {
   return h(
     "div",
     { class: "toolbar" },
-    filter("Type", typeChoices(facets)),
+    filter("Type", [...(hasWorkAndBugs(facets) ? [[TASKS, "Work and bugs"]] : []), ...typeChoices(facets)]),
     !boardType && filter("Status", plain(statuses)),
     !boardType && filter("Stage", plain(stages)),
-    filter("Parent", []),
+    filter("Show", [["ready", "What can start"], ["blocked", "What is held up"]]),
+    filter("Parent", plain(facets.parents)),
     filter("Milestone", plain(facets.milestones)),
     filter("Assignee", plain(facets.assignees)),
     filter("Tag", plain(facets.tags)),
@@ -62,10 +67,13 @@ export function filters({ view, query, facets }, boardType) {
 }
 
 /** @param {Scene} scene */
-export function nothingFound({ view, query }) {
-  return FILTERS.some((name) => query[name])
-    ? state("empty", h("h2", {}, "Nothing matches"), "Try fewer words or filters.", h("a", { class: "button", href: href(view) }, "Show everything"))
-    : state("empty", h("h2", {}, "There are no items yet"), "Add one with `plan create`.");
+export function nothingFound({ view, query, blank }) {
+  const button = (/** @type {string} */ label, /** @type {string} */ to) => h("a", { class: "button", href: to }, label);
+  if (!FILTERS.some((name) => query[name])) {
+    return state("empty", h("h2", {}, "There are no items yet"), blank ? button("Create the first item", href("new", { status: "ready" })) : "Add one with `plan create`.");
+  }
+  const wider = view === "board" && query.q && button("Search every type", href("list", { q: query.q }));
+  return state("empty", h("h2", {}, "Nothing matches"), "Try fewer words or filters.", h("div", { class: "actions" }, wider, button("Show everything", href(view))));
 }
 
 /** Marks where the words searched for appear. @param {Scene} scene @param {string} text */

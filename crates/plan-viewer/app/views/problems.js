@@ -3,13 +3,15 @@
 import { h } from "../dom.js";
 import { counted, heading, number, panel, prose, sentence, state } from "../parts.js";
 import { href } from "../route.js";
+import { driftPanel, hasDrift, lookForDrift } from "./drift.js";
 
 /** @import { Issue, Page, Scene } from "../types.js" */
 
 const [FEW, MOST_ROWS] = [12, 100];
 
 /** @param {Scene} scene @returns {Promise<Page>} */
-export async function problems({ call, query }) {
+export async function problems(scene) {
+  const { call, query } = scene;
   const { issues, counts, scanned, unrecognised = [], otherSources = [] } = await call("validate", {});
   /** @type {Map<string, Issue[]>} */
   const byRule = new Map();
@@ -43,11 +45,18 @@ export async function problems({ call, query }) {
     "div",
     { class: "page narrow" },
     heading("Problems", issues.length > 0 && h("p", {}, sums.join(" · "))),
-    issues.length ? groups : state("good", h("h2", {}, "No problems"), `Checked ${counted(scanned, "item")} and every reference.`),
+    issues.length ? groups : !hasDrift() && noIssues(scanned),
+    scanned > 0 && driftPanel(scene),
     files.length > 0 && panel("Markdown files that gave no item", files),
     folders.length > 0 && panel("Folders that are not read", folders),
   );
-  return { title: "Problems", content };
+  return { title: "Problems", content, shown: (arrived) => lookForDrift(scene, arrived) };
+}
+
+/** @param {number} scanned */
+function noIssues(scanned) {
+  if (!scanned) return state("empty", h("h2", {}, "Nothing was checked"), "No item was found. Is this the right folder?");
+  return state("good", h("h2", {}, "No problems"), `Checked ${counted(scanned, "item")} and every reference.`);
 }
 
 /** @param {Issue} issue */

@@ -10,7 +10,25 @@ import { itemHref } from "../route.js";
 const REACH = 2500;
 
 /** @param {Scene} scene @returns {Promise<Page>} */
-export async function source({ call, subject: path, query }) {
+export async function source(scene) {
+  const path = scene.subject;
+  const { element, id, extent } = await sourceLines(scene, path);
+  const content = h(
+    "div",
+    { class: "page narrow" },
+    heading(path.slice(path.lastIndexOf("/") + 1), id && h("a", { class: "button end", href: itemHref(id) }, `Open ${id}`)),
+    h("p", { class: "facts" }, h("span", { class: "id" }, path), extent),
+    element,
+  );
+  return {
+    title: path,
+    content,
+    shown: (arrived, returned) => arrived && !returned && document.querySelector(".line[aria-current]")?.scrollIntoView({ block: "center" }),
+  };
+}
+
+/** The lines of a file, the entity that its problems are about, and how much of it is drawn if not all. @param {Scene} scene @param {string} path */
+export async function sourceLines({ call, query }, path) {
   const [{ text }, { issues }] = await Promise.all([call("source", { path }), call("validate", {})]);
   const own = issues.filter((issue) => issue.path === path);
   const all = text.split(/\r\n|\r|\n/);
@@ -27,18 +45,10 @@ export async function source({ call, subject: path, query }) {
       ),
     );
   });
-  const id = own.find((issue) => issue.source !== issue.file)?.source;
-  const content = h(
-    "div",
-    { class: "page narrow" },
-    heading(path.slice(path.lastIndexOf("/") + 1), id && h("a", { class: "button end", href: itemHref(id) }, `Open ${id}`)),
-    h("p", { class: "facts" }, h("span", { class: "id" }, path), lines.length < all.length && `${number(lines.length)} of ${number(all.length)} lines`),
-    h("div", { class: "panel source" }, lines),
-  );
   return {
-    title: path,
-    content,
-    shown: (arrived, returned) => arrived && !returned && document.querySelector(".line[aria-current]")?.scrollIntoView({ block: "center" }),
+    element: h("div", { class: "panel source" }, lines),
+    id: own.find((issue) => issue.source !== issue.file)?.source,
+    extent: lines.length < all.length && `${number(lines.length)} of ${number(all.length)} lines`,
   };
 }
 
