@@ -305,16 +305,20 @@ test("an empty plan says how to start, and fills as files appear", async (t) => 
 });
 
 test("without the token nothing can be changed, and without the server nothing looks saved", async (t) => {
-  const { page, stop } = await served(t, browser, files);
+  const { page, stop, write } = await served(t, browser, files);
   await go(page, "item/WORK-001");
   assert.ok(!page.url().includes("token"));
   const storage = await page.evaluate(() => ({ ...localStorage }));
   await page.evaluate(() => localStorage.clear());
+  // The page learns what it may do when it next looks, which a change makes it do at once.
+  await write("plan/notes.md", "One.");
   await page.getByText("To make changes").waitFor();
+  assert.deepEqual(await texts(page, ".changes, header .actions > :visible"), []);
   await page.getByRole("checkbox").first().press("Space");
   assert.equal(await page.getByRole("checkbox").first().isChecked(), false);
 
   await page.evaluate((items) => void Object.assign(localStorage, items), storage);
+  await write("plan/notes.md", "Two.");
   await page.locator("#checkAt-1").waitFor();
   await stop();
   await page.getByText("This page may be out of date").waitFor();

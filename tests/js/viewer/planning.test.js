@@ -8,7 +8,7 @@ import { launchChromium } from "../browser.js";
 import { corpora, needsCorpora, root, tempDir } from "../support.js";
 import { assertAccessible, assertInert, hide, texts } from "./checks.js";
 import { entity, files, own, SCRIPT, scripted } from "./fixture.js";
-import { assertAsByCommand, assertSameFiles, emptyProject, handsOf, part, plan, planFeature } from "./planning.js";
+import { assertAsByCommand, assertSameFiles, emptyProject, handsOf, plan, planFeature } from "./planning.js";
 import { go, picked, readTree, served, settled } from "./ways.js";
 
 const browser = await launchChromium();
@@ -254,9 +254,8 @@ test("the keyboard alone creates an item of the project's own type under a paren
   await go(page, "new?type=epic");
   await page.keyboard.type("Sign out");
   await page.getByLabel("Area").press("w");
-  await page.getByLabel("Parent").pressSequentially("sign in");
-  await page.getByRole("option", { name: "EPIC-001" }).waitFor();
-  await page.keyboard.press("ArrowDown");
+  await page.getByLabel("Parent").pressSequentially("epic-0");
+  await page.getByRole("option", { name: "EPIC-001", selected: true }).waitFor();
   await assertAccessible(page, "a form with suggestions");
   await page.keyboard.press("Enter");
   await page.keyboard.press("Enter");
@@ -292,7 +291,7 @@ test("undo gives a UTF-16 file its bytes back", async (t) => {
   await page.locator("dialog").getByRole("button", { name: "Delete" }).click();
   await page.getByRole("heading", { name: "List" }).waitFor();
   await button(page, "Undo").click();
-  await page.getByText("Undone").waitFor();
+  await page.getByText("Undone:").waitFor();
   assert.deepEqual(readFileSync(join(dir, "plan/BUG-001.md")), bytes);
 });
 

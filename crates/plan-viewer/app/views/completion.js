@@ -62,9 +62,12 @@ export function completing(scene, input, kind) {
   }
   async function suggest() {
     const mine = (asked += 1);
-    const found = await look(scene, kind, entries().at(-1) ?? "").catch(() => []);
+    const typed = entries().at(-1) ?? "";
     const taken = [scene.subject, ...entries().slice(0, -1)];
-    if (mine === asked) show(found.filter(({ id }) => !taken.includes(id)).slice(0, MOST_SUGGESTIONS));
+    const found = (await look(scene, kind, typed).catch(() => [])).filter(({ id }) => !taken.includes(id));
+    // Enter takes the first suggestion, unless a whole id has been typed. Then it sends the form.
+    const isWhole = found.some(({ id }) => id.toLowerCase() === typed.toLowerCase());
+    if (mine === asked) show(found.slice(0, MOST_SUGGESTIONS), found.length && !isWhole ? 0 : -1);
   }
   /** @param {Suggestion} suggestion */
   function take({ id }) {
@@ -73,7 +76,12 @@ export function completing(scene, input, kind) {
     close();
   }
 
-  input.addEventListener("input", suggest);
+  input.addEventListener("input", () => {
+    // Until the answer has come, Enter must not take what was offered for other words.
+    show(suggestions);
+    if (input.value) void suggest();
+    else close();
+  });
   input.addEventListener("blur", close);
   input.addEventListener("keydown", (event) => {
     const count = suggestions.length;

@@ -34,8 +34,8 @@ export function driftPanel({ project }) {
   if (answer instanceof Refusal && answer.code === "UNKNOWN_OPERATION") return false;
   if (!project.writable) return panel(title, [], { empty: prose("It is looked for only under the link that `plan serve` printed.") });
   if (!answer) return panel(title, [], { empty: "Looking…" });
-  if (answer instanceof Refusal) return panel(title, [], { empty: prose(`Not checked: ${answer.message}.`) });
-  const gaps = answer.notChecked.map(({ reason }) => `Not checked: ${reason}.`).join(" ");
+  if (answer instanceof Refusal) return panel(title, [], { empty: prose(sentence(`not checked: ${answer.message}`)) });
+  const gaps = answer.notChecked.map(({ reason }) => sentence(`not checked: ${reason}`)).join(" ");
   const footer = answer.findings.length > 0 && gaps && h("p", { class: "none" }, prose(gaps));
   return panel(title, answer.findings.map(findingRow), { empty: prose(gaps || "None was found."), shown: 12, footer });
 }
