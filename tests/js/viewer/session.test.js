@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { openFolder } from "../../../crates/plan-viewer/app/standalone/folder.js";
 import { openSession } from "../../../crates/plan-viewer/app/standalone/session.js";
@@ -75,4 +76,32 @@ test("a plan folder that was opened by itself gets its own files, and no others"
   await call("create", { type: "work", title: "Inside" });
   await assert.rejects(call("create", { type: "plan", title: "Outside" }), /lies outside the folder that is open/);
   assert.deepEqual(paths(), ["work/WORK-001-a.md", "work/WORK-002-inside.md"]);
+});
+
+test("a look at the folder waits while the user acts, and does not drop a file that was made meanwhile", async () => {
+  const files = new Map([[OLD, new File([work("WORK-001")], OLD)]]);
+  const snapshot = openFolder({ name: "project", files });
+  const steps = [];
+  async function list(path, pace) {
+    const listed = await snapshot.list(path);
+    if (!pace || path !== "plan") return listed;
+    steps.push("listed");
+    await pace();
+    steps.push("went on");
+    return listed;
+  }
+  const write = async (path, bytes) => void files.set(path, new File([bytes], path));
+  const call = await openSession(Workspace, { ...snapshot, list, write });
+  const until = async (step) => {
+    while (!steps.includes(step)) await sleep(10);
+  };
+
+  await call("project", {});
+  await until("listed");
+  await call("create", { type: "work", title: "New" });
+  await call("update", { id: "WORK-002", status: "ready" });
+  steps.push("acted");
+  await until("went on");
+  await sleep(10);
+  assert.deepEqual([steps, (await call("list", {})).total], [["listed", "acted", "went on"], 2]);
 });

@@ -2,6 +2,7 @@
 
 /** @typedef {{ name: string, files: Map<string, File>, isExample?: boolean }} Snapshot */
 /** @typedef {({ handle: FileSystemDirectoryHandle } | Snapshot) & { isForNewPlan?: boolean }} Choice */
+/** Called before each file is looked at. It can make a long look wait. @typedef {() => Promise<void> | undefined} Pace */
 
 /**
  * @typedef {object} Folder
@@ -9,10 +10,12 @@
  * @property {string} prefix What the paths of its files start with, if it stands for only a part of a project.
  * @property {() => Promise<boolean>} isForNewPlan Whether the user has said so, or it is quite empty.
  * @property {(path: string) => Promise<File | undefined>} get
- * @property {(folder: string) => Promise<[string, File][]>} list The plan files in and below a folder.
+ * @property {(folder: string, pace?: Pace) => Promise<[string, File][]>} list The plan files in and below a folder.
  * @property {(path: string, bytes?: Uint8Array<ArrayBuffer>) => Promise<void>} [write] Only a live folder has this.
  *   It adds the file if it is new, and without bytes removes it.
  */
+
+const FILES_AT_ONCE = 4;
 
 /** Whether the engine might parse a file of this name. Some tools hide their settings, but none its Markdown. @param {string} name */
 const isPlanFile = (name) => /\.(jsonl?|ya?ml)$/i.test(name) || /^[^.].*\.md$/i.test(name);
@@ -51,7 +54,7 @@ export function mounted({ name, isForNewPlan, get, list, write }, at) {
     prefix: `${at}/`,
     isForNewPlan,
     get: async (path) => (path.startsWith(`${at}/`) ? get(inside(path)) : undefined),
-    list: async (folder) => (`${folder}/`.startsWith(`${at}/`) ? (await list(inside(folder))).map(([path, file]) => [`${at}/${path}`, file]) : []),
+    list: async (folder, pace) => (`${folder}/`.startsWith(`${at}/`) ? (await list(inside(folder), pace)).map(([path, file]) => [`${at}/${path}`, file]) : []),
     write: write && ((path, bytes) => write(inside(path), bytes)),
   };
 }
@@ -69,13 +72,15 @@ function live(root, isForNewPlan = false) {
     const parts = path.split("/");
     return (await directory(parts.slice(0, -1))).getFileHandle(parts[parts.length - 1]);
   }
-  /** @param {FileSystemDirectoryHandle} handle @param {string} prefix @returns {Promise<[string, File][]>} */
-  async function walk(handle, prefix) {
+  /** @param {FileSystemDirectoryHandle} handle @param {string} prefix @param {Pace} [pace] @returns {Promise<[string, File][]>} */
+  async function walk(handle, prefix, pace) {
     /** @type {Promise<[string, File][] | undefined>[]} */
     const found = [];
     for await (const entry of handle.values()) {
       const path = prefix + entry.name;
-      if (entry.kind === "directory" && !isSkipped(entry.name)) found.push(ifPresent(walk(entry, `${path}/`)));
+      // A look in the background asks for only a few files at a time, so that it can stop at once.
+      if (pace) await Promise.all([found.at(-FILES_AT_ONCE), pace()]);
+      if (entry.kind === "directory" && !isSkipped(entry.name)) found.push(ifPresent(walk(entry, `${path}/`, pace)));
       if (entry.kind === "file" && isPlanFile(entry.name)) found.push(ifPresent(entry.getFile().then((file) => [[path, file]])));
     }
     return (await Promise.all(found)).flatMap((files) => files ?? []);
@@ -85,7 +90,7 @@ function live(root, isForNewPlan = false) {
     prefix: "",
     isForNewPlan: async () => isForNewPlan || Boolean((await root.keys().next()).done),
     get: (path) => ifPresent(fileHandle(path).then((handle) => handle.getFile())),
-    list: async (folder) => (await ifPresent(directory(folder.split("/")).then((at) => walk(at, folder && `${folder}/`)))) ?? [],
+    list: async (folder, pace) => (await ifPresent(directory(folder.split("/")).then((at) => walk(at, folder && `${folder}/`, pace)))) ?? [],
     async write(path, bytes) {
       const parts = path.split("/");
       const name = parts[parts.length - 1];

@@ -5,7 +5,7 @@ import { Copies, stampOf } from "./copies.js";
 import { mounted } from "./folder.js";
 
 /** @import { Workspace } from "../../../../bindings/web/index.js" */
-/** @import { Folder } from "./folder.js" */
+/** @import { Folder, Pace } from "./folder.js" */
 
 /** Each read is a round trip to another process of the browser, so many files are read as one. */
 const BATCH = 100;
@@ -71,27 +71,29 @@ async function readBatch(copies, batch) {
  * Looks through the folder for files that have come, gone or changed. Each has a function that gets it as it is then.
  * @param {Copies} copies
  * @param {Folder} folder
+ * @param {Pace} [pace]
  */
-export async function findOutdated({ plan, stored }, folder) {
-  const files = await listAll(plan, listingOnce(folder));
+export async function findOutdated({ plan, stored }, folder, pace) {
+  const files = await listAll(plan, listingOnce(folder, pace));
+  const sources = await plan.folders();
   const outdated = [];
   for (const path of new Set([...files.keys(), ...stored.keys()])) {
     const file = files.get(path);
     if (file && stampOf(file) === stored.get(path)?.stamp) continue;
-    // A file without a stamp was saved from here, and perhaps after its folder was listed.
-    const get = async () => (file || stored.get(path)?.stamp === "" ? folder.get(path) : undefined);
-    outdated.push({ path, get });
+    // A file that is not listed may have been made since. One outside every source is no longer the plan's.
+    const belongs = file || sources.some((source) => !source || path.startsWith(`${source}/`));
+    outdated.push({ path, get: async () => (belongs ? folder.get(path) : undefined) });
   }
   return outdated;
 }
 
-/** The folder for the time of one look, in which nothing is listed twice. @param {Folder} folder @returns {Folder} */
-function listingOnce(folder) {
+/** The folder for the time of one look, in which nothing is listed twice. @param {Folder} folder @param {Pace} [pace] @returns {Folder} */
+function listingOnce(folder, pace) {
   /** @type {Map<string, Promise<[string, File][]>>} */
   const listed = new Map();
   /** @param {string} path */
   function list(path) {
-    const files = listed.get(path) ?? folder.list(path);
+    const files = listed.get(path) ?? folder.list(path, pace);
     listed.set(path, files);
     return files;
   }
@@ -100,7 +102,7 @@ function listingOnce(folder) {
 
 /** @param {Workspace} plan @param {Folder} folder */
 async function listAll(plan, folder) {
-  const lists = await Promise.all([listSettings(plan, folder), ...(await plan.folders()).map(folder.list)]);
+  const lists = await Promise.all([listSettings(plan, folder), ...(await plan.folders()).map((path) => folder.list(path))]);
   return new Map(lists.flat());
 }
 
@@ -113,7 +115,7 @@ async function listAll(plan, folder) {
 async function listSettings(plan, folder) {
   const { files, folders } = await plan.lookedFor();
   const found = await Promise.all(files.map(folder.get));
-  const lists = await Promise.all(folders.map(folder.list));
+  const lists = await Promise.all(folders.map((path) => folder.list(path)));
   const present = found.flatMap((file, at) => (file ? [/** @type {[string, File]} */ ([files[at], file])] : []));
   // Source code with a data file in it must not pass for a plan folder.
   const shows = (/** @type {[string, File]} */ [path]) => path.startsWith(".") || /\.(md|jsonl)$/i.test(path);

@@ -1,6 +1,7 @@
 // Answers the app's calls from a workspace of @plangraph/web, which it keeps in step with a folder.
 
 import { Refusal } from "../refusal.js";
+import { Calm } from "./calm.js";
 import { isSame } from "./copies.js";
 import { mounted, openFolder } from "./folder.js";
 import { findOutdated, readPlan } from "./reading.js";
@@ -13,9 +14,6 @@ import { WRITES } from "./writes.js";
 
 /** A change that the folder lacks. Its path is from the folder that the user chose. @typedef {{ path: string, bytes: Content, why: string }} Unsaved */
 /** @typedef {{ path: string, before: Content, after: Content }} FileChange */
-
-/** Looking through a large folder slows the whole browser, so it waits this long after the user's last action. */
-const CALM_MS = 1000;
 
 /**
  * @param {typeof Workspace} Engine
@@ -37,21 +35,23 @@ export async function openSession(Engine, chosen) {
     return result;
   }
 
-  let nextScan = performance.now() + CALM_MS;
+  const calm = new Calm();
+  let nextScan = 0;
   /** @type {unknown} */
   let scanFailure;
   /** Browsers have no common way to watch a folder. Looking is kept to a fifth of the time. */
   async function scan() {
-    const began = performance.now();
+    const began = calm.clock();
     nextScan = Infinity;
     try {
-      for (const { path, get } of await findOutdated(copies, folder)) await alone(async () => copies.take(path, await get()));
+      const outdated = await findOutdated(copies, folder, () => calm.wait());
+      for (const { path, get } of outdated) await alone(async () => copies.take(path, await get()));
       scanFailure = undefined;
     } catch (cause) {
       // A file that changed while it was being read is simply read again next time.
       if (!(cause instanceof DOMException && cause.name === "NotReadableError")) scanFailure = cause;
     }
-    nextScan = began + 5 * (performance.now() - began);
+    nextScan = performance.now() + 4 * (calm.clock() - began);
   }
 
   /** The same as a scan, for work that is alone already. */
@@ -145,7 +145,7 @@ export async function openSession(Engine, chosen) {
   };
   /** @param {string} name @param {any} input */
   return async (name, input) => {
-    if (name !== "project") nextScan = Math.max(nextScan, performance.now() + CALM_MS);
+    if (name !== "project") calm.disturb();
     if (own[name]) return own[name](input);
     return WRITES.has(name) && !input.dryRun ? alone(() => write(name, input)) : plan.call(name, input);
   };
