@@ -85,6 +85,7 @@ test("a link from an earlier run leaves the good token alone, and without one is
   await settled(page);
   const tab = await openTab(page, first.url + ITEM);
   await assertSaves(tab, 1);
+  await page.locator("#checkAt-1:checked").waitFor();
   await assertSaves(page, 2);
   assert.equal(ticksIn(dir), "[x][x][ ]");
 
