@@ -1,16 +1,21 @@
-// Times the static app on the corpus and on ten times as much, and weighs the corpus's static site:
-//   cargo build && cargo xtask viewer && PLAN_CORPORA=… node tests/js/viewer/bench.js [RUNS]
+// Times the viewer on the corpus and on ten times as much, served and on wasm, and weighs the corpus's static site:
+//   cargo build --release && cargo xtask viewer && PLAN_CORPORA=… node tests/js/viewer/bench.js [RUNS]
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
+import { loadavg } from "node:os";
 import { join } from "node:path";
 import { launchChromium } from "../browser.js";
-import { corpora, planBinary, tempDir } from "../support.js";
-import { drop, go, readTree, settled, welcome } from "./ways.js";
+import { corpora, target, tempDir } from "../support.js";
+import { serve } from "./server.js";
+import { drop, go, newPage, readTree, settled, welcome } from "./ways.js";
 
 if (!corpora) throw new Error("PLAN_CORPORA is not set");
 const runs = Number(process.argv[2] ?? 5);
+const program = join(target, "release/plan");
 const files = readTree(join(corpora, "refrakt"));
+const COLUMNS = ["title", "status", "priority", "milestone", "progress", "id"];
+const TYPED = "theme token css";
 const browser = await launchChromium();
 const cleanups = [];
 const t = { after: (cleanup) => cleanups.push(cleanup) };
@@ -40,11 +45,26 @@ async function time(page, event, act) {
   return page.evaluate(() => globalThis.timed);
 }
 
-async function report(what, measure) {
+/** Prints the median, and the least and the most. */
+async function report(what, count, measure) {
   const times = [];
-  for (let run = 0; run < runs; run++) times.push(await measure(run));
+  for (let run = 0; run < count; run++) times.push(await measure(run));
   times.sort((a, b) => a - b);
-  console.log(`${what.padEnd(58)}${times[runs >> 1].toFixed(0).padStart(6)} ms  (${times[0].toFixed(0)} to ${times.at(-1).toFixed(0)})`);
+  console.log(`${what.padEnd(58)}${times[count >> 1].toFixed(0).padStart(6)} ms  (${times[0].toFixed(0)} to ${times.at(-1).toFixed(0)}, of ${count})`);
+}
+
+/** Sorts by each column both ways, turns pages, and types words letter by letter, all with real clicks and keys. */
+async function useList(way, page) {
+  // The count of problems is the last thing that an opening page works out.
+  await page.locator(".tabs .count").waitFor();
+  await go(page, "list");
+  const click = (selector) => time(page, "click", () => page.locator(selector).click());
+  await report(`${way}: a sort`, 2 * COLUMNS.length, (run) => click(`#sort-${COLUMNS[run >> 1]}`));
+  await go(page, "list");
+  await report(`${way}: a page turn`, 2 * runs, () => click('.pager a:text-is("Next")'));
+  await go(page, "list");
+  await page.getByRole("searchbox").focus();
+  await report(`${way}: a key in the search box`, TYPED.length, (run) => time(page, "keydown", () => page.keyboard.press(TYPED[run])));
 }
 
 /** In a new profile each time. Choosing a folder takes a person a second at least, and the wasm loads meanwhile. */
@@ -60,7 +80,7 @@ try {
     ["dropped", "drop", (page) => drop(page, dir)],
     ["chosen as files", "change", (page) => page.locator("input").setInputFiles(dir)],
   ]) {
-    await report(`corpus, ${what}: to the overview`, async () => {
+    await report(`corpus, ${what}: to the overview`, runs, async () => {
       const { page, took } = await open(event, choose);
       return page.close().then(() => took);
     });
@@ -69,13 +89,10 @@ try {
   const large = tempDir(Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8, 9, 10].flatMap(copy)));
   const { page, took } = await open("drop", (page) => drop(page, large));
   console.log(`ten times (${await page.locator(".heading p").textContent()}), dropped: to the overview ${took.toFixed(0)} ms`);
-  await go(page, "list");
-  await report("ten times: sort the list", () => time(page, "hashchange", () => page.locator("#sort-title").click()));
-  await report("ten times: turn a page", (run) => time(page, "hashchange", () => go(page, `list?page=${run + 2}`)));
-  await report("ten times: a key in the search box", (run) => time(page, "input", () => page.getByRole("searchbox").press("theme"[run % 5])));
+  await useList("ten times, on wasm", page);
   await go(page, "list");
   await settled(page);
-  await report("ten times: the slowest of 60 frames while scrolling", () =>
+  await report("ten times: the slowest of 60 frames while scrolling", runs, () =>
     page.evaluate(async () => {
       const frames = [];
       for (let step = 0; step <= 60; step++) {
@@ -85,10 +102,16 @@ try {
       return Math.max(...frames.slice(1).map((at, step) => at - frames[step]));
     }),
   );
+  await page.close();
 
-  execFileSync(planBinary, ["build", "--out", "site"], { cwd: dir });
+  const servedPage = await newPage(t, browser, (await serve(t, large, { program })).url);
+  await settled(servedPage);
+  await useList("ten times, served", servedPage);
+
+  execFileSync(program, ["build", "--out", "site"], { cwd: dir });
   const sizes = readdirSync(join(dir, "site"), { recursive: true }).map((path) => statSync(join(dir, "site", path)).size);
   console.log(`static site of the corpus: ${(sizes.reduce((a, b) => a + b) / 1e6).toFixed(1)} MB`);
+  console.log(`load of the machine over the last minute: ${loadavg()[0].toFixed(1)}`);
 } finally {
   for (const cleanup of cleanups) await cleanup();
   await browser.close();

@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { planBinary } from "../support.js";
 
 /** Runs `plan serve` in a folder until the test ends. `restart` gives another run on the same port. */
-export async function serve(t, dir, port = "0") {
-  const child = spawn(planBinary, ["serve", "--port", port], { cwd: dir, env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "inherit"] });
+export async function serve(t, dir, { port = "0", program = planBinary } = {}) {
+  const child = spawn(program, ["serve", "--port", port], { cwd: dir, env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "inherit"] });
   // This signal also ends a process that is paused.
   t.after(() => child.kill("SIGKILL"));
   const ended = once(child, "exit");
@@ -14,7 +14,7 @@ export async function serve(t, dir, port = "0") {
   const stop = () => child.kill() && ended;
   async function restart() {
     await stop();
-    return serve(t, dir, new URL(url).port);
+    return serve(t, dir, { port: new URL(url).port, program });
   }
   return { child, url, stop, restart };
 }
