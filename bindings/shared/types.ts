@@ -945,6 +945,12 @@ export type FormOutput = {
   fields: FormField[];
   /** The prose that can be replaced. Criteria, dependencies and a review are not among it. */
   sections: FormSection[];
+  /** The headings that several sections share. No edit can tell those apart, so they are not among `sections`. */
+  repeatedSections: string[];
+  /** The heading that holds its title, if one does. `title` takes plain text, so change markup with `replace`. */
+  heading?: FormHeading;
+  /** The files that could not be read, which this may be missing something from. */
+  unreadable?: UnreadableFile[];
 };
 
 /** Asks for the changes of an operation as text edits. Nothing is written. */
@@ -2497,6 +2503,14 @@ export type FormField = {
   choices: string[];
   /** Its value as the file has it. It is empty if there is none. */
   value: string;
+};
+
+/** The line of a title, as the file has it. */
+export type FormHeading = {
+  /** What stands before the title, such as `# Plan: `. */
+  prefix: string;
+  /** The rest, with its markup. */
+  text: string;
 };
 
 /** A stretch of prose. */

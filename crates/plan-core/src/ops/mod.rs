@@ -76,7 +76,7 @@ pub use editing::text_edits::{FileAction, FileEdit, TextEdit, TextEditsInput, Te
 pub use event::PlanEvent;
 pub use facets::{Facets, StatusFacet, TypeFacet};
 pub use filter::Filter;
-pub use form::{FormField, FormInput, FormOutput, FormSection};
+pub use form::{FormField, FormHeading, FormInput, FormOutput, FormSection};
 pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};
 pub use list::{ListInput, ListItem, ListOutput};
 pub use merge::{MergeInput, MergeOutput};

@@ -10,8 +10,10 @@ use crate::edit::{Batch, Editor};
 use crate::format::{Content, Intent, Standing};
 use crate::graph::Workspace;
 use crate::model::Entity;
+use crate::ops::UnreadableFile;
 use crate::ops::table::Query;
 use crate::schema::{EntityType, FieldKind, Relation, SectionRole, TypeSchema};
+use crate::syntax::inline::heading_text;
 use crate::syntax::review;
 use crate::text::{Span, lines};
 use crate::{Error, Result};
@@ -43,6 +45,24 @@ pub struct FormOutput {
     pub fields: Vec<FormField>,
     /// The prose that can be replaced. Criteria, dependencies and a review are not among it.
     pub sections: Vec<FormSection>,
+    /// The headings that several sections share. No edit can tell those apart, so they are not among `sections`.
+    pub repeated_sections: Vec<String>,
+    /// The heading that holds its title, if one does. `title` takes plain text, so change markup with `replace`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<FormHeading>,
+    /// The files that could not be read, which this may be missing something from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreadable: Vec<UnreadableFile>,
+}
+
+/// The line of a title, as the file has it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FormHeading {
+    /// What stands before the title, such as `# Plan: `.
+    pub prefix: String,
+    /// The rest, with its markup.
+    pub text: String,
 }
 
 /// An attribute that can be set.
@@ -76,7 +96,7 @@ impl Query for FormInput {
     type Output = FormOutput;
 
     fn run(&self, plan: &Workspace) -> Result<FormOutput> {
-        let mut form = FormOutput::default();
+        let mut form = FormOutput { unreadable: plan.unreadable_files(), ..Default::default() };
         match (&self.id, &self.type_name) {
             (Some(_), Some(_)) => return Err(Error::invalid("give `id` or `type`, and not both")),
             (Some(id), None) => form.fill(plan, &plan.entity_graph()[plan.find(id)?]),
@@ -127,6 +147,7 @@ impl FormOutput {
         let words = entity.text(entity.title_span.clone()).trim();
         let is_abridged = entity.is_part_of_file() && words != entity.label();
         self.offer("title", has_title && !is_abridged && can_say(editor, Content::Title("Title")));
+        self.heading = heading(entity).filter(|_| has_title);
         let with_section = |old, name, text: &str| {
             editor.text_after(&Intent::Content(Content::SetSection {
                 old,
@@ -154,10 +175,15 @@ impl FormOutput {
         let review = review::within(&entity.source.text, &entity.body).unwrap_or_default();
         for section in &entity.sections {
             let name = &section.title;
+            let is_same = |other: &String| other.eq_ignore_ascii_case(name);
+            let is_repeated = entity.sections.iter().filter(|one| is_same(&one.title)).count() > 1;
+            if is_repeated && !self.repeated_sections.iter().any(is_same) {
+                self.repeated_sections.push(name.clone());
+            }
             let is_left_out = has_criteria(&section.span)
                 || matches!(section.role, Some(SectionRole::BlockedBy | SectionRole::Blocks))
                 || review.start < section.span.end && section.span.start < review.end
-                || entity.sections.iter().filter(|other| other.title == *name).count() > 1;
+                || is_repeated;
             let text = prose(entity.section_text(section));
             if !is_left_out
                 && !name.is_empty()
@@ -206,6 +232,20 @@ impl FormOutput {
         }
         Ok(())
     }
+}
+
+/// Parts the heading where the title starts. If no end of it is the title, all its words count as that.
+fn heading(entity: &Entity) -> Option<FormHeading> {
+    let title = entity.title.as_ref()?;
+    if entity.is_part_of_file() || !entity.body.contains(&entity.title_span.start) {
+        return None;
+    }
+    let line = entity.text(entity.title_span.clone()).lines().next()?.trim();
+    let words = line.trim_start_matches('#').trim_start();
+    let later_ends = words.match_indices(' ').map(|(at, _)| words[at..].trim_start());
+    let is_title = |end: &&str| heading_text(&format!("# {end}")) == *title;
+    let text = [words].into_iter().chain(later_ends).find(is_title).unwrap_or(words);
+    Some(FormHeading { prefix: line.strip_suffix(text)?.to_owned(), text: text.to_owned() })
 }
 
 /// A rule at the end only sets the text off from the next section, and no edit replaces it.

@@ -95,3 +95,13 @@ fn a_type_of_the_project_is_offered_before_any_entity_has_it() {
     assert!(form["fields"].as_array().unwrap().contains(&area));
     assert!(try_call(&mut plan, "form", json!({ "type": "epoch" })).is_err());
 }
+
+#[test]
+fn a_title_is_given_as_written_and_repeated_sections_are_named() {
+    let text = "# Plan: Build `audio` *now*\n\n## Notes\n\nA.\n\n## notes\n\nB.\n";
+    let mut plan = files(&[("docs/plans/a.md", text)]);
+    let form = call(&mut plan, "form", json!({ "id": "a" }));
+    assert_eq!(form["heading"], json!({ "prefix": "# Plan: ", "text": "Build `audio` *now*" }));
+    assert_eq!(form["repeatedSections"], json!(["Notes"]));
+    assert_eq!(form["sections"], json!([]));
+}
