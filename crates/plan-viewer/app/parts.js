@@ -111,7 +111,7 @@ export function row({ id, title }, ...facts) {
     "li",
     { class: "row", "data-key": id },
     h("a", { class: "title", href: itemHref(id) }, title),
-    h("div", { class: "facts" }, h("span", { class: "id" }, id), ...facts),
+    h("div", { class: "facts" }, id !== title && h("span", { class: "id" }, id), ...facts),
   );
 }
 
@@ -166,7 +166,8 @@ export function errorPage(cause) {
   // An id that several files have gives their paths, and a short id gives the full ones.
   const isPath = (/** @type {string} */ to) => code === "AMBIGUOUS_ID" && /\.md$/i.test(to);
   const link = (/** @type {string} */ to) => h("a", { class: "button", href: isPath(to) ? href("source", {}, to) : itemHref(to) }, to);
-  const ways = [...candidates.slice(0, MOST_CANDIDATES).map(link), h("a", { class: "button", href: href("overview") }, "Go to the overview")];
+  const file = details?.file && h("a", { class: "button", href: href("source", {}, details.file) }, "View the file");
+  const ways = [...candidates.slice(0, MOST_CANDIDATES).map(link), file, h("a", { class: "button", href: href("overview") }, "Go to the overview")];
   const advice = hint && sentence(hint);
   return {
     title,

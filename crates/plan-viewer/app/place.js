@@ -28,9 +28,13 @@ function stored() {
   }
 }
 
+/** Whether a key is one of `keptUnder`. What was typed is never dropped for its age. @param {string} key */
+const isName = (key) => key.startsWith("[");
+
 export function storeEntries() {
+  const latest = [...entries].filter(([key], at) => isName(key) || at >= entries.size - MOST_ENTRIES);
   try {
-    sessionStorage.setItem(STORAGE, JSON.stringify([...entries].slice(-MOST_ENTRIES)));
+    sessionStorage.setItem(STORAGE, JSON.stringify(latest));
   } catch {
     // See `stored`.
   }
@@ -41,6 +45,14 @@ export function currentEntry() {
   if (!history.state?.key) history.replaceState({ key: String(Math.random()) }, "");
   const entry = entries.get(history.state.key) ?? {};
   entries.set(history.state.key, entry);
+  return entry;
+}
+
+/** What is kept under a name for the whole tab, such as a draft. @param {string[]} name */
+export function keptUnder(...name) {
+  const key = JSON.stringify(name);
+  const entry = entries.get(key) ?? {};
+  entries.set(key, entry);
   return entry;
 }
 

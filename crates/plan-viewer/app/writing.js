@@ -23,9 +23,16 @@ export let lastChange;
 export function announce({ change, unsaved, warnings, unblocked = [] }, what, { headline = "Saved.", newPage, ...options } = {}) {
   if (change) lastChange = { change, what, newPage };
   const freed = unblocked.length ? [`Nothing holds up ${unblocked.join(", ")} now.`] : [];
-  const detail = prose([...warnings.map(sentence), ...freed].join(" "));
+  const detail = prose([...condensed(warnings).map(sentence), ...freed].join(" "));
   if (unsaved) toast("warning", "Changed here, but not saved.", detail, options);
   else toast(warnings.length ? "warning" : "good", headline, detail, options);
+}
+
+/** The engine warns of each ticked criterion that was reworded, with all its words. @param {string[]} warnings */
+function condensed(warnings) {
+  const others = warnings.filter((warning) => !/^the criterion .* was reworded, and is still ticked/s.test(warning));
+  const count = warnings.length - others.length;
+  return count < 2 ? warnings : [`${count} reworded criteria are still ticked; clear those that no longer hold`, ...others];
 }
 
 /** Why a call was refused, and what to do. @param {unknown} cause */

@@ -45,6 +45,7 @@ const FILES: &[(&str, &str)] = embed![
     "views/problems.js",
     "views/requirements.js",
     "views/review.js",
+    "views/saving.js",
     "views/source.js",
     "vocabulary.js",
     "writing.js",

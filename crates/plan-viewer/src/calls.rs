@@ -37,7 +37,7 @@ const READS: &[(&str, &str)] = &[
 
 /// The same for those that write. Each step of a `batch` is held to its own row.
 const WRITES: &[(&str, &str)] = &[
-    ("create", "type id title body criteria steps blockedBy attrs"),
+    ("create", "type id title body criteria steps blockedBy attrs dryRun"),
     (
         "update",
         "id ifRevision status checkAt uncheckAt step undoStep attrs unset blockedBy unblock resolve",
@@ -48,7 +48,7 @@ const WRITES: &[(&str, &str)] = &[
     ),
     ("delete", "id ifRevision unlink dryRun"),
     ("review_apply", "id ifRevision edits"),
-    ("batch", "steps"),
+    ("batch", "steps dryRun"),
 ];
 
 /// Whether a call is only for those who have the token. `drift` only reads, but it has git look

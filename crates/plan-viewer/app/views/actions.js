@@ -3,6 +3,7 @@
 import { openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { counted, prose, sentence } from "../parts.js";
+import { keptUnder } from "../place.js";
 import { Refusal } from "../refusal.js";
 import { href } from "../route.js";
 import { announce, announceRefusal } from "../writing.js";
@@ -17,7 +18,7 @@ export const finishedHere = [];
  * @param {Scene} scene
  * @param {ShowOutput} entity
  */
-export function actionsOn({ call, edit }, entity) {
+export function actionsOn({ call, edit, project }, entity) {
   const { id } = entity;
   let { revision } = entity;
 
@@ -51,8 +52,9 @@ export function actionsOn({ call, edit }, entity) {
    * Asks first if someone holds the item, or if it is work that can have a resolution.
    * @param {StatusFacet} target
    * @param {boolean} takesResolution
+   * @returns {Promise<string | undefined>} The new revision, if it was written without a question.
    */
-  function setStatus({ status, stage }, takesResolution) {
+  async function setStatus({ status, stage }, takesResolution) {
     const finishes = stage === "achieved" && entity.stage !== "achieved" && isWork(entity);
     /** @param {string} [resolve] */
     async function write(resolve) {
@@ -61,14 +63,27 @@ export function actionsOn({ call, edit }, entity) {
     }
     const claim = claimWarning(entity);
     if (finishes && takesResolution) {
-      const text = h("textarea", { id: "resolution", rows: 4, autofocus: true });
+      // The words outlast the dialog and a reload, until they are saved.
+      const draft = keptUnder(project.name, "finish", id);
+      /** @type {HTMLTextAreaElement} */
+      const text = h("textarea", { id: "resolution", rows: 4, autofocus: true, oninput: () => (draft.text = text.value) }, draft.text);
+      const finish = async () => {
+        await write(text.value);
+        draft.text = undefined;
+      };
       const field = h("div", { class: "part" }, h("label", { for: "resolution" }, "Resolution"), text, h("p", { class: "hint" }, "What was done, if you like. Today's date is recorded with it."));
-      openDialog(`Finish ${id}`, [claim, leftOpen(entity), field], { label: `Set to ${status}`, act: answering(() => write(text.value)) });
+      openDialog(`Finish ${id}`, [claim, leftOpen(entity), field], { label: `Set to ${status}`, act: answering(finish) });
     } else if (claim) {
       openDialog(`Set ${id} to ${status}?`, [claim], { label: `Set to ${status}`, act: answering(write) });
     } else {
-      edit(write).catch((cause) => announceRefusal(cause, id, "status"));
+      try {
+        await edit(write);
+        return revision;
+      } catch (cause) {
+        announceRefusal(cause, id, "status");
+      }
     }
+    return undefined;
   }
 
   /** Shows what would go, and asks. */

@@ -9,6 +9,11 @@ import { toast } from "../toast.js";
 /** @import { Scene, ShowOutput, UpdateInput } from "../types.js" */
 /** @typedef {(box: HTMLInputElement, change: Partial<UpdateInput>) => void} Tick */
 
+/** How long a click on the words of a criterion waits for a second one, which would select a word instead. */
+const DOUBLE_CLICK_MS = 400;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let waitingClick;
+
 /** @param {Scene} scene @param {ShowOutput} entity @param {Tick} [tick] Without it, the boxes only show. */
 export async function article({ call }, entity, tick) {
   const { html, css = "" } = await call("render", { id: entity.id, fragment: true, href: "#/item/{id}" });
@@ -20,7 +25,9 @@ export async function article({ call }, entity, tick) {
     const clear = kind === "step" ? "undoStep" : "uncheckAt";
     tick?.(box, { [box.checked ? kind : clear]: Number(place) });
   }
-  const element = h("div", { class: tick ? "panel article ticks" : "panel article", onclick, onchange });
+  const onclick = (/** @type {MouseEvent & { target: Element }} */ event) => handleClick(event, (box) => onchange({ target: box }));
+  const onmousedown = (/** @type {MouseEvent} */ { detail }) => detail > 1 && clearTimeout(waitingClick);
+  const element = h("div", { class: tick ? "panel article ticks" : "panel article", onclick, onchange, onmousedown });
   // The only markup that the app does not build itself. `render` lets no text of a file become markup.
   element.innerHTML = html;
   element.querySelectorAll("button").forEach((button) => (button.hidden = false));
@@ -35,8 +42,8 @@ export async function article({ call }, entity, tick) {
   return element;
 }
 
-/** @param {MouseEvent & { target: Element }} event */
-function onclick(event) {
+/** @param {MouseEvent & { target: Element }} event @param {(box: HTMLInputElement) => void} save */
+function handleClick(event, save) {
   const control = event.target.closest("a, button, input, summary");
   if (control instanceof HTMLButtonElement) {
     // A button is named as in "Copy next step 2: Its first words".
@@ -50,15 +57,29 @@ function onclick(event) {
   } else if (control?.ariaDisabled) {
     event.preventDefault();
   } else if (!control) {
-    clickBoxOf(event);
+    clickBoxOf(event, save);
   }
 }
 
-/** The words of a criterion work as the label of its box, unless the user is selecting them. @param {MouseEvent & { target: Element }} event */
-function clickBoxOf({ target }) {
+/**
+ * The words of a criterion work as the label of its box, unless the user is selecting them.
+ * @param {MouseEvent & { target: Element }} event
+ * @param {(box: HTMLInputElement) => void} save Saves a box against the revision that was on the screen at the click.
+ */
+function clickBoxOf({ target, detail }, save) {
   const box = target.closest("li")?.querySelector(":scope > [data-criterion], :scope > p > [data-criterion]");
   const isOwnText = target.closest("li, p, pre, table") === box?.parentElement;
-  if (box instanceof HTMLElement && isOwnText && getSelection()?.isCollapsed !== false) box.click();
+  if (!(box instanceof HTMLInputElement) || !isOwnText || detail > 1 || getSelection()?.isCollapsed === false) return;
+  const asClicked = /** @type {HTMLInputElement} */ (box.cloneNode());
+  waitingClick = setTimeout(() => {
+    if (box.isConnected && box.ariaLabel === asClicked.ariaLabel && box.checked === asClicked.checked) {
+      box.click();
+    } else {
+      // The page has been left or has changed meanwhile. The click is still saved or refused.
+      asClicked.checked = !asClicked.checked;
+      save(asClicked);
+    }
+  }, DOUBLE_CLICK_MS);
 }
 
 /** Lets criteria be ticked, and gives each step of a plan a box. @param {HTMLElement} element @param {ShowOutput} entity */

@@ -79,7 +79,7 @@ function card(scene, item, columns) {
     h(
       "div",
       { class: "facts" },
-      h("span", { class: "id" }, id),
+      id !== title && h("span", { class: "id" }, id),
       heldBack(item) && badge(scene.facets, item),
       ownType(scene.facets, item),
       priority(severity ?? level),

@@ -6,6 +6,8 @@ import { h } from "../dom.js";
 /** @typedef {{ id: string, title: string }} Suggestion */
 
 const MOST_SUGGESTIONS = 8;
+/** The types that a kind of box offers, if not all. @type {Map<string, string[]>} */
+const TYPES = new Map(Object.entries({ milestone: ["milestone"], blockers: ["work", "bug", "plan"] }));
 
 /**
  * @param {Scene} scene
@@ -16,14 +18,18 @@ const MOST_SUGGESTIONS = 8;
 async function look({ call, facets }, kind, typed) {
   const has = (/** @type {string} */ text) => text.toLowerCase().includes(typed.toLowerCase());
   if (kind === "requirements") return (await call("trace", {})).requirements.filter(({ id, title }) => has(id) || has(title));
-  const type = kind === "milestone" ? "milestone" : undefined;
-  if (type && !facets.milestones.length) return [];
+  const type = TYPES.get(kind);
+  if (kind === "milestone" && !facets.milestones.length) return [];
   const limit = 4 * MOST_SUGGESTIONS;
   if (!/[^\s"]/.test(typed)) return (await call("list", { type, limit, stage: ["upcoming", "ready", "active", "blocked"] })).items;
   // An item that only has the words in its text comes last.
   const { items } = await call("search", { type, limit, text: typed });
   const rank = (/** @type {Suggestion} */ { id, title }) => (has(id) ? 0 : has(title) ? 1 : 2);
-  return items.toSorted((one, other) => rank(one) - rank(other));
+  const ranked = items.toSorted((one, other) => rank(one) - rank(other));
+  if (kind !== "blockers" || items.some(({ id }) => has(id))) return ranked;
+  // Work can also wait for a spec or a decision. Its whole id must not give way to work that mentions it.
+  const others = await call("search", { limit, text: typed });
+  return [...others.items.filter(({ id }) => id.toLowerCase() === typed.toLowerCase()), ...ranked];
 }
 
 /**

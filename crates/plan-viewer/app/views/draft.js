@@ -1,12 +1,12 @@
 // What the user has typed into a form and not yet saved, and the controls that hold it.
 //
-// A part that they have not touched follows the plan. One that they have keeps their text, through redraws, Back and
-// a reload, and remembers what it said when they began. So a save can tell whether it would overwrite someone.
+// A part that they have not touched follows the plan. One that they have keeps their text, until the form is saved or
+// cancelled, and remembers what it said when they began. So a save can tell whether it would overwrite someone.
 
 import { submitOnControlEnter } from "../dialog.js";
 import { h } from "../dom.js";
 import { state } from "../parts.js";
-import { currentEntry } from "../place.js";
+import { currentEntry, keptUnder } from "../place.js";
 import { Refusal } from "../refusal.js";
 import { toast } from "../toast.js";
 import { explain } from "../writing.js";
@@ -20,11 +20,12 @@ import { completing } from "./completion.js";
  * @property {string} key
  * @property {string} label
  * @property {string} [value] What the plan says now. A part that is gone from it has none.
- * @property {string} [kind] `prose`, `criterion`, or the kind of a field.
+ * @property {string} [kind] `prose`, `criterion`, `blockers`, or the kind of a field.
  * @property {string[]} [choices]
  * @property {string} [hint]
  * @property {string} [none] What it means to make none of the choices.
  * @property {boolean} [needsReplace] As `form` says of a section.
+ * @property {string} [whyFixed] Why it can only be read here.
  * @property {boolean} [isRequired]
  * @property {boolean} [isRemovable] Emptying it removes it.
  */
@@ -36,18 +37,23 @@ import { completing } from "./completion.js";
  * @property {boolean} [wasTold]
  */
 
-/** @typedef {{ name: string, typed: Record<string, Typed>, from?: string, type?: string, failure?: { error: string, code: string, hint?: string } }} Draft */
+/** @typedef {{ name: string, typed: Record<string, Typed>, type?: string, query?: Scene["query"], failure?: { error: string, code: string, hint?: string } }} Draft */
 
-const HOLDS_IDS = ["ids", "parent", "milestone", "requirements"];
+const HOLDS_IDS = ["ids", "blockers", "parent", "milestone", "requirements"];
 const HINTS = new Map(Object.entries({ list: "With commas", date: "YYYY-MM-DD", ids: "Ids, with commas", parent: "An id", requirements: "Ids, with commas" }));
+/** A field called `type`, as Backlog.md has, must not be taken for the type of the item. */
+const LABELS = new Map(Object.entries({ pr: "Pull requests", type: "Kind" }));
 /** Fields that few items have. They are folded away while they are empty. */
 const SELDOM = /^(supersedes|pr|no-milestone-ok|protocol|released-in|research|created|created_date|reporter|references|documentation|modified_files|ordinal)(:|$)/;
 
 /** The drafts that are being saved. A second press must not create a second item. @type {WeakSet<Draft>} */
 const sent = new WeakSet();
 
-/** @param {Scene} scene @returns {Draft} */
-export const draftOf = ({ kept, from }) => (kept.draft ??= { name: String(Math.random()), typed: {}, from });
+/** Each item has one draft, and so has the form for a new one. @param {Scene} scene @returns {Draft} */
+export const draftOf = ({ project, view, subject }) => (keptUnder(project.name, view, subject).draft ??= { name: String(Math.random()), typed: {} });
+
+/** The address from which the user came to this form. @param {Scene} scene @returns {string | undefined} */
+export const originOf = ({ kept, from }) => (kept.origin ??= { from }).from;
 
 /** @param {Draft} draft @param {Part} part */
 export const valueOf = (draft, part) => draft.typed[part.key]?.value ?? part.value ?? "";
@@ -55,15 +61,23 @@ export const valueOf = (draft, part) => draft.typed[part.key]?.value ?? part.val
 /** @param {string} text @param {string | RegExp} separator */
 export const split = (text, separator) => text.split(separator).map((entry) => entry.trim()).filter(Boolean);
 
+/** One entry for each line, without the bullet, number or box that a pasted list brings along. @param {string} text */
+export function listed(text) {
+  const bare = (/** @type {string} */ line) => line.replace(/^([-*+]|\d+[.)])(\s+|$)/, "").replace(/^\[[ xX]\](\s+|$)/, "");
+  return split(text, "\n").map(bare).filter(Boolean);
+}
+
+export const CRITERIA_HINT = "One on each line. They start unticked";
+
 /** @param {FormField} field @returns {Part} */
 export function fieldPart({ name, kind, choices, value }) {
   const words = name.replace(/[-_]/g, " ");
-  const label = kind === "parent" ? "Parent" : name === "pr" ? "Pull requests" : words.charAt(0).toUpperCase() + words.slice(1);
+  const label = kind === "parent" ? "Parent" : LABELS.get(name) ?? words.charAt(0).toUpperCase() + words.slice(1);
   return { key: `field:${name}`, label, kind, choices, value, hint: HINTS.get(kind) };
 }
 
 /** @param {string} value @returns {Part} */
-export const blockersPart = (value) => ({ key: "blockedBy", label: "Waits for", kind: "ids", value, hint: "Type an id or some words of a title" });
+export const blockersPart = (value) => ({ key: "blockedBy", label: "Waits for", kind: "blockers", value, hint: "Type an id or some words of a title" });
 
 /** The fields side by side. @param {Scene} scene @param {Part[]} parts */
 export function fieldGrid(scene, parts) {
@@ -89,6 +103,7 @@ export function control(scene, part) {
   const shared = {
     id,
     required: part.isRequired,
+    readonly: Boolean(part.whyFixed),
     placeholder: part.isRemovable && part.value ? "This will be removed" : part.hint,
     oninput: (/** @type {{ target: HTMLInputElement }} */ { target }) => keep(target.value),
   };
@@ -125,6 +140,7 @@ export function control(scene, part) {
     h("label", { for: id, class: kind === "criterion" && "unseen" }, label),
     box,
     remover,
+    part.whyFixed && h("p", { class: "hint" }, part.whyFixed),
     isContested && h("div", { class: "notice warning" }, part.value ? ["This was changed meanwhile. The file now says:", h("pre", {}, part.value)] : "This was removed meanwhile."),
   );
 }
@@ -137,11 +153,12 @@ export function control(scene, part) {
  */
 export function draftForm(scene, content, { label, save, cancel }) {
   const draft = draftOf(scene);
+  const origin = originOf(scene);
   /** The form gives way to that page, and so is not met again on the way back. @param {string} to */
   function leave(to) {
-    Object.assign(draft, { typed: {}, failure: undefined });
+    Object.assign(draft, { typed: {}, type: undefined, query: undefined, failure: undefined });
     if (scene.kept !== currentEntry()) return;
-    if (to === draft.from) history.back();
+    if (to === origin) history.back();
     else location.replace(to);
   }
   /** @param {SubmitEvent} event */

@@ -3,12 +3,13 @@
 import { h } from "../dom.js";
 import { errorPage, heading, panel, standing } from "../parts.js";
 import { Refusal } from "../refusal.js";
-import { itemHref } from "../route.js";
+import { href, itemHref } from "../route.js";
 import { announce } from "../writing.js";
-import { blockersPart, control, draftForm, draftOf, fieldGrid, fieldPart, readOnlyPage, split } from "./draft.js";
+import { blockersPart, control, CRITERIA_HINT, draftForm, draftOf, fieldGrid, fieldPart, readOnlyPage } from "./draft.js";
+import { groupOf, write } from "./saving.js";
 
-/** @import { BatchStep, Page, Scene } from "../types.js" */
-/** @import { Draft, Part, Typed } from "./draft.js" */
+/** @import { Page, Scene } from "../types.js" */
+/** @import { Draft, Part } from "./draft.js" */
 
 /** @param {Scene} scene @returns {Promise<Page>} */
 export async function editor(scene) {
@@ -20,7 +21,9 @@ export async function editor(scene) {
   } catch (cause) {
     return withWhatWasTyped(errorPage(cause), draft);
   }
-  const { entity, parts } = read;
+  const { entity, parts, repeatedSections } = read;
+  const fileLink = h("a", { href: href("source", { line: entity.startLine }, entity.path) }, "View the file");
+  const repeated = repeatedSections.map((name) => `“${name}”`).join(", ");
   const gone = Object.values(draft.typed).filter(({ part }) => !parts.some(({ key }) => key === part.key));
   const all = [...parts, ...gone.map(({ part }) => ({ ...part, value: undefined }))];
   const of = (/** @type {string} */ group) => all.filter(({ key }) => groupOf(key) === group);
@@ -31,6 +34,7 @@ export async function editor(scene) {
   const content = [
     controls("title"),
     controls("section"),
+    repeated && h("p", { class: "notice warning" }, `Sections that share a heading cannot be edited here: ${repeated}. Give each its own in your editor. `, fileLink),
     newSection.length > 0 && h("details", { id: "new-section", class: "more" }, h("summary", {}, "Add a section"), newSection),
     criteria.length > 0 && h("fieldset", {}, h("legend", {}, "Criteria"), criteria),
     controls("blockedBy"),
@@ -45,20 +49,20 @@ export async function editor(scene) {
   };
 }
 
-/** A key is its group, and after a colon its name there. @param {string} key */
-const groupOf = (key) => key.split(":")[0];
-
-/** @param {string} key */
-const nameOf = (key) => key.slice(key.indexOf(":") + 1);
-
 /** The item as it is now, in the parts that its format lets change. @param {Scene} scene */
 async function readParts({ call, subject }) {
   // In this order: if the file changes in between, the revision is the older, and the edit is refused.
   const entity = await call("show", { id: subject });
-  const { takes, fields, sections } = await call("form", { id: entity.id });
+  const paths = [entity, ...(entity.attachments ?? [])].map(({ path }) => path);
+  const broken = entity.unreadable?.find(({ path }) => paths.includes(path));
+  if (broken) {
+    const error = `\`${broken.path}\` cannot be read: ${broken.reason}`;
+    throw new Refusal({ error, code: "UNSAFE_EDIT", hint: "mend it in your editor, and this form comes back", details: { file: broken.path } });
+  }
+  const { takes, fields, sections, repeatedSections, heading: titleLine } = await call("form", { id: entity.id });
   /** @type {Part[]} */
   const parts = [];
-  if (takes.includes("title")) parts.push({ key: "title", label: "Title", value: entity.title, isRequired: true });
+  if (takes.includes("title")) parts.push({ key: "title", label: "Title", value: titleLine?.text ?? entity.title, isRequired: true });
   for (const { name, text, needsReplace } of sections) {
     parts.push({ key: `section:${name}`, label: name || "Text", kind: "prose", value: text, isRemovable: Boolean(name), needsReplace });
   }
@@ -70,10 +74,12 @@ async function readParts({ call, subject }) {
     const texts = entity.criteria.map(({ text }) => text);
     texts.forEach((text, at) => {
       const twins = texts.slice(0, at).filter((other) => other === text).length;
-      parts.push({ key: `criterion:${twins} ${text}`, label: `Criterion ${at + 1}`, kind: "criterion", value: text, isRemovable: true });
+      const hasTwin = texts.indexOf(text) !== texts.lastIndexOf(text);
+      const whyFixed = hasTwin ? "Another criterion has the same words, so this one can only be changed in your editor." : undefined;
+      parts.push({ key: `criterion:${twins} ${text}`, label: `Criterion ${at + 1}`, kind: "criterion", value: text, isRemovable: !hasTwin, whyFixed });
     });
   }
-  if (takes.includes("addCriterion")) parts.push({ key: "newCriteria", label: "Add criteria", kind: "prose", value: "", hint: "One on each line" });
+  if (takes.includes("addCriterion")) parts.push({ key: "newCriteria", label: "Add criteria", kind: "prose", value: "", hint: CRITERIA_HINT });
   if (takes.includes("blockedBy")) {
     const linked = entity.links.filter(({ kind }) => kind === "blocked-by");
     const declared = entity.dependencies.filter(({ direction }) => direction === "blocked-by");
@@ -82,7 +88,7 @@ async function readParts({ call, subject }) {
   // The status is set on the item's page, which asks about claims and resolutions.
   parts.push(...fields.filter(({ name }) => name !== "status").map(fieldPart));
   if (!parts.length) throw new Refusal({ error: `nothing of ${entity.id} can be edited here`, code: "INVALID_INPUT" });
-  return { entity, parts };
+  return { entity, parts, repeatedSections, titleLine };
 }
 
 /**
@@ -92,7 +98,7 @@ async function readParts({ call, subject }) {
  * @param {Draft} draft
  */
 async function save(scene, draft) {
-  const { entity, parts } = await readParts(scene);
+  const { entity, parts, titleLine } = await readParts(scene);
   const changed = [];
   const contested = [];
   for (const typed of Object.values(draft.typed)) {
@@ -106,58 +112,9 @@ async function save(scene, draft) {
     const labels = contested.map(({ part }) => `“${part.label}”`).join(", ");
     throw new Refusal({ error: `someone has changed ${labels} meanwhile`, code: "CONTESTED", hint: "your text is kept; save again to put it in the place of theirs" });
   }
-  const steps = stepsFor(changed, { id: entity.id, ifRevision: entity.revision });
-  if (steps.length) announce(await scene.call("batch", { steps }), `editing ${entity.id}`, { travels: true });
+  const output = await write(scene.call, changed, { entity, titleLine });
+  if (output) announce(output, `editing ${entity.id}`, { travels: true });
   return itemHref(entity.id);
-}
-
-/** @param {Typed[]} changed @param {{ id: string, ifRevision: string }} target @returns {BatchStep[]} */
-function stepsFor(changed, target) {
-  /** @type {Record<"edit" | "update", Record<string, any>>} */
-  const inputs = { edit: {}, update: {} };
-  /** @param {"edit" | "update"} op @param {string} input @param {unknown[]} values */
-  const add = (op, input, ...values) => values.forEach((value) => (inputs[op][input] ??= []).push(value));
-  const typedFor = (/** @type {string} */ key) => changed.find(({ part }) => part.key === key)?.value ?? "";
-
-  for (const { part, value } of changed) {
-    const [name, old, text] = [nameOf(part.key), part.value, value.trim()];
-    switch (groupOf(part.key)) {
-      case "title":
-        inputs.edit.title = text;
-        break;
-      case "section":
-        if (name && !text) add("edit", "removeSection", `## ${name}`);
-        else if (part.needsReplace && old !== undefined) add("edit", "replace", replacement(old, text));
-        else add("edit", "setSection", { name: `## ${name}`, text: value });
-        break;
-      case "criterion":
-        if (old === undefined) add("edit", "addCriterion", text);
-        else if (text) add("edit", "reword", { old, new: text });
-        else add("edit", "removeCriterion", old);
-        break;
-      case "newCriteria":
-        add("edit", "addCriterion", ...split(text, "\n"));
-        break;
-      case "blockedBy": {
-        const [before, after] = [split(old ?? "", ","), split(text, ",")];
-        add("update", "blockedBy", ...after.filter((id) => !before.includes(id)));
-        add("update", "unblock", ...before.filter((id) => !after.includes(id)));
-        break;
-      }
-      case "field":
-        if (text) inputs.update.attrs = { ...inputs.update.attrs, [name]: text };
-        else add("update", "unset", name);
-    }
-  }
-  const section = { name: typedFor("newSection:name").trim(), text: typedFor("newSection:text") };
-  if (section.name || section.text) add("edit", "setSection", section);
-  return /** @type {const} */ (["edit", "update"]).flatMap((op) => (Object.keys(inputs[op]).length ? [{ op, ...target, ...inputs[op] }] : []));
-}
-
-/** `replace` takes the sign of a quote for wrapping, so the words that it looks for start after it. @param {string} old @param {string} text */
-function replacement(old, text) {
-  const sign = /^[>\s]*/.exec(old)?.[0] ?? "";
-  return text.startsWith(sign) ? { old: old.slice(sign.length), new: text.slice(sign.length) } : { old, new: text };
 }
 
 /** An item may be deleted or broken while it is being edited. @param {Page} page @param {Draft} draft */

@@ -125,7 +125,7 @@ function changes({ facets, redraw }, entity, { takes, fields, sections }, { setS
   /** @param {string} chosen */
   function choose(chosen) {
     const target = statuses.find(({ status }) => status === chosen);
-    if (target) setStatus(target, takes.includes("resolve"));
+    if (target) void setStatus(target, takes.includes("resolve"));
     // While a question is open, and if the answer is no, the drop-down shows the status that the item has.
     redraw();
   }

@@ -103,7 +103,7 @@ function nest(items) {
 function cellsOf(scene, item) {
   const { id, title, parent, attributes, snippet } = item;
   return {
-    Id: narrowId(id),
+    Id: id !== title && narrowId(id),
     Title: [
       h("a", { class: "title", href: itemHref(id) }, marked(scene, title)),
       ownType(scene.facets, item),

@@ -25,16 +25,36 @@ function statusIn(scene, item, column) {
   return others.find((one) => isSameColumn(one, column)) ?? others.find(({ stage }) => stage === column.stage && stage !== item.stage);
 }
 
-/** @param {Scene} scene @param {Summary} item @param {StatusFacet} target */
-function move(scene, item, target) {
-  scene.kept.moved = { id: item.id, on: location.hash };
+/** Moves are made in turn, since a key may be pressed again before the card has been drawn in its new place. */
+let lastMove = Promise.resolve();
+/** For each card, the revision that its last move made. @type {Map<string, string | undefined>} */
+const ownRevisions = new Map();
+
+/**
+ * @param {Scene} scene
+ * @param {Summary} item As its card shows it.
+ * @param {(now: Summary) => StatusFacet | undefined} targetFor Where it goes from where it is when its turn comes.
+ */
+function move(scene, item, targetFor) {
+  const { id } = item;
+  scene.kept.moved = { id, on: location.hash };
+  /** @type {Promise<string | undefined> | undefined} */
+  let written;
   async function start() {
-    const entity = await scene.call("show", { id: item.id });
-    if (!isSameColumn(entity, item)) throw new Refusal({ error: "its status has changed", code: "STALE_REVISION" });
-    const { takes } = await scene.call("form", { id: item.id });
-    actionsOn(scene, entity).setStatus(target, takes.includes("resolve"));
+    // An earlier move has asked a question, and the user has not answered it yet.
+    if (document.querySelector("dialog.question[open]")) return;
+    const entity = await scene.call("show", { id });
+    const isAsKnown = isSameColumn(entity, item) || entity.revision === ownRevisions.get(id);
+    if (!isAsKnown) throw new Refusal({ error: "its status has changed", code: "STALE_REVISION" });
+    const target = targetFor(entity);
+    if (!target) return;
+    const { takes } = await scene.call("form", { id });
+    written = actionsOn(scene, entity).setStatus(target, takes.includes("resolve"));
   }
-  scene.edit(start).catch((cause) => announceRefusal(cause, item.id, "status"));
+  lastMove = lastMove.then(async () => {
+    await scene.edit(start).catch((cause) => announceRefusal(cause, id, "status"));
+    if (written) ownRevisions.set(id, await written);
+  });
 }
 
 /**
@@ -49,17 +69,22 @@ export function movable(scene, item, columns) {
 
   function ask() {
     const choice = (/** @type {StatusFacet} */ target) =>
-      h("button", { class: "button dot", type: "button", "data-stage": target.stage, onclick: () => [closeDialogs(), move(scene, item, target)] }, target.status);
+      h("button", { class: "button dot", type: "button", "data-stage": target.stage, onclick: () => [closeDialogs(), move(scene, item, () => target)] }, target.status);
     openDialog(`Move ${item.id} to`, [h("div", { class: "choices" }, others.map(choice))]);
   }
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
     if (!event.shiftKey || !["ArrowLeft", "ArrowRight"].includes(event.key)) return;
     event.preventDefault();
-    const here = columns.findIndex((column) => isSameColumn(column, item));
-    const ahead = event.key === "ArrowRight" ? columns.slice(here + 1) : columns.slice(0, here).reverse();
-    const target = ahead.filter(({ stage }) => stage !== item.stage).map((column) => statusIn(scene, item, column)).find(Boolean);
-    if (target && !event.repeat) move(scene, item, target);
+    if (event.repeat) return;
+    const inOrder = event.key === "ArrowRight" ? columns : columns.toReversed();
+    move(scene, item, (now) => {
+      // After a move, it may have a status for which the board had no column.
+      const own = inOrder.findIndex((column) => isSameColumn(column, now));
+      const here = own < 0 ? inOrder.findIndex(({ stage }) => stage === now.stage) : own;
+      const ahead = inOrder.slice(here + 1).filter(({ stage }) => stage !== now.stage);
+      return ahead.map((column) => statusIn(scene, now, column)).find(Boolean);
+    });
   }
   /** @param {DragEvent} event */
   function ondragstart(event) {
@@ -95,7 +120,7 @@ export function dropTarget(scene, column) {
   function ondrop(event) {
     event.preventDefault();
     const target = dragged && statusIn(scene, dragged, column);
-    if (dragged && target) move(scene, dragged, target);
+    if (dragged && target) move(scene, dragged, () => target);
     endDrag();
   }
   const ondragleave = (/** @type {{ currentTarget: Element }} */ { currentTarget }) => currentTarget.classList.remove("accepts");

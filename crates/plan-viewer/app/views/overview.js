@@ -22,11 +22,14 @@ export async function overview(scene) {
     call("list", { type: ["work", "bug", "plan"], stage: "active" }),
   ]);
   const titles = new Map(milestones.items.map(({ id, title }) => [id, title]));
-  const ready = next.items.map((item) => row(item, ownType(facets, item), priority(item.priority), item.attributes.milestone));
+  const ready = next.items.map((item) => row(item, ownType(facets, item), priority(item.attributes.severity ?? item.priority), item.attributes.milestone));
   const branches = new Map(status.claims.map(({ id, branch }) => [id, branch && `on ${branch}`]));
-  const started = status.inProgress.map((item) =>
-    row(item, ownType(facets, item), person(item.holder ?? item.assignee), branches.get(item.id), meter(item.progress)),
-  );
+  // `status` counts only criteria. The progress is that of the board and the list.
+  const summaries = await Promise.all(status.inProgress.map(({ id }) => active.items.find((item) => item.id === id) ?? call("show", { id }).catch(() => undefined)));
+  const started = status.inProgress.map((item, at) => {
+    const progress = summaries[at] ? progressOf(summaries[at]) : meter(item.progress);
+    return row(item, ownType(facets, item), person(item.holder ?? item.assignee), branches.get(item.id), progress);
+  });
   const elsewhere = new Set([...status.inProgress, ...status.finished].map(({ id }) => id));
   const handedIn = [
     ...active.items.filter(({ id }) => !elsewhere.has(id)).map((item) => row(item, ownType(facets, item), person(item.attributes.assignee), progressOf(item))),
@@ -66,7 +69,7 @@ export async function overview(scene) {
       { class: "panels" },
       panel("By type", typeChoices(facets).map((choice) => typeRow(facets, choice)), { total: 0 }),
       parents.length > 0 && panel("Parents", parents, { total: status.parents.length }),
-      panel("Finished lately", done, { total: 0, empty: "No finished item has a resolution yet." }),
+      panel("Finished lately", done, { total: 0, empty: "Work shows here once it is finished with a date." }),
     ),
   );
   return { title, content };
