@@ -1,23 +1,32 @@
 // The frame around the views: navigation, search, drawing, and following changes.
 
-import { h, replaceInPlace } from "./dom.js";
+import { closeDialogs } from "./dialog.js";
+import { h } from "./dom.js";
+import { listenToKeys } from "./keys.js";
+import { morph } from "./morph.js";
 import { counted, errorPage, number, prose, sentence } from "./parts.js";
+import { currentEntry, placeIn, returnTo, storeEntries } from "./place.js";
+import { released } from "./press.js";
 import { Refusal } from "./refusal.js";
 import { currentRoute, href } from "./route.js";
-import { toasts } from "./toast.js";
+import { clearToasts, toasts } from "./toast.js";
 import { board } from "./views/board.js";
+import { create } from "./views/create.js";
+import { editor } from "./views/editor.js";
 import { graph } from "./views/graph.js";
 import { item } from "./views/item.js";
 import { list } from "./views/list.js";
 import { overview } from "./views/overview.js";
 import { problems } from "./views/problems.js";
+import { requirements } from "./views/requirements.js";
 import { source } from "./views/source.js";
+import { lastChange, undo } from "./writing.js";
 
-/** @import { Call, Facets, Page, Project, Scene, UnreadableFile } from "./types.js" */
+/** @import { Call, Facets, Page, Scene, UnreadableFile } from "./types.js" */
 
 /** @type {Map<string, (scene: Scene) => Promise<Page>>} */
-const VIEWS = new Map(Object.entries({ overview, board, list, graph, problems, item, source }));
-const TABS = ["Overview", "Board", "List", "Graph", "Problems"];
+const VIEWS = new Map(Object.entries({ overview, board, list, graph, requirements, problems, item, source, edit: editor, new: create }));
+const TABS = ["Overview", "Board", "List", "Graph", "Requirements", "Problems"];
 const POLL_MS = 500;
 const BUSY_MS = 50;
 
@@ -49,20 +58,22 @@ export function start(call, { actions, banner, untilChanged } = {}) {
   const trouble = h("div", { class: "banner error", role: "alert", hidden: true });
   const unreadable = h("div", { class: "banner warning", role: "region", "aria-label": "Unreadable files", hidden: true });
   const main = h("main", { tabindex: -1 }, h("div", { class: "state" }, h("div", { class: "spinner" })));
+  const undoButton = h("button", { class: "button", hidden: true, onclick: takeBack }, "Undo");
+  const newButton = h("a", { class: "button primary", href: href("new"), hidden: true }, "New");
   const bar = h(
     "div",
-    { class: "bar" },
+    { class: "bar app" },
     h("button", { class: "skip button", onclick: () => main.focus() }, "Skip to the content"),
     h("a", { class: "brand", href: href("overview") }, h("img", { src: "icon.svg", alt: "plangraph" }), name),
     h("nav", { class: "tabs", "aria-label": "Views" }, tabs),
     h("div", { class: "search", role: "search" }, search, h("kbd", { "aria-hidden": "true" }, "/")),
-    actions,
+    h("div", { class: "actions" }, undoButton, newButton, actions),
   );
   document.body.replaceChildren(h("header", { class: "top" }, bar, trouble, unreadable, banner), main, toasts);
 
-  /** What holds until the plan changes. @type {{ project: Project, facets: Facets } | undefined} */
+  /** What holds until the plan changes. @type {Pick<Scene, "project" | "facets" | "blank"> | undefined} */
   let known;
-  /** @type {{ hash: string, place: string } | undefined} */
+  /** @type {{ hash: string, place: string, entry: Record<string, any> } | undefined} */
   let onScreen;
   /** The version whose problems were counted last. @type {string | undefined} */
   let validated;
@@ -78,6 +89,7 @@ export function start(call, { actions, banner, untilChanged } = {}) {
     while (outdated && !writes) {
       outdated = false;
       const page = await load().catch(errorPage);
+      await released();
       if (!outdated) show(page);
     }
     drawing = false;
@@ -92,31 +104,47 @@ export function start(call, { actions, banner, untilChanged } = {}) {
       const { facets, unreadable: files = [] } = await call("list", { limit: 0, facets: true });
       unreadable.hidden = !files.length;
       unreadable.replaceChildren(...(files.length ? [unreadableNotice(files)] : []));
-      known = { project, facets: /** @type {Facets} */ (facets) };
+      const blank = project.writable ? await call("form", {}).catch(() => undefined) : undefined;
+      known = { project, facets: /** @type {Facets} */ (facets), blank };
+      undoButton.hidden = !project.writable;
+      newButton.hidden = !blank;
       name.textContent = project.name;
     }
     const route = currentRoute();
     const view = VIEWS.get(route.view);
     if (!view) throw new Refusal({ error: `there is no view \`${route.view}\``, code: "NOT_FOUND" });
-    return view({ ...route, ...known, call, edit });
+    return view({ ...route, ...known, call, edit, redraw: () => void draw(), kept: currentEntry(), from: onScreen?.hash });
   }
 
   /** @param {Page} page */
   function show({ title, content, shown }) {
     const { view, subject, query } = currentRoute();
-    const [before, now] = [onScreen, { hash: location.hash, place: href(view, { page: query.page, at: query.at }, subject) }];
+    const before = onScreen;
+    const now = { hash: location.hash, place: href(view, { page: query.page, at: query.at }, subject), entry: currentEntry() };
     onScreen = now;
     document.title = `${title} · ${known?.project.name ?? "plangraph"}`;
     main.dataset.view = view;
+    // `disabled` would drop the focus just as the button has been pressed.
+    undoButton.ariaDisabled = lastChange ? null : "true";
+    undoButton.title = lastChange ? `Undo ${lastChange.what}` : "Nothing to undo";
     tabs.forEach((tab) => (tab.ariaCurrent = tab.hash === href(view) ? "page" : null));
     if (before?.place === now.place) {
-      replaceInPlace(main, content);
+      morph(main, content);
     } else {
+      clearToasts();
+      closeDialogs();
       main.replaceChildren(content);
       if (before && document.activeElement !== search) main.focus({ preventScroll: true });
-      scrollTo(0, history.state?.top ?? 0);
+      scrollTo(0, 0);
     }
-    shown?.(before?.hash !== now.hash);
+    const isReturn = before?.entry !== now.entry && Boolean(now.entry.place);
+    if (isReturn) returnTo(main, now.entry.place);
+    shown?.(before?.hash !== now.hash, isReturn);
+  }
+
+  /** Runs before the page that is on the screen is left. */
+  function keepPlace() {
+    if (onScreen) onScreen.entry.place = placeIn(main);
   }
 
   /** @type {Scene["edit"]} */
@@ -125,11 +153,21 @@ export function start(call, { actions, banner, untilChanged } = {}) {
     writes += 1;
     outdated = true;
     main.setAttribute("aria-busy", "true");
-    lastWrite = lastWrite.then(write).catch(reportError).then(() => {
+    const result = lastWrite.then(write);
+    lastWrite = result.catch(() => {}).then(() => {
       writes -= 1;
       planChanged = true;
       void draw();
     });
+    return result;
+  }
+
+  function takeBack() {
+    void edit(() => undo(call));
+  }
+
+  async function drawn() {
+    while (drawing || writes) await sleep(BUSY_MS);
   }
 
   /** @param {string} version */
@@ -147,7 +185,7 @@ export function start(call, { actions, banner, untilChanged } = {}) {
     let pause = POLL_MS;
     for (;;) {
       await (untilChanged && !document.hidden ? untilChanged().catch(() => sleep(POLL_MS)) : sleep(pause));
-      while (drawing || writes) await sleep(BUSY_MS);
+      await drawn();
       if (document.hidden) continue;
       const began = performance.now();
       await look();
@@ -174,34 +212,27 @@ export function start(call, { actions, banner, untilChanged } = {}) {
   function find() {
     const { view, query } = currentRoute();
     if (view === "list" || view === "board") {
-      history.replaceState(null, "", href(view, { ...query, q: search.value, page: undefined }));
+      history.replaceState(history.state, "", href(view, { ...query, q: search.value, page: undefined }));
     } else {
+      keepPlace();
       history.pushState(null, "", href("list", { q: search.value }));
     }
     void draw();
   }
 
   function navigate() {
+    keepPlace();
     search.value = currentRoute().query.q ?? "";
     void draw();
   }
 
   history.scrollRestoration = "manual";
   addEventListener("hashchange", navigate);
-  // For the way back.
-  addEventListener("click", () => history.replaceState({ top: scrollY }, ""));
-  addEventListener("keydown", (event) => {
-    const firstResult = main.querySelector("a.title");
-    if (event.target === search && ["Enter", "ArrowDown"].includes(event.key) && firstResult instanceof HTMLElement) {
-      firstResult.focus();
-    } else if (event.key === "/" && event.target !== search && !event.ctrlKey && !event.metaKey) {
-      search.focus();
-      search.select();
-    } else {
-      return;
-    }
-    event.preventDefault();
+  addEventListener("pagehide", () => {
+    keepPlace();
+    storeEntries();
   });
+  listenToKeys({ main, search, drawn, undo: takeBack });
   navigate();
   void follow();
 }
