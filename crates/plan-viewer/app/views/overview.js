@@ -6,7 +6,7 @@ import { href, itemHref } from "../route.js";
 import { statusesOf, statusLabel, TASKS, typeChoices } from "../vocabulary.js";
 import { finishedHere } from "./actions.js";
 
-/** @import { DoneItem, Facets, MilestoneProgress, Page, Scene } from "../types.js" */
+/** @import { DoneItem, Facets, MilestoneProgress, Page, Scene, SharedStatus } from "../types.js" */
 
 const [MOST_ROWS, MOST_DONE] = [50, 5];
 
@@ -50,6 +50,7 @@ export async function overview(scene) {
     "div",
     { class: "page" },
     heading(title, h("p", {}, counted(total, "item"))),
+    status.shared && otherClones(status.shared),
     status.milestones.length > 0 &&
       h(
         "section",
@@ -73,6 +74,13 @@ export async function overview(scene) {
     ),
   );
   return { title, content };
+}
+
+/** How old the claims of other clones are, and what has gone wrong with them. @param {SharedStatus} shared */
+function otherClones({ remote, fetched, warnings = [] }) {
+  const when = fetched ? new Date(fetched).toLocaleString() : "never";
+  const age = `Claims last fetched from ${remote}: ${when}. \`plan sync\` fetches them.`;
+  return h("p", { class: warnings.length ? "notice warning" : "notice" }, prose([age, ...warnings.map(sentence)].join(" ")));
 }
 
 /** The fault if there is one, or else the first step. @param {Scene} scene */
