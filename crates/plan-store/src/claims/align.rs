@@ -19,7 +19,10 @@ impl Ledger {
         let items = Items::of(plan);
         self.follow_lists(&items);
         let git = shared.repository.as_ref().map(|repository| &repository.git);
+        let with_record = self.ids();
         let moved = |(id, mark): (&String, &Mark)| {
+            // A search of the history on every read is too much for a mark that is left without a record.
+            let git = git.filter(|_| with_record.contains(id.as_str()));
             let new = items.renumbered(id, mark, git)?;
             let is_taken = match self.marks.get(new) {
                 Some(other) => items.has(new, other),
