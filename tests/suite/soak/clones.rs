@@ -35,7 +35,7 @@ fn workers_in_clones_drain_a_plan_while_some_are_killed_and_the_remote_comes_and
     soak.check(&main);
     let Record { refusals, starved, unreserved, renumbered, .. } = *soak.record.lock().unwrap();
     println!(
-        "{outages} outages, {refusals} refused claims, {starved} that gave up, {unreserved} ids not reserved, {renumbered} of them renumbered"
+        "{outages} outages, {refusals} refused claims, {starved} that gave up, {unreserved} ids not reserved, {renumbered} renumberings"
     );
     assert!(outages > 0 && refusals + unreserved > 0, "this seed tests too little");
 }

@@ -41,7 +41,7 @@ struct Record {
     refusals: usize,
     /// The claims and creations that gave up, since other clones were always faster.
     starved: usize,
-    /// The new items whose id was not reserved, and those of them that had to be renumbered.
+    /// The new items whose id was not reserved, and how often one had to be renumbered.
     unreserved: usize,
     renumbered: usize,
     /// Each id that `create` gave without a warning.
