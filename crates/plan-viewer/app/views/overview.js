@@ -80,7 +80,7 @@ export async function overview(scene) {
 function otherClones({ remote, fetched, warnings = [] }) {
   const when = fetched ? new Date(fetched).toLocaleString() : "never";
   const age = `Claims last fetched from ${remote}: ${when}. \`plan sync\` fetches them.`;
-  return h("p", { class: warnings.length ? "notice warning" : "notice" }, prose([age, ...warnings.map(sentence)].join(" ")));
+  return h("p", { class: warnings.length ? "notice warning" : "notice info" }, prose([age, ...warnings.map(sentence)].join(" ")));
 }
 
 /** The fault if there is one, or else the first step. @param {Scene} scene */
