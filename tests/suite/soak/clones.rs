@@ -21,6 +21,11 @@ fn workers_in_clones_drain_a_plan_while_some_are_killed_and_the_remote_comes_and
     for clone in &clones {
         clone.json(&["init", "--agent", "none"]);
     }
+    // A hosted agent that dies takes its clone with it, so that its claims can only expire.
+    let gone = server.cloned("gone");
+    for id in column(&gone.json(&["next", "--count", "3"])["items"], "id") {
+        gone.json(&["claim", &id, "--as", "agent", "--ttl", "500ms"]);
+    }
 
     let mut weather = random.fork();
     let outages = thread::scope(|scope| {
