@@ -185,18 +185,18 @@ impl<'a> Items<'a> {
 
     /// The new id of a task in a list that was numbered afresh by hand, which gave `id` to another or to none.
     pub(super) fn moved_in_list(&self, id: &str, mark: &Mark) -> Option<&'a str> {
-        let holders = self.with_id(id);
-        let is_in_list = |item: &&Item| match holders[..] {
-            [holder] => holder.task.title != mark.title && item.path == holder.path,
+        let holder = match self.with_id(id)[..] {
+            [] => None,
+            [holder] if holder.task.shares_file && holder.task.title != mark.title => Some(holder),
+            _ => return None,
+        };
+        let is_in_list = |item: &&Item| match holder {
+            Some(holder) => item.path == holder.path,
             // The id of a task is that of its list, a slash, and its number there.
-            [] => {
+            None => {
                 list_of(item.task.own_id).is_some_and(|list| Some(list) == list_of(mark.own_id()))
             }
-            _ => false,
         };
-        if holders.iter().any(|holder| !holder.task.shares_file) {
-            return None;
-        }
         let namesakes = self.with_title(&mark.title).iter().filter(|item| item.task.shares_file);
         let mut in_list = namesakes.filter(is_in_list);
         let item = in_list.next()?;

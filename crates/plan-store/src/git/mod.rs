@@ -13,6 +13,7 @@ pub(crate) mod raw;
 mod remote;
 
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
@@ -173,14 +174,8 @@ impl Git {
 
     /// What a command of [`Git::command`] prints for this input.
     pub(crate) fn answer(&self, command: &mut Command, input: &str) -> Result<String> {
-        // From a pipe, git could wait for us to read while we wait for it to.
-        let mut run = || {
-            let mut file = tempfile::tempfile()?;
-            file.write_all(input.as_bytes())?;
-            file.rewind()?;
-            command.stdin(file).output()
-        };
-        Ok(String::from_utf8_lossy(&self.printed(run())?).into_owned())
+        let output = input_file(input).and_then(|file| command.stdin(file).output());
+        Ok(String::from_utf8_lossy(&self.printed(output)?).into_owned())
     }
 
     /// What `git grep` prints. To find nothing is no error.
@@ -225,6 +220,14 @@ impl Git {
         }
         Ok(output.stdout)
     }
+}
+
+/// `input` as a file for git's stdin. From a pipe, git could wait for us to read while we wait for it to.
+fn input_file(input: &str) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(input.as_bytes())?;
+    file.rewind()?;
+    Ok(file)
 }
 
 /// How many names one command gets. This is far below any system's limit on its length.

@@ -1,7 +1,7 @@
 //! Runs a git command that may use the network, so that it never asks a question and never hangs.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek};
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -9,7 +9,7 @@ use std::{env, thread};
 use plan_core::Result;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::{Git, environment};
+use super::{Git, environment, input_file};
 use crate::error::Describe;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(15);
@@ -52,12 +52,9 @@ impl Git {
 
 fn run_within(mut command: Command, input: &str, timeout: Duration) -> io::Result<Option<Output>> {
     // A pipe would stay open in whatever git leaves running, such as a shared ssh connection.
-    let mut stdin = tempfile::tempfile()?;
     let stdout = tempfile::tempfile()?;
     let stderr = tempfile::tempfile()?;
-    stdin.write_all(input.as_bytes())?;
-    stdin.rewind()?;
-    command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    command.stdin(input_file(input)?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
 
     let mut command = CommandWrap::from(command);
     // A session of its own has no terminal, on which ssh could ask for a passphrase.

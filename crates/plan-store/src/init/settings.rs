@@ -26,20 +26,24 @@ pub(super) fn amend(setup: &mut Setup, remote: Option<&str>) -> Result<Layout> {
                 .map_err(|_| refusal("it names another plan folder"))?;
         }
         for source in layout.config.other_sources() {
-            let gap = if new.is_empty() { "" } else { "\n" };
             let format = json!(source.format);
             let dir = json!(source.dir);
-            new = append(&new, &format!("{gap}[[sources]]\nformat = {format}\ndir = {dir}\n"));
+            new = with_table(&new, &format!("[[sources]]\nformat = {format}\ndir = {dir}\n"));
         }
         if let Some(table) = &shared {
-            let gap = if new.is_empty() { "" } else { "\n" };
-            new = append(&new, &format!("{gap}{table}"));
+            new = with_table(&new, table);
         }
         amended = Layout::with_settings(&layout.root, &new)
             .map_err(|error| refusal(format!("the settings cannot be added: {error}")))?;
         Ok(Some(new))
     });
     Ok(amended)
+}
+
+/// `settings`, and then `table` after an empty line.
+fn with_table(settings: &str, table: &str) -> String {
+    let gap = if settings.is_empty() { "" } else { "\n" };
+    append(settings, &format!("{gap}{table}"))
 }
 
 /// The table that names `remote`, unless the settings have it already.

@@ -26,7 +26,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 pub(super) struct Contact<'a> {
     project: &'a Project,
     layout: &'a Layout,
-    pub remote: Remote,
+    remote: Remote,
     pub memory: Memory,
     /// When the call began to wait for its turn.
     began: i64,

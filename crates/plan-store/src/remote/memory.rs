@@ -150,19 +150,7 @@ impl Memory {
 
     /// Finds out which of our ids have reached the ref, and which another clone has taken first.
     fn settle_ids(&mut self, fetched: &State) {
-        // Only a ref that was deleted or set back can have given an id twice.
-        let is_given_again = |(id, old): &(&String, &Reservation)| {
-            let tokens = fetched.ids.get(*id).map(|new| [&old.token, &new.token]);
-            tokens.is_some_and(|[old, new]| old != new && !old.is_empty() && !new.is_empty())
-        };
-        for id in self
-            .known
-            .ids
-            .iter()
-            .filter(is_given_again)
-            .map(|(id, _)| id.clone())
-            .collect::<Vec<_>>()
-        {
+        for id in fetched.ids_given_again_since(&self.known) {
             let message = format!(
                 "{id} was given twice, since the ref was deleted; `plan renumber` mends that"
             );

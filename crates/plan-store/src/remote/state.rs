@@ -13,7 +13,7 @@ use crate::shared::Worktree;
 const VERSION: u32 = 1;
 
 /// How many records stay besides the live claims, and how many ids besides the highest of each type.
-pub(super) const KEPT: usize = 1000;
+const KEPT: usize = 1000;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct State {
@@ -104,6 +104,18 @@ impl State {
         let changed =
             ids.into_iter().filter(|id| self.ledger.record(id) != earlier.ledger.record(id));
         changed.map(str::to_owned).collect()
+    }
+
+    /// The ids that another write has given than in `earlier`. Only a ref that was deleted or set back has any.
+    pub(super) fn ids_given_again_since(&self, earlier: &Self) -> Vec<String> {
+        let mut ids = Vec::new();
+        for (id, old) in &earlier.ids {
+            let Some(new) = self.ids.get(id) else { continue };
+            if old.token != new.token && !old.token.is_empty() && !new.token.is_empty() {
+                ids.push(id.clone());
+            }
+        }
+        ids
     }
 
     /// Drops the oldest records and ids, so that the ref stays small.

@@ -66,13 +66,13 @@ impl Wish {
             }
         };
         let (new_ids, old_ids) = changed_ids(plan, effects);
-        let mut used = effects
-            .searched
-            .clone()
-            .unwrap_or_else(|| shared.read::<Reserved>().unwrap_or_default());
-        if effects.searched.is_some() {
-            used.note(plan, &effects.changes);
-        }
+        let used: Reserved = match effects.searched.clone() {
+            Some(mut searched) => {
+                searched.note(plan, &effects.changes);
+                searched
+            }
+            None => shared.read().unwrap_or_default(),
+        };
         let highest = highest_ids(used.ids.iter(), plan.config());
         let is_urgent = !new_ids.is_empty() || merge::is_more_than_renewed(&before, &ledger);
         Self { moment, ledger, new_ids, old_ids, highest_ids: highest, is_urgent }
