@@ -9,6 +9,7 @@ import { state } from "../parts.js";
 import { currentEntry, keptUnder } from "../place.js";
 import { Refusal } from "../refusal.js";
 import { toast } from "../toast.js";
+import { isSameWord } from "../vocabulary.js";
 import { explain } from "../writing.js";
 import { completing } from "./completion.js";
 
@@ -110,7 +111,7 @@ export function control(scene, part) {
   /** @type {HTMLElement} */
   let box;
   if (choices.length) {
-    const known = choices.find((choice) => choice.toLowerCase() === value.toLowerCase()) ?? value;
+    const known = choices.find((choice) => isSameWord(choice, value)) ?? value;
     const all = new Set(["", ...choices, known]);
     box = h("select", { ...shared, placeholder: undefined }, [...all].map((one) => h("option", { value: one, selected: one === known }, one || (part.none ?? "None"))));
   } else if (kind === "prose") {
