@@ -1,0 +1,3 @@
+project_name: Shop
+statuses: ["To Do", "In Progress", "Done"]
+default_status: "To Do"
