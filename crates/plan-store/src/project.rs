@@ -10,6 +10,7 @@ use plan_core::ops::UnreadableFile;
 use plan_core::{Change, Edited, Error, ErrorCode, Result, Workspace};
 
 use crate::cancel::Cancel;
+use crate::git::KeptAnswers;
 use crate::layout::Layout;
 use crate::locate::{self, Location};
 use crate::overlay::Overlays;
@@ -28,6 +29,7 @@ use crate::{env, folders, paths};
 pub struct Project {
     location: Location,
     scan: Arc<Mutex<Scan>>,
+    git_answers: Arc<KeptAnswers>,
     presence: Arc<Presence>,
     pub(crate) overlays: Arc<Mutex<Overlays>>,
     pub(crate) watchers: Arc<Watchers>,
@@ -90,6 +92,7 @@ impl Project {
         Self {
             location,
             scan: Arc::default(),
+            git_answers: Arc::default(),
             cancel: Cancel::default(),
             presence: Arc::default(),
             overlays: Arc::default(),
@@ -104,6 +107,7 @@ impl Project {
         Self {
             location: self.location.clone(),
             scan: self.scan.clone(),
+            git_answers: self.git_answers.clone(),
             cancel: self.cancel.clone(),
             presence: self.presence.clone(),
             overlays: self.overlays.clone(),
@@ -210,7 +214,12 @@ impl Project {
         needs: impl FnOnce(&Workspace) -> Vec<Need>,
     ) -> Result<Workspace> {
         let mut plan = self.scan(layout)?;
-        env::supply(&Shared::of(layout, &plan), &needs(&plan), &mut plan)?;
+        let needs = needs(&plan);
+        if !needs.is_empty() {
+            let mut shared = Shared::of(layout, &plan);
+            shared.kept_answers = Some(&self.git_answers);
+            env::supply(&shared, &needs, &mut plan)?;
+        }
         Ok(plan)
     }
 

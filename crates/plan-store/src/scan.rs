@@ -160,7 +160,7 @@ fn load(
 
 /// What changes whenever a file does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Stamp {
+pub(crate) struct Stamp {
     size: u64,
     inode: u64,
     /// When its content or its metadata last changed. On Unix no program can set this back.
@@ -169,7 +169,7 @@ struct Stamp {
 
 impl Stamp {
     /// `None` while the file is so fresh that a second change could fall in the same tick of the clock.
-    fn of(metadata: &Metadata, now: SystemTime) -> Option<Self> {
+    pub(crate) fn of(metadata: &Metadata, now: SystemTime) -> Option<Self> {
         let (inode, changed) = identity(metadata)?;
         let is_coarse = changed.duration_since(SystemTime::UNIX_EPOCH).ok()?.subsec_nanos() == 0;
         let tick = Duration::from_millis(if is_coarse { 2500 } else { 100 });

@@ -159,3 +159,37 @@ fn git_is_asked_no_more_often_for_many_items_than_for_one() {
     };
     assert_eq!(questions(30), questions(1));
 }
+
+#[test]
+fn a_project_that_stays_open_follows_each_move_of_a_reference() {
+    let steps: &[(&[&str], Value)] = &[
+        (&[], json!(["team/a"])),
+        (&["branch -m team/a team/b"], json!(["team/b"])),
+        (&["tag kept team/b", "branch -f team/b main"], json!([])),
+        (&["update-ref refs/remotes/origin/c kept"], json!(["origin/c"])),
+        (&["pack-refs --all"], json!(["origin/c"])),
+        (&["update-ref -d refs/remotes/origin/c"], json!([])),
+        (&["switch -q --detach", "stash store -m Kept kept"], json!(["team/a"])),
+        (&["stash clear"], json!([])),
+    ];
+    let sandbox = project();
+    let main = Tree::init(&sandbox);
+    git(&main, &["switch -q -c team/a"]);
+    main.json(DONE);
+    main.commit();
+    git(&main, &["switch -q main"]);
+
+    let open = plan_store::Project::open(&main.root).unwrap();
+    let branches = |status: &Value| json!(column(&status["finished"], "branch"));
+    for (commands, wanted) in steps {
+        git(&main, commands);
+        // An answer is kept only once the stamps are old enough to be trusted.
+        std::thread::sleep(std::time::Duration::from_millis(150));
+        let afresh = main.json(&["status"]);
+        for _ in 0..2 {
+            let status = json!(open.status(&Default::default()).unwrap());
+            assert_eq!(status["finished"], afresh["finished"], "{commands:?}");
+            assert_eq!(branches(&status), *wanted, "{commands:?}");
+        }
+    }
+}

@@ -116,6 +116,13 @@ fn states(
 
 fn search(shared: &Shared, leads: &[Lead]) -> Vec<Outcome> {
     let Some(repository) = &shared.repository else { return Vec::new() };
+    if leads.is_empty() {
+        return Vec::new();
+    }
+    let own_git = match shared.kept_answers {
+        Some(kept) => repository.git.remembering(kept),
+        None => repository.git.clone(),
+    };
     let anywhere = shared.layout.config.anywhere();
     let mut by_clone = HashMap::new();
     let mut find = |git, lead| {
@@ -125,7 +132,7 @@ fn search(shared: &Shared, leads: &[Lead]) -> Vec<Outcome> {
     };
     let mut outcomes = Vec::new();
     for lead in leads {
-        let mut outcome = find(&repository.git, lead);
+        let mut outcome = find(&own_git, lead);
         // A worktree with its own clone of a submodule has branches that ours lacks.
         if let (Some(Outcome::NotFound), Some(git)) = (&outcome, &lead.worktree.git)
             && git.checkout.common != repository.git.checkout.common

@@ -4,6 +4,7 @@
 //! there. All other paths start at the project root.
 
 pub(crate) mod absent;
+mod answers;
 mod checkout;
 mod environment;
 pub(crate) mod moves;
@@ -17,9 +18,12 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
+use std::sync::Arc;
 
 use plan_core::{Error, ErrorCode, Result};
 
+use self::answers::Answers;
+pub(crate) use self::answers::KeptAnswers;
 pub(crate) use self::checkout::Checkout;
 pub use self::environment::shield_git;
 use crate::error::Describe;
@@ -35,6 +39,8 @@ pub(crate) struct Git {
     base_in_tree: String,
     /// The tree paths of the project's folders that this repository holds.
     pub folders: Vec<String>,
+    /// What need not be asked again; see [`Git::remembering`].
+    pub answers: Option<Arc<Answers>>,
 }
 
 impl Git {
@@ -82,7 +88,13 @@ impl Git {
     fn based_at(place: &Path, base: &str) -> Option<Self> {
         let checkout = Checkout::around(place)?;
         let base_in_tree = layout::portable(place.strip_prefix(&checkout.top).ok()?)?;
-        Some(Self { checkout, base: base.to_owned(), base_in_tree, folders: Vec::new() })
+        Some(Self {
+            checkout,
+            base: base.to_owned(),
+            base_in_tree,
+            folders: Vec::new(),
+            answers: None,
+        })
     }
 
     fn tree_place(&self, path: &str) -> (&Path, Option<String>) {
@@ -143,7 +155,7 @@ impl Git {
         &self,
         args: impl IntoIterator<Item = S>,
     ) -> Result<Vec<u8>> {
-        self.printed(self.command().args(args).output())
+        self.printed(self.output(self.command().args(args), "", Command::output))
     }
 
     /// The same, as text.
@@ -174,7 +186,8 @@ impl Git {
 
     /// What a command of [`Git::command`] prints for this input.
     pub(crate) fn answer(&self, command: &mut Command, input: &str) -> Result<String> {
-        let output = input_file(input).and_then(|file| command.stdin(file).output());
+        let run = |command: &mut Command| command.stdin(input_file(input)?).output();
+        let output = self.output(command, input, run);
         Ok(String::from_utf8_lossy(&self.printed(output)?).into_owned())
     }
 
@@ -210,6 +223,18 @@ impl Git {
             }
         }
         Ok(bases)
+    }
+
+    fn output(
+        &self,
+        command: &mut Command,
+        input: &str,
+        run: impl FnOnce(&mut Command) -> io::Result<Output>,
+    ) -> io::Result<Output> {
+        match &self.answers {
+            Some(answers) => answers.output(command, input, run),
+            None => run(command),
+        }
     }
 
     fn printed(&self, output: io::Result<Output>) -> Result<Vec<u8>> {

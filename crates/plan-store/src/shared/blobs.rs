@@ -42,6 +42,13 @@ impl<'a> Blobs<'a> {
 
     /// The content of the object with this name, if there is one.
     pub(crate) fn ask(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        match &self.git.answers {
+            Some(answers) => answers.object(name, || self.ask_git(name)),
+            None => self.ask_git(name),
+        }
+    }
+
+    fn ask_git(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
         if name.contains('\n') {
             return Ok(None);
         }

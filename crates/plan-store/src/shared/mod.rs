@@ -20,6 +20,7 @@ pub(crate) use self::blobs::Blobs;
 use self::homes::{Home, Label};
 pub(crate) use self::worktree::{Repository, Worktree};
 use crate::error::{Describe, if_present};
+use crate::git::KeptAnswers;
 use crate::git::places::Places;
 use crate::layout::{Layout, relative};
 use crate::lock::Lock;
@@ -55,6 +56,8 @@ pub(crate) struct Shared<'a> {
     homes: Vec<Home>,
     /// What a write goes by in place of the clock, if other clones are told of it beforehand.
     pub moment: Option<Moment>,
+    /// What git has told earlier queries. A write always asks anew.
+    pub kept_answers: Option<&'a KeptAnswers>,
 }
 
 /// The locks of all homes.
@@ -76,7 +79,7 @@ impl<'a> Shared<'a> {
     fn find(layout: &'a Layout, plan: &Workspace, will_write: bool) -> Self {
         let repository = Repository::around(&layout.root, layout.config.dir());
         let homes = homes::find(layout, repository.as_ref(), plan, will_write);
-        Self { layout, repository, homes, moment: None }
+        Self { layout, repository, homes, moment: None, kept_answers: None }
     }
 
     /// The folders that hold what is shared. They need not exist yet.
