@@ -4,7 +4,10 @@
 //! character, and only then turns the stand-ins into colour. So no command can forget to clean a title.
 
 use std::fmt::Display;
+use std::io;
+use std::sync::LazyLock;
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use plan_core::EntityType;
 use plan_core::ops::{Profile, Stage};
@@ -22,6 +25,15 @@ pub(crate) const HINT: Style = AnsiColor::Blue.on_default().bold();
 const STAND_IN: char = '\u{FDD0}';
 
 pub(crate) fn paint(style: Style, text: impl Display) -> String {
+    // Output mostly goes to a pipe, and a long list would be painted only to be cleaned again.
+    static MAY_SHOW_COLOR: LazyLock<bool> = LazyLock::new(|| {
+        let choices = [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())];
+        choices != [ColorChoice::Never; 2]
+    });
+    if *MAY_SHOW_COLOR { with_escapes(style, text) } else { text.to_string() }
+}
+
+fn with_escapes(style: Style, text: impl Display) -> String {
     format!(
         "{}{text}{}",
         trust(&style.render().to_string()),
@@ -107,7 +119,7 @@ fn color_code(text: &str) -> Option<&str> {
 
 #[test]
 fn only_our_own_colours_get_through() {
-    let text = paint(GOOD, "a\u{1B}[2J\u{9B}\u{FDD0}]0;b\r\n");
+    let text = with_escapes(GOOD, "a\u{1B}[2J\u{9B}\u{FDD0}]0;b\r\n");
     assert_eq!(finish(&text, true), "\u{1B}[32ma�[2J��]0;b\n\u{1B}[0m");
     assert_eq!(finish(&text, false), "a�[2J��]0;b\n");
 }

@@ -20,8 +20,9 @@ struct Edges<'a> {
 /// which is far quicker than looking each target up.
 pub(super) fn of(graph: &Graph, earlier: Option<&Graph>) -> (Arc<DiGraph<Part, Link>>, Vec<Link>) {
     let mut old_edges = earlier.map_or(&[][..], |earlier| earlier.links.raw_edges());
-    let (nodes, edges) = earlier.map_or((0, 0), |earlier| earlier.links.capacity());
-    let links = DiGraph::with_capacity(nodes, edges);
+    let parts: usize = graph.entities.iter().map(|it| it.criteria.len() + it.steps.len()).sum();
+    let references: usize = graph.entities.iter().map(|it| it.references.len()).sum();
+    let links = DiGraph::with_capacity(graph.entities.len() + parts, references + parts);
     let mut edges = Edges { links, broken: Vec::new(), missing: HashMap::new() };
     for _ in &graph.entities {
         edges.links.add_node(Part::Entity);

@@ -11,7 +11,7 @@ use crate::syntax::Outline;
 use crate::text::path;
 
 pub(super) fn first_in_each_file(entities: &[Arc<Entity>]) -> HashMap<String, NodeId> {
-    let mut by_path = HashMap::new();
+    let mut by_path = HashMap::with_capacity(entities.len());
     for (index, entity) in entities.iter().enumerate().rev() {
         by_path.insert(entity.path().to_owned(), NodeId::new(index));
     }

@@ -43,7 +43,9 @@ pub(super) struct IdIndex {
 
 impl IdIndex {
     pub(super) fn of(config: &Config, entities: &[Arc<Entity>], first_requirement: usize) -> Self {
-        let mut ids = Self { by_id: HashMap::with_capacity(entities.len()), ..Self::default() };
+        let mut ids = Self::default();
+        ids.by_id.reserve(entities.len());
+        ids.by_alias.reserve(entities.iter().map(|entity| entity.aliases.len()).sum());
         for (index, entity) in entities.iter().enumerate() {
             let node = NodeId::new(index);
             ids.sources.push(config.source_index(entity.path()).unwrap_or_default());

@@ -269,8 +269,12 @@ impl Rule {
         if wanted.is_empty() {
             return Vec::new();
         }
-        let entities =
-            plan.entity_graph().entities().map(|(_, it)| it).filter(is_its_own).collect();
+        let entities = match plan.focus {
+            None => wanted.clone(),
+            Some(_) => {
+                plan.entity_graph().entities().map(|(_, it)| it).filter(is_its_own).collect()
+            }
+        };
         (check.find)(&Checked { entities, wanted, is_missing: &is_missing })
     }
 

@@ -67,5 +67,6 @@ fn source_line(issue: &Diagnostic, root: &Path) -> Option<String> {
     let path = root.join(issue.path);
     let was_read = issue.end_column > issue.column && path.is_file();
     let text = plan_core::internal::decode(was_read.then(|| std::fs::read(path))?.ok()?)?;
-    style::finish(&text, false).lines().nth(issue.line - 1).map(str::to_owned)
+    let mut lines = text.lines().flat_map(|line| line.split('\r'));
+    Some(style::finish(lines.nth(issue.line - 1)?, false))
 }

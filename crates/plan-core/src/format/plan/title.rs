@@ -18,13 +18,13 @@ const SUFFIXES: [&str; 4] = [" Implementation Plan", " - Plan", " — Plan", " E
 /// The first heading and the title in it, if that heading makes the file a plan in any folder.
 pub(super) fn declared(text: &str, outline: &Outline, schema: &Schema) -> Option<(Span, String)> {
     let heading = outline.headings.first().filter(|h| h.level == 1 && !h.nested)?;
+    let words = heading_text(without_annotation(&text[heading.span.clone()]));
+    let title = without_prefix(&words, PREFIX)?;
     // A spec may well be titled "Plan: …".
     let above = outline.tags(&text[..heading.span.start]);
     if above.iter().any(|tag| markdoc::entity_type(tag, schema).is_some()) {
         return None;
     }
-    let words = heading_text(without_annotation(&text[heading.span.clone()]));
-    let title = without_prefix(&words, PREFIX)?;
     Some((heading.span.clone(), title.trim().to_owned()))
 }
 
