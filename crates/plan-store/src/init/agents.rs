@@ -9,6 +9,9 @@ use crate::layout::join;
 /// By this a later run knows its own section, however that has been edited.
 const MARK: &str = "<!-- plangraph -->";
 
+const FROM_NPM: &str =
+    "\nThis project has `plan` from npm. After `npm install`, run it as `npx --no plan`.\n";
+
 /// A coding agent, as far as its files differ.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -49,7 +52,7 @@ impl Agent {
     }
 }
 
-pub(super) fn instruct(setup: &mut Setup, agent: Option<Agent>) {
+pub(super) fn instruct(setup: &mut Setup, agent: Option<Agent>, is_from_npm: bool) {
     let config = &setup.layout.config;
     let section = if config.has_plan_folder() {
         let guide = join(config.dir(), "INSTRUCTIONS.md");
@@ -70,7 +73,8 @@ pub(super) fn instruct(setup: &mut Setup, agent: Option<Agent>) {
     if files.is_empty() && agent.is_none() {
         files.push(FILES[0]);
     }
-    let section = format!("{MARK}\n{section}");
+    let ending = if is_from_npm { FROM_NPM } else { "" };
+    let section = format!("{MARK}\n{section}{ending}");
     for (_, path) in files {
         // Cline also takes a folder of rules.
         let path = if root.join(path).is_dir() { join(path, "plan.md") } else { path.to_owned() };

@@ -135,10 +135,13 @@ impl InitInput {
             }
             (false, _) => settings::amend(&mut setup, shared)?,
         };
-        agents::instruct(&mut setup, self.agent);
+        // A command that the project has from npm is on nobody's `PATH`.
+        let is_from_npm = layout.root.join("node_modules/@plangraph/cli").is_dir();
+        agents::instruct(&mut setup, self.agent, is_from_npm);
         if !self.no_mcp {
             for path in Agent::mcp_files(self.agent) {
-                setup.output.mcp_written |= setup.amend(path, mcp::add_server);
+                setup.output.mcp_written |=
+                    setup.amend(path, |old| mcp::add_server(old, is_from_npm));
             }
         }
         let mut repositories = Vec::new();
