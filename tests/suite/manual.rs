@@ -1,4 +1,4 @@
-//! Runs the examples in the README and the docs, on a copy of `examples/`.
+//! Runs the examples in the README and the docs, on a copy of `examples/`. The guide starts from nothing.
 //!
 //! In a `console` block, each `$ plan …` line is run by `sh`, and must print the lines below it. A line
 //! that is just `…` stands for any number of lines. The blocks of one page share one copy.
@@ -43,8 +43,12 @@ fn every_console_example_prints_what_it_shows() {
         .chain([repository().join("README.md")])
         .filter(|path| path.extension() == Some("md".as_ref()))
     {
-        let (page, project) =
-            (fs::read_to_string(&path).unwrap(), Sandbox::copy_of(&repository().join("examples")));
+        let page = fs::read_to_string(&path).unwrap();
+        let project = if path.ends_with("guide.md") {
+            Sandbox::empty()
+        } else {
+            Sandbox::copy_of(&repository().join("examples"))
+        };
         for (command, wanted) in examples(&page) {
             let run = Run::from(
                 project
