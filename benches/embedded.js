@@ -1,16 +1,14 @@
-// The part of `cargo xtask compare` that runs inside a host: a cold load beside a repeated call.
+// The part of `cargo xtask compare --embedded` that runs inside a host: a cold load beside a repeated call.
 //
 // Usage: node benches/embedded.js PROJECT REFRAKT, where REFRAKT is the folder that it is installed in.
 // Every figure is a median over new processes, since a first load is what a host pays.
 
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { importPackage, packageDir, readProject } from "../tests/js/bindings/packages.js";
-import { target } from "../tests/js/support.js";
 
 const PROCESSES = 9;
 const REPEATS = 21;
@@ -39,24 +37,6 @@ const hosts = {
     const scanner = join(refrakt, "node_modules/@refrakt-md/plan/dist/scanner.js");
     const { scanPlanFiles } = await import(pathToFileURL(scanner).href);
     return [await time(() => scanPlanFiles(join(project, "plan"))), NaN];
-  },
-
-  async "MCP server; again: `plan_next`"() {
-    const server = spawn(join(target, "release/plan"), ["mcp"], { cwd: project, stdio: ["pipe", "pipe", "inherit"] });
-    const replies = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
-    let id = 0;
-    /** @param {string} method @param {object} params */
-    async function ask(method, params) {
-      server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: ++id, method, params })}\n`);
-      const { result } = JSON.parse((await replies.next()).value);
-      if (!result || result.isError) throw new Error(`${method} failed`);
-    }
-    await ask("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "bench", version: "1" } });
-    await ask("tools/list", {});
-    const cold = await time(() => ask("tools/call", { name: "plan_validate" }));
-    const again = await repeated(() => ask("tools/call", { name: "plan_next" }));
-    server.stdin.end();
-    return [cold, again];
   },
 
   async "Node, a folder; again: `validate`"() {

@@ -4,6 +4,7 @@ import { rethrow } from "./error.js";
 import { Events, type NativeEvents } from "./events.js";
 import type { ChangedFiles, Engine } from "./handle.js";
 import { checkKeys, checkString, type FilesOptions, readFiles } from "./options.js";
+import { nativeFile } from "./platform.js";
 import type { PlanEvent } from "./types.js";
 
 export type { FileContent } from "./content.js";
@@ -41,7 +42,7 @@ interface Addon {
 }
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- an addon cannot be imported
-const addon: Addon = require("./plan.node");
+const addon: Addon = require(nativeFile("plan.node"));
 
 /**
  * A plan folder, or plan files in memory, as a typed graph. The work happens off the event loop.

@@ -12,7 +12,7 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 
 /** The debug build of the `plan` command. */
-export const planBinary = join(target, "debug", "plan");
+export const planBinary = join(target, "debug", process.platform === "win32" ? "plan.exe" : "plan");
 
 /** The folder that holds the real plans, if there is one. */
 export const corpora = process.env.PLAN_CORPORA;

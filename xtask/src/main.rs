@@ -2,6 +2,7 @@
 
 mod codegen;
 mod compare;
+mod extras;
 mod install;
 mod package;
 mod promise;
@@ -20,25 +21,17 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Run every check, or only the named steps
+    /// Run the checks that need only Rust, git, Node and a C compiler, or the named steps
     #[command(after_help = test::help())]
-    Test {
-        /// The steps to run
-        #[arg(value_name = "STEP")]
-        steps: Vec<String>,
-    },
+    Test(test::Args),
     /// Regenerate the TypeScript types, JSON Schemas, operation reference and C header
     Codegen {
         /// Write nothing, and fail if a file is stale
         #[arg(long)]
         check: bool,
     },
-    /// Build the npm tarballs, the C libraries and the VS Code extension under target/dist
-    Package {
-        /// What to build; by default, everything
-        #[arg(value_name = "PART")]
-        parts: Vec<package::Part>,
-    },
+    /// Build the npm tarballs, the archives and the VS Code extension under target/dist
+    Package(package::Args),
     /// Check that no public surface has lost anything
     Promise {
         /// Record what is new, which then has to stay
@@ -53,11 +46,11 @@ enum Task {
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
-        Task::Test { steps } => test::run(&steps),
+        Task::Test(args) => test::run(&args),
         Task::Codegen { check } => codegen::run(check),
         Task::Compare(args) => compare::run(&args),
         Task::Promise { extend } => promise::run(extend),
-        Task::Package { parts } => package::run_all(&parts),
+        Task::Package(args) => package::run_all(&args),
         Task::Viewer => viewer::assemble(),
     };
     result

@@ -27,8 +27,18 @@ pub(crate) fn fresh_dir(dir: PathBuf) -> Result<PathBuf> {
 /// A command that starts in the root. `line` is split at spaces; add paths with `.arg`.
 pub(crate) fn command(line: &str) -> Command {
     let mut words = line.split_whitespace();
-    let mut command = Command::new(words.next().unwrap_or_default());
-    command.args(words).current_dir(root());
+    let name = words.next().unwrap_or_default();
+    // On Windows this finds `npm.cmd` for `npm`. Starting a program that is not found says so.
+    let found = which::which_in(name, std::env::var_os("PATH"), root());
+    let mut command = command_for(&found.unwrap_or_else(|_| name.into()));
+    command.args(words);
+    command
+}
+
+/// A command that starts `program` in the root.
+pub(crate) fn command_for(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(root());
     // `cargo run` describes xtask in these. Build scripts that watch them would run again.
     for (name, _) in std::env::vars_os() {
         let text = name.to_string_lossy();

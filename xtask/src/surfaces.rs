@@ -1,14 +1,18 @@
 //! The checks of the C library and the npm packages, as `cargo xtask package` builds them.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use plan_tests::conformance::{files_under, through_driver, write_project};
 
 use crate::package::dist;
-use crate::shell::{command, fresh_dir, output, root, run, target};
+use crate::shell::{command, command_for, fresh_dir, output, root, run, target};
 
+/// In a compiler's flags this stands for the folder of the C library, whose path may have spaces.
+const PREFIX: &str = "@PREFIX@";
+const C: &str = "cc -std=c99";
 const WARNINGS: &str = "-g -Wall -Wextra -Wpedantic -Werror";
 
 /// Rayon's threads are still alive at exit, which valgrind calls "possibly lost".
@@ -24,38 +28,52 @@ pub(crate) fn npm_conformance(name: &str) -> Result<()> {
     })
 }
 
-/// Runs the example and the tests as C and as C++ under valgrind, then the conformance suite.
+/// Runs the example, the tests and the conformance suite against the shared library.
 pub(crate) fn c() -> Result<()> {
     let example = fs::read_to_string(root().join("bindings/c/example.c"))?;
     ensure!(doc_blocks("c.md", "c")? == [example], "docs/c.md should show bindings/c/example.c");
-    let shown = doc_blocks("c.md", "text")?.concat();
 
-    let shared = format!("{} -Wl,-rpath,{}", pkg_config("--libs")?, dist().join("c/lib").display());
+    let flags = format!("-I{PREFIX}/include -L{PREFIX}/lib -lplangraph -Wl,-rpath,{PREFIX}/lib");
+    run_c_programs(C, &flags, command_for)?;
+    let driver = compile(C, "driver", &flags)?;
+    through_driver("c", true, || command_for(&driver))
+}
+
+/// Runs the example and the tests under valgrind: as C with the shared library, and as C++ with the static one.
+pub(crate) fn c_under_valgrind() -> Result<()> {
+    let shared = format!("{} -Wl,-rpath,{PREFIX}/lib", pkg_config("--libs")?);
     let fixed = pkg_config("--libs --static")?.replace("-lplangraph", "-l:libplangraph.a");
-    for (compiler, libs) in [("cc -std=c99", &shared), ("c++ -std=c++17 -x c++", &fixed)] {
-        let project = sample_project()?;
-        let mut example = command(VALGRIND);
-        example.arg(compile(compiler, "example", libs)?).current_dir(&project);
-        let printed =
-            output(example.args([r#"{"dir": "plan"}"#, "next_id", r#"{"type": "work"}"#]))?;
-        ensure!(printed == shown, "docs/c.md shows {shown}but the example prints {printed}");
-        run(command(VALGRIND).arg(compile(compiler, "test", libs)?).current_dir(&project))?;
+    for (compiler, flags) in [(C, shared), ("c++ -std=c++17 -x c++", fixed)] {
+        run_c_programs(compiler, &flags, |program| {
+            let mut valgrind = command(VALGRIND);
+            valgrind.arg(program);
+            valgrind
+        })?;
     }
+    Ok(())
+}
 
-    let driver = compile("cc -std=c99", "driver", &shared)?;
-    through_driver("c", true, || command(&driver.to_string_lossy()))
+fn run_c_programs(compiler: &str, flags: &str, start: impl Fn(&Path) -> Command) -> Result<()> {
+    let shown = doc_blocks("c.md", "text")?.concat();
+    let project = sample_project()?;
+    let mut example = start(&compile(compiler, "example", flags)?);
+    example.args([r#"{"dir": "plan"}"#, "next_id", r#"{"type": "work"}"#]);
+    let printed = output(example.current_dir(&project))?;
+    ensure!(printed == shown, "docs/c.md shows {shown}but the example prints {printed}");
+    run(start(&compile(compiler, "test", flags)?).current_dir(&project))
 }
 
 fn pkg_config(flags: &str) -> Result<String> {
-    let mut command = command(&format!("pkg-config {flags} plangraph"));
+    let mut command = command(&format!("pkg-config --cflags {flags} plangraph"));
     output(command.env("PKG_CONFIG_PATH", dist().join("c/lib/pkgconfig")))
 }
 
-fn compile(compiler: &str, name: &str, libs: &str) -> Result<PathBuf> {
-    let flags = pkg_config("--cflags")?;
+fn compile(compiler: &str, name: &str, flags: &str) -> Result<PathBuf> {
     let program = fresh_dir(target().join("tmp/c").join(name))?.join(name);
-    let line = format!("{compiler} {WARNINGS} -pthread {flags} bindings/c/{name}.c {libs} -o");
-    run(command(&line).arg(&program)).map(|()| program)
+    let prefix = dist().join("c").display().to_string();
+    let mut compiler = command(&format!("{compiler} {WARNINGS} -pthread bindings/c/{name}.c"));
+    compiler.args(flags.split_whitespace().map(|flag| flag.replace(PREFIX, &prefix)));
+    run(compiler.arg("-o").arg(&program)).map(|()| program)
 }
 
 /// A new copy of the project that the conformance suite and the examples start from.

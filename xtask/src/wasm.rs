@@ -43,7 +43,7 @@ const PLAIN_CODE: [&str; 6] = [
 
 /// Writes `engine.js` and `engine_bg.wasm` to `out`.
 pub(crate) fn build(package: &str, out: &Path) -> Result<()> {
-    setup::wasm_target()?;
+    setup::rust_target(TARGET)?;
     setup::npm()?;
     // The registry's folders must exist before they can be named in the flags.
     run(command("cargo fetch --locked --quiet --target").arg(TARGET))?;

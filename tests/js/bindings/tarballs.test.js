@@ -1,78 +1,20 @@
-// The two tarballs as a user meets them: installed into an empty project outside the checkout.
+// The tarballs of the two libraries as a user meets them, and what all packages have in common.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
-import { after, test } from "node:test";
-import * as vite from "vite";
-import { launchChromium } from "../browser.js";
-import { corpora, needsCorpora, root, target, tempDir } from "../support.js";
-import { packageDir, readProject, sample } from "./packages.js";
+import { execFileSync, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { test } from "node:test";
+import { publint } from "publint";
+import { needsCorpora, root, target, tempDir } from "../support.js";
+import { contextOfCorpus, example, install, platform, printContext, tarball, version, withLibraries } from "./installed.js";
+import { sample } from "./packages.js";
 
-const project = tempDir({ ...sample, "package.json": '{ "type": "module" }' });
-const write = (name, text) => writeFileSync(join(project, name), text);
-function run(program, ...args) {
-  try {
-    return execFileSync(program, args, { cwd: project, encoding: "utf8" });
-  } catch (error) {
-    assert.fail(`${error.message}\n${error.stdout}`);
-  }
-}
-
-const { version } = JSON.parse(readFileSync(join(packageDir("web"), "package.json"), "utf8"));
-const tarballs = ["node", "web"].map((name) => join(target, `dist/plangraph-${name}-${version}.tgz`));
-run("npm", "install", "--offline", "--no-audit", "--no-fund", ...tarballs);
-
-const browser = await launchChromium();
-after(() => browser.close());
-
-/** The example on a page of the manual, and the output that the page shows for it. */
-function example(page) {
-  const text = readFileSync(join(root, "docs", page), "utf8");
-  const [, code, output] = /```js\n(.*?)```\s*```text\n(.*?)```/s.exec(text);
-  return { code, output };
-}
-
-/** Serves the files under `dir`, as any static host would. */
-async function serve(t, dir) {
-  const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
-  const server = createServer((request, response) => {
-    const path = join(dir, new URL(request.url, "http://localhost").pathname);
-    try {
-      const body = readFileSync(path);
-      response.writeHead(200, { "content-type": types[extname(path)] ?? "text/plain" }).end(body);
-    } catch {
-      response.writeHead(404).end();
-    }
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}
-
-/** Opens `url` in Chromium, and returns what the page logs before it logs "end". */
-async function logOf(url) {
-  const page = await browser.newPage();
-  let log = "";
-  const ended = new Promise((resolve, reject) => {
-    page.on("pageerror", reject);
-    page.on("console", (message) => {
-      if (message.text() === "end") resolve();
-      else if (message.type() === "log") log += `${message.text()}\n`;
-    });
-  });
-  await Promise.all([page.goto(url), ended]).finally(() => page.close());
-  return log;
-}
-
+const installed = withLibraries();
+const { dir: project, run, write } = installed;
 const limit = { timeout: 120_000 };
-const importMap = '{ "imports": { "@plangraph/web": "/node_modules/@plangraph/web/index.js" } }';
-write("index.html", '<script type="module" src="/main.js"></script>');
-write("unbundled.html", `<script type="importmap">${importMap}</script><script type="module" src="/main.js"></script>`);
-const writeMain = (code) => write("main.js", `${code}\nconsole.log("end");`);
+const names = ["cli", `cli-${platform}`, "node", `node-${platform}`, "web"];
 
 for (const page of ["node.md", "web.md"]) {
   test(`the example in ${page} prints what the page shows, in Node`, () => {
@@ -92,59 +34,63 @@ test("the plugin and the other example in live.md print what the page shows", li
   }
 });
 
-test("the layout example in web.md runs in Chromium, built by Vite", limit, async (t) => {
-  const [, code, output] = /```js\n(import { layout }.*?)```\s*```text\n(.*?)```/s.exec(readFileSync(join(root, "docs/web.md"), "utf8"));
-  writeMain(code);
-  await vite.build({ root: project, configFile: false, logLevel: "warn" });
-  assert.equal(await logOf(`${await serve(t, join(project, "dist"))}/index.html`), output);
-});
-
-test("the example in web.md runs in Chromium: unbundled, built by Vite and served by Vite", limit, async (t) => {
-  const { code, output } = example("web.md");
-  writeMain(code);
-  assert.equal(await logOf(`${await serve(t, project)}/unbundled.html`), output);
-
-  const config = { root: project, configFile: false, logLevel: "warn" };
-  await vite.build(config);
-  assert.equal(await logOf(`${await serve(t, join(project, "dist"))}/index.html`), output);
-
-  const server = await vite.createServer({ ...config, server: { host: "127.0.0.1", port: 0 } });
-  t.after(() => server.close());
-  await server.listen();
-  assert.equal(await logOf(server.resolvedUrls.local[0]), output);
-});
-
-test("both packages give the same context on the corpus", { ...needsCorpora, ...limit }, async (t) => {
-  const corpus = join(corpora, "refrakt");
-  write("files.json", JSON.stringify(readProject(corpus)));
-  const print = (options) => `Workspace.open(${options})
-    .then((plan) => plan.context({ id: "WORK-094" }))
-    .then((context) => console.log(JSON.stringify(context)))`;
-
-  const dir = JSON.stringify({ dir: join(corpus, "plan") });
-  write("folder.cjs", `const { Workspace } = require("@plangraph/node"); ${print(dir)}`);
-  const expected = run(process.execPath, "folder.cjs");
-  const { entity, related } = JSON.parse(expected);
-  assert.equal(entity.id, "WORK-094");
-  assert.ok(related.some(({ relation, body }) => relation === "source" && body.length > 1000));
-
+test("both packages give the same context on the corpus", { ...needsCorpora, ...limit }, () => {
+  const expected = contextOfCorpus(installed);
   for (const name of ["node", "web"]) {
     write("memory.js", `import { readFileSync } from "node:fs";
       import { Workspace } from "@plangraph/${name}";
-      ${print('{ files: JSON.parse(readFileSync("files.json", "utf8")) }')}`);
+      ${printContext('{ files: JSON.parse(readFileSync("files.json", "utf8")) }')}`);
     assert.equal(run(process.execPath, "memory.js"), expected, name);
   }
-
-  writeMain(`import { Workspace } from "@plangraph/web";
-    await ${print('{ files: await (await fetch("/files.json")).json() }')};`);
-  assert.equal(await logOf(`${await serve(t, project)}/unbundled.html`), expected);
 });
 
 test("strict TypeScript that uses both packages compiles, with no other types installed", () => {
   write("usage.mts", readFileSync(new URL("usage.mts", import.meta.url)));
   write("required.cts", `import plangraph = require("@plangraph/node");
     export const opened: Promise<plangraph.Workspace> = plangraph.Workspace.open({ dir: "plan" });`);
-  const tsc = (...args) => run(join(root, "node_modules/.bin/tsc"), "--strict", "--noEmit", "--lib", "ES2022", ...args);
+  const tsc = (...args) => run(process.execPath, join(root, "node_modules/typescript/bin/tsc"), "--strict", "--noEmit", "--lib", "ES2022", ...args);
   tsc("--module", "Node16", "usage.mts", "required.cts");
   tsc("--module", "ESNext", "--moduleResolution", "Bundler", "usage.mts");
+});
+
+test("publint has no error and no warning on any tarball", async () => {
+  for (const name of names) {
+    const bytes = new Uint8Array(readFileSync(tarball(name)));
+    const { messages } = await publint({ pack: { tarball: bytes.buffer }, level: "warning" });
+    assert.deepEqual(messages, [], name);
+  }
+});
+
+test("SHA256SUMS has the checksum of each tarball and archive", () => {
+  const lines = readFileSync(join(target, "dist/SHA256SUMS"), "utf8").split("\n");
+  const archives = ["plan", "libplangraph"].map((name) => join(target, `dist/${name}-${version}-${platform}.tar.gz`));
+  for (const path of [...archives, ...names.map(tarball)]) {
+    const checksum = createHash("sha256").update(readFileSync(path)).digest("hex");
+    assert.ok(lines.includes(`${checksum}  ${basename(path)}`), path);
+  }
+});
+
+/** What Node says when it loads @plangraph/node in `dir`, after running `first`. */
+function complaint(dir, first = "") {
+  const args = ["--input-type=commonjs", "--eval", `${first}; require("@plangraph/node")`];
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd: dir, encoding: "utf8" });
+  assert.equal(status, 1);
+  return /^Error: (.*)$/m.exec(stderr)[1];
+}
+
+test("an unsupported platform is pointed to the wasm package", () => {
+  const pretend = 'Object.defineProperties(process, { platform: { value: "freebsd" }, arch: { value: "x64" } })';
+  assert.equal(
+    complaint(project, pretend),
+    "@plangraph/node has no build for freebsd-x64, only for darwin-arm64, darwin-x64, linux-arm64-gnu, linux-arm64-musl, " +
+      "linux-x64-gnu, linux-x64-musl, win32-x64. @plangraph/web is the same engine as WebAssembly, and runs on every platform.",
+  );
+});
+
+test("a platform's package that is missing, or of another version, is named", () => {
+  const { dir, write } = install(["node", `node-${platform}`]);
+  const name = `@plangraph/node-${platform}`;
+  write(`node_modules/${name}/package.json`, '{ "version": "0.0.1" }');
+  assert.equal(complaint(dir), `@plangraph/node ${version} needs the same version of ${name}, but 0.0.1 is installed.`);
+  assert.match(complaint(install(["node"]).dir), new RegExp(`needs ${name}, which is not installed.*@plangraph/web`));
 });

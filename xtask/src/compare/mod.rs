@@ -11,7 +11,9 @@ mod long_history;
 mod measure;
 mod openspec;
 mod refrakt;
+mod repeated;
 mod scale;
+mod server;
 mod tool;
 mod tracing;
 
@@ -38,6 +40,9 @@ pub(crate) struct Args {
     /// On that plan, time the language server, a warm write and an idle watcher instead of refrakt
     #[arg(long, requires = "dir", conflicts_with = "first_release")]
     live: bool,
+    /// On that plan, time the Node and wasm packages beside refrakt's scanner instead
+    #[arg(long, requires = "dir", conflicts_with_all = ["first_release", "live"])]
+    embedded: bool,
     /// A Backlog.md project, on which to compare with Backlog.md's npm release
     #[arg(long, value_name = "ROOT")]
     backlog: Option<PathBuf>,
@@ -56,7 +61,7 @@ pub(crate) struct Args {
     /// Time `drift` and `trace` beside `git log`, on generated histories and in these repositories
     #[arg(long, value_name = "ROOT", num_args = 0..)]
     tracing: Option<Vec<PathBuf>>,
-    /// Time this `plan` program [default: a release build, made first]
+    /// Time this `plan` program [default: one that is built first, as for the packages]
     #[arg(long, value_name = "PROGRAM")]
     plan: Option<PathBuf>,
 }
@@ -65,13 +70,14 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let program = match &args.plan {
         Some(program) => program.clone(),
         None => {
-            sh("cargo build --locked --release --bin plan")?;
-            target().join("release/plan")
+            sh("cargo build --locked --profile ship --bin plan")?;
+            target().join("ship/plan")
         }
     };
     match (&args.dir, &args.first_release) {
         (Some(dir), Some(released)) => first_release::run(&program, released, dir)?,
         (Some(dir), None) if args.live => live::run(&program, dir)?,
+        (Some(dir), None) if args.embedded => refrakt::embedded(dir)?,
         (Some(dir), None) => refrakt::run(&program, dir, &args.scale)?,
         (None, _) => {}
     }

@@ -9,7 +9,7 @@ use plan_store::Project;
 use super::measure::median;
 use super::tool::Tool;
 use super::{OUR_RUNS, THEIR_RUNS, growth, verdict};
-use crate::setup::{self, OPENSPEC_VERSION};
+use crate::extras::OPENSPEC;
 
 const TIMES_FASTER: f64 = 30.0;
 
@@ -17,18 +17,19 @@ pub(super) fn run(program: &Path, root: &Path) -> Result<()> {
     let project = Project::open(root)?;
     let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
     let ours = Tool::new(program, &[], folders[0].path())?;
-    let theirs = Tool::new(&setup::openspec()?, &[], folders[1].path())?;
+    let theirs = Tool::new(&OPENSPEC.program()?, &[], folders[1].path())?;
     for tool in [&ours, &theirs] {
         growth::write(&project, &tool.root, 1)?;
     }
 
+    let version = OPENSPEC.version();
     let entities = growth::entities(&ours)?;
     let our_time = ours.time(OUR_RUNS, &["validate"])?;
     let their_time = median(THEIR_RUNS, || Ok(()), || validate(&theirs))?;
     let ratio = their_time / our_time;
     println!("\n{entities} specs and changes.\n");
     println!(
-        "| Whole process | plan, ms | OpenSpec {OPENSPEC_VERSION}, ms | Times faster | At least {TIMES_FASTER} |"
+        "| Whole process | plan, ms | OpenSpec {version}, ms | Times faster | At least {TIMES_FASTER} |"
     );
     println!("|---|---|---|---|---|");
     let verdict = verdict(ratio >= TIMES_FASTER);

@@ -1,25 +1,24 @@
 //! Times `plan` beside refrakt's npm release, on copies of any plan.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use plan_core::ops::{Entity, ListInput, ListItem};
 use plan_core::{EntityType, Workspace};
 use plan_store::Project;
 
-use super::measure::{median, quietly};
+use super::measure::{median, medians_in_turn, quietly, with_output};
 use super::tool::{Tool, install};
-use super::{OUR_RUNS, THEIR_RUNS, scale};
+use super::{OUR_RUNS, THEIR_RUNS, repeated, scale, verdict};
 use crate::package;
 use crate::shell::{command, run as run_command};
 
 const REFRAKT: &str = "0.25.1";
+const TIMES_FASTER: [(&str, f64); 3] = [("validate", 30.0), ("status", 30.0), ("next", 80.0)];
+const MOST_TIMES_GIT_GREP: f64 = 2.0;
 
 pub(super) fn run(program: &Path, dir: &Path, scales: &[usize]) -> Result<()> {
-    package::node()?;
-    package::web()?;
-    let refrakt = install("refrakt", REFRAKT, &["@refrakt-md/cli", "@refrakt-md/plan"])?;
+    let refrakt = install_refrakt()?;
     let plan = Project::open(dir)?.load()?;
 
     let our_folder = tempfile::tempdir()?;
@@ -28,57 +27,84 @@ pub(super) fn run(program: &Path, dir: &Path, scales: &[usize]) -> Result<()> {
     let ours = Tool::new(program, &[], our_folder.path())?;
     let theirs =
         Tool::new(&refrakt.join("node_modules/.bin/refrakt"), &["plan"], their_folder.path())?;
-    let mut bytes = 0;
     for tool in [&ours, &theirs] {
-        bytes = scale::write(&plan, &tool.root, 1)?;
+        scale::write(&plan, &tool.root, 1)?;
         tool.commit()?;
     }
-    let paths: Vec<_> = plan
-        .documents()
-        .map(|file| ours.root.join("plan").join(scale::name(&plan, file)))
-        .collect();
-    let floor = median(
-        OUR_RUNS,
-        || Ok(()),
-        || Ok(paths.iter().try_for_each(|path| fs::read(path).map(drop))?),
-    )?;
-    println!(
-        "\n{} files, {:.1} MB; reading them takes {floor:.1} ms.\n",
-        paths.len(),
-        bytes as f64 / 1e6
-    );
 
-    println!(
-        "| Whole process | plan, ms | refrakt {REFRAKT}, ms | Times faster |\n|---|---|---|---|"
-    );
-    let row = |work: &str, ours: f64, theirs: f64| {
-        println!("| {work} | {ours:.1} | {theirs:.0} | {:.0} |", theirs / ours)
-    };
-    for name in ["validate", "status", "next"] {
-        row(&format!("`{name}`"), ours.time(OUR_RUNS, &[name])?, theirs.time(THEIR_RUNS, &[name])?);
+    println!("\n| Whole process | plan, ms | refrakt {REFRAKT}, ms | Times faster | Target |");
+    println!("|---|---|---|---|---|");
+    for (name, least) in TIMES_FASTER {
+        let our_time = ours.time(OUR_RUNS, &[name])?;
+        let their_time = theirs.time(THEIR_RUNS, &[name])?;
+        let ratio = their_time / our_time;
+        let verdict = verdict(ratio >= least);
+        println!(
+            "| `{name}` | {our_time:.1} | {their_time:.0} | {ratio:.1} | {least}: {verdict} |"
+        );
     }
-    let item = item_to_finish(&plan)?;
-    let (one, many) = finishing_calls(&plan, &item)?;
-    let restore = |tool: &Tool| quietly(command("git checkout -q .").current_dir(&tool.root));
+    finish_an_item(&plan, &ours, &theirs)?;
+
+    beside_git_grep(program, &plan)?;
+    repeated::report(program, &plan)?;
+    scale::report(program, &plan, scales)
+}
+
+/// Times a load in the two npm packages, and in the scanner of refrakt.
+pub(super) fn embedded(dir: &Path) -> Result<()> {
+    package::native()?;
+    package::web()?;
+    let root = tempfile::tempdir()?;
+    scale::write(&Project::open(dir)?.load()?, root.path(), 1)?;
+    run_command(command("node benches/embedded.js").arg(root.path()).arg(install_refrakt()?))
+}
+
+fn install_refrakt() -> Result<PathBuf> {
+    install("refrakt", REFRAKT, &["@refrakt-md/cli", "@refrakt-md/plan"])
+}
+
+fn finish_an_item(plan: &Workspace, ours: &Tool, theirs: &Tool) -> Result<()> {
+    let item = item_to_finish(plan)?;
+    let (one, many) = finishing_calls(plan, &item)?;
     let finish = |tool: &Tool, runs, calls: &[Vec<String>]| {
         median(
             runs,
-            || restore(tool),
+            || tool.git("checkout -q ."),
             || calls.iter().try_for_each(|args| quietly(tool.command().args(args))),
         )
     };
+    let our_time = finish(ours, OUR_RUNS, &[one])?;
+    let their_time = finish(theirs, 1, &many)?;
     let work = format!("Finishing {} ({} calls there, one here)", item.id, many.len());
-    row(&work, finish(&ours, OUR_RUNS, &[one])?, finish(&theirs, 1, &many)?);
-    restore(&ours)?;
-    // Otherwise every later call would ask git on which branch that item is finished.
-    let records = ours.root.join(".git/plangraph");
-    if records.exists() {
-        fs::remove_dir_all(records)?;
-    }
+    println!("| {work} | {our_time:.1} | {their_time:.0} | {:.0} | |", their_time / our_time);
+    Ok(())
+}
 
-    println!();
-    run_command(command("node benches/embedded.js").arg(&ours.root).arg(&refrakt))?;
-    scale::report(program, &plan, scales)
+/// A search that finds nothing reads every file and does little else, so no reader can be much faster.
+fn beside_git_grep(program: &Path, plan: &Workspace) -> Result<()> {
+    let root = tempfile::tempdir()?;
+    scale::write(plan, root.path(), 1)?;
+    let ours = Tool::new(program, &[], root.path())?;
+    ours.commit()?;
+    let git = Tool::new(&which::which("git")?, &["grep", "-F", "in-no-file"], root.path())?;
+    let search = || {
+        let output = git.command().output()?;
+        ensure!(output.status.code() == Some(1), "git grep gave {output:?}");
+        Ok(())
+    };
+
+    println!("\n| Whole process | plan, ms | `git grep`, ms | Times as long | Target |");
+    println!("|---|---|---|---|---|");
+    for name in ["validate", "status"] {
+        let run = |side| if side == 0 { with_output(ours.command().arg(name)) } else { search() };
+        let [our_time, git_time] = medians_in_turn(OUR_RUNS, run)?;
+        let ratio = our_time / git_time;
+        let verdict = verdict(ratio <= MOST_TIMES_GIT_GREP);
+        println!(
+            "| `{name}` | {our_time:.1} | {git_time:.1} | {ratio:.2} | {MOST_TIMES_GIT_GREP}: {verdict} |"
+        );
+    }
+    Ok(())
 }
 
 /// The open work item whose number of open criteria is nearest to 13.

@@ -9,7 +9,11 @@ use plan_core::Workspace;
 use plan_core::internal::Document;
 
 use super::tool::Tool;
-use crate::setup;
+use super::verdict;
+use crate::extras;
+
+/// For a plan of so many times the size.
+const MOST_TIMES_AS_LONG: [(usize, f64); 2] = [(10, 12.0), (100, 130.0)];
 
 /// A file's path within the plan folder of a copy.
 pub(super) fn name<'a>(plan: &Workspace, file: &'a Document) -> &'a str {
@@ -42,9 +46,9 @@ pub(super) fn write(plan: &Workspace, root: &Path, times: usize) -> Result<usize
 }
 
 pub(super) fn report(program: &Path, plan: &Workspace, scales: &[usize]) -> Result<()> {
-    setup::program("time", "time")?;
+    extras::TIME.program()?;
     println!(
-        "\n| Size | Files, MB | `validate`, ms | Times as long | Peak memory, MB |\n|---|---|---|---|---|"
+        "\n| Size | Files, MB | `validate`, ms | Times as long | Target | Peak memory, MB | Target |\n|---|---|---|---|---|---|---|"
     );
     let mut base = None;
     for &times in [1].iter().chain(scales) {
@@ -54,7 +58,15 @@ pub(super) fn report(program: &Path, plan: &Workspace, scales: &[usize]) -> Resu
         let time = tool.time((super::OUR_RUNS / times).max(5), &["validate"])?;
         let ratio = time / *base.get_or_insert(time);
         let peak = peak_megabytes(&tool)?;
-        println!("| {times}× | {megabytes:.1} | {time:.1} | {ratio:.1} | {peak:.0} |");
+        let time_target = match MOST_TIMES_AS_LONG.iter().find(|(size, _)| *size == times) {
+            Some((_, most)) => format!("{most}: {}", verdict(ratio <= *most)),
+            None => String::new(),
+        };
+        let most_memory = 3.0 * megabytes + 60.0;
+        let memory_target = format!("{most_memory:.0}: {}", verdict(peak < most_memory));
+        println!(
+            "| {times}× | {megabytes:.1} | {time:.1} | {ratio:.1} | {time_target} | {peak:.0} | {memory_target} |"
+        );
     }
     Ok(())
 }

@@ -40,11 +40,15 @@ impl Tool {
 
     /// Makes its root a repository, with everything in one commit.
     pub(super) fn commit(&self) -> Result<()> {
-        let commit = "-c user.name=Test -c user.email=test@example.com commit -qm Plan";
-        for git in ["init -q", "add .", commit] {
-            quietly(command(&format!("git {git}")).current_dir(&self.root))?;
-        }
-        Ok(())
+        ["init -q --initial-branch main", "add .", "commit -qm Plan"]
+            .into_iter()
+            .try_for_each(|args| self.git(args))
+    }
+
+    /// Runs git in its root. `args` is split at spaces.
+    pub(super) fn git(&self, args: &str) -> Result<()> {
+        let identity = "-c user.name=Test -c user.email=test@example.com";
+        quietly(command(&format!("git {identity} {args}")).current_dir(&self.root))
     }
 
     /// Exit code 1 is a finding here, and the work was done all the same.
