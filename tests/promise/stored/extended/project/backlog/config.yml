@@ -1,0 +1,2 @@
+project_name: "App"
+statuses: ["To Do", "In Progress", "Done"]
