@@ -3,8 +3,7 @@
 use plan_core::{Error, ErrorCode, Result, limits};
 use scraper::{ElementRef, Html};
 
-/// The parser takes time by the square of the tags that are open at once.
-const MOST_OPEN_TAGS: usize = 10_000;
+use crate::bounds;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Node {
@@ -21,17 +20,7 @@ pub(crate) struct Element {
 
 /// Reads a page as a browser would, and gives its `html` element.
 pub(crate) fn parse(html: &str) -> Result<Element> {
-    let mut open_tags: usize = 0;
-    for tag in html.split('<').skip(1) {
-        if tag.starts_with('/') {
-            open_tags = open_tags.saturating_sub(1);
-        } else if tag.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            open_tags += 1;
-        }
-        if open_tags > MOST_OPEN_TAGS {
-            return Err(too_deep());
-        }
-    }
+    bounds::check(html)?;
     copy(Html::parse_document(html).root_element(), 0)
 }
 

@@ -5,6 +5,7 @@
 //! `inline`, `files`). Those are sorted into a plan's sections (`sections`) and written (`markdown`).
 
 mod blocks;
+mod bounds;
 mod dom;
 mod files;
 mod furniture;

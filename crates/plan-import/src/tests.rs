@@ -184,7 +184,19 @@ fn what_is_no_plan_is_refused() {
         assert!(refusal(html).starts_with("this is no HTML plan"), "{html}");
     }
     assert_eq!(refusal(&page("<article class=\"plangraph\">")), "`plan render` made this page");
-    for depth in [200, 20_000] {
-        assert!(refusal(&page(&"<div>".repeat(depth))).contains("nest deeper"));
+    assert!(refusal(&page(&"<div>".repeat(200))).contains("nest deeper"));
+}
+
+#[test]
+fn a_page_that_would_be_slow_to_parse_is_refused() {
+    let refusal = |body: &str| convert(&page(body)).unwrap_err().message;
+    for tags in ["<div>", "<div></other>", "<div><object></div></object>", "<div title='</div>'>"] {
+        assert!(refusal(&tags.repeat(20_000)).contains("more tags open"), "{tags}");
     }
+    let tag = |count| {
+        let attributes: String = (0..count).map(|number| format!(" a{number}='b > c'")).collect();
+        format!("<p{attributes}>Words</p>")
+    };
+    assert_eq!(body_of(&tag(1000)), body_of(&tag(0)));
+    assert!(refusal(&tag(1001)).contains("more attributes"));
 }
