@@ -105,11 +105,6 @@ export class Operations<Edit> extends Handle {
     return this.call("complete", input);
   }
 
-  /** Says what can be changed in an entity, or given to a new one. */
-  form(input?: T.FormInput): Promise<T.FormOutput> {
-    return this.call("form", input);
-  }
-
   /** Gives what another operation would change, as text edits. */
   textEdits(input: T.TextEditsInput): Promise<T.TextEditsOutput> {
     return this.call("text_edits", input);

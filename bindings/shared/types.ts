@@ -60,7 +60,7 @@ export type ContextOutput = {
   /** References that would have been followed, but lead to no single entity. */
   missing: MissingReference[];
   /** The decisions, plans, briefs and parent of the entity that were not asked for. */
-  available: Available[];
+  available: AvailableEntity[];
   /** What `maxBytes` cut. */
   omitted: Omitted[];
   /** Warns of the files that it names and that have moved or gone. Only a project on disk can tell. */
@@ -72,7 +72,7 @@ export type ContextOutput = {
   /** The rules to keep to, if the entity is a research task. */
   protocol?: string[];
   /** What the entity or a related one refers to that has been replaced, be it brought or not. */
-  replaced?: Replaced[];
+  replaced?: ReplacedEntity[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -557,8 +557,8 @@ export type ValidateInput = {
 export type ValidateOutput = {
   /** How many entities were read. */
   scanned: number;
-  /** How many Markdown files in the sources gave no entity. */
-  unrecognisedCount: number;
+  /** The Markdown files in the sources that gave no entity, from the project root. */
+  unrecognised: string[];
   /** By severity, then file, then place. */
   issues: Issue[];
   /** How many there are of each severity. */
@@ -573,8 +573,6 @@ export type ValidateOutput = {
   otherSources?: SourceFolder[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
-  /** The paths of the files that gave no entity, from the project root. */
-  unrecognised?: string[];
 };
 
 /** Asks for a list of entities. */
@@ -681,8 +679,6 @@ export type ShowOutput = {
   attachments?: Excerpt[];
   /** With `readiness`: what it still waits for. */
   blockers?: Blocker[];
-  /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
-  checks?: string[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
   /** The files that a plan touches. */
@@ -703,6 +699,8 @@ export type ShowOutput = {
   supersededBy?: string[];
   /** From `show`: the files that could not be read, whose links to it are missing. */
   unreadable?: UnreadableFile[];
+  /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
+  verification?: string[];
 };
 
 /** Asks for an entity as HTML. */
@@ -829,8 +827,8 @@ export type TraceOutput = {
   items: TracedItem[];
   /** The ids of the finished items that nothing names. An item of which that cannot be told is not here. */
   withoutEvidence: string[];
-  /** What could not be looked at, as sentences. */
-  notChecked: string[];
+  /** What could not be looked at. */
+  notChecked: TraceGap[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -852,7 +850,7 @@ export type LocateOutput = {
   /** The other statuses that an edit can give that entity. */
   statuses: string[];
   /** The criterion. */
-  criterion?: LocatedBox;
+  criterion?: LocatedCheckbox;
   /** The innermost entity or requirement, or else the one that the file belongs to. */
   entity?: LocatedEntity;
   /** The reference, or the id of an entity in plain text or code. */
@@ -860,7 +858,7 @@ export type LocateOutput = {
   /** That entity's revision, for the `ifRevision` of an edit. */
   revision?: string;
   /** The step. */
-  step?: LocatedBox;
+  step?: LocatedCheckbox;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -878,9 +876,9 @@ export type OutlineOutput = {
   /** The entities that it declares, and after them the requirements. */
   entities: LocatedEntity[];
   /** The criteria. */
-  criteria: LocatedBox[];
+  criteria: LocatedCheckbox[];
   /** The steps. */
-  steps: LocatedBox[];
+  steps: LocatedCheckbox[];
   /** The references, broken ones included. */
   references: LocatedReference[];
   /** The files that could not be read, which this may be missing something from. */
@@ -925,36 +923,6 @@ export type CompleteOutput = {
   items: Completion[];
   /** How many fit. */
   total: number;
-  /** The files that could not be read, which this may be missing something from. */
-  unreadable?: UnreadableFile[];
-};
-
-/** Asks what can be changed in an entity, or given to a new one. */
-export type FormInput = {
-  /** The entity. Without it, the form is for a new one. */
-  id?: string;
-  /** The type of the new one. The default is the first of `types`. */
-  type?: string;
-};
-
-/** What its format can store. An edit may still be refused for its values. */
-export type FormOutput = {
-  /** For a new entity: the types that `create` can make, with the usual one for work first. */
-  types: string[];
-  /**
-   * The inputs that it takes besides its fields. For an entity they are among `title`, `setSection` for a
-   * new section, `addCriterion`, `reword`, `blockedBy`, `resolve` and `delete`. For a new one they are among
-   * `title`, `id`, `body`, `criteria`, `steps` and `blockedBy`.
-   */
-  takes: string[];
-  /** The attributes that can be set, its status among them. */
-  fields: FormField[];
-  /** The prose that can be replaced. Criteria, dependencies and a review are not among it. */
-  sections: FormSection[];
-  /** The headings that several sections share. No edit can tell those apart, so they are not among `sections`. */
-  repeatedSections: string[];
-  /** The heading that holds its title, if one does. `title` takes plain text, so change markup with `replace`. */
-  heading?: FormHeading;
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -1370,8 +1338,6 @@ export type ResearchShowOutput = {
   attachments?: Excerpt[];
   /** With `readiness`: what it still waits for. */
   blockers?: Blocker[];
-  /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
-  checks?: string[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
   /** The files that a plan touches. */
@@ -1392,6 +1358,8 @@ export type ResearchShowOutput = {
   supersededBy?: string[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
+  /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
+  verification?: string[];
 };
 
 /** Asks who should review a plan or a spec, and what to tell them. */
@@ -1444,7 +1412,7 @@ export type ReviewRecordOutput = {
   /** How many findings stand. */
   counts: SeverityCounts;
   /** How many edits are proposed, apart from those that are set aside. */
-  edits: number;
+  editCount: number;
   /** The roles that did not report. */
   missingRoles: Reviewer[];
   /** What was left out, and which edits do not fit the text. */
@@ -1532,8 +1500,8 @@ export type ReviewStatsOutput = {
   withBrief: ReviewTally;
   /** The plans that had none. */
   withoutBrief: ReviewTally;
-  /** How many plans have no review. */
-  unreviewed: number;
+  /** The ids of the plans that have no review. */
+  unreviewed: string[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
 };
@@ -1714,7 +1682,7 @@ export type DriftOutput = {
   /** One for each cause, by kind, then file, then place. */
   findings: DriftFinding[];
   /** What could not be checked. Unless this is empty, there may be more to find. */
-  notChecked: NotChecked[];
+  notChecked: DriftGap[];
   /** With `strict`, 1 if there is a finding or something was not checked. Otherwise 0. */
   exitCode: number;
   /** The findings that `accept` has recorded in this call. */
@@ -1819,7 +1787,7 @@ export type AttributeChange = {
 };
 
 /** An entity that a context could have brought. */
-export type Available = {
+export type AvailableEntity = {
   /** Its id. */
   id: string;
   /** Its title, or else its id. */
@@ -2302,6 +2270,16 @@ export type DriftFinding = {
   movedTo?: string;
 };
 
+/** Something that `drift` could not tell. */
+export type DriftGap = {
+  /** The kinds of finding that may be missing. */
+  kinds: DriftKind[];
+  /** Why. */
+  reason: string;
+  /** What to do about it. */
+  hint: string;
+};
+
 /** A way in which a plan stops being true. */
 export type DriftKind = "source-changed" | "path-moved" | "path-gone" | "citation-changed" | "never-made" | "unknown-id";
 
@@ -2327,9 +2305,6 @@ export type DriftPlace = {
 
 /** What an edge says about the node that it starts from. */
 export type EdgeKind = "blocked-by" | "source" | "supersedes" | "milestone" | "ref" | "research" | "criterion" | "step" | "parent" | "related" | "requirement" | "covers" | "amends";
-
-/** What has become of an edit that a reviewer proposed. */
-export type EditState = "proposed" | "set-aside" | "applied";
 
 /** An entity in full. It has the fields of its `Summary` too. */
 export type Entity = {
@@ -2377,8 +2352,6 @@ export type Entity = {
   attachments?: Excerpt[];
   /** With `readiness`: what it still waits for. */
   blockers?: Blocker[];
-  /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
-  checks?: string[];
   /** If it has children: how many of the entities under it, at any depth, are achieved. Retired ones do not count. */
   childProgress?: Progress;
   /** The files that a plan touches. */
@@ -2399,13 +2372,15 @@ export type Entity = {
   supersededBy?: string[];
   /** From `show`: the files that could not be read, whose links to it are missing. */
   unreadable?: UnreadableFile[];
+  /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
+  verification?: string[];
 };
 
 /** What an entity is. A type that a project or a format adds is like one of these. */
 export type EntityType = "spec" | "work" | "bug" | "decision" | "milestone" | "plan" | "research";
 
 /** The kind of an `Error`. */
-export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL" | "UNFINISHED" | "UNSAVED_TEXT" | "COMMAND_FAILED" | "UNREACHABLE";
+export type ErrorCode = "INVALID_INPUT" | "UNKNOWN_OPERATION" | "NOT_FOUND" | "AMBIGUOUS_ID" | "ID_TAKEN" | "CLAIMED" | "NOT_READY" | "FILE_EXISTS" | "BROKEN_REFERENCE" | "CIRCULAR_DEPENDENCY" | "STALE_REVISION" | "UNREADABLE_FILE" | "UNSAFE_EDIT" | "LIMIT_EXCEEDED" | "INVALID_CONFIG" | "NO_PROJECT" | "NO_RUNNER" | "LOCK_TIMEOUT" | "IO" | "INTERNAL" | "UNFINISHED" | "UNSAVED_TEXT" | "COMMAND_FAILED" | "REMOTE_UNAVAILABLE";
 
 /**
  * Why a call was refused. Serializes as `{error, code, hint?, details?}`.
@@ -2540,36 +2515,6 @@ export type FinishedItem = {
   otherClone?: boolean;
   /** The stash that has it, such as `stash@{0}`, if it was put aside before it was committed. */
   stash?: string;
-};
-
-/** An attribute that can be set. */
-export type FormField = {
-  /** Its name in the file, which `attrs` takes. */
-  name: string;
-  /** What it holds: `text`, `date`, `list`, `ids`, `parent`, `milestone` or `requirements`. */
-  kind: string;
-  /** The values that it may have, if there is a fixed list. */
-  choices: string[];
-  /** Its value as the file has it. It is empty if there is none. */
-  value: string;
-};
-
-/** The line of a title, as the file has it. */
-export type FormHeading = {
-  /** What stands before the title, such as `# Plan: `. */
-  prefix: string;
-  /** The rest, with its markup. */
-  text: string;
-};
-
-/** A stretch of prose. */
-export type FormSection = {
-  /** Its heading. It is empty for the text under the title. */
-  name: string;
-  /** Its Markdown. */
-  text: string;
-  /** Whether to change it with `replace`, since `setSection` would not reach it, or would escape a part of it. */
-  needsReplace: boolean;
 };
 
 /** An item with its pull request. */
@@ -2783,7 +2728,7 @@ export type Link = {
 export type ListItem = Entity | Summary;
 
 /** A criterion or a step. */
-export type LocatedBox = {
+export type LocatedCheckbox = {
   /** The id of the entity that has it. */
   owner: string;
   /** Its place in that entity from 1, as `update` takes it in `checkAt` or `step`. */
@@ -3031,7 +2976,7 @@ export type NextItem = {
   /** The source text of its prose. */
   body: string;
   /** What it refers to that has been replaced, such as its spec or a decision. */
-  replaced?: Replaced[];
+  replaced?: ReplacedEntity[];
   /** The line that it starts on, if it is only a part of that file. */
   startLine?: number;
   /** What stands in its place now, if it has been replaced. */
@@ -3040,16 +2985,6 @@ export type NextItem = {
 
 /** Which types `next` offers. */
 export type NextType = "all" | "work" | "bug";
-
-/** Something that `drift` could not tell. */
-export type NotChecked = {
-  /** The kinds of finding that may be missing. */
-  kinds: DriftKind[];
-  /** Why. */
-  reason: string;
-  /** What to do about it. */
-  hint: string;
-};
 
 /** One cut. */
 export type Omitted = {
@@ -3188,7 +3123,7 @@ export type RecordedEdit = {
   /** The number of its finding. */
   number: number;
   /** What has become of it. */
-  state: EditState;
+  state: RecordedEditState;
   /** The words to replace. */
   old: string;
   /** What is to stand in their place, as Markdown. */
@@ -3196,6 +3131,9 @@ export type RecordedEdit = {
   /** Why it is set aside, if it is. */
   reason?: string;
 };
+
+/** What has become of an edit that a reviewer proposed. */
+export type RecordedEditState = "proposed" | "set-aside" | "applied";
 
 /** A finding, as a recorded review has it. */
 export type RecordedFinding = {
@@ -3284,7 +3222,7 @@ export type Repair = {
 };
 
 /** Something that is referred to, and has been replaced. */
-export type Replaced = {
+export type ReplacedEntity = {
   /** Its id. */
   id: string;
   /** What stands in its place now. A successor that was replaced in turn is passed over. */
@@ -3332,15 +3270,15 @@ export type ReportItem = {
   /** Its status. */
   status: string;
   /** What it waits for, if it is open. */
-  blockedBy?: Blocker[];
+  blockers?: Blocker[];
   /** Those that it names, or else those whose merge finished it. */
   pullRequests?: ReportPullRequest[];
   /** How it was dropped: its status, `archived`, `deleted` or `moved`. */
   reason?: string;
-  /** The ids that take its place, if it was dropped. */
-  replacedBy?: string[];
   /** If it is finished or dropped, how its resolution starts: plain text, with code in backticks. */
   summary?: string;
+  /** The ids that take its place, if it was dropped. */
+  supersededBy?: string[];
 };
 
 /** A pull request in a report. */
@@ -3488,8 +3426,8 @@ export type ReviewerReport = {
 export type ReviewerTally = {
   /** The reviewer. */
   role: Reviewer;
-  /** On how many of the plans it reported. */
-  plans: number;
+  /** The ids of those plans on which it reported. */
+  plans: string[];
   /** Its findings that stand. */
   counts: SeverityCounts;
 };
@@ -3770,6 +3708,12 @@ export type TextRange = {
   start: TextPosition;
   /** The place just past it. */
   end: TextPosition;
+};
+
+/** Something that `trace` could not look at. */
+export type TraceGap = {
+  /** What it is and why, as a sentence. */
+  reason: string;
 };
 
 /** A commit that names an entity in its message, or in the name of the branch that it merges. */

@@ -43,9 +43,10 @@ const loadOnce = loader("layout.wasm", () => new URL("./layout.wasm", import.met
 
 /**
  * Places a graph in layers. An edge's `to` stands left of its `from`, so a blocker is left of what waits for it.
+ * An edge whose `kind` is another than `blocked-by`, such as a mention, moves no node and has no points.
  * It takes 1,000 nodes, and 400 edges among connected ones.
  */
-export async function layout<Node extends { id: string }, Edge extends { from: string; to: string }>(
+export async function layout<Node extends { id: string }, Edge extends { from: string; to: string; kind?: string }>(
   { nodes, edges }: LayoutGraph<Node, Edge>,
   options: LayoutOptions = {},
 ): Promise<Drawing<Node, Edge>> {
@@ -61,7 +62,9 @@ export async function layout<Node extends { id: string }, Edge extends { from: s
     if (index === undefined) throw invalidInput(`an edge names ${id}, which is not among the nodes`);
     return index;
   }
-  const pairs = edges.map(({ from, to }) => [indexOf(to), indexOf(from)]);
+  const ends = edges.map(({ from, to }) => [indexOf(to), indexOf(from)]);
+  const dependencies = [...edges.keys()].filter((index) => (edges[index].kind ?? "blocked-by") === "blocked-by");
+  const pairs = dependencies.map((index) => ends[index]);
 
   await loadOnce(wasm);
   let drawn: { size: Pair; nodes: Pair[]; edges: Pair[][] };
@@ -72,10 +75,11 @@ export async function layout<Node extends { id: string }, Edge extends { from: s
     throw new PlanError({ error: (cause as Error).message, code }, { cause });
   }
   const point = ([x, y]: Pair): Point => ({ x, y });
+  const routes = new Map(dependencies.map((index, place) => [index, drawn.edges[place]]));
   return {
     width: drawn.size[0],
     height: drawn.size[1],
     nodes: nodes.map((node, index) => ({ ...node, ...point(drawn.nodes[index]) })),
-    edges: edges.map((edge, index) => ({ ...edge, points: drawn.edges[index].map(point).reverse() })),
+    edges: edges.map((edge, index) => ({ ...edge, points: (routes.get(index) ?? []).map(point).reverse() })),
   };
 }

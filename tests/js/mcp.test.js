@@ -221,7 +221,7 @@ test("a claim goes through the shared remote, which an agent can also fetch from
   const git = (...args) => assert.equal(spawnSync("git", args, { cwd }).status, 0);
   git("init");
   const { text, json } = await connect(t, cwd);
-  assert.equal((await json("plan_claim", { as: "a" }, true)).code, "UNREACHABLE");
+  assert.equal((await json("plan_claim", { as: "a" }, true)).code, "REMOTE_UNAVAILABLE");
   assert.match(await text("plan_claim", { as: "a", local: true, sync: false }), /WORK-003 is claimed in this clone alone/);
   git("remote", "add", "origin", ".");
   assert.ok((await json("plan_claim", { sync: true, as: "a", takeover: false })).pushed.includes("WORK-003"));

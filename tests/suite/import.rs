@@ -48,7 +48,10 @@ fn a_page_from_elsewhere_goes_to_the_plans_folder_in_any_encoding() {
     let wide = PAGE.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
     project.write("downloads/Timer.htm", [vec![0xFF, 0xFE], wide].concat());
     let imported = project.json(&["import", "downloads/Timer.htm"]);
-    assert_eq!((&imported["path"], &imported["steps"]), (&json!("docs/plans/Timer.md"), &json!(1)));
+    assert_eq!(
+        (&imported["path"], &imported["stepCount"]),
+        (&json!("docs/plans/Timer.md"), &json!(1))
+    );
     assert!(imported["warnings"][0].as_str().unwrap().contains("relative links"));
 }
 
@@ -79,5 +82,5 @@ fn a_repository_with_only_pages_is_told_of_them() {
 fn a_page_that_is_one_checklist_has_it_for_steps() {
     let project = project();
     project.write("list.html", "<title>Plan: Bake</title><ul><li><input type=checkbox>Knead</ul>");
-    assert_eq!(project.json(&["import", "list.html"])["steps"], 1);
+    assert_eq!(project.json(&["import", "list.html"])["stepCount"], 1);
 }

@@ -20,6 +20,7 @@ fn a_new_project_works_and_a_second_run_changes_nothing() {
             .all(|text| project.read("AGENTS.md").contains(text))
     );
     assert_eq!(project.json(&["validate"])["issues"], json!([]));
+    assert_eq!(project.json(&["status"])["unrecognisedCount"], 0);
 
     project.commit("init");
     assert_eq!(project.run(&["init"]).exits(0).stdout, "Nothing to add.\n");

@@ -108,7 +108,7 @@ fn a_shallow_clone_says_so_and_denies_nothing() {
     project.git(&["clone", "--depth", "1", &address, "../shallow"]);
     let trace = project.json(&["trace", "--dir", "../shallow/plan"]);
     assert_eq!(trace["withoutEvidence"], json!([]));
-    assert!(trace["notChecked"][0].as_str().unwrap().contains("shallow"), "{trace}");
+    assert!(trace["notChecked"][0]["reason"].as_str().unwrap().contains("shallow"), "{trace}");
 }
 
 #[test]
@@ -123,12 +123,12 @@ fn a_partial_and_a_sparse_clone_say_what_they_lack() {
     let trace =
         project.json(&["trace", "--dir", "../partial/plan", "--path", "../partial/src/b.rs"]);
     assert_eq!(column(&trace["items"], "id"), ["WORK-002"]);
-    assert!(trace["notChecked"][0].as_str().unwrap().contains("rename"), "{trace}");
+    assert!(trace["notChecked"][0]["reason"].as_str().unwrap().contains("rename"), "{trace}");
 
     project.git(&["sparse-checkout", "set", "plan"]);
     let trace = project.json(&["trace"]);
     assert_eq!(trace["withoutEvidence"], json!([]));
-    assert!(trace["notChecked"][0].as_str().unwrap().contains("sparse"), "{trace}");
+    assert!(trace["notChecked"][0]["reason"].as_str().unwrap().contains("sparse"), "{trace}");
 }
 
 #[test]

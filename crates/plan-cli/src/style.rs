@@ -7,7 +7,7 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 use plan_core::EntityType;
-use plan_core::ops::{Profile, Stage};
+use plan_core::ops::{Classification, Stage};
 
 pub(crate) const HEADING: Style = Style::new().bold();
 pub(crate) const ID: Style = AnsiColor::Cyan.on_default();
@@ -62,8 +62,12 @@ pub(crate) fn priority(word: &str) -> String {
 }
 
 /// The name of a type that is not built in, or nothing. The id already tells a built-in one.
-pub(crate) fn own_type(kind: EntityType, profile: &Profile) -> String {
-    if profile.type_name == kind.as_str() { String::new() } else { paint(DIM, &profile.type_name) }
+pub(crate) fn own_type(kind: EntityType, classification: &Classification) -> String {
+    if classification.type_name == kind.as_str() {
+        String::new()
+    } else {
+        paint(DIM, &classification.type_name)
+    }
 }
 
 /// "1 item", "2 items".

@@ -77,8 +77,8 @@ pub enum ErrorCode {
     UnsavedText,
     /// The command that was to prove something failed, or could not be started.
     CommandFailed,
-    /// The remote that holds the claims of all clones could not be reached, or refused a push.
-    Unreachable,
+    /// The remote that holds the claims of all clones could not be reached or read, or refused a push.
+    RemoteUnavailable,
 }
 
 impl Error {

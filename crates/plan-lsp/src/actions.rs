@@ -1,6 +1,6 @@
 //! What changes text: quick fixes, ticks, statuses and renaming. The editor makes each change.
 
-use plan_core::ops::{FileAction, FileEdit, LocateOutput, LocatedBox, TextEditsInput};
+use plan_core::ops::{FileAction, FileEdit, LocateOutput, LocatedCheckbox, TextEditsInput};
 use plan_core::{Error, ErrorCode, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -171,7 +171,7 @@ impl Server {
 /// The ticks and statuses that can be set at a place, each as a title and the input of `update`.
 fn updates(found: &LocateOutput, with_statuses: bool) -> Vec<(String, Value)> {
     let Some(entity) = &found.entity else { return Vec::new() };
-    let toggle = |it: &LocatedBox, to_tick: &str, to_clear: &str| {
+    let toggle = |it: &LocatedCheckbox, to_tick: &str, to_clear: &str| {
         let (verb, field) = if it.checked { ("Untick", to_clear) } else { ("Tick", to_tick) };
         // A box's number holds only for the text that it was found in.
         let revision = found.revision.as_ref().filter(|_| it.owner == entity.id);

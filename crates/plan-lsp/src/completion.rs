@@ -23,7 +23,7 @@ impl Server {
         let Some(file) = self.plan_file(&request.text_document.uri)? else {
             return Ok(Value::Null);
         };
-        let TextPosition { line, column } = request.position.into();
+        let TextPosition { line, column, .. } = request.position.into();
         let mut input = CompleteInput::new(file.path, line, column);
         input.column_unit = self.client.column_unit();
         let found = file.home.project.complete(&input)?;

@@ -53,7 +53,7 @@ impl Served {
             }
             Err(error) => {
                 let (path, at) = self.place_of(&error);
-                let range = TextRange { start: at, end: at };
+                let range = TextRange::new(at, at);
                 let message = with_hint(&error.message, error.hint.as_deref().unwrap_or_default());
                 let range = protocol::range(range);
                 let shown =
@@ -92,21 +92,21 @@ impl Served {
             error.code == ErrorCode::InvalidConfig && self.project.root().join(path).is_file()
         });
         let mut number = || parts.next().and_then(|part| part.parse().ok()).unwrap_or(1).max(1);
-        let at = TextPosition { line: number(), column: number() };
+        let at = TextPosition::new(number(), number());
         (path.unwrap_or(Config::FILE).to_owned(), at)
     }
 }
 
 pub(crate) fn diagnostic(issue: &Issue) -> Value {
-    let start = TextPosition { line: issue.line, column: issue.column };
-    let end = TextPosition { column: issue.end_column, ..start };
+    let start = TextPosition::new(issue.line, issue.column);
+    let end = TextPosition::new(issue.line, issue.end_column);
     let severity = match issue.severity {
         Severity::Error => 1,
         Severity::Warning => 2,
         _ => 3,
     };
     json!({
-        "range": protocol::range(TextRange { start, end }),
+        "range": protocol::range(TextRange::new(start, end)),
         "severity": severity,
         "source": SOURCE,
         "code": issue.rule,

@@ -39,7 +39,7 @@ impl Server {
 }
 
 fn facts(plan: &Workspace, entity: &Entity) -> Result<Vec<String>> {
-    let mut facts = vec![entity.profile.type_name.clone(), entity.status.clone()];
+    let mut facts = vec![entity.classification.type_name.clone(), entity.status.clone()];
     let counts = [Some(entity.progress), entity.step_progress, entity.child_progress];
     for Progress { done, total, unit, .. } in counts.into_iter().flatten() {
         facts.extend((total > 0).then(|| format!("{done} of {total} {}", unit.as_str())));

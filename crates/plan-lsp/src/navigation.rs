@@ -33,7 +33,7 @@ pub(crate) struct Named<'a> {
 
 impl Server {
     pub(crate) fn locate(&self, file: File, position: Position) -> Result<LocateOutput> {
-        let TextPosition { line, column } = position.into();
+        let TextPosition { line, column, .. } = position.into();
         let mut input = LocateInput::new(file.path, line, column);
         input.column_unit = self.client.column_unit();
         file.home.project.locate(&input)

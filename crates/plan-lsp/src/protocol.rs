@@ -46,7 +46,7 @@ pub(crate) struct InRange {
 
 impl From<Position> for TextPosition {
     fn from(Position { line, character }: Position) -> Self {
-        Self { line: line as usize + 1, column: character as usize + 1 }
+        Self::new(line as usize + 1, character as usize + 1)
     }
 }
 
@@ -56,7 +56,7 @@ impl Range {
     }
 }
 
-pub(crate) fn position(TextPosition { line, column }: TextPosition) -> Value {
+pub(crate) fn position(TextPosition { line, column, .. }: TextPosition) -> Value {
     json!({ "line": line - 1, "character": column - 1 })
 }
 

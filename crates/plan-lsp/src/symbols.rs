@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use plan_core::Result;
 use plan_core::graph::EntityView;
 use plan_core::ops::{
-    LocatedBox, LocatedEntity, NextInput, OutlineInput, OutlineOutput, TextPosition, TextRange,
+    LocatedCheckbox, LocatedEntity, NextInput, OutlineInput, OutlineOutput, TextPosition, TextRange,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -129,8 +129,8 @@ fn ready_items(served: &Served) -> Result<(Vec<Value>, usize)> {
 /// The start of the line on which an entity is declared, which is the same in every unit.
 fn start_of(served: &Served, entity: EntityView) -> Value {
     let place = entity.node().location();
-    let start = TextPosition { line: place.line, column: 1 };
-    served.location(&place.path, TextRange { start, end: start })
+    let start = TextPosition::new(place.line, 1);
+    served.location(&place.path, TextRange::new(start, start))
 }
 
 fn entity_symbol(entity: &LocatedEntity) -> (TextRange, Value) {
@@ -144,7 +144,7 @@ fn entity_symbol(entity: &LocatedEntity) -> (TextRange, Value) {
     (entity.range, symbol)
 }
 
-fn box_symbol(found: &LocatedBox) -> (TextRange, Value) {
+fn box_symbol(found: &LocatedCheckbox) -> (TextRange, Value) {
     let mark = if found.checked { "[x]" } else { "[ ]" };
     let name = label(&format!("{mark} {}", found.text), NAME_CHARACTERS);
     let range = protocol::range(found.range);

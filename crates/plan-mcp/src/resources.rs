@@ -52,7 +52,7 @@ pub(crate) fn read(projects: &Projects, uri: &str) -> Result<Vec<ResourceContent
         Some((kind, id)) => {
             let plan = project.load()?;
             let entity = plan.show(&ShowInput::new(percent_decode_str(id).decode_utf8_lossy()))?;
-            let has_type = entity.kind.as_str() == kind || entity.profile.type_name == kind;
+            let has_type = entity.kind.as_str() == kind || entity.classification.type_name == kind;
             let file = plan.document(&entity.path).filter(|_| has_type).ok_or_else(unknown)?;
             notice = plan_core::internal::unreadable_notice(&entity.unreadable);
             // A task or a requirement is only a part of its file.
@@ -74,9 +74,9 @@ fn index(project: &Project, offset: usize) -> Result<String> {
         json!({
             "id": item.id,
             "type": item.kind,
-            "typeName": item.profile.type_name,
+            "typeName": item.classification.type_name,
             "status": item.status,
-            "stage": item.profile.stage,
+            "stage": item.classification.stage,
             "title": item.title,
             "file": item.file,
         })

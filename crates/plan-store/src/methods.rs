@@ -42,11 +42,6 @@ impl Project {
         self.query(input)
     }
 
-    /// What can be changed in an entity, or given to a new one.
-    pub fn form(&self, input: &FormInput) -> Result<FormOutput> {
-        self.query(input)
-    }
-
     /// The entities that hold some words, best match first.
     pub fn search(&self, input: &SearchInput) -> Result<SearchOutput> {
         self.query(input)

@@ -27,6 +27,34 @@ export interface Written {
   unsaved?: boolean;
 }
 
+/** The input of `form`, which only this app calls. `crates/plan-core/src/ops/form` explains each key. */
+export interface FormInput {
+  id?: string;
+  type?: string;
+}
+
+export interface FormOutput {
+  types: string[];
+  takes: string[];
+  fields: FormField[];
+  sections: { name: string; text: string; needsReplace: boolean }[];
+  repeatedSections: string[];
+  heading?: FormHeading;
+  unreadable?: Plan.UnreadableFile[];
+}
+
+export interface FormField {
+  name: string;
+  kind: string;
+  choices: string[];
+  value: string;
+}
+
+export interface FormHeading {
+  prefix: string;
+  text: string;
+}
+
 /** Each call's input and output. The last four are the host's; the others are the engine's. */
 export interface Calls {
   status: [Plan.StatusInput, Plan.StatusOutput];
@@ -38,7 +66,7 @@ export interface Calls {
   context: [Plan.ContextInput, Plan.ContextOutput];
   graph: [Plan.GraphInput, Plan.GraphOutput];
   validate: [Plan.ValidateInput, Plan.ValidateOutput];
-  form: [Plan.FormInput, Plan.FormOutput];
+  form: [FormInput, FormOutput];
   trace: [Plan.TraceInput, Plan.TraceOutput];
   /** Only a host with git has it. */
   drift: [Plan.DriftInput, Plan.DriftOutput];
@@ -76,7 +104,7 @@ export interface Scene extends Route {
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each view knows what it has put there.
   kept: Record<string, any>;
   /** The form of a new item of the usual type, if one can be made here. */
-  blank?: Plan.FormOutput;
+  blank?: FormOutput;
   /** The address that was on the screen when the view was asked for. */
   from?: string;
   /** Runs a write after those before it, and draws the view again once all are over. It fails if the write does. */

@@ -99,6 +99,10 @@ test("the layout puts a blocker left of what waits for it, and refuses a graph t
   const drawing = await layout(await plan.graph(), { width: 100, height: 40 });
   const x = (id) => drawing.nodes.find((node) => node.id === id).x;
   assert.ok(x("WORK-001") + 100 < x("WORK-002") && x("WORK-002") + 100 < x("WORK-003") && x("WORK-003") < drawing.width);
+  const edges = [{ from: "A", to: "B", kind: "ref" }, { from: "B", to: "A", kind: "blocked-by" }];
+  const mentioned = await layout({ nodes: [{ id: "A" }, { id: "B" }], edges });
+  assert.ok(mentioned.nodes[0].x < mentioned.nodes[1].x, "a mention moves nothing");
+  assert.deepEqual(mentioned.edges[0], { ...edges[0], points: [] });
   await assert.rejects(layout({ nodes: [], edges: [{ from: "A", to: "B" }] }), { code: "INVALID_INPUT" });
   const nodes = Array.from({ length: 1001 }, (_, n) => ({ id: `${n}` }));
   await assert.rejects(layout({ nodes, edges: [] }), { code: "LIMIT_EXCEEDED" });

@@ -73,6 +73,17 @@ export const shapes = {
     "claudedocs/agent-outputs/MANIFEST.jsonl": times(20_000 * scale, (n) => `{"id":"a${n % 10_000}","file":"a.md","agent_type":"research","linked_tasks":["W"]}\n`),
   }),
   "comments in front matter": (scale) => ({ "plan/W.md": inFront(`a: b${" ".repeat(MB * scale)}# c\n${" # c\n".repeat(200_000 * scale)}`) }),
+  "one task with all the subtasks": (scale) => ({
+    "plan.toml": '[[sources]]\nformat = "kiro"\ndir = ".kiro/specs"\n',
+    "plan/W.md": work("W", ""),
+    ".kiro/specs/a/tasks.md": `# A\n\n- [ ] 1. Do\n${times(20_000 * scale, (n) => `  - [ ] 1.${n + 1} Do\n`)}`,
+  }),
+  "a feature with many stories": (scale) => ({
+    "plan.toml": '[[sources]]\nformat = "spec-kit"\ndir = "specs"\n',
+    "plan/W.md": work("W", ""),
+    "specs/001-a/spec.md": `# A\n\n${times(10_000 * scale, (n) => `### User Story ${n + 1} - A\n`)}`,
+    "specs/001-a/tasks.md": `# A\n\n${times(10_000 * scale, (n) => `- [ ] T${1000 + n} [US${n + 1}] Do\n`)}`,
+  }),
   "a chain": many((id, next, last) => work(id, needs(last ? 0 : 1, () => next), 'status="ready" source="S"')),
   "a cycle": many((id, next) => work(id, needs(1, () => next))),
   "a chain of parents": many((id, next, last) => work(id, "", last ? "" : `status="ready" parent="${next}"`)),

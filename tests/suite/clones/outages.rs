@@ -28,7 +28,7 @@ fn a_claim_is_refused_and_other_writes_go_on_and_are_told_later() {
     server.set(Service::Down);
 
     let refusal = ada.run(&["next", "--claim", "--as", "ada"]).exits(1).json();
-    assert_eq!(refusal["code"], "UNREACHABLE");
+    assert_eq!(refusal["code"], "REMOTE_UNAVAILABLE");
     assert_has(refusal["hint"].as_str().unwrap(), "local");
     assert_eq!(column(&ada.json(&["next"])["items"], "id"), ["WORK-003"]);
     assert_has(&warnings(&ada.json(&["status"])["shared"]), "origin cannot be reached");
@@ -44,7 +44,7 @@ fn a_claim_is_refused_and_other_writes_go_on_and_are_told_later() {
     );
     assert_has(&warnings(&bo.json(&["release", FIRST, "--force"])), "are not known");
     assert_has(&warnings(&create(&ada, "New")), "WORK-004 is not reserved");
-    assert_eq!(ada.run(&["sync"]).exits(1).json()["code"], "UNREACHABLE");
+    assert_eq!(ada.run(&["sync"]).exits(1).json()["code"], "REMOTE_UNAVAILABLE");
     assert_eq!(ada.json(&["sync", "--dry-run"])["pushed"].as_array().unwrap().len(), 4);
 
     server.set(Service::Up);
@@ -108,7 +108,10 @@ fn a_push_that_arrived_just_before_an_outage_is_known_as_ours_afterwards() {
     let (server, ada, bo) = team(&project);
     let lose_a_claim = |id| {
         server.hook("reference-transaction", LOSE_ANSWER_AND_GO);
-        assert_eq!(ada.run(&["claim", id, "--as", "ada"]).exits(1).json()["code"], "UNREACHABLE");
+        assert_eq!(
+            ada.run(&["claim", id, "--as", "ada"]).exits(1).json()["code"],
+            "REMOTE_UNAVAILABLE"
+        );
         come_back(&server);
         assert_eq!(stored(&server)["items"][id]["claim"]["holder"], "ada");
     };

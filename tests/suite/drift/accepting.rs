@@ -48,7 +48,7 @@ fn two_branches_that_each_accept_something_merge_cleanly() {
     project.commit("Accept");
     git(&project, LANDINGS[0]);
     assert_eq!(found(&project, &[]), NOTHING);
-    assert_eq!(project.json(&["validate"])["unrecognisedCount"], 0);
+    assert_eq!(project.json(&["validate"])["unrecognised"], serde_json::json!([]));
 }
 
 #[test]
@@ -75,4 +75,15 @@ fn the_record_of_the_first_version_is_read_and_lines_of_a_later_one_are_kept() {
         project.run(&["drift", "--accept", "WORK-001", "--format", "json"]).exits(2).json()["code"],
         "NOT_FOUND"
     );
+}
+
+#[test]
+fn a_record_over_the_limit_is_refused_and_kept_whole() {
+    let project = finished();
+    commit(&project, SPEC, "100", "500");
+    let record = "\n".repeat(plan_core::limits::FILE_BYTES + 10);
+    project.write(RECORD, &record);
+    let refused = project.run(&["drift", "--all", "--accept", "WORK-001"]).exits(1);
+    assert!(refused.stderr.contains("over the limit of 8 MiB"), "{}", refused.stderr);
+    assert_eq!(project.read(RECORD).len(), record.len());
 }

@@ -160,7 +160,7 @@ fn generate(
 
 /// Whether a command has failed since the remote was away, or other clones were faster for too long.
 fn is_of_remote(output: &Value) -> bool {
-    output["code"] == "UNREACHABLE" || output["code"] == "LOCK_TIMEOUT"
+    output["code"] == "REMOTE_UNAVAILABLE" || output["code"] == "LOCK_TIMEOUT"
 }
 
 /// A push that fails is made on a later call.

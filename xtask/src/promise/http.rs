@@ -12,7 +12,12 @@ use super::{Lines, wire};
 use crate::shell::root;
 
 /// The calls that are not operations.
-const OWN_CALLS: [&str; 5] = ["project", "source", "layout", "changes", "undo"];
+const OWN_CALLS: [&str; 3] = ["project", "source", "layout"];
+
+/// The operations whose routes are only for the viewer's own pages, which ship with the server. They
+/// are narrowed to what a page needs, and may be narrowed further. So are `form`, `changes` and `undo`.
+const FOR_PAGES_ONLY: [&str; 8] =
+    ["batch", "create", "delete", "drift", "edit", "review_apply", "review_show", "trace"];
 
 pub(super) fn lines() -> Result<Lines> {
     let project = Sandbox::copy_of(&root().join("tests/promise/stored/project"));
@@ -45,7 +50,8 @@ fn routes(server: &mut Child) -> Result<Lines> {
         let reply = ask(host, "", route, "{}")?;
         lines.insert(format!("{route}{case}: {}", reply.split(' ').nth(1).unwrap_or_default()));
     }
-    let operations = plan_store::signatures().map(|it| (it.name(), it.input_schema()));
+    let operations = plan_store::signatures().filter(|it| !FOR_PAGES_ONLY.contains(&it.name()));
+    let operations = operations.map(|it| (it.name(), it.input_schema()));
     for (name, schema) in operations.chain(OWN_CALLS.map(|name| (name, json!({})))) {
         let route = format!("POST /api/{name}");
         if ask(host, token, &route, "{}")?.contains("UNKNOWN_OPERATION") {

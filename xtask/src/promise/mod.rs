@@ -5,6 +5,7 @@
 
 mod exits;
 mod http;
+mod lsp;
 mod rust;
 mod wire;
 
@@ -28,6 +29,7 @@ const SURFACES: &[Surface] = &[
     ("exits", exits::lines),
     ("mcp", wire::tools),
     ("http", http::lines),
+    ("lsp", lsp::lines),
 ];
 
 /// With `extend`, new lines are recorded. Without it they fail too, so that each is added on purpose.

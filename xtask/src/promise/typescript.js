@@ -53,6 +53,7 @@ for (const [name, entry] of Object.entries(entries)) {
     console.log(owner);
     if (symbol.declarations?.[0].getSourceFile().fileName.endsWith("/types.ts")) continue;
     printMembers(owner, checker.getDeclaredTypeOfSymbol(symbol));
+    if (symbol.flags & ts.SymbolFlags.Function) for (const text of texts(checker.getTypeOfSymbol(symbol))) console.log(`${owner}: ${text}`);
     if (symbol.flags & ts.SymbolFlags.Class) printMembers(`${owner} static`, checker.getTypeOfSymbol(symbol));
   }
 }

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
@@ -32,14 +33,21 @@ pub(super) fn operations() -> Result<Lines> {
         );
     }
     root_schema("error", schemars::schema_for!(plan_core::Error).as_value(), false, &mut lines);
-    // `draft` and `research run` print this, and are no operations since they start programs.
-    let drafted = SchemaSettings::default().for_serialize().into_generator();
-    let drafted = drafted.into_root_schema_for::<plan_research::Output>();
-    root_schema("draft output", drafted.as_value(), false, &mut lines);
+    // `draft` and `research run` print the first. None is of an operation, since their commands start
+    // programs or never end.
+    printed::<plan_research::Output>("draft output", &mut lines);
+    printed::<plan_research::ReviewOutput>("review run output", &mut lines);
+    printed::<plan_core::ops::VerifyOutput>("verify output", &mut lines);
+    printed::<plan_core::ops::PlanEvent>("watch event", &mut lines);
     lines.extend(
         plan_core::rules().iter().map(|rule| format!("rule {} {}", rule.name(), rule.code())),
     );
     Ok(lines)
+}
+
+fn printed<T: JsonSchema>(name: &str, lines: &mut Lines) {
+    let generator = SchemaSettings::default().for_serialize().into_generator();
+    root_schema(name, generator.into_root_schema_for::<T>().as_value(), false, lines);
 }
 
 fn root_schema(name: &str, root: &Value, is_input: bool, lines: &mut Lines) {

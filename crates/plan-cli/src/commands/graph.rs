@@ -78,7 +78,10 @@ fn text(graph: &GraphOutput) -> String {
     for (wave, number) in graph.waves.iter().zip(1..) {
         let wave = wave.iter().filter_map(|id| nodes.get(id));
         let rows = wave.map(|node| {
-            let stage = node.profile.as_ref().map_or(Stage::Upcoming, |profile| profile.stage);
+            let stage = node
+                .classification
+                .as_ref()
+                .map_or(Stage::Upcoming, |classification| classification.stage);
             [paint(style::ID, &node.id), style::status(&node.status, stage), node.title.clone()]
         });
         text += &section(&format!("Wave {number}"), &table("  ", rows));

@@ -81,11 +81,14 @@ fn path_from_root(project: &Project, given: &Path) -> String {
 }
 
 fn text(imported: &Imported) -> String {
-    let ImportOutput { id, path, status, steps, criteria, files, .. } = &imported.plan;
+    let ImportOutput { id, path, status, step_count, criterion_count, file_count, .. } =
+        &imported.plan;
     let mut text =
         imported.markdown.as_ref().map(|markdown| format!("{markdown}\n")).unwrap_or_default();
     text += &format!("{}  {path}\n", paint(style::ID, id));
-    text += &format!("  status: {status}; steps: {steps}; criteria: {criteria}; files: {files}\n");
+    text += &format!(
+        "  status: {status}; steps: {step_count}; criteria: {criterion_count}; files: {file_count}\n"
+    );
     let mut kinds = Vec::new();
     for part in &imported.left_out {
         if !kinds.contains(&part.what) {

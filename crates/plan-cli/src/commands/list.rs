@@ -61,7 +61,7 @@ fn text(list: &ListOutput) -> String {
 fn row(item: &Summary) -> [String; 5] {
     [
         paint(style::ID, &item.id),
-        style::own_type(item.kind, &item.profile),
+        style::own_type(item.kind, &item.classification),
         readiness::status(item),
         fraction(item.step_progress.unwrap_or(item.progress)),
         title_with_notes(item),
@@ -71,7 +71,7 @@ fn row(item: &Summary) -> [String; 5] {
 /// The title, followed by what holds it back, by the parent and by how far along the children are.
 fn title_with_notes(item: &Summary) -> String {
     let mut notes = readiness::notes(item);
-    if let Some(parent) = &item.profile.parent {
+    if let Some(parent) = &item.classification.parent {
         notes.push(format!("part of {parent}"));
     }
     if let Some(progress) = item.child_progress.filter(|progress| progress.total > 0) {

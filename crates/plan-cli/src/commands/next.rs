@@ -76,7 +76,7 @@ fn text(next: &NextOutput) -> String {
         let complexity = paint(style::DIM, &item.complexity);
         [
             paint(style::ID, &item.id),
-            style::own_type(item.kind, &item.profile),
+            style::own_type(item.kind, &item.classification),
             style::priority(&item.priority),
             complexity,
             item.title.clone(),
@@ -85,7 +85,7 @@ fn text(next: &NextOutput) -> String {
     let mut text = table("", next.items.iter().map(row));
     if next.items.len() == 1 {
         text += &format!("{}\n", paint(style::DIM, place(&first.path, first.start_line)));
-        if let Some(parent) = &first.profile.parent {
+        if let Some(parent) = &first.classification.parent {
             text += &format!("{}\n", paint(style::DIM, format!("part of {parent}")));
         }
         for criterion in &first.criteria {

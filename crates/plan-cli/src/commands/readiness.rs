@@ -9,7 +9,7 @@ const BLOCKERS_SHOWN: usize = 3;
 
 /// The status, and what `next` makes of it where the status alone would mislead.
 pub(super) fn status(item: &Summary) -> String {
-    let stage = item.profile.stage;
+    let stage = item.classification.stage;
     let status = style::status(&item.status, stage);
     let word = match item.readiness {
         Some(Readiness::Ready) if stage != Stage::Ready => "offered",

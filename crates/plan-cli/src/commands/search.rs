@@ -42,7 +42,7 @@ fn text(found: &SearchOutput) -> String {
     let hit = |SearchHit { summary, snippet, line, snippet_path, .. }: &SearchHit| {
         let id = paint(style::ID, &summary.id);
         let status = readiness::status(summary);
-        let own_type = style::own_type(summary.kind, &summary.profile);
+        let own_type = style::own_type(summary.kind, &summary.classification);
         let head = format!("{id}  {}  {status}  {own_type}", paint(style::HEADING, &summary.title));
         let path = snippet_path.as_ref().unwrap_or(&summary.path);
         let place = paint(style::DIM, format!("{path}:{line}"));

@@ -59,7 +59,7 @@ pub(super) fn head(entity: &Entity) -> String {
         !value.is_empty() && !repeats_title && !["id", "name", "status"].contains(&name.as_str())
     };
     let status = readiness::status(entity);
-    let mut facts = vec![("type", entity.profile.type_name.clone())];
+    let mut facts = vec![("type", entity.classification.type_name.clone())];
     match entity.backlinks.iter().find(|link| link.kind == EdgeKind::Requirement) {
         Some(owner) => facts.push(("part of", owner.id.clone())),
         None => facts.push(("status", status)),

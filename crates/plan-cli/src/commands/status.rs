@@ -47,7 +47,7 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
     let in_progress = status.in_progress.iter().map(|item| {
         [
             id(&item.id),
-            style::own_type(item.kind, &item.profile),
+            style::own_type(item.kind, &item.classification),
             fraction(item.progress),
             item.holder.clone().or(item.assignee.clone()).unwrap_or_default(),
             item.title.clone(),
@@ -56,7 +56,7 @@ fn text(status: &StatusOutput, chosen: Option<&str>) -> String {
     let ready = status.ready.iter().map(|item| {
         [
             id(&item.id),
-            style::own_type(item.kind, &item.profile),
+            style::own_type(item.kind, &item.classification),
             style::priority(&item.priority),
             item.title.clone(),
         ]

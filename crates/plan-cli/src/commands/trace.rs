@@ -78,7 +78,7 @@ fn text(trace: &TraceOutput, input: &TraceInput) -> String {
     };
     let mut text = parts.concat().trim_end().to_owned() + "\n";
     for gap in &trace.not_checked {
-        text += &format!("{} {gap}\n", paint(style::WARNING, "not checked:"));
+        text += &format!("{} {}\n", paint(style::WARNING, "not checked:"), gap.reason);
     }
     text
 }
@@ -137,7 +137,7 @@ fn items(trace: &TraceOutput, mut all: Vec<&TracedItem>) -> String {
     let shown = if all.len() == 1 { ROWS } else { FEW };
     let mut body = String::new();
     for item in all.iter().take(ROWS) {
-        let status = style::status(&item.status, item.profile.stage);
+        let status = style::status(&item.status, item.classification.stage);
         body += &format!("  {}  {status}  {}", paint(style::ID, &item.id), short(&item.title));
         if lacking.contains(&item.id) {
             body += &format!("  {}", paint(style::ERROR, "no evidence"));

@@ -1,6 +1,6 @@
 //! Progress that rolls up from children to their parents.
 
-use super::{EdgeKind, Graph, NodeId};
+use super::{EdgeKind, Graph, NodeId, Target};
 use crate::limits;
 use crate::model::Entity;
 use crate::schema::EntityType;
@@ -18,8 +18,11 @@ impl Graph {
             if !self[node].is_part_of_file() {
                 return (self[node].kind == EntityType::Spec).then_some(node);
             }
-            let owner = self.referrers(node, EdgeKind::Requirement).next();
-            node = owner.or_else(|| self.targets(node, EdgeKind::Parent).next())?;
+            // Finding the owner among the edges would pass all the work that refers to `node`.
+            node = match self[node].owner().map(|owner| self.lookup(owner)) {
+                Some(Target::Resolved(owner)) => owner,
+                _ => self.targets(node, EdgeKind::Parent).next()?,
+            };
         }
         None
     }

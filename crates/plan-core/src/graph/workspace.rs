@@ -146,12 +146,14 @@ impl Workspace {
     pub(crate) fn unrecognised_files(&self) -> impl Iterator<Item = &Document> {
         let graph = self.entity_graph();
         let hints = self.config.hints_file();
+        let guide = self.config.guide_file();
         self.documents_to_check().filter(move |document| {
             document.entities().is_empty()
                 && document.problems().is_empty()
                 && path::is_markdown(document.path())
                 && self.config.reads(document.path())
                 && document.path() != hints
+                && guide.as_deref() != Some(document.path())
                 && graph.entity_in(document.path()).is_none()
         })
     }

@@ -104,6 +104,7 @@ impl<'de> Deserialize<'de> for Filter {
 
 impl Filter {
     /// Takes this type too, given by any name: a built-in one, or one of the project's or a format's own.
+    #[doc(hidden)]
     pub fn add_type(&mut self, name: &str) {
         match name.parse() {
             Ok(built_in) => self.types.push(built_in),

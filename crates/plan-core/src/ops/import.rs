@@ -41,12 +41,13 @@ pub struct ImportOutput {
     /// Its status.
     pub status: String,
     /// How many steps it has.
-    pub steps: usize,
+    pub step_count: usize,
     /// How many criteria it has.
-    pub criteria: usize,
+    pub criterion_count: usize,
     /// How many files it lists.
-    pub files: usize,
+    pub file_count: usize,
     /// Whether it is in the folder of the page.
+    #[serde(skip)]
     pub is_beside: bool,
     /// What was done, but may be a mistake.
     pub warnings: Vec<String>,
@@ -117,9 +118,9 @@ impl Edit for ImportInput {
             id: entity.id.clone(),
             title: entity.label().to_owned(),
             status: entity.status().to_owned(),
-            steps: found.0,
-            criteria: found.1,
-            files: entity.files.iter().filter(|file| !file.is_group).count(),
+            step_count: found.0,
+            criterion_count: found.1,
+            file_count: entity.files.iter().filter(|file| !file.is_group).count(),
             is_beside: path::parent(&path) == path::parent(&self.page),
             path,
             warnings,

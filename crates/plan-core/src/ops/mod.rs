@@ -9,6 +9,7 @@ mod batch;
 mod bulk_update;
 pub(crate) mod changes;
 mod claims;
+mod classification;
 mod consequences;
 mod context;
 mod covers;
@@ -32,7 +33,6 @@ mod next;
 mod next_id;
 mod order;
 mod page;
-mod profile;
 mod readiness;
 mod render;
 mod renumber;
@@ -57,26 +57,27 @@ pub use attributes::{Attributes, FieldChange};
 pub use batch::{BatchInput, BatchOutput, BatchResult, BatchStep};
 pub use bulk_update::{BulkResult, BulkUpdateInput, BulkUpdateOutput, Selection};
 pub use claims::{ClaimedItem, FinishedItem};
+pub use classification::Classification;
 pub use context::{
-    Available, ContextInput, ContextOutput, Include, MissingReference, Omitted, Related, Replaced,
+    AvailableEntity, ContextInput, ContextOutput, Include, MissingReference, Omitted, Related,
+    ReplacedEntity,
 };
 pub use create::{CreateInput, CreateOutput, CreatedItem, NewItem};
 pub use delete::{DeleteInput, DeleteOutput};
 pub use drift::{
-    ChangedPassage, DriftFinding, DriftInput, DriftKind, DriftOutput, DriftPlace, NotChecked,
+    ChangedPassage, DriftFinding, DriftGap, DriftInput, DriftKind, DriftOutput, DriftPlace,
 };
 pub use edit::{EditInput, EditOutput, Replacement, SectionText, StepMove, StepText};
 pub use editing::complete::{CompleteInput, CompleteOutput, Completion, CompletionKind};
 pub use editing::fixes::QuickFix;
 pub use editing::locate::{LocateInput, LocateOutput};
-pub use editing::located::{LocatedBox, LocatedEntity, LocatedReference};
+pub use editing::located::{LocatedCheckbox, LocatedEntity, LocatedReference};
 pub use editing::outline::{OutlineInput, OutlineOutput};
 pub use editing::references::{ReferencesInput, ReferencesOutput};
 pub use editing::text_edits::{FileAction, FileEdit, TextEdit, TextEditsInput, TextEditsOutput};
 pub use event::PlanEvent;
 pub use facets::{Facets, StatusFacet, TypeFacet};
 pub use filter::Filter;
-pub use form::{FormField, FormHeading, FormInput, FormOutput, FormSection};
 pub use graph::{GraphEdge, GraphInput, GraphNode, GraphOutput};
 pub use list::{ListInput, ListItem, ListOutput};
 pub use merge::{MergeInput, MergeOutput};
@@ -89,7 +90,6 @@ pub use next::{NextInput, NextItem, NextOutput, NextType, Waiting};
 pub use next_id::{NextIdInput, NextIdOutput};
 pub use order::Sort;
 pub use page::Page;
-pub use profile::Profile;
 pub use readiness::Readiness;
 pub use render::{RenderInput, RenderOutput};
 pub use renumber::{Place, RenumberInput, RenumberOutput, Undecided, UndecidedReason};
@@ -105,7 +105,7 @@ pub use review::apply::{FailedEdit, ReviewApplyInput, ReviewApplyOutput};
 pub use review::decide::{ReviewDecideInput, ReviewDecideOutput};
 pub use review::record::{ReviewRecordInput, ReviewRecordOutput, ReviewerReport, SeverityCounts};
 pub use review::show::{
-    EditState, RecordedEdit, RecordedFinding, ReviewShowInput, ReviewShowOutput,
+    RecordedEdit, RecordedEditState, RecordedFinding, ReviewShowInput, ReviewShowOutput,
 };
 pub use review::stats::{ReviewStatsInput, ReviewStatsOutput, ReviewTally, ReviewerTally};
 pub use search::{SearchHit, SearchInput, SearchOutput};
@@ -118,7 +118,9 @@ pub use status::{
     ReadyItem, SpecRollup, StatusInput, StatusOutput, StatusWarning, TypeCount,
 };
 pub use supersede::{SupersedeInput, SupersedeOutput};
-pub use trace::{RequirementState, TraceInput, TraceOutput, TracedItem, TracedRequirement};
+pub use trace::{
+    RequirementState, TraceGap, TraceInput, TraceOutput, TracedItem, TracedRequirement,
+};
 pub use update::{Unmatched, UnmatchedReason, UpdateInput, UpdateOutput};
 pub(crate) use validate::ValidateCall;
 pub use validate::{FixInput, Issue, IssueCounts, Repair, ValidateInput, ValidateOutput};

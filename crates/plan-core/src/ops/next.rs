@@ -6,10 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::types::OrTypeName;
-use super::{Blocker, ClaimedItem, Criterion, Filter, FinishedItem, Replaced, UnreadableFile};
+use super::{
+    Blocker, ClaimedItem, Criterion, Filter, FinishedItem, ReplacedEntity, UnreadableFile,
+};
 use crate::graph::{Need, NodeId, Readiness, Workspace};
 use crate::ops::table::Query;
-use crate::ops::{Profile, SharedStatus};
+use crate::ops::{Classification, SharedStatus};
 use crate::schema::EntityType;
 use crate::{Error, Result, model};
 
@@ -113,7 +115,7 @@ pub struct NextItem {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// Its priority. A bug's severity stands in.
     pub priority: String,
     /// Its complexity.
@@ -138,7 +140,7 @@ pub struct NextItem {
     pub superseded_by: Vec<String>,
     /// What it refers to that has been replaced, such as its spec or a decision.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub replaced: Vec<Replaced>,
+    pub replaced: Vec<ReplacedEntity>,
 }
 
 /// An item that would be ready but for its blockers.
@@ -156,6 +158,7 @@ pub struct Waiting {
 
 impl NextInput {
     /// Asks for one type, given by any name, or for `all`.
+    #[doc(hidden)]
     pub fn set_type(&mut self, name: &str) {
         self.type_name = None;
         match name.to_ascii_lowercase().as_str() {
@@ -259,7 +262,7 @@ impl NextItem {
             id: entity.id.clone(),
             title: entity.label().to_owned(),
             kind: entity.kind,
-            profile: Profile::of(entity),
+            classification: Classification::of(entity),
             priority: entity.priority().to_owned(),
             complexity: entity.complexity().to_owned(),
             file: plan.file(entity.path()),
@@ -270,7 +273,7 @@ impl NextItem {
             attributes: entity.attribute_map(),
             body: entity.body_text().to_owned(),
             superseded_by: graph.replacement_ids(node),
-            replaced: Replaced::named_by(graph, &[node]),
+            replaced: ReplacedEntity::named_by(graph, &[node]),
         }
     }
 }

@@ -72,8 +72,6 @@ operations! {
         "Gives where an id is declared, and every reference to it.";
     "complete": query(CompleteInput),
         "Gives the ids, values and fields that could be typed at a position.";
-    "form": query(FormInput),
-        "Says what can be changed in an entity, or given to a new one.";
     "text_edits": query(TextEditsInput),
         "Gives what another operation would change, as text edits.";
     "merge": query(MergeInput),
@@ -228,6 +226,10 @@ impl Request {
     pub fn parse(operation: &str, input: &str) -> Result<Self> {
         if operation == "update" {
             return input::parse::<UpdateInput>(input).map(Self::edit).map_err(edit::point_here);
+        }
+        // The viewer's pages need this from every host. It has no signature, and any release may change it.
+        if operation == "form" {
+            return input::parse::<super::form::FormInput>(input).map(Self::query);
         }
         request(operation, input).unwrap_or_else(|| {
             let message = format!("there is no operation `{operation}`");

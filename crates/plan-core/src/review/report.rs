@@ -79,6 +79,7 @@ impl Severity {
     }
 
     /// Whether it is high or critical.
+    #[doc(hidden)]
     pub fn is_serious(self) -> bool {
         self >= Self::High
     }

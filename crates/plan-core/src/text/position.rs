@@ -26,6 +26,7 @@ pub enum ColumnUnit {
 
 /// A place between two characters of a file. A byte order mark takes no column.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct TextPosition {
     /// The line, from 1.
     pub line: usize,
@@ -35,11 +36,26 @@ pub struct TextPosition {
 
 /// A stretch of a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct TextRange {
     /// Where it starts.
     pub start: TextPosition,
     /// The place just past it.
     pub end: TextPosition,
+}
+
+impl TextPosition {
+    /// The place at this line and column, both from 1.
+    pub fn new(line: usize, column: usize) -> Self {
+        Self { line, column }
+    }
+}
+
+impl TextRange {
+    /// The stretch from `start` up to `end`.
+    pub fn new(start: TextPosition, end: TextPosition) -> Self {
+        Self { start, end }
+    }
 }
 
 impl ColumnUnit {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 
 use plan_core::internal::drift::{Content, FileChange, GitFacts, Landing};
-use plan_core::ops::{DriftKind, NotChecked};
+use plan_core::ops::{DriftGap, DriftKind};
 use plan_core::{Error, ErrorCode, Result};
 
 use super::main_line::{self, Commit, Stop};
@@ -22,7 +22,7 @@ const REFETCH: &str = "if it is a partial clone, run `git fetch --refetch --no-f
 /// Fails only for a `since` that cannot be followed. Whatever else git cannot tell is noted in the facts.
 pub(super) fn gather(git: Option<&Git>, since: Option<&str>) -> Result<GitFacts> {
     let unknown = |reason: String, hint| GitFacts {
-        not_checked: vec![NotChecked::new(DriftKind::ALL, reason, hint)],
+        not_checked: vec![DriftGap::new(DriftKind::ALL, reason, hint)],
         ..GitFacts::default()
     };
     let Some(git) = git else {
@@ -47,7 +47,7 @@ pub(super) fn gather(git: Option<&Git>, since: Option<&str>) -> Result<GitFacts>
     if facts.is_cut {
         let reason = "this clone is shallow, so what happened before its oldest commit is unknown";
         let hint = "run `git fetch --unshallow`, or check out with `fetch-depth: 0`";
-        facts.not_checked.push(NotChecked::new(DriftKind::ALL, reason, hint));
+        facts.not_checked.push(DriftGap::new(DriftKind::ALL, reason, hint));
     }
     let read = |renames| landings(git, &commits, &stops, renames);
     let found = if is_partial(git) { None } else { read(ANY_RENAME).ok() };
@@ -62,7 +62,7 @@ pub(super) fn gather(git: Option<&Git>, since: Option<&str>) -> Result<GitFacts>
     let reason =
         "this clone may lack old files, so one that was moved and changed at once can seem gone";
     let kinds = [DriftKind::SourceChanged, DriftKind::PathMoved, DriftKind::CitationChanged];
-    facts.not_checked.push(NotChecked::new(&kinds, reason, REFETCH));
+    facts.not_checked.push(DriftGap::new(&kinds, reason, REFETCH));
     Ok(facts)
 }
 

@@ -10,7 +10,7 @@ mod unstaged;
 
 use plan_core::internal::drift::{ACCEPTED_ATTRIBUTES, ACCEPTED_FILE, Accepted, judge};
 use plan_core::ops::{DriftInput, DriftOutput};
-use plan_core::{Result, Workspace};
+use plan_core::{Error, ErrorCode, Result, Workspace, limits};
 
 use self::repository::Files;
 use crate::Project;
@@ -73,5 +73,12 @@ pub(crate) fn findings_about(layout: &Layout, plan: &Workspace, id: &str) -> Vec
 fn accepted(layout: &Layout) -> Result<Accepted> {
     let place = layout.place(ACCEPTED_FILE)?;
     let bytes = if_present(layout::read(&place)).or_cannot("read", &place)?;
+    // The rest was not read, so it would count for nothing and be lost at the next write.
+    if bytes.as_ref().is_some_and(|bytes| bytes.len() > limits::FILE_BYTES) {
+        let message =
+            format!("{ACCEPTED_FILE} is over the limit of {} MiB", limits::FILE_BYTES >> 20);
+        return Err(Error::new(ErrorCode::LimitExceeded, message)
+            .with_hint("remove the lines of items that are finished"));
+    }
     Ok(Accepted::new(bytes, layout.place(ACCEPTED_ATTRIBUTES)?.exists()))
 }

@@ -51,8 +51,7 @@ impl Agent {
 
 pub(super) fn instruct(setup: &mut Setup, agent: Option<Agent>) {
     let config = &setup.layout.config;
-    let section = if config.has_plan_folder() {
-        let guide = join(config.dir(), "INSTRUCTIONS.md");
+    let section = if let Some(guide) = config.guide_file() {
         setup.amend(&guide, |old| {
             Ok(old.is_empty().then(|| include_str!("instructions.md").to_owned()))
         });

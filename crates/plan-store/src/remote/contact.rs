@@ -46,7 +46,7 @@ impl<'a> Contact<'a> {
 
     /// Has the remote agree to what `rehearse` wishes for, once the ledger has the other clones' news.
     ///
-    /// The error is one of `rehearse`, or `LockTimeout`, or else `Unreachable`.
+    /// The error is one of `rehearse`, or `LockTimeout`, or else `RemoteUnavailable`.
     pub(super) fn agree(&mut self, rehearse: impl Fn() -> Result<Wish>) -> Result<Wish> {
         // Those that have queued behind a contact which failed need not each wait for the same end.
         if let Some(failure) = &self.memory.failure
@@ -59,7 +59,7 @@ impl<'a> Contact<'a> {
         let outcome = self.race(rehearse);
         match &outcome {
             Ok(_) => self.memory.own_ids.retain(|_, own| !own.is_written),
-            Err(error) if error.code == ErrorCode::Unreachable => {
+            Err(error) if error.code == ErrorCode::RemoteUnavailable => {
                 self.memory.failure = Some(Failure::new(error, start));
             }
             Err(_) => {}
@@ -167,7 +167,7 @@ impl<'a> Contact<'a> {
 /// Whatever keeps this clone from using the remote has the same consequences.
 fn as_unreachable(mut error: Error) -> Error {
     if error.code != ErrorCode::LockTimeout {
-        error.code = ErrorCode::Unreachable;
+        error.code = ErrorCode::RemoteUnavailable;
     }
     error
 }

@@ -125,5 +125,5 @@ fn now() -> i64 {
 }
 
 fn unreachable(message: impl Into<String>) -> Error {
-    Error::new(ErrorCode::Unreachable, message)
+    Error::new(ErrorCode::RemoteUnavailable, message)
 }

@@ -105,7 +105,9 @@ impl<T, F: Fn(&Shared, &mut Workspace) -> Result<(T, Effects)>> Write<'_, F> {
         let is_agreed = agreed.is_ok();
         let (wish, mut warnings) = match agreed {
             Ok(wish) => (wish, Vec::new()),
-            Err(cause) if matches!(cause.code, ErrorCode::Unreachable | ErrorCode::LockTimeout) => {
+            Err(cause)
+                if matches!(cause.code, ErrorCode::RemoteUnavailable | ErrorCode::LockTimeout) =>
+            {
                 self.go_on_without(cause, &contact.memory)?
             }
             Err(refusal) => {

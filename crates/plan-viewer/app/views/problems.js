@@ -12,7 +12,7 @@ const [FEW, MOST_ROWS] = [12, 100];
 /** @param {Scene} scene @returns {Promise<Page>} */
 export async function problems(scene) {
   const { call, query } = scene;
-  const { issues, counts, scanned, unrecognised = [], otherSources = [] } = await call("validate", {});
+  const { issues, counts, scanned, unrecognised, otherSources = [] } = await call("validate", {});
   /** @type {Map<string, Issue[]>} */
   const byRule = new Map();
   for (const issue of issues) {

@@ -95,8 +95,9 @@ impl Pages<'_> {
     pub(super) fn list(&self, only: Option<&TypeFacet>) -> String {
         let top = if only.is_some() { UP } else { "" };
         let title = &only.map_or_else(|| "Search".to_owned(), type_label);
-        let is_listed =
-            |item: &Summary| only.is_none_or(|facet| facet.type_name == item.profile.type_name);
+        let is_listed = |item: &Summary| {
+            only.is_none_or(|facet| facet.type_name == item.classification.type_name)
+        };
         let items = self.all.iter().filter(|item| is_listed(item));
         let content = html! {
             .page {
@@ -115,7 +116,7 @@ impl Pages<'_> {
                                 a.title href=[self.addresses.href(top, &item.id)] { (item.title) }
                                 (hindrance(item))
                             }
-                            td { (self.badge(&item.status, item.profile.stage)) }
+                            td { (self.badge(&item.status, item.classification.stage)) }
                             td.col-priority { @if let Some(level) = get("severity").or(get("priority")) { (priority(level)) } }
                             td.col-milestone { @if let Some(name) = get("milestone") { (name) } }
                             td {

@@ -44,7 +44,7 @@ fn text(list: &ResearchListOutput) -> String {
         [
             date.unwrap_or_default(),
             paint(style::ID, &summary.id),
-            style::status(&summary.status, summary.profile.stage),
+            style::status(&summary.status, summary.classification.stage),
             summary.title.clone(),
         ]
     };

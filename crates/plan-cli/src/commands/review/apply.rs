@@ -1,7 +1,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use plan_core::ops::{
-    EditState, ReviewApplyInput, ReviewApplyOutput, ReviewShowInput, ReviewShowOutput,
+    RecordedEditState, ReviewApplyInput, ReviewApplyOutput, ReviewShowInput, ReviewShowOutput,
 };
 use plan_core::{Error, ErrorCode, Result};
 
@@ -68,7 +68,7 @@ fn choose(review: &ReviewShowOutput) -> Result<Vec<usize>> {
     }
     let mut chosen = Vec::new();
     let mut answers = io::stdin().lines();
-    for edit in review.edits.iter().filter(|edit| edit.state != EditState::Applied) {
+    for edit in review.edits.iter().filter(|edit| edit.state != RecordedEditState::Applied) {
         let finding = review.findings.iter().find(|finding| finding.number == edit.number);
         output::note(&format!(
             "\n{}{}",

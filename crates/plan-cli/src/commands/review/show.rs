@@ -1,5 +1,7 @@
 use plan_core::Result;
-use plan_core::ops::{EditState, RecordedEdit, RecordedFinding, ReviewShowInput, ReviewShowOutput};
+use plan_core::ops::{
+    RecordedEdit, RecordedEditState, RecordedFinding, ReviewShowInput, ReviewShowOutput,
+};
 
 use crate::host::Host;
 use crate::style::{self, paint};
@@ -45,7 +47,7 @@ pub(super) fn finding_text(finding: &RecordedFinding) -> String {
 pub(super) fn edit_text(edit: &RecordedEdit) -> String {
     let state = match (&edit.reason, edit.state) {
         (Some(reason), _) => format!("set aside: {reason}"),
-        (None, EditState::Applied) => "applied".to_owned(),
+        (None, RecordedEditState::Applied) => "applied".to_owned(),
         (None, _) => "proposed".to_owned(),
     };
     let mut text = format!("   Edit {}, {state}\n", edit.number);

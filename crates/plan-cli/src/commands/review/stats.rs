@@ -25,7 +25,7 @@ impl Args {
 
 fn text(stats: &ReviewStatsOutput) -> String {
     let sides = [&stats.with_brief, &stats.without_brief];
-    let unreviewed = format!("Plans without a review: {}.", stats.unreviewed);
+    let unreviewed = format!("Plans without a review: {}.", stats.unreviewed.len());
     if sides.iter().all(|side| side.plans.is_empty()) {
         return format!("No plan has been reviewed. {unreviewed}");
     }
@@ -45,9 +45,9 @@ fn text(stats: &ReviewStatsOutput) -> String {
     }
     rows.push(row("Refuted, and not counted", &|side| side.refuted.to_string()));
     for (index, reviewer) in stats.with_brief.roles.iter().enumerate() {
-        if sides.iter().any(|side| side.roles[index].plans > 0) {
+        if sides.iter().any(|side| !side.roles[index].plans.is_empty()) {
             let cell = |side: &ReviewTally| {
-                per_plan(side.roles[index].counts.total(), side.roles[index].plans)
+                per_plan(side.roles[index].counts.total(), side.roles[index].plans.len())
             };
             rows.push(row(reviewer.role.as_str(), &cell));
         }

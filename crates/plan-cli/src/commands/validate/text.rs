@@ -46,7 +46,7 @@ pub(super) fn report(report: &ValidateOutput, root: &Path, all: bool) -> String 
 /// The lines about what was not checked, so that a pass does not say more than it should.
 pub(super) fn unread(report: &ValidateOutput, all: bool) -> String {
     let mut text = String::new();
-    if let Some(files) = unread::unrecognised(report.unrecognised_count) {
+    if let Some(files) = unread::unrecognised(report.unrecognised.len()) {
         if all {
             text += &format!("{files}:\n");
             text.extend(report.unrecognised.iter().map(|path| format!("  {path}\n")));

@@ -250,6 +250,11 @@ impl Config {
         path::join(&self.research_dir, research::HINTS)
     }
 
+    /// The guide for agents that `init` writes. Only a plan folder of ours has one.
+    pub fn guide_file(&self) -> Option<String> {
+        self.has_plan_folder().then(|| path::join(&self.dir, "INSTRUCTIONS.md"))
+    }
+
     pub(crate) fn sources(&self) -> &[OpenSource] {
         &self.sources
     }

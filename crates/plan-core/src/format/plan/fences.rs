@@ -28,7 +28,7 @@ struct Marker<'a> {
 /// `text` with the same length, in which no fence that nests in another is a fence.
 ///
 /// Where the fences do not pair up that way, they are left as they are. Those in `hidden` do not count.
-pub(super) fn unnest<'a>(text: &'a str, hidden: &[Span]) -> Cow<'a, str> {
+pub(in crate::format) fn unnest<'a>(text: &'a str, hidden: &[Span]) -> Cow<'a, str> {
     let markers = markers(text, hidden);
     let mut repaired = Cow::Borrowed(text);
     let mut retries = RETRIES;

@@ -32,6 +32,7 @@ use std::sync::Arc;
 
 pub(crate) use brief::{Brief, briefs};
 pub(super) use create::new_file;
+pub(super) use fences::unnest;
 pub(super) use sequence::renumbering;
 pub(crate) use sequence::{counters, unit_name};
 pub(super) use write::{content_splices, splices};

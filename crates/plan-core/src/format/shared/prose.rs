@@ -1,6 +1,6 @@
 //! Text from a caller, made safe to put inside an entity.
 
-use crate::format::markdoc;
+use crate::format::{markdoc, plan};
 use crate::schema::Schema;
 use crate::syntax::Outline;
 use crate::text::words::squeeze;
@@ -12,21 +12,44 @@ struct Keeps {
     headings: bool,
     boxes: bool,
     underlines: bool,
+    /// Whether a fence may stand inside another of the same length, as it may in a plan.
+    nested_fences: bool,
 }
 
 /// A note or a resolution: it may add no section and no criterion, and may end nothing.
 pub(in crate::format) fn note(text: &str, schema: &Schema) -> String {
-    escape(text, schema, Keeps { headings: false, boxes: false, underlines: true })
+    escape(
+        text,
+        schema,
+        Keeps { headings: false, boxes: false, underlines: true, nested_fences: false },
+    )
 }
 
 /// A whole body: it may have sections and criteria, but may not end the entity.
 pub(in crate::format) fn body(text: &str, schema: &Schema) -> String {
-    escape(text, schema, Keeps { headings: true, boxes: true, underlines: true })
+    escape(
+        text,
+        schema,
+        Keeps { headings: true, boxes: true, underlines: true, nested_fences: false },
+    )
 }
 
 /// What stands under a heading: it may add no section, for us or for any other reader of Markdown.
 pub(in crate::format) fn section(text: &str, schema: &Schema, keeps_boxes: bool) -> String {
-    escape(text, schema, Keeps { headings: false, boxes: keeps_boxes, underlines: false })
+    escape(
+        text,
+        schema,
+        Keeps { headings: false, boxes: keeps_boxes, underlines: false, nested_fences: false },
+    )
+}
+
+/// The same in an implementation plan.
+pub(in crate::format) fn plan_section(text: &str, schema: &Schema, keeps_boxes: bool) -> String {
+    escape(
+        text,
+        schema,
+        Keeps { headings: false, boxes: keeps_boxes, underlines: false, nested_fences: true },
+    )
 }
 
 /// Words on one line, which follow a box or other words.
@@ -77,7 +100,12 @@ fn escape(text: &str, schema: &Schema, keeps: Keeps) -> String {
     if !keeps.headings {
         let headings =
             outline.headings.iter().filter(|heading| heading.level <= 2 && !heading.nested);
-        escaped.extend(headings.map(|heading| heading.span.start));
+        // Between nested fences, an indented heading is code both to us and to CommonMark.
+        let unnested = keeps.nested_fences.then(|| Outline::of(&plan::unnest(text, &[])));
+        let is_code = |at: usize| {
+            text[..at].ends_with("    ") && unnested.as_ref().is_some_and(|it| it.is_inert(at))
+        };
+        escaped.extend(headings.map(|heading| heading.span.start).filter(|&at| !is_code(at)));
     }
     if !keeps.boxes {
         escaped.extend(outline.items.iter().filter_map(|item| Some(item.mark(text)?.start - 1)));

@@ -11,7 +11,7 @@ mod numbers;
 mod tests;
 mod unknown;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -115,8 +115,9 @@ impl Workspace {
         let mut evidence = self.mentions_of(node);
         let recorded = entity.pull_requests().unwrap_or_default();
         let mut all: Vec<_> = value::entries(&recorded).map(str::to_owned).collect();
+        let known: HashSet<_> = value::entries(&recorded).map(last_number).collect();
         for found in evidence.pull_requests {
-            if !all.iter().any(|known| last_number(known) == last_number(&found)) {
+            if !known.contains(&last_number(&found)) {
                 all.push(found);
             }
         }
@@ -131,15 +132,11 @@ impl Workspace {
         let Some(mentions) = &self.env().mentions else { return evidence };
         let id = &self.entity_graph()[node].id;
         let repository = mentions.repository.as_deref().unwrap_or_default();
-        let mut last = None;
+        let mut numbers = HashSet::new();
         for &index in mentions.commits_by_id.get(id).into_iter().flatten() {
             let commit = &mentions.commits[index];
-            if let Some(number) = commit.pull_request.filter(|&number| last != Some(number)) {
-                last = Some(number);
-                let name = format!("{repository}#{number}");
-                if !evidence.pull_requests.contains(&name) {
-                    evidence.pull_requests.push(name);
-                }
+            if let Some(number) = commit.pull_request.filter(|&number| numbers.insert(number)) {
+                evidence.pull_requests.push(format!("{repository}#{number}"));
             }
             evidence.commits.push(commit.clone());
         }

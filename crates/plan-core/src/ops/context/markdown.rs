@@ -71,7 +71,7 @@ impl ContextOutput {
         let mut parts = vec![format!(
             "**{}** ({}, {}{}){facts}\n`{}` at revision {}\n\n{}",
             entity.id,
-            entity.profile.type_name,
+            entity.classification.type_name,
             entity.status,
             replaced_by(&entity.superseded_by),
             place(&entity.path, entity.start_line),
@@ -94,7 +94,7 @@ impl ContextOutput {
             let path = place(&related.path, related.start_line);
             format!(
                 "**{label}: {id}** ({}, {}{})\n`{path}`\n\n{}",
-                related.profile.type_name,
+                related.classification.type_name,
                 related.status,
                 replaced_by(&related.superseded_by),
                 related.body

@@ -12,7 +12,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::include::Include;
-pub use self::output::{Available, ContextOutput, MissingReference, Omitted, Related, Replaced};
+pub use self::output::{
+    AvailableEntity, ContextOutput, MissingReference, Omitted, Related, ReplacedEntity,
+};
 use self::walk::Walk;
 use super::{Entity, Excerpt};
 use crate::graph::{Need, NodeId, Workspace};
@@ -118,7 +120,7 @@ impl Query for ContextInput {
             related,
             excerpts: excerpts.iter().flatten().map(|own| excerpt(&graph[root], own)).collect(),
             missing,
-            replaced: Replaced::named_by(graph, &nodes),
+            replaced: ReplacedEntity::named_by(graph, &nodes),
             available,
             omitted: Vec::new(),
             protocol,

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Include;
 use crate::graph::{EdgeKind, Graph, Location, NodeId};
-use crate::ops::{Entity, Excerpt, Profile, UnreadableFile};
+use crate::ops::{Classification, Entity, Excerpt, UnreadableFile};
 use crate::schema::EntityType;
 
 /// An entity and its surroundings.
@@ -26,9 +26,9 @@ pub struct ContextOutput {
     pub missing: Vec<MissingReference>,
     /// What the entity or a related one refers to that has been replaced, be it brought or not.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub replaced: Vec<Replaced>,
+    pub replaced: Vec<ReplacedEntity>,
     /// The decisions, plans, briefs and parent of the entity that were not asked for.
-    pub available: Vec<Available>,
+    pub available: Vec<AvailableEntity>,
     /// What `maxBytes` cut.
     pub omitted: Vec<Omitted>,
     /// The rules to keep to, if the entity is a research task.
@@ -59,7 +59,7 @@ pub struct Related {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// Its title, or else its id.
     pub title: String,
     /// Its status.
@@ -111,7 +111,7 @@ pub struct Omitted {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Replaced {
+pub struct ReplacedEntity {
     /// Its id.
     pub id: String,
     /// What stands in its place now. A successor that was replaced in turn is passed over.
@@ -122,7 +122,7 @@ pub struct Replaced {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Available {
+pub struct AvailableEntity {
     /// Its id.
     pub id: String,
     /// Its title, or else its id.
@@ -141,7 +141,7 @@ impl Related {
             relation,
             id: entity.id.clone(),
             kind: entity.kind,
-            profile: Profile::of(entity),
+            classification: Classification::of(entity),
             title: entity.label().to_owned(),
             status: entity.status().to_owned(),
             superseded_by: graph.replacement_ids(node),
@@ -153,7 +153,7 @@ impl Related {
     }
 }
 
-impl Replaced {
+impl ReplacedEntity {
     /// All that these entities refer to and that has been replaced, each once. That a successor
     /// names what it replaces is no news.
     pub(in crate::ops) fn named_by(graph: &Graph, nodes: &[NodeId]) -> Vec<Self> {

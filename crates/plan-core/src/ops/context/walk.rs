@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Available, Include, MissingReference, Related};
+use super::{AvailableEntity, Include, MissingReference, Related};
 use crate::graph::{EdgeKind, Graph, Location, NodeId, Target};
 use crate::limits;
 use crate::schema::{EntityType, Relation};
@@ -95,14 +95,14 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn available(&self) -> Vec<Available> {
+    pub(super) fn available(&self) -> Vec<AvailableEntity> {
         let graph = self.graph;
         let mut named = HashSet::new();
         let mut available = Vec::new();
         for include in OFFERED {
             for node in neighbours(graph, self.root, include, &mut HashSet::new()) {
                 if !self.seen.contains(&node) && named.insert(node) {
-                    available.push(Available {
+                    available.push(AvailableEntity {
                         id: graph[node].id.clone(),
                         title: graph[node].label().to_owned(),
                         include,

@@ -21,7 +21,7 @@ use crate::edit::{Batch, Edited};
 use crate::format::{NewEntity, Standing};
 use crate::graph::{Need, Workspace};
 use crate::model::{Entity, PlanSections};
-use crate::ops::Profile;
+use crate::ops::Classification;
 use crate::ops::finishing;
 use crate::ops::table::Edit;
 use crate::schema::{EntityType, Field, Initial, Relation, TypeSchema};
@@ -64,7 +64,7 @@ pub struct CreatedItem {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// The same as `path`: here, unlike elsewhere, it includes the plan folder.
     pub file: String,
     /// Its file, from the project root.
@@ -156,7 +156,7 @@ impl Created {
             key: item.key.clone(),
             id: entity.id.clone(),
             kind: entity.kind,
-            profile: Profile::of(entity),
+            classification: Classification::of(entity),
             file: entity.path().to_owned(),
             path: entity.path().to_owned(),
         }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::doomed::{Doomed, removal};
 use super::consequences::{Consequences, Ending, Staged};
-use super::{FieldChange, Profile, UnreadableFile};
+use super::{Classification, FieldChange, UnreadableFile};
 use crate::edit::{Batch, Edited, unified_diff};
 use crate::graph::{Need, Target, Workspace};
 use crate::ops::table::Edit;
@@ -51,7 +51,7 @@ pub struct DeleteOutput {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// The file that held it, from the project root.
     pub path: String,
     /// One entry per reference that was removed, and one per `file` or `lines` of a file.
@@ -168,7 +168,7 @@ impl Edit for DeleteInput {
         let output = DeleteOutput {
             id: staged.id,
             kind: entity.kind,
-            profile: Profile::of(entity),
+            classification: Classification::of(entity),
             path: staged.path,
             changes: staged.changes,
             unblocked: consequences.unblocked,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::NotChecked;
+use super::DriftGap;
 use crate::Result;
 use crate::ops::CodeLine;
 
@@ -16,7 +16,7 @@ pub struct GitFacts {
     /// Whether older commits are missing, so that the first landing only seems to add every file.
     pub is_cut: bool,
     /// What the host could not find out.
-    pub not_checked: Vec<NotChecked>,
+    pub not_checked: Vec<DriftGap>,
 }
 
 /// A commit of the main line, a merge into it with all that it brought, or the uncommitted changes.

@@ -8,7 +8,7 @@ use super::accepted::Accepted;
 use super::blocks::Form;
 use super::facts::{Content, Repository};
 use super::history::{History, Version, current_at};
-use super::{DriftKind, NotChecked};
+use super::{DriftGap, DriftKind};
 use crate::format::{Document, Linked};
 use crate::graph::Workspace;
 use crate::model::Entity;
@@ -97,7 +97,7 @@ impl<'a> Inquiry<'a> {
 
     /// What must be said about the versions that were asked for in vain, and about the plan's files
     /// that git knows nothing of.
-    pub(super) fn not_checked(&self) -> Vec<NotChecked> {
+    pub(super) fn not_checked(&self) -> Vec<DriftGap> {
         let mut gaps = Vec::new();
         let mut lacking = self.lacking.borrow().clone();
         lacking.sort_unstable();
@@ -105,7 +105,7 @@ impl<'a> Inquiry<'a> {
         if !lacking.is_empty() {
             let reason = format!("this clone lacks earlier versions of {}", several(&lacking));
             let hint = "if it is a partial clone, run `git fetch --refetch --no-filter`";
-            gaps.push(NotChecked::new(DriftKind::ALL, reason, hint));
+            gaps.push(DriftGap::new(DriftKind::ALL, reason, hint));
         }
         let entities = self.plan.entity_graph().entities();
         let mut unknown: Vec<_> = entities.map(|(_, entity)| entity.path()).collect();
@@ -116,7 +116,7 @@ impl<'a> Inquiry<'a> {
             let hint =
                 "a file that is ignored, linked in or in another repository has no past here";
             let kinds = [DriftKind::SourceChanged, DriftKind::CitationChanged];
-            gaps.push(NotChecked::new(&kinds, reason, hint));
+            gaps.push(DriftGap::new(&kinds, reason, hint));
         }
         gaps
     }

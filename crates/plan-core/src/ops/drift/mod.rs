@@ -33,7 +33,7 @@ pub use accepted::{ACCEPTED_ATTRIBUTES, ACCEPTED_FILE, Accepted};
 pub use facts::{Content, FileChange, GitFacts, Landing, Repository};
 pub use glance::{files_counted_on, warnings_of};
 pub use types::{
-    ChangedPassage, DriftFinding, DriftInput, DriftKind, DriftOutput, DriftPlace, NotChecked,
+    ChangedPassage, DriftFinding, DriftGap, DriftInput, DriftKind, DriftOutput, DriftPlace,
 };
 
 use self::history::History;
@@ -61,7 +61,7 @@ pub fn judge(
         not_checked.extend(inquiry.not_checked());
     }
     if let Some(notice) = unreadable_notice(&plan.unreadable_files()) {
-        not_checked.push(NotChecked::new(DriftKind::ALL, notice, "`validate` says what is wrong"));
+        not_checked.push(DriftGap::new(DriftKind::ALL, notice, "`validate` says what is wrong"));
     }
     signs.retain(|sign| !accepted.has(sign.kind, sign.holder(), &sign.state));
 
@@ -90,7 +90,7 @@ pub fn judge(
     Ok(Edited::new(output, changes))
 }
 
-fn find_signs(inquiry: &Inquiry, not_checked: &mut Vec<NotChecked>) -> Vec<Sign> {
+fn find_signs(inquiry: &Inquiry, not_checked: &mut Vec<DriftGap>) -> Vec<Sign> {
     let mut signs = source_changed::find(inquiry);
     for mention in departed::mentions(inquiry) {
         signs.push(match mention.departure.to {

@@ -36,7 +36,7 @@ pub struct DriftOutput {
     /// One for each cause, by kind, then file, then place.
     pub findings: Vec<DriftFinding>,
     /// What could not be checked. Unless this is empty, there may be more to find.
-    pub not_checked: Vec<NotChecked>,
+    pub not_checked: Vec<DriftGap>,
     /// The findings that `fix` has repaired.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fixed: Vec<DriftFinding>,
@@ -175,7 +175,7 @@ pub struct ChangedPassage {
 /// Something that `drift` could not tell.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct NotChecked {
+pub struct DriftGap {
     /// The kinds of finding that may be missing.
     pub kinds: Vec<DriftKind>,
     /// Why.
@@ -184,7 +184,7 @@ pub struct NotChecked {
     pub hint: String,
 }
 
-impl NotChecked {
+impl DriftGap {
     /// Says that findings of these kinds may be missing.
     #[doc(hidden)]
     pub fn new(kinds: &[DriftKind], reason: impl Into<String>, hint: &str) -> Self {

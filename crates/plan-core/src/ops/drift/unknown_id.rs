@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::history::current_at;
 use super::inquiry::Inquiry;
 use super::sign::Sign;
-use super::{DriftKind, DriftPlace, NotChecked};
+use super::{DriftGap, DriftKind, DriftPlace};
 use crate::graph::evidence::{UnknownId, UnknownIds};
 use crate::schema::{Conventions, EntityType, Relation, id};
 use crate::text::path;
@@ -13,11 +13,11 @@ use crate::text::words::either;
 
 const HINT: &str = "correct the id, or `--accept` it if it is not one of this plan's";
 
-pub(super) fn find(inquiry: &Inquiry) -> Result<Vec<Sign>, NotChecked> {
+pub(super) fn find(inquiry: &Inquiry) -> Result<Vec<Sign>, DriftGap> {
     let unknown = UnknownIds::of(inquiry.plan);
     let Some(pattern) = unknown.pattern() else { return Ok(Vec::new()) };
     let lines = inquiry.repository.lines(&pattern).map_err(|error| {
-        NotChecked::new(&[DriftKind::UnknownId], error.message, "see that `git grep` works here")
+        DriftGap::new(&[DriftKind::UnknownId], error.message, "see that `git grep` works here")
     })?;
     let found = unknown.find(&lines);
     if found.is_empty() {

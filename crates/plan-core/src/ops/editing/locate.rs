@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::cursor::Cursor;
-use super::located::{self, BoxOf, LocatedBox, LocatedEntity, LocatedReference, touches};
+use super::located::{self, BoxOf, LocatedCheckbox, LocatedEntity, LocatedReference, touches};
 use super::naming;
 use crate::Result;
 use crate::edit::Batch;
@@ -45,10 +45,10 @@ pub struct LocateOutput {
     pub revision: Option<String>,
     /// The criterion.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub criterion: Option<LocatedBox>,
+    pub criterion: Option<LocatedCheckbox>,
     /// The step.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub step: Option<LocatedBox>,
+    pub step: Option<LocatedCheckbox>,
     /// The reference, or the id of an entity in plain text or code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<LocatedReference>,

@@ -38,7 +38,7 @@ pub struct LocatedEntity {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct LocatedBox {
+pub struct LocatedCheckbox {
     /// The id of the entity that has it.
     pub owner: String,
     /// Its place in that entity from 1, as `update` takes it in `checkAt` or `step`.
@@ -140,7 +140,7 @@ impl BoxOf {
         found
     }
 
-    pub(super) fn located(self, entity: &Entity, span: &Span, unit: ColumnUnit) -> LocatedBox {
+    pub(super) fn located(self, entity: &Entity, span: &Span, unit: ColumnUnit) -> LocatedCheckbox {
         let (index, source, text, checked) = match self {
             Self::Criterion(index) => {
                 let criterion = &entity.criteria[index];
@@ -152,7 +152,7 @@ impl BoxOf {
             }
         };
         let range = source.range(span, unit);
-        LocatedBox { owner: entity.id.clone(), number: index + 1, text, checked, range }
+        LocatedCheckbox { owner: entity.id.clone(), number: index + 1, text, checked, range }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::located::{self, BoxOf, LocatedBox, LocatedEntity, LocatedReference};
+use super::located::{self, BoxOf, LocatedCheckbox, LocatedEntity, LocatedReference};
 use crate::Result;
 use crate::graph::Workspace;
 use crate::ops::UnreadableFile;
@@ -32,9 +32,9 @@ pub struct OutlineOutput {
     /// The entities that it declares, and after them the requirements.
     pub entities: Vec<LocatedEntity>,
     /// The criteria.
-    pub criteria: Vec<LocatedBox>,
+    pub criteria: Vec<LocatedCheckbox>,
     /// The steps.
-    pub steps: Vec<LocatedBox>,
+    pub steps: Vec<LocatedCheckbox>,
     /// The references, broken ones included.
     pub references: Vec<LocatedReference>,
     /// The files that could not be read, which this may be missing something from.

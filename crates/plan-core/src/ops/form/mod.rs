@@ -1,9 +1,10 @@
-//! `form`: what an editor may offer, so that no host needs to know the formats.
+//! `form`: what the viewer's forms may offer, so that its pages need not know the formats.
+//!
+//! It is no public operation. Its only caller has these shapes in `crates/plan-viewer/app/types.d.ts`.
 
 #[cfg(test)]
 mod tests;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::{Batch, Editor};
@@ -18,11 +19,13 @@ use crate::syntax::review;
 use crate::text::{Span, lines};
 use crate::{Error, Result};
 
+/// How many sections are offered. Each is tried out, which costs a pass over the file.
+const MOST_SECTIONS: usize = 100;
+
 /// Asks what can be changed in an entity, or given to a new one.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct FormInput {
+pub(super) struct FormInput {
     /// The entity. Without it, the form is for a new one.
     pub id: Option<String>,
     /// The type of the new one. The default is the first of `types`.
@@ -31,10 +34,9 @@ pub struct FormInput {
 }
 
 /// What its format can store. An edit may still be refused for its values.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct FormOutput {
+pub(super) struct FormOutput {
     /// For a new entity: the types that `create` can make, with the usual one for work first.
     pub types: Vec<String>,
     /// The inputs that it takes besides its fields. For an entity they are among `title`, `setSection` for a
@@ -56,9 +58,8 @@ pub struct FormOutput {
 }
 
 /// The line of a title, as the file has it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct FormHeading {
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub(super) struct FormHeading {
     /// What stands before the title, such as `# Plan: `.
     pub prefix: String,
     /// The rest, with its markup.
@@ -66,9 +67,8 @@ pub struct FormHeading {
 }
 
 /// An attribute that can be set.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct FormField {
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub(super) struct FormField {
     /// Its name in the file, which `attrs` takes.
     pub name: String,
     /// What it holds: `text`, `date`, `list`, `ids`, `parent`, `milestone` or `requirements`.
@@ -80,10 +80,9 @@ pub struct FormField {
 }
 
 /// A stretch of prose.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct FormSection {
+pub(super) struct FormSection {
     /// Its heading. It is empty for the text under the title.
     pub name: String,
     /// Its Markdown.
@@ -103,13 +102,6 @@ impl Query for FormInput {
             (None, type_name) => form.fill_for_new(plan, type_name.as_deref())?,
         }
         Ok(form)
-    }
-}
-
-impl Workspace {
-    /// What can be changed in an entity, or given to a new one.
-    pub fn form(&self, input: &FormInput) -> Result<FormOutput> {
-        input.run(self)
     }
 }
 
@@ -173,7 +165,7 @@ impl FormOutput {
             });
         }
         let review = review::within(&entity.source.text, &entity.body).unwrap_or_default();
-        for section in &entity.sections {
+        for section in entity.sections.iter().take(MOST_SECTIONS) {
             let name = &section.title;
             let is_same = |other: &String| other.eq_ignore_ascii_case(name);
             let is_repeated = entity.sections.iter().filter(|one| is_same(&one.title)).count() > 1;

@@ -37,7 +37,7 @@ fn our_own_item_takes_everything_and_its_parts_are_no_prose() {
 
 #[test]
 fn a_section_that_would_be_escaped_needs_replace() {
-    let body = "## Prompt\n\n```md\nA\n\n```\nB\n\n    ## What\n```\n\nC\n```";
+    let body = "## Prompt\n\n```md\nA\n\n```\nB\n\n## What\n```\n\nC\n```";
     let mut plan = workspace(&[plan_file("a", "", body)]);
     let form = call(&mut plan, "form", json!({ "id": "a" }));
     assert_eq!(column(&form["sections"], "needsReplace"), "true");
@@ -104,4 +104,12 @@ fn a_title_is_given_as_written_and_repeated_sections_are_named() {
     assert_eq!(form["heading"], json!({ "prefix": "# Plan: ", "text": "Build `audio` *now*" }));
     assert_eq!(form["repeatedSections"], json!(["Notes"]));
     assert_eq!(form["sections"], json!([]));
+}
+
+#[test]
+fn only_the_first_sections_of_very_many_are_offered() {
+    let body: String = (0..150).map(|number| format!("## Part {number}\n\nWords.\n\n")).collect();
+    let mut plan = workspace(&[item("WORK-001", "", &body)]);
+    let form = call(&mut plan, "form", json!({ "id": "WORK-001" }));
+    assert_eq!(form["sections"].as_array().unwrap().len(), 100);
 }

@@ -11,7 +11,7 @@ use crate::graph::{
     Edge, EdgeKind, Graph, Location, Need, Node, NodeId, Readiness, Target, Workspace,
 };
 use crate::ops::table::Query;
-use crate::ops::{Profile, UnreadableFile};
+use crate::ops::{Classification, UnreadableFile};
 use crate::schema::{EntityType, Relation};
 use crate::text::sorted_set;
 use crate::{Error, Result};
@@ -77,7 +77,7 @@ pub struct GraphNode {
     pub ready: bool,
     /// An entity's own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Option<Profile>,
+    pub classification: Option<Classification>,
 }
 
 /// A reference.
@@ -124,7 +124,7 @@ impl Query for GraphInput {
                 if graph.is_requirement(node) { "requirement" } else { entity.kind.as_str() };
             nodes.push(GraphNode {
                 ready: plan.readiness(node) == Readiness::Ready,
-                profile: Some(Profile::of(entity)),
+                classification: Some(Classification::of(entity)),
                 ..GraphNode::new(&entity.id, kind, entity.label(), entity.status())
             });
             let among = graph.outgoing(node).into_iter().filter(|to| is_chosen(&to.node));
@@ -247,7 +247,7 @@ impl GraphNode {
             title: title.into(),
             status: status.into(),
             ready: false,
-            profile: None,
+            classification: None,
         }
     }
 }

@@ -118,7 +118,7 @@ fn name(item: &ReportItem) -> String {
     if item.title != item.id {
         facts.push(text(&item.id));
     }
-    let type_name = &item.profile.type_name;
+    let type_name = &item.classification.type_name;
     let is_plain_work = item.kind == EntityType::Work;
     if !is_plain_work && !item.id.to_lowercase().starts_with(type_name.as_str()) {
         facts.push(text(type_name));
@@ -135,18 +135,18 @@ fn name(item: &ReportItem) -> String {
 
 fn line(graph: &Graph, Entry { entity, item, .. }: &Entry) -> String {
     let mut says = Vec::new();
-    if !item.replaced_by.is_empty() {
-        let successors: Vec<_> = item.replaced_by.iter().map(|id| titled(graph, id)).collect();
+    if !item.superseded_by.is_empty() {
+        let successors: Vec<_> = item.superseded_by.iter().map(|id| titled(graph, id)).collect();
         says.push(format!("replaced by {}", joined(&successors)));
     } else if item.reason.as_deref() == Some("moved") {
         let place = entity.milestone().map(|id| format!("to {}", text(id)));
         says.push(format!("moved {}", place.as_deref().unwrap_or("out of the milestone")));
     } else if let Some(reason) = &item.reason {
         says.push(text(reason));
-    } else if !item.blocked_by.is_empty() {
-        let blockers: Vec<_> = item.blocked_by.iter().map(|one| blocker(graph, one)).collect();
+    } else if !item.blockers.is_empty() {
+        let blockers: Vec<_> = item.blockers.iter().map(|one| blocker(graph, one)).collect();
         says.push(format!("waits for {}", joined(&blockers)));
-    } else if item.profile.stage == Stage::Blocked {
+    } else if item.classification.stage == Stage::Blocked {
         says.push(format!("marked {}", text(&item.status)));
     }
     says.extend(item.summary.as_deref().map(text));

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 pub use self::links::Remote;
 pub use self::output::{ReportItem, ReportOutput, ReportPullRequest};
 use self::parts::{Part, Phase};
-use super::{EntityChange, Profile, UnreadableFile};
+use super::{Classification, EntityChange, UnreadableFile};
 use crate::format::Document;
 use crate::graph::{NodeId, Workspace};
 use crate::model::Entity;
@@ -180,7 +180,7 @@ impl<'a> Composer<'a> {
             let mut entry = Entry { part: Part::Dropped, entity, item: bare_item(entity) };
             if then.is_open() && last_stages.get(&entity.id) == Some(&Stage::Achieved) {
                 entry.part = Part::Finished;
-                entry.item.profile.stage = Stage::Achieved;
+                entry.item.classification.stage = Stage::Achieved;
                 let status = entity.schema.first_status_in(Stage::Achieved);
                 entry.item.status = status.unwrap_or_default().to_owned();
                 entry.item.pull_requests = links::of(entity, self.facts, true);
@@ -207,7 +207,7 @@ impl<'a> Composer<'a> {
         let entity = &graph[node];
         let mut item = bare_item(entity);
         if Phase::of(entity).is_open() {
-            item.blocked_by = graph.blockers(node);
+            item.blockers = graph.blockers(node);
         } else {
             item.summary = summary::of(entity);
         }
@@ -216,7 +216,7 @@ impl<'a> Composer<'a> {
             let is_by_status = entity.schema.stage_of(entity.status()) == Stage::Retired;
             item.reason = Some(if is_by_status { entity.status() } else { "archived" }.to_owned());
             let successors = graph.direct_successors(node).iter();
-            item.replaced_by = successors.map(|&other| graph[other].id.clone()).collect();
+            item.superseded_by = successors.map(|&other| graph[other].id.clone()).collect();
         }
         Entry { part, entity, item }
     }
@@ -227,13 +227,13 @@ fn bare_item(entity: &Entity) -> ReportItem {
         id: entity.id.clone(),
         title: entity.label().to_owned(),
         kind: entity.kind,
-        profile: Profile::of(entity),
+        classification: Classification::of(entity),
         status: entity.status().to_owned(),
         summary: None,
         pull_requests: Vec::new(),
-        blocked_by: Vec::new(),
+        blockers: Vec::new(),
         reason: None,
-        replaced_by: Vec::new(),
+        superseded_by: Vec::new(),
     }
 }
 

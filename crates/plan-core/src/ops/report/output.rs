@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::ops::{Blocker, Profile, UnreadableFile};
+use crate::ops::{Blocker, Classification, UnreadableFile};
 use crate::schema::EntityType;
 
 /// What a period has changed, or how a milestone stands. An entity is in one part at most.
@@ -58,7 +58,7 @@ pub struct ReportItem {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// Its status.
     pub status: String,
     /// If it is finished or dropped, how its resolution starts: plain text, with code in backticks.
@@ -69,13 +69,13 @@ pub struct ReportItem {
     pub pull_requests: Vec<ReportPullRequest>,
     /// What it waits for, if it is open.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub blocked_by: Vec<Blocker>,
+    pub blockers: Vec<Blocker>,
     /// How it was dropped: its status, `archived`, `deleted` or `moved`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// The ids that take its place, if it was dropped.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub replaced_by: Vec<String>,
+    pub superseded_by: Vec<String>,
 }
 
 /// A pull request in a report.

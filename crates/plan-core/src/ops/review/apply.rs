@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::rewrite::{self, Rewritten};
-use super::stored::{EditState, StoredReview};
+use super::stored::{RecordedEditState, StoredReview};
 use super::subject::Subject;
 use crate::edit::{Batch, Edited, unified_diff};
 use crate::graph::Workspace;
@@ -92,7 +92,7 @@ impl ReviewApplyInput {
         let mut chosen = Vec::new();
         for &number in &self.edits {
             match edit(number) {
-                Some(edit) if edit.state == EditState::Applied => {
+                Some(edit) if edit.state == RecordedEditState::Applied => {
                     warnings.push(format!("edit {number} was applied before"));
                 }
                 None if !review.damaged_edits.contains(&number) => {
@@ -109,7 +109,7 @@ impl ReviewApplyInput {
                     Some(reason) => {
                         warnings.push(format!("edit {} is set aside: {reason}", edit.number))
                     }
-                    None if edit.state == EditState::Proposed => chosen.push(edit.number),
+                    None if edit.state == RecordedEditState::Proposed => chosen.push(edit.number),
                     None => {}
                 }
             }

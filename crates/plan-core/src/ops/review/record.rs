@@ -72,7 +72,7 @@ pub struct ReviewRecordOutput {
     /// How many findings stand.
     pub counts: SeverityCounts,
     /// How many edits are proposed, apart from those that are set aside.
-    pub edits: usize,
+    pub edit_count: usize,
     /// The roles that did not report.
     pub missing_roles: Vec<Reviewer>,
     /// The hints file, from the project root, if it has gained anything.
@@ -258,7 +258,7 @@ impl Edit for ReviewRecordInput {
             id: id.clone(),
             path,
             counts,
-            edits,
+            edit_count: edits,
             missing_roles: missing.map(|given| given.role).collect(),
             hints_path: learned.path,
             lead_prompt: asks_for_lead.then(|| material.lead_prompt(&TEAM)),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::apply::FailedEdit;
-use super::stored::{EditState, RecordedEdit, StoredReview};
+use super::stored::{RecordedEdit, RecordedEditState, StoredReview};
 use super::subject::Subject;
 use crate::edit::{Batch, Change};
 use crate::format::Intent;
@@ -84,7 +84,7 @@ fn together(plan: &Workspace, subject: &Subject, edits: &[&RecordedEdit]) -> Res
     };
     let mark = |edit: &&RecordedEdit| {
         let Span { start, end } = edit.state_span;
-        Splice::replace(start - old.start..end - old.start, EditState::Applied.in_words())
+        Splice::replace(start - old.start..end - old.start, RecordedEditState::Applied.in_words())
     };
     let marked = lines::normalise(&Splice::apply(text, edits.iter().map(mark).collect()));
     editor.apply(&Intent::Reword(Splice::replace(now, marked)))?;

@@ -2,7 +2,7 @@
 
 use super::joined::{Joined, Numbered};
 use super::record::{ReviewerReport, SeverityCounts};
-use super::stored::{self, EditState};
+use super::stored::{self, RecordedEditState};
 use crate::review::Fix;
 use crate::syntax::review::{CLOSING, OPENING};
 use crate::team::escape;
@@ -106,8 +106,8 @@ fn edits(found: &Joined) -> String {
     for one in &found.findings {
         let Some(Fix { old, new }) = one.fix() else { continue };
         let state = match found.doubt_about_edit(one.number) {
-            Some(doubt) => format!("{}: {doubt}", EditState::SetAside.in_words()),
-            None => EditState::Proposed.in_words().to_owned(),
+            Some(doubt) => format!("{}: {doubt}", RecordedEditState::SetAside.in_words()),
+            None => RecordedEditState::Proposed.in_words().to_owned(),
         };
         lines.push(format!("- **{} {}** ({state})", stored::EDIT, one.number));
         for (label, text) in [(stored::OLD, old), (stored::NEW, new)] {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::stored::StoredReview;
-pub use super::stored::{EditState, RecordedEdit, RecordedFinding};
+pub use super::stored::{RecordedEdit, RecordedEditState, RecordedFinding};
 use super::subject::Subject;
 use crate::Result;
 use crate::graph::Workspace;

@@ -27,8 +27,8 @@ pub struct ReviewStatsOutput {
     pub with_brief: ReviewTally,
     /// The plans that had none.
     pub without_brief: ReviewTally,
-    /// How many plans have no review.
-    pub unreviewed: usize,
+    /// The ids of the plans that have no review.
+    pub unreviewed: Vec<String>,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,
@@ -54,22 +54,25 @@ pub struct ReviewTally {
 pub struct ReviewerTally {
     /// The reviewer.
     pub role: Reviewer,
-    /// On how many of the plans it reported.
-    pub plans: usize,
+    /// The ids of those plans on which it reported.
+    pub plans: Vec<String>,
     /// Its findings that stand.
     pub counts: SeverityCounts,
 }
 
 impl ReviewTally {
     fn new() -> Self {
-        let empty = |&role| ReviewerTally { role, plans: 0, counts: SeverityCounts::default() };
+        let empty =
+            |&role| ReviewerTally { role, plans: Vec::new(), counts: SeverityCounts::default() };
         Self { roles: Reviewer::ALL.iter().map(empty).collect(), ..Self::default() }
     }
 
     fn add(&mut self, id: &str, review: &StoredReview) {
         self.plans.push(id.to_owned());
         for own in &mut self.roles {
-            own.plans += usize::from(review.roles.contains(&own.role));
+            if review.roles.contains(&own.role) {
+                own.plans.push(id.to_owned());
+            }
         }
         for finding in &review.findings {
             if finding.refuted {
@@ -89,14 +92,14 @@ impl Query for ReviewStatsInput {
         let mut stats = ReviewStatsOutput {
             with_brief: ReviewTally::new(),
             without_brief: ReviewTally::new(),
-            unreviewed: 0,
+            unreviewed: Vec::new(),
             unreadable: plan.unreadable_files(),
         };
         for (_, entity) in
             plan.entity_graph().entities().filter(|(_, it)| it.kind == EntityType::Plan)
         {
             let Some(span) = entity.review() else {
-                stats.unreviewed += 1;
+                stats.unreviewed.push(entity.id.clone());
                 continue;
             };
             let review = StoredReview::read(entity, span);

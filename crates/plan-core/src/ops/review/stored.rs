@@ -46,7 +46,7 @@ pub struct RecordedEdit {
     /// The number of its finding.
     pub number: usize,
     /// What has become of it.
-    pub state: EditState,
+    pub state: RecordedEditState,
     /// Why it is set aside, if it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -63,7 +63,7 @@ pub struct RecordedEdit {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum EditState {
+pub enum RecordedEditState {
     /// It waits to be made.
     Proposed,
     /// It is made only if it is asked for by its number.
@@ -72,7 +72,7 @@ pub enum EditState {
     Applied,
 }
 
-impl EditState {
+impl RecordedEditState {
     /// As a review writes it.
     pub(super) fn in_words(self) -> &'static str {
         match self {
@@ -183,12 +183,13 @@ impl<'a> Line<'a> {
         let [old, new, ..] = later else { return None };
         let source = |words: &str, label| Some(from_verbatim(words.strip_prefix(label)?.trim()));
         let note = self.note.trim();
-        let mut plain_states = [EditState::Proposed, EditState::Applied].into_iter();
+        let mut plain_states =
+            [RecordedEditState::Proposed, RecordedEditState::Applied].into_iter();
         let state = plain_states.find(|state| state.in_words().eq_ignore_ascii_case(note));
         let reason = note.split_once(':').map_or(note, |(_, reason)| reason.trim());
         Some(RecordedEdit {
             number: self.number,
-            state: state.unwrap_or(EditState::SetAside),
+            state: state.unwrap_or(RecordedEditState::SetAside),
             reason: state.is_none().then(|| reason.to_owned()),
             old: source(old, OLD)?,
             new: source(new, NEW)?,

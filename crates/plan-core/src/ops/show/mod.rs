@@ -42,7 +42,7 @@ pub struct Entity {
     pub files: Option<Vec<PlannedFile>>,
     /// How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub checks: Vec<String>,
+    pub verification: Vec<String>,
     /// The ids that its prose refers to.
     pub refs: Vec<String>,
     /// The dependencies that it declares itself.
@@ -189,7 +189,7 @@ impl Entity {
             criteria: Criterion::all(entity),
             steps: (entity.kind == EntityType::Plan).then(|| Step::all(entity)),
             files: (entity.kind == EntityType::Plan).then(|| PlannedFile::all(entity)),
-            checks: checks(entity),
+            verification: checks(entity),
             refs: entity.refs(),
             dependencies: entity.dependencies().map(dependency).collect(),
             links: graph.outgoing(node).into_iter().map(link).collect(),

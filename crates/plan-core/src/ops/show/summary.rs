@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::graph::{Graph, NodeId, Workspace};
 use crate::model;
-use crate::ops::{Blocker, Profile, Readiness};
+use crate::ops::{Blocker, Classification, Readiness};
 use crate::schema::EntityType;
 
 /// An entity in brief.
@@ -22,7 +22,7 @@ pub struct Summary {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// Its title as plain text, or else its id.
     pub title: String,
     /// Its status, or the default of its type.
@@ -101,7 +101,7 @@ impl Summary {
         Self {
             id: entity.id.clone(),
             kind: entity.kind,
-            profile: Profile::of(entity),
+            classification: Classification::of(entity),
             title: entity.label().to_owned(),
             status: entity.status().to_owned(),
             file: plan.file(entity.path()),

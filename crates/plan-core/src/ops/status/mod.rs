@@ -15,7 +15,7 @@ pub use self::output::{
 use super::{ClaimedItem, FinishedItem, Progress};
 use crate::graph::{EdgeKind, Graph, Need, NodeId, Readiness, Workspace};
 use crate::model::{ClaimState, Entity};
-use crate::ops::Profile;
+use crate::ops::Classification;
 use crate::ops::table::Query;
 use crate::schema::{EntityType, Relation, SectionRole, Stage, value};
 use crate::text::sorted_set;
@@ -178,7 +178,7 @@ fn in_progress(plan: &Workspace, entity: &Entity) -> Option<InProgressItem> {
         id: entity.id.clone(),
         title: entity.label().to_owned(),
         kind: entity.kind,
-        profile: Profile::of(entity),
+        classification: Classification::of(entity),
         assignee: entity.get("assignee").map(str::to_owned),
         progress: Progress::of(entity),
     })
@@ -199,7 +199,7 @@ fn ready_item(entity: &Entity) -> ReadyItem {
         id: entity.id.clone(),
         title: entity.label().to_owned(),
         kind: entity.kind,
-        profile: Profile::of(entity),
+        classification: Classification::of(entity),
         priority: entity.priority().to_owned(),
         complexity: entity.complexity().to_owned(),
     }

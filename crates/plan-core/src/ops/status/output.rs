@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::format::SourceFolder;
-use crate::ops::{ClaimedItem, FinishedItem, Profile, Progress, SharedStatus, UnreadableFile};
+use crate::ops::{
+    ClaimedItem, Classification, FinishedItem, Progress, SharedStatus, UnreadableFile,
+};
 use crate::schema::{EntityType, Stage};
 
 /// How the plan stands.
@@ -145,7 +147,7 @@ pub struct InProgressItem {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// Its assignee.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub assignee: Option<String>,
@@ -183,7 +185,7 @@ pub struct ReadyItem {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// Its priority. A bug's severity stands in.
     pub priority: String,
     /// Its complexity.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::aftermath::review;
 use super::consequences::{Consequences, Ending};
-use super::{FieldChange, Profile, UnreadableFile};
+use super::{Classification, FieldChange, UnreadableFile};
 use crate::Result;
 use crate::edit::{Batch, Edited, unified_diff};
 use crate::graph::{Need, Workspace};
@@ -50,7 +50,7 @@ pub struct SupersedeOutput {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// Its file after the change, from the project root.
     pub path: String,
     /// The ids of its successors, in full.
@@ -102,7 +102,7 @@ impl Edit for SupersedeInput {
         let output = SupersedeOutput {
             id: staged.id,
             kind: entity.kind,
-            profile: Profile::of(entity),
+            classification: Classification::of(entity),
             path: staged.path,
             by: match staged.ending {
                 Some(Ending::Superseded { by, .. }) => by,

@@ -90,7 +90,9 @@ fn own_work(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> {
 /// The work on a requirement, on the one that holds it, and on those within it.
 pub(super) fn work_on(graph: &Graph, node: NodeId) -> Vec<NodeId> {
     let mut requirements = vec![node];
-    requirements.extend(graph.referrers(node, EdgeKind::Requirement));
+    // No work covers a spec, and asking would pass all that refers to it.
+    let holders = graph.referrers(node, EdgeKind::Requirement);
+    requirements.extend(holders.filter(|&holder| graph.is_requirement(holder)));
     requirements.extend(graph.targets(node, EdgeKind::Requirement));
     let mut work = Vec::new();
     for requirement in requirements {

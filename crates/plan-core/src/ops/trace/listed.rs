@@ -1,5 +1,6 @@
 //! The plans, tasks and briefs whose own text lists a path.
 
+use super::TraceGap;
 use super::scope::is_work;
 use crate::graph::Workspace;
 use crate::model::Entity;
@@ -13,12 +14,12 @@ const MOST_NAMES: usize = 200;
 pub(super) fn names_of<'a>(
     plan: &'a Workspace,
     path: &'a str,
-    not_checked: &mut Vec<String>,
+    not_checked: &mut Vec<TraceGap>,
 ) -> Vec<&'a str> {
     let former = plan.env().mentions.as_ref().map_or(&[][..], |found| &found.former_paths);
     if former.len() > MOST_NAMES {
-        not_checked
-            .push(format!("the plan was searched for only {MOST_NAMES} of its former names"));
+        let reason = format!("the plan was searched for only {MOST_NAMES} of its former names");
+        not_checked.push(TraceGap { reason });
     }
     let mut names = vec![path];
     names.extend(former.iter().take(MOST_NAMES).map(String::as_str));

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::coverage::{RequirementState, TracedRequirement};
 use self::scope::Scope;
-use super::{Evidence, Profile, UnreadableFile};
+use super::{Classification, Evidence, UnreadableFile};
 use crate::graph::{EdgeKind, HostFile, Need, NodeId, Target, Workspace};
 use crate::ops::table::Query;
 use crate::schema::{EntityType, Stage};
@@ -40,11 +40,19 @@ pub struct TraceOutput {
     pub items: Vec<TracedItem>,
     /// The ids of the finished items that nothing names. An item of which that cannot be told is not here.
     pub without_evidence: Vec<String>,
-    /// What could not be looked at, as sentences.
-    pub not_checked: Vec<String>,
+    /// What could not be looked at.
+    pub not_checked: Vec<TraceGap>,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,
+}
+
+/// Something that `trace` could not look at.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TraceGap {
+    /// What it is and why, as a sentence.
+    pub reason: String,
 }
 
 /// An entity, with what it follows from and what names it.
@@ -59,7 +67,7 @@ pub struct TracedItem {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// Its title, or else its id.
     pub title: String,
     /// Its status.
@@ -117,7 +125,11 @@ impl Query for TraceInput {
             requirements: Vec::new(),
             items: Vec::new(),
             without_evidence: Vec::new(),
-            not_checked: plan.evidence_not_checked(),
+            not_checked: plan
+                .evidence_not_checked()
+                .into_iter()
+                .map(|reason| TraceGap { reason })
+                .collect(),
             unreadable: plan.unreadable_files(),
         };
         let scope = match (self.checked_path()?, &self.id) {
@@ -144,9 +156,9 @@ fn add_items<'a>(
     let graph = plan.entity_graph();
     for (node, entity) in graph.entities().filter(|(node, _)| scope.has(*node)) {
         if matches!(graph.lookup(&entity.id), Target::Ambiguous(&[first, ..]) if first == node) {
-            let gap =
+            let reason =
                 format!("{} was not searched for, since several items have that id", entity.id);
-            output.not_checked.push(gap);
+            output.not_checked.push(TraceGap { reason });
         }
         let is_finished = scope::is_work(entity) && entity.stage() == Stage::Achieved;
         if is_finished && plan.has_evidence(node) == Some(false) {
@@ -208,7 +220,7 @@ impl TracedItem {
         Self {
             id: entity.id.clone(),
             kind: entity.kind,
-            profile: Profile::of(entity),
+            classification: Classification::of(entity),
             title: entity.label().to_owned(),
             status: entity.status().to_owned(),
             path: entity.path().to_owned(),

@@ -38,7 +38,7 @@ fn a_requirement_is_as_far_along_as_its_work_and_retired_work_is_none() {
 fn without_git_nothing_is_said_to_lack_evidence() {
     let whole = trace(json!({}));
     assert_eq!(whole["withoutEvidence"], json!([]));
-    assert!(whole["notChecked"][0].as_str().unwrap().contains("no git"));
+    assert!(whole["notChecked"][0]["reason"].as_str().unwrap().contains("no git"));
 }
 
 #[test]
@@ -46,7 +46,10 @@ fn an_id_that_several_items_have_is_said_not_to_be_checked() {
     let first = item("WORK-001", "status='done'", "");
     let mut plan = workspace(&[("plan/z.md".to_owned(), first.1.clone()), first]);
     let gaps = &call(&mut plan, "trace", json!({}))["notChecked"];
-    assert_eq!(gaps[1], "WORK-001 was not searched for, since several items have that id");
+    assert_eq!(
+        gaps[1]["reason"],
+        "WORK-001 was not searched for, since several items have that id"
+    );
 }
 
 #[test]

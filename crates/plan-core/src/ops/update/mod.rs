@@ -17,7 +17,7 @@ use super::{Attributes, FieldChange, UnreadableFile, finishing};
 use crate::edit::{Batch, Edited};
 use crate::graph::{Need, Workspace};
 use crate::model::Entity;
-use crate::ops::Profile;
+use crate::ops::Classification;
 use crate::ops::table::Edit;
 use crate::schema::{EntityType, Relation};
 use crate::text::input::{OneOrMany, one_or_many};
@@ -94,7 +94,7 @@ pub struct UpdateOutput {
     pub kind: EntityType,
     /// Its own type, its stage, its format and its parent.
     #[serde(flatten)]
-    pub profile: Profile,
+    pub classification: Classification,
     /// Its file, from the folder that it was found in.
     pub file: String,
     /// Its file, from the project root.
@@ -185,12 +185,13 @@ impl Edit for UpdateInput {
         let latest = batch.latest(entity)?;
         let revision = latest.source.revision.clone();
         let full_id = |id| plan.entity_graph().full_id(id, Some(Relation::Parent)).to_owned();
-        let profile = Profile { parent: latest.parent().map(full_id), ..Profile::of(latest) };
+        let classification =
+            Classification { parent: latest.parent().map(full_id), ..Classification::of(latest) };
         let (changes, consequences) = Consequences::finish(batch, std::slice::from_ref(&staged))?;
         let output = UpdateOutput {
             id: staged.id,
             kind: entity.kind,
-            profile,
+            classification,
             file: plan.file(entity.path()),
             path: entity.path().to_owned(),
             changes: staged.changes,

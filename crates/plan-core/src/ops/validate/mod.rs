@@ -80,10 +80,7 @@ pub(crate) struct ValidateCall {
 pub struct ValidateOutput {
     /// How many entities were read.
     pub scanned: usize,
-    /// How many Markdown files in the sources gave no entity.
-    pub unrecognised_count: usize,
-    /// The paths of the files that gave no entity, from the project root.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// The Markdown files in the sources that gave no entity, from the project root.
     pub unrecognised: Vec<String>,
     /// The folders of other tools that are there, but are not read. `init` adds them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -245,7 +242,6 @@ impl ValidateInput {
         let counts = IssueCounts::of(&issues);
         ValidateOutput {
             scanned: plan.entity_graph().entities().len(),
-            unrecognised_count: unrecognised.len(),
             unrecognised,
             other_sources: plan.config().other_sources().to_vec(),
             issues,

@@ -16,7 +16,7 @@ fn a_sound_project_has_no_finding_and_no_stray_file() {
         ("specs/lists/design.md", "# How"),
     ]);
     let report = call(&mut plan, "validate", json!({}));
-    assert_eq!((&report["issues"], &report["unrecognisedCount"]), (&json!([]), &json!(0)));
+    assert_eq!((&report["issues"], &report["unrecognised"]), (&json!([]), &json!([])));
     let list = call(&mut plan, "list", json!({}));
     assert_eq!(column(&list["items"], "id"), "share lists");
     assert_eq!(column(&list["items"], "status"), "ready accepted");

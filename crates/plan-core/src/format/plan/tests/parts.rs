@@ -75,9 +75,9 @@ fn checks_and_criteria_are_told_from_steps() {
         [&compound["steps"][0]["why"], &compound["steps"][0]["verify"]],
         ["Hold the door.", "It holds."]
     );
-    assert_eq!(compound["checks"], json!(["`cargo test` passes"]));
+    assert_eq!(compound["verification"], json!(["`cargo test` passes"]));
     assert_eq!(column(&compound["criteria"], "text"), "The door stays shut");
-    assert_eq!(show(CODEX)["checks"], json!(["Open the door and see the light."]));
+    assert_eq!(show(CODEX)["verification"], json!(["Open the door and see the light."]));
 }
 
 #[test]

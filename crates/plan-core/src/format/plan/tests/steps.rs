@@ -31,7 +31,7 @@ fn a_file_as_people_save_it_reads_the_same() {
         let clean = show(text);
         for form in forms {
             let shown = show(&form);
-            for key in ["title", "status", "files", "criteria", "checks"] {
+            for key in ["title", "status", "files", "criteria", "verification"] {
                 assert_eq!(shown[key], clean[key], "{form:?}");
             }
             for key in ["text", "done", "verify", "line"] {

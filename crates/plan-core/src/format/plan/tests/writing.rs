@@ -71,3 +71,14 @@ fn a_note_adds_no_step() {
         assert_eq!(steps(&updated(COMPOUND, json!({ "note": note }))), steps(COMPOUND));
     }
 }
+
+#[test]
+fn an_indented_heading_between_nested_fences_is_stored_as_given() {
+    let file = |text: &str| format!("# Plan: A\n\n## Prompt\n\n{text}\n\n## Steps\n\n1. Do it.\n");
+    let quoted = "```md\nA\n\n```\nB\n\n    ## What\n```\n\nC\n```";
+    let path = "docs/plans/a.md";
+    let mut plan = crate::Workspace::from_files([(path, file("Old."))]).unwrap();
+    let input = json!({ "id": "a", "setSection": { "name": "Prompt", "text": quoted } });
+    plan.call("edit", &input.to_string()).unwrap();
+    assert_eq!(plan.document(path).unwrap().text(), file(quoted));
+}

@@ -7,7 +7,7 @@ pub(in crate::format) mod title;
 use super::prose;
 use crate::format::{Content, Document};
 use crate::model::Entity;
-use crate::schema::{Schema, SectionRole};
+use crate::schema::{EntityType, Schema, SectionRole};
 use crate::syntax::Outline;
 use crate::text::{Span, Splice, lines};
 use crate::{Error, ErrorCode, Result};
@@ -25,7 +25,9 @@ pub(in crate::format) fn splices(
             replace(entity, span.clone(), text, schema)?
         }
         Content::SetSection { old, name, text, keeps_boxes } => {
-            let text = prose::section(text, schema, keeps_boxes);
+            let escape =
+                if entity.kind == EntityType::Plan { prose::plan_section } else { prose::section };
+            let text = escape(text, schema, keeps_boxes);
             match old {
                 Some(old) => sections::fill(document, entity, old, &text)?,
                 None => sections::start(document, entity, name, &text)?,

@@ -34,7 +34,7 @@ fn a_review_has_its_five_parts_and_only_standing_risks_become_hints() {
     let mut plan = project();
     let done = call(&mut plan, "review_record", disputed());
     assert_eq!(done["counts"], json!({ "critical": 1, "high": 1, "medium": 1, "low": 1 }));
-    assert_eq!((&done["edits"], &done["warnings"]), (&json!(1), &json!([])));
+    assert_eq!((&done["editCount"], &done["warnings"]), (&json!(1), &json!([])));
     assert_eq!(
         (&done["missingRoles"], &done["hintsPath"]),
         (&json!(["testability-reviewer"]), &json!(HINTS))
@@ -56,7 +56,7 @@ fn a_review_has_its_five_parts_and_only_standing_risks_become_hints() {
         (&json!("2026-03-02"), 3)
     );
     let checked = call(&mut plan, "validate", json!({}));
-    assert_eq!((&checked["scanned"], &checked["unrecognisedCount"]), (&json!(2), &json!(0)));
+    assert_eq!((&checked["scanned"], &checked["unrecognised"]), (&json!(2), &json!([])));
 }
 
 #[test]
@@ -294,7 +294,10 @@ fn stats_go_by_whether_a_plan_had_a_brief_when_it_was_reviewed() {
     assert_eq!(without["counts"], json!({ "critical": 1, "high": 2, "medium": 1, "low": 1 }));
     assert_eq!(
         (&without["refuted"], &stats["unreviewed"], &with["counts"]["low"]),
-        (&json!(1), &json!(1), &json!(1))
+        (&json!(1), &json!(["never"]), &json!(1))
     );
-    assert_eq!(column(&without["roles"], "plans"), "1 0 0 2 1 0 0");
+    let roles = without["roles"].as_array().unwrap();
+    let counts: Vec<_> = roles.iter().map(|role| role["plans"].as_array().unwrap().len()).collect();
+    assert_eq!(counts, [1, 0, 0, 2, 1, 0, 0]);
+    assert_eq!(roles[3]["plans"], without["plans"]);
 }

@@ -10,7 +10,7 @@ use crate::schema::Stage;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Profile {
+pub struct Classification {
     /// The name of its own type. `type` is the built-in one that this is like.
     pub type_name: String,
     /// What its status means.
@@ -21,7 +21,7 @@ pub struct Profile {
     pub parent: Option<String>,
 }
 
-impl Profile {
+impl Classification {
     pub(crate) fn of(entity: &Entity) -> Self {
         Self {
             type_name: entity.schema.name.clone(),
