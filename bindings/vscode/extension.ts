@@ -1,6 +1,6 @@
 // The extension for VS Code. It starts `plan lsp`, which does all the work, and shows what is ready.
 
-import { homedir } from "node:os";
+import { homedir, platform } from "node:os";
 import * as vscode from "vscode";
 import { LanguageClient, RevealOutputChannelOn, type StaticFeature } from "vscode-languageclient/node";
 import { ReadyList, type ReadyProject } from "./ready.js";
@@ -40,8 +40,11 @@ export async function deactivate(): Promise<void> {
 
 async function start(ready: ReadyList, outputChannel: vscode.LogOutputChannel): Promise<void> {
   const command = vscode.workspace.getConfiguration("plangraph").get("path", "plan");
+  // On Windows npm installs the command as a batch file, which only a shell can start.
+  const shell = platform() === "win32" && !/\.exe$/i.test(command);
+  const program = shell && /[^\w.-]/.test(command) ? `"${command}"` : command;
   // Started in the workspace, a relative name could mean a program that came with the repository.
-  const server = { command, args: ["lsp"], options: { cwd: homedir() } };
+  const server = { command: program, args: ["lsp"], options: { cwd: homedir(), shell } };
   const started = new LanguageClient("plangraph", "plangraph", server, {
     // Hover and definition work on an id in any file.
     documentSelector: [{ scheme: "file" }],

@@ -31,6 +31,7 @@ mod openspec;
 mod output;
 mod petgraph;
 mod plans;
+mod portable;
 mod reading;
 mod rendering;
 mod report;

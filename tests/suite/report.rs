@@ -193,7 +193,7 @@ fn what_git_cannot_show_is_said_and_the_dates_stand_in() {
     project.json(&["update", "WORK-001", "--status", "done", "--resolve", "It rings."]);
     set(&project, "WORK-002", "in-progress");
     commit(&project, THIS_WEEK, "Work");
-    let address = format!("file://{}", project.root().display());
+    let address = plan_tests::file_url(project.root());
     for (name, depth) in [("cut", "--depth=1"), ("deep", "--depth=2")] {
         project.git(&["clone", depth, &address, &format!("../{name}")]);
     }

@@ -104,7 +104,7 @@ fn a_shallow_clone_says_so_and_denies_nothing() {
     let project = project();
     change(&project, "src/a.rs", CODE, "WORK-001");
     change(&project, "src/b.rs", CODE, "Other");
-    let address = format!("file://{}", project.root().display());
+    let address = plan_tests::file_url(project.root());
     project.git(&["clone", "--depth", "1", &address, "../shallow"]);
     let trace = project.json(&["trace", "--dir", "../shallow/plan"]);
     assert_eq!(trace["withoutEvidence"], json!([]));
@@ -118,7 +118,7 @@ fn a_partial_and_a_sparse_clone_say_what_they_lack() {
     project.git(&["mv", "src/a.rs", "src/b.rs"]);
     change(&project, "src/b.rs", &format!("{CODE}fn six() {{}}\n"), "WORK-002");
     project.git(&["config", "uploadpack.allowFilter", "true"]);
-    let address = format!("file://{}", project.root().display());
+    let address = plan_tests::file_url(project.root());
     project.git(&["clone", "--filter", "blob:none", &address, "../partial"]);
     let trace =
         project.json(&["trace", "--dir", "../partial/plan", "--path", "../partial/src/b.rs"]);

@@ -225,6 +225,17 @@ fn an_open_project_sees_every_outside_change() {
     sandbox.write(PATH, sandbox.read(PATH).replace("[ ] a", "[x] a"));
     std::fs::File::options().write(true).open(&file).unwrap().set_modified(modified).unwrap();
     assert_eq!(done(), 1);
+    // Another file of that size and time takes its place, and then the first comes back.
+    let first = sandbox.read(PATH);
+    for (text, ticks) in [(first.replace("[x] a", "[ ] a"), 0), (first, 1)] {
+        std::thread::sleep(std::time::Duration::from_millis(150));
+        assert_ne!(done(), ticks);
+        let other = sandbox.root().join("other");
+        std::fs::write(&other, text).unwrap();
+        std::fs::File::options().write(true).open(&other).unwrap().set_modified(modified).unwrap();
+        std::fs::rename(other, &file).unwrap();
+        assert_eq!(done(), ticks);
+    }
 
     let mut tick = UpdateInput::new("WORK-090");
     tick.check.push("b".into());

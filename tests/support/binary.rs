@@ -4,10 +4,32 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-/// The `plan` program: `PLAN_BINARY`, or else built now, once, beside the running tests.
+/// The `plan` program: `PLAN_BINARY`, which may be a path from the top of the repository, or else
+/// built now, once, beside the running tests. Tests for another target need `PLAN_BINARY`.
 pub fn plan_binary() -> &'static Path {
     static BINARY: OnceLock<PathBuf> = OnceLock::new();
-    BINARY.get_or_init(|| std::env::var_os("PLAN_BINARY").map_or_else(build, PathBuf::from))
+    BINARY.get_or_init(|| match std::env::var_os("PLAN_BINARY") {
+        Some(given) => std::path::absolute(crate::repository().join(given)).unwrap(),
+        None => build(),
+    })
+}
+
+/// Starts a program that was built for the same target as these tests.
+///
+/// An emulator such as qemu does not follow into a child, so the child gets cargo's runner too.
+/// Wine does follow.
+pub fn target_program(program: &Path) -> Command {
+    let target = env!("TARGET").to_uppercase().replace(['-', '.'], "_");
+    let runner = std::env::var(format!("CARGO_TARGET_{target}_RUNNER")).unwrap_or_default();
+    let mut words = runner.split_whitespace();
+    match words.next() {
+        Some(emulator) if cfg!(unix) => {
+            let mut command = Command::new(emulator);
+            command.args(words).arg(program);
+            command
+        }
+        _ => Command::new(program),
+    }
 }
 
 fn build() -> PathBuf {

@@ -9,7 +9,8 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 
-pub use binary::plan_binary;
+pub use binary::{plan_binary, target_program};
+pub use plan_store::internal::{real_path, shown_path};
 pub use sandbox::{Run, Sandbox};
 use serde_json::Value;
 #[cfg(unix)]
@@ -27,6 +28,11 @@ pub fn corpus(name: &str) -> PathBuf {
     let folder = repository().join(corpora).join(name);
     assert!(folder.is_dir(), "PLAN_CORPORA is set, but there is no {}", folder.display());
     folder
+}
+
+/// The `file:` address of an absolute path that needs no escapes.
+pub fn file_url(place: &Path) -> String {
+    format!("file:///{}", shown_path(place).trim_start_matches('/'))
 }
 
 /// The text of a work item.

@@ -11,6 +11,9 @@ use serde_json::Value;
 /// Noon on 2026-03-02, which is "today" for every program that a sandbox runs.
 const NOW: &str = "1772452800";
 
+/// Without these, a program on Windows has no network, no temporary folder and no batch files.
+const WINDOWS_NEEDS: [&str; 6] = ["ComSpec", "PATHEXT", "SystemDrive", "SystemRoot", "TEMP", "TMP"];
+
 /// A project in a temporary folder, beside an empty home.
 pub struct Sandbox {
     folder: tempfile::TempDir,
@@ -39,7 +42,7 @@ impl Sandbox {
     /// A folder with nothing in it.
     pub fn empty() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let root = fs::canonicalize(folder.path()).unwrap().join("project");
+        let root = crate::real_path(folder.path()).unwrap().join("project");
         [root.clone(), folder.path().join("home")]
             .iter()
             .for_each(|path| fs::create_dir(path).unwrap());
@@ -81,15 +84,25 @@ impl Sandbox {
         files(&self.root)
     }
 
-    /// Any program, to run in the root. It inherits nothing but `PATH`, with `plan` put first there.
+    /// Any program, to run in the root. It inherits only what its system needs, and `PATH` with
+    /// `plan` put first there.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        self.isolated(Command::new(program))
+    }
+
+    fn isolated(&self, mut command: Command) -> Command {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let ours = crate::plan_binary().parent().map(Path::to_owned);
         let path = std::env::join_paths(ours.into_iter().chain(std::env::split_paths(&inherited)))
             .unwrap();
-        let mut command = Command::new(program);
         command.current_dir(&self.root).stdin(Stdio::null()).env_clear().env("PATH", path);
         command.env("HOME", self.folder.path().join("home")).env("SOURCE_DATE_EPOCH", NOW);
+        if cfg!(windows) {
+            command.env("USERPROFILE", self.folder.path().join("home"));
+            for name in WINDOWS_NEEDS {
+                command.envs(std::env::var_os(name).map(|value| (name, value)));
+            }
+        }
         command.env("GIT_CONFIG_NOSYSTEM", "1");
         for role in ["AUTHOR", "COMMITTER"] {
             command
@@ -101,7 +114,7 @@ impl Sandbox {
 
     /// `plan` with these arguments, not yet started.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = self.program(crate::plan_binary());
+        let mut command = self.isolated(crate::target_program(crate::plan_binary()));
         command.args(args);
         command
     }
@@ -166,7 +179,7 @@ fn files(top: &Path) -> BTreeMap<String, Vec<u8>> {
                 todo.push(path);
             } else if kind.is_file() {
                 found.insert(
-                    path.strip_prefix(top).unwrap().to_string_lossy().into(),
+                    crate::shown_path(path.strip_prefix(top).unwrap()),
                     fs::read(&path).unwrap(),
                 );
             }

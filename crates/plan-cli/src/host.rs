@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use plan_core::ops::UnreadableFile;
 use plan_core::{Error, ErrorCode, Result, limits};
 use plan_store::Project;
+use plan_store::internal::shown_path;
 use serde::Serialize;
 
 use crate::cli::{Format, Options};
@@ -101,7 +102,7 @@ pub(crate) fn read_text(project: &Project, given: &Path) -> Result<String> {
         input.take(limits::REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes)
     };
     let wrong =
-        |code, why: String| Error::new(code, format!("cannot read {}: {why}", given.display()));
+        |code, why: String| Error::new(code, format!("cannot read {}: {why}", shown_path(given)));
     if read().map_err(|error| wrong(ErrorCode::InvalidInput, error.to_string()))?
         > limits::REQUEST_BYTES
     {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
+use plan_store::internal::{real_path, shown_path};
 use plan_viewer::{Scheme, Theme};
 
 use crate::host::{Host, read_text};
@@ -55,11 +56,11 @@ impl ViewerFlags {
 /// Pages with specs that no other command sees would disagree with `validate`.
 fn check_specs(project: &Project, specs: &Path) -> Result<()> {
     let plan = project.load()?;
-    let mut read = plan.config().folders().flat_map(|at| project.root().join(at).canonicalize());
-    if specs.canonicalize().is_ok_and(|specs| read.any(|folder| specs.starts_with(folder))) {
+    let mut read = plan.config().folders().flat_map(|at| real_path(project.root().join(at)));
+    if real_path(specs).is_ok_and(|specs| read.any(|folder| specs.starts_with(folder))) {
         return Ok(());
     }
-    let message = format!("{} is not a folder of the plan", specs.display());
+    let message = format!("{} is not a folder of the plan", shown_path(specs));
     Err(Error::new(ErrorCode::InvalidInput, message)
         .with_hint("move it or link it into the plan folder, and leave --specs out"))
 }

@@ -6,6 +6,7 @@ use std::sync::mpsc::Sender;
 
 use plan_core::Result;
 use plan_core::ops::TextRange;
+use plan_store::internal::real_path;
 use plan_store::{Project, Stopper};
 use serde_json::{Value, json};
 
@@ -133,7 +134,7 @@ impl Projects {
 impl Served {
     fn start(project: Project, seen_at: &Path, events: Sender<Event>) -> Self {
         let root = project.root().to_owned();
-        let is_root = |folder: &&Path| folder.canonicalize().is_ok_and(|real| real == root);
+        let is_root = |folder: &&Path| real_path(folder).is_ok_and(|real| real == root);
         let shown_root = seen_at.ancestors().find(is_root).unwrap_or(&root).to_owned();
         let watcher = project.watch();
         let watching = watcher.stopper();

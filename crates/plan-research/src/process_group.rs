@@ -15,7 +15,13 @@ impl ProcessGroup {
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
+        {
+            use process_wrap::std::{CreationFlags, JobObject, KillOnDrop};
+            command.wrap(CreationFlags(plan_store::internal::HIDDEN_CONSOLE));
+            // With this, Windows ends the job even if our own process is killed.
+            command.wrap(KillOnDrop);
+            command.wrap(JobObject);
+        }
         command.spawn().map(ProcessGroup)
     }
 

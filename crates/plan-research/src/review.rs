@@ -11,6 +11,7 @@ use plan_core::ops::{
 use plan_core::review::{Report, Reviewer};
 use plan_core::{Error, Result};
 use plan_store::Project;
+use plan_store::internal::shown_path;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -166,7 +167,7 @@ fn keep_reports(found: &ReviewRecordInput, error: Error) -> Error {
     match save() {
         Ok(path) => error.with_hint(format!(
             "the reports are kept; once that is mended, run `plan review record --from {}`",
-            path.display()
+            shown_path(&path)
         )),
         Err(_) => error,
     }

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use plan_core::{Error, ErrorCode, Result};
 
+use crate::portable::shown_path;
+
 pub(crate) trait Describe<T> {
     /// Turns a failure into "cannot `action` `path`: cause".
     fn or_cannot(self, action: &str, path: &Path) -> Result<T>;
@@ -13,7 +15,7 @@ pub(crate) trait Describe<T> {
 impl<T> Describe<T> for io::Result<T> {
     fn or_cannot(self, action: &str, path: &Path) -> Result<T> {
         self.map_err(|cause| {
-            Error::new(ErrorCode::Io, format!("cannot {action} {}: {cause}", path.display()))
+            Error::new(ErrorCode::Io, format!("cannot {action} {}: {cause}", shown_path(path)))
         })
     }
 }

@@ -6,7 +6,7 @@
 //! git ignores the journal, so it outlasts a reset or a switch of branches. The rest of the write no
 //! longer fits the files then, and neither readers nor writers apply it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Describe, if_present};
 use crate::git::Git;
 use crate::layout::{self, Layout};
+use crate::portable::{names_beside, retrying, shown_path};
 
 const VERSION: u32 = 1;
 
@@ -36,6 +37,10 @@ pub(crate) struct Entry {
     /// The revision before, and after. `None` is no file.
     pub old: Option<String>,
     pub new: Option<String>,
+    /// If this is one half of a rename that changes only case, the revision that the file has under
+    /// its other name. Many disks find it under both.
+    #[serde(skip)]
+    twin: Option<String>,
 }
 
 /// How far an entry has come.
@@ -59,8 +64,35 @@ impl Journal {
             path: change.path().to_owned(),
             old: change.expected_revision().map(str::to_owned),
             new: change.bytes().map(|bytes| revision(&bytes)),
+            twin: None,
         };
-        Self { version: VERSION, entries: changes.iter().map(entry).collect() }
+        Self { version: VERSION, entries: changes.iter().map(entry).collect() }.with_twins()
+    }
+
+    fn with_twins(mut self) -> Self {
+        let mut seen = HashMap::new();
+        for index in 0..self.entries.len() {
+            let Some(other) = seen.insert(self.entries[index].path.to_lowercase(), index) else {
+                continue;
+            };
+            for [removed, added] in [[index, other], [other, index]] {
+                if self.entries[removed].new.is_none() && self.entries[added].old.is_none() {
+                    self.entries[removed].twin = self.entries[added].new.clone();
+                    self.entries[added].twin = self.entries[removed].old.clone();
+                }
+            }
+        }
+        self
+    }
+
+    /// The indexes of the entries in the order of applying them. A file goes before its twin comes.
+    pub(crate) fn order(&self) -> Vec<usize> {
+        let mut order = Vec::from_iter(0..self.entries.len());
+        order.sort_by_key(|&index| {
+            let entry = &self.entries[index];
+            entry.twin.is_some() && entry.new.is_some()
+        });
+        order
     }
 
     pub(crate) fn path(layout: &Layout) -> PathBuf {
@@ -81,15 +113,15 @@ impl Journal {
         if !path.is_file() {
             return Ok(None);
         }
-        let Some(bytes) = if_present(fs::read(&path)).or_cannot("read", &path)? else {
+        let Some(bytes) = if_present(retrying(|| fs::read(&path))).or_cannot("read", &path)? else {
             return Ok(None);
         };
         let journal = serde_json::from_slice::<Self>(&bytes)
             .ok()
             .filter(|journal| journal.version == VERSION)
             .filter(|journal| journal.entries.iter().all(|entry| entry.is_ours(layout)));
-        journal.map(Some).ok_or_else(|| {
-            let message = format!("{} is damaged, or from a newer plangraph", path.display());
+        journal.map(Self::with_twins).map(Some).ok_or_else(|| {
+            let message = format!("{} is damaged, or from a newer plangraph", shown_path(&path));
             let hint =
                 "finish the write with that version, or delete the file to give the write up";
             Error::new(ErrorCode::Io, message).with_hint(hint)
@@ -103,8 +135,9 @@ impl Journal {
             let bytes = if_present(layout::read(&staged)).or_cannot("read", &staged)?;
             if bytes.is_some_and(|bytes| Some(revision(&bytes)) != entry.new) {
                 let message =
-                    format!("the new text of {} in {} is damaged", entry.path, staged.display());
-                let hint = format!("delete {} to give that write up", Self::path(layout).display());
+                    format!("the new text of {} in {} is damaged", entry.path, shown_path(&staged));
+                let hint =
+                    format!("delete {} to give that write up", shown_path(Self::path(layout)));
                 return Err(Error::new(ErrorCode::Io, message).with_hint(hint));
             }
         }
@@ -213,7 +246,13 @@ impl Entry {
     pub(crate) fn on_disk(&self, layout: &Layout) -> Result<Option<String>> {
         let place = layout.place(&self.path)?;
         let bytes = if_present(layout::read(&place)).or_cannot("read", &place)?;
-        Ok(bytes.map(|bytes| revision(&bytes)))
+        let found = bytes.map(|bytes| revision(&bytes));
+        let is_listed = || {
+            let own_name = layout::file_name(&self.path);
+            names_beside(&layout.root.join(&self.path)).any(|name| name == own_name)
+        };
+        let is_twin = found.is_some() && found == self.twin && !is_listed();
+        Ok(if is_twin { None } else { found })
     }
 }
 

@@ -10,6 +10,7 @@ use plan_core::{Error, ErrorCode, Result, limits};
 use crate::contents::Contents;
 use crate::error::{Describe, if_present};
 use crate::overlay::{self, Overlays};
+use crate::portable::real_path;
 
 /// In [`Layout::state_holder`]. It ignores itself, so it never shows in `git status`.
 pub(crate) const STATE: &str = ".plangraph";
@@ -134,7 +135,7 @@ impl Root for Disk<'_> {
 pub(crate) fn resolve(path: &Path) -> PathBuf {
     let real = path.ancestors().find_map(|known| {
         let rest = path.strip_prefix(known).ok()?;
-        let real = fs::canonicalize(known).ok()?;
+        let real = real_path(known).ok()?;
         Some(real.components().chain(rest.components()).collect())
     });
     real.unwrap_or_else(|| path.to_owned())

@@ -50,6 +50,7 @@ mod overlay;
 mod pages;
 mod past;
 mod paths;
+mod portable;
 mod presence;
 mod project;
 mod remote;
@@ -88,4 +89,7 @@ pub mod ops {
 pub mod internal {
     pub use crate::git::shield_git;
     pub use crate::locate::settings_for_file;
+    #[cfg(windows)]
+    pub use crate::portable::HIDDEN_CONSOLE;
+    pub use crate::portable::{check_new_place, real_path, retrying, shown_path};
 }

@@ -11,6 +11,7 @@ use crate::error::Describe;
 use crate::git::Checkout;
 use crate::layout::{self, Layout};
 use crate::pages;
+use crate::portable::shown_path;
 
 /// What marks a root at first sight, beside our usual folders: our settings, refrakt's, and Backlog.md's files.
 const FIRST_MARKS: [&str; 5] =
@@ -53,7 +54,7 @@ pub(crate) fn upward(start: &Path) -> Result<Location> {
     if let Some(root) = other_tools.or_else(with_pages) {
         return Ok(Location { root: root.to_owned(), dir: None, is_inside: false });
     }
-    let message = format!("there is no plan folder in or above {}", start.display());
+    let message = format!("there is no plan folder in or above {}", shown_path(&start));
     let mut hint = "start one with `plan init`, or name one with --dir".to_owned();
     if Checkout::around(&start).is_some_and(|checkout| checkout.may_be_sparse()) {
         hint += "; if this sparse checkout leaves it out, use `git sparse-checkout add`";
@@ -125,7 +126,10 @@ pub(crate) fn at(dir: &Path) -> Result<Location> {
     }
     let root = dir.parent().unwrap_or(&dir);
     let name = dir.strip_prefix(root).ok().and_then(layout::portable).ok_or_else(|| {
-        Error::new(ErrorCode::InvalidInput, format!("the name of {} is not Unicode", dir.display()))
+        Error::new(
+            ErrorCode::InvalidInput,
+            format!("the name of {} is not Unicode", shown_path(&dir)),
+        )
     })?;
     Ok(Location { root: root.to_owned(), dir: Some(name), is_inside: false })
 }
@@ -244,14 +248,14 @@ mod tests {
         start: &str,
     ) -> Option<String> {
         let top = tempfile::tempdir().unwrap();
-        let top = fs::canonicalize(top.path()).unwrap();
+        let top = crate::portable::real_path(top.path()).unwrap();
         for (path, text) in [(".git/HEAD", "")].iter().chain(files) {
             fs::create_dir_all(top.join(path).parent().unwrap()).unwrap();
             fs::write(top.join(path), text).unwrap();
         }
         let Location { root, dir, .. } = locate(&top.join(start)).ok()?;
         let layout = Layout::read(&root, dir.as_deref()).unwrap();
-        Some(format!("{}:{}", root.strip_prefix(&top).unwrap().display(), layout.config.dir()))
+        Some(format!("{}:{}", shown_path(root.strip_prefix(&top).unwrap()), layout.config.dir()))
     }
 
     #[test]

@@ -9,13 +9,14 @@ use plan_core::{Error, ErrorCode, Result};
 
 use crate::layout::{self, Layout};
 use crate::locate::Location;
+use crate::portable::shown_path;
 use crate::walk::{is_scanned, walk};
 
 /// `place` is absolute, or already from the root.
 pub(crate) fn from_root(location: &Location, place: &Path) -> Result<String> {
     let root = &location.root;
     let outside = || {
-        let message = format!("{} is not inside {}", place.display(), root.display());
+        let message = format!("{} is not inside {}", shown_path(place), shown_path(root));
         Error::new(ErrorCode::InvalidInput, message)
     };
     if place.to_string_lossy().contains("://") {

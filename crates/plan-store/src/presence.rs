@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use plan_core::{Error, ErrorCode, Result};
 
 use crate::layout::Layout;
+use crate::portable::shown_path;
 
 /// What a project has had since it was opened. One that was never started has had nothing.
 #[derive(Debug, Default)]
@@ -23,9 +24,9 @@ impl Presence {
         let had_plan_folder = self.had_plan_folder.fetch_or(has_plan_folder, Ordering::Relaxed);
         let had_any_folder = self.had_any_folder.fetch_or(has_any_folder, Ordering::Relaxed);
         let message = if had_plan_folder && !has_plan_folder {
-            format!("the plan folder {} is gone", layout.dir().display())
+            format!("the plan folder {} is gone", shown_path(layout.dir()))
         } else if had_any_folder && !has_any_folder {
-            format!("the folders of the plan in {} are gone", layout.root.display())
+            format!("the folders of the plan in {} are gone", shown_path(&layout.root))
         } else {
             return Ok(());
         };

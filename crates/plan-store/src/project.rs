@@ -13,6 +13,7 @@ use crate::cancel::Cancel;
 use crate::layout::Layout;
 use crate::locate::{self, Location};
 use crate::overlay::Overlays;
+use crate::portable::shown_path;
 use crate::presence::Presence;
 use crate::scan::Scan;
 use crate::shared::Shared;
@@ -52,7 +53,7 @@ impl Project {
         if !dir.is_dir() {
             return Err(Error::new(
                 ErrorCode::NoProject,
-                format!("there is no folder {}", dir.display()),
+                format!("there is no folder {}", shown_path(dir)),
             ));
         }
         Self::open_or_start(dir)

@@ -11,6 +11,7 @@ use plan_core::{Error, ErrorCode, Result, limits};
 use crate::error::if_present;
 use crate::layout::{self, Layout};
 use crate::overlay;
+use crate::portable::real_path;
 
 /// A path from the root, with where to read it or why not to.
 pub(crate) type Entry = (String, Result<PathBuf, String>);
@@ -140,8 +141,7 @@ impl Walk<'_> {
     }
 
     fn link(&mut self, path: String, link: &Path) {
-        let target =
-            fs::canonicalize(link).and_then(|real| Ok((fs::metadata(&real)?.file_type(), real)));
+        let target = real_path(link).and_then(|real| Ok((fs::metadata(&real)?.file_type(), real)));
         let overlaps = |real: &Path| {
             // What lies within a path sorts right after it.
             let next = self.covered.range(real.to_owned()..).next();

@@ -4,7 +4,7 @@ mod cli;
 mod mcp;
 
 use std::collections::BTreeSet;
-use std::process::Command;
+use std::io::Write;
 
 use anyhow::Result;
 use plan_core::Workspace;
@@ -65,12 +65,15 @@ fn through_rust_in_memory() -> Result<()> {
 fn through_rust_on_disk() -> Result<()> {
     // The store takes the date from the environment, which only a new process can safely set.
     if std::env::var("SOURCE_DATE_EPOCH").as_deref() != Ok(EPOCH) {
-        let mut again = Command::new(std::env::current_exe()?);
+        let mut again = plan_tests::target_program(&std::env::current_exe()?);
         again
             .args(["--exact", "conformance::through_rust_on_disk"])
             .env("SOURCE_DATE_EPOCH", EPOCH);
         let report = String::from_utf8(again.output()?.stdout)?;
         assert!(report.contains("ok. 1 passed"), "{report}");
+        for line in report.lines().filter(|line| line.contains("left out")) {
+            writeln!(std::io::stdout(), "{line}")?;
+        }
         return Ok(());
     }
     on_disk("rust", |root| {

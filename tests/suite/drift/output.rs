@@ -47,7 +47,7 @@ fn without_git_there_is_no_all_clear_in_any_format() {
 fn a_shallow_or_a_partial_clone_says_what_it_lacks_and_fetches_nothing() {
     let project = drifted();
     git(&project, &["config uploadpack.allowFilter true"]);
-    let address = format!("file://{}", project.root().display());
+    let address = plan_tests::file_url(project.root());
     for (name, option, reason) in [
         ("shallow", "--depth=1", "is shallow"),
         ("blobless", "--filter=blob:none", "lacks earlier versions of plan/specs/"),

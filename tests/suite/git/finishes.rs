@@ -37,7 +37,7 @@ fn an_uncommitted_finish_is_found_after_its_file_or_its_worktree_moves() {
     git(&main, &["worktree move ../a ../moved"]);
     assert_eq!(finished(&main), json!([["a", false]]));
     let worktree = main.beside("moved").root;
-    assert_eq!(main.json(&["status"])["finished"][0]["worktree"], worktree.to_str().unwrap());
+    assert_eq!(main.json(&["status"])["finished"][0]["worktree"], plan_tests::shown_path(worktree));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::*;
 
 fn clone_with<'a>(main: &Tree<'a>, option: &str) -> Tree<'a> {
     git(main, &["config uploadpack.allowFilter true"]);
-    main.git(&["clone", option, &format!("file://{}", main.root.display()), "../clone"]);
+    main.git(&["clone", option, &plan_tests::file_url(&main.root), "../clone"]);
     main.beside("clone")
 }
 

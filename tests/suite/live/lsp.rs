@@ -40,7 +40,9 @@ impl<'a> Session<'a> {
     }
 
     fn uri(&self, path: &str) -> String {
-        format!("file://{}", self.sandbox.root().join(path).display())
+        // VS Code escapes the colon of a drive.
+        let url = plan_tests::file_url(&self.sandbox.root().join(path));
+        url.replace(':', "%3A").replacen("%3A", ":", 1).replace(' ', "%20")
     }
 
     fn write(&mut self, bytes: &[u8]) {

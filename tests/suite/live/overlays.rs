@@ -111,7 +111,7 @@ fn a_linked_folder_is_found_from_within_and_its_files_by_their_real_places() {
         std::os::unix::fs::symlink(&real, root.join(link)).unwrap();
         let project = Project::discover(root.join(FIRST)).unwrap();
         assert_eq!(project.root(), root);
-        let place = root.join(FIRST).canonicalize().unwrap();
+        let place = plan_tests::real_path(root.join(FIRST)).unwrap();
         assert_eq!(project.path_of(&place).unwrap(), FIRST);
         assert_eq!(project.path_of(place.with_file_name("new.md")).unwrap(), "plan/work/new.md");
     }

@@ -6,6 +6,7 @@ mod folder;
 mod pattern;
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -21,6 +22,9 @@ pub const TODAY: &str = "2026-01-31";
 
 /// [`TODAY`] as a value for `SOURCE_DATE_EPOCH`.
 pub const EPOCH: &str = "1769860800";
+
+/// With this variable set to 1, the cases that need git are named and not run. Wine has no git.
+const WITHOUT_GIT: &str = "PLAN_CONFORMANCE_WITHOUT_GIT";
 
 /// Each file's text by its path from the project root.
 pub type Files = BTreeMap<String, String>;
@@ -50,7 +54,7 @@ where
     run(surface, "on disk", cases()?, |case| {
         let mut files = case.files()?;
         let project = write_project(&files, case.git)?;
-        let mut surface = open(&project.path().canonicalize()?)?;
+        let mut surface = open(&crate::real_path(project.path())?)?;
         each_call(case, &mut files, |call, _| {
             let reply = surface(call)?;
             let mut after = files_under(project.path())?;
@@ -102,14 +106,25 @@ fn run(
         left_out.contains_key(&call.op) || call.input.keys().any(uses)
     };
     cases.retain(|case| !case.calls.iter().any(is_left_out));
+    if std::env::var_os(WITHOUT_GIT).is_some_and(|value| value == "1") {
+        for case in cases.extract_if(.., |case| case.git) {
+            report(&format!("left out through {surface}, since it needs git: {}", case.name))?;
+        }
+    }
     ensure!(!cases.is_empty(), "no case runs through {surface}");
     let failures: Vec<String> = (cases.iter())
         .filter_map(|case| check(case).err().map(|error| format!("{}: {error:#}", case.name)))
         .collect();
     ensure!(failures.is_empty(), "through {surface}, {storage}:\n\n{}", failures.join("\n\n"));
     let (passed, skipped) = (cases.len(), all - cases.len());
-    println!("conformance through {surface}, {storage}: {passed} cases pass, {skipped} left out");
-    Ok(())
+    report(&format!(
+        "conformance through {surface}, {storage}: {passed} cases pass, {skipped} left out"
+    ))
+}
+
+/// Unlike `println!`, this shows for a test that passes too.
+fn report(line: &str) -> Result<()> {
+    Ok(writeln!(std::io::stdout(), "{line}")?)
 }
 
 /// `perform` makes a call, given the files before it, and returns the reply and the files after it.

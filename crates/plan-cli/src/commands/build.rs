@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use plan_core::Result;
+use plan_store::internal::shown_path;
 
 use crate::host::Host;
 use crate::viewer::ViewerFlags;
@@ -34,9 +35,9 @@ impl Args {
         host.print(&build(project, &out, &theme)?, |site| {
             let count = site.files.len();
             if self.dry_run {
-                format!("Would write {count} files to {}", out.display())
+                format!("Would write {count} files to {}", shown_path(&out))
             } else {
-                format!("Wrote {count} files. Start at {}", out.join("index.html").display())
+                format!("Wrote {count} files. Start at {}", shown_path(out.join("index.html")))
             }
         })?;
         Ok(0)

@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use plan_core::Result;
 use plan_research::{DraftInput, Output, Research};
+use plan_store::internal::shown_path;
 
 use crate::host::Host;
 use crate::output;
@@ -66,7 +67,7 @@ impl Args {
         {
             output::note(&match self.research_in_background(host, &plan.id, &done) {
                 Ok((id, log)) => {
-                    format!("Research: goes on as process {id}, and logs to {}", log.display())
+                    format!("Research: goes on as process {id}, and logs to {}", shown_path(&log))
                 }
                 Err(error) => {
                     format!("{} research did not start: {error}", paint(style::WARNING, "warning:"))
@@ -106,6 +107,11 @@ impl Args {
         // Out of reach of the terminal's Ctrl-C.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            plan_store::internal::HIDDEN_CONSOLE,
+        );
         Ok((command.spawn()?.id(), path))
     }
 }

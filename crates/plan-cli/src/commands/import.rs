@@ -1,10 +1,10 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use plan_core::internal::{ImportInput, ImportOutput};
 use plan_core::{Error, ErrorCode, Result};
 use plan_import::LeftOut;
 use plan_store::Project;
+use plan_store::internal::{real_path, shown_path};
 use serde::Serialize;
 
 use super::afterword;
@@ -47,7 +47,8 @@ impl Args {
         let project = host.project_or_new()?;
         let html = host::read_text(project, &self.file)?;
         let converted = plan_import::convert(&html).map_err(|mut error| {
-            error.message = format!("{} was not imported: {}", self.file.display(), error.message);
+            error.message =
+                format!("{} was not imported: {}", shown_path(&self.file), error.message);
             error
         })?;
         let input = ImportInput {
@@ -75,7 +76,7 @@ fn path_from_root(project: &Project, given: &Path) -> String {
     let place = host::place_of(project, given);
     let name = place.file_name().unwrap_or_default();
     let folder = place.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let folder = fs::canonicalize(folder).unwrap_or_default();
+    let folder = real_path(folder).unwrap_or_default();
     let parts = folder.strip_prefix(project.root()).into_iter().flatten().chain([name]);
     parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

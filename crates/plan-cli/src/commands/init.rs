@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
+use plan_store::internal::{real_path, shown_path};
 use plan_store::ops::{Agent, InitInput, InitOutput};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -70,7 +71,7 @@ impl Args {
         input.no_merge_driver = self.no_merge_driver;
         input.shared = self.shared;
         input.program =
-            std::env::current_exe().ok().and_then(|path| Some(path.to_str()?.to_owned()));
+            std::env::current_exe().ok().filter(|path| path.to_str().is_some()).map(shown_path);
         input.dry_run = self.dry_run;
         let never_done = json!({
             "packageJsonUpdated": false, "hookWritten": false, "wrapperWritten": false,
@@ -91,9 +92,8 @@ impl Args {
         let Some(dir) = host.named_dir() else { return Ok((project, None)) };
         let real = |path: &Path| {
             let path = std::path::absolute(path).ok()?;
-            path.ancestors().find_map(|known| {
-                Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?))
-            })
+            path.ancestors()
+                .find_map(|known| Some(real_path(known).ok()?.join(path.strip_prefix(known).ok()?)))
         };
         let inside = real(&dir)
             .and_then(|dir| Some(dir.strip_prefix(project.root()).ok()?.to_str()?.to_owned()));
@@ -101,7 +101,7 @@ impl Args {
             (Some(dir), _) => Ok((project, Some(dir))),
             (None, None) => Ok((Project::open_or_start(dir)?, None)),
             (None, Some(root)) => {
-                let message = format!("{} is not inside {}", dir.display(), root.display());
+                let message = format!("{} is not inside {}", shown_path(&dir), shown_path(root));
                 Err(Error::new(ErrorCode::InvalidInput, message))
             }
         }

@@ -6,7 +6,7 @@ use std::process::Command;
 use plan_core::internal::merge_file_in;
 use plan_core::ops::MergeOutput;
 use plan_core::{Error, ErrorCode, Result};
-use plan_store::internal::{settings_for_file, shield_git};
+use plan_store::internal::{retrying, settings_for_file, shield_git, shown_path};
 
 use crate::host::Host;
 
@@ -36,7 +36,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let cannot = |action: &str, path: &Path, cause: std::io::Error| {
-            Error::new(ErrorCode::Io, format!("cannot {action} {}: {cause}", path.display()))
+            Error::new(ErrorCode::Io, format!("cannot {action} {}: {cause}", shown_path(path)))
         };
         let read = |path: &Path| fs::read(path).map_err(|cause| cannot("read", path, cause));
         let path = self.path.as_ref().unwrap_or(&self.ours);
@@ -52,7 +52,7 @@ impl Args {
             merged = merge(size.get().into());
         }
         if !self.dry_run {
-            fs::write(&self.ours, &merged.bytes)
+            retrying(|| fs::write(&self.ours, &merged.bytes))
                 .map_err(|cause| cannot("write", &self.ours, cause))?;
         }
         let result = MergeOutput::from(merged);

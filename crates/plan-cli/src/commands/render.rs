@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use plan_core::ops::RenderInput;
 use plan_core::{Error, ErrorCode, Result};
+use plan_store::internal::{check_new_place, retrying, shown_path};
 use serde_json::json;
 
 use super::afterword;
@@ -46,24 +47,28 @@ impl Args {
         let path = project.root().join(out);
         // A slip of the tab key must not put a page in the place of its own source.
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
-            let message = format!("{} is a Markdown file, and the page is HTML", path.display());
+            let message = format!("{} is a Markdown file, and the page is HTML", shown_path(&path));
             return Err(
                 Error::new(ErrorCode::InvalidInput, message).with_hint("end the name in .html")
             );
         }
+        check_new_place(&path)?;
         if !is_replaceable(&path) {
-            let message = format!("{} exists, and `plan render` did not write it", path.display());
+            let message =
+                format!("{} exists, and `plan render` did not write it", shown_path(&path));
             return Err(Error::new(ErrorCode::FileExists, message)
                 .with_hint("choose another name, or remove that file first"));
         }
         if !self.dry_run {
             save(&path, &page.html)?;
         }
-        let mut written = json!({ "id": page.id, "out": path.to_string_lossy(), "bytes": page.html.len(), "dryRun": self.dry_run });
+        let mut written = json!({ "id": page.id, "out": shown_path(&path), "bytes": page.html.len(), "dryRun": self.dry_run });
         if !page.unreadable.is_empty() {
             written["unreadable"] = json!(page.unreadable);
         }
-        host.print(&written, |_| format!("{}\n{}", path.display(), afterword(&[], self.dry_run)))?;
+        host.print(&written, |_| {
+            format!("{}\n{}", shown_path(&path), afterword(&[], self.dry_run))
+        })?;
         Ok(0)
     }
 }
@@ -85,9 +90,11 @@ fn is_replaceable(path: &Path) -> bool {
 }
 
 fn save(path: &Path, html: &str) -> Result<()> {
-    let saved =
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, html));
+    let saved = path
+        .parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| retrying(|| fs::write(path, html)));
     saved.map_err(|error| {
-        Error::new(ErrorCode::Io, format!("cannot write {}: {error}", path.display()))
+        Error::new(ErrorCode::Io, format!("cannot write {}: {error}", shown_path(path)))
     })
 }

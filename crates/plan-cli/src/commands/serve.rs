@@ -1,4 +1,5 @@
 use plan_core::Result;
+use plan_store::internal::shown_path;
 use plan_viewer::Server;
 use serde_json::json;
 
@@ -35,7 +36,7 @@ impl Args {
             None => bind(USUAL_PORT).or_else(|_| bind(0))?,
         };
         let url = server.url();
-        let root = project.root().to_string_lossy();
+        let root = shown_path(project.root());
         host.print(&json!({ "url": url, "root": root }), |_| {
             let advice = paint(style::DIM, "Only this link can make changes. Ctrl+C stops.");
             format!("Serving {root}\n\n  {}\n\n{advice}", paint(style::ID, &url))

@@ -6,6 +6,7 @@ use plan_core::Result;
 use plan_core::ops::{
     Evidence, RequirementState, TraceInput, TraceOutput, TracedItem, TracedRequirement,
 };
+use plan_store::internal::{real_path, shown_path};
 
 use crate::host::Host;
 use crate::style::{self, count, paint};
@@ -59,12 +60,12 @@ fn from_root(root: &Path, given: &Path) -> String {
             place.push(part);
         }
     }
-    let real = place.canonicalize().unwrap_or_default();
+    let real = real_path(&place).unwrap_or_default();
     let path = place.strip_prefix(root).or(real.strip_prefix(root)).unwrap_or(given);
     if path.as_os_str().is_empty() {
         return ".".to_owned();
     }
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    shown_path(path)
 }
 
 fn text(trace: &TraceOutput, input: &TraceInput) -> String {

@@ -1,5 +1,6 @@
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
+use std::path::Path;
 use std::process::Command;
 
 use plan_core::ops::{VerifyInput, VerifyOutput};
@@ -45,7 +46,7 @@ impl Args {
         let Some((program, arguments)) = self.command.split_first() else {
             return Err(Error::new(ErrorCode::InvalidInput, "no command follows `--`"));
         };
-        let mut command = Command::new(program);
+        let mut command = Command::new(startable(program));
         command.args(arguments);
         if host.options.format == Format::Json {
             command.stdout(io::stderr());
@@ -57,6 +58,20 @@ impl Args {
         host.print(&host.project()?.verify(&input, &mut command)?, text)?;
         Ok(0)
     }
+}
+
+/// Windows finds only an `.exe` by a bare name, and `npm` and its like are batch files there.
+fn startable(program: &OsStr) -> OsString {
+    let mut name = program.to_owned();
+    if cfg!(windows)
+        && Path::new(program).extension().is_none()
+        && let Ok(found) = which::which(program)
+        && let Some(extension) = found.extension().filter(|it| !it.eq_ignore_ascii_case("exe"))
+    {
+        name.push(".");
+        name.push(extension.to_ascii_lowercase());
+    }
+    name
 }
 
 fn text(verified: &VerifyOutput) -> String {

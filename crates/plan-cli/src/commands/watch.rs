@@ -1,4 +1,5 @@
 use plan_core::Result;
+use plan_store::internal::shown_path;
 
 use crate::host::Host;
 use crate::output;
@@ -17,7 +18,7 @@ impl Args {
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         let project = host.project()?;
         let watcher = project.watch();
-        output::note(&format!("Watching {}", project.root().display()));
+        output::note(&format!("Watching {}", shown_path(project.root())));
         for event in watcher {
             if !output::json_line(&event)? {
                 break;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use plan_core::{Error, ErrorCode, Result};
 use plan_research::{Options, Runner};
+use plan_store::internal::shown_path;
 
 #[derive(clap::Args)]
 pub(crate) struct ResearchFlags {
@@ -65,7 +66,7 @@ impl TeamFlags {
     pub(crate) fn runner(&self) -> Result<Option<Runner>> {
         Ok(match (&self.runner_command, self.runner.as_deref()) {
             (Some(program), _) => Some(Runner::command(program).ok_or_else(|| {
-                let message = format!("`{}` is not a program that can be run", program.display());
+                let message = format!("`{}` is not a program that can be run", shown_path(program));
                 Error::new(ErrorCode::NoRunner, message)
                     .with_hint("give a name on PATH, or a path such as ./runner, with no arguments")
             })?),
@@ -89,7 +90,7 @@ impl TeamFlags {
     pub(crate) fn pass_on(&self, command: &mut Command, budget_usd: Option<f64>) {
         let flags = [
             ("runner", self.runner.clone()),
-            ("runner-command", self.runner_command.as_ref().map(|path| path.display().to_string())),
+            ("runner-command", self.runner_command.as_ref().map(shown_path)),
             ("model", self.model.clone()),
             ("budget-usd", budget_usd.map(|usd| usd.to_string())),
             ("timeout", Some(self.timeout.as_secs_f64().to_string())),

@@ -10,6 +10,7 @@ use std::fmt::Display;
 use plan_core::Severity;
 use plan_core::ops::Violation;
 use plan_research::{Member, Options, Runner};
+use plan_store::internal::shown_path;
 
 pub(crate) use self::flags::{ResearchFlags, TeamFlags};
 pub(crate) use self::reports::Reports;
@@ -58,7 +59,7 @@ impl<Role: Display> Preview<'_, Role> {
     pub(crate) fn text(&self, options: &Options) -> String {
         let runner = match &options.runner {
             Some(Runner::Claude(path) | Runner::Codex(path) | Runner::Command(path)) => {
-                path.display().to_string()
+                shown_path(path)
             }
             _ => "none".to_owned(),
         };

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
+use plan_store::internal::shown_path;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -19,7 +20,7 @@ pub(crate) struct Reports {
 
 impl Reports {
     pub(crate) fn read(project: &Project, from: &Path, command: &'static str) -> Result<Self> {
-        let name = if from == "-" { "stdin".to_owned() } else { from.display().to_string() };
+        let name = if from == "-" { "stdin".to_owned() } else { shown_path(from) };
         let mut reports = Self { name, command, fields: Value::Null };
         let text = host::read_text(project, from)?;
         reports.fields =

@@ -36,6 +36,8 @@ impl Terminal {
         #[cfg(unix)]
         let signals =
             signals.chain(io::stderr().is_terminal().then_some(signal_hook::consts::SIGHUP));
+        #[cfg(windows)]
+        let signals = signals.chain([signal_hook::consts::SIGBREAK]);
         for signal in signals {
             signal_hook::flag::register(signal, Arc::clone(&cancelled)).map_err(|error| {
                 Error::new(ErrorCode::Io, format!("cannot watch for Ctrl-C: {error}"))

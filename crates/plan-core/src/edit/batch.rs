@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::added::AddedEdges;
-use super::{Change, DeletedEntity, Editor, links};
+use super::{Change, DeletedEntity, Editor, check_new_names, links};
 use crate::format::{Document, Lists, NewEntity, NewText};
 use crate::graph::Workspace;
 use crate::model::{Entity, Meaning};
@@ -251,6 +251,7 @@ impl<'a> Batch<'a> {
             change.deleted = self.reports.get(last_path).cloned().unwrap_or_default();
         }
         limits::check(after.files().len(), "files", limits::FILES)?;
+        check_new_names(self.before, &changes)?;
         if is_relinked {
             links::check(self.before, &after)?;
         }

@@ -9,6 +9,7 @@ mod editor;
 mod expected;
 mod expected_content;
 mod links;
+mod names;
 mod removal;
 mod rename;
 
@@ -16,4 +17,5 @@ pub(crate) use batch::Batch;
 pub use change::{Change, DeletedEntity, Edited};
 pub(crate) use diff::unified_diff;
 pub(crate) use editor::Editor;
+pub(crate) use names::check_new_names;
 pub(crate) use rename::rename;

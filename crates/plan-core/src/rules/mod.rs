@@ -27,6 +27,7 @@ mod retired_blocker;
 mod shipped_without_release;
 mod step_without_verify;
 mod superseded_without_target;
+mod unportable_name;
 mod unread;
 mod upset;
 mod value_spelling;
@@ -141,6 +142,7 @@ const SHARED: &[Rule] = &[
     resolution::MULTIPLE,
     filename::ID_MISMATCH,
     filename::MISSING_ID,
+    unportable_name::RULE,
     resolution::MISSING,
     done_with_open_criteria::RULE,
     value_spelling::RULE,

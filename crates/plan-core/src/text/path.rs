@@ -92,6 +92,22 @@ pub(crate) fn is_markdown(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 
+/// Whether Windows allows a file or a folder to have this name.
+pub fn is_portable_name(name: &str) -> bool {
+    // The name of a device means that device, whatever extension follows it.
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ');
+    let is_among = |text: &str, all: &[&str]| all.iter().any(|it| it.eq_ignore_ascii_case(text));
+    let is_port = stem.split_at_checked(3).is_some_and(|(kind, number)| {
+        number.chars().count() == 1
+            && is_among(kind, &["com", "lpt"])
+            && "0123456789¹²³".contains(number)
+    });
+    let is_device = is_port || is_among(stem, &["aux", "con", "conin$", "conout$", "nul", "prn"]);
+    let is_forbidden =
+        |byte| matches!(byte, ..b' ' | b'<' | b'>' | b':' | b'"' | b'\\' | b'|' | b'?' | b'*');
+    !is_device && !name.ends_with(['.', ' ']) && !name.bytes().any(is_forbidden)
+}
+
 /// A title as part of a file name: its words in any script, in lower case and joined by hyphens.
 /// It is never empty, and short enough in bytes for any file system.
 pub(crate) fn slug(title: &str) -> String {
@@ -135,6 +151,18 @@ mod tests {
         assert_eq!(normalize("./plan\\work//x/../a.md").unwrap(), "plan/work/a.md");
         for path in ["../a.md", "plan/../../a.md", "/etc/a", "C:\\a.md"] {
             assert!(normalize(path).is_err(), "{path}");
+        }
+    }
+
+    #[test]
+    fn windows_refuses_devices_some_signs_and_a_last_dot_or_space() {
+        let devices = ["aux.md", "CON", "Nul.tar.gz", "prn .md", "com1", "LPT².md", "conin$"];
+        for name in devices.into_iter().chain(["a.", "a ", "a:b", "why?.md", "a\tb", "a\\b"]) {
+            assert!(!is_portable_name(name), "{name}");
+        }
+        for name in ["auxiliary.md", "a.con", "com.md", "com12", "WORK-001-aux.md", ".a", "検索"]
+        {
+            assert!(is_portable_name(name), "{name}");
         }
     }
 

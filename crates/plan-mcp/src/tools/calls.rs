@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use plan_core::Result;
 use plan_core::ops::MigrateInput;
 use plan_store::Project;
+use plan_store::internal::shown_path;
 use serde_json::{Value, json};
 
 use super::{Call, take};
@@ -73,7 +74,7 @@ pub(super) fn claim(mut call: Call) -> Result<Reply> {
 /// Runs an operation that can give its output as Markdown, and sends that.
 pub(super) fn with_context(mut call: Call, operation: &str) -> Result<Reply> {
     let budget = call.max_bytes.unwrap_or(reply::CONTEXT_BYTES);
-    let footer = format!("\n(root: {})", call.project.root().display());
+    let footer = format!("\n(root: {})", shown_path(call.project.root()));
     let as_json = take(&mut call.arguments, "format", |format| match format.as_str()? {
         "json" => Some(true),
         "markdown" | "text" => Some(false),

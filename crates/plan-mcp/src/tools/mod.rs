@@ -12,6 +12,7 @@ use plan_core::internal::{Edit, Request, parse_input};
 use plan_core::ops::DriftInput;
 use plan_core::{Error, ErrorCode, Result};
 use plan_store::Project;
+use plan_store::internal::shown_path;
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value, json};
 
@@ -184,7 +185,7 @@ impl Call {
             serde_json::from_str::<Map<_, _>>(&self.cancellable_project().call(operation, &input)?);
         let mut output =
             output.map_err(|error| Error::new(ErrorCode::Internal, error.to_string()))?;
-        output.insert("root".into(), json!(self.project.root().to_string_lossy()));
+        output.insert("root".into(), json!(shown_path(self.project.root())));
         Ok(output)
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{fs, io};
 
+use plan_store::internal::real_path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -144,7 +145,7 @@ fn leave_out_extensions(command: &mut Command, root: &Path) {
 
 /// Marks `root` and the folders above it as untrusted, for this run only.
 fn distrust(root: &Path) -> String {
-    let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    let root = real_path(root).unwrap_or_else(|_| root.to_owned());
     let entry = |folder: &Path| {
         format!("{}={{trust_level=\"untrusted\"}}", json!(folder.to_string_lossy()))
     };

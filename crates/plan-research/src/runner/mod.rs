@@ -4,6 +4,8 @@ mod claude;
 mod codex;
 mod command;
 mod schema;
+#[cfg(test)]
+mod windows_tests;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

@@ -11,6 +11,7 @@ use super::neighbours::Neighbours;
 use super::unmerged::{Lead, Outcome, Search, Sighting};
 use crate::git::Git;
 use crate::layout::{file_name, relative};
+use crate::portable::shown_path;
 use crate::remote;
 use crate::shared::{Shared, Worktree};
 
@@ -226,7 +227,7 @@ impl Survey<'_> {
     /// Looks at a worktree, and corrects its root if it has been moved.
     fn sight(&mut self, worktree: &mut Worktree) -> Sighting {
         if let Some(there) = self.neighbours.locate(worktree) {
-            worktree.root = there.root.display().to_string();
+            worktree.root = shown_path(&there.root);
             return Sighting { git: Some(there.git.clone()), head: there.branch(), finished: None };
         }
         if worktree.is_other_clone() {

@@ -16,6 +16,7 @@ use crate::error::{Describe, if_present};
 use crate::journal::Journal;
 use crate::layout::Layout;
 use crate::lock::ProjectLock;
+use crate::portable::retrying;
 
 /// The right to write. It exists only while the lock is held, and after recovery.
 pub(crate) struct Writer<'a> {
@@ -75,6 +76,11 @@ impl<'a> Writer<'a> {
             self.step("write", &place, || {
                 fs::create_dir_all(folder)?;
                 check_writable(folder)?;
+                // Windows replaces no such file, and finding that out later would leave half a write.
+                if cfg!(windows) && fs::metadata(&place).is_ok_and(|it| it.permissions().readonly())
+                {
+                    return Err(io::Error::other("it is read-only"));
+                }
                 let Some(bytes) = change.bytes() else { return Ok(()) };
                 write_synced(&Journal::staged(self.layout, index), &bytes, Some(&like))
             })?;
@@ -102,7 +108,7 @@ impl<'a> Writer<'a> {
                 write_synced(&draft, &serde_json::to_vec(journal)?, None)
             })?;
             sync_folder(&Journal::staging(self.layout));
-            self.step("write", &path, || fs::rename(&draft, &path))?;
+            self.step("write", &path, || retrying(|| fs::rename(&draft, &path)))?;
             sync_folder(&self.layout.state());
         }
         Ok(())
@@ -115,7 +121,7 @@ impl<'a> Writer<'a> {
             Some(_) => {
                 self.step("write", &place, || rename(&Journal::staged(layout, index), &place))
             }
-            None => self.step("remove", &place, || fs::remove_file(&place)),
+            None => self.step("remove", &place, || retrying(|| fs::remove_file(&place))),
         }
     }
 
@@ -127,7 +133,11 @@ impl<'a> Writer<'a> {
                 fs::remove_file(&staging)?;
             }
             fs::create_dir_all(&staging)?;
-            fs::read_dir(&staging)?.try_for_each(|entry| fs::remove_file(entry?.path()))
+            for entry in fs::read_dir(&staging)? {
+                let path = entry?.path();
+                retrying(|| fs::remove_file(&path))?;
+            }
+            Ok(())
         })
     }
 
@@ -155,13 +165,13 @@ fn write_synced(path: &Path, bytes: &[u8], like: Option<&Path>) -> io::Result<()
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     let folder = to.parent().unwrap_or(to);
     fs::create_dir_all(folder)?;
-    match fs::rename(from, to) {
+    match retrying(|| fs::rename(from, to)) {
         Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
-            let copy = tempfile::NamedTempFile::new_in(folder)?;
-            fs::copy(from, copy.path())?;
-            copy.as_file().sync_all()?;
-            copy.persist(to)?;
-            fs::remove_file(from)
+            let bytes = fs::read(from)?;
+            let write = |path: &Path| write_synced(path, &bytes, Some(from));
+            let copy = tempfile::Builder::new().make_in(folder, write)?;
+            retrying(|| fs::rename(copy.path(), to))?;
+            retrying(|| fs::remove_file(from))
         }
         other => other,
     }
@@ -180,7 +190,20 @@ fn sync_folders(layout: &Layout, journal: &Journal) -> Result<()> {
 
 /// Makes a rename survive a power cut. Some systems cannot, and the write is no less done there.
 pub(crate) fn sync_folder(folder: &Path) {
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    let _ = open_folder(folder).and_then(|folder| folder.sync_all());
+}
+
+#[cfg(not(windows))]
+fn open_folder(folder: &Path) -> io::Result<File> {
+    File::open(folder)
+}
+
+/// Windows opens a folder only with this flag, and flushes only what is open for writing.
+#[cfg(windows)]
+fn open_folder(folder: &Path) -> io::Result<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+    File::options().write(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(folder)
 }
 
 #[cfg(unix)]

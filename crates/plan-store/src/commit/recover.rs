@@ -10,6 +10,7 @@ use crate::error::if_present;
 use crate::journal::{Journal, State};
 use crate::layout::{self, Layout};
 use crate::locate;
+use crate::portable::{retrying, shown_path};
 
 impl Writer<'_> {
     /// Finishes this project's interrupted write, and those of other projects that touch its files.
@@ -57,7 +58,7 @@ impl Writer<'_> {
     /// Applies what is left of a journal. A file that someone has edited since stays as they left it.
     pub(super) fn finish(&self, layout: &Layout, journal: &Journal) -> Result<()> {
         let mut unapplied = Vec::new();
-        for index in 0..journal.entries.len() {
+        for index in journal.order() {
             match journal.state(layout, index)? {
                 State::Pending => self.put(layout, journal, index)?,
                 State::Overtaken => unapplied.push(self.set_aside(layout, journal, index)?),
@@ -118,16 +119,16 @@ impl Writer<'_> {
         let aside = layout.state().join(format!("unapplied-{new}"));
         self.step("write", &aside, || {
             let staged = Journal::staged(layout, index);
-            if_present(fs::remove_file(&aside))?;
+            if_present(retrying(|| fs::remove_file(&aside)))?;
             write_synced(&aside, &layout::read(&staged)?, Some(&staged))
         })?;
-        Ok(format!("{} (its new text is in {})", entry.path, aside.display()))
+        Ok(format!("{} (its new text is in {})", entry.path, shown_path(&aside)))
     }
 
     fn close(&self, layout: &Layout, journal: &Journal) -> Result<()> {
         sync_folders(layout, journal)?;
         let path = Journal::path(layout);
-        self.step("remove", &path, || fs::remove_file(&path))?;
+        self.step("remove", &path, || retrying(|| fs::remove_file(&path)))?;
         sync_folder(&layout.state());
         Ok(())
     }

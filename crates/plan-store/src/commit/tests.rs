@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use plan_core::{Workspace, revision};
 
 use super::*;
+use crate::portable::{real_path, shown_path};
 use crate::scan::Scan;
 
 const OLD: &str = "a=old b=old";
@@ -18,7 +19,7 @@ struct Fixture {
 impl Fixture {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let layout = Layout::read(&fs::canonicalize(folder.path()).unwrap(), None).unwrap();
+        let layout = Layout::read(&real_path(folder.path()).unwrap(), None).unwrap();
         fs::create_dir(layout.dir()).unwrap();
         ["a.md", "b.md"].iter().for_each(|name| fs::write(layout.dir().join(name), "old").unwrap());
         Self { layout, _folder: folder }
@@ -48,6 +49,8 @@ impl Fixture {
     fn git(&self, command: &str) {
         let mut git = std::process::Command::new("git");
         git.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+        git.envs(std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)));
+        git.env("GIT_CONFIG_NOSYSTEM", "1");
         git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
         let output = git.args(command.split(' ')).current_dir(&self.layout.root).output().unwrap();
         assert!(output.status.success(), "{command}: {output:?}");
@@ -104,7 +107,7 @@ fn a_write_stopped_at_any_step_is_all_or_nothing() {
 fn a_reader_looks_again_when_the_journal_goes_during_its_scan() {
     let fixture = Fixture::new();
     assert!(fixture.write(3, 7, die));
-    let state = File::open(fixture.layout.state()).unwrap();
+    let state = open_folder(&fixture.layout.state()).unwrap();
     let (time, mut scans) = (state.metadata().unwrap().modified().unwrap(), Vec::new());
     let seen = Journal::look(&fixture.layout, || {
         let plan = fixture.on_disk()?;
@@ -136,7 +139,7 @@ fn recovery_keeps_an_edit_made_since_and_the_text_that_it_displaces() {
     fs::write(fixture.layout.dir().join("a.md"), "mine").unwrap();
     let error = fixture.recover().unwrap_err();
     let aside = fixture.layout.state().join(format!("unapplied-{}", revision(b"new")));
-    assert!(error.message.contains(aside.to_str().unwrap()), "{error}");
+    assert!(error.message.contains(&shown_path(&aside)), "{error}");
     assert_eq!(
         (fs::read_to_string(aside).unwrap(), fixture.as_read()),
         ("new".into(), "a=mine c=new".into())
@@ -220,7 +223,7 @@ fn no_more_of_a_write_is_applied_once_git_has_reset_or_switched_its_files() {
 
         let error = fixture.recover().unwrap_err();
         let aside = fixture.layout.state().join(format!("unapplied-{}", revision(b"new")));
-        let kept = format!("plan/c.md (its new text is in {})", aside.display());
+        let kept = format!("plan/c.md (its new text is in {})", shown_path(&aside));
         assert!(error.message.contains("given up") && error.message.contains(&kept), "{error}");
         assert_eq!(fs::read_to_string(aside).unwrap(), "new");
         fixture.recover().unwrap();
@@ -294,4 +297,56 @@ fn a_call_that_is_cancelled_while_it_holds_the_lock_writes_nothing() {
     let change = Change::new("plan/c.md".into(), None, Some("new".into()));
     assert!(writer.commit(&[change]).unwrap_err().message.contains("cancelled"));
     assert_eq!(fixture.as_read(), OLD);
+}
+
+#[test]
+fn a_rename_that_changes_only_case_loses_nothing_wherever_it_stops() {
+    let old = Some(revision(b"old"));
+    for text in ["old", "new"] {
+        let changes = [
+            Change::new("plan/A.md".into(), None, Some(text.into())),
+            Change::new("plan/a.md".into(), old.clone(), None),
+        ];
+        let mut outcomes = Vec::new();
+        for at in 0.. {
+            let fixture = Fixture::new();
+            let steps = Cell::new(0);
+            let before_step = || if steps.replace(steps.get() + 1) >= at { full() } else { Ok(()) };
+            let cancel = Cancel::default();
+            let written = Writer::begin_with(&fixture.layout, &cancel, &before_step)
+                .and_then(|writer| writer.commit(&changes));
+            let seen = fixture.as_read();
+            fixture.recover().unwrap();
+            assert_eq!(fixture.as_read(), seen, "at step {at}");
+            outcomes.push(seen);
+            match written {
+                Ok(()) => break,
+                Err(error) => assert_eq!(error.code, ErrorCode::Io, "{error}"),
+            }
+        }
+        outcomes.dedup();
+        assert_eq!(outcomes, [OLD.to_owned(), format!("A={text} b=old")]);
+    }
+}
+
+#[cfg(windows)]
+#[test]
+fn a_write_waits_for_a_program_that_has_the_file_open() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    let fixture = Fixture::new();
+    let open = |name| {
+        let place = fixture.layout.dir().join(name);
+        File::options().read(true).share_mode(FILE_SHARE_READ).open(place).unwrap()
+    };
+    let files = ["a.md", "b.md"].map(open);
+    assert!(fs::remove_file(fixture.layout.dir().join("b.md")).is_err());
+    std::thread::spawn(move || {
+        for file in files {
+            std::thread::sleep(std::time::Duration::from_millis(400));
+            drop(file);
+        }
+    });
+    assert!(!fixture.write(3, usize::MAX, die));
+    assert_eq!(summary(&fixture.on_disk().unwrap()), NEW);
 }

@@ -35,7 +35,8 @@ const SETTINGS: &[&str] = &[
     "color.grep=never",
     "core.quotePath=false",
     "diff.algorithm=myers",
-    "diff.orderFile=/dev/null",
+    // Git for Windows may look for a setting's `/dev/null` in the folder that it is installed in.
+    if cfg!(windows) { "diff.orderFile=NUL" } else { "diff.orderFile=/dev/null" },
     "diff.relative=false",
     "diff.renames=false",
     "i18n.logOutputEncoding=UTF-8",

@@ -24,6 +24,7 @@ pub(crate) use self::checkout::Checkout;
 pub use self::environment::shield_git;
 use crate::error::Describe;
 use crate::layout::{self, Layout, join, relative};
+use crate::portable::shown_path;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Git {
@@ -73,7 +74,7 @@ impl Git {
     /// The same, for what cannot be done without a repository. The list is never empty.
     pub(crate) fn required(layout: &Layout) -> Result<Vec<Self>> {
         if Self::holding(&layout.root, layout.config.dir()).is_none() {
-            let message = format!("{} is not in a git repository", layout.root.display());
+            let message = format!("{} is not in a git repository", shown_path(&layout.root));
             return Err(Error::new(ErrorCode::InvalidInput, message));
         }
         Ok(Self::all(layout))

@@ -26,7 +26,7 @@ const VARIABLES: [(&str, &str); 5] = [
 ];
 
 const SETTINGS: [&str; 4] = [
-    "core.hooksPath=/dev/null",
+    if cfg!(windows) { "core.hooksPath=NUL" } else { "core.hooksPath=/dev/null" },
     "credential.interactive=false",
     "gc.auto=0",
     "maintenance.auto=false",
@@ -60,6 +60,8 @@ fn run_within(mut command: Command, input: &str, timeout: Duration) -> io::Resul
     // A session of its own has no terminal, on which ssh could ask for a passphrase.
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessSession);
+    #[cfg(windows)]
+    command.wrap(process_wrap::std::CreationFlags(crate::portable::HIDDEN_CONSOLE));
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject);
     let mut child = command.spawn()?;

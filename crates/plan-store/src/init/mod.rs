@@ -17,6 +17,7 @@ use crate::contents::SUBFOLDERS;
 use crate::error::{Describe, if_present};
 use crate::git::Git;
 use crate::layout::{self, Layout, join};
+use crate::portable::check_new_place;
 use crate::remote::SyncInput;
 use crate::write::Effects;
 
@@ -118,6 +119,7 @@ impl InitInput {
 
         let mut folders = Vec::new();
         if layout.config.has_plan_folder() {
+            check_new_place(&layout.root.join(dir))?;
             for folder in SUBFOLDERS.map(|name| join(dir, name)) {
                 if !layout.place(&folder)?.is_dir() {
                     setup.output.created.push(format!("{folder}/"));
@@ -204,6 +206,9 @@ impl Setup<'_> {
         }
         let (mark, old) = old.split_at(if old.starts_with('\u{FEFF}') { 3 } else { 0 });
         let new = amend(old)?.map(|new| format!("{mark}{new}"));
+        if new.is_some() {
+            check_new_place(&place)?;
+        }
         Ok(new.map(|new| Change::new(path.to_owned(), bytes.as_deref().map(revision), Some(new))))
     }
 

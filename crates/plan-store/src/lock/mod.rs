@@ -23,6 +23,7 @@ use self::queue::Queue;
 use crate::cancel::Cancel;
 use crate::error::Describe;
 use crate::layout::{self, Layout};
+use crate::portable::shown_path;
 
 const FILE_NAME: &str = "lock";
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -118,7 +119,7 @@ fn create(folder: &Path) -> Result<File> {
     let path = folder.join(FILE_NAME);
     // A repository could hold links here, to make us write through them.
     if let Some(link) = [folder, &ignore, &path].into_iter().find(|path| path.is_symlink()) {
-        return Err(Error::new(ErrorCode::Io, format!("{} is a link", link.display()))
+        return Err(Error::new(ErrorCode::Io, format!("{} is a link", shown_path(link)))
             .with_hint("remove it"));
     }
     if !fs::metadata(&ignore).is_ok_and(|file| file.len() > 0) {
@@ -174,8 +175,11 @@ impl<'a> Wait<'a> {
                 }
             }
             if self.start.elapsed() >= self.patience {
-                let message =
-                    format!("other processes have held {} for {:?}", path.display(), self.patience);
+                let message = format!(
+                    "other processes have held {} for {:?}",
+                    shown_path(&path),
+                    self.patience
+                );
                 return Err(Error::new(ErrorCode::LockTimeout, message)
                     .with_hint("try again, or end the process that holds it"));
             }

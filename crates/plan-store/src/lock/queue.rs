@@ -42,7 +42,11 @@ impl Queue {
         let tickets = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let mut ahead = 0;
         for ticket in tickets.filter(|ticket| ours.is_none_or(|ours| ticket.file_name() < ours)) {
-            let Ok(touched) = ticket.metadata().and_then(|file| file.modified()) else { continue };
+            // On Windows the listing has an old time for a file that is still open.
+            let Ok(touched) = fs::symlink_metadata(ticket.path()).and_then(|file| file.modified())
+            else {
+                continue;
+            };
             // A time in the future counts by its distance too, since the clock may have been set back.
             let silence = touched.elapsed().unwrap_or_else(|early| early.duration());
             if silence < SILENCE {

@@ -26,6 +26,7 @@ pub(crate) use self::write::Purpose;
 use crate::claims::{Ledger, show_time};
 use crate::git::Git;
 use crate::layout::Layout;
+use crate::portable::shown_path;
 use crate::shared::{REMOTES, Repository, Shared};
 
 const DAY: i64 = 24 * 60 * 60 * 1000;
@@ -54,7 +55,10 @@ impl Remote {
                 .with_hint("`plan init --shared` sets that up"));
         };
         let Some(repository) = Repository::around(&layout.root, layout.config.dir()) else {
-            return Err(unreachable(format!("{} is in no git repository", layout.root.display())));
+            return Err(unreachable(format!(
+                "{} is in no git repository",
+                shown_path(&layout.root)
+            )));
         };
         let mut reference = setting.name.clone().unwrap_or_else(|| USUAL_REF.to_owned());
         if let Some(place) = place_among_plans(layout, &repository, setting.name.is_some()) {

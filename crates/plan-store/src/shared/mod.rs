@@ -23,6 +23,7 @@ use crate::error::{Describe, if_present};
 use crate::git::places::Places;
 use crate::layout::{Layout, relative};
 use crate::lock::Lock;
+use crate::portable::{retrying, shown_path};
 use crate::remote::Moment;
 use crate::walk::walk;
 
@@ -87,7 +88,7 @@ impl<'a> Shared<'a> {
     /// The worktree that is asking.
     pub(crate) fn here(&self) -> Worktree {
         let name = self.repository.as_ref().map_or("", Repository::name);
-        Worktree { name: name.to_owned(), root: self.layout.root.display().to_string() }
+        Worktree { name: name.to_owned(), root: shown_path(&self.layout.root) }
     }
 
     /// The tree paths at which some worktree of `repository` has, or had, the folders with items.
@@ -160,7 +161,7 @@ pub(crate) fn read_file<T: Stored>(folder: &Path) -> Result<Option<T>> {
     if !path.is_file() {
         return Ok(None);
     }
-    let bytes = if_present(fs::read(&path)).or_cannot("read", &path)?;
+    let bytes = if_present(retrying(|| fs::read(&path))).or_cannot("read", &path)?;
     bytes.map(|bytes| parse(&bytes, &path)).transpose()
 }
 
@@ -169,11 +170,11 @@ pub(crate) fn write_file<T: Stored>(folder: &Path, content: &T) -> Result<()> {
     let draft = folder.join("draft");
     let write = || {
         let bytes = serde_json::to_vec(&Versioned { version: T::VERSION, content })?;
-        if_present(fs::remove_file(&draft))?;
+        if_present(retrying(|| fs::remove_file(&draft)))?;
         let mut file = File::create_new(&draft)?;
         file.write_all(&bytes)?;
         file.sync_all()?;
-        fs::rename(&draft, &path)
+        retrying(|| fs::rename(&draft, &path))
     };
     write().or_cannot("write", &path)?;
     crate::commit::sync_folder(folder);
@@ -184,7 +185,7 @@ pub(crate) fn parse<T: Stored>(bytes: &[u8], path: &Path) -> Result<T> {
     let stored = serde_json::from_slice::<Versioned<T>>(bytes).ok();
     stored.filter(|stored| stored.version == T::VERSION).map(|stored| stored.content).ok_or_else(
         || {
-            let message = format!("{} is damaged, or from a newer plangraph", path.display());
+            let message = format!("{} is damaged, or from a newer plangraph", shown_path(path));
             Error::new(ErrorCode::Io, message)
                 .with_hint(format!("use that version, or delete the file and lose {}", T::LOSS))
         },

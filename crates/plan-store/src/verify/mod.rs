@@ -83,8 +83,11 @@ fn execute(command: &mut Command) -> Result<()> {
         Ok(status) if status.success() => return Ok(()),
         Ok(status) => status,
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-            let hint = "no shell is used, so give the program and each argument as a word of its \
-                        own, or run `sh -c '…'`";
+            let shell = if cfg!(windows) { "cmd /c \"…\"" } else { "sh -c '…'" };
+            let hint = format!(
+                "no shell is used, so give the program and each argument as a word of its own, \
+                 or run `{shell}`"
+            );
             return Err(failed("was not found".to_owned()).with_hint(hint));
         }
         Err(cause) => return Err(failed(format!("could not be started ({cause})"))),

@@ -1,6 +1,6 @@
 //! A command as one line that a POSIX shell reads back, and that means nothing to a plan's readers.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
 
@@ -12,7 +12,7 @@ pub(super) fn line(command: &Command, folder: Option<&Path>) -> String {
     let mut words = Vec::new();
     if let Some(folder) = folder.filter(|folder| !folder.as_os_str().is_empty()) {
         // After `./`, no name is taken for an option or looked for along CDPATH.
-        words.push(format!("cd {} &&", word(Path::new(".").join(folder).as_os_str())));
+        words.push(format!("cd {} &&", word(&from_here(folder))));
     }
     let program = word(command.get_program());
     // A shell would take it for the setting of a variable.
@@ -20,6 +20,15 @@ pub(super) fn line(command: &Command, folder: Option<&Path>) -> String {
     words.push(if is_assignment { format!("'{program}'") } else { program });
     words.extend(command.get_args().map(word));
     words.join(" ")
+}
+
+fn from_here(folder: &Path) -> OsString {
+    let mut way = OsString::from(".");
+    for part in folder {
+        way.push("/");
+        way.push(part);
+    }
+    way
 }
 
 fn word(given: &OsStr) -> String {

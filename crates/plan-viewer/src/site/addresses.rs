@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use percent_encoding::percent_decode_str;
+use plan_core::internal::is_portable_name;
 use plan_core::ops::{Summary, TypeFacet};
 
 const NAME_BYTES: usize = 100;
@@ -32,7 +33,9 @@ impl<'a> Addresses<'a> {
                 let is_safe = |c: char| c.is_alphanumeric() || "._".contains(c);
                 let mut name = entity.id.to_lowercase().replace(|c| !is_safe(c), "-");
                 name.truncate(name.floor_char_boundary(NAME_BYTES));
-                let stem = format!("{}/{}", entity.kind, name.trim_start_matches('.'));
+                let name = name.trim_start_matches('.');
+                let guard = if is_portable_name(&format!("{name}.html")) { "" } else { "_" };
+                let stem = format!("{}/{guard}{name}", entity.kind);
                 let is_reserved = stem.ends_with("/index") || stem.ends_with('/');
                 match uses.entry(stem.clone()).and_modify(|n| *n += 1).or_insert(1) {
                     1 if !is_reserved => format!("{stem}.html"),

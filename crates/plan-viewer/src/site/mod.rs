@@ -13,6 +13,7 @@ use plan_core::internal::unreadable_notice;
 use plan_core::ops::{ListInput, RenderOutput, ShowInput, Sort, UnreadableFile};
 use plan_core::{EntityType, Error, ErrorCode, Result};
 use plan_store::Project;
+use plan_store::internal::{check_new_place, retrying, shown_path};
 use serde::Serialize;
 
 use self::addresses::{Addresses, index_of};
@@ -40,7 +41,7 @@ pub fn build(project: &Project, out: &Path, theme: &Theme) -> Result<Site> {
     for (path, text) in texts {
         let place = out.join(path);
         fs::create_dir_all(place.parent().unwrap_or(out))
-            .and_then(|()| fs::write(&place, text))
+            .and_then(|()| retrying(|| fs::write(&place, &text)))
             .map_err(|cause| cannot("write", &place, &cause))?;
     }
     for kind in EntityType::ALL {
@@ -63,6 +64,7 @@ fn prepare(
     out: &Path,
     theme: &Theme,
 ) -> Result<(Site, BTreeMap<String, String>)> {
+    check_new_place(out)?;
     let plan = project.load()?;
     let mut everything = ListInput::default();
     everything.sort = Some(Sort::Id);
@@ -121,12 +123,12 @@ fn remove_old(folder: &Path, is_current: impl Fn(&str) -> bool) -> io::Result<()
             && entry.file_type()?.is_file()
             && fs::read_to_string(entry.path()).is_ok_and(|page| page.contains(MARK))
         {
-            fs::remove_file(entry.path())?;
+            retrying(|| fs::remove_file(entry.path()))?;
         }
     }
     Ok(())
 }
 
 fn cannot(action: &str, path: &Path, cause: &io::Error) -> Error {
-    Error::new(ErrorCode::Io, format!("cannot {action} {}: {cause}", path.display()))
+    Error::new(ErrorCode::Io, format!("cannot {action} {}: {cause}", shown_path(path)))
 }

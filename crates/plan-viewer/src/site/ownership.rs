@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use plan_core::{Error, ErrorCode, Result};
+use plan_store::internal::shown_path;
 
 /// In every page.
 pub(super) const MARK: &str = r#"<meta name="generator" content="plangraph">"#;
@@ -45,7 +46,7 @@ pub(super) fn check_replaceable(out: &Path, paths: &BTreeSet<String>) -> Result<
         names += &format!(" and {} more", foreign.len() - NAMED_FILES);
     }
     let message =
-        format!("the site would replace what no build wrote in {}: {names}", out.display());
+        format!("the site would replace what no build wrote in {}: {names}", shown_path(out));
     Err(Error::new(ErrorCode::FileExists, message)
         .with_hint("build into a folder of its own, or move those files away"))
 }

@@ -14,7 +14,7 @@ use serde_json::json;
 use self::meant::{Evidence, Verdict};
 use self::rewrite::Rename;
 use super::create::ids;
-use crate::edit::{Change, Edited};
+use crate::edit::{Change, Edited, check_new_names};
 use crate::graph::{Need, NodeId, Target, Workspace};
 use crate::model::{ClaimState, Entity};
 use crate::ops::UnreadableFile;
@@ -231,6 +231,7 @@ impl Edit for RenumberInput {
             let after = rename.apply(plan.config(), document, verdicts.collect(), &mut output)?;
             changes.extend(Change::replacing(document, &after));
         }
+        check_new_names(plan, &changes)?;
         Ok(Edited::new(output, changes))
     }
 }
