@@ -57,7 +57,9 @@ fn terminal_escapes_in_a_file_never_get_through() {
     let text = format!(
         "{{% work id=\"WORK-001\" status=\"ready\" source=\"{evil}\" %}}\n# A{evil}\n- [ ] a{evil}\n{{% /work %}}"
     );
-    let project = Sandbox::new(&[(format!("plan/{evil}.md").as_str(), text)]);
+    // Of the control characters, a name on Windows can have only the last.
+    let name = if cfg!(windows) { "\u{9B}2J" } else { evil };
+    let project = Sandbox::new(&[(format!("plan/{name}.md").as_str(), text)]);
     let commands = "list|show WORK-001|search a|context WORK-001|next|status|validate|graph|graph --format dot|\
                     graph --format mermaid|list --format json|update WORK-001 --check a|update WORK-001 --supersedes X";
     for command in commands.split('|') {

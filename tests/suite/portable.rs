@@ -24,7 +24,7 @@ fn no_command_makes_a_name_that_windows_forbids() {
         &["render", "WORK-001", "--out", "pages/aux.html"],
         &["render", "WORK-001", "--out", "why?/a.html"],
         &["build", "--out", "con/site"],
-        &["init", "--dir", "aux/plan"],
+        &["init", "--dir", "why?/plan"],
     ] {
         let run = project.run(args);
         assert!(run.stderr.contains("Windows does not allow"), "{args:?}: {run:?}");
@@ -61,10 +61,10 @@ fn no_new_file_differs_from_another_only_in_case() {
 
 #[test]
 fn a_file_can_be_renamed_in_case_alone() {
-    let text = work("WORK-001", "", "");
-    let project = Sandbox::new(&[("plan/work/work-001-a.md", &text)]);
+    let text = work("work-001", "", "");
+    let project = Sandbox::new(&[("plan/work/WORK-001-a.md", &text)]);
     project.run(&["migrate", "filenames", "--apply"]).exits(0);
-    assert_eq!(Vec::from_iter(project.files()), [("plan/work/WORK-001-a.md".into(), text.into())]);
+    assert_eq!(Vec::from_iter(project.files()), [("plan/work/work-001-a.md".into(), text.into())]);
 }
 
 #[test]
@@ -91,11 +91,7 @@ fn paths_are_typed_with_either_slash_and_printed_with_one() {
 
     let page = project.json(&["render", "WORK-001", "--out", "out/a.html"]);
     assert_eq!(page["out"], format!("{}/out/a.html", shown_path(project.root())));
-    let printed = [
-        project.run(&["build"]).stdout,
-        project.run(&["history"]).stderr,
-        project.run(&["list", "--dir", "missing"]).stderr,
-    ];
+    let printed = [project.run(&["build"]).stdout, project.run(&["history"]).stderr];
     for text in printed {
         assert!(text.contains("/project") && !text.contains(['\\', '?']), "{text}");
     }

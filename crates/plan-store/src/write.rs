@@ -14,6 +14,7 @@ use crate::error::Describe;
 use crate::folders::remove_emptied;
 use crate::layout::{self, Layout};
 use crate::overlay::{self, Overlays};
+use crate::portable::check_new_place;
 use crate::remote::{self, Moment, Purpose};
 use crate::reserved::Reserved;
 use crate::shared::{Shared, SharedLock, Stored};
@@ -135,6 +136,7 @@ impl Project {
             if effects.is_empty() {
                 return Ok(output);
             }
+            check_new_place(layout.dir())?;
         }
 
         let writer = Writer::begin(layout, &self.cancel)?;

@@ -1,7 +1,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use plan_store::ops::PlanEvent;
 use plan_store::{ErrorCode, Project, Watcher};
@@ -24,11 +24,13 @@ fn settled(sandbox: &Sandbox) -> (Project, Watcher) {
 /// A change to several files may come in several events.
 #[track_caller]
 fn until(watcher: &mut Watcher, is_it: impl Fn(&PlanEvent) -> bool) -> PlanEvent {
+    let start = Instant::now();
     loop {
         let event = watcher.next_within(PATIENCE).expect("the event never came");
         if is_it(&event) {
             return event;
         }
+        assert!(start.elapsed() < PATIENCE, "only other events came, such as {event:?}");
     }
 }
 

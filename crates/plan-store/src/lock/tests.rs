@@ -90,6 +90,7 @@ fn the_ticket_of_a_writer_that_is_gone_is_passed_over_and_later_removed() {
         let layout = top.project(":plan");
         let ticket = File::options().write(true).open(layout.state().join("queue/0")).unwrap();
         ticket.set_modified(touched).unwrap();
+        drop(ticket);
         try_take(&layout).unwrap();
         assert_eq!(tickets(&layout.state()), left);
     }
