@@ -158,7 +158,7 @@ fn it_outlives_wrong_settings_a_switch_of_branch_and_a_folder_that_is_gone() {
     tree.git(&["switch", "-q", "main"]);
     session.until_diagnosed(SECOND, "!broken-ref");
 
-    fs::remove_dir_all(sandbox.root().join("plan")).unwrap();
+    plan_store::internal::retrying(|| fs::remove_dir_all(sandbox.root().join("plan"))).unwrap();
     session.until_diagnosed("plan.toml", "is gone");
     sandbox.write(FIRST, first("done"));
     // The answer does not wait for the watcher.
