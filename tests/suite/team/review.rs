@@ -1,6 +1,3 @@
-use std::io::Write;
-use std::process::Stdio;
-
 use plan_tests::column;
 
 use super::*;
@@ -194,6 +191,9 @@ fn apply_needs_a_choice_and_fails_if_an_edit_no_longer_fits() {
 #[cfg(target_os = "linux")]
 #[test]
 fn on_a_terminal_apply_asks_about_each_edit() {
+    use std::io::Write;
+    use std::process::Stdio;
+
     let project = with_plan("");
     json(&project, "review run", &["events"]);
     for (answers, is_made) in [("what\nn\n", false), ("y\n", true)] {
