@@ -40,7 +40,9 @@ impl<'a> Session<'a> {
     }
 
     fn uri(&self, path: &str) -> String {
-        format!("file://{}", self.sandbox.root().join(path).display())
+        // VS Code escapes the colon of a drive.
+        let url = plan_tests::file_url(&self.sandbox.root().join(path));
+        url.replace(':', "%3A").replacen("%3A", ":", 1).replace(' ', "%20")
     }
 
     fn write(&mut self, bytes: &[u8]) {
@@ -156,7 +158,7 @@ fn it_outlives_wrong_settings_a_switch_of_branch_and_a_folder_that_is_gone() {
     tree.git(&["switch", "-q", "main"]);
     session.until_diagnosed(SECOND, "!broken-ref");
 
-    fs::remove_dir_all(sandbox.root().join("plan")).unwrap();
+    plan_store::internal::retrying(|| fs::remove_dir_all(sandbox.root().join("plan"))).unwrap();
     session.until_diagnosed("plan.toml", "is gone");
     sandbox.write(FIRST, first("done"));
     // The answer does not wait for the watcher.
