@@ -16,7 +16,7 @@ Examples:
   plan claim WORK-012 --as ada --takeover --ttl 4h
   plan next --claim --as ada
 
-Every worktree of the clone sees the claim at once, and after `plan init --shared` no other clone
+Every worktree of the clone sees the claim at once, and after `plan init --shared` no other clone \
 can take the item either. Each update from this one renews it.")]
 pub(crate) struct Args {
     /// The id [default: the first that `plan next` would give]

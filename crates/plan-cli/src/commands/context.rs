@@ -13,7 +13,7 @@ Examples:
   plan context WORK-012 --include source,deps,decisions --max-bytes 30000
   plan context WORK-012 --include parent,children
 
-The text is one Markdown document, to hand to an agent. Its last line names the decisions, plans,
+The text is one Markdown document, to hand to an agent. Its last line names the decisions, plans, \
 briefs and parent that it left out.")]
 pub(crate) struct Args {
     /// The id

@@ -13,7 +13,7 @@ Examples:
   plan delete WORK-012
   plan delete WORK-012 --unlink --dry-run
 
-While anything refers to it, the call is refused with exit code 1, and each reference is named.
+While anything refers to it, the call is refused with exit code 1, and each reference is named. \
 If something takes its place, use `plan supersede`, so that what waited for it keeps waiting.")]
 pub(crate) struct Args {
     /// The id

@@ -16,7 +16,7 @@ Examples:
   plan edit SPEC-003 --set-section 'Out of scope' 'Single sign-on.'
   plan edit expire-idle-logins --add-step 'Log it. Verify: the log has a line.' --move-step 3 1
 
-Every flag but --title may repeat. Texts and numbers refer to the entity as it was before the call.
+Every flag but --title may repeat. Texts and numbers refer to the entity as it was before the call. \
 If one of them names nothing, or several things, nothing is written.
 
 To change a status, a tick or a dependency, use `plan update`.")]

@@ -21,8 +21,8 @@ Examples:
   plan init --shared
   plan init --agent claude --dir docs/planning
 
-It only adds to your files, and a second run changes nothing. Run it once in each clone, since git
-does not copy the setting for a merge driver. In another tool's project, such as Backlog.md's, it makes
+It only adds to your files, and a second run changes nothing. Run it once in each clone, since git \
+does not copy the setting for a merge driver. In another tool's project, such as Backlog.md's, it makes \
 no folders.")]
 pub(crate) struct Args {
     /// claude, codex, cursor, copilot, windsurf, cline or none [default: those with a file here, or else codex]

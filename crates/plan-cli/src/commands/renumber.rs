@@ -13,7 +13,7 @@ Examples:
   plan renumber WORK-012 WORK-200
   plan renumber WORK-513 --file plan/work/WORK-513-search.md
 
-When two files have one id, --file says which to change, and git's history tells which references
+When two files have one id, --file says which to change, and git's history tells which references \
 meant it. Those that it cannot decide are listed and left as they are.")]
 pub(crate) struct Args {
     /// The exact id

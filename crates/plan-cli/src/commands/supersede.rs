@@ -13,7 +13,7 @@ Examples:
   plan supersede ADR-002 --by ADR-007
   plan supersede WORK-004 --by WORK-021 WORK-022 --dry-run
 
-With several successors, it is a split: what waited for the old one waits for them all. To create the
+With several successors, it is a split: what waited for the old one waits for them all. To create the \
 successors in the same write, use `plan batch`.")]
 pub(crate) struct Args {
     /// The id of the old one

@@ -13,7 +13,7 @@ Examples:
   plan sync && plan status
   plan sync --dry-run
 
-It needs `[shared]` in plan.toml, which `plan init --shared` writes. It fetches and pushes no branch of yours.
+It needs `[shared]` in plan.toml, which `plan init --shared` writes. It fetches and pushes no branch of yours. \
 Exits with 1 if the remote cannot be reached, or if two clones have clashed.")]
 pub(crate) struct Args {
     /// Show what waits to be pushed, and make no contact

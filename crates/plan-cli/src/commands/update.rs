@@ -18,7 +18,7 @@ Examples:
   plan update WORK-012 --parent WORK-003 --attr due=2027-01-15
   plan update expire-idle-logins --step 1 --step 2 --status in-progress
 
-If a text names no single criterion, the others are ticked, --status and --resolve are withheld, and
+If a text names no single criterion, the others are ticked, --status and --resolve are withheld, and \
 the exit code is 1. An unknown id exits with 2.
 
 To change a title, prose or the wording of criteria, use `plan edit`.")]

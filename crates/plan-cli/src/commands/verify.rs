@@ -21,8 +21,8 @@ Examples:
 
 A task of Spec Kit or Kiro is itself a box, so it needs neither --check nor --step.
 
-The command runs here, as given and with no shell. It is written into the item, so keep secrets out
-of its arguments. If it fails, nothing changes and the exit code is 1. With --format json, all that it
+The command runs here, as given and with no shell. It is written into the item, so keep secrets out \
+of its arguments. If it fails, nothing changes and the exit code is 1. With --format json, all that it \
 prints goes to stderr.")]
 pub(crate) struct Args {
     /// The id

@@ -20,7 +20,7 @@ Examples:
   plan drift --since origin/main --strict --format github
   plan drift --format sarif > drift.sarif
 
-It finds a moved file that open work or an accepted spec names, and a requirement in `covers`
+It finds a moved file that open work or an accepted spec names, and a requirement in `covers` \
 that changed after its work was finished. It needs git's whole history, and says what it could not check.")]
 pub(crate) struct Args {
     /// Look for the less sure signs too: a spec that changed after its work was finished, a
