@@ -39,7 +39,7 @@ enum Task {
         extend: bool,
     },
     /// Time plangraph beside refrakt, Backlog.md, OpenSpec or its own first release, on copies of a plan
-    Compare(compare::Args),
+    Compare(Box<compare::Args>),
     /// Assemble the viewer that runs on wasm alone, as static files under target/dist/viewer
     Viewer,
 }

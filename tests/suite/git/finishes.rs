@@ -169,7 +169,7 @@ fn a_project_that_stays_open_follows_each_move_of_a_reference() {
         (&["update-ref refs/remotes/origin/c kept"], json!(["origin/c"])),
         (&["pack-refs --all"], json!(["origin/c"])),
         (&["update-ref -d refs/remotes/origin/c"], json!([])),
-        (&["switch -q --detach", "stash store -m Kept kept"], json!(["team/a"])),
+        (&["checkout kept -- plan", "stash"], json!(["main"])),
         (&["stash clear"], json!([])),
     ];
     let sandbox = project();
