@@ -34,6 +34,8 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install cargo-zigbuild==0.24.1 ziglang==0.17.1
+      - run: sudo apt-get update && sudo apt-get install --yes gcc-mingw-w64-x86-64-win32
+        if: contains(matrix.arguments, 'windows')
       - run: rustup toolchain install 1.95 --profile minimal
       - run: rustup default 1.95
       - run: cargo xtask package ${{ matrix.arguments }}

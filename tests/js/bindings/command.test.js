@@ -12,7 +12,7 @@ import { target } from "../support.js";
 import { env, install, isWindows, platform, version } from "./installed.js";
 
 const { dir, run } = install(["cli", `cli-${platform}`]);
-const npx = (...args) => run("npx", "--no", "plan", ...args);
+const npx = (...args) => run("npx", "--no", "--", "plan", ...args);
 const launcher = "node_modules/@plangraph/cli/plan.js";
 const launch = (cwd, ...args) => spawnSync(process.execPath, [launcher, ...args], { cwd, env, encoding: "utf8" });
 
@@ -22,7 +22,7 @@ npx("create", "work", "--title", "Add the café's form", "--criterion", "It open
 
 test("npx plan reads what it wrote, in a project that has no Rust", () => {
   assert.equal(spawnSync("cargo", ["--version"], { env }).error?.code, "ENOENT");
-  const { items } = JSON.parse(npx("next", "--format", "json"));
+  const { items } = JSON.parse(npx("--format", "json", "next"));
   assert.deepEqual(items.map(({ id, title }) => [id, title]), [["WORK-001", "Add the café's form"]]);
 });
 
@@ -34,8 +34,8 @@ test("the exit code and the error are the program's own", () => {
 
 test("the MCP server starts as init has registered it", async (t) => {
   const { plan } = JSON.parse(readFileSync(join(dir, ".mcp.json"), "utf8")).mcpServers;
-  assert.deepEqual(plan, { command: "npx", args: ["--no", "plan", "mcp"] });
-  assert.match(readFileSync(join(dir, "AGENTS.md"), "utf8"), /run it as `npx --no plan`/);
+  assert.deepEqual(plan, { command: "npx", args: ["--no", "--", "plan", "mcp"] });
+  assert.match(readFileSync(join(dir, "AGENTS.md"), "utf8"), /run it as `npx --no -- plan`/);
   const client = new Client({ name: "test", version: "1" });
   await client.connect(new StdioClientTransport({ ...plan, cwd: dir, env }));
   t.after(() => client.close());
@@ -56,6 +56,14 @@ test("without the platform's package, the launcher says which is missing", () =>
   const { status, stderr } = launch(install(["cli"]).dir, "status");
   assert.equal(status, 1);
   assert.match(stderr, new RegExp(`^error: @plangraph/cli needs @plangraph/cli-${platform}, which is not installed.*\n$`));
+});
+
+test("a project that has the tarball of each platform that is offered installs with npm ci", () => {
+  const manifest = JSON.parse(readFileSync(join(dir, "node_modules/@plangraph/cli/package.json"), "utf8"));
+  const offered = Object.keys(manifest.optionalDependencies).map((name) => name.replace("@plangraph/", ""));
+  const other = install(["cli", ...offered]);
+  other.run("npm", "ci", "--offline", "--no-audit", "--no-fund");
+  assert.equal(other.run("npx", "--no", "--", "plan", "--version"), `plan ${version}\n`);
 });
 
 test("the archive holds a command that runs", () => {

@@ -34,7 +34,7 @@ export function install(names, files = {}) {
       assert.fail(`${error.message}\n${error.stdout}`);
     }
   }
-  run("npm", "install", "--offline", "--no-audit", "--no-fund", ...names.map(tarball));
+  run("npm", "install", "--offline", "--save-optional", "--no-audit", "--no-fund", ...names.map(tarball));
   return { dir, run, write: (name, text) => writeFileSync(join(dir, name), text) };
 }
 

@@ -80,11 +80,9 @@ function complaint(dir, first = "") {
 
 test("an unsupported platform is pointed to the wasm package", () => {
   const pretend = 'Object.defineProperties(process, { platform: { value: "freebsd" }, arch: { value: "x64" } })';
-  assert.equal(
-    complaint(project, pretend),
-    "@plangraph/node has no build for freebsd-x64, only for darwin-arm64, darwin-x64, linux-arm64-gnu, linux-arm64-musl, " +
-      "linux-x64-gnu, linux-x64-musl, win32-x64. @plangraph/web is the same engine as WebAssembly, and runs on every platform.",
-  );
+  const [, supported, advice] = /^@plangraph\/node has no build for freebsd-x64, only for (.*?)\. (.*)$/.exec(complaint(project, pretend));
+  assert.ok(supported.split(", ").includes(platform), supported);
+  assert.equal(advice, "@plangraph/web is the same engine as WebAssembly, and runs on every platform.");
 });
 
 test("a platform's package that is missing, or of another version, is named", () => {

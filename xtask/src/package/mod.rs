@@ -24,7 +24,7 @@ pub(crate) struct Args {
     /// What to build [default: everything, or with --target the parts that are native]
     #[arg(value_name = "PART")]
     parts: Vec<Part>,
-    /// The platforms to build for, with cargo-zigbuild [default: this machine, with cargo]
+    /// The platforms to build for, with zig or MinGW as the linker [default: this machine]
     #[arg(long, value_name = "TARGET", value_delimiter = ',', value_parser = platform::parser())]
     target: Vec<&'static Platform>,
     /// Cargo's profile for the native parts
@@ -96,13 +96,13 @@ pub(crate) fn native() -> Result<()> {
 fn package_native(built: &native::Built, parts: &[Part]) -> Result<()> {
     if parts.contains(&Part::Cli) {
         archives::command(built)?;
-        npm::pack_native("cli", built.platform, &built.command(), built.platform.command_file())?;
+        npm::pack_native("cli", built, &built.command(), built.platform.command_file())?;
     }
     if parts.contains(&Part::C) {
         archives::c_library(built)?;
     }
     if parts.contains(&Part::Node) {
-        npm::pack_native("node", built.platform, &built.addon(), "plan.node")?;
+        npm::pack_native("node", built, &built.addon(), "plan.node")?;
     }
     Ok(())
 }

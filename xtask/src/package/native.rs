@@ -1,13 +1,14 @@
 //! Compiles the command, the C libraries and the addon, for this machine or for another.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
 use super::{Part, Platform};
 use crate::setup;
-use crate::shell::{command, root, run, target, works};
+use crate::shell::{command, fresh_dir, root, run, target, works};
 
 const OLDEST_GLIBC: &str = "2.17";
 const OLDEST_MACOS: &str = "11.0";
@@ -51,18 +52,27 @@ pub(super) fn build_for_host(parts: &[Part], profile: &str) -> Result<Built> {
     Ok(Built { platform, is_for_host: true, folder: target().join(folder_of(profile)) })
 }
 
-/// Builds with zig as the linker, which brings the C libraries of every platform in their oldest versions.
+/// Builds for a platform in its oldest version that we support, on any machine that has the linker.
 pub(super) fn build_for(
     platform: &'static Platform,
     parts: &[Part],
     profile: &str,
 ) -> Result<Built> {
-    ensure!(
-        works("cargo-zigbuild --version"),
-        "--target needs cargo-zigbuild and zig; `pip install cargo-zigbuild ziglang` installs both"
-    );
     setup::rust_target(platform.target)?;
-    build(platform, parts, || zigbuild(platform, profile))?;
+    if platform.os == "win32" {
+        ensure!(
+            works("x86_64-w64-mingw32-gcc --version"),
+            "this target needs MinGW, which Debian has as gcc-mingw-w64-x86-64-win32"
+        );
+        let libnode = empty_libnode()?;
+        build(platform, parts, || with_mingw(platform, profile, &libnode))?;
+    } else {
+        ensure!(
+            works("cargo-zigbuild --version"),
+            "this target needs cargo-zigbuild and zig; `pip install cargo-zigbuild ziglang` installs both"
+        );
+        build(platform, parts, || with_zig(platform, profile))?;
+    }
     let folder = target().join(platform.target).join(folder_of(profile));
     Ok(Built { platform, is_for_host: false, folder })
 }
@@ -71,7 +81,8 @@ fn folder_of(profile: &str) -> &str {
     if profile == "dev" { "debug" } else { profile }
 }
 
-fn zigbuild(platform: &Platform, profile: &str) -> Command {
+/// Zig brings the C libraries of Linux and macOS, in every version.
+fn with_zig(platform: &Platform, profile: &str) -> Command {
     let mut cargo = command(&format!("cargo zigbuild --locked --profile {profile} --target"));
     if platform.libc == Some("glibc") {
         cargo.arg(format!("{}.{OLDEST_GLIBC}", platform.target));
@@ -85,6 +96,22 @@ fn zigbuild(platform: &Platform, profile: &str) -> Command {
         cargo.env("MACOSX_DEPLOYMENT_TARGET", OLDEST_MACOS);
     }
     cargo
+}
+
+/// Zig could link for Windows too, but its DLLs would export every symbol.
+fn with_mingw(platform: &Platform, profile: &str, libnode: &Path) -> Command {
+    let mut cargo = command(&format!("cargo build --locked --profile {profile} --target"));
+    cargo.arg(platform.target).env("LIBNODE_PATH", libnode);
+    cargo
+}
+
+/// For MinGW, napi insists on linking a library of Node's, so this makes a folder with an empty one.
+/// The addon takes nothing from it, since it looks Node's functions up when it is loaded.
+fn empty_libnode() -> Result<PathBuf> {
+    let folder = fresh_dir(target().join("libnode"))?;
+    fs::write(folder.join("libnode.dll"), "")?;
+    fs::write(folder.join("libnode.a"), "!<arch>\n")?;
+    Ok(folder)
 }
 
 fn build(platform: &Platform, parts: &[Part], cargo: impl Fn() -> Command) -> Result<()> {

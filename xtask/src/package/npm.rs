@@ -6,18 +6,20 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
 
+use super::native::Built;
 use super::platform::{PLATFORMS, Platform};
 use super::{VERSION, copy, copy_into, dist, files};
 use crate::setup;
 use crate::shell::{command, fresh_dir, root, run, target};
 
-/// Packs @plangraph/`name`, and its optional package for one platform, which holds `built` as `file`.
-pub(super) fn pack_native(name: &str, platform: &Platform, built: &Path, file: &str) -> Result<()> {
+/// Packs @plangraph/`name`, and its optional package for one platform, which holds `source` as `file`.
+pub(super) fn pack_native(name: &str, built: &Built, source: &Path, file: &str) -> Result<()> {
+    let platform = built.platform;
     let package_for = |platform: &Platform| format!("@plangraph/{name}-{}", platform.name());
 
     // From here Node finds it for the package in `dist`, which then works without being installed.
     let out = fresh_dir(dist().join("node_modules").join(package_for(platform)))?;
-    copy(built, &out.join(file))?;
+    copy(source, &out.join(file))?;
     let about = format!("The native part of @plangraph/{name} for {}", platform.name());
     let mut manifest = json!({
         "name": package_for(platform),
@@ -36,8 +38,10 @@ pub(super) fn pack_native(name: &str, platform: &Platform, built: &Path, file: &
     fs::write(out.join("README.md"), format!("{about}. Install that package, not this one.\n"))?;
     pack(&out)?;
 
+    // `npm ci` fails unless it can find every optional package, and a build for this machine makes only one.
+    let offered = if built.is_for_host { std::slice::from_ref(platform) } else { &PLATFORMS };
     let optional: Map<_, _> =
-        PLATFORMS.iter().map(|platform| (package_for(platform), VERSION.into())).collect();
+        offered.iter().map(|platform| (package_for(platform), VERSION.into())).collect();
     pack_sources(name, &fresh_dir(dist().join(name))?, json!({ "optionalDependencies": optional }))
 }
 

@@ -9,8 +9,9 @@ use crate::layout::join;
 /// By this a later run knows its own section, however that has been edited.
 const MARK: &str = "<!-- plangraph -->";
 
+/// Without `--`, npx would take a flag such as `--dir` that stands before the command for its own.
 const FROM_NPM: &str =
-    "\nThis project has `plan` from npm. After `npm install`, run it as `npx --no plan`.\n";
+    "\nThis project has `plan` from npm. After `npm install`, run it as `npx --no -- plan`.\n";
 
 /// A coding agent, as far as its files differ.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]

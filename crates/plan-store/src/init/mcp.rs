@@ -7,7 +7,7 @@ use super::{like, refusal};
 
 const SERVER: &str = r#"{ "command": "plan", "args": ["mcp"] }"#;
 /// Without `--no`, npx would fetch another package that is called `plan` wherever ours is not installed yet.
-const SERVER_FROM_NPM: &str = r#"{ "command": "npx", "args": ["--no", "plan", "mcp"] }"#;
+const SERVER_FROM_NPM: &str = r#"{ "command": "npx", "args": ["--no", "--", "plan", "mcp"] }"#;
 const KEY: &str = "\"mcpServers\"";
 
 pub(super) fn add_server(old: &str, is_from_npm: bool) -> Result<Option<String>> {
