@@ -217,11 +217,20 @@ impl Project {
         let mut plan = self.scan(layout)?;
         let needs = needs(&plan);
         if !needs.is_empty() {
-            let mut shared = Shared::of(layout, &plan);
-            shared.kept_answers = Some(&self.git_answers);
-            env::supply(&shared, &needs, &mut plan)?;
+            env::supply(&self.shared_for_reading(layout, &plan), &needs, &mut plan)?;
         }
         Ok(plan)
+    }
+
+    /// What the worktrees share, for a query or a dry run, which may use what git has said before.
+    pub(crate) fn shared_for_reading<'a>(
+        &'a self,
+        layout: &'a Layout,
+        plan: &Workspace,
+    ) -> Shared<'a> {
+        let mut shared = Shared::of(layout, plan);
+        shared.kept_answers = Some(&self.git_answers);
+        shared
     }
 
     /// The files as they are now, with the clock and the added rules.

@@ -106,7 +106,7 @@ impl Project {
     fn try_out<T>(&self, compute: impl Fn(&Shared, &mut Workspace) -> Result<T>) -> Result<T> {
         let layout = self.layout()?;
         let mut plan = self.scan(&layout)?;
-        compute(&Shared::of(&layout, &plan), &mut plan)
+        compute(&self.shared_for_reading(&layout, &plan), &mut plan)
     }
 
     fn save<T>(

@@ -186,10 +186,37 @@ fn a_project_that_stays_open_follows_each_move_of_a_reference() {
         // An answer is kept only once the stamps are old enough to be trusted.
         std::thread::sleep(std::time::Duration::from_millis(150));
         let afresh = main.json(&["status"]);
-        for _ in 0..2 {
-            let status = json!(open.status(&Default::default()).unwrap());
+        for status in both_ways(&open) {
             assert_eq!(status["finished"], afresh["finished"], "{commands:?}");
             assert_eq!(branches(&status), *wanted, "{commands:?}");
         }
+    }
+}
+
+/// The status by the typed method, and then by name, as MCP and the bindings ask for it.
+fn both_ways(project: &plan_store::Project) -> [Value; 2] {
+    let typed = json!(project.status(&Default::default()).unwrap());
+    [typed, serde_json::from_str(&project.call("status", "{}").unwrap()).unwrap()]
+}
+
+/// Windows gives no stamp that can be trusted, so there git is asked each time.
+#[cfg(unix)]
+#[test]
+fn git_is_not_asked_again_while_no_reference_moves() {
+    let sandbox = project();
+    let main = Tree::init(&sandbox);
+    git(&main, &["switch -q -c a"]);
+    main.json(DONE);
+    main.commit();
+    git(&main, &["switch -q main", "branch -m a b"]);
+    std::thread::sleep(std::time::Duration::from_millis(150));
+    let open = plan_store::Project::open(&main.root).unwrap();
+    both_ways(&open);
+
+    // Without its objects git can tell nothing, and the branch on record stands.
+    std::fs::remove_dir_all(main.root.join(".git/objects")).unwrap();
+    assert_eq!(finished(&main), json!([["a", true]]));
+    for status in both_ways(&open) {
+        assert_eq!(column(&status["finished"], "branch"), ["b"]);
     }
 }

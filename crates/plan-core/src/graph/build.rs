@@ -34,6 +34,7 @@ impl Graph {
             first_requirement,
             ids,
             by_path: OnceLock::new(),
+            formats: OnceLock::new(),
             unread,
             contested: HashSet::new(),
             broken: Vec::new(),

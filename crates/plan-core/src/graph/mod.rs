@@ -121,6 +121,8 @@ pub(crate) struct Graph {
     source_names: Vec<SourceFolder>,
     /// Built on first use, since few operations ask.
     by_path: OnceLock<HashMap<String, NodeId>>,
+    /// The names of the formats that its entities are in. Built on first use.
+    formats: OnceLock<Vec<&'static str>>,
     /// Files that seem to hold an id but could not be read.
     unread: HashMap<String, Document>,
     /// The first entity of each id that several have, unless all of them are achieved.
@@ -141,6 +143,19 @@ impl Graph {
 
     pub(crate) fn entities(&self) -> impl ExactSizeIterator<Item = (NodeId, &Entity)> {
         (0..self.first_requirement).map(NodeId::new).map(|node| (node, &self[node]))
+    }
+
+    pub(crate) fn has_entity_in_format(&self, name: &str) -> bool {
+        let formats = self.formats.get_or_init(|| {
+            let mut formats = Vec::new();
+            for (_, entity) in self.entities() {
+                if !formats.contains(&entity.schema.format) {
+                    formats.push(entity.schema.format);
+                }
+            }
+            formats
+        });
+        formats.contains(&name)
     }
 
     pub(crate) fn requirements(&self) -> impl Iterator<Item = (NodeId, &Entity)> {

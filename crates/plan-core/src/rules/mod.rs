@@ -257,6 +257,9 @@ impl Rule {
             Finder::Plan(find) => return find(plan),
             Finder::Format(row, check) => (row, check),
         };
+        if !plan.entity_graph().has_entity_in_format(row.name) {
+            return Vec::new();
+        }
         // Only Markdown is read. Any other file is taken to be there unless the host says that it is not.
         let is_missing = |path: &str| {
             if path::is_markdown(path) {
