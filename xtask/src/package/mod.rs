@@ -88,7 +88,10 @@ pub(crate) fn dist() -> PathBuf {
 pub(crate) fn native() -> Result<()> {
     static DONE: OnceLock<()> = OnceLock::new();
     once(&DONE, || {
-        package_native(&native::build_for_host(NATIVE_PARTS, "release")?, NATIVE_PARTS)?;
+        // The tests of limits need optimised libraries. Optimising the command too would add minutes.
+        for (parts, profile) in [(&[Part::Cli][..], "dev"), (&[Part::C, Part::Node], "release")] {
+            package_native(&native::build_for_host(parts, profile)?, parts)?;
+        }
         archives::write_checksums()
     })
 }
