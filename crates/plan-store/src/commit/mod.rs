@@ -167,9 +167,10 @@ fn rename(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     match retrying(|| fs::rename(from, to)) {
         Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
-            let bytes = fs::read(from)?;
-            let write = |path: &Path| write_synced(path, &bytes, Some(from));
-            let copy = tempfile::Builder::new().make_in(folder, write)?;
+            // It is removed again if the copy fails. `make_in` does not mark it as temporary on Windows.
+            let copy = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+            fs::copy(from, copy.path())?;
+            copy.as_file().sync_all()?;
             retrying(|| fs::rename(copy.path(), to))?;
             retrying(|| fs::remove_file(from))
         }
