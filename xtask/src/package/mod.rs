@@ -50,7 +50,7 @@ pub(crate) enum Part {
 const NATIVE_PARTS: &[Part] = &[Part::Cli, Part::C, Part::Node];
 const ALL_PARTS: &[Part] = &[Part::Cli, Part::C, Part::Node, Part::Web, Part::Vscode];
 
-/// Packages the named parts for the named platforms, and lists the checksums of all that is in `dist`.
+/// Packages the named parts for the named platforms. Each part brings the list of checksums up to date.
 pub(crate) fn run_all(args: &Args) -> Result<()> {
     let parts = match (args.parts.as_slice(), args.target.as_slice()) {
         ([], []) => ALL_PARTS,
@@ -76,7 +76,7 @@ pub(crate) fn run_all(args: &Args) -> Result<()> {
     if parts.contains(&Part::Vscode) {
         vscode()?;
     }
-    archives::write_checksums()
+    Ok(())
 }
 
 /// Where the packages go.
@@ -92,7 +92,7 @@ pub(crate) fn native() -> Result<()> {
         for (parts, profile) in [(&[Part::Cli][..], "dev"), (&[Part::C, Part::Node], "release")] {
             package_native(&native::build_for_host(parts, profile)?, parts)?;
         }
-        archives::write_checksums()
+        Ok(())
     })
 }
 
@@ -107,7 +107,7 @@ fn package_native(built: &native::Built, parts: &[Part]) -> Result<()> {
     if parts.contains(&Part::Node) {
         npm::pack_native("node", built, &built.addon(), "plan.node")?;
     }
-    Ok(())
+    archives::write_checksums()
 }
 
 /// Builds @plangraph/web in `dist/web`, and its tarball beside it.
@@ -120,7 +120,8 @@ pub(crate) fn web() -> Result<()> {
         fs::rename(out.join("engine_bg.wasm"), out.join("layout.wasm"))?;
         wasm::build("plan-wasm", &out)?;
         fs::rename(out.join("engine_bg.wasm"), out.join("plan.wasm"))?;
-        npm::pack_sources("web", &out, json!({}))
+        npm::pack_sources("web", &out, json!({}))?;
+        archives::write_checksums()
     })
 }
 
@@ -135,7 +136,8 @@ pub(crate) fn vscode() -> Result<()> {
     copy_into(&out, &own.join("README.md"))?;
     let mut pack = Command::new(extras::VSCE.program()?);
     pack.args(["package", "--no-dependencies", "--allow-missing-repository", "--out"]);
-    run(pack.arg(dist()).current_dir(out))
+    run(pack.arg(dist()).current_dir(out))?;
+    archives::write_checksums()
 }
 
 /// Several test steps need the same package.
