@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::Styles;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use plan_core::{Error, ErrorCode, Result};
 
 use crate::commands::*;
@@ -71,7 +71,9 @@ pub(crate) enum Color {
     Never,
 }
 
+// The flags of a command are only defined once it is chosen, which saves each run a millisecond.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     Status(status::Args),
     Next(next::Args),
@@ -114,7 +116,30 @@ pub(crate) enum Command {
     Completions(completions::Args),
 }
 
+impl Cli {
+    /// The definition with the help and the flags of every command.
+    pub(crate) fn whole_definition() -> clap::Command {
+        let mut definition = Self::command();
+        definition.build();
+        definition
+    }
+}
+
 impl Command {
+    /// Whether it reads the plan once, on the main thread, and then ends.
+    pub(crate) fn is_short_query(&self) -> bool {
+        matches!(
+            self,
+            Self::Status(_)
+                | Self::Next(_)
+                | Self::Context(_)
+                | Self::Validate(_)
+                | Self::List(_)
+                | Self::Show(_)
+                | Self::Search(_)
+        )
+    }
+
     /// Returns the exit code.
     pub(crate) fn run(self, host: &Host) -> Result<u8> {
         match self {
@@ -185,7 +210,7 @@ impl Color {
 
 #[test]
 fn the_definition_is_consistent_and_every_command_has_examples() {
-    let cli = <Cli as clap::CommandFactory>::command();
+    let cli = Cli::whole_definition();
     for command in
         cli.get_subcommands().filter(|command| !command.is_hide_set() && !command.has_subcommands())
     {

@@ -14,8 +14,6 @@ mod viewer;
 
 use std::process::ExitCode;
 
-use clap::CommandFactory;
-
 use crate::cli::{Cli, Command, Format};
 use crate::host::Host;
 
@@ -31,9 +29,14 @@ fn main() -> ExitCode {
     };
     options.color.apply();
     let Some(command) = command else {
-        let _ = Cli::command().print_help();
+        let _ = Cli::whole_definition().print_help();
         return ExitCode::SUCCESS;
     };
+    if command.is_short_query() {
+        // This thread would only wait for the pool, so it takes the place of one of its threads.
+        // A server must not do that, since its main thread is never free to work.
+        let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    }
     let name = exit::command_name();
     let json = options.format == Format::Json;
     // `validate` and `drift` have their own report on such files, and JSON has them under a key.

@@ -23,7 +23,7 @@ pub use crate::rules::HtmlPage;
 use crate::syntax::Outline;
 pub use crate::text::decode;
 pub use crate::text::input::{OneOrMany, one_or_many, parse as parse_input};
-pub use crate::text::path::is_portable_name;
+pub use crate::text::path::{is_portable_name, without_case};
 
 /// An agent's words as one line of Markdown that is only text, as a brief holds them.
 ///

@@ -11,6 +11,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use plan_core::internal::without_case;
 use plan_core::{Change, Error, ErrorCode, Result, Workspace, revision};
 use serde::{Deserialize, Serialize};
 
@@ -72,7 +73,7 @@ impl Journal {
     fn with_twins(mut self) -> Self {
         let mut seen = HashMap::new();
         for index in 0..self.entries.len() {
-            let Some(other) = seen.insert(self.entries[index].path.to_lowercase(), index) else {
+            let Some(other) = seen.insert(without_case(&self.entries[index].path), index) else {
                 continue;
             };
             for [removed, added] in [[index, other], [other, index]] {

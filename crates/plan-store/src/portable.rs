@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io, thread};
 
-use plan_core::internal::is_portable_name;
+use plan_core::internal::{is_portable_name, without_case};
 use plan_core::{Error, ErrorCode, Result};
 
 /// `CREATE_NO_WINDOW` gives a process a console of its own, which nobody sees. So it can ask
@@ -69,9 +69,9 @@ pub fn check_new_place(place: &Path) -> Result<()> {
         let message = format!("Windows does not allow the name `{name}`");
         return Err(Error::new(ErrorCode::InvalidInput, message).with_hint("choose another name"));
     }
-    let name = place.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = without_case(&place.file_name().unwrap_or_default().to_string_lossy());
     let mut others = names_beside(place).filter(|_| !place.exists());
-    if let Some(other) = others.find(|other| other.to_lowercase() == name) {
+    if let Some(other) = others.find(|other| without_case(other) == name) {
         let message = format!("{} would differ from {other} only in case", shown_path(place));
         return Err(Error::new(ErrorCode::FileExists, message));
     }

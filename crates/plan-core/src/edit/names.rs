@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Change;
 use crate::graph::Workspace;
-use crate::text::path::{self, is_portable_name};
+use crate::text::path::{self, is_portable_name, without_case};
 use crate::{Error, ErrorCode, Result};
 
 /// Refuses a new file whose name Windows forbids, or whose path is another's but for case.
@@ -16,7 +16,7 @@ pub(crate) fn check_new_names(before: &Workspace, changes: &[Change]) -> Result<
     let moved: HashSet<_> = changes.iter().filter_map(Change::moved_from).collect();
     let mut taken = HashMap::new();
     for path in before.files().keys().filter(|path| !moved.contains(path.as_str())) {
-        taken.insert(path.to_lowercase(), path.as_str());
+        taken.insert(without_case(path), path.as_str());
     }
     for change in new {
         let path = change.path();
@@ -24,7 +24,7 @@ pub(crate) fn check_new_names(before: &Workspace, changes: &[Change]) -> Result<
             let message = format!("{path} was not made: Windows does not allow the name `{name}`");
             return Err(Error::invalid(message).with_hint("choose another title or id"));
         }
-        if let Some(other) = taken.insert(path.to_lowercase(), path) {
+        if let Some(other) = taken.insert(without_case(path), path) {
             let message = format!("{path} was not made: it differs from {other} only in case");
             return Err(
                 Error::new(ErrorCode::FileExists, message).with_hint("choose another title or id")

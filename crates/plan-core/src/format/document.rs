@@ -96,7 +96,7 @@ impl Document {
 
     /// The [`revision`](crate::revision) of the bytes that were parsed.
     pub fn revision(&self) -> &str {
-        &self.source.revision
+        self.source.revision()
     }
 
     /// The numbered ids, such as `WORK-012`, that this file uses up: by its name or by its text,

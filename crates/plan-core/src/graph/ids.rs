@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
+
 use super::{Graph, NodeId};
 use crate::format::{Config, Document, SourceFolder};
 use crate::model::{Entity, Reference};
@@ -27,14 +29,14 @@ impl Target<'_> {
     }
 }
 
-/// Where each id and alias leads.
+/// Where each id and alias leads. Every reference is looked up here, so the maps have a quick hash.
 #[derive(Debug, Default)]
 pub(super) struct IdIndex {
     /// For each entity, the index of its source.
     sources: Vec<usize>,
-    pub by_id: HashMap<String, Vec<NodeId>>,
+    pub by_id: HashMap<String, Vec<NodeId>, RandomState>,
     /// By each alias, in its loose spelling.
-    pub by_alias: HashMap<String, Vec<NodeId>>,
+    pub by_alias: HashMap<String, Vec<NodeId>, RandomState>,
     /// Entities whose id is a name and not a number.
     pub named: Vec<NodeId>,
     /// The entities of each id that several have.
@@ -127,15 +129,13 @@ impl Graph {
     ///
     /// The name of a format or a folder may stand before it, as in `docs/adr:ADR-4`.
     pub(crate) fn full_id<'a>(&'a self, typed: &'a str, relation: Option<Relation>) -> &'a str {
-        let qualified = typed.split_once(':');
-        if self.ids.by_alias.is_empty() && qualified.is_none() || self.ids.by_id.contains_key(typed)
-        {
+        if self.ids.by_id.contains_key(typed) {
             return typed;
         }
         if let Some(id) = self.only_id(self.with_alias(typed), relation) {
             return id;
         }
-        let Some((qualifier, rest)) = qualified else { return typed };
+        let Some((qualifier, rest)) = typed.split_once(':') else { return typed };
         let named = (0..self.source_names.len()).filter(|&source| {
             let SourceFolder { format, dir } = &self.source_names[source];
             format == qualifier || dir == qualifier

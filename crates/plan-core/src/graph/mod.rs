@@ -261,7 +261,7 @@ impl Graph {
         // petgraph lists the newest edge first.
         found.reverse();
         if found.len() > 1 {
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::with_capacity(found.len());
             found.retain(|neighbour| seen.insert((neighbour.kind, neighbour.node)));
         }
         found

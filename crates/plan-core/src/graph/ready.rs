@@ -99,7 +99,8 @@ impl Workspace {
             // In a later status such as `qa`, the work is not lost because its claim ran out.
             Some(ClaimState::Expired(_)) => task.is_ready() || task.is_in_progress(),
         };
-        if !graph[node].task().is_some_and(is_offered) {
+        // Most items of a grown plan are finished, which is quicker to tell.
+        if !graph[node].is_open_task() || !graph[node].task().is_some_and(is_offered) {
             return Readiness::NotOffered;
         }
         let blockers = graph.blockers(node);

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::schema::{Conventions, EntityType, Relation, SectionRole, Stage, TypeSchema, id, value};
 use crate::syntax::review;
-use crate::text::words::count;
+use crate::text::words::{count, trimmed};
 use crate::text::{Source, Span, covers, lines};
 
 #[derive(Debug, Clone)]
@@ -188,7 +188,7 @@ impl Entity {
     /// An attribute's value. An empty one counts as absent.
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
         self.attribute(name)
-            .map(|attribute| attribute.value.trim())
+            .map(|attribute| trimmed(&attribute.value))
             .filter(|value| !value.is_empty())
     }
 

@@ -181,12 +181,12 @@ fn reads_the_same(old: &Entity, new: &Entity) -> bool {
         if old.is_part_of_file() {
             old.text(old.extent()) == new.text(new.extent())
         } else {
-            old.source.revision == new.source.revision
+            old.source.revision() == new.source.revision()
         }
     };
     let attachments = |entity: &Entity| -> Vec<_> {
         let files = entity.attachments.iter().map(|attachment| &attachment.source);
-        files.map(|file| (file.path.clone(), file.revision.clone())).collect()
+        files.map(|file| (file.path.clone(), file.revision().to_owned())).collect()
     };
     (old.path(), old.status(), old.stage()) == (new.path(), new.status(), new.stage())
         && is_same_text()

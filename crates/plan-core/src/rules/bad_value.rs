@@ -59,10 +59,13 @@ fn check(plan: &Workspace, name: &str) -> Vec<Finding> {
 
 fn wrong(entity: &Entity, name: &str, conventions: Conventions) -> Option<Finding> {
     let schema = &entity.schema;
+    if schema.conventions != conventions {
+        return None;
+    }
     let value = entity.get(name).filter(|value| schema.choice(name, value).is_none())?;
     let is_declared = schema.field(name).is_some_and(|field| field.origin == FieldOrigin::Declared);
     let is_unlisted = name == "status" && schema.meaning_of(value).is_some();
-    if schema.conventions != conventions || is_declared || is_unlisted {
+    if is_declared || is_unlisted {
         return None;
     }
     let says = format!("has the invalid {name} \"{value}\"");

@@ -24,7 +24,10 @@ pub(super) const OWN_MILESTONE: Rule = Rule::new(
 fn stale(plan: &Workspace, node: NodeId) -> Option<Finding> {
     let graph = plan.entity_graph();
     let entity = &graph[node];
-    let task = entity.task().filter(|task| task.stage == Stage::Blocked)?;
+    if entity.stage() != Stage::Blocked {
+        return None;
+    }
+    let task = entity.task()?;
     // Without a dependency, it is blocked by something that the plan does not know.
     graph.targets(node, EdgeKind::BlockedBy).next()?;
     if !graph.blockers(node).is_empty() {

@@ -1,6 +1,7 @@
 //! All that is known about one type of entity.
 
 use super::{EntityType, Field, FieldKind, FieldOrigin, Relation, SectionRole, Stage};
+use crate::text::words::trimmed;
 
 /// The priorities, with the most urgent first.
 pub(crate) const PRIORITIES: &[&str] = &["critical", "high", "medium", "low"];
@@ -107,7 +108,7 @@ impl TypeSchema {
 
     /// The status that `word` means, whatever its case.
     pub(crate) fn status(&self, word: &str) -> Option<&Status> {
-        let word = word.trim();
+        let word = trimmed(word);
         self.statuses.iter().find(|status| status.name.eq_ignore_ascii_case(word))
     }
 
@@ -186,7 +187,7 @@ impl TypeSchema {
             return Some(&self.status(value)?.name);
         }
         let FieldKind::Choice(choices) = &self.field(name)?.kind else { return None };
-        let value = value.trim();
+        let value = trimmed(value);
         choices.iter().map(String::as_str).find(|choice| choice.eq_ignore_ascii_case(value))
     }
 

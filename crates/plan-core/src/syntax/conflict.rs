@@ -9,22 +9,26 @@ pub(crate) const USUAL_MARKER_SIZE: usize = 7;
 
 /// The lines that open or close a conflict. `=======` is also Markdown, so it never counts.
 pub(crate) fn markers(text: &str) -> Vec<Span> {
-    let mut found = usual_markers(text);
-    found.extend(markers_of_other_sizes(text));
+    let bytes = text.as_bytes();
+    let signs = memchr::memchr2_iter(b'<', b'>', bytes);
+    let starts: Vec<_> = signs.filter(|&at| starts_line(bytes, at)).collect();
+    let mut found = usual_markers(text, &starts);
+    found.extend(markers_of_other_sizes(text, &starts));
     found.sort_by_cached_key(|span| span.start);
     found
 }
 
 /// A marker of the usual size counts even when the rest of its conflict has been deleted.
-fn usual_markers(text: &str) -> Vec<Span> {
+///
+/// `starts` are the lines that start with `<` or `>`.
+fn usual_markers(text: &str, starts: &[usize]) -> Vec<Span> {
     let bytes = text.as_bytes();
     let mut found: Vec<Span> = Vec::new();
-    for marker in ["<<<<<<<", ">>>>>>>"] {
-        for at in memchr::memmem::find_iter(bytes, marker) {
-            let after = bytes.get(at + USUAL_MARKER_SIZE);
-            if starts_line(bytes, at) && matches!(after, None | Some(b' ' | b'\n' | b'\r')) {
-                found.push(at..lines::end(text, at));
-            }
+    for &at in starts {
+        let is_marker = text[at..].starts_with("<<<<<<<") || text[at..].starts_with(">>>>>>>");
+        let after = bytes.get(at + USUAL_MARKER_SIZE);
+        if is_marker && matches!(after, None | Some(b' ' | b'\n' | b'\r')) {
+            found.push(at..lines::end(text, at));
         }
     }
     // With no other marker about, seven `>` are a deep quote.
@@ -35,11 +39,9 @@ fn usual_markers(text: &str) -> Vec<Span> {
 }
 
 /// A run of another length may be a decoration, so it takes all three lines of a conflict.
-fn markers_of_other_sizes(text: &str) -> Vec<Span> {
-    let bytes = text.as_bytes();
-    let opens =
-        |&at: &usize| starts_line(bytes, at) && matches!(bytes.get(at + 1), Some(b'<' | b' '));
-    let Some(first) = memchr::memchr_iter(b'<', bytes).find(opens) else { return Vec::new() };
+fn markers_of_other_sizes(text: &str, starts: &[usize]) -> Vec<Span> {
+    let opens = |&at: &usize| text[at..].starts_with("<<") || text[at..].starts_with("< ");
+    let Some(first) = starts.iter().copied().find(opens) else { return Vec::new() };
 
     let mut found = Vec::new();
     // For each size, this has the line that opened a conflict, and whether its middle has come.

@@ -76,7 +76,7 @@ impl Outline {
         let view = String::from_utf8(mask(text)).unwrap_or_default();
         let mut outline = Self::default();
         outline.read(text, &view, &|at| at, INDENT_ROUNDS);
-        outline.hide_comment_tags(text);
+        outline.hide_comment_tags(text, tag::starts(text));
         outline
     }
 
@@ -85,7 +85,7 @@ impl Outline {
     pub(crate) fn skim(text: &str) -> Self {
         let tags: Vec<_> = tag::starts(text).collect();
         let Some(mut outline) = skim::outline(text, &tags) else { return Self::of(text) };
-        outline.hide_comment_tags(text);
+        outline.hide_comment_tags(text, tags.into_iter());
         #[cfg(any(test, fuzzing))]
         skim::check::against_the_parser(text, &outline);
         outline
@@ -202,8 +202,8 @@ impl Outline {
     }
 
     /// Makes all between `{% comment %}` and `{% /comment %}` inert.
-    fn hide_comment_tags(&mut self, text: &str) {
-        if memchr::memmem::find(text.as_bytes(), b"/comment").is_none() {
+    fn hide_comment_tags(&mut self, text: &str, mut tag_starts: impl Iterator<Item = usize>) {
+        if !tag_starts.any(|at| text[at + "{%".len()..].trim_start().starts_with("/comment")) {
             return;
         }
         let mut hidden = Vec::new();
@@ -245,7 +245,7 @@ impl Item {
             return None;
         }
         let rest = &inside[length + 1..];
-        let has_text = rest.starts_with(char::is_whitespace) && !rest.trim().is_empty();
+        let has_text = rest.starts_with(char::is_whitespace) && !rest.trim_start().is_empty();
         has_text.then(|| self.lead.start + 1..self.lead.start + 1 + length)
     }
 

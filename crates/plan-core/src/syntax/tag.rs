@@ -50,7 +50,7 @@ pub(crate) fn starts(text: &str) -> impl Iterator<Item = usize> {
 
 /// Every tag that starts where `is_inert` does not hold.
 pub(crate) fn scan(text: &str, is_inert: impl Fn(usize) -> bool) -> Vec<Tag<'_>> {
-    let mut tags: Vec<Tag> = Vec::new();
+    let mut tags: Vec<Tag> = Vec::with_capacity(16);
     for at in starts(text) {
         let inside = tags.last().is_some_and(|last| last.fault.is_none() && at < last.span.end);
         if !inside && !is_inert(at) {
@@ -183,6 +183,13 @@ pub(crate) fn without_annotation(heading: &str) -> &str {
 /// The tag with which prose refers to `id`.
 pub(crate) fn reference(id: &str) -> String {
     format!("{{% ref \"{}\" /%}}", escape(id, '"'))
+}
+
+/// The id in a tag that is just as [`reference`] writes it. Nearly all are, and need no parser.
+pub(crate) fn usual_reference(tag: &str) -> Option<&str> {
+    let id = tag.strip_prefix("{% ref \"")?.strip_suffix("\" /%}")?;
+    let is_plain = |byte: u8| byte.is_ascii_graphic() && byte != b'"' && byte != b'\\';
+    (!id.is_empty() && id.bytes().all(is_plain)).then_some(id)
 }
 
 /// `value` as the inside of a string that `quote` encloses.

@@ -92,6 +92,12 @@ pub(crate) fn is_markdown(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }
 
+/// What a path has in common with all that Windows and macOS take for the same file.
+pub fn without_case(path: &str) -> String {
+    // Lower case would keep the two forms of the Greek sigma apart.
+    path.to_uppercase()
+}
+
 /// Whether Windows allows a file or a folder to have this name.
 pub fn is_portable_name(name: &str) -> bool {
     // The name of a device means that device, whatever extension follows it.

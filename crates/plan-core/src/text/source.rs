@@ -46,7 +46,8 @@ pub(crate) struct Source {
     /// Without any byte order mark.
     pub text: String,
     pub encoding: Encoding,
-    pub revision: String,
+    /// Found on first use, since most queries name none.
+    revision: OnceLock<String>,
     /// Where the first byte that could not be decoded stood.
     pub undecodable_at: Option<usize>,
     /// The bytes as they came, if the text cannot give them back.
@@ -56,7 +57,6 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn decode(path: String, bytes: Vec<u8>) -> Self {
-        let revision = revision(&bytes);
         let (encoding, decoded) = match bytes[..] {
             [0xFF, 0xFE, ..] => (Encoding::Utf16Le, utf16(bytes, u16::from_le_bytes)),
             [0xFE, 0xFF, ..] => (Encoding::Utf16Be, utf16(bytes, u16::from_be_bytes)),
@@ -72,8 +72,17 @@ impl Source {
                 (text, Some(at), Some(bytes))
             }
         };
+        let revision = OnceLock::new();
         let landmarks = OnceLock::new();
         Self { path, text, encoding, revision, undecodable_at, undecodable, landmarks }
+    }
+
+    /// The [`revision`] of the bytes that it was decoded from.
+    pub(crate) fn revision(&self) -> &str {
+        self.revision.get_or_init(|| match (self.encoding, &self.undecodable) {
+            (Encoding::Utf8, None) => revision(self.text.as_bytes()),
+            _ => revision(&self.bytes()),
+        })
     }
 
     pub(crate) fn bytes(&self) -> Vec<u8> {

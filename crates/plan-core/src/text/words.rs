@@ -14,6 +14,14 @@ pub(crate) fn is_word_character(c: char) -> bool {
     c.is_alphanumeric() || is_combining_mark(c)
 }
 
+/// The same as `str::trim`, but quicker for a value that has nothing to trim.
+pub(crate) fn trimmed(text: &str) -> &str {
+    match text.as_bytes() {
+        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
+        _ => text.trim(),
+    }
+}
+
 /// `text` on one line, with single spaces.
 pub(crate) fn squeeze(text: &str) -> String {
     let text = text.trim();

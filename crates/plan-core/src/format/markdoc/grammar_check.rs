@@ -15,7 +15,8 @@ pub(super) const CHECK: Check = Check::new(
 
 fn check(entity: &Entity) -> Vec<Finding> {
     let text = &entity.source.text;
-    let references = entity.prose_references().filter(|r| !is_usual(entity, r));
+    let is_unusual = |r: &&Reference| tag::usual_reference(entity.text(r.span.clone())).is_none();
+    let references = entity.prose_references().filter(is_unusual);
     let closing = text[entity.body.end..].strip_prefix("{% /");
     let after_name = closing.and_then(|rest| rest.strip_prefix(entity.schema.name.as_str()));
     let closes_as_usual = after_name.is_some_and(|rest| rest.starts_with(" %}"));
@@ -32,12 +33,6 @@ fn check(entity: &Entity) -> Vec<Finding> {
     }
     findings.extend(second_id(entity));
     findings
-}
-
-/// Nearly every reference is written in one way, which needs no parser.
-fn is_usual(entity: &Entity, reference: &Reference) -> bool {
-    let inside = entity.text(reference.span.clone()).strip_prefix("{% ref \"");
-    inside.and_then(|rest| rest.strip_suffix("\" /%}")) == Some(&reference.target)
 }
 
 fn objection(entity: &Entity, start: usize) -> Option<Finding> {

@@ -9,7 +9,7 @@ use crate::format::shared::body;
 use crate::limits;
 use crate::model::{Attribute, Entity, Problem, ProblemKind, Reference};
 use crate::schema::{EntityType, Relation, Schema, SectionRole, TypeSchema};
-use crate::syntax::tag::{Argument, Fault, Form, Tag};
+use crate::syntax::tag::{Argument, Fault, Form, Tag, usual_reference};
 use crate::syntax::{Outline, grammar};
 use crate::text::words::similar;
 use crate::text::{Source, Span, Splice, lines, path};
@@ -52,6 +52,7 @@ pub(in crate::format) fn read(
     };
     body::read(&mut entity, outline, &mut parsed.problems);
     entity.references = body::attribute_references(&entity);
+    entity.references.reserve(later.len());
     for tag in later.iter().take_while(|tag| tag.span.start < end) {
         if let Err(fault) = add_reference(&mut entity, tag) {
             parsed.problems.push(ProblemKind::MalformedTag.at(
@@ -270,6 +271,15 @@ pub(super) fn reference(entity: &Entity, tag: &Tag) -> Result<Option<(Reference,
         return Ok(None);
     }
     let text = &entity.source.text;
+    let relation = match entity.section_at(tag.span.start).and_then(|section| section.role) {
+        Some(SectionRole::BlockedBy) => Relation::BlockedBy,
+        Some(SectionRole::Blocks) => Relation::Blocks,
+        _ => Relation::Mention,
+    };
+    let to = |target| Reference::new(relation, target, &entity.source, tag.span.clone());
+    if let Some(target) = usual_reference(&text[tag.span.clone()]) {
+        return Ok(Some((to(target), false)));
+    }
     let arguments = tag.arguments(text)?;
     let unnamed = arguments.iter().find(|argument| argument.name.is_none());
     let named = || arguments.iter().rfind(|argument| argument.name == Some("primary"));
@@ -278,20 +288,17 @@ pub(super) fn reference(entity: &Entity, tag: &Tag) -> Result<Option<(Reference,
         .or_else(named)
         .filter(|argument| argument.is_quoted() && !argument.value.trim().is_empty())
         .ok_or(Fault { at: tag.span.start, cause: "it names no id in quotes" })?;
-    let target = primary.value.trim();
     let is_lenient = primary.name.is_some()
         || arguments.iter().any(|next| next.span.start == primary.span.end)
         || lines::split(&text[tag.span.clone()]).any(|line| line.trim().is_empty());
-    let relation = match entity.section_at(tag.span.start).and_then(|section| section.role) {
-        Some(SectionRole::BlockedBy) => Relation::BlockedBy,
-        Some(SectionRole::Blocks) => Relation::Blocks,
-        _ => Relation::Mention,
-    };
-    Ok(Some((Reference::new(relation, target, &entity.source, tag.span.clone()), is_lenient)))
+    Ok(Some((to(primary.value.trim()), is_lenient)))
 }
 
 /// Items under Blocked by or Blocks that start with an id but are no tag.
 fn bare_dependencies(entity: &Entity, outline: &Outline, schema: &Schema) -> Vec<Problem> {
+    if !entity.has_section(SectionRole::BlockedBy) && !entity.has_section(SectionRole::Blocks) {
+        return Vec::new();
+    }
     let declared: HashSet<_> = entity.dependencies().map(|r| r.target.as_str()).collect();
     let bare = |lead: Span| {
         let section = entity.section_at(lead.start)?;

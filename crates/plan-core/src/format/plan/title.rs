@@ -18,7 +18,10 @@ const SUFFIXES: [&str; 4] = [" Implementation Plan", " - Plan", " — Plan", " E
 /// The first heading and the title in it, if that heading makes the file a plan in any folder.
 pub(super) fn declared(text: &str, outline: &Outline, schema: &Schema) -> Option<(Span, String)> {
     let heading = outline.headings.first().filter(|h| h.level == 1 && !h.nested)?;
-    let words = heading_text(without_annotation(&text[heading.span.clone()]));
+    let written = &text[heading.span.clone()];
+    // This spares most files the reading of their title. The colon could be written as `&#58;`.
+    memchr::memchr2(b':', b'&', written.as_bytes())?;
+    let words = heading_text(without_annotation(written));
     let title = without_prefix(&words, PREFIX)?;
     // A spec may well be titled "Plan: …".
     let above = outline.tags(&text[..heading.span.start]);

@@ -20,6 +20,7 @@ pub(in crate::format) fn read(entity: &mut Entity, outline: &Outline, problems: 
             heading.level <= 2 && !heading.nested && body.contains(&heading.span.start)
         })
         .collect();
+    entity.sections.reserve(headings.len());
     for (index, heading) in headings.iter().enumerate() {
         let span = heading.span.start..heading.span.end.min(body.end);
         let title = heading_text(without_annotation(&text[span.clone()]));

@@ -97,7 +97,7 @@ impl Accepted {
         all.sort();
         all.dedup();
         let ending = lines::ending_near(old, 0);
-        let expected = self.source.as_ref().map(|source| source.revision.clone());
+        let expected = self.source.as_ref().map(|source| source.revision().to_owned());
         let mut changes =
             vec![Change::new(ACCEPTED_FILE.to_owned(), expected, Some(all.join(ending) + ending))];
         if !self.has_attributes {

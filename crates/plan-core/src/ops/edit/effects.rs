@@ -28,7 +28,7 @@ pub(super) fn settle(
             keep_ticks(before.entity(), after, boxes)?;
         }
     }
-    if before.entity().source.revision == after.entity().source.revision {
+    if before.entity().source.revision() == after.entity().source.revision() {
         return Ok(());
     }
     if let Some(id) = after.shifted_requirement(before) {

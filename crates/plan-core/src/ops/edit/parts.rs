@@ -127,7 +127,7 @@ fn change_steps(work: &mut Work, input: &EditInput) -> Result<()> {
         work.apply(PROSE, Content::RewordStep { index, text: &reword.text }, None)?;
         // Only its Why or its Verify may be new.
         if work.staged.changes.len() == changes
-            && work.entity(PROSE).source.revision != before.revision
+            && work.entity(PROSE).source.revision() != before.revision()
         {
             work.staged.changes.push(FieldChange::new("step", old, reword.text.trim()));
         }

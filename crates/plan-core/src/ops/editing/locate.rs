@@ -97,7 +97,7 @@ impl Query for LocateInput {
         }
         if let Some(entity) = located::entity_at(graph, path, at) {
             output.entity = Some(LocatedEntity::of(entity, unit));
-            output.revision = Some(entity.source.revision.clone());
+            output.revision = Some(entity.source.revision().to_owned());
             output.statuses = other_statuses(plan, entity);
         }
         if output.reference.is_none()

@@ -64,7 +64,7 @@ impl Query for ReviewShowInput {
         Ok(ReviewShowOutput {
             id: subject.entity.id.clone(),
             path: prose.path().to_owned(),
-            revision: prose.source.revision.clone(),
+            revision: prose.source.revision().to_owned(),
             date,
             recommendation,
             roles,

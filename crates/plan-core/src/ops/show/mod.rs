@@ -197,7 +197,7 @@ impl Entity {
             body: entity.body_text().to_owned(),
             resolution: resolution(entity),
             attachments: entity.attachments.iter().map(Excerpt::of).collect(),
-            revision: entity.source.revision.clone(),
+            revision: entity.source.revision().to_owned(),
             unreadable: Vec::new(),
         }
     }

@@ -111,7 +111,7 @@ impl Edit for SupersedeInput {
             changes: staged.changes,
             unblocked: consequences.unblocked,
             warnings: consequences.warnings,
-            revision: entity.source.revision.clone(),
+            revision: entity.source.revision().to_owned(),
             dry_run: self.dry_run,
             diff: self.dry_run.then(|| unified_diff(plan, &changes)),
             unreadable: plan.unreadable_files(),

@@ -183,7 +183,7 @@ impl Edit for UpdateInput {
         let Updated { staged, found, withheld } = self.stage(&mut batch)?;
         let entity = &plan.entity_graph()[plan.find(&self.id)?];
         let latest = batch.latest(entity)?;
-        let revision = latest.source.revision.clone();
+        let revision = latest.source.revision().to_owned();
         let full_id = |id| plan.entity_graph().full_id(id, Some(Relation::Parent)).to_owned();
         let classification =
             Classification { parent: latest.parent().map(full_id), ..Classification::of(latest) };

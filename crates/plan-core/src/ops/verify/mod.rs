@@ -162,12 +162,12 @@ impl Edit for Verification {
             Some(update) => update.stage(&mut batch)?.staged,
             None => Staged::new(entity),
         };
-        let has_ticked = batch.latest(entity)?.source.revision != entity.source.revision;
+        let has_ticked = batch.latest(entity)?.source.revision() != entity.source.revision();
         if !entity.runs().iter().any(|earlier| self.repeats(earlier, has_ticked)) {
             batch.edit(entity, |editor| editor.record_run(&self.run))?;
             staged.changes.push(FieldChange::new("run", "", self.run.line()));
         }
-        let revision = batch.latest(entity)?.source.revision.clone();
+        let revision = batch.latest(entity)?.source.revision().to_owned();
         let (changes, consequences) = Consequences::finish(batch, std::slice::from_ref(&staged))?;
         let output = VerifyOutput {
             id: staged.id,

@@ -29,14 +29,25 @@ pub(super) fn outline(text: &str, tags: &[usize]) -> Option<Outline> {
     let mut skim = Skim {
         text,
         tags,
-        comments: memchr::memmem::find(bytes, b"<!--").is_some(),
+        comments: memchr::memchr_iter(b'<', bytes).any(|at| bytes[at..].starts_with(b"<!--")),
         open: Vec::new(),
         paragraph: None,
-        outline: Outline::default(),
+        // This is room for an everyday file, whose lists would otherwise be moved several times.
+        outline: Outline {
+            headings: Vec::with_capacity(16),
+            items: Vec::with_capacity(64),
+            inert: Vec::with_capacity(32),
+            ..Outline::default()
+        },
     };
     let mut at = 0;
     while at < text.len() {
-        at = skim.line(Line::at(text, at))?;
+        if bytes[at] == b'\n' {
+            skim.empty_line()?;
+            at += 1;
+        } else {
+            at = skim.line(Line::at(text, at))?;
+        }
     }
     skim.end_paragraph()?;
     Some(skim.outline)
@@ -107,6 +118,14 @@ impl Skim<'_> {
                 return None;
             }
         }
+    }
+
+    /// A shortcut for a third of all lines. An empty one ends a paragraph and a quote, but no item.
+    fn empty_line(&mut self) -> Option<()> {
+        if let Some(quote) = self.open.iter().position(|&open| open == Container::Quote) {
+            self.open.truncate(quote);
+        }
+        self.end_paragraph()
     }
 
     /// Steps over the margins of the open containers, and counts those that the line is in.
