@@ -63,8 +63,6 @@ export type ContextOutput = {
   available: AvailableEntity[];
   /** What `maxBytes` cut. */
   omitted: Omitted[];
-  /** Warns of the files that it names and that have moved or gone. Only a project on disk can tell. */
-  drift?: string[];
   /** What else its format says is needed to start, such as a design or the introduction of a phase. */
   excerpts?: Excerpt[];
   /** It all as one document, if that was asked for. */
@@ -75,6 +73,8 @@ export type ContextOutput = {
   replaced?: ReplacedEntity[];
   /** The files that could not be read, which this may be missing something from. */
   unreadable?: UnreadableFile[];
+  /** Warns of the files that it names and that have moved or gone. Only a project on disk can tell. */
+  warnings?: string[];
 };
 
 /** Asks for changes to one entity. They are written together, once. */
@@ -224,8 +224,8 @@ export type EditInput = {
   removeStep?: number[] | number;
   /** Words to replace. Each `old` must occur exactly once, however the file wraps it. */
   replace?: Replacement[] | Replacement;
-  /** The criteria to reword. `old` is the whole text of one, or a part that only it has. Its tick stays. */
-  reword?: Replacement[] | Replacement;
+  /** `old` is the whole text of a criterion, or a part that only it has. Its tick stays. */
+  rewordCriterion?: Replacement[] | Replacement;
   /** Plans: the files to reword. `old` is a path, and `new` a path or a whole line. */
   rewordFile?: Replacement[] | Replacement;
   /** Plans: the steps to reword. A Why or a Verify stays, unless the new text has one. */
@@ -1356,7 +1356,7 @@ export type ResearchShowOutput = {
   steps?: Step[];
   /** What stands in its place now, if it has been replaced. */
   supersededBy?: string[];
-  /** The files that could not be read, which this may be missing something from. */
+  /** From `show`: the files that could not be read, whose links to it are missing. */
   unreadable?: UnreadableFile[];
   /** How to check a plan as a whole: each item of its Verification, or else all of that, as Markdown. */
   verification?: string[];
@@ -1615,7 +1615,7 @@ export type SyncOutput = {
   /** The items of which other clones were told. */
   pushed: string[];
   /** Where two clones have taken, finished or made the same item, since the last `sync`. */
-  clashes: string[];
+  clashes: SyncClash[];
   /** Whether it was only shown. */
   dryRun: boolean;
   /** The files that could not be read, which this may be missing something from. */
@@ -1996,8 +1996,8 @@ export type BatchStep = {
   removeStep?: number[] | number;
   /** Words to replace. Each `old` must occur exactly once, however the file wraps it. */
   replace?: Replacement[] | Replacement;
-  /** The criteria to reword. `old` is the whole text of one, or a part that only it has. Its tick stays. */
-  reword?: Replacement[] | Replacement;
+  /** `old` is the whole text of a criterion, or a part that only it has. Its tick stays. */
+  rewordCriterion?: Replacement[] | Replacement;
   /** Plans: the files to reword. `old` is a path, and `new` a path or a whole line. */
   rewordFile?: Replacement[] | Replacement;
   /** Plans: the steps to reword. A Why or a Verify stays, unless the new text has one. */
@@ -2435,9 +2435,10 @@ export type FailedEdit = {
 /** One thing that an edit changed. */
 export type FieldChange = {
   /**
-   * An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. For a
-   * parent whose status has followed, it is `status of` and that id. An edit also has `title`, `section`,
-   * `text`, `place of step`, `file`, `blocks`, `covers` and `requirement`.
+   * An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. An edit also has
+   * `title`, `section`, `text`, `step-position`, `file`, `blocks`, `covers` and `requirement`. `supersede`
+   * and `delete` add `superseded-by`, `amended-by`, `citation`, `link`, and for what is deleted `path`,
+   * `entity` or `lines`. `verify` adds `run`.
    */
   field: string;
   /** What it was; empty if it was absent. A criterion starts with its box. */
@@ -2716,12 +2717,8 @@ export type Link = {
   status: string;
   /** What that status means. */
   stage: Stage;
-  /** The file in which it is written, from the project root. */
-  path: string;
-  /** Its line there, from 1. */
-  line: number;
-  /** Its column, from 1, in Unicode scalar values. */
-  column: number;
+  /** Where the reference is written, which may be in either entity. */
+  location: Location;
 };
 
 /** An entity in a list. */
@@ -2777,6 +2774,16 @@ export type LocatedReference = {
   owner?: string;
   /** What it leads to. It is absent if the reference is broken. */
   target?: LocatedEntity;
+};
+
+/** Where something is written. */
+export type Location = {
+  /** The file in which it is written, from the project root. */
+  path: string;
+  /** Its line there, from 1. */
+  line: number;
+  /** Its column, from 1, in Unicode scalar values. */
+  column: number;
 };
 
 /** The headings that are retitled. */
@@ -3672,6 +3679,14 @@ export type Summary = {
   stepProgress?: Progress;
   /** What stands in its place now, if it has been replaced. */
   supersededBy?: string[];
+};
+
+/** Something that two clones have both done. */
+export type SyncClash = {
+  /** What happened, and what to do about it. */
+  message: string;
+  /** The id, if both clones gave it to a new item. */
+  duplicateId?: string;
 };
 
 /** What the members' findings come to. It names them by the numbers that the lead's prompt gives. */

@@ -80,7 +80,7 @@ test("a feature is planned, replanned in one call and finished, with nothing but
       { op: "create", ...work("json", "Write JSON", { criteria: ["It parses"] }) },
       { op: "supersede", id: "WORK-001", by: ["@csv", "@json"] },
       { op: "delete", id: "WORK-002", unlink: "true" },
-      { op: "edit", id: "WORK-003", reword: [{ old: "downloads CSV", new: "It downloads either format" }] },
+      { op: "edit", id: "WORK-003", rewordCriterion: [{ old: "downloads CSV", new: "It downloads either format" }] },
     ],
   });
   assert.deepEqual(replanned.steps.map((step) => step.id), ["SPEC-001", "WORK-004", "WORK-005", "WORK-001", "WORK-002", "WORK-003"]);

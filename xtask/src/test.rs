@@ -232,6 +232,14 @@ const STEPS: &[Step] = &[
         run: || node_test(&test_files("tests/js/viewer")?),
     },
     Step {
+        name: "agents",
+        about: "the real Claude Code and Codex against a scripted model: the team and the plugin",
+        extras: &[AGENTS, TMUX],
+        needs: &[plan],
+        run: || node_test("tests/agents"),
+    },
+    // These two come last, since they make cargo forget its builds of our crates.
+    Step {
         name: "install",
         about: "cargo install from a path and a git URL, and an outside crate",
         extras: &[],
@@ -239,13 +247,6 @@ const STEPS: &[Step] = &[
         run: install::install,
     },
     Step { name: "crates", about: "cargo package", extras: &[], needs: &[], run: install::crates },
-    Step {
-        name: "agents",
-        about: "the real Claude Code and Codex against a scripted model: the team and the plugin",
-        extras: &[AGENTS, TMUX],
-        needs: &[plan],
-        run: || node_test("tests/agents"),
-    },
 ];
 
 fn plan_binary() -> PathBuf {
@@ -322,7 +323,13 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
     let mut summary = String::new();
     let mut failed = Vec::new();
+    // The wasm takes minutes on one core, so it is built beside the first steps, which only compile.
+    let mut wasm = args.steps.is_empty().then(|| std::thread::spawn(package::web));
     for step in steps {
+        if let Some(build) = wasm.take_if(|_| !step.needs.is_empty()) {
+            // If it has failed, the step that needs it tries again and reports that.
+            let _ = build.join();
+        }
         eprintln!("\n== {}: {}", step.name, step.about);
         let start = Instant::now();
         let result = run_step(step);

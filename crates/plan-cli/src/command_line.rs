@@ -194,7 +194,7 @@ mod tests {
 
     /// Calls `check` with each flag that takes a value, its command, and the words that name that.
     fn for_each_flag(mut check: impl FnMut(&Command, &[String], &Command, &Arg)) {
-        let mut root = Cli::whole_definition();
+        let root = Cli::whole_definition();
         let mut todo = vec![(&root, Vec::new())];
         while let Some((command, path)) = todo.pop() {
             for flag in command.get_arguments() {

@@ -24,13 +24,17 @@ pub(crate) const HINT: Style = AnsiColor::Blue.on_default().bold();
 /// A Unicode noncharacter, which is reserved for just such internal use.
 const STAND_IN: char = '\u{FDD0}';
 
-pub(crate) fn paint(style: Style, text: impl Display) -> String {
-    // Output mostly goes to a pipe, and a long list would be painted only to be cleaned again.
+/// Output mostly goes to a pipe, and a long list would be painted only to be cleaned again.
+pub(crate) fn may_show_color() -> bool {
     static MAY_SHOW_COLOR: LazyLock<bool> = LazyLock::new(|| {
         let choices = [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())];
         choices != [ColorChoice::Never; 2]
     });
-    if *MAY_SHOW_COLOR { with_escapes(style, text) } else { text.to_string() }
+    *MAY_SHOW_COLOR
+}
+
+pub(crate) fn paint(style: Style, text: impl Display) -> String {
+    if may_show_color() { with_escapes(style, text) } else { text.to_string() }
 }
 
 fn with_escapes(style: Style, text: impl Display) -> String {

@@ -99,8 +99,12 @@ pub fn review(
     let mut crew = Crew::new(&REVIEW, project, options, host, &objective);
     let mut seats: Vec<_> = decision.roles.iter().map(|role| role.member()).collect();
     crew.share_out(&mut seats, 0);
-    let briefed: Vec<_> =
-        seats.iter().map(|seat| crew.brief(seat, &decision.prompts[seat.name], &seats)).collect();
+    let mut briefed = Vec::new();
+    for role in &decision.roles {
+        if seats.contains(&role.member()) {
+            briefed.push(crew.brief(&role.member(), &decision.prompts[role], &seats));
+        }
+    }
     let mut output = ReviewOutput {
         reasons: decision.reasons,
         roles: decision.roles.into_iter().filter(|role| seats.contains(&role.member())).collect(),

@@ -15,6 +15,9 @@ use crate::portable::real_path;
 /// In [`Layout::state_holder`]. It ignores itself, so it never shows in `git status`.
 pub(crate) const STATE: &str = ".plangraph";
 
+/// Why a pipe or a device is not read. Opening a pipe would wait for a writer for ever.
+pub(crate) const NOT_REGULAR: &str = "it is not a regular file";
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Layout {
     /// Canonical.
@@ -143,17 +146,18 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
 
 /// Reads a regular file, and no more of it than it takes to see that it is over the limit.
 pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
-    read_known(path, &fs::metadata(path)?)
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other(NOT_REGULAR));
+    }
+    read_open(File::open(path)?, metadata.len())
 }
 
-pub(crate) fn read_known(path: &Path, metadata: &fs::Metadata) -> io::Result<Vec<u8>> {
-    // Opening a pipe would wait for a writer for ever.
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
+/// The same for a file that is open already, and is expected to have `size` bytes.
+pub(crate) fn read_open(file: File, size: u64) -> io::Result<Vec<u8>> {
     let most = limits::FILE_BYTES as u64 + 1;
-    let mut bytes = Vec::with_capacity(metadata.len().min(most) as usize);
-    File::open(path)?.take(most).read_to_end(&mut bytes)?;
+    let mut bytes = Vec::with_capacity(size.min(most) as usize);
+    file.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

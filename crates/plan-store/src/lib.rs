@@ -81,7 +81,7 @@ pub mod ops {
     pub use crate::history::report::ReportInput;
     pub use crate::history::{HistoryEvent, HistoryInput, HistoryOutput};
     pub use crate::init::{Agent, InitInput, InitOutput};
-    pub use crate::remote::{SyncInput, SyncOutput};
+    pub use crate::remote::{SyncClash, SyncInput, SyncOutput};
 }
 
 /// What plangraph's own crates share, and nobody else should use: any release may change it.

@@ -1,7 +1,7 @@
 //! Reads a project on all cores, and parses again only what has changed since the last time.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::{self, Metadata};
+use std::fs::{self, File, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -32,6 +32,14 @@ pub(crate) struct Scan {
 struct Loaded {
     document: Document,
     stamp: Option<Stamp>,
+}
+
+impl Loaded {
+    /// Whether the stamp shows that the file at `real` has not changed since.
+    fn is_current(&self, real: &Path, now: SystemTime) -> bool {
+        let stamp = || Stamp::of(&fs::metadata(real).ok()?, now);
+        self.stamp.is_some() && self.stamp == stamp()
+    }
 }
 
 impl Scan {
@@ -86,8 +94,7 @@ impl Scan {
     fn read_changed(&mut self, entries: Vec<Entry>, layout: &Layout, now: SystemTime) {
         let written = &self.written;
         let reload = |(entry, known): (Entry, &mut Loaded)| {
-            let stamp = || Stamp::of(&fs::metadata(entry.1.as_ref().ok()?).ok()?, now);
-            if known.stamp.is_some() && known.stamp == stamp() {
+            if entry.1.as_ref().is_ok_and(|real| known.is_current(real, now)) {
                 return None;
             }
             let loaded = load_entry(entry, Some(known), written, layout, now);
@@ -139,15 +146,14 @@ fn load(
     layout: &Layout,
     now: SystemTime,
 ) -> std::io::Result<Loaded> {
-    let metadata = fs::metadata(real)?;
-    let stamp = Stamp::of(&metadata, now);
-    if let Some(known) = known
-        && stamp.is_some()
-        && stamp == known.stamp
-    {
-        return Ok(Loaded { document: known.document.clone(), stamp });
+    if let Some(known) = known.filter(|known| known.is_current(real, now)) {
+        return Ok(Loaded { document: known.document.clone(), stamp: known.stamp });
     }
-    let bytes = layout::read_known(real, &metadata)?;
+    // The walk has seen that it is a regular file, and asking the open file spares a search for its path.
+    let file = File::open(real)?;
+    let metadata = file.metadata()?;
+    let stamp = Stamp::of(&metadata, now);
+    let bytes = layout::read_open(file, metadata.len())?;
     // An empty text may stand for a file that was skipped, so it proves nothing.
     let is_same = |parsed: &&Document| !bytes.is_empty() && parsed.revision() == revision(&bytes);
     let document = match known.map(|known| &known.document).into_iter().chain(written).find(is_same)

@@ -124,7 +124,8 @@ impl Walk<'_> {
         } else if kind.is_dir() {
             self.todo.push((path, real));
         } else if self.layout.config.reads(&path) {
-            self.found.push((path, Ok(real)));
+            let place = if kind.is_file() { Ok(real) } else { Err(layout::NOT_REGULAR.to_owned()) };
+            self.found.push((path, place));
         } else if self.lacks_only_the_extension(&path) {
             self.skip(path, "it is named for an id, but only `.md` files are read");
         }

@@ -44,7 +44,7 @@ const WRITES: &[(&str, &str)] = &[
     ),
     (
         "edit",
-        "id ifRevision title replace setSection removeSection addCriterion reword removeCriterion",
+        "id ifRevision title replace setSection removeSection addCriterion rewordCriterion removeCriterion",
     ),
     ("delete", "id ifRevision unlink dryRun"),
     ("review_apply", "id ifRevision edits"),

@@ -27,7 +27,7 @@ const calls = [
   ["create", { type: "work", title: "A", blockedBy: "W", dryRun: true }],
   ["bulk_update", { ids: "W", source: "S", dryRun: true }],
   ["update", { id: "W", check: ["Mine", "none such"], unblock: "S", note: "A note.", dryRun: true }],
-  ["edit", { id: "W", title: "New", reword: { old: "Mine", new: "Ours" }, addCriterion: "More", dryRun: true }],
+  ["edit", { id: "W", title: "New", rewordCriterion: { old: "Mine", new: "Ours" }, addCriterion: "More", dryRun: true }],
   ["delete", { id: "S", unlink: true, dryRun: true }],
   ["trace", {}],
   ["validate", { path: "plan/W.md", columnUnit: "utf-16" }],

@@ -119,7 +119,7 @@ export function assertAsByCommand(files) {
     ["create", "work", "--title", "Store the lists", "--status", "ready", "--priority", "high", "--criterion", "A list has a name", "--criterion", "A list keeps its order"],
     ["create", "spec", "--title", "Reading lists", "--body=- **R1:** A reader can share a list."],
     ["create", "work", "--title", "Share a list", "--criterion", "A link opens it", "--criterion", "It can be printed", "--blocked-by", "WORK-001", "--source", "SPEC-001"],
-    ["edit", "WORK-002", "--title", "Share a list by a link", "--reword", "A link opens it", "A link opens it without signing in", "--remove-criterion", "It can be printed"],
+    ["edit", "WORK-002", "--title", "Share a list by a link", "--reword-criterion", "A link opens it", "A link opens it without signing in", "--remove-criterion", "It can be printed"],
     ["edit", "WORK-002", "--add-criterion", "A link can be withdrawn", "--set-section", "Approach", "Sign the link."],
     ["update", "WORK-002", "--covers", "SPEC-001#R1", "--status", "ready"],
     ["update", "WORK-001", "--check", "has a name", "--check", "its order", "--status", "done", "--resolve", "Two tables."],

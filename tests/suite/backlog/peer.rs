@@ -115,7 +115,7 @@ fn it_reads_back_what_we_edit_and_keeps_it_through_its_own_edit() {
     #[rustfmt::skip]
     project.json(&[
         "edit", "1", "--title", "2027: \"go\" #1", "--replace", "Old", "New", "--remove-criterion", "A1",
-        "--reword", "A2", "B2", "--add-criterion", "No <!-- AC:END -->", "--set-section", "Risks", "Heat.",
+        "--reword-criterion", "A2", "B2", "--add-criterion", "No <!-- AC:END -->", "--set-section", "Risks", "Heat.",
         "--set-section", "Implementation Plan", "1. One\n## Final Summary\n- [ ] Two",
         "--set-section", "Definition of Done", "- [x] Shipped",
     ]);

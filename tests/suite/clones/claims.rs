@@ -145,8 +145,8 @@ fn a_holder_learns_of_a_takeover_and_of_a_forced_release() {
     bo.json(&["release", "WORK-002", "--force"]);
 
     let clashes = json!([
-        "WORK-001 was held by ada here, but bo has claimed it in another clone",
-        "WORK-002 was held by ada here, but another clone has released it"
+        { "message": "WORK-001 was held by ada here, but bo has claimed it in another clone" },
+        { "message": "WORK-002 was held by ada here, but another clone has released it" }
     ]);
     assert_eq!(ada.run(&["sync"]).exits(1).json()["clashes"], clashes);
     assert_has(&warnings(&ada.json(&["update", FIRST, "--check", "One"])), "claimed by bo");

@@ -82,12 +82,12 @@ fn the_next_contact_reports_each_clash_and_the_first_to_push_wins() {
     assert_eq!(warnings(&ada.json(&["status"])["shared"]), told);
     let renumbered = ada.json(&["renumber", "WORK-004", "--file", &path]);
     assert_eq!((&renumbered["new"], warnings(&renumbered)), (&json!("WORK-006"), String::new()));
-    assert_eq!(ada.run(&["sync"]).exits(1).json()["clashes"], json!(clashes[..3]));
+    assert_eq!(column(&ada.run(&["sync"]).exits(1).json()["clashes"], "message"), clashes[..3]);
     assert_eq!(ada.json(&["sync"])["clashes"], json!([]));
 
     assert_eq!(column(&ada.json(&["status"])["claims"], "holder"), ["bo"]);
     let clash = "WORK-002 was held by bo here, but another clone has finished it on the branch ada";
-    assert_eq!(bo.run(&["sync"]).exits(1).json()["clashes"], json!([clash]));
+    assert_eq!(bo.run(&["sync"]).exits(1).json()["clashes"], json!([{ "message": clash }]));
 }
 
 #[test]

@@ -150,7 +150,7 @@ fn context_and_claim_warn_of_a_file_that_is_no_longer_there() {
         spec("The rows come from `src/export.rs`."),
         item("status=\"ready\" source=\"SPEC-001\"", "Make `src/new.rs`."),
     ]);
-    let drift = || project.json(&["context", "WORK-001"])["drift"].clone();
+    let drift = || project.json(&["context", "WORK-001"])["warnings"].clone();
     assert_eq!(drift(), json!(null));
     git(&project, &["mv src lib", "commit --message Move"]);
     let warning = "SPEC-001 names src/export.rs, which has moved or gone";

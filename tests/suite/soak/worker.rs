@@ -132,13 +132,12 @@ impl Worker<'_> {
                 thread::sleep(Duration::from_millis(50));
                 continue;
             };
-            let clashes = clashes.iter().map(|clash| clash.as_str().unwrap());
             let twins: Vec<_> =
-                clashes.filter_map(|clash| clash.split_once(" was given")).collect();
+                clashes.iter().filter_map(|clash| clash["duplicateId"].as_str()).collect();
             if twins.is_empty() {
                 break;
             }
-            for (id, _) in twins {
+            for id in twins {
                 let ours = self.tree.git(&["ls-files", "--others", "--", &format!("*/{id}-*")]);
                 // The worker may have been killed before it wrote the file.
                 if !ours.is_empty() {

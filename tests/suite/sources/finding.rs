@@ -69,3 +69,20 @@ fn a_declared_source_that_is_missing_fails_validation() {
         assert!(column(&report["issues"], "path").contains(&dir.to_owned()), "{report}");
     }
 }
+
+#[test]
+fn a_folder_of_plans_softens_errors_aloud_until_init_lists_the_source() {
+    let project = backlog();
+    let task = "---\nid: SHOP-3\ntitle: Lost\nstatus: To Do\ndependencies: [SHOP-404]\n---\n";
+    project.write("backlog/tasks/shop-3 - Lost.md", task);
+    project.run(&["validate"]).exits(1);
+
+    let created = project.json(&["create", "plan", "--title", "How"]);
+    assert!(created["warnings"].to_string().contains("only warnings"), "{created}");
+    let messages = column(&project.json(&["validate"])["issues"], "message").join("\n");
+    assert!(messages.contains("SHOP-404") && messages.contains("once `plan init`"), "{messages}");
+
+    project.json(&["init"]);
+    project.run(&["validate"]).exits(1);
+    assert_eq!(listed(&Tree::of(&project), &["--type", "work"]), ["SHOP-1", "SHOP-2", "SHOP-3"]);
+}

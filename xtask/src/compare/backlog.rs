@@ -7,20 +7,19 @@ use anyhow::{Context, Result, ensure};
 use plan_core::Workspace;
 use plan_store::Project;
 
-use super::tool::{Tool, install};
+use super::tool::Tool;
 use super::{OUR_RUNS, THEIR_RUNS, verdict};
+use crate::extras::BACKLOG_MD;
 
-const VERSION: &str = "1.52.0";
 const TIMES_FASTER: f64 = 30.0;
 
 pub(super) fn run(program: &Path, root: &Path) -> Result<()> {
-    let installation = install("backlog", VERSION, &["backlog.md"])?;
+    let version = BACKLOG_MD.version();
     let project = Project::open(root)?;
     let plan = project.load()?;
     let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
     let ours = Tool::new(program, &[], folders[0].path())?;
-    let theirs =
-        Tool::new(&installation.join("node_modules/.bin/backlog"), &[], folders[1].path())?;
+    let theirs = Tool::new(&BACKLOG_MD.program()?, &[], folders[1].path())?;
     for tool in [&ours, &theirs] {
         copy(&plan, project.root(), &tool.root)?;
         tool.commit()?;
@@ -37,7 +36,7 @@ pub(super) fn run(program: &Path, root: &Path) -> Result<()> {
 
     println!("\n{} files.\n", plan.documents().count());
     println!(
-        "| Whole process | plan, ms | Backlog.md {VERSION}, ms | Times faster | At least {TIMES_FASTER} |"
+        "| Whole process | plan, ms | Backlog.md {version}, ms | Times faster | At least {TIMES_FASTER} |"
     );
     println!("|---|---|---|---|---|");
     for (our_args, their_args) in calls {

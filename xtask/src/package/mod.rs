@@ -89,7 +89,7 @@ pub(crate) fn native() -> Result<()> {
     static DONE: OnceLock<()> = OnceLock::new();
     once(&DONE, || {
         // The tests of limits need optimised libraries. Optimising the command too would add minutes.
-        for (parts, profile) in [(&[Part::Cli][..], "dev"), (&[Part::C, Part::Node], "release")] {
+        for (parts, profile) in [(&[Part::Cli][..], "dev"), (&[Part::C, Part::Node], "tested")] {
             package_native(&native::build_for_host(parts, profile)?, parts)?;
         }
         Ok(())

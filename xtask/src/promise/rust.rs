@@ -34,14 +34,16 @@ pub(super) fn lines() -> Result<Lines> {
         let src = root().join("crates").join(name).join("src");
         let top = syn::parse_file(&fs::read_to_string(src.join("lib.rs"))?)?.items;
         hidden.extend(hidden_names(&top, &src)?);
-        let sources = files_under(&src)?.into_iter().filter(|(path, _)| path.ends_with(".rs"));
-        let files: Vec<_> =
-            sources.map(|(_, text)| syn::parse_file(&text)).collect::<Result<_, _>>()?;
-        let items = files.iter().flat_map(|file| &file.items);
-        let items: Vec<_> = items.filter(|item| is_promised(item, &hidden)).collect();
-        let mut found: Vec<_> = items.iter().flat_map(|item| declared(item)).collect();
-        let types: BTreeSet<_> = items.iter().filter_map(|item| public_type(item)).collect();
-        found.extend(items.iter().flat_map(|item| implemented(item, &types)));
+        let mut items = Vec::new();
+        for (path, text) in files_under(&src)? {
+            if path.ends_with(".rs") {
+                let module = path.split(['/', '.']).next().unwrap_or_default().to_owned();
+                let all = syn::parse_file(&text)?.items.into_iter();
+                let promised = all.filter(|item| is_promised(item, &hidden));
+                items.extend(promised.map(|item| (module.clone(), item)));
+            }
+        }
+        let mut found = item_lines(&items);
         found.retain(|line| !line.ends_with(FOREIGN_TRAIT));
         exports("", &top, &src, &mut found)?;
         for line in found {
@@ -57,6 +59,29 @@ pub(super) fn lines() -> Result<Lines> {
         }
     }
     Ok(lines)
+}
+
+/// The lines of a crate's items, each of which comes with the top module that it is declared in.
+///
+/// Where types share a name, their lines are repeated with that module. One could otherwise stand in
+/// for a line that the other has lost.
+fn item_lines(items: &[(String, Item)]) -> Vec<String> {
+    let names: Vec<_> = items.iter().filter_map(|(_, item)| public_type(item)).collect();
+    let types = BTreeSet::from_iter(names.iter().cloned());
+    let is_shared = |name: &str| names.iter().filter(|other| *other == name).count() > 1;
+    let mut lines = Vec::new();
+    for (module, item) in items {
+        let own = [declared(item), implemented(item, &types)].concat();
+        let owner = match item {
+            Item::Impl(block) => Some(text(&block.self_ty)),
+            _ => public_type(item),
+        };
+        if owner.is_some_and(|owner| is_shared(owner.split('<').next().unwrap_or_default())) {
+            lines.extend(own.iter().map(|line| format!("in {module}: {line}")));
+        }
+        lines.extend(own);
+    }
+    lines
 }
 
 fn is_hidden(attributes: &[Attribute]) -> bool {
@@ -244,7 +269,7 @@ fn implemented(item: &Item, types: &BTreeSet<String>) -> Vec<String> {
     let Item::Impl(block) = item else { return Vec::new() };
     let owner = text(&block.self_ty);
     if let Some((_, path, _)) = &block.trait_ {
-        if !types.contains(&owner) {
+        if !types.contains(owner.split('<').next().unwrap_or_default()) {
             return Vec::new();
         }
         let name = path.segments.last().map(text).unwrap_or_default();

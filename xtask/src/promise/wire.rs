@@ -134,6 +134,18 @@ pub(super) fn commands() -> Result<Lines> {
     Ok(lines)
 }
 
+/// The tools that the server accepts, but has no room to list. They take the inputs of their operations.
+const UNLISTED_TOOLS: &[&str] = &[
+    "plan_delete",
+    "plan_drift",
+    "plan_review_apply",
+    "plan_review_show",
+    "plan_review_stats",
+    "plan_supersede",
+    "plan_sync",
+    "plan_trace",
+];
+
 pub(super) fn tools() -> Result<Lines> {
     let mut server = plan().arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let client = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "xtask", "version": "1" } });
@@ -146,10 +158,21 @@ pub(super) fn tools() -> Result<Lines> {
     for method in ["tools/list", "resources/list", "resources/templates/list"] {
         writeln!(stdin, "{}", json!({ "jsonrpc": "2.0", "id": method, "method": method }))?;
     }
+    for name in UNLISTED_TOOLS {
+        // A tool refuses this field in its result, and an unknown tool gets no result.
+        let params = json!({ "name": name, "arguments": { "noSuchField": true } });
+        let call =
+            json!({ "jsonrpc": "2.0", "id": name, "method": "tools/call", "params": params });
+        writeln!(stdin, "{call}")?;
+    }
     drop(stdin);
     let mut lines = Lines::new();
     for reply in String::from_utf8(server.wait_with_output()?.stdout)?.lines() {
-        let result = &serde_json::from_str::<Value>(reply)?["result"];
+        let reply: Value = serde_json::from_str(reply)?;
+        let result = &reply["result"];
+        if let (Some(name), true) = (reply["id"].as_str(), result["content"].is_array()) {
+            lines.insert(format!("{name}: can be called"));
+        }
         for tool in list(result, "tools") {
             let name = tool["name"].as_str().context("a tool has a name")?;
             schema(name, &tool["inputSchema"], true, &mut lines);

@@ -11,7 +11,7 @@ use crate::style::{self, paint};
 #[command(after_help = "\
 Examples:
   plan edit WORK-012 --title 'Expire idle sessions' --add-criterion 'A warning comes first'
-  plan edit WORK-012 --reword 'signed out' 'An idle reader is signed out after 20 minutes'
+  plan edit WORK-012 --reword-criterion 'signed out' 'An idle reader is signed out after 20 minutes'
   plan edit SPEC-003 --replace '30 minutes' '20 minutes' --dry-run
   plan edit SPEC-003 --set-section 'Out of scope' 'Single sign-on.'
   plan edit expire-idle-logins --add-step 'Log it. Verify: the log has a line.' --move-step 3 1
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     add_criterion: Vec<String>,
     /// Reword a criterion, named by its whole text or a part that only it has; its tick stays
     #[arg(long, value_names = ["OLD", "NEW"], num_args = 2, allow_hyphen_values = true)]
-    reword: Vec<String>,
+    reword_criterion: Vec<String>,
     /// Remove a criterion, named in the same way
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     remove_criterion: Vec<String>,
@@ -84,7 +84,7 @@ impl Args {
         input.remove_section = self.remove_section;
         input.replace = replacements(&self.replace);
         input.add_criterion = self.add_criterion;
-        input.reword = replacements(&self.reword);
+        input.reword_criterion = replacements(&self.reword_criterion);
         input.remove_criterion = self.remove_criterion;
         input.add_step = self.add_step;
         input.reword_step = pairs(&self.reword_step).map(step_text).collect::<Result<_>>()?;

@@ -131,7 +131,7 @@ pub(super) fn waiting(next: &NextOutput) -> String {
     let rows: Vec<_> = claims.chain(finished).chain(rows).collect();
     if rows.is_empty() {
         return "Nothing is ready: no item has a status that lets it start, such as `ready` for work.\n\
-                To offer a draft: plan update ID --status ready"
+                Only work and bugs are offered. To offer a draft of one: plan update ID --status ready"
             .to_owned();
     }
     format!("Nothing is ready.\n{}", first_rows(rows, ALL_IN_JSON))

@@ -41,7 +41,7 @@ fn text(synced: &SyncOutput) -> String {
         (false, false) => format!("Fetched the claims and ids from {remote}, and pushed {ids}.\n"),
     };
     for clash in &synced.clashes {
-        text += &format!("{} {clash}\n", paint(style::WARNING, "clash:"));
+        text += &format!("{} {}\n", paint(style::WARNING, "clash:"), clash.message);
     }
     text + &afterword(&[], synced.dry_run)
 }

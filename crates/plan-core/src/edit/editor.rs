@@ -35,6 +35,11 @@ impl Editor<'_> {
         &self.document.entities()[self.index]
     }
 
+    /// The status of an entity of the same file.
+    pub(crate) fn status_of(&self, id: &str) -> Option<&str> {
+        self.document.entities().iter().find(|other| other.id == id).map(|other| other.status())
+    }
+
     /// The ids of the requirements that its file states.
     pub(crate) fn requirement_ids(&self) -> Vec<&str> {
         self.document.requirements().iter().map(|requirement| requirement.id.as_str()).collect()

@@ -104,9 +104,10 @@ pub struct FieldChange {
     /// entity goes by its path.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
-    /// An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. For a
-    /// parent whose status has followed, it is `status of` and that id. An edit also has `title`, `section`,
-    /// `text`, `place of step`, `file`, `blocks`, `covers` and `requirement`.
+    /// An attribute's name, or `criterion`, `step`, `resolution`, `note` or `blocked-by`. An edit also has
+    /// `title`, `section`, `text`, `step-position`, `file`, `blocks`, `covers` and `requirement`. `supersede`
+    /// and `delete` add `superseded-by`, `amended-by`, `citation`, `link`, and for what is deleted `path`,
+    /// `entity` or `lines`. `verify` adds `run`.
     pub field: String,
     /// What it was; empty if it was absent. A criterion starts with its box.
     pub old: String,
@@ -254,6 +255,7 @@ fn checked(plan: &Workspace, schema: &TypeSchema, name: &str, value: &str) -> Re
 
 /// Setting a value that is already there is reported like any other, but touches no byte.
 pub(crate) fn apply(editor: &mut Editor, settings: &[Setting]) -> Result<Vec<FieldChange>> {
+    let before = editor.clone();
     let mut changes = Vec::new();
     for (name, new) in settings {
         let old = editor.entity().attribute(name).map(|attribute| attribute.value.clone());
@@ -267,11 +269,8 @@ pub(crate) fn apply(editor: &mut Editor, settings: &[Setting]) -> Result<Vec<Fie
         }
         if name == "status" && is_changed {
             for implied in editor.set_implied_statuses()? {
-                changes.push(FieldChange::new(
-                    &format!("status of {}", implied.id),
-                    "",
-                    implied.new,
-                ));
+                let old = before.status_of(&implied.id).unwrap_or_default();
+                changes.push(FieldChange::new("status", old, implied.new).of(&implied.id));
             }
         }
     }

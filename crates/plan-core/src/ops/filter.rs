@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 use super::types::OrTypeName;
 use crate::graph::{Graph, Need, NodeId, Readiness, Target, Workspace};
 use crate::model::Entity;
-use crate::schema::{EntityType, Relation, Stage};
+use crate::schema::{Conventions, EntityType, Relation, Stage};
 use crate::text::input::{OneOrMany, one_or_many};
 use crate::text::sorted_set;
 use crate::text::words::suggest;
@@ -163,6 +163,11 @@ impl Filter {
         let has_status = |wanted: &String| wanted.eq_ignore_ascii_case(entity.status());
         let has_tag =
             |wanted: &String| entity.entries("tags").any(|tag| tag.eq_ignore_ascii_case(wanted));
+        // Backlog.md writes an `@` before a name.
+        let has_assignee = |wanted: &String| {
+            let mut names = entity.values("assignee").into_iter();
+            names.any(|name| name == wanted || name.strip_prefix('@') == Some(wanted))
+        };
         (takes_any_type
             || self.types.contains(&entity.kind)
             || self.type_names.iter().any(has_type_name))
@@ -170,10 +175,7 @@ impl Filter {
             && (self.stages.is_empty() || self.stages.contains(&entity.stage()))
             && self.tag.iter().all(has_tag)
             && self.milestone.iter().all(|wanted| entity.milestone() == Some(wanted))
-            && self
-                .assignee
-                .iter()
-                .all(|wanted| entity.values("assignee").contains(&wanted.as_str()))
+            && self.assignee.iter().all(has_assignee)
             && self
                 .source
                 .iter()
@@ -197,14 +199,21 @@ fn is_under<'a>(graph: &'a Graph, mut entity: &'a Entity, id: &str) -> bool {
 }
 
 fn check_status(plan: &Workspace, status: &str) -> Result<()> {
+    let graph = plan.entity_graph();
+    let is_it = |known: &str| known.eq_ignore_ascii_case(status);
+    if graph.entities().any(|(_, entity)| is_it(entity.status())) {
+        return Ok(());
+    }
+    // In another tool's project, our own `ready` would match nothing, as if there were no work.
+    let is_foreign = graph.entities().any(|(_, it)| it.schema.conventions == Conventions::Foreign)
+        && !graph.entities().any(|(_, it)| it.schema.conventions == Conventions::Required);
     let mut listed = Vec::new();
     for schema in plan.config().types() {
-        listed.extend(schema.statuses.iter().map(|known| known.name.as_str()));
+        if !is_foreign || graph.has_entity_in_format(schema.format) {
+            listed.extend(schema.statuses.iter().map(|known| known.name.as_str()));
+        }
     }
-    let is_it = |known: &str| known.eq_ignore_ascii_case(status);
-    if listed.iter().any(|known| is_it(known))
-        || plan.entity_graph().entities().any(|(_, entity)| is_it(entity.status()))
-    {
+    if listed.iter().any(|known| is_it(known)) {
         return Ok(());
     }
     let choices = sorted_set(listed);

@@ -251,6 +251,9 @@ impl Item {
 
     /// The source of a part of the first paragraph, with wrapped lines joined by one space.
     pub(crate) fn unwrapped(&self, text: &str, part: Span) -> String {
+        if lines::end(text, part.start) >= part.end {
+            return text[part].trim().to_owned();
+        }
         let mut joined = String::with_capacity(part.len());
         for (index, line) in lines::split(&text[part]).enumerate() {
             let quote = self.quoted && index > 0;

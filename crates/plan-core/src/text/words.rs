@@ -26,7 +26,8 @@ pub(crate) fn trimmed(text: &str) -> &str {
 pub(crate) fn squeeze(text: &str) -> String {
     let text = text.trim();
     // Most text is like that already.
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("  ") {
+    let is_plain = |pair: &[u8]| matches!(pair, [b'!'..=b'~', _] | [b' ', b'!'..=b'~']);
+    if text.as_bytes().windows(2).all(is_plain) {
         return text.to_owned();
     }
     let mut line = String::with_capacity(text.len());

@@ -102,7 +102,7 @@ const APART: &[(&str, &[&str])] = &[
         "title",
         &[
             "addCriterion",
-            "reword",
+            "rewordCriterion",
             "removeCriterion",
             "setSection",
             "addStep",
@@ -110,8 +110,8 @@ const APART: &[(&str, &[&str])] = &[
             "removeFile",
         ],
     ),
-    ("addCriterion", &["rewordStep", "removeStep", "moveStep", "rewordFile", "reword"]),
-    ("reword", &["addStep", "removeStep", "addFile"]),
+    ("addCriterion", &["rewordStep", "removeStep", "moveStep", "rewordFile", "rewordCriterion"]),
+    ("rewordCriterion", &["addStep", "removeStep", "addFile"]),
     ("removeCriterion", &["rewordStep", "moveStep", "removeFile"]),
 ];
 

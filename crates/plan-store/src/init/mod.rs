@@ -96,7 +96,7 @@ impl Project {
             match project.sync(&SyncInput::default()) {
                 Ok(synced) => {
                     output.shared_ref = Some(synced.ref_name);
-                    output.warnings.extend(synced.clashes);
+                    output.warnings.extend(synced.clashes.into_iter().map(|clash| clash.message));
                 }
                 Err(error) => {
                     let hint =

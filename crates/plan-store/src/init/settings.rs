@@ -14,7 +14,8 @@ pub(super) fn amend(setup: &mut Setup, remote: Option<&str>) -> Result<Layout> {
     let must_name_folder = Layout::read(&layout.root, None)?.config.dir() != layout.config.dir();
     let mut amended = layout.clone();
     let shared = remote.map(|remote| shared_table(layout, remote)).transpose()?.flatten();
-    if !must_name_folder && layout.config.other_sources().is_empty() && shared.is_none() {
+    let unlisted = [layout.config.other_sources(), &layout.config.lenient_sources()].concat();
+    if !must_name_folder && unlisted.is_empty() && shared.is_none() {
         return Ok(amended);
     }
     setup.amend(Config::FILE, |old| {
@@ -25,7 +26,7 @@ pub(super) fn amend(setup: &mut Setup, remote: Option<&str>) -> Result<Layout> {
             Layout::with_settings(&layout.root, &new)
                 .map_err(|_| refusal("it names another plan folder"))?;
         }
-        for source in layout.config.other_sources() {
+        for source in &unlisted {
             let format = json!(source.format);
             let dir = json!(source.dir);
             new = with_table(&new, &format!("[[sources]]\nformat = {format}\ndir = {dir}\n"));

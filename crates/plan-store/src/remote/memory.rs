@@ -68,7 +68,7 @@ pub(super) struct Clash {
     /// Whether a write has warned of it. It stays until `sync` shows it.
     pub is_told: bool,
     /// The id that two items have, if that is the clash.
-    shared_id: Option<String>,
+    pub shared_id: Option<String>,
 }
 
 impl Stored for Memory {

@@ -20,7 +20,7 @@ use plan_core::ops::SharedStatus;
 use plan_core::{Error, ErrorCode, Result, revision};
 
 use self::memory::Memory;
-pub use self::sync::{SyncInput, SyncOutput};
+pub use self::sync::{SyncClash, SyncInput, SyncOutput};
 pub(crate) use self::wish::Moment;
 pub(crate) use self::write::Purpose;
 use crate::claims::{Ledger, show_time};

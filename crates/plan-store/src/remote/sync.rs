@@ -40,12 +40,24 @@ pub struct SyncOutput {
     /// The items of which other clones were told.
     pub pushed: Vec<String>,
     /// Where two clones have taken, finished or made the same item, since the last `sync`.
-    pub clashes: Vec<String>,
+    pub clashes: Vec<SyncClash>,
     /// Whether it was only shown.
     pub dry_run: bool,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,
+}
+
+/// Something that two clones have both done.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SyncClash {
+    /// What happened, and what to do about it.
+    pub message: String,
+    /// The id, if both clones gave it to a new item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duplicate_id: Option<String>,
 }
 
 impl Project {
@@ -86,7 +98,10 @@ impl Project {
             remote: remote.name,
             ref_name: remote.reference,
             pushed: pushed.into_iter().collect(),
-            clashes: clashes.into_iter().map(|clash| clash.message).collect(),
+            clashes: clashes
+                .into_iter()
+                .map(|clash| SyncClash { message: clash.message, duplicate_id: clash.shared_id })
+                .collect(),
             dry_run: input.dry_run,
             unreadable: self.last_unreadable_files(),
         })

@@ -97,7 +97,7 @@ export function actionsOn({ call, edit, project }, entity) {
     async function ask() {
       const { changes, warnings } = await run(true);
       const referrers = new Set(changes.flatMap((change) => (change.id && change.id !== id ? [change.id] : [])));
-      const files = changes.filter(({ field }) => field === "file").map(({ old }) => `\`${old}\``);
+      const files = changes.filter(({ field }) => field === "path").map(({ old }) => `\`${old}\``);
       const content = [
         claimWarning(entity),
         h("p", {}, prose(`This removes “${entity.title}”${files.length ? `, with ${files.join(", ")}` : ""}.`)),

@@ -69,7 +69,7 @@ async function readParts({ call, subject }) {
   if (takes.includes("setSection")) {
     parts.push({ key: "newSection:name", label: "Its heading", value: "" }, { key: "newSection:text", label: "Its text", kind: "prose", value: "" });
   }
-  if (takes.includes("reword")) {
+  if (takes.includes("rewordCriterion")) {
     // A criterion is known by its words, since its place may shift.
     const texts = entity.criteria.map(({ text }) => text);
     texts.forEach((text, at) => {

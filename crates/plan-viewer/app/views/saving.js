@@ -110,7 +110,7 @@ function stepsFor(changed, item) {
         break;
       case "criterion":
         if (old === undefined) add("edit", "addCriterion", text);
-        else if (text) add("edit", "reword", { old, new: text });
+        else if (text) add("edit", "rewordCriterion", { old, new: text });
         else add("edit", "removeCriterion", old);
         break;
       case "newCriteria":

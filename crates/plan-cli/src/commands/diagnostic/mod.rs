@@ -59,7 +59,8 @@ pub(crate) fn in_place(issue: &Diagnostic, root: &Path) -> String {
         None => group.element(Origin::path(&path).line(issue.line).char_column(issue.column)),
     };
     let group = if hint.is_empty() { group } else { group.element(Level::HELP.message(&hint)) };
-    style::trust(&Renderer::styled().render(&[group]))
+    let renderer = if style::may_show_color() { Renderer::styled() } else { Renderer::plain() };
+    style::trust(&renderer.render(&[group]))
 }
 
 /// `None` for a file that was not read, which may be a pipe or lie outside the project.

@@ -113,6 +113,27 @@ impl Stated {
             rest.split(|c: char| !c.is_alphabetic()).find(|word| !matches!(*word, "" | "on"));
         next.is_some_and(|word| word.eq_ignore_ascii_case("by"))
     }
+
+    /// Whether it has a date, or follows an earlier status and an arrow.
+    pub(super) fn is_in_history(&self, text: &str) -> bool {
+        let line = self.line(text);
+        let before = &text[line.start..self.words.start];
+        let has_arrow = before.contains('→') || before.contains("->") && !before.contains("<!--");
+        has_arrow || first_day(&text[line]).is_some()
+    }
+
+    /// Whether it is the ticked one in a list of boxes.
+    pub(super) fn is_ticked(&self, text: &str) -> bool {
+        let before = &text[self.line(text).start..self.words.start];
+        before.contains("[x]") || before.contains("[X]")
+    }
+
+    /// Its line, without any other fields that stand there.
+    fn line(&self, text: &str) -> Span {
+        let value = &self.place.value;
+        let start = lines::start(text, self.words.start).max(value.start);
+        start..lines::end(text, self.words.end).min(value.end)
+    }
 }
 
 fn first_day(line: &str) -> Option<&str> {

@@ -52,16 +52,20 @@ fn set_status(entity: &Entity, status: &str) -> Result<Vec<Splice>> {
     Ok(splices)
 }
 
-/// "Superseded by …" or "Approved by …" would say something false with another first word.
+/// Refuses a status whose line would say something false with another word, as "Approved by …" would.
 fn check_stands_alone(entity: &Entity, stated: &Stated) -> Result<()> {
-    if !stated.says_by(&entity.source.text) {
+    let text = &entity.source.text;
+    let name = stated.name(text).to_lowercase();
+    let says = if stated.says_by(text) {
+        format!("says by what it is {name}")
+    } else if stated.is_in_history(text) {
+        format!("says when it became {name}")
+    } else if stated.is_ticked(text) {
+        format!("is a tick beside {name}")
+    } else {
         return Ok(());
-    }
-    let message = format!(
-        "the status of {} says by what it is {}, which would be untrue of another",
-        entity.id,
-        stated.name(&entity.source.text).to_lowercase()
-    );
+    };
+    let message = format!("the status of {} {says}, which would be untrue of another", entity.id);
     let hint = format!("reword it by hand, at {}", entity.source.place(stated.words.start));
     Err(Error::invalid(message).with_hint(hint))
 }

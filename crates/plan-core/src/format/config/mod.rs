@@ -280,6 +280,17 @@ impl Config {
         Some(if namesakes.count() == 1 { row.name } else { dir })
     }
 
+    /// The folders of other tools whose errors are only warnings, for as long as `plan.toml` does not list them.
+    pub fn lenient_sources(&self) -> Vec<SourceFolder> {
+        let mut folders = Vec::new();
+        for OpenSource { row, dir, standing, .. } in &self.sources {
+            if *standing == Standing::Newcomer && row.name != plan::ROW.name {
+                folders.push(SourceFolder::new(row, dir));
+            }
+        }
+        folders
+    }
+
     pub(crate) fn standing_of(&self, path: &str) -> Standing {
         self.source_index(path).map_or(Standing::Ordinary, |index| self.sources[index].standing)
     }

@@ -44,6 +44,8 @@ pub(crate) enum Standing {
     Newcomer,
     /// It is the plan folder, which is not there yet. It takes what no other source can hold.
     Reserve,
+    /// It is our folder for plans or research, which is not there yet. Making it would make the others newcomers.
+    Unstarted,
 }
 
 pub(super) struct Sources {
@@ -76,16 +78,18 @@ impl Sources {
                 folder.dir != plan_dir && !(holds_no_tasks(row) && reaches(plan_dir, &folder.dir))
             });
         } else {
-            let was_a_project = settings.sources.is_empty()
-                && !is_foreign
-                && (root.has_folder(&settings.plans_dir)
-                    || root.has_folder(&settings.research_dir));
+            let own_folders = [&settings.plans_dir, &settings.research_dir];
+            let could_be_a_project = settings.sources.is_empty() && !is_foreign;
+            let was_a_project =
+                could_be_a_project && own_folders.iter().any(|dir| root.has_folder(dir));
             let has_no_tasks =
                 chosen.is_empty() && found.iter().all(|(row, _)| holds_no_tasks(row));
             if was_a_project {
                 standings.extend(
                     found.iter().map(|(_, folder)| (folder.dir.clone(), Standing::Newcomer)),
                 );
+            } else if could_be_a_project && found.iter().any(|(row, _)| !holds_only_plans(row)) {
+                standings.extend(own_folders.map(|dir| (dir.clone(), Standing::Unstarted)));
             }
             chosen.extend(found.drain(..).map(|(row, folder)| (row, folder.dir)));
             if was_a_project || has_no_tasks {

@@ -112,7 +112,9 @@ pub(in crate::format) fn attribute_references(entity: &Entity) -> Vec<Reference>
         let targets = attribute.value.split(|c| field.is_list() && c == ',').map(str::trim);
         for target in targets.filter(|target| !target.is_empty()) {
             // An id written with escapes is not found as it reads; then the whole value stands for it.
-            let found = entity.text(rest.clone()).find(target).map(|at| rest.start + at);
+            let written = entity.text(rest.clone());
+            let found = if written.starts_with(target) { Some(0) } else { written.find(target) };
+            let found = found.map(|at| rest.start + at);
             let span = found.map_or(attribute.value_span.clone(), |at| at..at + target.len());
             rest.start = span.end;
             references.push(Reference::new(relation, target, &entity.source, span));

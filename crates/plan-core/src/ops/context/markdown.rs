@@ -79,8 +79,8 @@ impl ContextOutput {
             entity.body
         )];
         parts.extend(self.replaced_lines());
-        if !self.drift.is_empty() {
-            parts.push(format!("**Out of date**\n\n- {}", self.drift.join("\n- ")));
+        if !self.warnings.is_empty() {
+            parts.push(format!("**Out of date**\n\n- {}", self.warnings.join("\n- ")));
         }
         parts.extend(self.protocol.as_ref().map(|rules| {
             format!(

@@ -125,7 +125,7 @@ impl Query for ContextInput {
             omitted: Vec::new(),
             protocol,
             markdown: None,
-            drift: plan.env().drift.clone(),
+            warnings: plan.env().drift.clone(),
             unreadable: plan.unreadable_files(),
         };
         if let Some(max_bytes) = self.max_bytes {

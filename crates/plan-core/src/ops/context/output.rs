@@ -39,7 +39,7 @@ pub struct ContextOutput {
     pub markdown: Option<String>,
     /// Warns of the files that it names and that have moved or gone. Only a project on disk can tell.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub drift: Vec<String>,
+    pub warnings: Vec<String>,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,

@@ -30,6 +30,8 @@ use crate::{Error, ErrorCode, Result};
 
 const STARTS_PLAN_FOLDER: &str = "this starts a plan folder, so other tools' folders are no longer read; `plan init` adds them again";
 
+const SOFTENS_ERRORS: &str = "beside this new folder, errors in other tools' folders are only warnings; `plan init` makes them errors again";
+
 /// What was created. It has the fields of its first item too, which is often the only one.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -137,7 +139,12 @@ pub(super) fn stage(
     for (index, (item, place)) in items.iter().zip(&places).enumerate() {
         let (entity, settings) =
             creation.add(place, item, &ids[index]).map_err(|error| place_error(index, error))?;
-        created.push(Created { entity, settings });
+        let graph = plan.entity_graph();
+        let is_finished =
+            |id: &&str| graph.lookup(id).first().is_some_and(|node| graph[node].is_achieved());
+        let parent = place.slot.as_ref().map(|slot| slot.parent_id(&ids));
+        let finished_parent = parent.filter(is_finished).map(str::to_owned);
+        created.push(Created { entity, settings, finished_parent });
     }
     Ok(created)
 }
@@ -146,6 +153,8 @@ pub(super) fn stage(
 pub(super) struct Created {
     pub entity: Arc<Entity>,
     settings: Vec<Setting>,
+    /// The task or feature in whose list it is, if that was finished before.
+    finished_parent: Option<String>,
 }
 
 impl Created {
@@ -167,8 +176,16 @@ impl Created {
         let mut staged = Staged::new(&self.entity);
         staged.id = preview.id_meant_at(self.entity.path(), &self.entity.id).to_owned();
         staged.warnings = attributes::warnings(preview, &self.entity, &self.settings);
-        if preview.config().standing_of(self.entity.path()) == Standing::Reserve {
-            staged.warnings.push(STARTS_PLAN_FOLDER.to_owned());
+        match preview.config().standing_of(self.entity.path()) {
+            Standing::Reserve => staged.warnings.push(STARTS_PLAN_FOLDER.to_owned()),
+            Standing::Unstarted => staged.warnings.push(SOFTENS_ERRORS.to_owned()),
+            Standing::Ordinary | Standing::Newcomer => {}
+        }
+        let graph = preview.entity_graph();
+        if let Some(parent) = self.finished_parent.as_ref().and_then(|id| graph.lookup(id).first())
+            && !graph[parent].is_achieved()
+        {
+            staged.warnings.push(format!("{} was finished, and is open again", graph[parent].id));
         }
         staged
     }

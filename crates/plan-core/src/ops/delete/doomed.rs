@@ -113,7 +113,7 @@ impl<'a> Doomed<'a> {
         let Deletion { entity, removal, .. } = &self.deletions[index];
         for path in &removal.files {
             batch.remove_file(path)?;
-            staged.changes.push(FieldChange::new("file", path, FieldChange::REMOVED));
+            staged.changes.push(FieldChange::new("path", path, FieldChange::REMOVED));
         }
         let mut changed_path = entity.path();
         if let Some(FilePart { path, lines, .. }) = &removal.part {

@@ -103,7 +103,7 @@ fn text_that_may_not_be_its_own_or_may_refer_to_it_stops_it() {
     let mut plan = workspace(&[(path, format!("---\ntitle: A\n---\n{text}")), broken]);
     assert_eq!(column(&referrers(&mut plan, "WORK-001", true), "path"), "plan/b.md");
     plan.remove_file("plan/b.md").unwrap();
-    assert_eq!(column(&unlink(&mut plan, "WORK-001")["changes"], "field"), "file");
+    assert_eq!(column(&unlink(&mut plan, "WORK-001")["changes"], "field"), "path");
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn research_loses_its_entry_and_its_links() {
     assert_eq!(unlink(&mut plan, "WORK-001")["warnings"], json!([warning]));
     assert!(text_at(&plan, brief).ends_with("- deleted WORK-001\n"));
     assert!(text_at(&plan, manifest).starts_with(&entry("a", "[]")));
-    assert_eq!(column(&unlink(&mut plan, "a")["changes"], "field"), "research file lines");
+    assert_eq!(column(&unlink(&mut plan, "a")["changes"], "field"), "research path lines");
     assert_eq!(text_at(&plan, manifest), entry("b", r#"["WORK-002"]"#) + "\nnot JSON\n");
 }
 
@@ -206,7 +206,7 @@ fn a_folder_goes_whole_and_what_is_not_read_is_named() {
     let mut plan = workspace(&files);
     assert_eq!(column(&referrers(&mut plan, "login", false), "target"), "login/R1.1");
     let output = unlink(&mut plan, "login");
-    assert_eq!(column(&output["changes"], "field"), "ref file file file entity entity");
+    assert_eq!(column(&output["changes"], "field"), "ref path path path entity entity");
     assert!(output["warnings"][0].as_str().unwrap().contains("also holds form.png"));
 }
 

@@ -33,10 +33,10 @@ pub struct EditInput {
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
     pub add_criterion: Vec<String>,
-    /// The criteria to reword. `old` is the whole text of one, or a part that only it has. Its tick stays.
+    /// `old` is the whole text of a criterion, or a part that only it has. Its tick stays.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<Replacement>")]
-    pub reword: Vec<Replacement>,
+    pub reword_criterion: Vec<Replacement>,
     /// The criteria to remove, each by its whole text or a part that only it has.
     #[serde(default, deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany<String>")]
@@ -159,7 +159,7 @@ impl EditInput {
         let mut texts = Vec::from_iter(&mut self.title);
         texts.extend(self.set_section.iter_mut().map(|section| &mut section.text));
         texts.extend(self.reword_step.iter_mut().map(|step| &mut step.text));
-        for list in [&mut self.replace, &mut self.reword, &mut self.reword_file] {
+        for list in [&mut self.replace, &mut self.reword_criterion, &mut self.reword_file] {
             texts.extend(list.iter_mut().map(|replacement| &mut replacement.new));
         }
         for list in [&mut self.add_criterion, &mut self.add_step, &mut self.add_file] {
@@ -169,7 +169,7 @@ impl EditInput {
     }
 
     pub(super) fn changes_to_criteria(&self) -> usize {
-        self.add_criterion.len() + self.reword.len() + self.remove_criterion.len()
+        self.add_criterion.len() + self.reword_criterion.len() + self.remove_criterion.len()
     }
 
     pub(super) fn changes_to_steps(&self) -> usize {
@@ -193,7 +193,7 @@ impl EditInput {
 
         let mut texts: Vec<_> = self.title.iter().map(|text| ("title", text)).collect();
         texts.extend(self.add_criterion.iter().map(|text| ("criterion", text)));
-        texts.extend(self.reword.iter().map(|reword| ("criterion", &reword.new)));
+        texts.extend(self.reword_criterion.iter().map(|reword| ("criterion", &reword.new)));
         texts.extend(self.add_step.iter().map(|text| ("step", text)));
         texts.extend(self.reword_step.iter().map(|reword| ("step", &reword.text)));
         texts.extend(self.add_file.iter().map(|text| ("file", text)));
@@ -215,7 +215,7 @@ const MISPLACED: &[(&str, &str)] = &[
     ("files", "addFile"),
 ];
 
-const FIELDS: &str = "title setSection removeSection replace addCriterion reword removeCriterion \
+const FIELDS: &str = "title setSection removeSection replace addCriterion rewordCriterion removeCriterion \
     addStep rewordStep removeStep moveStep addFile rewordFile removeFile";
 
 /// Adds to the refusal of an `update` that was given content. It is no hint, since a batch would lose that.

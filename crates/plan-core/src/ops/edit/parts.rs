@@ -16,7 +16,8 @@ pub(super) struct Named {
 }
 
 pub(super) fn find(work: &mut Work, input: &EditInput) -> Result<Named> {
-    let reworded = find_criteria(work, input.reword.iter().map(|reword| &reword.old).collect())?;
+    let reworded =
+        find_criteria(work, input.reword_criterion.iter().map(|reword| &reword.old).collect())?;
     let removed = find_criteria(work, input.remove_criterion.iter().collect())?;
     let entity = work.entity(work.criteria);
     for &index in &removed {
@@ -99,7 +100,7 @@ fn file_index(plan: &Entity, path: &str) -> Result<usize> {
 
 /// Makes the changes to parts that were there before the call.
 pub(super) fn change(work: &mut Work, input: &EditInput, mut named: Named) -> Result<()> {
-    for (&index, reword) in named.reworded.iter().zip(&input.reword) {
+    for (&index, reword) in named.reworded.iter().zip(&input.reword_criterion) {
         work.apply(work.criteria, Content::RewordCriterion { index, text: &reword.new }, None)?;
     }
     // From the last one up, so that the others keep their index.
@@ -146,7 +147,7 @@ fn change_steps(work: &mut Work, input: &EditInput) -> Result<()> {
         let to = index_of(&numbers, one.to) + usize::from(one.to > one.from);
         numbers.insert(to, one.from);
         if from != to {
-            let said = FieldChange::new("place of step", one.from.to_string(), one.to.to_string());
+            let said = FieldChange::new("step-position", one.from.to_string(), one.to.to_string());
             work.apply(PROSE, Content::MoveStep { from, to }, Some(said))?;
         }
     }

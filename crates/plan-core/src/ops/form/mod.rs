@@ -123,7 +123,7 @@ impl FormOutput {
             {
                 let can_add = can_say(&editor, Content::AddCriterion("Text"));
                 self.offer("addCriterion", can_add && entity.kind != EntityType::Plan);
-                self.offer("reword", !entity.criteria.is_empty());
+                self.offer("rewordCriterion", !entity.criteria.is_empty());
             }
         }
         if let Ok(editor) = batch.editor(entity) {

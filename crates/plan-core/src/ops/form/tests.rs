@@ -22,7 +22,7 @@ fn our_own_item_takes_everything_and_its_parts_are_no_prose() {
     );
     let mut plan = workspace(&[item("WORK-001", "tags='a, b'", &body), item("WORK-002", "", "")]);
     let [takes, ..] = offers(&mut plan, json!({ "id": "WORK-001" }));
-    assert_eq!(takes, "title setSection addCriterion reword blockedBy resolve delete");
+    assert_eq!(takes, "title setSection addCriterion rewordCriterion blockedBy resolve delete");
     let form = call(&mut plan, "form", json!({ "id": "WORK-001" }));
     assert_eq!(
         form["sections"],
@@ -72,7 +72,7 @@ fn a_change_has_prose_and_tasks_but_no_state() {
     ]);
     assert_eq!(
         offers(&mut plan, json!({ "id": "codes" })),
-        ["title setSection addCriterion reword resolve delete", "", "Why"]
+        ["title setSection addCriterion rewordCriterion resolve delete", "", "Why"]
     );
     assert_eq!(offers(&mut plan, json!({})), ["title body criteria", "", ""]);
 }

@@ -81,9 +81,6 @@ pub struct ResearchShowOutput {
     pub manifest: ManifestSummary,
     /// Its entry as written, unknown keys included, or `null` for a report without one.
     pub entry: Option<Map<String, Value>>,
-    /// The files that could not be read, which this may be missing something from.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// What the manifest says about a piece of research. It is empty for a report without an entry.
@@ -169,10 +166,9 @@ impl Query for ResearchShowInput {
                 .with_hint(format!("`research list --task {id}` gives the research for it")));
         }
         Ok(ResearchShowOutput {
-            entity: Entity::of(plan, node),
+            entity: Entity { unreadable: plan.unreadable_files(), ..Entity::of(plan, node) },
             manifest: ManifestSummary::of(entity),
             entry: entry_of(entity).map(|entry| entry.fields.clone()),
-            unreadable: plan.unreadable_files(),
         })
     }
 }

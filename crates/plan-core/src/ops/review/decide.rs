@@ -56,7 +56,7 @@ pub struct ReviewDecideOutput {
     pub assignment: String,
     /// Each role's prompt, with the assignment and the text filled in.
     #[schemars(with = "BTreeMap<String, String>")]
-    pub prompts: BTreeMap<String, String>,
+    pub prompts: BTreeMap<Reviewer, String>,
     /// The files that could not be read, which this may be missing something from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unreadable: Vec<UnreadableFile>,
@@ -150,7 +150,7 @@ impl Query for ReviewDecideInput {
         if self.prompts != Some(false) {
             let with_text = format!("{assignment}\n{}", subject.quotation(QUOTED_BYTES));
             for role in &roles {
-                prompts.insert(role.to_string(), role.prompt(&with_text));
+                prompts.insert(*role, role.prompt(&with_text));
             }
         }
         Ok(ReviewDecideOutput {

@@ -121,7 +121,6 @@ pub struct Link {
     /// What that status means.
     pub stage: Stage,
     /// Where the reference is written, which may be in either entity.
-    #[serde(flatten)]
     pub location: Location,
 }
 

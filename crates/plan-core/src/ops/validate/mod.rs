@@ -14,7 +14,7 @@ use crate::model::{Finding, Severity};
 use crate::ops::UnreadableFile;
 use crate::ops::editing::fixes::{self, QuickFix};
 use crate::ops::table::{Edit, Query};
-use crate::rules::{code_of, needs, rules, severity_of};
+use crate::rules::{Rule, code_of, needs, rules, severity_of};
 use crate::text::{ColumnUnit, lines, path};
 use crate::{Error, Result};
 
@@ -207,6 +207,23 @@ fn known_path(plan: &Workspace, given: &str) -> Result<String> {
     Ok(path)
 }
 
+/// The severity of a finding. What earlier releases did not read gets a warning at most.
+fn softened(plan: &Workspace, rule: &Rule, severity: Severity, finding: &mut Finding) -> Severity {
+    if severity != Severity::Error || rule.default_severity() != Severity::Error {
+        return severity;
+    }
+    if finding.is_lenient {
+        return Severity::Warning;
+    }
+    if plan.config().standing_of(&finding.source.path) != Standing::Newcomer {
+        return severity;
+    }
+    if !finding.is_shelved {
+        finding.message += " (an error once `plan init` has listed this folder in plan.toml)";
+    }
+    Severity::Warning
+}
+
 impl ValidateInput {
     fn check(&self, plan: &Workspace) -> ValidateOutput {
         let is_wanted = |path: &str| plan.focus.as_ref().is_none_or(|focus| focus.path == path);
@@ -214,11 +231,8 @@ impl ValidateInput {
         let found = plan.map_in_parallel(rules(), |rule| rule.findings(plan));
         for (rule, findings) in rules().iter().zip(found) {
             let Some(severity) = rule.severity(plan) else { continue };
-            for finding in findings.into_iter().filter(|found| is_wanted(&found.source.path)) {
-                let is_newly_read = finding.is_lenient
-                    || plan.config().standing_of(&finding.source.path) == Standing::Newcomer;
-                let is_lenient = is_newly_read && rule.default_severity() == Severity::Error;
-                let severity = if is_lenient { severity.max(Severity::Warning) } else { severity };
+            for mut finding in findings.into_iter().filter(|found| is_wanted(&found.source.path)) {
+                let severity = softened(plan, rule, severity, &mut finding);
                 let mut fixes = Vec::new();
                 if plan.focus.is_some() && issues.len() < MOST_FIXED {
                     fixes = fixes::of(plan, rule, &finding, self.column_unit);

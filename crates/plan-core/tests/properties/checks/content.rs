@@ -13,7 +13,7 @@ pub(crate) const KINDS: [&str; 14] = [
     "addCriterion",
     "addStep",
     "setSection",
-    "reword",
+    "rewordCriterion",
     "moveStep",
     "replace",
     "removeCriterion",
@@ -95,7 +95,7 @@ fn value(entity: &Value, kind: &str, pick: usize, text: &str) -> Option<Value> {
             let once = words.find(|word| !word.is_empty() && body.matches(**word).count() == 1);
             json!({ "old": once?, "new": text })
         }
-        "reword" => json!({ "old": part("criteria")?["text"], "new": text }),
+        "rewordCriterion" => json!({ "old": part("criteria")?["text"], "new": text }),
         "removeCriterion" => part("criteria")?["text"].clone(),
         "rewordStep" => json!({ "step": step(pick)?, "text": text }),
         "removeStep" => json!(step(pick)?),
@@ -218,7 +218,7 @@ fn check_bytes(kind: &str, given: &Value, old: &str, new: &str) {
         }
         "removeSection" => added.is_empty(),
         "moveStep" => letters(&added).len() == letters(&removed).len(),
-        "replace" | "reword" => {
+        "replace" | "rewordCriterion" => {
             is_within(&letters(&removed), &text("old")) && is_within(&text("new"), &letters(new))
         }
         "setSection" => {

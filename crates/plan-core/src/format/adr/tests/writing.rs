@@ -38,6 +38,24 @@ fn only_the_word_changes_and_keeps_its_capitals() {
 }
 
 #[test]
+fn a_history_is_not_rewritten() {
+    for (status, cause) in [
+        ("- 2020-01-01: Proposed\n- 2020-02-01: Accepted", "when it became accepted"),
+        ("Accepted on 2021-03-04 after review.", "when it became accepted"),
+        ("Proposed → Accepted", "when it became accepted"),
+        ("- [ ] Deprecated\n- [x] Rejected", "a tick beside rejected"),
+    ] {
+        let mut plan = workspace(&[nygard(1, status), nygard(2, "Accepted")]);
+        let said = refusal(&mut plan, "update", json!({ "id": "ADR-1", "status": "deprecated" }));
+        assert!(said.contains(cause) && said.contains("0001-choice.md:"), "{said}");
+        let said = refusal(&mut plan, "supersede", json!({ "id": "ADR-1", "by": "ADR-2" }));
+        assert!(said.contains(cause), "{said}");
+    }
+    let beside_a_date = "# A\nDate: 2021-03-04 | Status: Draft\n";
+    assert_eq!(with_status(beside_a_date, "accepted"), beside_a_date.replace("Draft", "Accepted"));
+}
+
+#[test]
 fn a_first_status_goes_where_the_record_would_have_it() {
     for (before, after) in [
         ("# A\r\n", "---\r\nstatus: rejected\r\n---\r\n# A\r\n"),

@@ -221,3 +221,15 @@ fn a_page_shows_the_text_without_markers_or_front_matter() {
     }
     assert_eq!(html.matches("type=\"checkbox\"").count(), 3);
 }
+
+#[test]
+fn a_filter_refuses_a_status_that_only_another_format_has() {
+    let task = TASK.replace("assignee: []", "assignee: ['@ada']");
+    let files = [("backlog/config.yml", "project_name: A\n"), (PATH, &task)];
+    let mut plan = Workspace::from_files(files).unwrap();
+    let error = try_call(&mut plan, "list", json!({ "status": "in-progress" })).unwrap_err();
+    assert_eq!(error.hint.unwrap(), "did you mean `In Progress`?");
+    assert!(try_call(&mut plan, "list", json!({ "status": "ready" })).is_err());
+    assert_eq!(call(&mut plan, "list", json!({ "status": "Done" }))["total"], 0);
+    assert_eq!(call(&mut plan, "list", json!({ "assignee": "ada" }))["total"], 1);
+}

@@ -23,7 +23,8 @@ fn the_last_required_subtask_ticks_its_parent_and_reopening_one_clears_it() {
     let first = TASKS.replace("[ ] 2.1", "[x] 2.1");
     assert_eq!(text(&plan), first);
     let changes = &set_status(&mut plan, "2.3", "done")["changes"];
-    assert_eq!(column(changes, "field"), "status status of login/2");
+    assert_eq!(column(changes, "field"), "status status");
+    assert_eq!((&changes[1]["id"], &changes[1]["new"]), (&json!("login/2"), &json!("done")));
     assert_eq!(text(&plan), first.replace("[ ] 2.", "[x] 2."));
     set_status(&mut plan, "2.2", "in-progress");
     assert_eq!(show(&mut plan, "2")["status"], "done");
@@ -123,4 +124,15 @@ fn one_call_makes_a_parent_and_its_subtasks() {
 
     let broken = json!({ "type": "work", "title": "d", "body": "_Requirements: 2.9_" });
     assert!(refusal(&mut plan, "create", broken).contains("login/R2.9, which does not exist"));
+}
+
+#[test]
+fn a_new_subtask_says_that_it_opens_its_parent_again() {
+    let mut plan = with_tasks("- [x] 1. Done\n- [ ] 2. Open\n");
+    let mut warnings = |parent: &str| {
+        let input = json!({ "type": "work", "title": "More", "parent": parent });
+        call(&mut plan, "create", input)["warnings"].clone()
+    };
+    assert_eq!(warnings("login/1"), json!(["login/1 was finished, and is open again"]));
+    assert_eq!(warnings("login/2"), json!([]));
 }

@@ -144,7 +144,12 @@ fn item_end(text: &str, start: Span, limit: usize) -> usize {
 
 /// The label that `words` start with. The caller fills in the body.
 fn labelled(text: &str, words: Span) -> Option<Labelled<'_>> {
-    let plain = text.get(words.clone())?.trim_start();
+    let written = text.get(words.clone())?;
+    // Most items start with an ordinary word, and the second letter of a label is never small.
+    if matches!(written.as_bytes(), [_, b'a'..=b'z', ..]) {
+        return None;
+    }
+    let plain = written.trim_start();
     let inside = plain.trim_start_matches(['*', '_', '[']);
     let label = leading_label(inside)?;
     let after = &inside[label.len()..];

@@ -242,7 +242,7 @@ fn a_link_in_any_file_of_a_change_is_a_reference() {
     ]);
     assert_eq!(show(&mut plan, "share")["refs"], json!(["lend"]));
     let backlink = &show(&mut plan, "lend")["backlinks"][0];
-    assert_eq!(backlink["path"], "openspec/changes/share/proposal.md");
+    assert_eq!(backlink["location"]["path"], "openspec/changes/share/proposal.md");
 }
 
 #[test]

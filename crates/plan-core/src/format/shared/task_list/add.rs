@@ -52,7 +52,7 @@ impl Lists for Features {
     fn addition(&self, document: &Document, parent: &str, new: &NewEntity) -> Result<Splice> {
         let layout = self.layout();
         if !new.criteria.is_empty() {
-            return Err(Error::invalid(format!("a task of {} has no criteria", layout.tool))
+            return Err(Error::invalid(format!("a new task of {} takes no criteria", layout.tool))
                 .with_hint("cite the spec's requirements in `body`"));
         }
         let text = document.text();

@@ -159,7 +159,7 @@ fn a_new_task_that_would_not_read_back_is_refused() {
         ("body", "a\n```\nb", "would not read back"),
         ("title", "[US9] a", "US9, which does not exist"),
         ("title", "[P]", "would not read back"),
-        ("criteria", "a", "has no criteria"),
+        ("criteria", "a", "takes no criteria"),
         ("blockedBy", "T099", "can only wait for a task of"),
         ("parent", "T002", "has no subtasks"),
         ("id", "T050", "leave the id out"),

@@ -38,7 +38,7 @@ fn edit_work(body: &str, mut input: Value) -> Result<(String, Value), Error> {
 #[test]
 fn criteria_are_named_as_they_were_before_the_call() {
     let input = json!({
-        "reword": [{ "old": "One", "new": "Three" }, { "old": "Four", "new": "One" }],
+        "rewordCriterion": [{ "old": "One", "new": "Three" }, { "old": "Four", "new": "One" }],
         "removeCriterion": ["Two", "Three"],
         "addCriterion": "Five",
     });

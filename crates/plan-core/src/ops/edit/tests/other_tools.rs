@@ -84,7 +84,7 @@ fn a_change_has_its_title_in_its_proposal_and_starts_a_task_file() {
     call(
         &mut plan,
         "edit",
-        json!({ "id": "a", "reword": { "old": "1.1", "new": "3 tries" }, "removeCriterion": "2.1" }),
+        json!({ "id": "a", "rewordCriterion": { "old": "1.1", "new": "3 tries" }, "removeCriterion": "2.1" }),
     );
     assert_eq!(plan.document(&proposal).unwrap().text(), "# Proposal: T\n\n## Why\n\nNew.\n");
     assert_eq!(
