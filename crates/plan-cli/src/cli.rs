@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::Styles;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use plan_core::{Error, ErrorCode, Result};
 
 use crate::commands::*;
@@ -71,9 +71,7 @@ pub(crate) enum Color {
     Never,
 }
 
-// The flags of a command are only defined once it is chosen, which saves each run a millisecond.
 #[derive(Subcommand)]
-#[command(defer = true)]
 pub(crate) enum Command {
     Status(status::Args),
     Next(next::Args),
@@ -114,15 +112,6 @@ pub(crate) enum Command {
     Init(init::Args),
     MergeDriver(merge_driver::Args),
     Completions(completions::Args),
-}
-
-impl Cli {
-    /// The definition with the help and the flags of every command.
-    pub(crate) fn whole_definition() -> clap::Command {
-        let mut definition = Self::command();
-        definition.build();
-        definition
-    }
 }
 
 impl Command {
@@ -210,7 +199,7 @@ impl Color {
 
 #[test]
 fn the_definition_is_consistent_and_every_command_has_examples() {
-    let cli = Cli::whole_definition();
+    let cli = <Cli as clap::CommandFactory>::command();
     for command in
         cli.get_subcommands().filter(|command| !command.is_hide_set() && !command.has_subcommands())
     {

@@ -41,14 +41,7 @@ const SETTINGS: &[&str] = &[
 /// Parses the arguments, the program's name first. Also gives the warnings about them.
 pub(crate) fn parse(words: &[OsString]) -> Result<(Cli, Vec<String>), clap::Error> {
     let mut definition = Cli::command();
-    let matches = match definition.try_get_matches_from_mut(words) {
-        Ok(matches) => matches,
-        // Help and suggestions tell of the other commands too.
-        Err(_) => {
-            definition = Cli::whole_definition();
-            definition.try_get_matches_from_mut(words).map_err(point_to_edit)?
-        }
-    };
+    let matches = definition.try_get_matches_from_mut(words).map_err(point_to_edit)?;
     let words: Vec<_> =
         words.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let warnings = check_repeats(&given_values(&definition, &words)?)?;
@@ -194,7 +187,8 @@ mod tests {
 
     /// Calls `check` with each flag that takes a value, its command, and the words that name that.
     fn for_each_flag(mut check: impl FnMut(&Command, &[String], &Command, &Arg)) {
-        let root = Cli::whole_definition();
+        let mut root = Cli::command();
+        root.build();
         let mut todo = vec![(&root, Vec::new())];
         while let Some((command, path)) = todo.pop() {
             for flag in command.get_arguments() {

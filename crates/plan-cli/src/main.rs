@@ -14,6 +14,8 @@ mod viewer;
 
 use std::process::ExitCode;
 
+use clap::CommandFactory;
+
 use crate::cli::{Cli, Command, Format};
 use crate::host::Host;
 
@@ -29,7 +31,7 @@ fn main() -> ExitCode {
     };
     options.color.apply();
     let Some(command) = command else {
-        let _ = Cli::whole_definition().print_help();
+        let _ = Cli::command().print_help();
         return ExitCode::SUCCESS;
     };
     if command.is_short_query() {

@@ -1,3 +1,4 @@
+use clap::CommandFactory;
 use plan_core::Result;
 
 use crate::cli::Cli;
@@ -17,7 +18,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<u8> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::whole_definition(), "plan", &mut script);
+        clap_complete::generate(self.shell, &mut Cli::command(), "plan", &mut script);
         output::text(&String::from_utf8_lossy(&script))?;
         Ok(0)
     }

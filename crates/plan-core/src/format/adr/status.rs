@@ -22,6 +22,9 @@ const ACHIEVED: &str = "approved, adopted, agreed, decided, active, final, done,
 const RETIRED: &str = "superceded, replaced, obsolete, obsoleted, withdrawn, abandoned, declined, \
     reverted, retired, cancelled, canceled, not accepted";
 
+/// The signs for a box that is ticked.
+const TICKED: [char; 2] = ['☑', '☒'];
+
 /// The most words in a status.
 const MOST_WORDS: usize = 3;
 
@@ -114,26 +117,40 @@ impl Stated {
         next.is_some_and(|word| word.eq_ignore_ascii_case("by"))
     }
 
-    /// Whether it has a date, or follows an earlier status and an arrow.
-    pub(super) fn is_in_history(&self, text: &str) -> bool {
-        let line = self.line(text);
-        let before = &text[line.start..self.words.start];
-        let has_arrow = before.contains('→') || before.contains("->") && !before.contains("<!--");
-        has_arrow || first_day(&text[line]).is_some()
-    }
-
-    /// Whether it is the ticked one in a list of boxes.
-    pub(super) fn is_ticked(&self, text: &str) -> bool {
-        let before = &text[self.line(text).start..self.words.start];
-        before.contains("[x]") || before.contains("[X]")
-    }
-
-    /// Its line, without any other fields that stand there.
-    fn line(&self, text: &str) -> Span {
+    /// Why another word in its place would make its line untrue, if it would.
+    pub(super) fn tie_to_its_line(&self, text: &str) -> Option<&'static str> {
         let value = &self.place.value;
         let start = lines::start(text, self.words.start).max(value.start);
-        start..lines::end(text, self.words.end).min(value.end)
+        let end = lines::end(text, self.words.end).min(value.end).max(self.words.end);
+        // Other fields may stand on the same line.
+        let before = text[start..self.words.start].rsplit(['|', '·']).next()?;
+        let after = text[self.words.end..end].split(['|', '·']).next()?;
+        if self.says_by(text) {
+            Some("goes on with \"by\"")
+        } else if has_date(before) || has_date(after) {
+            Some("has a date")
+        } else if has_arrow(before) && !before.contains("<!--") {
+            Some("follows an earlier one")
+        } else if before.contains("[x]") || before.contains("[X]") || before.contains(TICKED) {
+            Some("is ticked in a list")
+        } else {
+            None
+        }
     }
+}
+
+/// Whether `text` has a year, or numbers as in `2/1/24`.
+fn has_date(text: &str) -> bool {
+    let is_year = |number: &str| number.len() == 4 && ["19", "20"].contains(&&number[..2]);
+    let is_slashed = |word: &str| {
+        word.split('/').count() == 3 && word.split('/').all(|part| part.parse::<u8>().is_ok())
+    };
+    text.split(|c: char| !c.is_ascii_digit()).any(is_year)
+        || text.split([' ', '(', ')', ',', '.']).any(is_slashed)
+}
+
+fn has_arrow(text: &str) -> bool {
+    ["→", "⇒", "->", "=>"].iter().any(|arrow| text.contains(arrow))
 }
 
 fn first_day(line: &str) -> Option<&str> {
@@ -147,8 +164,7 @@ fn after_arrows(entity: &Entity, first: Span, line_end: usize) -> Span {
     loop {
         let rest = entity.text(last.end..line_end);
         let Some(next) = rest.find(char::is_alphabetic) else { return last };
-        let has_arrow = rest[..next].contains('→') || rest[..next].contains("->");
-        if !has_arrow || !starts_with_known(rest) {
+        if !has_arrow(&rest[..next]) || !starts_with_known(rest) {
             return if implies_successor(entity.text(last.clone())) { last } else { first };
         }
         let Some(words) = leading_words(entity, last.end + next..line_end) else { return first };
@@ -206,6 +222,9 @@ fn first_letter(entity: &Entity, line: Span) -> Option<usize> {
     }
     if let Some(after) = unmarked.strip_prefix("[x]").or_else(|| unmarked.strip_prefix("[X]")) {
         rest = after;
+    }
+    if unmarked.starts_with('☐') {
+        rest = unmarked.split_once(TICKED)?.1;
     }
     loop {
         rest = rest.trim_start_matches(|c: char| !c.is_alphabetic() && !"~<:".contains(c));

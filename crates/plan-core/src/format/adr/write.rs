@@ -55,18 +55,14 @@ fn set_status(entity: &Entity, status: &str) -> Result<Vec<Splice>> {
 /// Refuses a status whose line would say something false with another word, as "Approved by …" would.
 fn check_stands_alone(entity: &Entity, stated: &Stated) -> Result<()> {
     let text = &entity.source.text;
-    let name = stated.name(text).to_lowercase();
-    let says = if stated.says_by(text) {
-        format!("says by what it is {name}")
-    } else if stated.is_in_history(text) {
-        format!("says when it became {name}")
-    } else if stated.is_ticked(text) {
-        format!("is a tick beside {name}")
-    } else {
-        return Ok(());
-    };
-    let message = format!("the status of {} {says}, which would be untrue of another", entity.id);
-    let hint = format!("reword it by hand, at {}", entity.source.place(stated.words.start));
+    let Some(tie) = stated.tie_to_its_line(text) else { return Ok(()) };
+    let message = format!(
+        "the status \"{}\" of {} {tie}, so its line would be untrue with another word",
+        stated.name(text),
+        entity.id
+    );
+    let place = entity.source.place(stated.words.start);
+    let hint = format!("reword it by hand, at {place}; `supersede` can then add the links");
     Err(Error::invalid(message).with_hint(hint))
 }
 

@@ -40,19 +40,25 @@ fn only_the_word_changes_and_keeps_its_capitals() {
 #[test]
 fn a_history_is_not_rewritten() {
     for (status, cause) in [
-        ("- 2020-01-01: Proposed\n- 2020-02-01: Accepted", "when it became accepted"),
-        ("Accepted on 2021-03-04 after review.", "when it became accepted"),
-        ("Proposed → Accepted", "when it became accepted"),
-        ("- [ ] Deprecated\n- [x] Rejected", "a tick beside rejected"),
+        ("- 2020-01-01: Proposed\n- 2020-02-01: Accepted", "has a date"),
+        ("Accepted on 3 March 2021 after review.", "has a date"),
+        ("Accepted (2/1/24)", "has a date"),
+        ("Proposed → Accepted", "follows an earlier one"),
+        ("Proposed => Accepted", "follows an earlier one"),
+        ("- [ ] Deprecated\n- [x] Accepted", "is ticked"),
+        ("☐ Proposed ☑ Accepted", "is ticked"),
     ] {
         let mut plan = workspace(&[nygard(1, status), nygard(2, "Accepted")]);
+        assert_eq!(state(&mut plan, "ADR-1"), "Accepted achieved");
         let said = refusal(&mut plan, "update", json!({ "id": "ADR-1", "status": "deprecated" }));
         assert!(said.contains(cause) && said.contains("0001-choice.md:"), "{said}");
         let said = refusal(&mut plan, "supersede", json!({ "id": "ADR-1", "by": "ADR-2" }));
         assert!(said.contains(cause), "{said}");
     }
-    let beside_a_date = "# A\nDate: 2021-03-04 | Status: Draft\n";
-    assert_eq!(with_status(beside_a_date, "accepted"), beside_a_date.replace("Draft", "Accepted"));
+    for apart in ["Date: 2021-03-04 | Status: Draft", "**Status:** Draft | **Date:** 2021-03-04"] {
+        let text = format!("# A\n{apart}\n");
+        assert_eq!(with_status(&text, "accepted"), text.replace("Draft", "Accepted"));
+    }
 }
 
 #[test]
