@@ -9,12 +9,14 @@ use plan_store::Project;
 
 use super::measure::{median, medians_in_turn, quietly, with_output};
 use super::tool::{Tool, install};
-use super::{OUR_RUNS, THEIR_RUNS, repeated, scale, verdict};
+use super::{OUR_RUNS, repeated, scale, verdict};
 use crate::package;
 use crate::shell::{command, run as run_command};
 
 const REFRAKT: &str = "0.25.1";
 const TIMES_FASTER: [(&str, f64); 3] = [("validate", 30.0), ("status", 30.0), ("next", 80.0)];
+/// These ratios are near their targets, so each side gets enough runs to outlast a busy spell.
+const RUNS_IN_TURN: usize = 21;
 const MOST_TIMES_GIT_GREP: f64 = 2.0;
 
 pub(super) fn run(program: &Path, dir: &Path, scales: &[usize]) -> Result<()> {
@@ -35,8 +37,8 @@ pub(super) fn run(program: &Path, dir: &Path, scales: &[usize]) -> Result<()> {
     println!("\n| Whole process | plan, ms | refrakt {REFRAKT}, ms | Times faster | Target |");
     println!("|---|---|---|---|---|");
     for (name, least) in TIMES_FASTER {
-        let our_time = ours.time(OUR_RUNS, &[name])?;
-        let their_time = theirs.time(THEIR_RUNS, &[name])?;
+        let run = |side: usize| with_output([&ours, &theirs][side].command().arg(name));
+        let [our_time, their_time] = medians_in_turn(RUNS_IN_TURN, run)?;
         let ratio = their_time / our_time;
         let verdict = verdict(ratio >= least);
         println!(

@@ -107,7 +107,7 @@ impl<'a> Line<'a> {
         if indent >= 4 {
             return continues.then_some(Start::Text);
         }
-        if first.is_ascii_alphabetic() {
+        if first.is_ascii_alphabetic() || matches!(first, b'[' | b'|') {
             return Some(Start::Text);
         }
         if rest.starts_with(b"<!--") {

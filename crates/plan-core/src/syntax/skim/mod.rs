@@ -149,7 +149,14 @@ impl Skim<'_> {
             if line.next >= self.text.len() {
                 return None;
             }
-            line = Line::at(self.text, line.next);
+            let mut next = line.next;
+            if self.open.is_empty() {
+                // With no margins to check, only a line that has the marker's sign can matter.
+                let bytes = self.text.as_bytes();
+                let sign = next + memchr::memchr(bytes[marker.start], &bytes[next..])?;
+                next = lines::start(self.text, sign);
+            }
+            line = Line::at(self.text, next);
             // A tag of several lines would hide the margins of the later ones.
             if !self.open.is_empty()
                 && (line.opens_long_tag() || self.enter(&mut line)? < self.open.len())
