@@ -102,7 +102,7 @@ pub fn review(
     let mut briefed = Vec::new();
     for role in &decision.roles {
         if seats.contains(&role.member()) {
-            briefed.push(crew.brief(&role.member(), &decision.prompts[role], &seats));
+            briefed.push(crew.brief(role.member(), &decision.prompts[role], &seats));
         }
     }
     let mut output = ReviewOutput {
