@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
@@ -342,9 +342,11 @@ test("on a large plan, replies are small and the rest can be had", needsCorpora,
   }
 });
 
+// A write in place empties the file first, and a server that looks just then rightly reports more changes.
 const retitle = (cwd, file) => {
-  const path = join(cwd, "plan/work", file);
-  writeFileSync(path, readFileSync(path, "utf8").replace(/^# .*/m, "$& again"));
+  const [path, draft] = [join(cwd, "plan/work", file), join(cwd, "draft")];
+  writeFileSync(draft, readFileSync(path, "utf8").replace(/^# .*/m, "$& again"));
+  renameSync(draft, path);
 };
 
 test("a subscriber hears of the resources that changed, until it unsubscribes", { timeout: 30_000 }, async (t) => {

@@ -55,7 +55,10 @@ impl<'a> Landmark<'a> {
 
     /// Its item, unless that is detail.
     pub(super) fn outer_item(&self) -> Option<&'a Item> {
-        self.item().filter(|_| matches!(self.shape, Shape::Item { is_detail: false, .. }))
+        match self.shape {
+            Shape::Item { item, is_detail: false } => Some(item),
+            _ => None,
+        }
     }
 
     pub(super) fn unit(&self) -> Option<Unit> {
