@@ -193,8 +193,7 @@ impl File<'_> {
         let goes_on = |line: &&Line| is_wrapped(list.text, line);
         let last = lines[1..].iter().take_while(goes_on).last().filter(|_| lines[0].level == 0);
         task.title_span = head.end..last.unwrap_or(&lines[0]).span.end;
-        task.title =
-            Some(short_title(task.text(task.title_span.clone()))).filter(|t| !t.is_empty());
+        task.title = task_title(task.text(head.clone()), task.text(task.title_span.clone()));
         self.read_state(&mut task, item);
         task.comes_after = item.comes_after.map(id_of);
         task.criteria = lines[1..].iter().filter_map(|line| self.criterion(line)).collect();
@@ -315,6 +314,17 @@ impl File<'_> {
 fn is_wrapped(text: &str, line: &Line) -> bool {
     let starts_detail = ["_", "**", ">", "|"].iter().any(|s| line.text(text).starts_with(s));
     !line.is_blank() && !line.is_hidden && line.content == line.span.start && !starts_detail
+}
+
+/// A strike that `head` opens before the task's number goes on in its title, unless it ends there at once.
+fn task_title(head: &str, words: &str) -> Option<String> {
+    let is_struck = head.matches("~~").count() % 2 == 1;
+    let title = match words.strip_prefix("~~") {
+        Some(after_strike) if is_struck => short_title(after_strike),
+        None if is_struck => format!("~~{}", short_title(words)),
+        _ => short_title(words),
+    };
+    Some(title).filter(|title| !title.is_empty())
 }
 
 /// The words after a number, on one line and without the signs that set the number off.

@@ -258,3 +258,15 @@ fn a_link_to_another_feature_is_an_edge() {
     assert!(column(&show(&mut plan, "T001")["links"], "id").contains("001-loans"));
     assert_eq!(findings(&mut plan), "");
 }
+
+#[test]
+fn a_struck_task_has_both_ends_of_its_strike_or_neither() {
+    for (line, title) in [
+        ("- [ ] ~~T001 Add a table~~", "~~Add a table~~"),
+        ("- [ ] ~~T001 [P] Add a table~~ (not needed)", "~~Add a table~~ (not needed)"),
+        ("- [ ] T001 ~~Add a table~~", "~~Add a table~~"),
+        ("- [ ] ~~T001~~ Add a table", "Add a table"),
+    ] {
+        assert_eq!(show(&mut with_tasks(line), "T001")["title"], title, "{line}");
+    }
+}
