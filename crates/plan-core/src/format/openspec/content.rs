@@ -82,6 +82,9 @@ pub(super) fn splices(
         Content::AddCriterion(text) => Ok(vec![add_task(document, entity, &line(text))?]),
         Content::RewordCriterion { index, text } => {
             let old = &entity.criteria[index].text;
+            if task_number(text) != task_number(old) {
+                check_number_is_free(entity, text, "leave the number out, to keep the old one")?;
+            }
             let number = task_number(old).filter(|_| task_number(text).is_none());
             let number = number.and_then(|_| old.split_inclusive(' ').next()).unwrap_or_default();
             // Bold that starts before the number may end only after the words.
@@ -127,16 +130,21 @@ fn task_number(text: &str) -> Option<&str> {
     (number.contains('.') || rest.starts_with('.')).then_some(number)
 }
 
+/// Refuses the words of a task if they start with a number that the change has.
+fn check_number_is_free(change: &Entity, text: &str, hint: &str) -> Result<()> {
+    let Some(number) = task_number(text) else { return Ok(()) };
+    if change.criteria.iter().any(|task| task_number(&task.text) == Some(number)) {
+        let message = format!("{} has a task {number} already", change.id);
+        return Err(Error::invalid(message).with_hint(hint));
+    }
+    Ok(())
+}
+
 /// A task gets the next number of the last group. One that brings a number joins the group of that.
 fn add_task(document: &Document, change: &Entity, text: &str) -> Result<Splice> {
     let numbers: Vec<_> = change.criteria.iter().map(|task| task_number(&task.text)).collect();
     let own = task_number(text);
-    if own.is_some() && numbers.contains(&own) {
-        let message = format!("{} has a task {} already", change.id, own.unwrap_or_default());
-        return Err(
-            Error::invalid(message).with_hint("leave the number out, to get the next free one")
-        );
-    }
+    check_number_is_free(change, text, "leave the number out, to get the next free one")?;
     let group = own.map(group_of);
     let in_group =
         numbers.iter().rposition(|number| group.is_none() || number.map(group_of) == group);

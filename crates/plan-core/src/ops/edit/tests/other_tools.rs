@@ -94,6 +94,21 @@ fn a_change_has_its_title_in_its_proposal_and_starts_a_task_file() {
 }
 
 #[test]
+fn a_task_cannot_take_the_number_of_another() {
+    let files = [("openspec/changes/a/tasks.md", "## 1. Tasks\n\n- [ ] 1.1 A\n- [ ] 1.2 B\n")];
+    let reword = |new: &str| json!({ "id": "a", "rewordCriterion": { "old": "1.1", "new": new } });
+    for input in [reword("1.2 C"), json!({ "id": "a", "addCriterion": "1.2 C" })] {
+        assert_eq!(refused(&files, input).message, "a has a task 1.2 already");
+    }
+    for new in ["1.1 C", "1.3 C"] {
+        let mut plan = open(&files);
+        call(&mut plan, "edit", reword(new));
+        let expected = format!("## 1. Tasks\n\n- [ ] {new}\n- [ ] 1.2 B\n");
+        assert_eq!(plan.document(files[0].0).unwrap().text(), expected);
+    }
+}
+
+#[test]
 fn a_delta_cannot_come_to_name_a_missing_requirement() {
     let files = [
         ("openspec/specs/a/spec.md", "## Requirements\n### Requirement: Glow\nIt SHALL.\n"),
