@@ -15,8 +15,9 @@ pub(crate) fn assemble() -> Result<()> {
     let out = fresh_dir(package::dist().join("viewer"))?;
     let is_static = |path: &str| !path.starts_with("served.") && !path.ends_with(".ts");
     copy(&root().join("crates/plan-viewer/app"), &out, is_static)?;
-    let is_code = |path: &str| path.ends_with(".js") || path.ends_with(".wasm");
-    copy(&package::dist().join("web"), &out.join("engine"), is_code)?;
+    let endings = [".js", ".wasm", "LICENSE", "THIRD-PARTY.md"];
+    let is_needed = |path: &str| endings.iter().any(|ending| path.ends_with(ending));
+    copy(&package::dist().join("web"), &out.join("engine"), is_needed)?;
 
     let mut example = BTreeMap::new();
     for (path, place) in files(&root().join("examples"))? {

@@ -70,6 +70,21 @@ test("SHA256SUMS has the checksum of each tarball and archive", () => {
   }
 });
 
+test("a package with compiled code has the licences of its crates, and of no others", () => {
+  const read = (name, member) => execFileSync("tar", ["-xzOf", name, member], { cwd: join(target, "dist"), encoding: "utf8" });
+  const inTarball = (name) => read(basename(tarball(name)), "package/THIRD-PARTY.md");
+  const inArchive = (name) => read(`${name}-${version}-${platform}.tar.gz`, `${name}-${version}-${platform}/THIRD-PARTY.md`);
+  const commands = [inTarball(`cli-${platform}`), inArchive("plan")];
+  const libraries = [inTarball(`node-${platform}`), inTarball("web"), inArchive("libplangraph")];
+  for (const notices of [...commands, ...libraries]) {
+    assert.match(notices, /^- petgraph v[\d.]+, under MIT OR Apache-2.0: https:/m);
+    assert.match(notices, /^## .*pulldown-cmark v.*\n\n````text\n[^`]*Permission is hereby granted/m);
+    assert.doesNotMatch(notices, /^- (plan-core|proptest) /m);
+    // The allocator's C library is only in the command.
+    assert.equal(/^## libmimalloc-sys v.*\n\n````text\n[^`]*Microsoft/m.test(notices), commands.includes(notices));
+  }
+});
+
 /** What Node says when it loads @plangraph/node in `dir`, after running `first`. */
 function complaint(dir, first = "") {
   const args = ["--input-type=commonjs", "--eval", `${first}; require("@plangraph/node")`];

@@ -7,12 +7,15 @@ use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 
 use super::native::Built;
-use super::{VERSION, copy_into, dist, files};
+use super::{VERSION, copy_into, dist, files, notices};
 use crate::shell::{self, fresh_dir, root, run};
 
 /// Makes `dist/plan-VERSION-PLATFORM.tar.gz`.
 pub(super) fn command(built: &Built) -> Result<()> {
-    archive("plan", built, |out| copy_into(out, &built.command()).map(drop))
+    archive("plan", built, |out| {
+        copy_into(out, &built.command())?;
+        notices::write(&["plan-cli"], built.platform.target, out)
+    })
 }
 
 /// Makes `dist/libplangraph-VERSION-PLATFORM.tar.gz`. For this machine, `dist/c` has the same files.
@@ -32,6 +35,7 @@ fn lay_out_prefix(built: &Built, out: &Path) -> Result<()> {
     for library in built.c_libraries() {
         copy_into(&out.join("lib"), &library)?;
     }
+    notices::write(&["plan-ffi"], built.platform.target, out)?;
     // These are the system's libraries that a static link needs.
     let system_libraries = match built.platform.os {
         "win32" => "-lntdll -luserenv -lws2_32 -ldbghelp",

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::native::Built;
 use super::platform::{PLATFORMS, Platform};
-use super::{VERSION, copy, copy_into, dist, files};
+use super::{VERSION, copy, copy_into, dist, files, notices};
 use crate::setup;
 use crate::shell::{command, fresh_dir, root, run, target};
 
@@ -20,6 +20,7 @@ pub(super) fn pack_native(name: &str, built: &Built, source: &Path, file: &str) 
     // From here Node finds it for the package in `dist`, which then works without being installed.
     let out = fresh_dir(dist().join("node_modules").join(package_for(platform)))?;
     copy(source, &out.join(file))?;
+    notices::write(&[&format!("plan-{name}")], platform.target, &out)?;
     let about = format!("The native part of @plangraph/{name} for {}", platform.name());
     let mut manifest = json!({
         "name": package_for(platform),
