@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Record, link, names, status};
+use super::{Record, link, names, status, surroundings};
 use crate::format::{Check, Checked};
 use crate::model::{Entity, Finding, Reference, Severity};
 use crate::schema::{Relation, Stage};
@@ -88,7 +88,7 @@ fn conflicting_statuses(checked: &Checked) -> Vec<Finding> {
         let successor = own.or(successors.get(entity.id.as_str()).copied());
         // Whoever wrote "partly superseded" has thought about the successor already.
         let is_in_force = entity.is_achieved() && !status::implies_successor(entity.status());
-        if let Some(finding) = second_status(entity) {
+        if let Some(finding) = second_status(entity).or_else(|| rival_status(entity)) {
             findings.push(finding);
         } else if let Some(successor) = successor.filter(|_| is_in_force) {
             let says = format!("is {}, though {successor} supersedes it", entity.status());
@@ -112,6 +112,13 @@ fn second_status(entity: &Entity) -> Option<Finding> {
     let says = format!("is {} above, but {} here", entity.status(), other.name(text));
     let hint = "the first one counts; make the two agree";
     Some(Finding::new(entity, other.words.clone(), &says, hint))
+}
+
+/// Several statuses in one place, with nothing to say which of them is meant.
+fn rival_status(entity: &Entity) -> Option<Finding> {
+    let rival = surroundings::rival(entity, Record::of(entity)?.statuses.first()?)?;
+    let says = format!("is {}, but also {}", entity.status(), entity.text(rival.clone()));
+    Some(Finding::new(entity, rival, &says, "the first one counts; keep only the one that holds"))
 }
 
 fn no_successors(checked: &Checked) -> Vec<Finding> {

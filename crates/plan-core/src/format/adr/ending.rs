@@ -49,7 +49,9 @@ pub(super) fn succession(
         named = if shape == Shape::Section { 1 } else { others.len() };
         let name = |other: &&Entity| name_in_status(entity, other, shape);
         let list: Vec<_> = others[..named].iter().map(name).collect();
-        splices.push(Splice::insert(stated.words.end, format!(" by {}", list.join(", "))));
+        // A link would not work inside of code.
+        let end = text.len() - text[stated.words.end..].trim_start_matches('`').len();
+        splices.push(Splice::insert(end, format!(" by {}", list.join(", "))));
     }
     let verb = if is_successor { "Supersedes" } else { "Superseded by" };
     let line = |other: &&Entity| format!("\n\n{verb} {}", link(entity, other));

@@ -41,7 +41,7 @@ const FIELDS_IN_A_LINE: usize = 8;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
     FrontMatter,
-    /// The value is on the lines under a heading.
+    /// The value is on the lines under a heading, or under the head of a table.
     Section,
     /// The value follows its label on one line.
     Label,
@@ -168,21 +168,31 @@ fn block_end(entity: &Entity, outline: &Outline, label: &Span) -> usize {
 fn in_table(text: &str, line: Span, labels: &[&str]) -> Option<Place> {
     let row = cells(text, line.clone());
     let column = row.iter().position(|cell| is_label(&text[cell.clone()], labels))?;
-    let mut below = lines::spans(text, lines::next(text, line.end)..text.len());
-    let is_head = below.next().is_some_and(|next| {
-        text[next.clone()].contains('-') && !text[next].contains(char::is_alphanumeric)
-    });
     let beside = row.get(column + 1).cloned();
     let is_value = |cell: &Span| {
         let cell = &text[cell.clone()];
         cell.starts_with(|c: char| c.is_ascii_digit()) || starts_with_known(cell)
     };
-    let value = if is_head && !beside.as_ref().is_some_and(is_value) {
-        cells(text, below.next()?).get(column)?.clone()
-    } else {
-        beside?
-    };
+    if !is_table_head(text, &line) || beside.as_ref().is_some_and(is_value) {
+        return Some(Place { shape: Shape::Table, line, value: beside? });
+    }
+    let below = lines::spans(text, lines::next(text, line.end)..text.len()).skip(1);
+    let rows: Vec<_> = below.take_while(|row| text[row.clone()].contains('|')).collect();
+    let first = rows.first()?;
+    let value = cells(text, first.clone()).get(column)?.clone();
+    let starts_with_status = |row: &Span| starts_with_known(&text[row.clone()]);
+    if rows.len() > 1 && rows.iter().all(starts_with_status) {
+        // This is a history, which is read like one under a heading.
+        return Some(Place { shape: Shape::Section, line, value: first.start..rows.last()?.end });
+    }
     Some(Place { shape: Shape::Table, line, value })
+}
+
+/// Whether `line` is the first row of a table, which has a rule under it.
+pub(super) fn is_table_head(text: &str, line: &Span) -> bool {
+    let start = lines::next(text, line.end);
+    let next = &text[start..lines::end(text, start)];
+    text[line.clone()].contains('|') && next.contains('-') && !next.contains(char::is_alphanumeric)
 }
 
 fn cells(text: &str, line: Span) -> Vec<Span> {

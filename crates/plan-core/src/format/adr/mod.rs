@@ -13,6 +13,7 @@ mod link;
 mod names;
 mod read;
 mod status;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod ties;

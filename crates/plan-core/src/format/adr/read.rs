@@ -88,6 +88,10 @@ fn entity(adr: &Adr, source: &Arc<Source>, outline: &Outline, found: &mut Vec<Pr
     record.statuses = places.iter().filter_map(|place| Stated::at(&entity, place)).collect();
     record.ties = ties::find(&entity, outline, &places);
     record.empty_status = places.into_iter().next().filter(|_| record.statuses.is_empty());
+    let choices = record.empty_status.as_ref().map_or("", |place| &text[place.value.clone()]);
+    if choices.contains("[ ]") || choices.contains('☐') {
+        entity.derived_status = Some(status::PROPOSED);
+    }
     entity.attributes.retain(|attribute| attribute.name != "status");
     if let Some(stated) = record.statuses.first() {
         let span = stated.words.clone();

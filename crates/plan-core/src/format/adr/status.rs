@@ -1,6 +1,6 @@
 //! The word that states a status, among whatever else a record says about it.
 
-use super::fields::{Place, Shape};
+use super::fields::{Place, Shape, is_table_head};
 use crate::model::Entity;
 use crate::schema::{Stage, Status};
 use crate::text::date::starts_with_date;
@@ -10,8 +10,9 @@ use crate::text::{Span, lines};
 /// What a record without a status is taken to be, unless another supersedes it.
 pub(super) const ACCEPTED: &str = "accepted";
 pub(super) const SUPERSEDED: &str = "superseded";
+pub(super) const PROPOSED: &str = "proposed";
 
-const SETTABLE: [&str; 5] = ["proposed", ACCEPTED, "rejected", "deprecated", SUPERSEDED];
+const SETTABLE: [&str; 5] = [PROPOSED, ACCEPTED, "rejected", "deprecated", SUPERSEDED];
 
 const UPCOMING: &str = "pending, draft, proposal, open, new, deferred, postponed, on hold, \
     in review, under review, in discussion, under discussion, in consideration, in progress";
@@ -23,7 +24,7 @@ const RETIRED: &str = "superceded, replaced, obsolete, obsoleted, withdrawn, aba
     reverted, retired, cancelled, canceled, not accepted";
 
 /// The signs for a box that is ticked.
-const TICKED: [char; 2] = ['☑', '☒'];
+pub(super) const TICKED: [char; 2] = ['☑', '☒'];
 
 /// The most words in a status.
 const MOST_WORDS: usize = 3;
@@ -43,6 +44,10 @@ fn status(name: &str, stage: Stage) -> Status {
 /// The statuses that an edit can write. The first is that of a new record.
 pub(super) fn settable() -> Vec<Status> {
     SETTABLE.iter().map(|name| status(name, Stage::of(name))).collect()
+}
+
+pub(super) fn is_settable(written: &str) -> bool {
+    SETTABLE.iter().any(|name| name.eq_ignore_ascii_case(written))
 }
 
 /// The other statuses that are understood.
@@ -80,6 +85,10 @@ impl Stated {
         let mut current: Option<Span> = None;
         let mut since = None;
         for line in lines::spans(text, place.value.clone()) {
+            let is_head = place.shape == Shape::Section && is_table_head(text, &line);
+            if is_head && !starts_with_known(&text[line.clone()]) {
+                continue;
+            }
             let Some(words) = leading_words(entity, line.clone()) else { continue };
             let words = after_arrows(entity, words, line.end);
             let stated = Self { place: place.clone(), words: words.clone() };
@@ -93,8 +102,7 @@ impl Stated {
                 continue;
             }
             let day = first_day(&text[line.clone()]);
-            let is_settable = SETTABLE.iter().any(|name| name.eq_ignore_ascii_case(written));
-            let is_later = since.is_some() && day > since && is_settable && !is_wrapped;
+            let is_later = since.is_some() && day > since && is_settable(written) && !is_wrapped;
             let is_first =
                 current.is_none() && !is_remark(&text[words.start..line.end], place.shape);
             if is_first || is_later {
@@ -116,44 +124,13 @@ impl Stated {
             rest.split(|c: char| !c.is_alphabetic()).find(|word| !matches!(*word, "" | "on"));
         next.is_some_and(|word| word.eq_ignore_ascii_case("by"))
     }
-
-    /// Why another word in its place would make its line untrue, if it would.
-    pub(super) fn tie_to_its_line(&self, text: &str) -> Option<&'static str> {
-        let value = &self.place.value;
-        let start = lines::start(text, self.words.start).max(value.start);
-        let end = lines::end(text, self.words.end).min(value.end).max(self.words.end);
-        // Other fields may stand on the same line.
-        let before = text[start..self.words.start].rsplit(['|', '·']).next()?;
-        let after = text[self.words.end..end].split(['|', '·']).next()?;
-        if self.says_by(text) {
-            Some("goes on with \"by\"")
-        } else if has_date(before) || has_date(after) {
-            Some("has a date")
-        } else if has_arrow(before) && !before.contains("<!--") {
-            Some("follows an earlier one")
-        } else if before.contains("[x]") || before.contains("[X]") || before.contains(TICKED) {
-            Some("is ticked in a list")
-        } else {
-            None
-        }
-    }
 }
 
-/// Whether `text` has a year, or numbers as in `2/1/24`.
-fn has_date(text: &str) -> bool {
-    let is_year = |number: &str| number.len() == 4 && ["19", "20"].contains(&&number[..2]);
-    let is_slashed = |word: &str| {
-        word.split('/').count() == 3 && word.split('/').all(|part| part.parse::<u8>().is_ok())
-    };
-    text.split(|c: char| !c.is_ascii_digit()).any(is_year)
-        || text.split([' ', '(', ')', ',', '.']).any(is_slashed)
-}
-
-fn has_arrow(text: &str) -> bool {
+pub(super) fn has_arrow(text: &str) -> bool {
     ["→", "⇒", "->", "=>"].iter().any(|arrow| text.contains(arrow))
 }
 
-fn first_day(line: &str) -> Option<&str> {
+pub(super) fn first_day(line: &str) -> Option<&str> {
     let (at, _) = line.match_indices('2').find(|&(at, _)| starts_with_date(&line[at..]))?;
     line.get(at..at + "2026-01-31".len())
 }
@@ -191,7 +168,7 @@ fn is_remark(line: &str, shape: Shape) -> bool {
 }
 
 /// The words that a line starts with: the longest known status, or else all up to the first sign.
-fn leading_words(entity: &Entity, line: Span) -> Option<Span> {
+pub(super) fn leading_words(entity: &Entity, line: Span) -> Option<Span> {
     let text = &entity.source.text;
     let start = first_letter(entity, line.clone())?;
     let mut ends = Vec::new();
@@ -217,11 +194,11 @@ fn first_letter(entity: &Entity, line: Span) -> Option<usize> {
     let mut rest = entity.text(line.clone()).trim_start();
     // Of a list of boxes only the ticked one counts, and `[//]: #` starts a comment.
     let unmarked = rest.trim_start_matches(['-', '*', '+', ' ']);
-    if unmarked.starts_with("[ ]") || unmarked.starts_with("[//]") {
+    if unmarked.starts_with("[//]") {
         return None;
     }
-    if let Some(after) = unmarked.strip_prefix("[x]").or_else(|| unmarked.strip_prefix("[X]")) {
-        rest = after;
+    if ["[ ]", "[x]", "[X]"].iter().any(|mark| unmarked.starts_with(mark)) {
+        rest = unmarked.split_once("[x]").or_else(|| unmarked.split_once("[X]"))?.1;
     }
     if unmarked.starts_with('☐') {
         rest = unmarked.split_once(TICKED)?.1;

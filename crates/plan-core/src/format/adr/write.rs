@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::fields::Shape;
 use super::status::Stated;
-use super::{Adr, Record, read};
+use super::{Adr, Record, read, surroundings};
 use crate::format::Intent;
 use crate::format::shared::front_matter;
 use crate::model::Entity;
@@ -55,9 +55,9 @@ fn set_status(entity: &Entity, status: &str) -> Result<Vec<Splice>> {
 /// Refuses a status whose line would say something false with another word, as "Approved by …" would.
 fn check_stands_alone(entity: &Entity, stated: &Stated) -> Result<()> {
     let text = &entity.source.text;
-    let Some(tie) = stated.tie_to_its_line(text) else { return Ok(()) };
+    let Some(tie) = surroundings::tie(entity, stated) else { return Ok(()) };
     let message = format!(
-        "the status \"{}\" of {} {tie}, so its line would be untrue with another word",
+        "the status \"{}\" of {} {tie}, so another word cannot take its place",
         stated.name(text),
         entity.id
     );

@@ -151,8 +151,35 @@ fn the_first_words_give_the_stage() {
         ("Accepted → Superseded by the new queue", "Superseded retired"),
         ("Proposed → Accepted on merge", "Proposed upcoming"),
         ("", "accepted achieved"),
+        ("- [ ] Proposed\n- [ ] Accepted", "proposed upcoming"),
     ] {
         assert_eq!(state(&mut workspace(&[nygard(1, written)]), "ADR-1"), expected);
+    }
+}
+
+#[test]
+fn several_statuses_are_reported_unless_something_says_which_counts() {
+    let found = |written| findings(&mut workspace(&[nygard(1, written)]));
+    for (written, line) in [
+        ("Proposed | **Accepted** | Deprecated", 7),
+        ("Proposed / Accepted", 7),
+        ("- Proposed\n- Accepted", 8),
+        ("- [x] Proposed\n- [x] Accepted\n- [ ] Rejected", 8),
+    ] {
+        let expected = format!("warning ADR_CONFLICTING_STATUS ADR-0001 {line}");
+        assert_eq!(found(written), [expected], "{written}");
+    }
+    for written in [
+        "- 2026-01-05: Proposed\n- 2026-02-05: Accepted",
+        "~~Proposed~~\nAccepted",
+        "~~Proposed / Rejected~~ Accepted",
+        "- [ ] Proposed\n- [x] Accepted",
+        "Accepted <!-- proposed | accepted | rejected -->",
+        "Accepted\n\n<!--\nRejected\n-->",
+        "Accepted\n\nRejected options are listed below.",
+        "Accepted, see [the list](https://example.com/proposed/1)",
+    ] {
+        assert_eq!(found(written), [""; 0], "{written}");
     }
 }
 

@@ -47,6 +47,18 @@ fn a_history_is_not_rewritten() {
         ("Proposed => Accepted", "follows an earlier one"),
         ("- [ ] Deprecated\n- [x] Accepted", "is ticked"),
         ("☐ Proposed ☑ Accepted", "is ticked"),
+        ("[ ] Proposed [x] Accepted [ ] Rejected", "is ticked"),
+        ("Accepted\n2021-03-04", "has a date"),
+        ("Accepted\nby the board", "goes on with"),
+        (
+            "| Date | Status |\n|-|-|\n| 2020-01-01 | Proposed |\n| 2020-02-01 | Accepted |",
+            "a date",
+        ),
+        ("| Status | Date |\n|-|-|\n| Accepted | 2020-02-01 |", "has a date"),
+        ("![Accepted](https://example.com/accepted.svg)", "a badge"),
+        ("[Accepted](https://example.com/minutes)", "a link"),
+        ("Accepted | Rejected", "one of several"),
+        ("- Accepted\n- Proposed", "one of several"),
     ] {
         let mut plan = workspace(&[nygard(1, status), nygard(2, "Accepted")]);
         assert_eq!(state(&mut plan, "ADR-1"), "Accepted achieved");
@@ -59,6 +71,30 @@ fn a_history_is_not_rewritten() {
         let text = format!("# A\n{apart}\n");
         assert_eq!(with_status(&text, "accepted"), text.replace("Draft", "Accepted"));
     }
+}
+
+#[test]
+fn a_sentence_and_a_history_in_a_table_are_not_rewritten() {
+    let table = "| Status | Date |\n|-|-|\n| Proposed | 2020-01-01 |\n| Accepted | 2020-02-01 |";
+    for (body, read, cause) in [
+        ("## Status\n\nThis ADR is accepted.", "This ADR is upcoming", "starts a sentence"),
+        (table, "Accepted achieved", "has a date"),
+    ] {
+        let mut plan = with_record(&format!("# A\n\n{body}\n"));
+        assert_eq!(state(&mut plan, "ADR-1"), read);
+        let said = refusal(&mut plan, "update", json!({ "id": "ADR-1", "status": "rejected" }));
+        assert!(said.contains(cause), "{said}");
+    }
+}
+
+#[test]
+fn a_successor_is_named_outside_of_code() {
+    let mut plan = workspace(&[nygard(1, "`accepted`"), nygard(2, "Accepted")]);
+    call(&mut plan, "supersede", json!({ "id": "ADR-1", "by": "ADR-2" }));
+    assert_eq!(
+        text_of(&plan, "ADR-0001"),
+        nygard(1, "`superseded` by [ADR-0002](0002-choice.md)").1
+    );
 }
 
 #[test]
