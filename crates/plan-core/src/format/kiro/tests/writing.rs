@@ -136,3 +136,11 @@ fn a_new_subtask_says_that_it_opens_its_parent_again() {
     assert_eq!(warnings("login/1"), json!(["login/1 was finished, and is open again"]));
     assert_eq!(warnings("login/2"), json!([]));
 }
+
+#[test]
+fn a_struck_subtask_does_not_keep_its_parent_open() {
+    let mut plan = with_tasks("- [ ] 1. A\n  - [ ] ~~1.1 B~~\n  - [ ] 1.2 C\n");
+    assert_eq!(ready(&mut plan), "1.2");
+    set_status(&mut plan, "1.2", "done");
+    assert_eq!(text(&plan), "- [x] 1. A\n  - [ ] ~~1.1 B~~\n  - [x] 1.2 C\n");
+}

@@ -72,9 +72,16 @@ impl Line {
         !self.marker.is_empty()
     }
 
+    /// What is struck out in its text, with the signs.
+    pub(super) fn strikes(&self, text: &str) -> Vec<Span> {
+        let signs = self.text(text).match_indices("~~");
+        let places: Vec<_> = signs.map(|(at, _)| self.content + at).collect();
+        places.chunks_exact(2).map(|pair| pair[0]..pair[1] + "~~".len()).collect()
+    }
+
     /// Whether it cannot go on with an item that stands directly above it, as far in.
     fn breaks_list(&self, text: &str) -> bool {
-        let starts_block = ["---", "***", "___", "<!--", "|", ">", "```", "~~~", "**Checkpoint"];
+        let starts_block = ["---", "***", "___", "<!--", "|", ">", "```", "~~", "**Checkpoint"];
         self.level > 0
             || self.mark.is_some()
             || starts_block.iter().any(|sign| text[self.span.clone()].starts_with(sign))

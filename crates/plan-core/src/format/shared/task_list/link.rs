@@ -94,7 +94,11 @@ fn feature(features: &Features, id: &str, files: &[&Document], linked: &mut Link
 
 /// No tool keeps a spec's own status line up to date, so the required tasks decide.
 fn status(tasks: &[Arc<Entity>]) -> &'static str {
-    let counted = || tasks.iter().filter(|task| task.status() != superseded::STATUS);
+    // All open tasks of an archived feature are retired, and yet show how far it came.
+    let is_given_up = |task: &Entity| {
+        task.status() == superseded::STATUS || task.is_retired() && !task.is_shelved
+    };
+    let counted = || tasks.iter().filter(|task| !is_given_up(task));
     if tasks.is_empty() {
         types::DRAFT
     } else if counted().all(|task| task.status() == types::READY) {

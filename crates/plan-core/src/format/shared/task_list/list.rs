@@ -43,8 +43,10 @@ pub(in crate::format) struct Item {
     pub is_optional: bool,
     /// Whether the subtasks without a star are all done, if it has any.
     pub are_subtasks_done: Option<bool>,
-    /// Whether it is ticked or superseded, or its subtasks are done.
+    /// Whether it is ticked, superseded or struck out, or its subtasks are done.
     pub is_done: bool,
+    /// Whether its box is open, but its number or all of its title is struck out.
+    pub is_struck: bool,
     pub superseded: Option<Superseded>,
     pub mentions: Vec<Mention>,
     /// The index of the open task whose turn comes before its own.
@@ -91,7 +93,9 @@ impl<'a> TaskList<'a> {
             for line in &self.lines[item.lines.clone()] {
                 // A recorded command may hold any words.
                 if !line.is_hidden && RecordedRun::read(line.text(self.text)).is_none() {
+                    let earlier = mentions.found.len();
                     find(item, line, &mut mentions);
+                    mentions.drop_within(&line.strikes(self.text), earlier);
                 }
             }
             item.mentions = std::mem::take(&mut mentions.found);
@@ -131,8 +135,11 @@ impl<'a> TaskList<'a> {
             for name in label.other_names.iter().chain([&label.name]) {
                 self.by_name.insert(name.clone(), self.items.len());
             }
+            let is_ticked = is_tick(&self.text[mark.clone()]);
+            let is_struck = !is_ticked && is_struck(self.text, line, &label);
             self.items.push(Item {
-                is_done: is_tick(&self.text[mark.clone()]),
+                is_done: is_ticked || is_struck,
+                is_struck,
                 is_optional: has_star || parent.is_some_and(|above| self.items[above].is_optional),
                 label,
                 mark,
@@ -217,6 +224,15 @@ impl<'a> TaskList<'a> {
 
 pub(super) fn is_tick(mark: &str) -> bool {
     mark.trim().eq_ignore_ascii_case("x")
+}
+
+/// With words after the strike, as in `T001 ~~Redis~~ Postgres as the cache`, the task still holds.
+fn is_struck(text: &str, line: &Line, label: &Label) -> bool {
+    let Some(strike) = line.strikes(text).into_iter().next() else { return false };
+    let has_words = |span: Span| text[span].contains(char::is_alphanumeric);
+    let title_start = (line.content + label.length).min(strike.start);
+    let takes_number = !has_words(line.content..strike.start);
+    takes_number || !has_words(title_start..strike.start) && !has_words(strike.end..line.span.end)
 }
 
 fn starts_phase(text: &str, line: &Line) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Defined;
 use crate::schema::{Relation, id};
-use crate::text::Span;
+use crate::text::{Span, covers};
 
 /// The most names that one range stands for.
 const LONGEST_RANGE: usize = 100;
@@ -29,6 +29,15 @@ pub(in crate::format) struct Mentions {
 impl Mentions {
     pub(super) fn new(text: &str) -> Self {
         Self { found: Vec::new(), room: LONGEST_RANGE + text.len() / 8 }
+    }
+
+    /// Forgets those from the index `first` on that stand in one of the `spans`.
+    pub(super) fn drop_within(&mut self, spans: &[Span], first: usize) {
+        for mention in self.found.split_off(first) {
+            if !covers(spans, mention.span.start) {
+                self.found.push(mention);
+            }
+        }
     }
 
     pub(in crate::format) fn add(&mut self, relation: Relation, name: String, span: Span) {

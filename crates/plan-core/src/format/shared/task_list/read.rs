@@ -253,9 +253,10 @@ impl File<'_> {
         if item.label.is_parallel {
             attribute("parallel", "true");
         }
-        task.derived_status = Some(if item.is_done { types::DONE } else { marked });
+        let is_done = item.is_done && !item.is_struck;
+        task.derived_status = Some(if is_done { types::DONE } else { marked });
         task.is_optional = item.is_optional;
-        if task.is_shelved && !item.is_done {
+        if item.is_struck || task.is_shelved && !is_done {
             task.fixed_stage = Some(Stage::Retired);
         }
         if self.features.tool.current_feature() == Some(self.feature) {
@@ -312,7 +313,7 @@ impl File<'_> {
 
 /// Whether a line goes on with the sentence above it. One such as `**Files**: …` starts a detail.
 fn is_wrapped(text: &str, line: &Line) -> bool {
-    let starts_detail = ["_", "**", ">", "|"].iter().any(|s| line.text(text).starts_with(s));
+    let starts_detail = ["_", "**", "~~", ">", "|"].iter().any(|s| line.text(text).starts_with(s));
     !line.is_blank() && !line.is_hidden && line.content == line.span.start && !starts_detail
 }
 

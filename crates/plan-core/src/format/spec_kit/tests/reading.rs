@@ -270,3 +270,28 @@ fn a_struck_task_has_both_ends_of_its_strike_or_neither() {
         assert_eq!(show(&mut with_tasks(line), "T001")["title"], title, "{line}");
     }
 }
+
+#[test]
+fn what_is_struck_out_no_longer_counts() {
+    for line in ["~~T001 Old (FR-099)~~", "~~T001~~ Old", "T001 [P] ~~Old~~.", "~~T001 Old~~ (no)"]
+    {
+        let mut plan = with_tasks(&format!("- [ ] {line}\n- [ ] T002 New\n"));
+        assert_eq!(show(&mut plan, "T001")["stage"], "retired", "{line}");
+        assert_eq!([ready(&mut plan), findings(&mut plan)], ["T002", ""], "{line}");
+        set_status(&mut plan, "T002", "done");
+        assert_eq!(show(&mut plan, "007")["status"], "done", "{line}");
+    }
+    for line in ["T001 ~~Old~~ New", "T001 New ~~old~~", "T001 New ~~(depends on T002)~~"] {
+        let mut plan = with_tasks(&format!("- [ ] {line}\n- [ ] T002 New\n"));
+        assert_eq!(ready(&mut plan), "T001", "{line}");
+    }
+}
+
+#[test]
+fn a_struck_line_is_no_part_of_the_task_above() {
+    let mut plan = with_tasks("- [ ] T001 A\n- [ ] T002 B\n~~- [ ] T003 C~~\n");
+    call(&mut plan, "edit", json!({ "id": "T002", "title": "D" }));
+    assert_eq!(text(&plan), "- [ ] T001 A\n- [ ] T002 D\n~~- [ ] T003 C~~\n");
+    call(&mut plan, "delete", json!({ "id": "T002" }));
+    assert_eq!(text(&plan), "- [ ] T001 A\n~~- [ ] T003 C~~\n");
+}
