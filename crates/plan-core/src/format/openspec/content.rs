@@ -82,9 +82,7 @@ pub(super) fn splices(
         Content::AddCriterion(text) => Ok(vec![add_task(document, entity, &line(text))?]),
         Content::RewordCriterion { index, text } => {
             let old = &entity.criteria[index].text;
-            if task_number(text) != task_number(old) {
-                check_number_is_free(entity, text, "leave the number out, to keep the old one")?;
-            }
+            check_number_stays(entity, old, text)?;
             let number = task_number(old).filter(|_| task_number(text).is_none());
             let number = number.and_then(|_| old.split_inclusive(' ').next()).unwrap_or_default();
             // Bold that starts before the number may end only after the words.
@@ -130,12 +128,25 @@ fn task_number(text: &str) -> Option<&str> {
     (number.contains('.') || rest.starts_with('.')).then_some(number)
 }
 
+/// Another number may be meant as the task's, or as its first word, as in "1.5x faster".
+fn check_number_stays(change: &Entity, old: &str, new: &str) -> Result<()> {
+    match (task_number(old), task_number(new)) {
+        (None, _) => check_number_is_free(change, new),
+        (Some(own), Some(other)) if own != other => {
+            let message = format!("the task {own} of {} cannot become {other}", change.id);
+            let hint = format!("if {other} is one of its words, put {own} before it");
+            Err(Error::invalid(message).with_hint(hint))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Refuses the words of a task if they start with a number that the change has.
-fn check_number_is_free(change: &Entity, text: &str, hint: &str) -> Result<()> {
+fn check_number_is_free(change: &Entity, text: &str) -> Result<()> {
     let Some(number) = task_number(text) else { return Ok(()) };
     if change.criteria.iter().any(|task| task_number(&task.text) == Some(number)) {
         let message = format!("{} has a task {number} already", change.id);
-        return Err(Error::invalid(message).with_hint(hint));
+        return Err(Error::invalid(message).with_hint("give a free number, or none"));
     }
     Ok(())
 }
@@ -144,7 +155,7 @@ fn check_number_is_free(change: &Entity, text: &str, hint: &str) -> Result<()> {
 fn add_task(document: &Document, change: &Entity, text: &str) -> Result<Splice> {
     let numbers: Vec<_> = change.criteria.iter().map(|task| task_number(&task.text)).collect();
     let own = task_number(text);
-    check_number_is_free(change, text, "leave the number out, to get the next free one")?;
+    check_number_is_free(change, text)?;
     let group = own.map(group_of);
     let in_group =
         numbers.iter().rposition(|number| group.is_none() || number.map(group_of) == group);

@@ -94,13 +94,17 @@ fn a_change_has_its_title_in_its_proposal_and_starts_a_task_file() {
 }
 
 #[test]
-fn a_task_cannot_take_the_number_of_another() {
+fn a_task_keeps_its_number_and_shares_it_with_no_other() {
     let files = [("openspec/changes/a/tasks.md", "## 1. Tasks\n\n- [ ] 1.1 A\n- [ ] 1.2 B\n")];
     let reword = |new: &str| json!({ "id": "a", "rewordCriterion": { "old": "1.1", "new": new } });
-    for input in [reword("1.2 C"), json!({ "id": "a", "addCriterion": "1.2 C" })] {
-        assert_eq!(refused(&files, input).message, "a has a task 1.2 already");
+    for (input, message) in [
+        (json!({ "id": "a", "addCriterion": "1.2 C" }), "a has a task 1.2 already"),
+        (reword("1.2 C"), "the task 1.1 of a cannot become 1.2"),
+        (reword("1.5x faster"), "the task 1.1 of a cannot become 1.5x"),
+    ] {
+        assert_eq!(refused(&files, input).message, message);
     }
-    for new in ["1.1 C", "1.3 C"] {
+    for new in ["1.1 C", "1.1 1.5x faster"] {
         let mut plan = open(&files);
         call(&mut plan, "edit", reword(new));
         let expected = format!("## 1. Tasks\n\n- [ ] {new}\n- [ ] 1.2 B\n");
