@@ -27,6 +27,9 @@ pub(super) const STATUS: &[&str] = &[
     "상태",
 ];
 
+/// A record that has no other status may keep one under this label.
+pub(super) const HISTORY: &[&str] = &["status history"];
+
 pub(super) const DATE: &[&str] = &["date"];
 
 /// Labels count above the first section, and in a first section with one of these names.
@@ -57,6 +60,12 @@ pub(super) struct Place {
     pub line: Span,
     /// All that the field says.
     pub value: Span,
+}
+
+impl Place {
+    pub(super) fn has_open_box(&self, text: &str) -> bool {
+        ["[ ]", "☐"].iter().any(|sign| text[self.value.clone()].contains(sign))
+    }
 }
 
 /// The places of the field that has one of these `labels`, in order.

@@ -88,8 +88,7 @@ fn entity(adr: &Adr, source: &Arc<Source>, outline: &Outline, found: &mut Vec<Pr
     record.statuses = places.iter().filter_map(|place| Stated::at(&entity, place)).collect();
     record.ties = ties::find(&entity, outline, &places);
     record.empty_status = places.into_iter().next().filter(|_| record.statuses.is_empty());
-    let choices = record.empty_status.as_ref().map_or("", |place| &text[place.value.clone()]);
-    if choices.contains("[ ]") || choices.contains('☐') {
+    if record.empty_status.as_ref().is_some_and(|place| place.has_open_box(text)) {
         entity.derived_status = Some(status::PROPOSED);
     }
     entity.attributes.retain(|attribute| attribute.name != "status");
@@ -114,7 +113,9 @@ fn status_places(entity: &Entity, outline: &Outline) -> Vec<Place> {
         line: field.span.clone(),
         value: field.value_span.clone(),
     });
-    in_front_matter.into_iter().chain(fields::find(entity, outline, fields::STATUS)).collect()
+    let mut places = Vec::from_iter(in_front_matter);
+    places.extend(fields::find(entity, outline, fields::STATUS));
+    if places.is_empty() { fields::find(entity, outline, fields::HISTORY) } else { places }
 }
 
 fn date(text: &str, place: &Place) -> Option<Attribute> {
@@ -130,6 +131,10 @@ fn read_title(entity: &mut Entity) -> String {
         if let Some(title) = entity.get("title").map(squeeze) {
             entity.title = Some(title);
             entity.title_span = entity.span_of("title");
+        } else if entity.sections.first().is_some_and(|first| is_title(&first.title)) {
+            let first = entity.sections.remove(0);
+            entity.title = Some(first.title);
+            entity.title_span = first.heading;
         } else {
             read_underlined_title(entity);
         }
@@ -138,6 +143,11 @@ fn read_title(entity: &mut Entity) -> String {
     let (lead, title) = whole.split_at(lead_length(&whole, &entity.id));
     entity.title = Some(title.to_owned());
     lead.to_owned()
+}
+
+/// Whether a second-level heading is one such as `ADR-0013: Use C`.
+fn is_title(heading: &str) -> bool {
+    heading.starts_with(names::PREFIX) && names::number_in(heading).is_some()
 }
 
 fn read_underlined_title(entity: &mut Entity) {

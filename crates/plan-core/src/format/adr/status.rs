@@ -94,7 +94,9 @@ impl Stated {
             let stated = Self { place: place.clone(), words: words.clone() };
             let written = &text[words.clone()];
             let is_retired = entity.schema.stage_of(written) == Stage::Retired;
-            let is_wrapped = current.is_some() && written.starts_with(char::is_lowercase);
+            let is_entry = text[line.start..words.start].contains(['|', '-']);
+            let is_wrapped =
+                current.is_some() && written.starts_with(char::is_lowercase) && !is_entry;
             if is_retired && implies_successor(written) && stated.says_by(text) && !is_wrapped {
                 if !names_nothing(&text[words.end..line.end]) {
                     return Some(stated);
@@ -102,7 +104,11 @@ impl Stated {
                 continue;
             }
             let day = first_day(&text[line.clone()]);
-            let is_later = since.is_some() && day > since && is_settable(written) && !is_wrapped;
+            // Within one day, a proposal comes before whatever became of it.
+            let was_proposed =
+                current.clone().is_some_and(|it| text[it].eq_ignore_ascii_case(PROPOSED));
+            let is_newer = since.is_some() && (day > since || day == since && was_proposed);
+            let is_later = is_newer && is_settable(written) && !is_wrapped;
             let is_first =
                 current.is_none() && !is_remark(&text[words.start..line.end], place.shape);
             if is_first || is_later {

@@ -10,7 +10,7 @@ pub(super) fn tie(entity: &Entity, stated: &Stated) -> Option<&'static str> {
     let text = &entity.source.text;
     let (before, after) = beside(text, stated);
     let wrapped = wrapped_line(text, stated);
-    let is_known = entity.schema.meaning_of(&stated.name(text)).is_some();
+    let shown_after = after.split("<!--").next().unwrap_or(after);
     if stated.says_by(text) || wrapped.starts_with("by ") {
         Some("goes on with \"by\"")
     } else if [before, after, wrapped].into_iter().any(has_date) {
@@ -21,8 +21,8 @@ pub(super) fn tie(entity: &Entity, stated: &Stated) -> Option<&'static str> {
         Some("is ticked in a list")
     } else if after.split('[').next().is_some_and(|label| label.contains("](")) {
         Some("is part of a link or a badge")
-    } else if !is_known && after.trim_start().starts_with(char::is_alphabetic) {
-        Some("only starts a sentence")
+    } else if goes_on(shown_after) {
+        Some("goes on with other words")
     } else if other_status(entity, stated).is_some() {
         Some("is one of several")
     } else {
@@ -62,6 +62,14 @@ fn other_status(entity: &Entity, stated: &Stated) -> Option<Span> {
         start = end + 1;
     }
     None
+}
+
+/// Whether the words `after` a status make a sentence with it, or say what became of it.
+fn goes_on(after: &str) -> bool {
+    let rest = after.trim_start_matches([' ', '*', '_', '`']);
+    let past_word = rest.trim_start_matches(char::is_alphabetic);
+    let is_label = past_word.trim_start_matches('*').starts_with(':');
+    past_word.len() < rest.len() && !is_label || has_arrow(rest) || status::implies_successor(rest)
 }
 
 /// What its line says before the status and after it.

@@ -70,6 +70,10 @@ fn check_stands_alone(entity: &Entity, stated: &Stated) -> Result<()> {
 fn add_status(entity: &Entity, record: &Record, status: &str) -> Result<Vec<Splice>> {
     let text = &entity.source.text;
     if let Some(place) = &record.empty_status {
+        if place.has_open_box(text) {
+            let message = format!("the status of {} is a list of boxes", entity.id);
+            return Err(Error::invalid(message).with_hint(format!("tick one in {}", entity.path())));
+        }
         let splice = match place.shape {
             Shape::FrontMatter => Splice::replace(place.line.clone(), format!("status: {status}")),
             Shape::Section => Splice::insert(place.line.end, format!("\n\n{}", capital(status))),

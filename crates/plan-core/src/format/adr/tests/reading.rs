@@ -89,6 +89,7 @@ fn a_number_is_no_part_of_the_title() {
         assert_eq!(title(&format!("# {heading}\n")), "Use C", "{heading}");
     }
     assert_eq!(title("# ADR 0001：Use C\n"), "Use C");
+    assert_eq!(title("## ADR-0001: Use C\n\n## Context\n"), "Use C");
     assert_eq!(title("1. Use C\n========\n"), "Use C");
     assert_eq!(title("---\n# a comment\ntitle: '1. Use C'\n---\n"), "Use C");
     for heading in ["3 tiers", "2.0: what stays", "2-step login"] {
@@ -145,6 +146,8 @@ fn the_first_words_give_the_stage() {
         ("Accepted, since the old one was\nsuperseded by events", "Accepted achieved"),
         ("Accepted\n\nSuperseded by: none", "Accepted achieved"),
         ("- 2026-01-05: Proposed\n- 2026-02-05: Rejected", "Rejected retired"),
+        ("- 2026-01-05: proposed\n- 2026-01-05: rejected", "rejected retired"),
+        ("- 2026-01-05: rejected\n- 2026-01-05: proposed", "rejected retired"),
         ("Accepted (2026-02-05)\n\nProposed (2026-01-05)", "Accepted achieved"),
         ("Accepted 2026-01-05\n\nOpen points settled 2026-02-05", "Accepted achieved"),
         ("Draft -> **Proposed** (2026-01-05) → Accepted", "Accepted achieved"),

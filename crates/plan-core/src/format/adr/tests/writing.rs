@@ -29,6 +29,9 @@ fn only_the_word_changes_and_keeps_its_capitals() {
             "---\nstatus: accepted\n---\n## Status\nAccepted\n",
         ),
         ("# A\n## Status: Draft\n", "# A\n## Status: Accepted\n"),
+        ("## ADR-1: A\n\nStatus: Draft\n", "## ADR-1: A\n\nStatus: Accepted\n"),
+        ("# A\nStatus: Draft **Owner:** us\n", "# A\nStatus: Accepted **Owner:** us\n"),
+        ("# A\nStatus: Draft <!-- superseded -->\n", "# A\nStatus: Accepted <!-- superseded -->\n"),
         ("# A\nOwner: us | Status: Draft\n", "# A\nOwner: us | Status: Accepted\n"),
         ("+++\nstatus = 'draft'\n+++\n# A\n", "+++\nstatus = 'accepted'\n+++\n# A\n"),
         ("# A\n## Status\nAccepted by all\n", "# A\n## Status\nAccepted by all\n"),
@@ -57,6 +60,9 @@ fn a_history_is_not_rewritten() {
         ("| Status | Date |\n|-|-|\n| Accepted | 2020-02-01 |", "has a date"),
         ("![Accepted](https://example.com/accepted.svg)", "a badge"),
         ("[Accepted](https://example.com/minutes)", "a link"),
+        ("**Accepted** in the last meeting", "other words"),
+        ("Accepted, then superseded in part", "other words"),
+        ("Accepted -> no effect on uploads", "other words"),
         ("Accepted | Rejected", "one of several"),
         ("- Accepted\n- Proposed", "one of several"),
     ] {
@@ -77,8 +83,10 @@ fn a_history_is_not_rewritten() {
 fn a_sentence_and_a_history_in_a_table_are_not_rewritten() {
     let table = "| Status | Date |\n|-|-|\n| Proposed | 2020-01-01 |\n| Accepted | 2020-02-01 |";
     for (body, read, cause) in [
-        ("## Status\n\nThis ADR is accepted.", "This ADR is upcoming", "starts a sentence"),
+        ("## Status\n\nThis ADR is accepted.", "This ADR is upcoming", "other words"),
         (table, "Accepted achieved", "has a date"),
+        (&format!("## Status History\n\n{}", table.to_lowercase()), "accepted achieved", "a date"),
+        ("## Status\n\n- [ ] Proposed\n- [ ] Accepted", "proposed upcoming", "list of boxes"),
     ] {
         let mut plan = with_record(&format!("# A\n\n{body}\n"));
         assert_eq!(state(&mut plan, "ADR-1"), read);
