@@ -199,7 +199,7 @@ fn dependencies(text: &str, at: usize, own: &str, mentions: &mut Mentions) -> us
         return at;
     }
     loop {
-        rest = rest.trim_start_matches([' ', ':', '*', '_', '`', ',', '+', '&', '/']);
+        rest = rest.trim_start_matches([' ', ':', '*', '_', '`', '~', ',', '+', '&', '/']);
         rest = rest.strip_prefix("and ").map_or(rest, unmarked);
         let start = text.len() - rest.len();
         let in_feature = after_feature(rest).unwrap_or(rest);

@@ -176,3 +176,13 @@ fn waves_that_are_wrong_are_reported() {
     assert_eq!(findings(&mut plan), "kiro-bad-waves:19");
     assert_eq!(ready(&mut plan), "2.1");
 }
+
+#[test]
+fn a_struck_task_takes_its_subtasks_and_citations_with_it() {
+    let mut plan =
+        with_tasks("- [ ] ~~1. A~~\n  - [ ] 1.1 B\n    - _Requirements: 1.9_\n- [ ] 2. C\n");
+    assert_eq!(tasks(&mut plan), "1:cancelled 1.1:cancelled 2:ready");
+    assert_eq!([ready(&mut plan), findings(&mut plan)], ["2", ""]);
+    set_status(&mut plan, "1.1", "done");
+    assert_eq!(tasks(&mut plan), "1:cancelled 1.1:done 2:ready");
+}

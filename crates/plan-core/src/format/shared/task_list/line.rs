@@ -72,6 +72,13 @@ impl Line {
         !self.marker.is_empty()
     }
 
+    /// Whether it goes on with the sentence above it. One such as `**Files**: …` starts a detail.
+    pub(super) fn is_wrapped(&self, text: &str) -> bool {
+        let starts_detail =
+            ["_", "**", "~~", ">", "|"].iter().any(|s| self.text(text).starts_with(s));
+        !self.is_blank() && !self.is_hidden && self.content == self.span.start && !starts_detail
+    }
+
     /// What is struck out in its text, with the signs.
     pub(super) fn strikes(&self, text: &str) -> Vec<Span> {
         let signs = self.text(text).match_indices("~~");

@@ -94,10 +94,8 @@ fn feature(features: &Features, id: &str, files: &[&Document], linked: &mut Link
 
 /// No tool keeps a spec's own status line up to date, so the required tasks decide.
 fn status(tasks: &[Arc<Entity>]) -> &'static str {
-    // All open tasks of an archived feature are retired, and yet show how far it came.
-    let is_given_up = |task: &Entity| {
-        task.status() == superseded::STATUS || task.is_retired() && !task.is_shelved
-    };
+    let is_given_up =
+        |task: &Entity| matches!(task.status(), superseded::STATUS | types::CANCELLED);
     let counted = || tasks.iter().filter(|task| !is_given_up(task));
     if tasks.is_empty() {
         types::DRAFT

@@ -45,7 +45,7 @@ pub(in crate::format) struct Item {
     pub are_subtasks_done: Option<bool>,
     /// Whether it is ticked, superseded or struck out, or its subtasks are done.
     pub is_done: bool,
-    /// Whether its box is open, but its number or all of its title is struck out.
+    /// Whether its number, all of its title or a task that it is a part of is struck out.
     pub is_struck: bool,
     pub superseded: Option<Superseded>,
     pub mentions: Vec<Mention>,
@@ -89,7 +89,7 @@ impl<'a> TaskList<'a> {
     /// Lets `find` say what each task mentions, given the task and each of its lines in turn.
     pub(in crate::format) fn find_mentions(&mut self, find: &dyn Fn(&Item, &Line, &mut Mentions)) {
         let mut mentions = Mentions::new(self.text);
-        for item in &mut self.items {
+        for item in self.items.iter_mut().filter(|item| !item.is_struck) {
             for line in &self.lines[item.lines.clone()] {
                 // A recorded command may hold any words.
                 if !line.is_hidden && RecordedRun::read(line.text(self.text)).is_none() {
@@ -135,10 +135,10 @@ impl<'a> TaskList<'a> {
             for name in label.other_names.iter().chain([&label.name]) {
                 self.by_name.insert(name.clone(), self.items.len());
             }
-            let is_ticked = is_tick(&self.text[mark.clone()]);
-            let is_struck = !is_ticked && is_struck(self.text, line, &label);
+            let is_struck = is_struck(self.text, line, self.lines.get(index + 1), &label)
+                || parent.is_some_and(|above| self.items[above].is_struck);
             self.items.push(Item {
-                is_done: is_ticked || is_struck,
+                is_done: is_tick(&self.text[mark.clone()]) || is_struck,
                 is_struck,
                 is_optional: has_star || parent.is_some_and(|above| self.items[above].is_optional),
                 label,
@@ -227,12 +227,15 @@ pub(super) fn is_tick(mark: &str) -> bool {
 }
 
 /// With words after the strike, as in `T001 ~~Redis~~ Postgres as the cache`, the task still holds.
-fn is_struck(text: &str, line: &Line, label: &Label) -> bool {
+fn is_struck(text: &str, line: &Line, next: Option<&Line>, label: &Label) -> bool {
     let Some(strike) = line.strikes(text).into_iter().next() else { return false };
     let has_words = |span: Span| text[span].contains(char::is_alphanumeric);
     let title_start = (line.content + label.length).min(strike.start);
     let takes_number = !has_words(line.content..strike.start);
-    takes_number || !has_words(title_start..strike.start) && !has_words(strike.end..line.span.end)
+    let has_other_words = has_words(title_start..strike.start)
+        || has_words(strike.end..line.span.end)
+        || next.is_some_and(|next| next.is_wrapped(text));
+    takes_number || !has_other_words
 }
 
 fn starts_phase(text: &str, line: &Line) -> bool {

@@ -2,7 +2,7 @@
 
 use super::list::is_tick;
 use super::superseded::{self, Superseded};
-use super::types::{DONE, IN_PROGRESS, READY};
+use super::types::{CANCELLED, DONE, IN_PROGRESS, READY};
 use super::{Layout, TaskData, dependencies};
 use crate::format::shared::edits;
 use crate::format::{Document, Intent};
@@ -45,7 +45,13 @@ pub(super) fn splices(
     let place = task.source.place(task.head.start);
     match (intent, TaskData::of(task)) {
         (&Intent::SetField { name: "status", value: Some(status) }, Some(data)) => {
-            if status != DONE && data.are_subtasks_done == Some(true) {
+            if task.status() == CANCELLED && matches!(status, READY | IN_PROGRESS) {
+                let message = format!("{} is struck out, or is part of a task that is", task.id);
+                return Err(Error::invalid(message)
+                    .with_hint(format!("remove the `~~` in {}", task.path())));
+            }
+            if status != DONE && task.status() != CANCELLED && data.are_subtasks_done == Some(true)
+            {
                 let message = format!("{} is done, since all its required subtasks are", task.id);
                 return Err(Error::invalid(message).with_hint("reopen one of those, or create one"));
             }
@@ -82,8 +88,9 @@ pub(super) fn of_parent(document: &Document, changed: &Entity) -> Option<(usize,
     let is_open = !changed.is_achieved() && data.superseded.is_none();
     while !data.has_star {
         let index = data.parent?;
-        data = TaskData::of(document.entities().get(index)?)?;
-        if data.superseded.is_some() {
+        let parent = document.entities().get(index)?;
+        data = TaskData::of(parent)?;
+        if data.superseded.is_some() || parent.status() == CANCELLED {
             return None;
         }
         let is_ticked = is_tick(&document.text()[data.mark.clone()]);

@@ -190,7 +190,7 @@ impl File<'_> {
         for name in item.label.other_names.iter().chain([&item.label.name]) {
             self.add_aliases(&mut task, name);
         }
-        let goes_on = |line: &&Line| is_wrapped(list.text, line);
+        let goes_on = |line: &&Line| line.is_wrapped(list.text);
         let last = lines[1..].iter().take_while(goes_on).last().filter(|_| lines[0].level == 0);
         task.title_span = head.end..last.unwrap_or(&lines[0]).span.end;
         task.title = task_title(task.text(head.clone()), task.text(task.title_span.clone()));
@@ -243,6 +243,8 @@ impl File<'_> {
         };
         if item.superseded.is_some() {
             attribute("status", superseded::STATUS);
+        } else if item.is_struck && !is_ticked {
+            attribute("status", types::CANCELLED);
         } else if is_ticked || item.are_subtasks_done.is_none() {
             // The open box of a parent is not its status, since its subtasks may be done.
             attribute("status", marked);
@@ -253,10 +255,9 @@ impl File<'_> {
         if item.label.is_parallel {
             attribute("parallel", "true");
         }
-        let is_done = item.is_done && !item.is_struck;
-        task.derived_status = Some(if is_done { types::DONE } else { marked });
+        task.derived_status = Some(if item.is_done { types::DONE } else { marked });
         task.is_optional = item.is_optional;
-        if item.is_struck || task.is_shelved && !is_done {
+        if task.is_shelved && !item.is_done {
             task.fixed_stage = Some(Stage::Retired);
         }
         if self.features.tool.current_feature() == Some(self.feature) {
@@ -309,12 +310,6 @@ impl File<'_> {
         }
         links
     }
-}
-
-/// Whether a line goes on with the sentence above it. One such as `**Files**: …` starts a detail.
-fn is_wrapped(text: &str, line: &Line) -> bool {
-    let starts_detail = ["_", "**", "~~", ">", "|"].iter().any(|s| line.text(text).starts_with(s));
-    !line.is_blank() && !line.is_hidden && line.content == line.span.start && !starts_detail
 }
 
 /// A strike that `head` opens before the task's number goes on in its title, unless it ends there at once.

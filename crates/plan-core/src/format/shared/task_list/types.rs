@@ -10,6 +10,8 @@ pub(super) const DRAFT: &str = "draft";
 pub(super) const READY: &str = "ready";
 pub(super) const IN_PROGRESS: &str = "in-progress";
 pub(super) const DONE: &str = "done";
+/// An open task has this status if it is struck out.
+pub(super) const CANCELLED: &str = "cancelled";
 
 #[derive(Debug)]
 pub(super) struct Types {
@@ -32,7 +34,7 @@ impl Types {
             if layout.has_subtasks { &[READY, IN_PROGRESS, DONE] } else { &[READY, DONE] };
         let task = TypeSchema {
             statuses: statuses(marked),
-            unlisted_statuses: statuses(&[super::superseded::STATUS]),
+            unlisted_statuses: statuses(&[super::superseded::STATUS, CANCELLED]),
             has_only_marks: true,
             fields: vec![Field::new("parent", FieldKind::Id(Relation::Parent))],
             context: &[Relation::BlockedBy, Relation::Covers],

@@ -276,15 +276,25 @@ fn what_is_struck_out_no_longer_counts() {
     for line in ["~~T001 Old (FR-099)~~", "~~T001~~ Old", "T001 [P] ~~Old~~.", "~~T001 Old~~ (no)"]
     {
         let mut plan = with_tasks(&format!("- [ ] {line}\n- [ ] T002 New\n"));
-        assert_eq!(show(&mut plan, "T001")["stage"], "retired", "{line}");
+        assert_eq!(show(&mut plan, "T001")["status"], "cancelled", "{line}");
+        let said = refusal(&mut plan, "update", json!({ "id": "T001", "status": "ready" }));
+        assert!(said.contains("is struck out"), "{said}");
         assert_eq!([ready(&mut plan), findings(&mut plan)], ["T002", ""], "{line}");
         set_status(&mut plan, "T002", "done");
         assert_eq!(show(&mut plan, "007")["status"], "done", "{line}");
     }
-    for line in ["T001 ~~Old~~ New", "T001 New ~~old~~", "T001 New ~~(depends on T002)~~"] {
+    for line in [
+        "T001 ~~Old~~ New",
+        "T001 ~~Old~~\n  New",
+        "T001 New ~~old~~",
+        "T001 New ~~(depends on T002)~~",
+    ] {
         let mut plan = with_tasks(&format!("- [ ] {line}\n- [ ] T002 New\n"));
         assert_eq!(ready(&mut plan), "T001", "{line}");
     }
+    let mut plan =
+        with_tasks("- [ ] T001 A\n- [ ] T002 B\n- [ ] T003 C (depends on ~~T001~~, T002)");
+    assert_eq!(targets(&mut plan, "T003", "blocked-by"), "T002");
 }
 
 #[test]
