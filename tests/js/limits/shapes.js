@@ -85,6 +85,11 @@ export const shapes = {
     "specs/001-a/tasks.md": `# A\n\n${times(10_000 * scale, (n) => `- [ ] T${1000 + n} [US${n + 1}] Do\n`)}`,
   }),
   "a chain": many((id, next, last) => work(id, needs(last ? 0 : 1, () => next), 'status="ready" source="S"')),
+  "a decision record of table heads": (scale) => ({
+    "plan.toml": '[[sources]]\nformat = "adr"\ndir = "doc/adr"\n',
+    "plan/W.md": work("W", ""),
+    "doc/adr/0001-a.md": `# A\n\n${"| Status | Date |\n|-|-|\n".repeat(40_000 * scale)}`,
+  }),
   "a cycle": many((id, next) => work(id, needs(1, () => next))),
   "a chain of parents": many((id, next, last) => work(id, "", last ? "" : `status="ready" parent="${next}"`)),
   "a cycle of parents": many((id, next) => work(id, "", `parent="${next}"`)),

@@ -186,7 +186,12 @@ fn in_table(text: &str, line: Span, labels: &[&str]) -> Option<Place> {
         return Some(Place { shape: Shape::Table, line, value: beside? });
     }
     let below = lines::spans(text, lines::next(text, line.end)..text.len()).skip(1);
-    let rows: Vec<_> = below.take_while(|row| text[row.clone()].contains('|')).collect();
+    // A row with this label may start another table, which is looked at in its turn.
+    let is_own_row = |row: &Span| {
+        let cells = cells(text, row.clone());
+        !cells.is_empty() && !cells.into_iter().any(|cell| is_label(&text[cell], labels))
+    };
+    let rows: Vec<_> = below.take_while(is_own_row).collect();
     let first = rows.first()?;
     let value = cells(text, first.clone()).get(column)?.clone();
     let starts_with_status = |row: &Span| starts_with_known(&text[row.clone()]);
