@@ -11,9 +11,9 @@ const SHORT_INDEXES: usize = 128;
 /// Likeness is measured in shared runs of this many bytes.
 const RUN: usize = 6;
 /// A run that more functions have says nothing about any of them.
-const COMMON: usize = 200;
+const COMMON: usize = 1000;
 /// Over this many bytes, the weight of what came before falls to about a third.
-const MEMORY: f32 = 12_000.0;
+const MEMORY: f32 = 25_000.0;
 
 pub(crate) struct Function<'a> {
     pub code: &'a [u8],
@@ -57,7 +57,7 @@ fn chain(functions: &[Function], mut left: Vec<usize>) -> Vec<usize> {
     let mut shared = vec![0.0_f32; functions.len()];
     loop {
         // The constant keeps a tiny function from winning by one run.
-        let likeness = |at: usize| shared[left[at]] / (held[left[at]].len() + 20) as f32;
+        let likeness = |at: usize| shared[left[at]] / (held[left[at]].len() + 100) as f32;
         let best = (0..left.len()).max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)));
         let Some(next) = best.map(|best| left.swap_remove(best)) else { return order };
         order.push(next);
@@ -71,7 +71,7 @@ fn chain(functions: &[Function], mut left: Vec<usize>) -> Vec<usize> {
             };
             // Seeing it again only restores what was forgotten, and a rare run says more.
             let forgotten = run.seen_at.replace(end).map_or(1.0, |at| 1.0 - remembered(end - at));
-            let weight = forgotten / (run.holders.len() as f32).sqrt();
+            let weight = forgotten / (run.holders.len() as f32).powf(0.25);
             run.holders.iter().for_each(|&holder| shared[holder] += weight);
         }
     }
