@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::setup;
 use crate::shell::{command, output, root, run, target};
 
-const TARGET: &str = "wasm32-unknown-unknown";
+pub(crate) const TARGET: &str = "wasm32-unknown-unknown";
 const BINDGEN: &str = "cargo run --locked --quiet --package xtask-bindgen --";
 
 /// What is sent is the gzipped module, and gzip gains most from small functions that stand next to

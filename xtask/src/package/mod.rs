@@ -121,7 +121,7 @@ pub(crate) fn web() -> Result<()> {
         fs::rename(out.join("engine_bg.wasm"), out.join("layout.wasm"))?;
         wasm::build("plan-wasm", &out)?;
         fs::rename(out.join("engine_bg.wasm"), out.join("plan.wasm"))?;
-        notices::write(&["plan-layout", "plan-wasm"], "wasm32-unknown-unknown", &out)?;
+        notices::write(&["plan-layout", "plan-wasm"], wasm::TARGET, &out)?;
         npm::pack_sources("web", &out, json!({}))?;
         archives::write_checksums()
     })

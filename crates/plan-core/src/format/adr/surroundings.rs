@@ -6,7 +6,7 @@ use crate::model::Entity;
 use crate::text::{Span, lines};
 
 /// Why another word in the place of a status would make the record untrue, if it would.
-pub(super) fn tie(entity: &Entity, stated: &Stated) -> Option<&'static str> {
+pub(super) fn obstacle(entity: &Entity, stated: &Stated) -> Option<&'static str> {
     let text = &entity.source.text;
     let (before, after) = beside(text, stated);
     let wrapped = wrapped_line(text, stated);
@@ -53,7 +53,6 @@ fn other_status(entity: &Entity, stated: &Stated) -> Option<Span> {
         if let Some(words) = status::leading_words(entity, start..end)
             && !is_in_word
             && !text[words.end..end].contains(|c: char| c.is_alphabetic() || c == '~')
-            && !entity.is_hidden(words.start)
             && !text[words.clone()].eq_ignore_ascii_case(&own)
             && status::is_settable(&text[words.clone()])
         {

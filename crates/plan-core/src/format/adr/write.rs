@@ -55,9 +55,9 @@ fn set_status(entity: &Entity, status: &str) -> Result<Vec<Splice>> {
 /// Refuses a status whose line would say something false with another word, as "Approved by …" would.
 fn check_stands_alone(entity: &Entity, stated: &Stated) -> Result<()> {
     let text = &entity.source.text;
-    let Some(tie) = surroundings::tie(entity, stated) else { return Ok(()) };
+    let Some(obstacle) = surroundings::obstacle(entity, stated) else { return Ok(()) };
     let message = format!(
-        "the status \"{}\" of {} {tie}, so another word cannot take its place",
+        "the status \"{}\" of {} {obstacle}, so another word cannot take its place",
         stated.name(text),
         entity.id
     );
